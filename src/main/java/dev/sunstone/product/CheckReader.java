@@ -1,0 +1,85 @@
+package dev.sunstone.product;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.sql.ReadOnlySql;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads one entry of {@code checks}. */
+final class CheckReader {
+  private static final ImmutableMap<String, List<String>> OWN_FIELDS =
+      ImmutableMap.of(
+          "fullness", List.of("column"),
+          "domain", List.of("column", "values", "min", "max", "pattern"),
+          "consistency", List.of("column", "condition"),
+          "reference", List.of("column", "to"),
+          "dependency", List.of("column", "determinedBy"),
+          "unique", List.of("keep"));
+  private static final List<String> COMMON_FIELDS = List.of("type", "name", "where");
+
+  private CheckReader() {}
+
+  static Check read(Yaml yaml) {
+    List<String> anyField = OWN_FIELDS.values().stream().flatMap(List::stream).distinct().toList();
+    Text typed = yaml.fields(Sql.concat(COMMON_FIELDS, anyField)).required("type").text();
+    List<String> types = OWN_FIELDS.keySet().asList();
+    String type = types.get(Names.find(typed, types, "unknown type of check"));
+    Yaml.Fields fields =
+        yaml.fields(Sql.concat(COMMON_FIELDS, requireNonNull(OWN_FIELDS.get(type))));
+    List<Text> columns =
+        switch (type) {
+          case "unique" -> List.of();
+          case "reference" -> fields.required("column").texts();
+          default -> List.of(fields.required("column").text());
+        };
+    Check.Rule rule =
+        switch (type) {
+          case "fullness" -> new Check.Fullness();
+          case "domain" -> domain(fields);
+          case "consistency" ->
+              new Check.Consistency(ReadOnlySql.fragment(fields.required("condition").text()));
+          case "reference" -> reference(fields, columns);
+          case "dependency" -> new Check.Dependency(nonEmpty(fields.required("determinedBy")));
+          default -> new Check.Unique(fields.sql("keep"));
+        };
+    return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule);
+  }
+
+  private static Check.Domain domain(Yaml.Fields fields) {
+    if (Stream.of("values", "min", "max", "pattern").allMatch(f -> fields.optional(f).isEmpty())) {
+      throw Problem.input(
+          fields.owner().place(),
+          "this domain check allows everything. Add `values`, `min`, `max` or `pattern`.");
+    }
+    List<Text> values =
+        fields
+            .optional("values")
+            .map(list -> list.items().stream().filter(v -> !v.isNull()).map(Yaml::text).toList())
+            .orElse(null);
+    return new Check.Domain(values, fields.text("min"), fields.text("max"), fields.text("pattern"));
+  }
+
+  private static Check.Reference reference(Yaml.Fields fields, List<Text> columns) {
+    List<Text> to = nonEmpty(fields.required("to"));
+    if (to.size() != columns.size()) {
+      throw Problem.input(
+          fields.required("to").place(),
+          "`column` names %d columns and `to` names %d. Give one target for each."
+              .formatted(columns.size(), to.size()));
+    }
+    return new Check.Reference(to);
+  }
+
+  private static List<Text> nonEmpty(Yaml list) {
+    if (list.items().isEmpty()) {
+      throw Problem.input(list.place(), "this list is empty. Name at least one column.");
+    }
+    return list.texts();
+  }
+}

@@ -1,0 +1,163 @@
+package dev.sunstone.product;
+
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.sql.ReadOnlySql;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** A node of a YAML or JSON file that knows its line, and gives scalars as they were typed. */
+final class Yaml {
+  private final String file;
+  private final String label;
+  private final Node node;
+
+  private Yaml(String file, String label, Node node) {
+    this.file = file;
+    this.label = label;
+    this.node = node;
+  }
+
+  static Yaml parse(Path file, String content) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMergeOnCompose(true);
+    // JSON may be indented with tabs, which YAML forbids. Its strings cannot hold a raw one.
+    String yaml = content.stripLeading().startsWith("{") ? content.replace('\t', ' ') : content;
+    try {
+      Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(yaml));
+      if (root == null) {
+        throw Problem.input(
+            new Place(file.toString(), 1), "the file is empty. It needs `source` and `outputs`.");
+      }
+      return new Yaml(file.toString(), "the product file", root);
+    } catch (MarkedYAMLException e) {
+      throw Problem.input(
+          new Place(file.toString(), e.getProblemMark().getLine() + 1),
+          "this is not valid YAML: "
+              + e.getProblem()
+              + ". Check the indentation, and quote text that holds `: ` or `#`.");
+    } catch (YAMLException e) {
+      throw Problem.input(
+          new Place(file.toString(), 1), "this cannot be read as YAML: " + e.getMessage());
+    }
+  }
+
+  Place place() {
+    return new Place(file, node.getStartMark().getLine() + 1);
+  }
+
+  boolean isNull() {
+    return node.getTag().equals(Tag.NULL);
+  }
+
+  boolean isQuoted() {
+    return node instanceof ScalarNode scalar && !scalar.isPlain();
+  }
+
+  Text text() {
+    if (!(node instanceof ScalarNode scalar) || isNull()) {
+      throw Problem.input(
+          place(), label + " needs a single value. Quote it if it starts with [ or {.");
+    }
+    boolean block = scalar.getScalarStyle() == ScalarStyle.LITERAL;
+    return new Text(scalar.getValue(), block ? place().plusLines(1) : place(), block);
+  }
+
+  /** The items of a list. A single value is a list of one. */
+  List<Yaml> items() {
+    if (node instanceof SequenceNode sequence) {
+      return sequence.getValue().stream()
+          .map(item -> new Yaml(file, "an entry of " + label, item))
+          .toList();
+    }
+    return List.of(this);
+  }
+
+  List<Text> texts() {
+    return items().stream().map(Yaml::text).toList();
+  }
+
+  /** The entries of a mapping whose names are the user's own. */
+  Map<Text, Yaml> entries() {
+    if (isNull()) {
+      return Map.of();
+    }
+    if (!(node instanceof MappingNode mapping)) {
+      throw Problem.input(place(), label + " needs entries of the form `name: value`.");
+    }
+    Map<Text, Yaml> entries = new LinkedHashMap<>();
+    Set<String> seen = new HashSet<>();
+    for (NodeTuple tuple : mapping.getValue()) {
+      Text name = new Yaml(file, "a name in " + label, tuple.getKeyNode()).text();
+      if (!seen.add(name.value())) {
+        throw Problem.input(
+            name.place(), "`" + name + "` appears twice in " + label + ". Remove or rename one.");
+      }
+      entries.put(name, new Yaml(file, "`" + name + "`", tuple.getValueNode()));
+    }
+    return entries;
+  }
+
+  /** The entries of a mapping that may have only these names. */
+  Fields fields(List<String> known) {
+    Map<String, Yaml> fields = new HashMap<>();
+    entries()
+        .forEach(
+            (name, value) -> {
+              String field = known.get(Names.find(name, known, "unknown field"));
+              if (!value.isNull() && fields.put(field, value) != null) {
+                throw Problem.input(name.place(), "`" + field + "` appears twice. Remove one.");
+              }
+            });
+    return new Fields(this, fields);
+  }
+
+  /** A mapping with known names. A field with no value is absent. */
+  record Fields(Yaml owner, Map<String, Yaml> values) {
+    Optional<Yaml> optional(String name) {
+      return Optional.ofNullable(values.get(name));
+    }
+
+    Yaml required(String name) {
+      return optional(name)
+          .orElseThrow(
+              () -> Problem.input(owner.place(), owner.label + " has no `" + name + "`. Add it."));
+    }
+
+    @Nullable Text text(String name) {
+      return optional(name).map(Yaml::text).orElse(null);
+    }
+
+    @Nullable Text sql(String name) {
+      return optional(name).map(Yaml::text).map(ReadOnlySql::fragment).orElse(null);
+    }
+
+    <T> Map<Text, T> map(String name, Function<Yaml, T> read) {
+      Map<Text, T> result = new LinkedHashMap<>();
+      optional(name)
+          .ifPresent(yaml -> yaml.entries().forEach((k, v) -> result.put(k, read.apply(v))));
+      return result;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sunstone.source;
+
+import dev.sunstone.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.FileUtils;
+
+/** What a run has open and is executing, so that another thread can stop it and clean up. */
+public final class Activity {
+  private final Set<Statement> running = ConcurrentHashMap.newKeySet();
+  private final Set<Path> folders = ConcurrentHashMap.newKeySet();
+  private volatile boolean cancelled;
+
+  /** A step that uses a statement. */
+  interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  /** Stops the running statements, and makes every later one fail. */
+  public void cancel() {
+    cancelled = true;
+    for (Statement statement : running) {
+      try {
+        statement.cancel();
+      } catch (SQLException finishedMeanwhile) {
+        // There is nothing left to stop.
+      }
+    }
+  }
+
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Ends the run here if it was cancelled. */
+  public void check() {
+    if (cancelled) {
+      throw new CancellationException();
+    }
+  }
+
+  /** Deletes the scratch files of a run that did not get to close its sources. */
+  public void deleteFiles() {
+    folders.forEach(this::delete);
+  }
+
+  <T> T executing(Statement statement, Work<T> work) throws SQLException {
+    running.add(statement);
+    try {
+      check();
+      return work.run();
+    } catch (SQLException e) {
+      check();
+      throw e;
+    } finally {
+      running.remove(statement);
+    }
+  }
+
+  Path newFolder() {
+    try {
+      Path folder = Files.createTempDirectory("sunstone-");
+      folders.add(folder);
+      return folder;
+    } catch (IOException e) {
+      throw Problem.of(
+          Problem.Kind.SOURCE, "cannot make a scratch folder: " + e + ". Check TMPDIR.", e);
+    }
+  }
+
+  void delete(Path folder) {
+    FileUtils.deleteQuietly(folder.toFile());
+    folders.remove(folder);
+  }
+}

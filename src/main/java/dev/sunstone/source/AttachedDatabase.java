@@ -1,0 +1,135 @@
+package dev.sunstone.source;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Tokens;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A DuckDB file, which the engine reads in place and never writes. */
+final class AttachedDatabase implements Database {
+  private final Engine engine;
+  private final String alias;
+  private final String catalogName;
+  private final Supplier<Map<String, String>> macros = Suppliers.memoize(this::readMacros);
+
+  AttachedDatabase(Engine engine, String location, int ordinal) {
+    this.engine = engine;
+    this.alias = "$source" + ordinal;
+    String file = location.split(";", 2)[0];
+    if (!Files.isRegularFile(Path.of(file))) {
+      throw Problem.of(
+          Problem.Kind.INPUT, "there is no DuckDB file `" + file + "`. Check the path.", null);
+    }
+    String name = String.valueOf(Path.of(file).getFileName()).split("\\.", 2)[0];
+    catalogName = name.matches("(?i)|main|temp|system") ? "memory" : name;
+    engine.run("ATTACH " + Sql.string(file) + " AS " + Sql.name(alias) + " (READ_ONLY)");
+  }
+
+  @Override
+  public List<String> schemas() {
+    return engine.list(
+        "SELECT schema_name FROM duckdb_schemas()" + here() + " ORDER BY 1",
+        row -> row.getString(1));
+  }
+
+  @Override
+  public String defaultSchema() {
+    return "main";
+  }
+
+  @Override
+  public String catalogName() {
+    return catalogName;
+  }
+
+  @Override
+  public List<String> functionPath() {
+    return List.of(Sql.name(alias, "main"));
+  }
+
+  @Override
+  public Map<String, String> macros() {
+    return macros.get();
+  }
+
+  @Override
+  public List<Table> tables(String schema, String shownAs) {
+    String where = here() + " AND schema_name = " + Sql.string(schema);
+    return engine.list(
+        "SELECT table_name, NULL FROM duckdb_tables()%s UNION ALL SELECT view_name, sql FROM duckdb_views()%s ORDER BY 1"
+            .formatted(where, where),
+        row -> new AttachedTable(schema, shownAs, row.getString(1), row.getString(2)));
+  }
+
+  private String here() {
+    return " WHERE database_name = " + Sql.string(alias);
+  }
+
+  private Map<String, String> readMacros() {
+    Map<String, String> found = new HashMap<>();
+    engine.list(
+        "SELECT lower(function_name), macro_definition FROM duckdb_functions()" + here(),
+        row ->
+            found.merge(
+                row.getString(1), String.valueOf(row.getString(2)), (a, b) -> a + "\n" + b));
+    return found;
+  }
+
+  private final class AttachedTable extends Table {
+    private final String ownSchema;
+    private final @Nullable String createView;
+    private final Supplier<List<Column>> columns =
+        Suppliers.memoize(() -> engine.describe("SELECT * FROM " + stored()));
+
+    AttachedTable(String ownSchema, String shownAs, String name, @Nullable String createView) {
+      super(shownAs, name);
+      this.ownSchema = ownSchema;
+      this.createView = createView;
+    }
+
+    @Override
+    public List<Column> columns() {
+      return columns.get();
+    }
+
+    @Override
+    public List<String> primaryKey() {
+      return engine.list(
+          "SELECT unnest(constraint_column_names) FROM duckdb_constraints()%s AND schema_name = %s AND table_name = %s AND constraint_type = 'PRIMARY KEY'"
+              .formatted(here(), Sql.string(ownSchema), Sql.string(name())),
+          row -> row.getString(1));
+    }
+
+    @Override
+    public boolean isView() {
+      return createView != null;
+    }
+
+    @Override
+    Optional<String> definition() {
+      return Optional.ofNullable(createView)
+          .flatMap(
+              sql ->
+                  Tokens.of(sql).stream()
+                      .filter(t -> t.is("as"))
+                      .findFirst()
+                      .map(as -> sql.substring(as.end())))
+          .map(
+              select ->
+                  Database.renameSchema(select.replaceFirst(";\\s*$", ""), ownSchema, schema()));
+    }
+
+    @Override
+    String stored() {
+      return Sql.name(alias) + "." + Sql.name(ownSchema, name());
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.sunstone.source;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Tokens;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Keeps apart names that differ only in letter case, which DuckDB takes for one. In the engine,
+ * each later twin has an invisible mark after its name, and SQL that spells it exactly is pointed
+ * there.
+ */
+public final class CaseTwins {
+  private static final String MARK = "\u2063";
+
+  private CaseTwins() {}
+
+  /** The names as the engine knows them. */
+  static List<String> apart(List<String> names) {
+    Multiset<String> seen = HashMultiset.create();
+    List<String> result = new ArrayList<>();
+    for (String name : names) {
+      result.add(name + MARK.repeat(seen.add(name.toLowerCase(Locale.ROOT), 1)));
+    }
+    return result;
+  }
+
+  /** The name as the user knows it. */
+  public static String plain(String name) {
+    return name.replace(MARK, "");
+  }
+
+  static String pointAtTwins(String sql, List<String> engineNames) {
+    Map<String, String> twins = new HashMap<>();
+    engineNames.stream()
+        .filter(n -> n.endsWith(MARK))
+        .forEach(n -> twins.put(plain(n), Sql.name(n)));
+    return twins.isEmpty()
+        ? sql
+        : Tokens.rewrite(sql, t -> t.isName() ? twins.getOrDefault(t.name(), t.text()) : t.text());
+  }
+}

@@ -1,0 +1,14 @@
+package dev.sunstone.source;
+
+import java.util.List;
+
+/** A column of a table or of a result. */
+public record Column(String name, ColumnType type) {
+  public static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  public static List<ColumnType> types(List<Column> columns) {
+    return columns.stream().map(Column::type).toList();
+  }
+}

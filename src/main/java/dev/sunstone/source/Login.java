@@ -1,0 +1,69 @@
+package dev.sunstone.source;
+
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach a database. Two logins are equal if they make the same connection. */
+record Login(
+    String url,
+    @Nullable String user,
+    @Nullable String password,
+    @Nullable String driver,
+    Place place) {
+  private static final Pattern FILE_DATABASE =
+      Pattern.compile(
+          "(jdbc:(?:duckdb:|sqlite:(?:file:)?+|hsqldb:file:|h2:file:))([^;?:~][^;?]*)(.*)");
+  private static final Pattern PASSWORD_IN_URL =
+      Pattern.compile("(?i)(?:password|pwd|secret|token)=([^;&]+)|//[^/:@]+:([^@]+)@");
+
+  /** A login with the environment expanded, and with a database file's path made absolute. */
+  static Login of(
+      Text url, Path base, @Nullable Text user, @Nullable Text password, @Nullable String driver) {
+    Matcher file = FILE_DATABASE.matcher(url.value());
+    return new Login(
+        file.matches()
+            ? file.group(1) + base.resolve(file.group(2)).toAbsolutePath() + file.group(3)
+            : url.value(),
+        user == null ? null : Environment.expand(user).value(),
+        password == null ? null : Environment.expand(password).value(),
+        driver,
+        url.place());
+  }
+
+  /** The start of the URL, which names the driver and holds no secret. */
+  String protocol() {
+    return url.replaceFirst("(?s)^(jdbc:\\w*).*", "$1");
+  }
+
+  /** A driver's message, without this login's secrets. */
+  String redact(String message) {
+    String safe = message.replace(url, protocol() + ":...");
+    Matcher inUrl = PASSWORD_IN_URL.matcher(url);
+    while (inUrl.find()) {
+      safe = safe.replace(inUrl.group(inUrl.group(1) == null ? 2 : 1), "***");
+    }
+    return password == null || password.isEmpty() ? safe : safe.replace(password, "***");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Login login
+        && url.equals(login.url)
+        && Objects.equals(user, login.user);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(url, user);
+  }
+
+  @Override
+  public String toString() {
+    return protocol();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sunstone.source;
+
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.CsvOptions;
+import dev.sunstone.product.Input;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A table or view of the source, under the name that the product's SQL uses for it. */
+public abstract class Table {
+  private final String schema;
+  private String name;
+
+  Table(String schema, String name) {
+    this.schema = schema;
+    this.name = name;
+  }
+
+  public final String schema() {
+    return schema;
+  }
+
+  /** The name in the engine. {@link #toString} gives the one to show. */
+  public final String name() {
+    return name;
+  }
+
+  final void rename(String apartFromTwins) {
+    name = apartFromTwins;
+  }
+
+  public final String qualifiedName() {
+    return Sql.name(schema, name);
+  }
+
+  /** The columns, under their names in the engine. */
+  public abstract List<Column> columns();
+
+  /** The key that the database enforces, or none. */
+  public List<String> primaryKey() {
+    return List.of();
+  }
+
+  /**
+   * For each column of a file that has them, the hidden column that marks cells of the wrong type.
+   */
+  public Map<Integer, String> unparsedMarks() {
+    return Map.of();
+  }
+
+  public boolean isView() {
+    return false;
+  }
+
+  /** A view's SELECT, where it can be read. */
+  Optional<String> definition() {
+    return Optional.empty();
+  }
+
+  /** A relation of the engine with all the rows, copied there first if need be. */
+  abstract String stored();
+
+  /** Takes what the product file says about reading this table. */
+  void configure(Input input) {
+    if (!input.types().isEmpty() || !input.csv().equals(CsvOptions.DEFAULT)) {
+      throw Problem.input(
+          input.table().place(),
+          "`types` and `csv` apply to files, and " + this + " is in a database. Remove them.");
+    }
+  }
+
+  /** The position of the column that the user means. */
+  public final int column(Text wanted) {
+    return Names.find(
+        wanted,
+        Sql.map(columns(), c -> CaseTwins.plain(c.name())),
+        "table " + this + " has no column");
+  }
+
+  @Override
+  public final String toString() {
+    return CaseTwins.plain(name);
+  }
+}

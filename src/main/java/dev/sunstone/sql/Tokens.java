@@ -1,0 +1,78 @@
+package dev.sunstone.sql;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Splits SQL of any dialect into tokens, for the questions that need no parser. */
+public final class Tokens {
+  // Possessive quantifiers keep a long literal from overflowing the stack.
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          """
+          (?<skip> \\s++ | --[^\\n]*+ | /\\*.*?\\*/ )
+          | (?<STRING> [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '(?:[^']++|'')*+'
+                     | \\$(?<tag>[a-zA-Z_]*+)\\$.*?\\$\\k<tag>\\$ )
+          | (?<NAME> "(?:[^"]++|"")*+" )
+          | (?<PARAMETER> (?<![\\p{L}\\p{N}_'"\\]:]):[\\p{L}_][\\p{L}\\p{N}_]*+ )
+          | (?<WORD> [\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_$]*+ )
+          | :: | // | == | !?~~(?![~*]) | .
+          """,
+          Pattern.COMMENTS | Pattern.DOTALL);
+
+  private Tokens() {}
+
+  public static List<Token> of(String sql) {
+    List<Token> tokens = new ArrayList<>();
+    Matcher match = TOKEN.matcher(sql);
+    while (match.find()) {
+      if (match.group("skip") == null) {
+        tokens.add(new Token(kind(match), match.group(), match.start(), match.end()));
+      }
+    }
+    return tokens;
+  }
+
+  /** Every word and quoted name, in lower case. */
+  public static Set<String> names(String sql) {
+    return of(sql).stream()
+        .filter(Token::isName)
+        .map(token -> token.name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The text with each token replaced, and with comments and spaces as they were. */
+  public static String rewrite(String sql, Function<Token, String> replacement) {
+    StringBuilder result = new StringBuilder();
+    int copied = 0;
+    for (Token token : of(sql)) {
+      result.append(sql, copied, token.start()).append(replacement.apply(token));
+      copied = token.end();
+    }
+    return result.append(sql, copied, sql.length()).toString();
+  }
+
+  /** The line, counted from 1, that holds this offset. */
+  public static int line(String sql, int offset) {
+    return 1 + (int) sql.chars().limit(offset).filter(c -> c == '\n').count();
+  }
+
+  private static Token.Kind kind(Matcher match) {
+    if (match.group("STRING") != null) {
+      return Token.Kind.STRING;
+    }
+    if (match.group("NAME") != null) {
+      return Token.Kind.QUOTED_NAME;
+    }
+    if (match.group("PARAMETER") != null) {
+      return Token.Kind.PARAMETER;
+    }
+    return match.group("WORD") != null ? Token.Kind.WORD : Token.Kind.SYMBOL;
+  }
+}
