@@ -1,0 +1,150 @@
+package dev.sunstone.count;
+
+import dev.sunstone.source.Dialect;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * SQL that pairs observed rows with reference rows. It takes rows of {@code world}, {@code
+ * observed} and the columns. It gives pairs of {@code world}, the counts {@code o} and {@code r},
+ * each side's cells {@code o0, r0, ...}, and {@code marked}.
+ */
+final class Pairing {
+  private final Shape shape;
+  private final List<Integer> all;
+  private final List<Integer> exactKey;
+  private final List<Integer> approximateKey;
+  private final List<Integer> compared;
+
+  Pairing(Shape shape) {
+    this.shape = shape;
+    this.all = IntStream.range(0, shape.columns().size()).boxed().toList();
+    this.exactKey = shape.key().stream().filter(i -> !shape.isApproximate(i)).toList();
+    this.approximateKey = shape.key().stream().filter(shape::isApproximate).toList();
+    this.compared = all.stream().filter(i -> !exactKey.contains(i)).toList();
+  }
+
+  String same(List<Integer> columns) {
+    return Sql.and(Sql.map(columns, i -> shape.same(i, "o" + i, "r" + i)));
+  }
+
+  String sameKey() {
+    return same(approximateKey);
+  }
+
+  /**
+   * One hash aggregation settles nearly every key. It marks a crowded one, and counts none of its
+   * rows.
+   */
+  String byKey(String rows) {
+    return "(SELECT world, %s AS marked, CASE WHEN %1$s THEN 0 ELSE o END AS o, CASE WHEN %1$s THEN 0 ELSE r END AS r%s FROM %s)"
+        .formatted(
+            crowded(), Sql.clause(",", cells(compared)), grouped(rows, names(exactKey), compared));
+  }
+
+  /**
+   * Pairs the rows of crowded keys in rounds: equal rows, then rows that are close, then whatever
+   * is left in the order of its cells. It marks a pair of the second round that had rivals and
+   * failed.
+   */
+  String withinCrowdedKeys(String rows) {
+    List<String> key = Sql.concat(names(exactKey), "world");
+    String left =
+        "(SELECT * FROM %s AS a WHERE EXISTS (SELECT 1 FROM %s AS b WHERE %s AND %s))"
+            .formatted(
+                rows,
+                grouped(rows, names(exactKey), List.of()),
+                crowded(),
+                Sql.agree("a", "b", key));
+    List<Integer> approximate = all.stream().filter(shape::isApproximate).toList();
+    List<Integer> exact = all.stream().filter(i -> !shape.isApproximate(i)).toList();
+    List<String> with =
+        new ArrayList<>(List.of(Dialect.withItem("equal", round(left, all, List.of()), true)));
+    String settled = "o = r AND " + same(all);
+    String pair =
+        "SELECT world, %s AS marked, %s AS o, %2$s AS r, " + Sql.list(cells(all)) + " FROM %s";
+    List<String> results =
+        new ArrayList<>(List.of(pair.formatted("FALSE", "1", "equal WHERE " + settled)));
+    String unsettled = unpaired("equal", settled);
+    if (!approximate.isEmpty()) {
+      with.add(Dialect.withItem("near", round(unsettled, exact, approximate), true));
+      results.add(pair.formatted("FALSE", "1", "near WHERE " + settled));
+      results.add(
+          pair.formatted("TRUE", "0", "near WHERE o = r AND rivals > 2 AND NOT " + same(all)));
+      unsettled = unpaired("near", settled);
+    }
+    results.add(
+        "SELECT world, FALSE, o, r, %s FROM (%s)"
+            .formatted(Sql.list(cells(all)), round(unsettled, exactKey, approximateKey)));
+    return "(WITH " + Sql.list(with) + " " + Sql.unionAll(results) + ")";
+  }
+
+  private String crowded() {
+    return compared.isEmpty() ? "FALSE" : "(o > 0 AND r > 0 AND o + r > 2)";
+  }
+
+  /** Pairs by rank among rows that agree on some columns, and lie in one cluster on others. */
+  private String round(String rows, List<Integer> agreeing, List<Integer> clustering) {
+    List<String> partition = Sql.concat(names(agreeing), "world");
+    String clustered = rows;
+    for (int column : clustering) {
+      String cell = Sql.column(column);
+      String order = " OVER (PARTITION BY " + Sql.list(partition) + " ORDER BY " + cell + ")";
+      // A cluster ends at a gap that no two close values can straddle.
+      clustered =
+          ("(SELECT *, count(CASE WHEN NOT (%s OR %s) THEN 1 END)%s AS cluster%d FROM (SELECT *,"
+                  + " lag(%s)%3$s AS before%4$d FROM %s))")
+              .formatted(
+                  shape.same(column, "before" + column, cell),
+                  shape.same(column, cell, "before" + column),
+                  order,
+                  column,
+                  cell,
+                  clustered);
+      partition = Sql.concat(partition, "cluster" + column);
+    }
+    String ranked =
+        "(SELECT *, row_number() OVER (PARTITION BY %s, observed ORDER BY %s) AS place, count(*) OVER (PARTITION BY %1$s) AS rivals FROM %s)"
+            .formatted(Sql.list(partition), Sql.list(names(all)), clustered);
+    List<String> keys =
+        Sql.concat(
+            partition.stream().filter(name -> !name.equals("world")).toList(), "place", "rivals");
+    return "SELECT * FROM " + grouped(ranked, keys, all);
+  }
+
+  private String unpaired(String pairs, String settled) {
+    Function<String, String> side =
+        prefix ->
+            "SELECT world, %s AS observed, %s FROM %s WHERE %s = 1 AND NOT (%s)"
+                .formatted(
+                    prefix.equals("o"),
+                    Sql.list(Sql.asColumns(Sql.map(all, i -> prefix + i))),
+                    pairs,
+                    prefix,
+                    settled);
+    return "(" + Sql.unionAll(List.of(side.apply("o"), side.apply("r"))) + ")";
+  }
+
+  private static String grouped(String rows, List<String> keys, List<Integer> carried) {
+    List<String> groups = Sql.concat(keys, "world");
+    List<String> sides =
+        Sql.map(
+            carried,
+            i ->
+                "any_value(c%d) FILTER (WHERE observed) AS o%1$d, any_value(c%1$d) FILTER (WHERE NOT observed) AS r%1$d"
+                    .formatted(i));
+    return "(SELECT %s, count(*) FILTER (WHERE observed) AS o, count(*) FILTER (WHERE NOT observed) AS r%s FROM %s GROUP BY %1$s)"
+        .formatted(Sql.list(groups), Sql.clause(",", sides), rows);
+  }
+
+  private static List<String> cells(List<Integer> columns) {
+    return Sql.map(columns, i -> "o" + i + ", r" + i);
+  }
+
+  private static List<String> names(List<Integer> columns) {
+    return Sql.map(columns, Sql::column);
+  }
+}

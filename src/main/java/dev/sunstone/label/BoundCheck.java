@@ -1,0 +1,32 @@
+package dev.sunstone.label;
+
+import dev.sunstone.problem.Place;
+import java.util.List;
+
+/**
+ * A check as SQL over a row of its table and the source's verdicts on that row.
+ *
+ * @param columns the columns that it flags; none for {@code unique}, which flags the row
+ * @param looksAt whether the row is one that the check looks at
+ * @param fails whether such a row fails; for a {@code dependency}, the columns that determine it
+ */
+record BoundCheck(
+    String name, Kind kind, List<Integer> columns, String looksAt, String fails, Place place) {
+  /** How a check decides. */
+  enum Kind {
+    /** From the cell's failure to parse. It is reported only if it flags something. */
+    IMPLIED,
+    ROW,
+    DEPENDENCY,
+    UNIQUE
+  }
+
+  BoundCheck named(String unique) {
+    return new BoundCheck(unique, kind, columns, looksAt, fails, place);
+  }
+
+  boolean isSameAs(BoundCheck other) {
+    return equals(
+        new BoundCheck(other.name, other.kind, other.columns, other.looksAt, other.fails, place));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.sunstone.label;
+
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.source.Column;
+import dev.sunstone.source.ColumnType;
+import dev.sunstone.source.Dialect;
+import dev.sunstone.source.Engine;
+import dev.sunstone.sql.Parameters;
+import dev.sunstone.sql.Sql;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** The SQL of a {@code domain} check, with its values converted to the column's type. */
+final class DomainSql {
+  private final Engine engine;
+  private final Column column;
+  private final Check.Domain rule;
+  private final String cell;
+  private boolean isPortable = true;
+
+  DomainSql(Engine engine, Column column, Check.Domain rule) {
+    this.engine = engine;
+    this.column = column;
+    this.rule = rule;
+    this.cell = Sql.name(column.name());
+  }
+
+  /**
+   * Whether the cell is outside the domain. Patterns and NaN are tested in the engine, because no
+   * two databases spell them alike.
+   *
+   * @param inSource has the source test a condition, and gives its verdict
+   */
+  String fails(UnaryOperator<String> inSource) {
+    List<String> outside = new ArrayList<>();
+    if (rule.values() != null) {
+      List<String> values = rule.values().stream().map(this::literal).distinct().sorted().toList();
+      outside.add(
+          values.isEmpty() ? cell + " IS NOT NULL" : cell + " NOT IN (" + Sql.list(values) + ")");
+    }
+    Optional<String> min = Optional.ofNullable(rule.min()).map(this::bound);
+    Optional<String> max = Optional.ofNullable(rule.max()).map(this::bound);
+    min.ifPresent(bound -> outside.add(cell + " < " + bound));
+    max.ifPresent(bound -> outside.add(cell + " > " + bound));
+    if (rule.min() != null
+        && max.isPresent()
+        && engine.exists("SELECT 1 WHERE " + min.orElseThrow() + " > " + max.get())) {
+      throw Problem.input(
+          rule.min().place(), "`min` is above `max`, so every cell would fail. Swap them.");
+    }
+    List<String> reasons = new ArrayList<>();
+    if (!outside.isEmpty()) {
+      reasons.add(isPortable ? inSource.apply(Sql.or(outside)) : Sql.or(outside));
+    }
+    if (column.type().isFloat() && (min.isPresent() || max.isPresent())) {
+      reasons.add(Dialect.isNan(cell));
+    }
+    if (rule.pattern() != null) {
+      reasons.add(
+          "NOT " + Dialect.matchesWhole(ColumnType.TEXT.cast(cell), pattern(rule.pattern())));
+    }
+    return Sql.or(reasons);
+  }
+
+  private String pattern(Text pattern) {
+    try {
+      engine.exists("SELECT 1 WHERE " + Dialect.matchesWhole("''", pattern.value()));
+      return pattern.value();
+    } catch (Problem invalid) {
+      throw Problem.input(
+          pattern.place(),
+          "this is no RE2 regular expression (" + invalid.getMessage() + "). Correct it.");
+    }
+  }
+
+  private String bound(Text bound) {
+    if (column.type().equals(ColumnType.TEXT)
+        && !(Parameters.typed(bound.value()) instanceof String)
+        && engine.exists(
+            "SELECT 1 WHERE TRY_CAST(" + Sql.string(bound.value()) + " AS DOUBLE) IS NOT NULL")) {
+      throw Problem.input(
+          bound.place(),
+          "column %s is text, in which 9 is above 10, so it cannot have a numeric bound. Give it a numeric type under `types`, or use `pattern`."
+              .formatted(column.name()));
+    }
+    return literal(bound);
+  }
+
+  private String literal(Text text) {
+    ColumnType type = column.type();
+    if (type.equals(ColumnType.TEXT) || type.sql().startsWith("ENUM(")) {
+      // Some databases take a backslash for an escape.
+      isPortable &= !text.value().contains("\\");
+      return Sql.string(text.value());
+    }
+    String value = text.value().strip();
+    if (type.isNumeric()
+        && !type.sql().equals("FLOAT")
+        && value.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d\\d?)?")) {
+      String digits = new BigDecimal(value).stripTrailingZeros().toPlainString();
+      // The exponent makes it a double, rounded as the cells were.
+      return type.isFloat() ? digits + "E0" : digits;
+    }
+    String converted = convert(text);
+    return switch (type.sql()) {
+      case "BOOLEAN" -> converted.toUpperCase(Locale.ROOT);
+      case "DATE", "TIMESTAMP" -> type.sql() + " " + Sql.string(converted);
+      default -> {
+        isPortable = false;
+        yield type.cast(Sql.string(converted));
+      }
+    };
+  }
+
+  private String convert(Text text) {
+    ColumnType type = column.type();
+    boolean temporal =
+        type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
+    String cast = "TRY_CAST(" + Sql.string(text.value()) + " AS " + type.sql() + ")";
+    return engine
+        .one("SELECT " + ColumnType.TEXT.cast(cast), row -> Optional.ofNullable(row.getString(1)))
+        .filter(converted -> !temporal || text.value().strip().matches("\\d{4}.*"))
+        .orElseThrow(
+            () ->
+                Problem.input(
+                    text.place(),
+                    "`%s` is not a value of column %s, whose type is %s. Correct the value%s, or the type under `types`."
+                        .formatted(
+                            text,
+                            column.name(),
+                            type.sql(),
+                            temporal ? " (as in 2026-01-31)" : "")));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sunstone.label;
+
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Column;
+import dev.sunstone.source.ColumnType;
+import dev.sunstone.source.Dialect;
+import dev.sunstone.sql.Sql;
+import java.math.BigDecimal;
+import java.util.function.UnaryOperator;
+
+/**
+ * SQL for a value that no other row has, for a flagged cell with the columns {@code id} and {@code
+ * x}.
+ */
+final class FreshValue {
+  private static final String ORDINAL =
+      "row_number() OVER (PARTITION BY distribution IS NULL ORDER BY id)";
+
+  private FreshValue() {}
+
+  static String sql(LabelledTable table, int column) {
+    ColumnType type = table.columns().get(column).type();
+    String cell = Sql.column(column);
+    UnaryOperator<String> largest =
+        otherwise ->
+            "(SELECT coalesce(max(%s), %s) FROM %s%s)"
+                .formatted(
+                    cell,
+                    otherwise,
+                    table.rows(),
+                    type.isFloat() || !type.isNumeric() ? " WHERE " + Dialect.isFinite(cell) : "");
+    String unique = "md5(concat(" + Sql.string(table + "." + column + ".") + ", id))";
+    return type.cast(
+        switch (type.family()) {
+          case INTEGER -> largest.apply("0") + " + " + ORDINAL;
+          case DECIMAL ->
+              largest.apply("0")
+                  + " + "
+                  + ORDINAL
+                  + " * "
+                  + BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
+          // The step has to outgrow both the type's precision and the comparison's tolerance.
+          case FLOAT ->
+              "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ORDINAL);
+          case TEXT -> "'fresh ' || " + unique;
+          case BOOLEAN -> "coalesce(NOT x, TRUE)";
+          case DATE -> largest.apply("DATE '2000-01-01'") + " + CAST(" + ORDINAL + " AS INTEGER)";
+          case TIMESTAMP ->
+              largest.apply(type.cast("'2000-01-01'")) + " + to_seconds(" + ORDINAL + ")";
+          case OTHER -> other(table, column, unique);
+        });
+  }
+
+  private static String other(LabelledTable table, int column, String unique) {
+    Column fresh = table.columns().get(column);
+    return switch (fresh.type().sql()) {
+      case "UUID", "BLOB" -> unique;
+      case "JSON" -> "to_json(" + unique + ")";
+      case "TIME" -> "TIME '23:59:59' + to_microseconds(" + ORDINAL + ")";
+      default ->
+          throw Problem.of(
+              Problem.Kind.INPUT,
+              "a flagged cell of %s.%s has no unflagged value to stand for its true one, and none of type %s can be made up. Remove its check, or the column from the port."
+                  .formatted(table, fresh.name(), fresh.type().sql()),
+              null);
+    };
+  }
+}

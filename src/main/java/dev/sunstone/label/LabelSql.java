@@ -1,0 +1,92 @@
+package dev.sunstone.label;
+
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Engine;
+import dev.sunstone.source.Table;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * Builds the relation of a table's labelled rows. It has the table's columns by position, {@link
+ * #failed} and {@link #lookedAt} for each check, {@link LabelledTable#flag} for each checked
+ * column, and {@link LabelledTable#EXTRA}.
+ */
+final class LabelSql {
+  private LabelSql() {}
+
+  static String failed(int check) {
+    return "\"$failed" + check + "\"";
+  }
+
+  static String lookedAt(int check) {
+    return "\"$looked" + check + "\"";
+  }
+
+  static String rows(Engine engine, Table table, String withVerdicts, List<BoundCheck> checks) {
+    String from = withVerdicts + " AS " + Sql.name(table.name());
+    List<String> first = new ArrayList<>(List.of("*"));
+    for (int i = 0; i < checks.size(); i++) {
+      BoundCheck check = checks.get(i);
+      first.add(check.looksAt() + " AS " + lookedAt(i));
+      if (check.kind() != BoundCheck.Kind.DEPENDENCY) {
+        first.add("(%s AND %s) IS TRUE AS %s".formatted(check.looksAt(), check.fails(), failed(i)));
+      }
+      if (check.kind() == BoundCheck.Kind.UNIQUE) {
+        Problem.at(
+            check.place(), () -> engine.describe("SELECT " + check.fails() + " FROM " + from));
+      }
+    }
+    String rows = "(SELECT " + Sql.list(first) + " FROM " + from + ")";
+    for (int i = 0; i < checks.size(); i++) {
+      if (checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY) {
+        rows = withOutvoted(table, rows, checks, i);
+      }
+    }
+    List<String> items =
+        new ArrayList<>(Sql.asColumns(Sql.map(table.columns(), column -> Sql.name(column.name()))));
+    for (int i = 0; i < checks.size(); i++) {
+      items.addAll(List.of(failed(i), lookedAt(i)));
+    }
+    checks.stream()
+        .flatMap(check -> check.columns().stream())
+        .distinct()
+        .forEach(
+            column ->
+                items.add(
+                    anyFailed(checks, check -> check.columns().contains(column))
+                        + " AS "
+                        + LabelledTable.flagName(column)));
+    items.add(
+        anyFailed(checks, check -> check.kind() == BoundCheck.Kind.UNIQUE)
+            + " AS "
+            + LabelledTable.EXTRA);
+    return "SELECT " + Sql.list(items) + " FROM " + rows;
+  }
+
+  private static String withOutvoted(Table table, String rows, List<BoundCheck> checks, int index) {
+    BoundCheck check = checks.get(index);
+    int column = check.columns().get(0);
+    String cell = Sql.name(table.columns().get(column).name());
+    String flaggedOtherwise =
+        anyFailed(
+            checks,
+            other ->
+                other.kind() != BoundCheck.Kind.DEPENDENCY && other.columns().contains(column));
+    String votes =
+        "(%s AND %s IS NOT NULL AND NOT %s)".formatted(lookedAt(index), cell, flaggedOtherwise);
+    String tally = "\"$votes" + index + "\"";
+    return "(SELECT *, %s AND %s < max(%2$s) OVER (PARTITION BY %s) AS %s FROM (SELECT *, count(CASE WHEN %1$s THEN 1 END) OVER (PARTITION BY %3$s, %s) AS %2$s FROM %s))"
+        .formatted(votes, tally, check.fails(), failed(index), cell, rows);
+  }
+
+  private static String anyFailed(List<BoundCheck> checks, Predicate<BoundCheck> which) {
+    return Sql.or(
+        IntStream.range(0, checks.size())
+            .filter(i -> which.test(checks.get(i)))
+            .mapToObj(LabelSql::failed)
+            .toList());
+  }
+}

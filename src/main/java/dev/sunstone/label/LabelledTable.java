@@ -1,0 +1,232 @@
+package dev.sunstone.label;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Input;
+import dev.sunstone.source.Column;
+import dev.sunstone.source.Dialect;
+import dev.sunstone.source.Engine;
+import dev.sunstone.source.Source;
+import dev.sunstone.source.Table;
+import dev.sunstone.source.Volatility;
+import dev.sunstone.sql.Sql;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A table with its checks: which cells are flagged, which rows are extra, and what its key is. */
+public final class LabelledTable {
+  /** Whether a {@code unique} check finds that the row should not be there. */
+  public static final String EXTRA = "is_extra";
+
+  /** The identity of a row. */
+  public static final String ID = "id";
+
+  private final Engine engine;
+  private final Table table;
+  private final Place place;
+  private final List<Column> columns;
+  private final List<Integer> key;
+  private final boolean keyIsEnforced;
+  private final Map<Integer, List<Integer>> given = new HashMap<>();
+  private final List<BoundCheck> checks;
+  private final Supplier<String> rows;
+  private final FlaggedRows flaggedRows = new FlaggedRows(this);
+  private final Map<Integer, TrueValues> trueValues = new HashMap<>();
+  private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
+  private final Supplier<String> identifiedRows = Suppliers.memoize(this::identify);
+
+  LabelledTable(Source source, Table table, @Nullable Input input, CheckNames names) {
+    this.engine = source.engine();
+    this.table = table;
+    if (table.isView()) {
+      source.expansion(table);
+    }
+    this.columns = table.columns();
+    List<Integer> primaryKey =
+        table.primaryKey().stream()
+            .map(name -> table.column(new Text(name, Place.option("source"))))
+            .toList();
+    this.key =
+        input == null || input.key().isEmpty()
+            ? primaryKey
+            : input.key().stream().map(table::column).distinct().toList();
+    this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
+    List<Text> conditions = List.of();
+    if (input == null) {
+      this.checks = List.of();
+    } else {
+      input.given().forEach(this::declareGiven);
+      CheckBinder binder = new CheckBinder(source, table, input, key);
+      this.checks = binder.bind(names);
+      conditions = binder.conditions();
+    }
+    String select =
+        LabelSql.rows(engine, table, source.rowsWithVerdicts(table, conditions), checks);
+    // Tests on one row cost less to repeat in each scan than to store.
+    boolean repeatable =
+        conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()))
+            && checks.stream()
+                .allMatch(
+                    c -> c.kind() == BoundCheck.Kind.ROW || c.kind() == BoundCheck.Kind.IMPLIED);
+    this.rows = Suppliers.memoize(() -> repeatable ? "(" + select + ")" : engine.store(select));
+    this.place = input == null ? Place.option("source") : input.table().place();
+  }
+
+  private void declareGiven(Text column, List<Text> others) {
+    List<Integer> conditions = others.stream().map(table::column).distinct().toList();
+    if (conditions.contains(table.column(column))) {
+      throw Problem.input(
+          column.place(), "`" + column + "` cannot be given itself. List other columns.");
+    }
+    given.put(table.column(column), conditions);
+  }
+
+  static String flagName(int column) {
+    return "f" + column;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The declared key, or the database's. It may be violated. */
+  public List<Integer> key() {
+    return key;
+  }
+
+  /** The rows, with columns named by position, {@link #flag} and {@link #EXTRA}. */
+  public String rows() {
+    return rows.get();
+  }
+
+  /** The same rows with an {@link #ID}: the verified key, or the row's hash and its ordinal. */
+  public String identifiedRows() {
+    return identifiedRows.get();
+  }
+
+  /** The rows that have a flag, as {@link #identifiedRows} but with at least these columns only. */
+  public String flaggedRows(Collection<Integer> wanted) {
+    return flaggedRows.with(wanted);
+  }
+
+  /**
+   * Announces columns that will be wanted, so that one pass over the table can serve every port.
+   */
+  public void expectToRead(Collection<Integer> wanted) {
+    flaggedRows.expect(wanted);
+  }
+
+  /** SQL for whether the row's cell in this column is flagged. */
+  public String flag(int column) {
+    return isChecked(column) ? flagName(column) : "FALSE";
+  }
+
+  public boolean isChecked(int column) {
+    return checks.stream().anyMatch(check -> check.columns().contains(column));
+  }
+
+  public boolean isCheckedForDuplicates() {
+    return checks.stream().anyMatch(check -> check.kind() == BoundCheck.Kind.UNIQUE);
+  }
+
+  public long flaggedCells(int column) {
+    return isChecked(column) ? flaggedRows.tally().cells().getOrDefault(column, 0L) : 0;
+  }
+
+  public long flaggedCells() {
+    return checks.isEmpty()
+        ? 0
+        : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  public boolean hasExtraRows() {
+    return isCheckedForDuplicates() && flaggedRows.tally().extra() > 0;
+  }
+
+  public boolean hasFlags() {
+    return flaggedCells() > 0 || hasExtraRows();
+  }
+
+  public long rowCount() {
+    return checks.isEmpty() ? engine.count(rows()) : flaggedRows.tally().rows();
+  }
+
+  public List<CheckCount> checkCounts() {
+    return checks.isEmpty() ? List.of() : Problem.at(place, () -> flaggedRows.tally().checks());
+  }
+
+  public TrueValues trueValues(int column) {
+    return trueValues.computeIfAbsent(column, absent -> new TrueValues(this, column));
+  }
+
+  /** Whether a flagged cell here takes a fresh value because the column is by itself the key. */
+  public boolean isWholeKey(int column) {
+    return key.equals(List.of(column));
+  }
+
+  /**
+   * Whether no two rows share the key, leaving aside flagged keys that only clash with each other.
+   */
+  public boolean keyIsVerified() {
+    return keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0);
+  }
+
+  @Override
+  public String toString() {
+    return table.toString();
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  List<BoundCheck> checks() {
+    return checks;
+  }
+
+  List<Integer> given(int column) {
+    return given.getOrDefault(column, List.of());
+  }
+
+  private boolean keyHolds(boolean sparingFlagged) {
+    return !key.isEmpty()
+        && (keyIsEnforced
+            || keyHolds.computeIfAbsent(
+                sparingFlagged,
+                absent ->
+                    !engine.exists(
+                        "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
+                            .formatted(
+                                rows(),
+                                Sql.list(key, Sql::column),
+                                sparingFlagged
+                                    ? " AND NOT bool_and(" + flag(key.get(0)) + ")"
+                                    : ""))));
+  }
+
+  private String identify() {
+    if (keyHolds(false)) {
+      return "(SELECT *, %s AS %s FROM %s)"
+          .formatted(Dialect.hash(Sql.map(key, Sql::column)), ID, rows());
+    }
+    return engine.store(
+        "SELECT *, %s AS %s FROM %s".formatted(hashAndOrdinal("'any'"), ID, rows()));
+  }
+
+  /** The identity of a row that no key tells apart. The salt keeps two numberings from meeting. */
+  String hashAndOrdinal(String salt) {
+    String content = Dialect.hash(Sql.columns(columns.size()));
+    return Dialect.hash(
+        content, salt, "row_number() OVER (PARTITION BY " + content + " ORDER BY " + EXTRA + ")");
+  }
+}

@@ -1,0 +1,40 @@
+package dev.sunstone.label;
+
+import dev.sunstone.source.Source;
+import dev.sunstone.source.Table;
+import dev.sunstone.sql.Parameters;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The labelled form of every table of a source. A table with no checks is clean. */
+public final class Labels {
+  private final Source source;
+  private final Map<Table, LabelledTable> tables = new LinkedHashMap<>();
+  private final List<LabelledTable> inputs = new ArrayList<>();
+
+  /** Resolves and validates the checks. Only a remote source has run them when this returns. */
+  public Labels(Source source, Parameters parameters) {
+    this.source = source;
+    CheckNames names = new CheckNames();
+    source.inputs().values().forEach(input -> input.sql().forEach(parameters::requireValues));
+    source
+        .inputs()
+        .forEach(
+            (table, input) -> {
+              LabelledTable labelled = new LabelledTable(source, table, input, names);
+              tables.put(table, labelled);
+              inputs.add(labelled);
+            });
+  }
+
+  public LabelledTable of(Table table) {
+    return tables.computeIfAbsent(
+        table, absent -> new LabelledTable(source, table, null, new CheckNames()));
+  }
+
+  public List<LabelledTable> inputs() {
+    return List.copyOf(inputs);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.sunstone.label;
+
+import dev.sunstone.source.Dialect;
+import dev.sunstone.source.Engine;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+
+/**
+ * The distributions of the true values of one column's flagged cells, as two tables of the engine.
+ * Cells share distributions. A cell's own value is among its distribution's, and each reader leaves
+ * it out.
+ */
+public final class TrueValues {
+  /**
+   * Odds become whole numbers, so that sums of weights are exact. They add up to less than this.
+   */
+  private static final long ODDS_SCALE = 1L << 60;
+
+  private final String cells;
+  private final String weights;
+  private final boolean hasFresh;
+
+  TrueValues(LabelledTable table, int column) {
+    Engine engine = table.engine();
+    String cell = Sql.column(column);
+    String flagged =
+        "(SELECT id, %s AS x, %s AS stratum FROM %s WHERE %s)"
+            .formatted(
+                cell,
+                stratum(table, column),
+                table.flaggedRows(List.of(column)),
+                table.flag(column));
+    String shares = engine.store(shares(table, column, flagged));
+    String chosen =
+        engine.store(choose(flagged, shares, table.columns().get(column).type().isReal()));
+    hasFresh = engine.exists("SELECT 1 FROM " + chosen + " WHERE distribution IS NULL");
+    cells =
+        hasFresh
+            ? engine.store(
+                "SELECT *, CASE WHEN distribution IS NULL THEN %s END AS fresh FROM %s"
+                    .formatted(FreshValue.sql(table, column), chosen))
+            : "(SELECT *, CASE WHEN FALSE THEN x END AS fresh FROM " + chosen + ")";
+    weights = engine.store(weigh(chosen, shares));
+    engine.drop(shares);
+  }
+
+  /**
+   * One row for each flagged cell: the row's {@code id}, the observed value {@code x}, and either a
+   * {@code distribution} or, where that is NULL, a {@code fresh} value.
+   */
+  public String cells() {
+    return cells;
+  }
+
+  /** Each {@code distribution}'s values {@code v}, with a whole {@code weight}. */
+  public String weights() {
+    return weights;
+  }
+
+  public boolean hasFresh() {
+    return hasFresh;
+  }
+
+  /**
+   * Names the rows that agree with this one on the given columns. Stratum 0 is the whole column.
+   */
+  private static String stratum(LabelledTable table, int column) {
+    List<Integer> given = table.given(column);
+    return given.isEmpty()
+        ? "CAST(0 AS BIGINT)"
+        : "CASE WHEN %s THEN 0 ELSE %s + 1 END"
+            .formatted(
+                Sql.or(Sql.map(given, table::flag)), Dialect.hash(Sql.map(given, Sql::column)));
+  }
+
+  /** How often each unflagged value occurs. A key offers none, so its cells take fresh values. */
+  private static String shares(LabelledTable table, int column, String flagged) {
+    String unflagged =
+        "(SELECT %s AS v, %s AS stratum FROM %s WHERE %s)"
+            .formatted(
+                Sql.column(column),
+                stratum(table, column),
+                table.rows(),
+                table.isWholeKey(column) ? "FALSE" : "NOT " + table.flag(column));
+    String whole =
+        "SELECT CAST(0 AS BIGINT) AS stratum, v, count(*) AS n FROM " + unflagged + " GROUP BY v";
+    return table.given(column).isEmpty()
+        ? whole
+        : whole
+            + " UNION ALL SELECT stratum, v, count(*) FROM %s WHERE stratum <> 0 AND stratum IN (SELECT stratum FROM %s) GROUP BY stratum, v"
+                .formatted(unflagged, flagged);
+  }
+
+  /** A distribution is numbered twice its stratum, plus one if it weighs values by their odds. */
+  private static String choose(String flagged, String shares, boolean isReal) {
+    return """
+    WITH sizes AS (SELECT stratum, count(*) AS kinds FROM %2$s GROUP BY stratum),
+    offers AS (
+      SELECT c.id, c.x, c.stratum, same.n IS NOT NULL AS among
+      FROM (SELECT id, x, stratum FROM %1$s WHERE stratum <> 0 UNION ALL SELECT id, x, 0 FROM %1$s) c
+      JOIN sizes ON sizes.stratum = c.stratum
+      LEFT JOIN %2$s same ON same.stratum = c.stratum AND same.v IS NOT DISTINCT FROM c.x
+      WHERE sizes.kinds > 1 OR same.n IS NULL)
+    SELECT c.id, c.x, best.distribution FROM %1$s c LEFT JOIN (
+      SELECT id, max(2 * stratum + CASE WHEN among AND %3$s THEN 1 ELSE 0 END) AS distribution
+      FROM offers GROUP BY id) best ON best.id = c.id\
+    """
+        .formatted(flagged, shares, isReal ? "FALSE" : "TRUE");
+  }
+
+  /** All odds but the largest add up to less than 2, which bounds the scaled sum. */
+  private static String weigh(String chosen, String shares) {
+    return """
+    SELECT 2 * stratum AS distribution, v, n AS weight FROM %2$s
+    WHERE 2 * stratum IN (SELECT distribution FROM %1$s)
+    UNION ALL
+    SELECT 2 * stratum + 1, v,
+      greatest(1, CAST(odds / (max(odds) OVER (PARTITION BY stratum) + 2) * %3$s AS BIGINT))
+    FROM (
+      SELECT stratum, v, CAST(n AS DOUBLE) / (sum(n) OVER (PARTITION BY stratum) - n) AS odds
+      FROM %2$s WHERE 2 * stratum + 1 IN (SELECT distribution FROM %1$s))\
+    """
+        .formatted(chosen, shares, ODDS_SCALE);
+  }
+}
