@@ -1,0 +1,76 @@
+package dev.sunstone.parse;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.Contexts;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
+
+/**
+ * The passes that bring a plan to scans, filters, projections and joins, with no sub-query left.
+ */
+final class Optimiser {
+  /**
+   * Calcite's simplifier reasons with its own arithmetic, and the database's is the one that
+   * counts.
+   */
+  static final RelBuilderFactory BUILDERS =
+      RelBuilder.proto(Contexts.of(literally(RelBuilder.Config.DEFAULT)));
+
+  private static final List<RelOptRule> PUSH_FILTERS =
+      rules(
+          CoreRules.FILTER_MERGE,
+          CoreRules.FILTER_PROJECT_TRANSPOSE,
+          CoreRules.FILTER_INTO_JOIN,
+          CoreRules.JOIN_CONDITION_PUSH,
+          CoreRules.FILTER_SET_OP_TRANSPOSE,
+          CoreRules.PROJECT_MERGE);
+  private static final List<RelOptRule> TIDY =
+      rules(CoreRules.PROJECT_MERGE, CoreRules.FILTER_MERGE, CoreRules.UNION_MERGE);
+
+  private Optimiser() {}
+
+  static RelBuilder.Config literally(RelBuilder.Config config) {
+    return config
+        .withSimplify(false)
+        .withSimplifyLimit(false)
+        .withSimplifyValues(false)
+        .withAggregateUnique(true)
+        .withPushJoinCondition(false)
+        // Merging two projections would renumber the columns that a correlation refers to.
+        .withBloat(-1)
+        .withPruneInputOfAggregate(false);
+  }
+
+  static RelNode optimise(RelNode plan) {
+    RelBuilder builder = BUILDERS.create(plan.getCluster(), null);
+    RelNode flat = new SubQueries(builder).remove(plan);
+    RelNode pushed = apply(JoinOrder.connect(apply(flat, PUSH_FILTERS), builder), PUSH_FILTERS);
+    return apply(new SharingTrimmer(builder, pushed).trim(pushed), TIDY);
+  }
+
+  static List<RelOptRule> rules(RelRule<?>... rules) {
+    return Stream.of(rules)
+        .map(rule -> rule.config.withRelBuilderFactory(BUILDERS).toRule())
+        .toList();
+  }
+
+  static RelNode apply(RelNode plan, List<RelOptRule> rules) {
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder().addRuleCollection(rules).build(),
+            null,
+            true,
+            null,
+            RelOptCostImpl.FACTORY);
+    planner.setRoot(plan);
+    return planner.findBestExp();
+  }
+}

@@ -1,0 +1,210 @@
+package dev.sunstone.parse;
+
+import com.google.common.base.Throwables;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Source;
+import dev.sunstone.source.Table;
+import dev.sunstone.sql.Parameters;
+import dev.sunstone.sql.ParsedSql;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Token;
+import dev.sunstone.sql.Tokens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.ConventionTraitDef;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.volcano.VolcanoPlanner;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelCollationTraitDef;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.commons.lang3.StringUtils;
+
+/** Has Calcite parse, validate, decorrelate and optimise a query. */
+public final class Planner {
+  /** Calcite's grammar gives these arguments of its own, so they are quoted into plain calls. */
+  private static final Set<String> PLAIN_FUNCTIONS =
+      Set.of(
+          "date_trunc",
+          "date_part",
+          "datepart",
+          "date_diff",
+          "datediff",
+          "date_add",
+          "dateadd",
+          "last_day",
+          "left",
+          "right",
+          "if",
+          "date",
+          "time",
+          "contains",
+          "json_object",
+          "json_array",
+          "json_value",
+          "json_exists",
+          "json_type",
+          "year",
+          "month",
+          "day",
+          "hour",
+          "minute",
+          "second",
+          "quarter",
+          "week",
+          "epoch",
+          "round",
+          "truncate");
+
+  private static final SqlRexConvertletTable NO_CASTS =
+      call ->
+          call.getOperator() instanceof SourceOperator || call.getKind() == SqlKind.EQUALS
+              ? (context, same) ->
+                  context
+                      .getRexBuilder()
+                      .makeCall(
+                          same.getOperator(),
+                          same.getOperandList().stream().map(context::convertExpression).toList())
+              : StandardConvertletTable.INSTANCE.get(call);
+
+  private final Source source;
+  private final Parameters parameters;
+  private final RelOptCluster cluster;
+  private final NullCollation nullCollation;
+
+  public Planner(Source source, Parameters parameters) {
+    this.source = source;
+    this.parameters = parameters;
+    VolcanoPlanner traits = new VolcanoPlanner();
+    traits.addRelTraitDef(ConventionTraitDef.INSTANCE);
+    traits.addRelTraitDef(RelCollationTraitDef.INSTANCE);
+    cluster =
+        RelOptCluster.create(
+            traits, new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT)));
+    nullCollation =
+        source
+            .engine()
+            .one(
+                "SELECT list(x ORDER BY x)[1] IS NULL, list(x ORDER BY x DESC)[1] IS NULL FROM"
+                    + " (VALUES (1), (NULL)) t(x)",
+                firstIsNull -> {
+                  if (firstIsNull.getBoolean(1)) {
+                    return firstIsNull.getBoolean(2) ? NullCollation.FIRST : NullCollation.LOW;
+                  }
+                  return firstIsNull.getBoolean(2) ? NullCollation.HIGH : NullCollation.LAST;
+                });
+  }
+
+  /**
+   * The optimised plan of SQL that {@link Source#reach} has readied.
+   *
+   * @throws Unplannable whatever Calcite throws, since the database is the judge of the SQL
+   */
+  public RelNode plan(String sql) {
+    try {
+      return Optimiser.optimise(convert(sql, source.catalog().defaultSchema()));
+    } catch (Unplannable | Problem | CancellationException e) {
+      throw e;
+    } catch (RuntimeException | AssertionError | StackOverflowError e) {
+      Optional<Unplannable> ofView =
+          Throwables.getCausalChain(e).stream()
+              .filter(Unplannable.class::isInstance)
+              .map(Unplannable.class::cast)
+              .findFirst();
+      throw ofView.orElseGet(
+          () -> new Unplannable("Calcite cannot plan it (" + firstLine(e) + ")", e));
+    }
+  }
+
+  private RelNode convert(String sql, String schema) {
+    Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
+    SqlNode tree;
+    try {
+      tree = ParsedSql.parse(quotePlainFunctions(sql), vocabulary.columns()).tree();
+    } catch (SqlParseException e) {
+      throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
+    }
+    CalciteCatalogReader catalog = catalog(sql, schema);
+    SqlValidator validator =
+        SqlValidatorUtil.newValidator(
+            SqlStdOperatorTable.instance(),
+            catalog,
+            cluster.getTypeFactory(),
+            SqlValidator.Config.DEFAULT
+                .withConformance(SqlConformanceEnum.LENIENT)
+                .withIdentifierExpansion(true)
+                .withDefaultNullCollation(nullCollation));
+    SqlNode validated = validator.validate(new QueryRewriter(vocabulary).query(tree));
+    SqlToRelConverter.Config config =
+        SqlToRelConverter.config()
+            .withExpand(false)
+            .withTrimUnusedFields(false)
+            .withRelBuilderFactory(Optimiser.BUILDERS)
+            .withRelBuilderConfigTransform(Optimiser::literally);
+    return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config)
+        .convertQuery(validated, false, true)
+        .project();
+  }
+
+  private CalciteCatalogReader catalog(String sql, String schema) {
+    CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+    Map<String, CalciteSchema> schemas = new HashMap<>();
+    for (Table table : source.catalog().mentionedIn(sql)) {
+      schemas
+          .computeIfAbsent(table.schema(), name -> root.add(name, new AbstractSchema()))
+          .add(
+              table.name(),
+              new CalciteTable(
+                  table, t -> source.expansion(t).map(view -> convert(view, t.schema()))));
+    }
+    List<List<String>> path =
+        List.of(List.of(schema), List.of(source.catalog().defaultSchema()), List.of());
+    return new CalciteCatalogReader(
+        root,
+        SqlNameMatchers.withCaseSensitive(false),
+        path,
+        cluster.getTypeFactory(),
+        CalciteConnectionConfig.DEFAULT) {};
+  }
+
+  private static String quotePlainFunctions(String sql) {
+    return Tokens.rewrite(
+        sql,
+        token ->
+            token.kind() == Token.Kind.WORD
+                    && PLAIN_FUNCTIONS.contains(token.text().toLowerCase(Locale.ROOT))
+                    && sql.startsWith("(", token.end())
+                ? Sql.name(token.text())
+                : token.text());
+  }
+
+  private static String firstLine(Throwable e) {
+    Throwable root = Throwables.getRootCause(e);
+    String message = (e instanceof SqlParseException ? e : root).getMessage();
+    return message == null
+        ? root.getClass().getSimpleName()
+        : StringUtils.abbreviate(message.lines().findFirst().orElse(""), 200);
+  }
+}

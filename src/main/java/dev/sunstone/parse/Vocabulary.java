@@ -1,0 +1,82 @@
+package dev.sunstone.parse;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.sunstone.source.Source;
+import dev.sunstone.source.Table;
+import dev.sunstone.sql.Parameters;
+import dev.sunstone.sql.Token;
+import dev.sunstone.sql.Tokens;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** What the names in one query mean to the database. */
+final class Vocabulary {
+  /** Reading the engine's catalogue of functions is slow, and its answer never changes. */
+  private static final AtomicReference<@Nullable Set<String>> AGGREGATES = new AtomicReference<>();
+
+  private final Source source;
+  private final Parameters parameters;
+  private final Set<String> columns = new HashSet<>();
+  private final Multiset<String> aliases = HashMultiset.create();
+
+  Vocabulary(Source source, Parameters parameters, String sql) {
+    this.source = source;
+    this.parameters = parameters;
+    for (Table table : source.catalog().mentionedIn(sql)) {
+      columns.add(table.name().toLowerCase(Locale.ROOT));
+      table.columns().forEach(column -> columns.add(column.name().toLowerCase(Locale.ROOT)));
+    }
+    List<Token> tokens = Tokens.of(sql);
+    for (int i = 1; i < tokens.size(); i++) {
+      if (tokens.get(i - 1).is("as")) {
+        aliases.add(tokens.get(i).name().toLowerCase(Locale.ROOT));
+      }
+    }
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  /** The names of the query's tables and of their columns, in lower case. */
+  Set<String> columns() {
+    return columns;
+  }
+
+  /** Whether a name that is an alias is also a table's column, or a sub-query's. */
+  boolean mayBeColumn(String alias) {
+    String name = alias.toLowerCase(Locale.ROOT);
+    return columns.contains(name) || aliases.count(name) > 1;
+  }
+
+  boolean isAggregate(String function) {
+    Set<String> known = AGGREGATES.get();
+    if (known == null) {
+      known =
+          Set.copyOf(
+              source
+                  .engine()
+                  .list(
+                      "SELECT function_name FROM duckdb_functions() WHERE function_type ="
+                          + " 'aggregate' UNION VALUES ('percentile_cont'), ('percentile_disc')",
+                      row -> row.getString(1)));
+      AGGREGATES.set(known);
+    }
+    return known.contains(function.toLowerCase(Locale.ROOT));
+  }
+
+  /**
+   * Whether the function is a macro with a sub-query in it, through which no flag would be seen.
+   */
+  boolean readsTables(String function) {
+    Set<String> words = Tokens.names(source.macros().getOrDefault(function, ""));
+    return words.contains("select")
+        || words.stream()
+            .anyMatch(word -> !word.equals(function) && source.macros().containsKey(word));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sunstone.plan;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
+
+/** The paper's projection that adds one attribute, a function of others. */
+public final class AddAttribute extends TrackedRel {
+  private final RexNode function;
+  private final boolean isTest;
+  private final String detail;
+
+  private AddAttribute(
+      TrackedRel input, RexNode function, String name, boolean isTest, String detail) {
+    super(
+        List.of(input),
+        concat(
+            input.attributes(),
+            List.of(
+                Attribute.computed(
+                    name, input.attributes(ExpressionSql.columnsOf(function)), false))));
+    this.function = function;
+    this.isTest = isTest;
+    this.detail = detail;
+  }
+
+  static AddAttribute value(TrackedRel input, RexNode function, Optional<String> alias) {
+    String shown = ExpressionSql.show(function, input.attributes());
+    return new AddAttribute(
+        input,
+        function,
+        alias.orElse(shown.matches("\\S+") ? shown : "(" + shown + ")"),
+        false,
+        alias.map(name -> name + " := ").orElse("") + shown);
+  }
+
+  /** A leaf of a filter's condition. It is {@code leaf IS TRUE}, and so never NULL. */
+  static AddAttribute test(TrackedRel input, RexNode leaf) {
+    String shown = ExpressionSql.show(leaf, input.attributes());
+    RexNode function =
+        input.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.IS_TRUE, leaf);
+    return new AddAttribute(input, function, "(" + shown + ")", true, shown);
+  }
+
+  public RexNode function() {
+    return function;
+  }
+
+  /** The input's attributes that the function reads. */
+  public List<Integer> arguments() {
+    return ExpressionSql.columnsOf(function);
+  }
+
+  public Attribute added() {
+    return Util.last(attributes());
+  }
+
+  public boolean isTest() {
+    return isTest;
+  }
+
+  /** The two attributes, if this tests nothing but their equality. */
+  public Optional<Equality> equality() {
+    return isTest ? Equality.of(((RexCall) function).getOperands().get(0)) : Optional.empty();
+  }
+
+  @Override
+  public String detail() {
+    return detail;
+  }
+
+  @Override
+  public List<? extends RexNode> expressions() {
+    return List.of(function);
+  }
+}

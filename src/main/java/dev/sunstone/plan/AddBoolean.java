@@ -1,0 +1,42 @@
+package dev.sunstone.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** The paper's projection that adds the AND or the OR of boolean attributes, none of them NULL. */
+public final class AddBoolean extends TrackedRel {
+  private final boolean isAnd;
+  private final List<Integer> operands;
+
+  AddBoolean(TrackedRel input, boolean isAnd, List<Integer> operands) {
+    super(
+        List.of(input),
+        concat(
+            input.attributes(),
+            List.of(
+                Attribute.computed(
+                    "(" + show(input, isAnd, operands) + ")", input.attributes(operands), false))));
+    this.isAnd = isAnd;
+    this.operands = List.copyOf(operands);
+  }
+
+  private static String show(TrackedRel input, boolean isAnd, List<Integer> operands) {
+    return input.attributes(operands).stream()
+        .map(Attribute::name)
+        .collect(joining(isAnd ? " AND " : " OR "));
+  }
+
+  public boolean isAnd() {
+    return isAnd;
+  }
+
+  public List<Integer> operands() {
+    return operands;
+  }
+
+  @Override
+  public String detail() {
+    return show(input(), isAnd, operands);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.sunstone.plan;
+
+import java.util.List;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexLiteral;
+
+/** Rows that the query itself lists. */
+public final class Constants extends TrackedRel {
+  private final Values values;
+
+  Constants(Values values) {
+    super(
+        values.getCluster(),
+        List.of(),
+        values.getRowType().getFieldNames().stream()
+            .map(name -> Attribute.computed(name, List.of(), false))
+            .toList(),
+        false);
+    this.values = values;
+  }
+
+  public List<? extends List<RexLiteral>> rows() {
+    return values.getTuples();
+  }
+
+  @Override
+  public String operator() {
+    return "Values";
+  }
+
+  @Override
+  public String detail() {
+    return rows().size() == 1 ? "1 row" : rows().size() + " rows";
+  }
+}

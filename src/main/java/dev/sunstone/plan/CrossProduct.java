@@ -1,0 +1,19 @@
+package dev.sunstone.plan;
+
+import java.util.List;
+
+/** The paper's Cartesian product. With a filter above it, it is an inner join. */
+public final class CrossProduct extends TrackedRel {
+  CrossProduct(TrackedRel left, TrackedRel right) {
+    super(List.of(left, right), concat(left.attributes(), right.attributes()));
+  }
+
+  public TrackedRel right() {
+    return children().get(1);
+  }
+
+  @Override
+  public String detail() {
+    return "every pair of rows";
+  }
+}

@@ -1,0 +1,297 @@
+package dev.sunstone.plan;
+
+import com.google.common.collect.Sets;
+import dev.sunstone.label.LabelledTable;
+import dev.sunstone.parse.SourceOperator;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
+
+/**
+ * The functional dependencies of a plan: which attributes determine which, and the rows they come
+ * from. Attributes and row identities are numbered alike, as facts.
+ */
+final class Dependencies {
+  private final boolean provenOnly;
+  private final List<Rule> rules = new ArrayList<>();
+  private final Map<Integer, String> literals = new HashMap<>();
+  private final Map<Scan, Integer> scanRows = new IdentityHashMap<>();
+  private final Set<Integer> keyParts = new HashSet<>();
+  private final Map<Integer, Grouping> groupings = new HashMap<>();
+  private int facts;
+
+  /** A node's attributes, and the identities that together make one of its rows. */
+  record Rows(List<Integer> attributes, Set<Integer> identities) {
+    Set<Integer> at(Collection<Integer> positions) {
+      return positions.stream().map(attributes::get).collect(Collectors.toSet());
+    }
+  }
+
+  /** The attributes that an aggregate groups by. */
+  record Grouping(Set<Integer> attributes, boolean hasCalls) {}
+
+  private record Rule(Predicate<Set<Integer>> applies, Collection<Integer> gives) {}
+
+  /**
+   * Starts an analysis.
+   *
+   * @param provenOnly whether to use only what holds in every world, and not every declared key
+   */
+  Dependencies(boolean provenOnly) {
+    this.provenOnly = provenOnly;
+  }
+
+  boolean determines(Set<Integer> given, Set<Integer> wanted) {
+    return determines(given, wanted, rules);
+  }
+
+  private static boolean determines(Set<Integer> given, Set<Integer> wanted, List<Rule> rules) {
+    Set<Integer> known = new HashSet<>(given);
+    boolean grew = true;
+    while (grew && !known.containsAll(wanted)) {
+      grew = false;
+      for (Rule rule : rules) {
+        grew |=
+            !known.containsAll(rule.gives())
+                && rule.applies().test(known)
+                && known.addAll(rule.gives());
+      }
+    }
+    return known.containsAll(wanted);
+  }
+
+  /** Whether the attribute is, or equals, part of an input's key or of a group. */
+  boolean isKeyPart(int attribute) {
+    return keyParts.contains(attribute);
+  }
+
+  Optional<Grouping> grouping(int identity) {
+    return Optional.ofNullable(groupings.get(identity));
+  }
+
+  /** The identity of a scan's rows. A scan that a collapse hides has none here. */
+  Optional<Integer> identity(Scan scan) {
+    return Optional.ofNullable(scanRows.get(scan));
+  }
+
+  Rows of(TrackedRel node) {
+    if (node instanceof Scan scan) {
+      return scan(scan);
+    } else if (node instanceof DropAttribute drop) {
+      Rows in = of(drop.input());
+      return new Rows(drop.kept().stream().map(in.attributes()::get).toList(), in.identities());
+    } else if (node instanceof FilterBoolean filter) {
+      Rows in = of(filter.input());
+      equate(in, filter.condition(), filter.attributes());
+      return in;
+    } else if (node instanceof CrossProduct product) {
+      return both(of(product.input()), of(product.right()));
+    } else if (node instanceof OuterJoin join) {
+      return outerJoin(join);
+    } else if (node instanceof Collapse collapse) {
+      return of(collapse.outer());
+    } else if (node instanceof Aggregation aggregation) {
+      return aggregation(aggregation);
+    } else if (node instanceof UnionAll union) {
+      return union(union);
+    } else if (node instanceof Constants constants) {
+      return new Rows(
+          fresh(node.width()), constants.rows().size() <= 1 ? Set.of() : Set.copyOf(fresh(1)));
+    } else if (node instanceof SetOperation operation) {
+      Rows rows = unrelated(node.width());
+      if (!operation.all()) {
+        add(rows.attributes(), rows.identities());
+      }
+      return rows;
+    }
+    return widened(node);
+  }
+
+  static Rows both(Rows left, Rows right) {
+    return new Rows(
+        Stream.concat(left.attributes().stream(), right.attributes().stream()).toList(),
+        Sets.union(left.identities(), right.identities()));
+  }
+
+  /** Takes in the equalities that hold on every row which passes the condition. */
+  void equate(Rows rows, RexNode condition, List<Attribute> attributes) {
+    for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
+      boolean readsFlags =
+          ExpressionSql.columnsOf(conjunct).stream().anyMatch(i -> attributes.get(i).flagged());
+      if (!conjunct.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
+          || (provenOnly && readsFlags)) {
+        continue;
+      }
+      List<RexNode> sides = ((RexCall) conjunct).getOperands();
+      for (int i = 0; i < 2; i++) {
+        Set<Integer> other = rows.at(ExpressionSql.columnsOf(sides.get(1 - i)));
+        // A port must show a key in full, even a part that its filter fixes.
+        if (sides.get(i) instanceof RexInputRef column && (provenOnly || !other.isEmpty())) {
+          add(other, rows.at(List.of(column.getIndex())));
+        }
+      }
+      Equality.of(conjunct)
+          .map(e -> rows.at(List.of(e.first(), e.second())))
+          .filter(pair -> !Collections.disjoint(pair, keyParts))
+          .ifPresent(keyParts::addAll);
+    }
+  }
+
+  /** The operators that keep their input's rows apart, and may add attributes. */
+  private Rows widened(TrackedRel node) {
+    Rows in = of(node.input());
+    List<Integer> added = fresh(node.width() - node.input().width());
+    if (node instanceof AddAttribute add) {
+      SourceOperator.constant(add.function())
+          .filter(sql -> sql.matches("'.*'|0|[1-9]\\d*|TRUE|FALSE"))
+          .ifPresent(sql -> literals.put(added.get(0), sql));
+    }
+    add(in.identities(), added);
+    return both(in, new Rows(added, Set.of()));
+  }
+
+  private Rows scan(Scan scan) {
+    Rows rows = unrelated(scan.width());
+    scanRows.put(scan, rows.identities().iterator().next());
+    LabelledTable table = scan.table();
+    if (!table.key().isEmpty() && scan.columns().containsAll(table.key())) {
+      List<Integer> positions = table.key().stream().map(scan.columns()::indexOf).toList();
+      Set<Integer> key = rows.at(positions);
+      keyParts.addAll(key);
+      // A flagged key of one column takes fresh values, which identify as well as any.
+      boolean stable =
+          key.size() == 1 || scan.attributes(positions).stream().noneMatch(Attribute::flagged);
+      // Verifying costs a pass over the table, so it waits until the key is needed.
+      rules.add(
+          new Rule(
+              known -> known.containsAll(key) && (!provenOnly || (stable && table.keyIsVerified())),
+              rows.identities()));
+    }
+    return rows;
+  }
+
+  /** The padded side adds nothing to a row's identity if it is a lookup. */
+  private Rows outerJoin(OuterJoin join) {
+    Rows left = of(join.input());
+    Rows right = of(join.right());
+    Rows rows = both(left, right);
+    if (join.type() != JoinRelType.FULL) {
+      Rows kept = join.type() == JoinRelType.LEFT ? left : right;
+      Rows padded = join.type() == JoinRelType.LEFT ? right : left;
+      int before = rules.size();
+      equate(rows, join.condition(), join.attributes());
+      boolean isLookup = determines(kept.identities(), padded.identities());
+      rules.subList(before, rules.size()).clear();
+      if (isLookup) {
+        return new Rows(rows.attributes(), kept.identities());
+      }
+    }
+    // Padding puts NULL into the keys of both sides, which nothing has verified.
+    return provenOnly ? unrelated(join.width()) : rows;
+  }
+
+  private Rows aggregation(Aggregation aggregation) {
+    Rows in = of(aggregation.input());
+    if (provenOnly && aggregation.groupingSets().size() > 1) {
+      return unrelated(aggregation.width());
+    }
+    List<Integer> groups = aggregation.groups().stream().map(in.attributes()::get).toList();
+    Rows rows = both(new Rows(groups, Set.of()), unrelated(aggregation.calls().size()));
+    add(groups, rows.identities());
+    add(rows.identities(), groups);
+    keyParts.addAll(groups);
+    groupings.put(
+        rows.identities().iterator().next(),
+        new Grouping(Set.copyOf(groups), !aggregation.calls().isEmpty()));
+    return rows;
+  }
+
+  /**
+   * Attributes identify a union's rows if they do in each branch, and a literal tells the branches
+   * apart.
+   */
+  private Rows union(UnionAll union) {
+    List<Rows> branches = union.children().stream().map(this::of).toList();
+    List<Rule> ofBranches = List.copyOf(rules);
+    Rows rows = unrelated(union.width());
+    for (int i = 0; i < union.width(); i++) {
+      int position = i;
+      if (branches.stream()
+          .map(b -> b.attributes().get(position))
+          .anyMatch(a -> keyParts.contains(a) || literals.containsKey(a))) {
+        keyParts.add(rows.attributes().get(i));
+      }
+    }
+    branches.stream()
+        .map(Rows::identities)
+        .filter(own -> !own.isEmpty())
+        .forEach(own -> add(own, rows.identities()));
+    rules.add(
+        new Rule(
+            known -> {
+              List<Integer> shown =
+                  IntStream.range(0, union.width())
+                      .filter(i -> known.contains(rows.attributes().get(i)))
+                      .boxed()
+                      .toList();
+              return branches.stream()
+                      .allMatch(
+                          one ->
+                              branches.stream()
+                                  .allMatch(other -> one == other || differ(one, other, shown)))
+                  && branches.stream()
+                      .allMatch(
+                          branch -> determines(branch.at(shown), branch.identities(), ofBranches));
+            },
+            rows.identities()));
+    return rows;
+  }
+
+  private boolean differ(Rows one, Rows other, List<Integer> positions) {
+    return positions.stream()
+        .anyMatch(
+            i -> {
+              String a = literals.get(one.attributes().get(i));
+              String b = literals.get(other.attributes().get(i));
+              return a != null
+                  && b != null
+                  && !a.equals(b)
+                  && a.startsWith("'") == b.startsWith("'");
+            });
+  }
+
+  /** Rows of which nothing is known but that each has its attributes. */
+  private Rows unrelated(int width) {
+    Rows rows = new Rows(fresh(width), Set.copyOf(fresh(1)));
+    add(rows.identities(), rows.attributes());
+    return rows;
+  }
+
+  private void add(Collection<Integer> given, Collection<Integer> gives) {
+    rules.add(new Rule(known -> known.containsAll(given), gives));
+  }
+
+  private List<Integer> fresh(int count) {
+    facts += count;
+    return Util.range(facts - count, facts);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.sunstone.plan;
+
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.sunstone.label.LabelledTable;
+import dev.sunstone.product.Tolerance;
+import dev.sunstone.sql.Sql;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Decides whether {@code split} covers a plan, and whether its counts would be exact. */
+public final class Exactness {
+  private static final Set<Class<?>> COVERED =
+      Set.of(
+          Port.class,
+          Scan.class,
+          AddAttribute.class,
+          AddBoolean.class,
+          FilterBoolean.class,
+          DropAttribute.class,
+          CrossProduct.class,
+          Collapse.class,
+          UnionAll.class);
+
+  private Exactness() {}
+
+  /** The lowest operator that a flag reaches and that {@code split} has no rule for. */
+  public static Optional<TrackedRel> uncovered(Port port) {
+    return Streams.findLast(
+        port.nodes().filter(node -> node.isReached() && !COVERED.contains(node.getClass())));
+  }
+
+  /** Why {@code split} may be wrong on a plan that it covers, or nothing if it is exact. */
+  public static Optional<String> doubt(Port port) {
+    if (!port.isReached()) {
+      return Optional.empty();
+    }
+    return CellReads.doubt(port)
+        .or(
+            () ->
+                port.nodes(CrossProduct.class).stream()
+                    .flatMap(product -> meetsItself(product).stream())
+                    .findFirst())
+        .or(
+            () ->
+                port.nodes(Collapse.class).stream()
+                    .flatMap(collapse -> dependentMatches(collapse).stream())
+                    .findFirst())
+        .or(() -> unidentifiedRows(port));
+  }
+
+  private static Optional<String> meetsItself(CrossProduct product) {
+    return flaggedTables(product.input()).stream()
+        .filter(flaggedTables(product.right())::contains)
+        .findFirst()
+        .map(table -> "table " + table + " has flags and meets itself");
+  }
+
+  private static Optional<String> dependentMatches(Collapse collapse) {
+    if (!collapse.inner().isReached()) {
+      return Optional.empty();
+    }
+    Optional<Attribute> flaggedOuter =
+        collapse.attributes(collapse.outerArguments()).stream()
+            .filter(Attribute::flagged)
+            .findFirst();
+    if (flaggedOuter.isPresent()) {
+      return Optional.of(
+          "a sub-query with flags is matched on the flagged " + flaggedOuter.get().name());
+    }
+    Dependencies dependencies = new Dependencies(true);
+    Dependencies.Rows outer = dependencies.of(collapse.outer());
+    Dependencies.Rows inner = dependencies.of(collapse.inner());
+    dependencies.equate(
+        Dependencies.both(outer, inner), collapse.condition(), collapse.pairs().attributes());
+    List<LabelledTable> tables = flaggedTables(collapse.inner());
+    Predicate<Scan> inOneMatch =
+        scan ->
+            Collections.frequency(tables, scan.table()) == 1
+                && dependencies
+                    .identity(scan)
+                    .filter(
+                        row ->
+                            dependencies.determines(
+                                Sets.union(outer.identities(), Set.of(row)), inner.identities()))
+                    .isPresent();
+    return collapse.inner().nodes(Scan.class).stream()
+        .filter(scan -> scan.isReached() && !inOneMatch.test(scan))
+        .findFirst()
+        .map(
+            scan ->
+                "several matches of a sub-query may rest on one flagged row of " + scan.table());
+  }
+
+  private static Optional<String> unidentifiedRows(Port port) {
+    // With duplicates alone, the reference is a part of the observed rows, whatever the key.
+    boolean onlyLosesRows =
+        port.nodes(Scan.class).stream()
+                .flatMap(scan -> scan.attributes().stream())
+                .noneMatch(Attribute::flagged)
+            && port.nodes(Collapse.class).stream()
+                .noneMatch(collapse -> collapse.negated() && collapse.inner().isReached());
+    Dependencies dependencies = new Dependencies(true);
+    Dependencies.Rows rows = dependencies.of(port.input());
+    List<Integer> exactKey =
+        port.shape().key().stream()
+            .filter(i -> port.shape().tolerance(i).equals(Tolerance.NONE))
+            .toList();
+    if (onlyLosesRows || dependencies.determines(rows.at(exactKey), rows.identities())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "the key ("
+            + Sql.list(port.shape().keyNames())
+            + ") does not identify the source rows through unflagged, verified keys");
+  }
+
+  private static List<LabelledTable> flaggedTables(TrackedRel node) {
+    return node.nodes(Scan.class).stream().filter(Scan::isReached).map(Scan::table).toList();
+  }
+}

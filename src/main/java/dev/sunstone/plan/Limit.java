@@ -1,0 +1,55 @@
+package dev.sunstone.plan;
+
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexLiteral;
+
+/** Keeps a range of the rows in some order. Row identity settles ties. */
+public final class Limit extends TrackedRel {
+  private final List<RelFieldCollation> order;
+  private final long offset;
+  private final OptionalLong fetch;
+
+  Limit(TrackedRel input, Sort sort) {
+    super(List.of(input), input.attributes());
+    this.order = sort.getCollation().getFieldCollations();
+    this.offset = sort.offset == null ? 0 : RexLiteral.longValue(sort.offset);
+    this.fetch =
+        sort.fetch == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(RexLiteral.longValue(sort.fetch));
+  }
+
+  public List<RelFieldCollation> order() {
+    return order;
+  }
+
+  public long offset() {
+    return offset;
+  }
+
+  public OptionalLong fetch() {
+    return fetch;
+  }
+
+  @Override
+  public List<Attribute> decidingAttributes() {
+    return attributes(order.stream().map(RelFieldCollation::getFieldIndex).toList());
+  }
+
+  @Override
+  public String detail() {
+    return (fetch.isPresent() ? "first " + fetch.getAsLong() : "all")
+        + (offset > 0 ? " after " + offset : "")
+        + Sql.clause(
+            "by",
+            Sql.map(
+                order,
+                key ->
+                    names(List.of(key.getFieldIndex()))
+                        + (key.getDirection().isDescending() ? " DESC" : "")));
+  }
+}

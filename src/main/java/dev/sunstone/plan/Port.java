@@ -1,0 +1,35 @@
+package dev.sunstone.plan;
+
+import dev.sunstone.count.Shape;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The root, where rows stop being matched by identity and are matched by the port's key. */
+public final class Port extends TrackedRel {
+  private final String name;
+  private final Shape shape;
+
+  public Port(TrackedRel input, String name, Shape shape) {
+    super(
+        List.of(input),
+        IntStream.range(0, input.width())
+            .mapToObj(i -> input.attributes().get(i).named(shape.columns().get(i).name()))
+            .toList());
+    this.name = name;
+    this.shape = shape;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public String detail() {
+    return detail(name, shape);
+  }
+
+  public static String detail(String name, Shape shape) {
+    return name + ", key (" + Sql.list(shape.keyNames()) + ")";
+  }
+}

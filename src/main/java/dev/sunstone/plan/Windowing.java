@@ -1,0 +1,96 @@
+package dev.sunstone.plan;
+
+import dev.sunstone.parse.SourceAggregate;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+
+/** Adds one attribute for each of some window functions that share their partitions. */
+public final class Windowing extends TrackedRel {
+  private final List<RexOver> calls;
+
+  /** Takes each call with its alias, if it has one. */
+  Windowing(TrackedRel input, Map<RexOver, Optional<String>> calls) {
+    super(
+        List.of(input),
+        concat(
+            input.attributes(),
+            calls.entrySet().stream()
+                .map(call -> result(input, call.getKey(), call.getValue()))
+                .toList()));
+    this.calls = List.copyOf(calls.keySet());
+  }
+
+  private static Attribute result(TrackedRel input, RexOver call, Optional<String> alias) {
+    return Attribute.computed(
+        alias.orElse(function(input, call)),
+        input.attributes(ExpressionSql.columnsOf(call)),
+        input.isReached());
+  }
+
+  private static String function(TrackedRel input, RexOver call) {
+    List<String> operands =
+        Sql.map(call.getOperands(), operand -> ExpressionSql.show(operand, input.attributes()));
+    return SourceAggregate.functionName(call.getOperator()).toUpperCase(Locale.ROOT)
+        + "("
+        + SourceAggregate.arguments(call.getOperator(), operands)
+        + ")";
+  }
+
+  public List<RexOver> calls() {
+    return calls;
+  }
+
+  public List<RexNode> partitionKeys() {
+    return calls.get(0).getWindow().partitionKeys;
+  }
+
+  @Override
+  public List<Attribute> decidingAttributes() {
+    return attributes(RelOptUtil.InputFinder.bits(partitionKeys(), null).asList());
+  }
+
+  @Override
+  public String operator() {
+    return "Window";
+  }
+
+  @Override
+  public String detail() {
+    Function<RexNode, String> show =
+        expression -> ExpressionSql.show(expression, input().attributes());
+    List<String> shown = new ArrayList<>();
+    for (RexOver call : calls) {
+      String name = attributes().get(input().width() + shown.size()).name();
+      String function = function(input(), call);
+      String window =
+          Sql.clause("PARTITION BY", Sql.map(partitionKeys(), show))
+              + Sql.clause(
+                  "ORDER BY",
+                  Sql.map(
+                      call.getWindow().orderKeys,
+                      key ->
+                          show.apply(key.left)
+                              + (key.getDirection().isDescending() ? " DESC" : "")));
+      shown.add(
+          (name.equals(function) ? "" : name + " := ")
+              + function
+              + " OVER ("
+              + window.strip()
+              + ")");
+    }
+    return Sql.list(shown);
+  }
+
+  @Override
+  public List<? extends RexNode> expressions() {
+    return calls;
+  }
+}
