@@ -1,0 +1,107 @@
+package dev.sunstone.worlds;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sunstone.plan.ExpressionSql;
+import dev.sunstone.source.Dialect;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One SELECT under construction. Filters, projections and inner joins extend a block, so that the
+ * database's optimiser sees them together.
+ *
+ * @param mask the worlds that a row is in, or null if every row is in all of them
+ * @param id the row's identity, where a node above needs it
+ */
+record Block(
+    List<String> from,
+    List<String> where,
+    List<Field> fields,
+    @Nullable String mask,
+    @Nullable String id) {
+
+  /** An attribute's value, and whether that is a drawn one where it matters. */
+  record Field(String sql, @Nullable String drawn) {
+    static final Field NULL = new Field("NULL");
+
+    Field(String sql) {
+      this(sql, null);
+    }
+  }
+
+  String field(int position) {
+    return fields.get(position).sql();
+  }
+
+  List<String> values() {
+    return Sql.map(fields, Field::sql);
+  }
+
+  String identity() {
+    return requireNonNull(id);
+  }
+
+  ExpressionSql expressions() {
+    return new ExpressionSql(this::field, i -> Optional.ofNullable(fields.get(i).drawn()));
+  }
+
+  Field compute(RexNode expression) {
+    return new Field(expressions().of(expression), expressions().drawn(expression).orElse(null));
+  }
+
+  Block withFields(List<Field> others) {
+    return new Block(from, where, others, mask, id);
+  }
+
+  Block plus(List<Field> more) {
+    return withFields(Stream.concat(fields.stream(), more.stream()).toList());
+  }
+
+  Block keep(List<Integer> positions) {
+    return withFields(positions.stream().map(fields::get).toList());
+  }
+
+  Block withId(@Nullable String other) {
+    return new Block(from, where, fields, mask, other);
+  }
+
+  Block filter(String condition) {
+    return new Block(from, Sql.concat(where, condition), fields, mask, id);
+  }
+
+  /**
+   * Keeps each row in those of its worlds that are in {@code worlds} too, and drops it if none is.
+   */
+  Block within(String worlds) {
+    String narrowed = mask == null ? worlds : "(" + mask + " & " + worlds + ")";
+    return new Block(from, Sql.concat(where, narrowed + " <> 0"), fields, narrowed, id);
+  }
+
+  /** A pair of rows is in the worlds that both are in. */
+  Block times(Block right) {
+    Block pairs =
+        new Block(
+            Sql.concat(from, right.from),
+            Sql.concat(where, right.where),
+            plus(right.fields).fields,
+            mask == null ? right.mask : mask,
+            id == null || right.id == null ? null : Dialect.hash(id, right.id));
+    return mask != null && right.mask != null ? pairs.within(right.mask) : pairs;
+  }
+
+  /** Adds a join to a block that reads one relation. */
+  Block join(String clause) {
+    return new Block(
+        List.of(Iterables.getOnlyElement(from) + " " + clause), where, fields, mask, id);
+  }
+
+  String select(List<String> items) {
+    return "SELECT " + Sql.list(items) + Sql.clause("FROM", from) + Sql.where(where);
+  }
+}

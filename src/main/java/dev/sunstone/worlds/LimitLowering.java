@@ -1,0 +1,39 @@
+package dev.sunstone.worlds;
+
+import com.google.common.math.LongMath;
+import dev.sunstone.plan.Limit;
+import dev.sunstone.source.Dialect;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+
+/** LIMIT and OFFSET, by numbering the rows of each world. */
+final class LimitLowering {
+  private LimitLowering() {}
+
+  static Block lower(Query query, Limit limit, Block input) {
+    Relation rows = query.name(input);
+    List<String> keys =
+        Sql.map(limit.order(), key -> Ordering.key(Sql.column(key.getFieldIndex()), key));
+    String place =
+        "row_number() OVER (%s ORDER BY %s)"
+            .formatted(rows.masked() ? "PARTITION BY m" : "", Sql.list(Sql.concat(keys, "id")));
+    List<String> range = new ArrayList<>();
+    limit
+        .fetch()
+        .ifPresent(
+            fetch -> range.add(place + " <= " + LongMath.saturatedAdd(limit.offset(), fetch)));
+    if (rows.masked() && !range.isEmpty()) {
+      // A row that is too far down among those with its own mask is so in each of its worlds.
+      rows = keep(query, rows, range);
+    }
+    if (limit.offset() > 0) {
+      range.add(place + " > " + limit.offset());
+    }
+    return query.open(range.isEmpty() ? rows : keep(query, query.spread(rows, List.of()), range));
+  }
+
+  private static Relation keep(Query query, Relation rows, List<String> range) {
+    return rows.named(query.with(Dialect.qualify("SELECT * FROM " + rows.name(), Sql.and(range))));
+  }
+}

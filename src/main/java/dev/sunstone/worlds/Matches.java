@@ -1,0 +1,144 @@
+package dev.sunstone.worlds;
+
+import dev.sunstone.plan.Equality;
+import dev.sunstone.plan.ExpressionSql;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * Semi- and anti-joins. An outer row has a match in the worlds that any of its matches is in, so
+ * their masks are ORed. The matches are grouped by the outer values that the condition reads, which
+ * keeps identical outer rows apart without identifying them.
+ */
+final class Matches {
+  private final Query query;
+  private final Block inner;
+  private final RexNode condition;
+
+  /** The condition is over the outer attributes followed by the inner ones. */
+  Matches(Query query, Block inner, RexNode condition) {
+    this.query = query;
+    this.inner = inner;
+    this.condition = condition;
+  }
+
+  /** The outer rows, each in the worlds where it has a match, or where it has none. */
+  Block keep(Block outer, boolean matched) {
+    if (inner.mask() == null) {
+      return outer.filter(
+          exists(
+              condition,
+              outer.times(inner).expressions(),
+              way -> inner.filter(way).select(List.of("1")),
+              matched));
+    }
+    int width = outer.fields().size();
+    List<Equality> keys = Equality.across(condition, width);
+    if (keys.size() < RelOptUtil.conjunctions(condition).size()) {
+      Relation rows = query.name(outer);
+      return apply(query.open(rows), byOuterValues(rows), matched);
+    }
+    Block keyed = inner.keep(keys.stream().map(key -> key.second() - width).toList());
+    Hits hits = new Hits(merge(List.of(keyed)), keys);
+    if (!matched) {
+      return apply(query.open(query.name(outer)), hits, false);
+    }
+    Block found = query.open(hits.rows());
+    return outer
+        .times(found)
+        .filter(hits.on(outer, found))
+        .withFields(outer.fields())
+        .withId(outer.id());
+  }
+
+  /** The plain test, for an inner side that is the same in every world. */
+  static String exists(
+      RexNode condition, ExpressionSql sql, UnaryOperator<String> innerWhere, boolean matched) {
+    List<String> tests =
+        Sql.map(ways(condition, sql), way -> "EXISTS (" + innerWhere.apply(way) + ")");
+    return matched ? Sql.or(tests) : Sql.and(Sql.map(tests, test -> "NOT " + test));
+  }
+
+  /** For each key, the worlds in which it has a match. */
+  private record Hits(Relation rows, List<Equality> keys) {
+    String on(Block outer, Block found) {
+      return Sql.and(
+          IntStream.range(0, keys.size())
+              .mapToObj(
+                  i ->
+                      outer.field(keys.get(i).first())
+                          + (keys.get(i).nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
+                          + found.field(i))
+              .toList());
+    }
+  }
+
+  private Block apply(Block outer, Hits hits, boolean matched) {
+    Block found = query.open(hits.rows());
+    String worlds = "coalesce(" + found.mask() + ", 0)";
+    return outer
+        .join("LEFT JOIN " + found.from().get(0) + " ON " + hits.on(outer, found))
+        .within(matched ? worlds : "(" + query.masks().full() + " & ~" + worlds + ")");
+  }
+
+  private Hits byOuterValues(Relation outer) {
+    List<Integer> read =
+        ExpressionSql.columnsOf(condition).stream()
+            .filter(column -> column < outer.width())
+            .toList();
+    Block values = query.open(merge(List.of(query.open(outer).keep(read))));
+    List<Block.Field> asOuter =
+        new ArrayList<>(Collections.nCopies(outer.width(), Block.Field.NULL));
+    IntStream.range(0, read.size()).forEach(i -> asOuter.set(read.get(i), values.fields().get(i)));
+    Block pairs = values.withFields(asOuter).times(reduced(outer.width()));
+    List<Block> matches =
+        ways(condition, pairs.expressions()).stream()
+            .map(way -> pairs.filter(way).keep(read))
+            .toList();
+    return new Hits(
+        merge(matches), read.stream().map(column -> new Equality(column, column, true)).toList());
+  }
+
+  /**
+   * Without a key to hash on, every pair is compared, so equal inner rows are worth merging first.
+   */
+  private Block reduced(int outerWidth) {
+    return Equality.across(condition, outerWidth).isEmpty()
+        ? query.open(merge(List.of(inner)))
+        : inner;
+  }
+
+  /** The distinct rows, each in every world that any of its copies is in. */
+  private Relation merge(List<Block> rows) {
+    return SetLowering.distinct(query, query.union(rows));
+  }
+
+  /**
+   * The condition, as alternatives that the database can each hash or filter on. NOT IN matches on
+   * an equal value, or on a NULL on either side.
+   */
+  private static List<String> ways(RexNode condition, ExpressionSql sql) {
+    List<RexNode> conjuncts = new ArrayList<>(RelOptUtil.conjunctions(condition));
+    for (RexNode conjunct : conjuncts) {
+      if (conjunct.isA(SqlKind.IS_NOT_FALSE)
+          && ((RexCall) conjunct).getOperands().get(0) instanceof RexCall comparison) {
+        List<String> rest =
+            Sql.map(conjuncts.stream().filter(other -> !other.equals(conjunct)).toList(), sql::of);
+        List<String> alternatives =
+            Sql.concat(
+                Sql.map(comparison.getOperands(), side -> sql.of(side) + " IS NULL"),
+                sql.of(comparison));
+        return Sql.map(alternatives, alternative -> Sql.and(Sql.concat(rest, alternative)));
+      }
+    }
+    return List.of(sql.of(condition));
+  }
+}

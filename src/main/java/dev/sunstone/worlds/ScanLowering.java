@@ -1,0 +1,88 @@
+package dev.sunstone.worlds;
+
+import dev.sunstone.count.Masks;
+import dev.sunstone.label.LabelledTable;
+import dev.sunstone.parse.SourceOperator;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table in all worlds. A row with no flag in the columns that are read appears once, with every
+ * bit. A flagged row has an observed copy and one for each repair, and a duplicate only the first.
+ */
+final class ScanLowering {
+  private final Query query;
+  private final @Nullable Draws draws;
+  private final Batch batch;
+  private final boolean marksDraws;
+
+  /** Without {@code draws}, there is only the observed world. */
+  ScanLowering(Query query, @Nullable Draws draws, Batch batch, TrackedRel plan) {
+    this.query = query;
+    this.draws = draws;
+    this.batch = batch;
+    this.marksDraws =
+        plan.nodes().flatMap(node -> node.expressions().stream()).anyMatch(ScanLowering::divides);
+  }
+
+  private static boolean divides(RexNode expression) {
+    return expression instanceof RexCall call
+        && ((call.getOperator() instanceof SourceOperator operator && operator.divides())
+            || call.getOperands().stream().anyMatch(ScanLowering::divides));
+  }
+
+  Block lower(Scan scan, boolean identified) {
+    LabelledTable table = scan.table();
+    boolean varies = draws != null && scan.isReached();
+    String mask =
+        varies
+            ? "CASE WHEN %s THEN %s ELSE %s END"
+                .formatted(
+                    Draws.isFlagged(table, scan.columns()), Masks.only(0), query.masks().full())
+            : null;
+    List<Block> parts = new ArrayList<>();
+    if (identified && table.hasFlags()) {
+      // A flagged row has the identity that its repairs are drawn for, whichever columns are read.
+      parts.add(
+          read(scan, table.identifiedRows(), null, true, false)
+              .filter("NOT " + Draws.isFlagged(table, Util.range(table.columns().size()))));
+      parts.add(read(scan, table.flaggedRows(scan.columns()), mask, true, false));
+    } else {
+      parts.add(
+          read(scan, identified ? table.identifiedRows() : table.rows(), mask, identified, false));
+    }
+    if (draws != null && !Draws.flagged(table, scan.columns()).isEmpty()) {
+      parts.add(
+          read(scan, draws.repairs(table, scan.columns(), batch), "bit", identified, marksDraws));
+    }
+    return parts.size() == 1 && !varies ? parts.get(0) : query.open(query.union(parts));
+  }
+
+  private Block read(
+      Scan scan, String rows, @Nullable String mask, boolean identified, boolean drawn) {
+    String alias = query.alias();
+    List<Block.Field> fields =
+        scan.columns().stream()
+            .map(
+                column ->
+                    new Block.Field(
+                        alias + "." + Sql.column(column),
+                        drawn && scan.table().flaggedCells(column) > 0
+                            ? scan.table().flag(column)
+                            : null))
+            .toList();
+    return new Block(
+        List.of(rows + " AS " + alias),
+        List.of(),
+        fields,
+        mask,
+        identified ? alias + "." + LabelledTable.ID : null);
+  }
+}

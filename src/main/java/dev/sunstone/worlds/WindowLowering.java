@@ -1,0 +1,105 @@
+package dev.sunstone.worlds;
+
+import dev.sunstone.parse.SourceAggregate;
+import dev.sunstone.plan.ExpressionSql;
+import dev.sunstone.plan.OpenChoices;
+import dev.sunstone.plan.Windowing;
+import dev.sunstone.sql.Sql;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.util.Util;
+
+/**
+ * Window functions, with the mask added to the partition of rows that {@link Query#spread} has
+ * readied.
+ */
+final class WindowLowering {
+  private static final Set<String> BY_PEERS =
+      Set.of("rank", "dense_rank", "percent_rank", "cume_dist");
+  private static final Set<String> BY_PLACE = Set.of("row_number", "ntile", "lag", "lead");
+
+  private WindowLowering() {}
+
+  /** Whether a result depends on the order of rows that the SQL leaves tied. */
+  static boolean breaksTies(Windowing window) {
+    return window.calls().stream()
+        .anyMatch(
+            call -> call.getWindow().isRows() || OpenChoices.dependsOnOrder(call.getOperator()));
+  }
+
+  static Block lower(Query query, Windowing window, Block input) {
+    int width = input.fields().size();
+    Relation keyed =
+        query.name(input.plus(window.partitionKeys().stream().map(input::compute).toList()));
+    List<Integer> keys = Util.range(width, keyed.width());
+    Block rows = query.open(query.spread(keyed, keys));
+    List<String> partition =
+        Sql.concat(Sql.map(keys, rows::field), Stream.ofNullable(rows.mask()).toList());
+    List<Block.Field> results =
+        window.calls().stream().map(call -> new Block.Field(call(call, rows, partition))).toList();
+    return query.open(query.name(rows.keep(Util.range(width)).plus(results)));
+  }
+
+  private static String call(RexOver call, Block rows, List<String> partition) {
+    ExpressionSql sql = rows.expressions();
+    RexWindow window = call.getWindow();
+    String function = SourceAggregate.functionName(call.getOperator());
+    List<String> operands = Sql.map(call.getOperands(), sql::of);
+    List<String> order =
+        Sql.map(
+            window.orderKeys,
+            key -> Ordering.key(sql.of(key.left), key.getDirection(), key.getNullDirection()));
+    boolean framed = !BY_PEERS.contains(function) && !BY_PLACE.contains(function);
+    List<String> argumentOrder = List.of();
+    if (BY_PLACE.contains(function)
+        || (framed
+            && window.isRows()
+            && window.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER)) {
+      order = Sql.concat(order, rows.identity());
+    } else if (framed && OpenChoices.dependsOnOrder(call.getOperator())) {
+      // One more sort key would change which rows are peers, and so the frame.
+      argumentOrder =
+          call.isDistinct() ? operands.subList(0, 1) : Sql.concat(order, rows.identity());
+    }
+    return "%s(%s%s%s%s)%s OVER (%s%s%s)"
+        .formatted(
+            function,
+            call.isDistinct() ? "DISTINCT " : "",
+            SourceAggregate.arguments(call.getOperator(), operands),
+            Sql.clause("ORDER BY", argumentOrder),
+            call.ignoreNulls() ? " IGNORE NULLS" : "",
+            SourceAggregate.windowFilter(call.getOperator(), operands)
+                .map(filter -> " FILTER (WHERE " + filter + ")")
+                .orElse(""),
+            Sql.clause("PARTITION BY", partition),
+            Sql.clause("ORDER BY", order),
+            framed ? frame(window, sql) : "");
+  }
+
+  private static String frame(RexWindow window, ExpressionSql sql) {
+    Function<RexWindowBound, String> bound =
+        end ->
+            end.getOffset() == null
+                ? end.toString()
+                : sql.of(end.getOffset()) + (end.isPreceding() ? " PRECEDING" : " FOLLOWING");
+    String exclusion =
+        switch (window.getExclude()) {
+          case EXCLUDE_NO_OTHER -> "";
+          case EXCLUDE_CURRENT_ROW -> " EXCLUDE CURRENT ROW";
+          case EXCLUDE_GROUP -> " EXCLUDE GROUP";
+          case EXCLUDE_TIES -> " EXCLUDE TIES";
+        };
+    return " %s BETWEEN %s AND %s%s"
+        .formatted(
+            window.isRows() ? "ROWS" : "RANGE",
+            bound.apply(window.getLowerBound()),
+            bound.apply(window.getUpperBound()),
+            exclusion);
+  }
+}
