@@ -1,0 +1,154 @@
+package dev.sunstone.assess;
+
+import dev.sunstone.count.Comparison;
+import dev.sunstone.count.Counts;
+import dev.sunstone.count.Shape;
+import dev.sunstone.count.Tally;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Port;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Column;
+import dev.sunstone.source.Engine;
+import dev.sunstone.source.Staged;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Tokens;
+import dev.sunstone.worlds.Rerun;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+
+/** The warnings about one port. */
+record Cautions(Run run, PortQuery query, Shape shape) {
+
+  void splitIsInexact(String doubt) {
+    warn(
+        "split-inexact",
+        "`split` is not exact here, because "
+            + doubt
+            + ". Its counts may be off. Use --method worlds or auto.");
+  }
+
+  void fellToRerun(String cause) {
+    warn(
+        "fell-to-rerun",
+        "its SQL is run once for each world, because "
+            + cause
+            + ". That is slower, and gives no counts inside the plan.");
+  }
+
+  void openChoice(String choice, String method) {
+    warn(
+        "open-choice",
+        "%s may leave the database a choice among rows, and %s counts a different choice as a distortion. Order by a unique key."
+            .formatted(choice, method));
+  }
+
+  void aboutVolatility() {
+    query
+        .volatileFunction()
+        .ifPresent(
+            name ->
+                warn(
+                    "open-choice",
+                    name
+                        + "() changes from call to call, and that counts as a distortion. Leave it"
+                        + " out of the port."));
+  }
+
+  void aboutPairing(Tally tally) {
+    if (tally.doubtfulPairs()) {
+      warn(
+          "key-not-unique",
+          "several rows share a key and are compared within a tolerance, so a few more may be"
+              + " similar than were counted. Give it a unique `key`.");
+    }
+  }
+
+  /** Without a plan, any column that the SQL names may be one that decides. */
+  void aboutFreshValues(Optional<Port> plan, Rerun rerun) {
+    Set<String> named = Tokens.names(String.join("\n", run.source().withViews(query.sql())));
+    Stream<InputColumn> deciding =
+        plan.isPresent()
+            ? plan.get()
+                .nodes()
+                .flatMap(node -> node.decidingAttributes().stream())
+                .flatMap(attribute -> attribute.sources().stream())
+            : rerun.flaggedTables(query.sql()).stream()
+                .flatMap(
+                    table ->
+                        IntStream.range(0, table.columns().size())
+                            .mapToObj(i -> new InputColumn(table, i)))
+                .filter(
+                    column ->
+                        column.table().flaggedCells(column.position()) > 0
+                            && named.contains(column.name().toLowerCase(Locale.ROOT)));
+    deciding
+        .distinct()
+        .filter(column -> column.table().trueValues(column.position()).hasFresh())
+        .forEach(
+            column ->
+                warn(
+                    "fresh-value",
+                    "a filter, join or grouping reads %s, whose flagged cells take made-up values because %s. The counts are a guess."
+                        .formatted(
+                            column,
+                            column.table().isWholeKey(column.position())
+                                ? "it is the table's key"
+                                : "it has no other unflagged value")));
+  }
+
+  /**
+   * The engine works on a copy, and may round, average or collate otherwise than the source does.
+   */
+  void compareWithRemoteSource(Optional<Port> plan) {
+    Optional<Staged> own;
+    try {
+      own = run.source().remoteResult(query.text());
+    } catch (Problem refusal) {
+      if (refusal.kind() == Problem.Kind.SOURCE) {
+        throw refusal;
+      }
+      warn(
+          "source-differs",
+          "the source cannot run this SQL ("
+              + refusal.getMessage()
+              + "), so the counts are for DuckDB's reading of it.");
+      return;
+    }
+    if (own.isEmpty()
+        || query.openChoice(plan).isPresent()
+        || query.volatileFunction().isPresent()) {
+      return;
+    }
+    Engine engine = run.engine();
+    String copy = Sql.enclose(query.sql());
+    List<Column> common =
+        engine.describe("SELECT * FROM " + own.get().table() + " UNION ALL SELECT * FROM " + copy);
+    Counts counts =
+        Comparison.of(
+                engine,
+                new Shape(common, Util.range(common.size()), Map.of()),
+                own.get().table(),
+                copy)
+            .mean();
+    engine.drop(own.get().table());
+    if (counts.missed() + counts.extra() > 0) {
+      warn(
+          "source-differs",
+          "the source returns %d rows and Sunstone's copy %d, of which %d agree. The two round, average or compare text differently, and the counts are for the copy."
+              .formatted(
+                  Math.round(counts.observed()),
+                  Math.round(counts.similar() + counts.missed()),
+                  Math.round(counts.similar())));
+    }
+  }
+
+  private void warn(String code, String message) {
+    run.warnings().add(code, "Port " + query.name() + ": " + message);
+  }
+}

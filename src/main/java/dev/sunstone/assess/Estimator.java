@@ -1,0 +1,279 @@
+package dev.sunstone.assess;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.count.Comparison;
+import dev.sunstone.count.Fingerprint;
+import dev.sunstone.count.Masks;
+import dev.sunstone.count.Shape;
+import dev.sunstone.count.Tally;
+import dev.sunstone.parse.Unplannable;
+import dev.sunstone.plan.Exactness;
+import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Engine;
+import dev.sunstone.source.EngineFault;
+import dev.sunstone.split.Budget;
+import dev.sunstone.split.Interpreter;
+import dev.sunstone.split.Unsplittable;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.worlds.Rerun;
+import dev.sunstone.worlds.Worlds;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+
+/** Chooses the method for one port, runs it, and holds its observed rows to the database's own. */
+final class Estimator {
+  /** Above this many rows in flagged tables, sampling inside the database is much the faster. */
+  private static final long MOST_ROWS_TO_SPLIT = 2_000_000;
+
+  private final Engine engine;
+  private final Samplers samplers;
+  private final PortQuery query;
+  private final Shape shape;
+  private final Optional<Port> plan;
+  private final Cautions cautions;
+  private final DoubleConsumer progress;
+  private final Supplier<Fingerprint> ownResult;
+
+  /** The two methods that sample, over the same draws. */
+  record Samplers(Worlds worlds, Rerun rerun, int count) {}
+
+  /** A method cannot give a number that deserves trust. */
+  private static final class Declined extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Declined(String reason) {
+      super(reason);
+    }
+  }
+
+  Estimator(
+      Run run,
+      Samplers samplers,
+      PortQuery query,
+      Shape shape,
+      Optional<Port> plan,
+      DoubleConsumer progress) {
+    this.engine = run.engine();
+    this.samplers = samplers;
+    this.query = query;
+    this.shape = shape;
+    this.plan = plan;
+    this.cautions = new Cautions(run, query, shape);
+    this.progress = progress;
+    this.ownResult =
+        Suppliers.memoize(() -> Fingerprint.of(engine, shape.columns(), Sql.enclose(query.sql())));
+  }
+
+  Measurement measure(Method method) {
+    cautions.compareWithRemoteSource(plan);
+    if (plan.isEmpty() && (method == Method.SPLIT || method == Method.WORLDS)) {
+      throw refusal(
+          "`"
+              + method
+              + "` needs a plan, and "
+              + query.whyNoPlan()
+              + ". Use --method rerun or auto.");
+    }
+    if (plan.isPresent() && !plan.get().isReached()) {
+      return untouched(method == Method.AUTO ? Method.SPLIT : method, "no flag reaches it");
+    }
+    cautions.aboutFreshValues(plan, samplers.rerun());
+    cautions.aboutVolatility();
+    try {
+      return switch (method) {
+        case AUTO -> plan.isPresent() ? choose(plan.get()) : fallBack(query.whyNoPlan());
+        case SPLIT -> splitOnDemand(plan.orElseThrow());
+        case WORLDS -> worlds(plan.orElseThrow(), "it was asked for");
+        case RERUN -> rerun("it was asked for");
+      };
+    } catch (Declined declined) {
+      throw refusal(
+          declined.getMessage()
+              + ". Use --method "
+              + (method == Method.SPLIT ? "worlds" : "rerun")
+              + " or auto.");
+    }
+  }
+
+  private Measurement choose(Port port) {
+    String whyNotSplit =
+        Exactness.uncovered(port)
+            .map(Estimator::reached)
+            .or(() -> tooLarge(port))
+            .or(() -> Exactness.doubt(port))
+            .orElse(null);
+    if (whyNotSplit == null) {
+      try {
+        return split(port, Budget.modest(), "it is exact for this plan");
+      } catch (Declined declined) {
+        whyNotSplit = String.valueOf(declined.getMessage());
+      }
+    }
+    try {
+      return worlds(port, whyNotSplit);
+    } catch (Declined declined) {
+      return fallBack(String.valueOf(declined.getMessage()));
+    }
+  }
+
+  private Measurement splitOnDemand(Port port) throws Declined {
+    Optional<TrackedRel> uncovered = Exactness.uncovered(port);
+    if (uncovered.isPresent()) {
+      throw new Declined(
+          "`split` does not cover the operator "
+              + uncovered.get().operator()
+              + " ("
+              + uncovered.get().detail()
+              + ")");
+    }
+    Optional<String> doubt = Exactness.doubt(port);
+    Measurement measurement =
+        split(
+            port,
+            Budget.utmost(),
+            "it was asked for, and " + (doubt.isEmpty() ? "is exact for this plan" : "may be off"));
+    doubt.ifPresent(cautions::splitIsInexact);
+    return measurement;
+  }
+
+  private Measurement split(Port port, Budget budget, String reason) throws Declined {
+    long ownRows = ownResult.get().rows();
+    Tally tally = attempt(() -> Interpreter.evaluate(engine, port, budget));
+    if (tally.rows() != ownRows
+        && query.openChoice(plan).isEmpty()
+        && query.volatileFunction().isEmpty()) {
+      throw new Declined(
+          "the plan gives %d observed rows where the database gives %d"
+              .formatted(tally.rows(), ownRows));
+    }
+    return Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false);
+  }
+
+  private Measurement worlds(Port port, String reason) throws Declined {
+    Fingerprint own = ownResult.get();
+    Worlds.Outcome outcome = attempt(() -> samplers.worlds().evaluate(port, progress));
+    if (!own.matches(outcome.observed())
+        && query.openChoice(plan).isEmpty()
+        && query.volatileFunction().isEmpty()) {
+      throw new Declined(
+          "the plan's observed rows are not those that the database gives for the SQL");
+    }
+    return sampled(Method.WORLDS, reason, outcome.tally());
+  }
+
+  private Measurement fallBack(String cause) {
+    Measurement measurement = rerun(cause);
+    cautions.fellToRerun(cause);
+    return measurement;
+  }
+
+  private Measurement rerun(String reason) {
+    Rerun rerun = samplers.rerun();
+    rerun
+        .hiddenRead(query.sql())
+        .ifPresent(
+            read -> {
+              throw refusal(
+                  "`"
+                      + read
+                      + "` may read a flagged table where no repair can replace it. Select from the"
+                      + " table by its name.");
+            });
+    if (rerun.flaggedTables(query.sql()).isEmpty()) {
+      return untouched(Method.RERUN, reason);
+    }
+    query.openChoice(plan).ifPresent(choice -> cautions.openChoice(choice, "`rerun`"));
+    Tally tally =
+        engine.withStored(
+            "SELECT * FROM " + Sql.enclose(query.sql()),
+            observed -> {
+              try {
+                return rerun.evaluate(query.sql(), observed, shape, progress);
+              } catch (Problem failure) {
+                throw Problem.of(failure.kind(), drawnValueFailed(failure), failure);
+              }
+            });
+    return sampled(Method.RERUN, reason, tally);
+  }
+
+  /** With nothing to repair, every world is the observed one. */
+  private Measurement untouched(Method method, String reason) {
+    // Counting alone would let the engine skip a column on which the port fails.
+    ownResult.get();
+    Masks one = new Masks(1);
+    String rows =
+        "(SELECT *, %s AS m FROM %s AS r(%s))"
+            .formatted(
+                one.full(),
+                Sql.enclose(query.sql()),
+                Sql.list(Sql.columns(shape.columns().size())));
+    Tally tally = new Comparison(engine, shape, one).ofUntouched(rows);
+    return Measurement.of(
+        method.toString(),
+        reason,
+        shape,
+        Tally.allSimilar(tally.rows(), samplers.count(), tally.cells()),
+        true);
+  }
+
+  private Measurement sampled(Method method, String reason, Tally tally) {
+    cautions.aboutPairing(tally);
+    return Measurement.of(method.toString(), reason, shape, tally, true);
+  }
+
+  /** The port's own SQL has already run on the observed data, so a failure here is not its own. */
+  private static <T> T attempt(Supplier<T> method) throws Declined {
+    try {
+      return method.get();
+    } catch (Unsplittable e) {
+      throw new Declined(e.reason());
+    } catch (Unplannable e) {
+      throw new Declined(e.reason());
+    } catch (Problem failure) {
+      if (failure.kind() == Problem.Kind.SOURCE) {
+        throw failure;
+      }
+      throw new Declined(
+          EngineFault.isAboutValues(failure)
+              ? drawnValueFailed(failure)
+              : "the engine refused the plan's SQL (" + failure.getMessage() + ")");
+    }
+  }
+
+  private static String drawnValueFailed(Problem failure) {
+    return EngineFault.isAboutValues(failure)
+        ? "the port runs on the observed data, but a drawn value caused it to fail ("
+            + failure.getMessage()
+            + ")"
+        : failure.getMessage();
+  }
+
+  private static String reached(TrackedRel node) {
+    return "flags reach the "
+        + node.operator()
+        + " ("
+        + StringUtils.abbreviate(node.detail(), 60)
+        + ")";
+  }
+
+  private static Optional<String> tooLarge(Port port) {
+    long rows =
+        port.nodes(Scan.class).stream()
+            .filter(Scan::isReached)
+            .mapToLong(scan -> scan.table().rowCount())
+            .sum();
+    return rows > MOST_ROWS_TO_SPLIT
+        ? Optional.of(String.format(Locale.ROOT, "its flagged tables have %,d rows", rows))
+        : Optional.empty();
+  }
+
+  private static Problem refusal(String message) {
+    return Problem.of(Problem.Kind.INPUT, message, null);
+  }
+}

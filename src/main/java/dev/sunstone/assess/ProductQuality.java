@@ -1,0 +1,50 @@
+package dev.sunstone.assess;
+
+import dev.sunstone.count.Counts;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The paper's formula 2: the weighted mean over the ports that have a quality. */
+final class ProductQuality {
+  private ProductQuality() {}
+
+  /** Null if a port failed, since the mean of the others would pass for the product's. */
+  static @Nullable Double of(List<PortResult> ports) {
+    return mean(ports, Measurement::counts);
+  }
+
+  /** Null unless every port was sampled, for an exact expectation comes with no spread. */
+  static @Nullable Interval interval(List<PortResult> ports) {
+    int worlds =
+        ports.stream()
+            .mapToInt(port -> port.measurement() == null ? 0 : port.measurement().worlds().size())
+            .min()
+            .orElse(0);
+    return Interval.around(
+        of(ports),
+        IntStream.range(0, worlds)
+            .boxed()
+            .flatMap(world -> Stream.ofNullable(mean(ports, m -> m.worlds().get(world))))
+            .toList());
+  }
+
+  private static @Nullable Double mean(
+      List<PortResult> ports, Function<Measurement, Counts> counts) {
+    double sum = 0;
+    double weights = 0;
+    for (PortResult port : ports) {
+      if (port.measurement() == null) {
+        return null;
+      }
+      Double quality = counts.apply(port.measurement()).quality();
+      if (quality != null) {
+        sum += port.weight() * quality;
+        weights += port.weight();
+      }
+    }
+    return weights == 0 ? null : sum / weights;
+  }
+}

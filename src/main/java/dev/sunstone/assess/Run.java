@@ -1,0 +1,82 @@
+package dev.sunstone.assess;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.label.CheckCount;
+import dev.sunstone.label.Labels;
+import dev.sunstone.parse.Planner;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.source.Activity;
+import dev.sunstone.source.Engine;
+import dev.sunstone.source.Source;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.Supplier;
+
+/** What the steps of one command share: the open source, its labels and the warnings. */
+final class Run implements AutoCloseable {
+  private final Product product;
+  private final Warnings warnings;
+  private final Source source;
+  private final Supplier<Planner> planner;
+  private final Labels labels;
+
+  Run(Product product, Instant now, Activity activity, Warnings warnings) {
+    this.product = product;
+    this.warnings = warnings;
+    this.source = Source.open(product.source(), product, now, activity, warnings);
+    this.planner = Suppliers.memoize(() -> new Planner(source, product.parameters()));
+    try {
+      this.labels = new Labels(source, product.parameters());
+    } catch (RuntimeException e) {
+      source.close();
+      throw e;
+    }
+  }
+
+  Product product() {
+    return product;
+  }
+
+  Source source() {
+    return source;
+  }
+
+  Engine engine() {
+    return source.engine();
+  }
+
+  Labels labels() {
+    return labels;
+  }
+
+  Planner planner() {
+    return planner.get();
+  }
+
+  Warnings warnings() {
+    return warnings;
+  }
+
+  List<CheckCount> checkCounts() {
+    return labels.inputs().stream().flatMap(table -> table.checkCounts().stream()).toList();
+  }
+
+  /** Gives a port its weight, and keeps its failure from stopping the others. */
+  PortResult guarded(Output output, DoubleFunction<PortResult> work) {
+    double weight = output.weight() / product.outputs().stream().mapToDouble(Output::weight).sum();
+    try {
+      return work.apply(weight);
+    } catch (Problem problem) {
+      return PortResult.failed(output.name(), weight, problem.at(output.sql().place()));
+    }
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.sunstone.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code sunstone} command. */
+@Command(
+    name = "sunstone",
+    description = "Estimates what bad input cells do to the tables that people read.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:done",
+      "1:the quality is below --fail-under",
+      "2:the command, the product file, the SQL or a data file is wrong",
+      "3:the source failed, or Sunstone did"
+    },
+    subcommands = {AssessCommand.class, ExplainCommand.class, AuditCommand.class})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+  }
+
+  /** Runs a command, and gives its exit code. */
+  public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
+    int code =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(Main::badUsage)
+            .execute(arguments);
+    out.flush();
+    err.flush();
+    return code;
+  }
+
+  private static int badUsage(CommandLine.ParameterException e, String[] arguments) {
+    CommandLine command = e.getCommandLine();
+    // An argument that was not understood may be a URL with a password in it.
+    command
+        .getErr()
+        .println("error: " + e.getMessage().replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
+    CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
+    command.getErr().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    return ExitCode.BAD_INPUT;
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), true);
+  }
+
+  /** Reads the version from the jar. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "sunstone "
+            + Objects.toString(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.sunstone.cli;
+
+import dev.sunstone.assess.Method;
+import dev.sunstone.assess.Settings;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how to estimate. */
+final class MethodOptions {
+  private static final int MOST_WORLDS = 100_000;
+
+  @Option(
+      names = "--method",
+      paramLabel = "METHOD",
+      description = "auto (the default), split, worlds or rerun.")
+  private Method method = Method.AUTO;
+
+  @Option(
+      names = "--worlds",
+      paramLabel = "N",
+      description =
+          "The repairs to draw. Default: 16, or 62 when fewer than 10,000 cells are flagged.")
+  private @Nullable Integer worlds;
+
+  @Option(names = "--seed", paramLabel = "N", description = "Chooses the repairs. Default: 1.")
+  private long seed = Settings.DEFAULT_SEED;
+
+  Settings settings() {
+    if (worlds != null && (worlds < 1 || worlds > MOST_WORLDS)) {
+      throw Problem.input(Place.option("--worlds"), "give a number from 1 to " + MOST_WORLDS + ".");
+    }
+    return new Settings(
+        method, worlds == null ? OptionalInt.empty() : OptionalInt.of(worlds), seed);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.sunstone.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.assess.Assessment;
+import dev.sunstone.assess.Assessor;
+import dev.sunstone.assess.PortResult;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Product;
+import dev.sunstone.report.JsonReport;
+import dev.sunstone.report.TextReport;
+import dev.sunstone.source.Activity;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands share: reading the product, writing the report, and the exit code. */
+abstract class ReportCommand implements Callable<Integer> {
+  private enum Format {
+    TEXT,
+    JSON
+  }
+
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec spec;
+
+  @Mixin private ProductOptions product = new ProductOptions();
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description = "Writes the report here, not to standard output.")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--fail-under",
+      paramLabel = "Q",
+      description = "Exits with 1 if the product's quality is below Q, from 0 to 1.")
+  private @Nullable Double failUnder;
+
+  @Option(names = "--debug", description = "Prints stack traces.")
+  private boolean debug;
+
+  abstract Assessment run(Assessor assessor, Product product);
+
+  @Override
+  public final Integer call() {
+    CommandLine command = requireNonNull(spec).commandLine();
+    PrintWriter err = command.getErr();
+    Warnings warnings = new Warnings();
+    Activity activity = new Activity();
+    try (Interruption unused = new Interruption(activity)) {
+      Assessment result = withGateWarning(assess(activity, warnings, err), warnings);
+      printWarnings(warnings, err);
+      String report = format == Format.JSON ? JsonReport.render(result) : TextReport.render(result);
+      if (output == null) {
+        command.getOut().print(report);
+        command.getOut().flush();
+      } else {
+        OutputFile.replace(output, report);
+      }
+      return exitCode(result, err);
+    } catch (CancellationException e) {
+      err.println("Interrupted.");
+      return ExitCode.FAILURE;
+    } catch (Problem problem) {
+      printWarnings(warnings, err);
+      return fail(problem.getMessage(), problem, err);
+    } catch (OutOfMemoryError e) {
+      return fail(
+          "out of memory. Use --method worlds, or raise the heap with SUNSTONE_JAVA_OPTS=-Xmx4g.",
+          e,
+          err);
+    } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError bug) {
+      return fail(
+          "this is a bug in Sunstone (" + bug + "). Please report it with the output of --debug.",
+          bug,
+          err);
+    }
+  }
+
+  private Assessment assess(Activity activity, Warnings warnings, PrintWriter err) {
+    if (failUnder != null && !(failUnder >= 0 && failUnder <= 1)) {
+      throw Problem.input(
+          Place.option("--fail-under"), "a quality lies between 0 and 1. Write 0.95 for 95%.");
+    }
+    if (output != null) {
+      OutputFile.requireFolder(output);
+    }
+    try (TerminalProgress progress = new TerminalProgress(err)) {
+      return run(new Assessor(activity, warnings, progress), product.read());
+    }
+  }
+
+  private Assessment withGateWarning(Assessment result, Warnings warnings) {
+    if (failUnder != null && result.kind() == Assessment.Kind.PLAN_ONLY) {
+      throw Problem.input(
+          Place.option("--fail-under"),
+          "with --no-run there is no quality to test. Leave one out.");
+    }
+    if (failUnder != null
+        && result.quality() == null
+        && result.ports().stream().allMatch(port -> port.error() == null)) {
+      warnings.add(
+          "empty-product",
+          "The product has no rows and so no quality. It passes --fail-under untested.");
+    }
+    return result.withWarnings(warnings.list());
+  }
+
+  private int exitCode(Assessment result, PrintWriter err) {
+    int code = ExitCode.DONE;
+    for (PortResult port : result.ports()) {
+      if (port.error() != null) {
+        code =
+            Math.max(
+                code,
+                fail("port " + port.name() + ": " + port.error().getMessage(), port.error(), err));
+      }
+    }
+    if (failUnder != null && result.quality() != null && result.quality() < failUnder) {
+      err.println(
+          "The quality, " + result.quality() + ", is below --fail-under " + failUnder + ".");
+      return ExitCode.GATE_FAILED;
+    }
+    return code;
+  }
+
+  private int fail(String message, Throwable cause, PrintWriter err) {
+    err.println("error: " + message);
+    if (debug) {
+      cause.printStackTrace(err);
+    }
+    return cause instanceof Problem problem ? ExitCode.of(problem) : ExitCode.FAILURE;
+  }
+
+  private static void printWarnings(Warnings warnings, PrintWriter err) {
+    warnings.list().forEach(warning -> err.println("warning: " + warning.message()));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sunstone.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.assess.Assessment;
+import dev.sunstone.assess.Interval;
+import dev.sunstone.assess.Measurement;
+import dev.sunstone.assess.PlanNode;
+import dev.sunstone.assess.PortResult;
+import dev.sunstone.count.Counts;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON form of a result. Its fields are a promise to scripts: add to them, and change none. */
+public final class JsonReport {
+  private static final int FORMAT_VERSION = 1;
+
+  private JsonReport() {}
+
+  public static String render(Assessment result) {
+    ObjectNode root =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("formatVersion", FORMAT_VERSION)
+            .put("product", result.product());
+    quality(root, result.quality(), result.interval());
+    root.put("prior", result.prior()).put("seed", result.seed()).put("worlds", result.worlds());
+    ArrayNode checks = root.putArray("checks");
+    result
+        .checks()
+        .forEach(
+            check ->
+                checks
+                    .addObject()
+                    .put("name", check.name())
+                    .put("flagged", check.flagged())
+                    .put("rows", check.rows()));
+    ArrayNode ports = root.putArray("ports");
+    result.ports().forEach(port -> port(ports.addObject(), port));
+    ArrayNode warnings = root.putArray("warnings");
+    result
+        .warnings()
+        .forEach(
+            warning ->
+                warnings.addObject().put("code", warning.code()).put("message", warning.message()));
+    return root.toPrettyString() + "\n";
+  }
+
+  private static void port(ObjectNode json, PortResult port) {
+    json.put("name", port.name()).put("weight", port.weight());
+    if (port.key() == null) {
+      json.putNull("key");
+    } else {
+      port.key().forEach(json.putArray("key")::add);
+    }
+    Optional<Measurement> measured = Optional.ofNullable(port.measurement());
+    json.put("rows", measured.map(Measurement::rows).orElse(null));
+    json.put("method", measured.map(Measurement::method).orElse(null))
+        .put("reason", measured.map(Measurement::reason).orElse(null));
+    counts(json, measured.map(Measurement::counts));
+    quality(
+        json,
+        measured.map(m -> m.counts().quality()).orElse(null),
+        measured.map(Measurement::interval).orElse(null));
+    ArrayNode columns = json.putArray("columns");
+    for (Measurement.ColumnResult column : measured.map(Measurement::columns).orElse(List.of())) {
+      columns
+          .addObject()
+          .put("name", column.name())
+          .put("wrong", column.wrong())
+          .put("relativeError", column.relativeError());
+    }
+    if (port.plan() != null) {
+      node(json.putObject("plan"), port.plan());
+    }
+    if (port.error() != null) {
+      json.put("error", port.error().getMessage());
+    }
+  }
+
+  private static void node(ObjectNode json, PlanNode node) {
+    json.put("id", node.id()).put("operator", node.operator()).put("detail", node.detail());
+    counts(json, Optional.ofNullable(node.counts()));
+    json.put("note", node.note());
+    ArrayNode inputs = json.putArray("inputs");
+    node.inputs().forEach(input -> node(inputs.addObject(), input));
+  }
+
+  private static void counts(ObjectNode json, Optional<Counts> counts) {
+    json.put("similar", counts.map(Counts::similar).orElse(null))
+        .put("different", counts.map(Counts::different).orElse(null))
+        .put("missed", counts.map(Counts::missed).orElse(null))
+        .put("extra", counts.map(Counts::extra).orElse(null));
+  }
+
+  private static void quality(
+      ObjectNode json, @Nullable Double quality, @Nullable Interval interval) {
+    json.put("quality", quality);
+    if (interval == null) {
+      json.putNull("interval");
+    } else {
+      json.putArray("interval").add(interval.low()).add(interval.high());
+    }
+  }
+}

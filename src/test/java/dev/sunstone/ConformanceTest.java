@@ -1,0 +1,117 @@
+package dev.sunstone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sunstone.support.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds every method to counts that were found by listing all possible worlds. */
+class ConformanceTest {
+  private static final Path CASES = Path.of("src/test/resources/conformance");
+
+  static Stream<String> cases() throws IOException {
+    try (Stream<Path> folders = Files.list(CASES)) {
+      return folders.map(folder -> folder.getFileName().toString()).sorted().toList().stream();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void splitIsExactOnTheClosedForms(String name) throws IOException {
+    Map<String, JsonNode> ports = Cli.json("assess", product(name), "--method", "split").ports();
+    expected(name)
+        .forEach(
+            (port, expected) -> {
+              if (expected.get("closedForm").asBoolean()) {
+                check(port, ports.get(port), expected, 1);
+              } else if (!ports.get(port).has("error")
+                  && !ports.get(port).get("reason").asText().contains("may be off")) {
+                // It may cover more than the closed forms, but it must not be wrong without saying
+                // so.
+                check(port, ports.get(port), expected, 1);
+              }
+            });
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void autoSplitsTheClosedFormsAndSamplesTheRest(String name) throws IOException {
+    int worlds = name.equals("recursion") ? 62 : 620;
+    Map<String, JsonNode> ports = Cli.json("assess", product(name), "--worlds", worlds).ports();
+    expected(name)
+        .forEach(
+            (port, expected) -> {
+              check(port, ports.get(port), expected, worlds);
+              String method = ports.get(port).get("method").asText();
+              if (expected.get("closedForm").asBoolean()) {
+                assertThat(method)
+                    .as("%s: %s", port, ports.get(port).get("reason"))
+                    .isEqualTo("split");
+              } else if (!name.equals("recursion")) {
+                assertThat(method)
+                    .as("%s: %s", port, ports.get(port).get("reason"))
+                    .isNotEqualTo("rerun");
+              }
+            });
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void worldsMatchesTheExpectedCountsAndRerunMatchesWorlds(String name) throws IOException {
+    Map<String, JsonNode> rerun =
+        Cli.json("assess", product(name), "--method", "rerun", "--worlds", 5).ports();
+    if (name.equals("recursion")) {
+      expected(name).forEach((port, expected) -> check(port, rerun.get(port), expected, 5));
+      return;
+    }
+    Map<String, JsonNode> many =
+        Cli.json("assess", product(name), "--method", "worlds", "--worlds", 248).ports();
+    Map<String, JsonNode> few =
+        Cli.json("assess", product(name), "--method", "worlds", "--worlds", 5).ports();
+    expected(name)
+        .forEach(
+            (port, expected) -> {
+              check(port, many.get(port), expected, 248);
+              assertThat(Cli.counts(rerun.get(port)))
+                  .as(port)
+                  .containsExactly(Cli.counts(few.get(port)));
+            });
+  }
+
+  /**
+   * A sampling method must lie within 4.5 standard errors, and so be exact where all worlds agree.
+   */
+  private static void check(String name, JsonNode port, JsonNode expected, int worlds) {
+    double[] counts = Cli.counts(port);
+    assertThat(port.get("rows").asLong()).as(name).isEqualTo(expected.get("rows").asLong());
+    for (int i = 0; i < counts.length; i++) {
+      double spread =
+          port.get("method").asText().equals("split") ? 0 : expected.get("sd").get(i).asDouble();
+      assertThat(counts[i])
+          .as("%s %s", name, Cli.COUNTS.get(i))
+          .isCloseTo(Cli.counts(expected)[i], within(1e-6 + 4.5 * spread / Math.sqrt(worlds)));
+    }
+  }
+
+  private static Path product(String name) {
+    return CASES.resolve(name).resolve("product.yaml");
+  }
+
+  private static Map<String, JsonNode> expected(String name) throws IOException {
+    Map<String, JsonNode> ports = new LinkedHashMap<>();
+    new ObjectMapper()
+        .readTree(CASES.resolve(name).resolve("expected.json").toFile())
+        .forEachEntry(ports::put);
+    return ports;
+  }
+}

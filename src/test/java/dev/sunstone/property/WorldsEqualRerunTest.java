@@ -1,0 +1,105 @@
+package dev.sunstone.property;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sunstone.support.Cli;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The lowered plan gives exactly what running the SQL in each world gives. */
+class WorldsEqualRerunTest {
+  private static final int PORTS = 20;
+  private static final int WORLDS = 3;
+
+  @TempDir Path folder;
+
+  static LongStream seeds() {
+    return RandomProduct.seeds(300, PORTS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void onNestedQueries(long seed) throws Exception {
+    Dice dice = new Dice(seed);
+    List<RandomTable> tables =
+        RandomProduct.tables(dice, 9, 1 + dice.below(5), 1 + dice.below(4), dice.below(3));
+    RandomProduct product =
+        new RandomProduct(
+            tables, Stream.generate(new NestedQueries(dice, false)::next).limit(PORTS).toList());
+    Path file = product.write(folder);
+    Map<String, JsonNode> worlds =
+        Cli.json("assess", file, "--method", "worlds", "--worlds", WORLDS, "--seed", seed).ports();
+    Map<String, JsonNode> rerun =
+        Cli.json("assess", file, "--method", "rerun", "--worlds", WORLDS, "--seed", seed).ports();
+
+    assertThat(rerun.values().stream().filter(port -> !port.has("error")))
+        .as("SQL that DuckDB runs")
+        .hasSizeGreaterThan(PORTS / 2);
+    List<String> faults = new ArrayList<>();
+    rerun.forEach(
+        (name, expected) -> {
+          JsonNode actual = worlds.get(name);
+          if (!expected.has("error") && !summary(actual).equals(summary(expected))) {
+            faults.add(
+                "seed %d port %s: %s, not %s: %s"
+                    .formatted(
+                        seed,
+                        name,
+                        summary(actual),
+                        summary(expected),
+                        product.ports().get(Integer.parseInt(name)).sql()));
+          }
+        });
+    assertThat(faults).withFailMessage(() -> "\n" + String.join("\n", faults)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void unflaggedDataHasQualityOneDespiteTies(long seed) throws Exception {
+    Dice dice = new Dice(seed);
+    List<RandomTable> tables = RandomProduct.tables(dice, 9, 0, 0, 0);
+    tables.forEach(
+        table ->
+            table.rows().forEach(row -> row[RandomTable.B] = dice.pick(0.1, 0.2, 0.7, 1e9 + 0.3)));
+    // A flagged row that every port filters out makes the plans run, and changes nothing.
+    tables.forEach(table -> table.rows().add(new Object[] {99L, 1L, 1L, 0.1, "x", "-k-a-b-s-"}));
+    NestedQueries queries = new NestedQueries(dice, true);
+    List<RandomProduct.Query> ports =
+        Stream.generate(queries::next)
+            .limit(PORTS / 4)
+            .map(
+                query ->
+                    new RandomProduct.Query(
+                        query.sql().replaceAll("FROM ([rtu])\\b", "FROM $1 WHERE id < 99"),
+                        query.key(),
+                        Map.of()))
+            .toList();
+    Cli.json("assess", new RandomProduct(tables, ports).write(folder), "--worlds", WORLDS)
+        .ports()
+        .forEach(
+            (name, port) -> {
+              if (port.get("method").asText().matches("worlds|split")) {
+                assertThat(Cli.counts(port))
+                    .as(ports.get(Integer.parseInt(name)).sql())
+                    .containsExactly(port.get("rows").asDouble(), 0, 0, 0);
+              }
+            });
+  }
+
+  private static String summary(JsonNode port) {
+    return port.has("error")
+        ? port.get("error").asText()
+        : Arrays.toString(Cli.counts(port))
+            + port.get("columns").findValuesAsText("wrong")
+            + port.get("interval");
+  }
+}

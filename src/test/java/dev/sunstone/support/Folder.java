@@ -1,0 +1,46 @@
+package dev.sunstone.support;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** A scratch folder in which a test writes a product and its data. */
+public record Folder(Path path) {
+  public Path write(String name, String content) {
+    try {
+      Path file = path.resolve(name);
+      Files.createDirectories(file.getParent());
+      return Files.writeString(file, content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A CSV file under {@code data}, given line by line. */
+  public Folder table(String name, String... lines) {
+    write("data/" + name + ".csv", String.join("\n", lines) + "\n");
+    return this;
+  }
+
+  /** A product over the files under {@code data}, given the rest of its YAML. */
+  public Path product(String yaml) {
+    return write("product.yaml", "source: data\n" + yaml);
+  }
+
+  /** Runs statements in a database, and closes it again. */
+  public static void execute(String url, String... statements) {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
