@@ -205,7 +205,7 @@ final class Estimator {
   /** With nothing to repair, every world is the observed one. */
   private Measurement untouched(Method method, String reason) {
     // Counting alone would let the engine skip a column on which the port fails.
-    ownResult.get();
+    long ownRows = ownResult.get().rows();
     Masks one = new Masks(1);
     String rows =
         "(SELECT *, %s AS m FROM %s AS r(%s))"
@@ -218,7 +218,7 @@ final class Estimator {
         method.toString(),
         reason,
         shape,
-        Tally.allSimilar(tally.rows(), samplers.count(), tally.cells()),
+        Tally.allSimilar(ownRows, samplers.count(), tally.cells()),
         true);
   }
 

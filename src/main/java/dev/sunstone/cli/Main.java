@@ -54,7 +54,10 @@ public final class Main {
     // An argument that was not understood may be a URL with a password in it.
     command
         .getErr()
-        .println("error: " + e.getMessage().replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
+        .println(
+            "error: "
+                + String.valueOf(e.getMessage())
+                    .replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
     CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
     command.getErr().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
     return ExitCode.BAD_INPUT;

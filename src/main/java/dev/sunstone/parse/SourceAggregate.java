@@ -20,6 +20,10 @@ import org.apache.calcite.util.Optionality;
 
 /** An aggregate or window function that, like a {@link SourceOperator}, is left to the database. */
 public final class SourceAggregate extends SqlAggFunction {
+  /** The value of a scalar sub-query. Calcite's own SINGLE_VALUE takes no FILTER. */
+  public static final SourceAggregate SINGLE_VALUE =
+      new SourceAggregate("single_value", Template.of("", ""), false);
+
   private final String function;
   private final Template arguments;
   private final boolean filtered;

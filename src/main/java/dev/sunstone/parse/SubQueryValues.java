@@ -59,6 +59,10 @@ final class SubQueryValues extends RexShuttle {
                 throw new Unplannable(
                     "the plan has no operator for a sub-query under " + subQuery.getOperator());
           };
+      if (!value.getType().equals(original.getType())) {
+        // Calcite's rules insist that a rewrite keeps the row type, nullness included.
+        value = rex.makeAbstractCast(original.getType(), value, false);
+      }
       known.put(original, value);
     }
     return value;
@@ -77,7 +81,7 @@ final class SubQueryValues extends RexShuttle {
     return builder
         .aggregate(
             builder.groupKey(),
-            builder.aggregateCall(SqlStdOperatorTable.SINGLE_VALUE, builder.field(0)))
+            builder.aggregateCall(SourceAggregate.SINGLE_VALUE, builder.field(0)))
         .build();
   }
 

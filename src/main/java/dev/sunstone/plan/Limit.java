@@ -1,5 +1,7 @@
 package dev.sunstone.plan;
 
+import static org.assertj.core.api.Assertions.offset;
+
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.OptionalLong;

@@ -38,7 +38,7 @@ final class AggregateSql {
     List<String> conditions =
         call.hasFilter() ? Sql.concat(alsoWhere, Sql.column(call.filterArg)) : alsoWhere;
     String filter = conditions.isEmpty() ? "" : " FILTER (WHERE " + Sql.and(conditions) + ")";
-    if (call.getAggregation().getKind() == SqlKind.SINGLE_VALUE) {
+    if (call.getAggregation().equals(SourceAggregate.SINGLE_VALUE)) {
       return Dialect.singleValue(arguments, filter);
     }
     List<String> order =
