@@ -1,6 +1,5 @@
 package dev.sunstone.plan;
 
-import static org.assertj.core.api.Assertions.offset;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;

@@ -1,0 +1,63 @@
+package dev.sunstone.bench;
+
+import dev.sunstone.support.Cli;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import dev.sunstone.tpch.Fault;
+import java.io.IOException;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Locale;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import dev.sunstone.tpch.Tpch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+
+/** Runs one benchmark, and prints its table as Markdown. {@code bin/benchmark} starts it. */
+public final class Benchmark {
+  static final Path FOLDER = Path.of(System.getProperty("benchmark.folder", "target/benchmark"));
+
+  private Benchmark() {}
+
+  public static void main(String[] arguments) throws Exception {
+    List<String> rest = Stream.of(arguments).skip(1).toList();
+    switch (arguments.length == 0 ? "" : arguments[0]) {
+      case "worlds" -> WorldsBenchmark.run(rest);
+      case "split" -> SplitBenchmark.run();
+      case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));
+      default -> throw new IllegalArgumentException("Choose worlds, split or paper.");
+    }
+  }
+
+  static Tpch tpch(double scale) throws IOException, SQLException {
+    return new Tpch(FOLDER.resolve("tpch-" + scale + ".duckdb"), Fault.USUAL, 100).generate(scale);
+  }
+
+  static Connection readOnly(Tpch tpch) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("duckdb.read_only", "true");
+    return DriverManager.getConnection(tpch.url(), settings);
+  }
+
+  /** A refusal is quick, and must not pass for a good time. */
+  static Cli succeeded(Cli run) {
+    assertThat(run.code()).as(run.err()).isZero();
+    return run;
+  }
+
+  static void header(String... titles) {
+    row((Object[]) titles);
+    System.out.println("|---".repeat(titles.length) + "|");
+  }
+
+  static void row(Object... cells) {
+    System.out.println(Stream.of(cells).map(cell -> cell instanceof Double ? String.format(Locale.ROOT, "%.2f", cell) : cell.toString()).collect(joining(" | ", "| ", " |")));
+  }
+
+  static void printHeap() {
+    System.out.printf("%nThe heap was limited to %d MB.%n", Runtime.getRuntime().maxMemory() >> 20);
+  }
+}

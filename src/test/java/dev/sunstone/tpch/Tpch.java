@@ -1,0 +1,114 @@
+package dev.sunstone.tpch;
+
+import java.util.Set;
+import dev.sunstone.sql.Tokens;
+
+import java.util.Collection;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import com.google.common.io.Resources;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.apache.commons.lang3.StringUtils;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import static java.util.stream.Collectors.joining;
+
+/** A TPC-H database in a DuckDB file, in which one cell in {@code oneIn} of some columns is bad. */
+public record Tpch(Path file, List<Fault> faults, int oneIn) {
+  public static final int QUERIES = 22;
+  private static final Map<String, String> KEYS = Map.of(
+      "lineitem", "l_orderkey, l_linenumber", "orders", "o_orderkey", "customer", "c_custkey", "part", "p_partkey",
+      "partsupp", "ps_partkey, ps_suppkey", "supplier", "s_suppkey", "nation", "n_nationkey", "region", "r_regionkey");
+
+  public String url() {
+    return "jdbc:duckdb:" + file.toAbsolutePath();
+  }
+
+  /** Writes the file, unless an earlier run has. */
+  public Tpch generate(double scale) throws IOException, SQLException {
+    if (!Files.exists(file)) {
+      Files.createDirectories(file.toAbsolutePath().getParent());
+      Path partial = file.resolveSibling("partial.duckdb");
+      Files.deleteIfExists(partial);
+      try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + partial);
+          Statement statement = connection.createStatement()) {
+        for (TpchTable<?> table : TpchTable.getTables()) {
+          load(statement, table, scale);
+        }
+        statement.execute(statements(15)[0]);
+      }
+      Files.move(partial, file);
+    }
+    return this;
+  }
+
+  /** The text of a query. Query 15 reads a view, which the database holds. */
+  public static String query(int number) {
+    return statements(number)[number == 15 ? 1 : 0];
+  }
+
+  /** The tables that a query reads, itself or through its view. */
+  public static List<String> tables(int number) {
+    Set<String> names = Tokens.names(String.join("\n", statements(number)));
+    return KEYS.keySet().stream().filter(names::contains).sorted().toList();
+  }
+
+/** A product with the checks of these tables, and these ports. */
+  public String product(Collection<String> tables, Map<String, String> ports) {
+    StringBuilder yaml = new StringBuilder("source: " + url() + "\ninputs:\n");
+    for (String table : tables) {
+      String checks = faultsOf(table).stream().map(fault -> "{column: " + fault.column() + ", " + fault.check() + "}").collect(joining(", "));
+      yaml.append("  %s: {key: [%s], checks: [%s]}\n".formatted(table, KEYS.get(table), checks));
+    }
+    yaml.append("outputs:\n");
+    ports.forEach((name, sql) -> yaml.append("  " + name + ":\n    sql: |\n" + sql.strip().indent(6)));
+    return yaml.toString();
+  }
+
+  public List<Fault> faultsOf(String table) {
+    return faults.stream().filter(fault -> fault.table().equals(table)).toList();
+  }
+
+  private static String[] statements(int number) {
+    try {
+      return Resources.toString(Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8).split(";(?=\\s*\\n|$)");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void load(Statement statement, TpchTable<?> table, double scale) throws IOException, SQLException {
+    String name = table.getTableName();
+    Path text = file.resolveSibling(name + ".tbl");
+    try (Writer out = Files.newBufferedWriter(text)) {
+      for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
+        out.append(StringUtils.chop(row.toLine())).append('\n');
+      }
+    }
+    String columns = table.getColumns().stream().map(column -> column.getColumnName() + ": '" + type(column) + "'").collect(joining(", "));
+    String spoilt = faultsOf(name).stream()
+        .map(fault -> "CASE WHEN hash(hash(%s, '%s')) %% %d = 0 THEN %s ELSE %2$s END AS %2$s".formatted(KEYS.get(name), fault.column(), oneIn, fault.value()))
+        .collect(joining(", "));
+    statement.execute("CREATE TABLE %s AS SELECT * %s FROM read_csv('%s', delim = '|', header = false, auto_detect = false, columns = {%s})"
+        .formatted(name, spoilt.isEmpty() ? "" : "REPLACE (" + spoilt + ")", text, columns));
+    Files.delete(text);
+  }
+
+  private static String type(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> "BIGINT";
+      case DOUBLE -> "DECIMAL(15,2)";
+      default -> column.getType().getBase().name();
+    };
+  }
+}
