@@ -18,6 +18,7 @@ import dev.sunstone.split.Budget;
 import dev.sunstone.split.Interpreter;
 import dev.sunstone.split.Unsplittable;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.worlds.Lowering;
 import dev.sunstone.worlds.Rerun;
 import dev.sunstone.worlds.Worlds;
 import java.util.Locale;
@@ -143,28 +144,35 @@ final class Estimator {
   }
 
   private Measurement split(Port port, Budget budget, String reason) throws Declined {
-    long ownRows = ownResult.get().rows();
+    Fingerprint own = ownResult.get();
     Tally tally = attempt(() -> Interpreter.evaluate(engine, port, budget));
-    if (tally.rows() != ownRows
-        && query.openChoice(plan).isEmpty()
-        && query.volatileFunction().isEmpty()) {
-      throw new Declined(
-          "the plan gives %d observed rows where the database gives %d"
-              .formatted(tally.rows(), ownRows));
-    }
+    String rows =
+        "(SELECT %s FROM (%s))"
+            .formatted(
+                Sql.list(shape.casts(Sql.columns(port.width()))),
+                Lowering.observed(engine, port.input()));
+    requireOwnRows(
+        tally.rows() == own.rows()
+            && own.matches(attempt(() -> Fingerprint.of(engine, shape.columns(), rows))));
     return Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false);
   }
 
   private Measurement worlds(Port port, String reason) throws Declined {
     Fingerprint own = ownResult.get();
     Worlds.Outcome outcome = attempt(() -> samplers.worlds().evaluate(port, progress));
-    if (!own.matches(outcome.observed())
-        && query.openChoice(plan).isEmpty()
-        && query.volatileFunction().isEmpty()) {
+    requireOwnRows(own.matches(outcome.observed()));
+    return sampled(Method.WORLDS, reason, outcome.tally());
+  }
+
+  /**
+   * A plan that misreads the SQL gives other rows. So may a right one, where the SQL leaves a
+   * choice.
+   */
+  private void requireOwnRows(boolean same) throws Declined {
+    if (!same && query.openChoice(plan).isEmpty() && query.volatileFunction().isEmpty()) {
       throw new Declined(
           "the plan's observed rows are not those that the database gives for the SQL");
     }
-    return sampled(Method.WORLDS, reason, outcome.tally());
   }
 
   private Measurement fallBack(String cause) {

@@ -70,8 +70,8 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
     } else if (node instanceof Aggregation) {
       return aggregation(in);
     } else if (node instanceof Windowing) {
-      return "%s more wrong: a flagged row changes the result for others in its partition"
-          .formatted(rows(counts.different() - in.different()));
+      return "%s wrong: a flagged row changes the result for others in its partition"
+          .formatted(Figures.count(counts.different() - in.different(), "more row"));
     } else if (node instanceof Limit) {
       return "Keeps %s of %s%s"
           .formatted(
@@ -179,15 +179,19 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
   private String port(Port port, Counts in) {
     String key = "(" + Sql.list(port.shape().keyNames()) + ")";
     if (counts.extra() > in.extra() + NOTICEABLE) {
-      return "%s more both spurious and missing: the wrong cell is in the key %s"
-          .formatted(rows(counts.extra() - in.extra()), key);
+      return "%s both spurious and missing: the wrong cell is in the key %s"
+          .formatted(Figures.count(counts.extra() - in.extra(), "more row"), key);
     }
     if (counts.extra() < in.extra() - NOTICEABLE) {
-      return "Matched by the key %s, %s that seemed spurious meet a missing one: %s wrong, and the rest right after all"
+      double met = in.extra() - counts.extra();
+      double wrong = Math.max(0, Math.min(met, counts.different() - in.different()));
+      return "Matched by the key %s, %s that seemed spurious meet a missing one, and %s"
           .formatted(
               key,
-              rows(in.extra() - counts.extra()),
-              Figures.count(Math.max(0, counts.different() - in.different())));
+              rows(met),
+              met - wrong < NOTICEABLE
+                  ? "count as different"
+                  : Figures.count(met - wrong) + " of them are right after all");
     }
     return counts.similar() > in.similar()
         ? rows(counts.similar() - in.similar())

@@ -1,7 +1,6 @@
 package dev.sunstone.assess;
 
 import dev.sunstone.count.Shape;
-import dev.sunstone.parse.SqlFault;
 import dev.sunstone.parse.Unplannable;
 import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.OpenChoices;
@@ -18,6 +17,7 @@ import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.CaseTwins;
 import dev.sunstone.source.Column;
 import dev.sunstone.source.Source;
+import dev.sunstone.source.SqlFault;
 import dev.sunstone.source.Volatility;
 import dev.sunstone.sql.ReadOnlySql;
 import dev.sunstone.sql.Sql;

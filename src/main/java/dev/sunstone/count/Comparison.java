@@ -78,7 +78,8 @@ public final class Comparison {
     return "CASE WHEN NOT " + Dialect.isNan(value) + " THEN " + value + " ELSE 0 END";
   }
 
-  private static String magnitude(String cell) {
+  /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
+  public static String magnitude(String cell) {
     String value = ColumnType.DOUBLE.cast(cell);
     return "CASE WHEN " + Dialect.isFinite(value) + " THEN abs(" + value + ") ELSE 0 END";
   }

@@ -18,6 +18,13 @@ public record Shape(List<Column> columns, List<Integer> key, Map<Integer, Tolera
     return key.stream().map(i -> columns.get(i).name()).toList();
   }
 
+  /** The cells of a plan's row, in the types that the database gives the columns. */
+  public List<String> casts(List<String> cells) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> columns.get(i).type().cast(cells.get(i)))
+        .toList();
+  }
+
   public Tolerance tolerance(int column) {
     return tolerances.getOrDefault(column, Tolerance.NONE);
   }

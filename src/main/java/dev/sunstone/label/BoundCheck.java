@@ -17,6 +17,8 @@ record BoundCheck(
     /** From the cell's failure to parse. It is reported only if it flags something. */
     IMPLIED,
     ROW,
+    /** From another table, in the engine. A remote source gives its verdict on the row instead. */
+    REFERENCE,
     DEPENDENCY,
     UNIQUE
   }
@@ -26,7 +28,8 @@ record BoundCheck(
   }
 
   boolean isSameAs(BoundCheck other) {
-    return equals(
-        new BoundCheck(other.name, other.kind, other.columns, other.looksAt, other.fails, place));
+    return name.equalsIgnoreCase(other.name)
+        && equals(
+            new BoundCheck(name, other.kind, other.columns, other.looksAt, other.fails, place));
   }
 }

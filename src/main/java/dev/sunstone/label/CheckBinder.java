@@ -97,6 +97,10 @@ final class CheckBinder {
           Sql.list(determinants, this::name),
           check.place());
     }
+    if (check.rule() instanceof Check.Reference rule && !table.isRemote()) {
+      return new BoundCheck(
+          name, BoundCheck.Kind.REFERENCE, columns, looksAt, orphan(columns, rule), check.place());
+    }
     if (check.rule() instanceof Check.Unique rule) {
       return new BoundCheck(
           name,

@@ -56,14 +56,14 @@ final class FlaggedRows {
   private String store() {
     if (!table.key().isEmpty()) {
       String byKey = store(Dialect.hash(Sql.map(table.key(), Sql::column)));
-      if (!table
+      if (table
           .engine()
           .exists(
               "SELECT 1 FROM "
                   + byKey
-                  + " GROUP BY "
+                  + " HAVING count(DISTINCT "
                   + LabelledTable.ID
-                  + " HAVING count(*) > 1")) {
+                  + ") = count(*)")) {
         return byKey;
       }
       table.engine().drop(byKey);
@@ -95,11 +95,18 @@ final class FlaggedRows {
     List<String> looks = new ArrayList<>();
     for (int i = 0; i < checks.size(); i++) {
       marks.add(LabelSql.failed(i));
-      looks.add(checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY ? "TRUE" : LabelSql.lookedAt(i));
+      looks.add(
+          checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY
+                  || checks.get(i).looksAt().equals("TRUE")
+              ? "TRUE"
+              : LabelSql.lookedAt(i));
     }
     marks.addAll(Sql.concat(Sql.map(checked, table::flag), LabelledTable.EXTRA));
     List<Long> flagged = countTrue(marks, with(List.of()));
-    List<Long> looked = countTrue(Sql.concat(looks, "TRUE"), table.rows());
+    List<Long> looked =
+        countTrue(
+            Sql.concat(looks, "TRUE"),
+            looks.stream().allMatch("TRUE"::equals) ? table.unlabelledRows() : table.rows());
     Map<Integer, Long> cells = new HashMap<>();
     checked.forEach(column -> cells.put(column, flagged.get(checks.size() + cells.size())));
     List<CheckCount> counts =
@@ -115,7 +122,12 @@ final class FlaggedRows {
         .engine()
         .one(
             "SELECT "
-                + Sql.list(conditions, condition -> "count(*) FILTER (WHERE " + condition + ")")
+                + Sql.list(
+                    conditions,
+                    condition ->
+                        condition.equals("TRUE")
+                            ? "count(*)"
+                            : "count(*) FILTER (WHERE " + condition + ")")
                 + " FROM "
                 + from,
             row -> {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 final class LabelSql {
   private LabelSql() {}
 
+  /** The column that is TRUE where the row fails a check, and else FALSE or NULL. */
   static String failed(int check) {
     return "\"$failed" + check + "\"";
   }
@@ -25,18 +26,32 @@ final class LabelSql {
     return "\"$looked" + check + "\"";
   }
 
-  static String rows(Engine engine, Table table, String withVerdicts, List<BoundCheck> checks) {
+  /** Has the engine accept each {@code keep}, so that a fault in one is reported at its check. */
+  static void validate(Engine engine, Table table, String withVerdicts, List<BoundCheck> checks) {
+    for (BoundCheck check : checks) {
+      if (check.kind() == BoundCheck.Kind.UNIQUE) {
+        Problem.at(
+            check.place(),
+            () ->
+                engine.describe(
+                    "SELECT "
+                        + check.fails()
+                        + " FROM "
+                        + withVerdicts
+                        + " AS "
+                        + Sql.name(table.name())));
+      }
+    }
+  }
+
+  static String rows(Table table, String withVerdicts, List<BoundCheck> checks) {
     String from = withVerdicts + " AS " + Sql.name(table.name());
     List<String> first = new ArrayList<>(List.of("*"));
     for (int i = 0; i < checks.size(); i++) {
       BoundCheck check = checks.get(i);
       first.add(check.looksAt() + " AS " + lookedAt(i));
       if (check.kind() != BoundCheck.Kind.DEPENDENCY) {
-        first.add("(%s AND %s) IS TRUE AS %s".formatted(check.looksAt(), check.fails(), failed(i)));
-      }
-      if (check.kind() == BoundCheck.Kind.UNIQUE) {
-        Problem.at(
-            check.place(), () -> engine.describe("SELECT " + check.fails() + " FROM " + from));
+        first.add("(%s AND %s) AS %s".formatted(check.looksAt(), check.fails(), failed(i)));
       }
     }
     String rows = "(SELECT " + Sql.list(first) + " FROM " + from + ")";
@@ -57,11 +72,11 @@ final class LabelSql {
             column ->
                 items.add(
                     anyFailed(checks, check -> check.columns().contains(column))
-                        + " AS "
+                        + " IS TRUE AS "
                         + LabelledTable.flagName(column)));
     items.add(
         anyFailed(checks, check -> check.kind() == BoundCheck.Kind.UNIQUE)
-            + " AS "
+            + " IS TRUE AS "
             + LabelledTable.EXTRA);
     return "SELECT " + Sql.list(items) + " FROM " + rows;
   }
@@ -76,13 +91,14 @@ final class LabelSql {
             other ->
                 other.kind() != BoundCheck.Kind.DEPENDENCY && other.columns().contains(column));
     String votes =
-        "(%s AND %s IS NOT NULL AND NOT %s)".formatted(lookedAt(index), cell, flaggedOtherwise);
+        "(%s AND %s IS NOT NULL AND %s IS NOT TRUE)"
+            .formatted(lookedAt(index), cell, flaggedOtherwise);
     String tally = "\"$votes" + index + "\"";
     return "(SELECT *, %s AND %s < max(%2$s) OVER (PARTITION BY %s) AS %s FROM (SELECT *, count(CASE WHEN %1$s THEN 1 END) OVER (PARTITION BY %3$s, %s) AS %2$s FROM %s))"
         .formatted(votes, tally, check.fails(), failed(index), cell, rows);
   }
 
-  private static String anyFailed(List<BoundCheck> checks, Predicate<BoundCheck> which) {
+  static String anyFailed(List<BoundCheck> checks, Predicate<BoundCheck> which) {
     return Sql.or(
         IntStream.range(0, checks.size())
             .filter(i -> which.test(checks.get(i)))

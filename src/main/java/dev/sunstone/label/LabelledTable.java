@@ -35,6 +35,7 @@ public final class LabelledTable {
   private final boolean keyIsEnforced;
   private final Map<Integer, List<Integer>> given = new HashMap<>();
   private final List<BoundCheck> checks;
+  private final String unlabelledRows;
   private final Supplier<String> rows;
   private final FlaggedRows flaggedRows = new FlaggedRows(this);
   private final Map<Integer, TrueValues> trueValues = new HashMap<>();
@@ -66,16 +67,34 @@ public final class LabelledTable {
       this.checks = binder.bind(names);
       conditions = binder.conditions();
     }
-    String select =
-        LabelSql.rows(engine, table, source.rowsWithVerdicts(table, conditions), checks);
-    // Tests on one row cost less to repeat in each scan than to store.
-    boolean repeatable =
-        conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()))
-            && checks.stream()
-                .allMatch(
-                    c -> c.kind() == BoundCheck.Kind.ROW || c.kind() == BoundCheck.Kind.IMPLIED);
-    this.rows = Suppliers.memoize(() -> repeatable ? "(" + select + ")" : engine.store(select));
+    String withVerdicts = source.rowsWithVerdicts(table, conditions);
+    this.unlabelledRows = source.rows(table);
+    LabelSql.validate(engine, table, withVerdicts, checks);
+    boolean rowWise =
+        conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()));
+    this.rows = Suppliers.memoize(() -> label(source, withVerdicts, rowWise));
     this.place = input == null ? Place.option("source") : input.table().place();
+  }
+
+  /** Tests on one row cost less to repeat in each scan than to store. */
+  private String label(Source source, String withVerdicts, boolean verdictsAreRowWise) {
+    List<BoundCheck> settled =
+        checks.stream()
+            .map(
+                check ->
+                    check.kind() == BoundCheck.Kind.REFERENCE
+                        ? Orphans.settle(source, table, check)
+                        : check)
+            .toList();
+    String select = LabelSql.rows(table, withVerdicts, settled);
+    boolean rowWise =
+        verdictsAreRowWise
+            && settled.stream()
+                .allMatch(
+                    check ->
+                        check.kind() == BoundCheck.Kind.ROW
+                            || check.kind() == BoundCheck.Kind.IMPLIED);
+    return rowWise ? "(" + select + ")" : engine.store(select);
   }
 
   private void declareGiven(Text column, List<Text> others) {
@@ -129,6 +148,19 @@ public final class LabelledTable {
   /** SQL for whether the row's cell in this column is flagged. */
   public String flag(int column) {
     return isChecked(column) ? flagName(column) : "FALSE";
+  }
+
+  /**
+   * SQL that is TRUE if the row is extra or has a flag in one of these columns, and else FALSE or
+   * NULL. The engine tests it much faster than a two-valued one.
+   */
+  public String isFlagged(Collection<Integer> among) {
+    return LabelSql.anyFailed(
+        checks,
+        check ->
+            check.kind() == BoundCheck.Kind.UNIQUE
+                || check.columns().stream()
+                    .anyMatch(column -> among.contains(column) && flaggedCells(column) > 0));
   }
 
   public boolean isChecked(int column) {
@@ -186,6 +218,11 @@ public final class LabelledTable {
     return table.toString();
   }
 
+  /** The rows without the cost of their checks, under the table's own column names. */
+  String unlabelledRows() {
+    return unlabelledRows;
+  }
+
   Engine engine() {
     return engine;
   }
@@ -202,16 +239,24 @@ public final class LabelledTable {
     return !key.isEmpty()
         && (keyIsEnforced
             || keyHolds.computeIfAbsent(
-                sparingFlagged,
-                absent ->
-                    !engine.exists(
-                        "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
-                            .formatted(
-                                rows(),
-                                Sql.list(key, Sql::column),
-                                sparingFlagged
-                                    ? " AND NOT bool_and(" + flag(key.get(0)) + ")"
-                                    : ""))));
+                sparingFlagged, absent -> keyRises() || !keyRepeats(sparingFlagged)));
+  }
+
+  /** Most tables are stored in the order of their key, which takes no hash table to see. */
+  private boolean keyRises() {
+    return key.size() == 1
+        && !engine.exists(
+            "SELECT 1 FROM (SELECT %1$s > lag(%1$s) OVER () AS rises, row_number() OVER () AS place FROM %2$s) WHERE place > 1 AND rises IS NOT TRUE"
+                .formatted(Sql.column(key.get(0)), rows()));
+  }
+
+  private boolean keyRepeats(boolean sparingFlagged) {
+    return engine.exists(
+        "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
+            .formatted(
+                rows(),
+                Sql.list(key, Sql::column),
+                sparingFlagged ? " AND NOT bool_and(" + flag(key.get(0)) + ")" : ""));
   }
 
   private String identify() {

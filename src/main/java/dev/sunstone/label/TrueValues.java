@@ -19,6 +19,7 @@ public final class TrueValues {
   private final String cells;
   private final String weights;
   private final boolean hasFresh;
+  private final boolean areAlike;
 
   TrueValues(LabelledTable table, int column) {
     Engine engine = table.engine();
@@ -31,6 +32,20 @@ public final class TrueValues {
                 table.flaggedRows(List.of(column)),
                 table.flag(column));
     String shares = engine.store(shares(table, column, flagged));
+    areAlike =
+        table.given(column).isEmpty()
+            && engine.exists(
+                "SELECT 1 FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s AS c JOIN %1$s AS s ON s.v IS NOT DISTINCT FROM c.x)"
+                    .formatted(shares, flagged));
+    if (areAlike) {
+      hasFresh = false;
+      cells =
+          "(SELECT id, x, stratum AS distribution, CASE WHEN FALSE THEN x END AS fresh FROM "
+              + flagged
+              + ")";
+      weights = "(SELECT stratum AS distribution, v, n AS weight FROM " + shares + ")";
+      return;
+    }
     String chosen =
         engine.store(choose(flagged, shares, table.columns().get(column).type().isReal()));
     hasFresh = engine.exists("SELECT 1 FROM " + chosen + " WHERE distribution IS NULL");
@@ -57,6 +72,14 @@ public final class TrueValues {
     return weights;
   }
 
+  /**
+   * Whether all the cells have one distribution, in which none has its own value. That is the usual
+   * case.
+   */
+  public boolean areAlike() {
+    return areAlike;
+  }
+
   public boolean hasFresh() {
     return hasFresh;
   }
@@ -75,20 +98,28 @@ public final class TrueValues {
 
   /** How often each unflagged value occurs. A key offers none, so its cells take fresh values. */
   private static String shares(LabelledTable table, int column, String flagged) {
-    String unflagged =
-        "(SELECT %s AS v, %s AS stratum FROM %s WHERE %s)"
-            .formatted(
-                Sql.column(column),
-                stratum(table, column),
-                table.rows(),
-                table.isWholeKey(column) ? "FALSE" : "NOT " + table.flag(column));
+    String cell = Sql.column(column);
+    String offered = table.isWholeKey(column) ? "FALSE" : "TRUE";
+    // Subtracting the flagged cells spares testing every row again.
     String whole =
-        "SELECT CAST(0 AS BIGINT) AS stratum, v, count(*) AS n FROM " + unflagged + " GROUP BY v";
+"""
+        SELECT CAST(0 AS BIGINT) AS stratum, v, cells - coalesce(bad, 0) AS n
+        FROM (SELECT %s AS v, count(*) AS cells FROM %s WHERE %s GROUP BY 1)
+        LEFT JOIN (SELECT x, count(*) AS bad FROM %s GROUP BY 1) ON x IS NOT DISTINCT FROM v
+        WHERE cells > coalesce(bad, 0)\
+"""
+            .formatted(cell, table.rows(), offered, flagged);
     return table.given(column).isEmpty()
         ? whole
         : whole
-            + " UNION ALL SELECT stratum, v, count(*) FROM %s WHERE stratum <> 0 AND stratum IN (SELECT stratum FROM %s) GROUP BY stratum, v"
-                .formatted(unflagged, flagged);
+            + " UNION ALL SELECT stratum, v, count(*) FROM (SELECT %s AS v, %s AS stratum FROM %s WHERE %s AND NOT %s) WHERE stratum <> 0 AND stratum IN (SELECT stratum FROM %s) GROUP BY stratum, v"
+                .formatted(
+                    cell,
+                    stratum(table, column),
+                    table.rows(),
+                    offered,
+                    table.flag(column),
+                    flagged);
   }
 
   /** A distribution is numbered twice its stratum, plus one if it weighs values by their odds. */

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -50,7 +49,7 @@ final class AggregateRewriter {
                   expressions.expression(call.operand(0)),
                   expressions.condition(call.operand(1))));
       case WITHIN_GROUP -> Optional.of(ordered(function(call.operand(0), null), call.operand(1)));
-      default -> isAggregate(call) ? Optional.of(aggregate(call)) : Optional.empty();
+      default -> vocabulary.isAggregate(call) ? Optional.of(aggregate(call)) : Optional.empty();
     };
   }
 
@@ -77,11 +76,6 @@ final class AggregateRewriter {
     window.setOrderList(
         QueryRewriter.each(
             window.getOrderList(), item -> ExpressionRewriter.orderItem(item, sortKey)));
-  }
-
-  private boolean isAggregate(SqlCall call) {
-    return call.getOperator() instanceof SqlFunction
-        && (vocabulary.isAggregate(name(call)) || name(call).startsWith("grouping"));
   }
 
   private SqlNode aggregate(SqlCall call) {

@@ -144,7 +144,9 @@ final class ExpressionRewriter {
 
   private SqlNode scalar(SqlCall call) {
     String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-    if (ROW_GENERATORS.contains(name) || name.equals("^") || vocabulary.readsTables(name)) {
+    if (ROW_GENERATORS.contains(name)
+        || name.equals("^")
+        || (call.getOperator() instanceof SqlUnresolvedFunction && vocabulary.readsTables(name))) {
       throw new Unplannable("the plan has no operator for `" + name + "`");
     }
     Unparser unparser = new Unparser(this::expression);

@@ -6,15 +6,10 @@ import dev.sunstone.source.Source;
 import dev.sunstone.source.Table;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.ParsedSql;
-import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Token;
-import dev.sunstone.sql.Tokens;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.NullCollation;
@@ -44,39 +39,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Has Calcite parse, validate, decorrelate and optimise a query. */
 public final class Planner {
-  /** Calcite's grammar gives these arguments of its own, so they are quoted into plain calls. */
-  private static final Set<String> PLAIN_FUNCTIONS =
-      Set.of(
-          "date_trunc",
-          "date_part",
-          "datepart",
-          "date_diff",
-          "datediff",
-          "date_add",
-          "dateadd",
-          "last_day",
-          "left",
-          "right",
-          "if",
-          "date",
-          "time",
-          "contains",
-          "json_object",
-          "json_array",
-          "json_value",
-          "json_exists",
-          "json_type",
-          "year",
-          "month",
-          "day",
-          "hour",
-          "minute",
-          "second",
-          "quarter",
-          "week",
-          "epoch",
-          "round",
-          "truncate");
 
   private static final SqlRexConvertletTable NO_CASTS =
       call ->
@@ -142,7 +104,7 @@ public final class Planner {
     Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
     SqlNode tree;
     try {
-      tree = ParsedSql.parse(quotePlainFunctions(sql), vocabulary.columns()).tree();
+      tree = ParsedSql.parse(Spellings.forCalcite(sql), vocabulary.columns()).tree();
     } catch (SqlParseException e) {
       throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
     }
@@ -187,17 +149,6 @@ public final class Planner {
         path,
         cluster.getTypeFactory(),
         CalciteConnectionConfig.DEFAULT) {};
-  }
-
-  private static String quotePlainFunctions(String sql) {
-    return Tokens.rewrite(
-        sql,
-        token ->
-            token.kind() == Token.Kind.WORD
-                    && PLAIN_FUNCTIONS.contains(token.text().toLowerCase(Locale.ROOT))
-                    && sql.startsWith("(", token.end())
-                ? Sql.name(token.text())
-                : token.text());
   }
 
   private static String firstLine(Throwable e) {

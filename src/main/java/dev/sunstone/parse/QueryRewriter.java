@@ -22,6 +22,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlStarReplace;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
@@ -51,20 +52,7 @@ final class QueryRewriter {
       return select(select);
     }
     if (node instanceof SqlOrderBy sort) {
-      if ((sort.query instanceof SqlWith with ? with.body : sort.query)
-          instanceof SqlSelect select) {
-        sort.orderList.forEach(
-            item ->
-                ExpressionRewriter.orderItem(
-                    item,
-                    key -> key instanceof SqlIdentifier ? key : refuseShadowing(key, select)));
-      }
-      SqlNodeList order =
-          each(
-              sort.orderList,
-              item -> ExpressionRewriter.orderItem(item, this::ordinalOrExpression));
-      return new SqlOrderBy(
-          sort.getParserPosition(), query(sort.query), order, sort.offset, sort.fetch);
+      return sorted(sort);
     }
     if (node instanceof SqlWith with) {
       with.withList.forEach(item -> withItem((SqlWithItem) item));
@@ -81,6 +69,23 @@ final class QueryRewriter {
     };
   }
 
+  private SqlNode sorted(SqlOrderBy sort) {
+    List<SqlNode> order = new ArrayList<>(sort.orderList);
+    if ((sort.query instanceof SqlWith with ? with.body : sort.query) instanceof SqlSelect select) {
+      Shorthands.expand(vocabulary, select, order);
+      order.forEach(
+          item ->
+              ExpressionRewriter.orderItem(
+                  item, key -> key instanceof SqlIdentifier ? key : refuseShadowing(key, select)));
+    }
+    SqlNodeList keys =
+        each(
+            new SqlNodeList(order, sort.getParserPosition()),
+            item -> ExpressionRewriter.orderItem(item, this::ordinalOrExpression));
+    return new SqlOrderBy(
+        sort.getParserPosition(), query(sort.query), keys, sort.offset, sort.fetch);
+  }
+
   private void withItem(SqlWithItem item) {
     if (item.recursive.booleanValue()
         && Tokens.names(item.query.toString())
@@ -92,6 +97,7 @@ final class QueryRewriter {
   }
 
   private SqlNode select(SqlSelect select) {
+    Shorthands.expand(vocabulary, select, new ArrayList<>());
     Optional.ofNullable(select.getQualify()).ifPresent(qualify -> refuseShadowing(qualify, select));
     select.setSelectList(each(select.getSelectList(), this::selectItem));
     Optional.ofNullable(select.getFrom()).map(this::from).ifPresent(select::setFrom);
@@ -114,9 +120,10 @@ final class QueryRewriter {
       call.setOperand(0, expressions.expression(call.operand(0)));
       return call;
     }
-    return item.getClass().getSimpleName().startsWith("SqlStar")
-        ? item
-        : expressions.expression(item);
+    if (item instanceof SqlStarReplace star) {
+      star.getReplaceList().forEach(this::selectItem);
+    }
+    return Shorthands.isStar(item) ? item : expressions.expression(item);
   }
 
   private SqlNode from(SqlNode from) {
@@ -176,7 +183,7 @@ final class QueryRewriter {
       boolean overRows = call.getKind() == SqlKind.OVER && call.operand(0) instanceof SqlCall;
       List<SqlNode> operands =
           new ArrayList<>(overRows ? call.<SqlCall>operand(0).getOperandList() : List.of());
-      if (!vocabulary.isAggregate(call.getOperator().getName())) {
+      if (!vocabulary.isAggregate(call)) {
         operands.addAll(call.getOperandList());
       }
       operands.stream()

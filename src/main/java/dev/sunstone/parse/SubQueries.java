@@ -2,8 +2,10 @@ package dev.sunstone.parse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
@@ -12,12 +14,15 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
@@ -67,6 +72,12 @@ final class SubQueries {
               .build();
       return filter(pairs, join.getCondition(), join.getVariablesSet());
     }
+    if (flatInside instanceof Join join
+        && join.getJoinType() == JoinRelType.LEFT
+        && join.getVariablesSet().isEmpty()
+        && SemiJoins.hasSubQuery(join.getCondition())) {
+      return leftJoin(join);
+    }
     if (flatInside instanceof Project project
         && project.getProjects().stream().anyMatch(SemiJoins::hasSubQuery)) {
       SubQueryValues values =
@@ -78,6 +89,33 @@ final class SubQueries {
           .build();
     }
     return flatInside;
+  }
+
+  /** A test that reads only the padded side can filter that side before the join. */
+  private RelNode leftJoin(Join join) {
+    int width = join.getLeft().getRowType().getFieldCount();
+    Map<Boolean, List<RexNode>> early =
+        RelOptUtil.conjunctions(join.getCondition()).stream()
+            .collect(
+                Collectors.partitioningBy(
+                    test ->
+                        SemiJoins.hasSubQuery(test)
+                            && !RelOptUtil.InputFinder.bits(test)
+                                .intersects(ImmutableBitSet.range(width))));
+    RexBuilder rex = builder.getRexBuilder();
+    RelNode right =
+        filter(
+            join.getRight(),
+            RexUtil.shift(
+                RexUtil.composeConjunction(rex, early.getOrDefault(true, List.of())), -width),
+            Set.of());
+    return join.copy(
+        join.getTraitSet(),
+        RexUtil.composeConjunction(rex, early.getOrDefault(false, List.of())),
+        join.getLeft(),
+        right,
+        JoinRelType.LEFT,
+        false);
   }
 
   /** The cheap conjuncts go first, so that a sub-query is computed for fewer outer rows. */

@@ -1,17 +1,24 @@
 package dev.sunstone.parse;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Table;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.Token;
 import dev.sunstone.sql.Tokens;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the names in one query mean to the database. */
@@ -54,20 +61,49 @@ final class Vocabulary {
     return columns.contains(name) || aliases.count(name) > 1;
   }
 
-  boolean isAggregate(String function) {
+  boolean isAggregate(SqlCall call) {
+    String function = call.getOperator().getName().toLowerCase(Locale.ROOT);
+    return call.getOperator() instanceof SqlFunction
+        && (builtInAggregates().contains(function)
+            || function.matches("grouping(_id)?")
+            || (call.getOperator() instanceof SqlUnresolvedFunction
+                && aggregates(source.macros().getOrDefault(function, ""), builtInAggregates())));
+  }
+
+  private Set<String> builtInAggregates() {
     Set<String> known = AGGREGATES.get();
     if (known == null) {
-      known =
-          Set.copyOf(
-              source
-                  .engine()
-                  .list(
-                      "SELECT function_name FROM duckdb_functions() WHERE function_type ="
-                          + " 'aggregate' UNION VALUES ('percentile_cont'), ('percentile_disc')",
-                      row -> row.getString(1)));
+      Set<String> found = new HashSet<>(List.of("percentile_cont", "percentile_disc"));
+      Map<String, String> macros = new HashMap<>();
+      source
+          .engine()
+          .list(
+              "SELECT function_name, macro_definition FROM duckdb_functions() WHERE internal AND"
+                  + " function_type IN ('aggregate', 'macro')",
+              row ->
+                  row.getString(2) == null
+                      ? found.add(row.getString(1))
+                      : macros.put(row.getString(1), row.getString(2)) == null);
+      // One macro may be another's second name, as wavg is for weighted_avg.
+      for (int round = 0; round < 2; round++) {
+        found.addAll(
+            List.copyOf(Maps.filterValues(macros, body -> aggregates(body, found)).keySet()));
+      }
+      known = Set.copyOf(found);
       AGGREGATES.set(known);
     }
-    return known.contains(function.toLowerCase(Locale.ROOT));
+    return known;
+  }
+
+  /** Whether a macro aggregates its caller's rows. */
+  private static boolean aggregates(String body, Set<String> aggregates) {
+    List<Token> tokens = Tokens.of(body);
+    return tokens.stream().noneMatch(token -> token.is("select"))
+        && IntStream.range(1, tokens.size())
+            .anyMatch(
+                i ->
+                    tokens.get(i).is("(")
+                        && aggregates.contains(tokens.get(i - 1).name().toLowerCase(Locale.ROOT)));
   }
 
   /**

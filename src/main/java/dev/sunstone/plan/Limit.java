@@ -1,6 +1,5 @@
 package dev.sunstone.plan;
 
-
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.OptionalLong;

@@ -187,13 +187,16 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Runs statements over drawn values, in which a whole-number division by zero gives NULL. */
-  public <T> T sparingZeroDivisors(Supplier<T> work) {
-    run("SET error_on_division_by_zero = false");
+  /**
+   * Runs statements over drawn values, in which a whole-number division by zero gives NULL, and
+   * rows come in any order.
+   */
+  public <T> T overDrawnValues(Supplier<T> work) {
+    run("SET error_on_division_by_zero = false; SET preserve_insertion_order = false");
     try {
       return work.get();
     } finally {
-      run("RESET error_on_division_by_zero");
+      run("RESET error_on_division_by_zero; RESET preserve_insertion_order");
     }
   }
 

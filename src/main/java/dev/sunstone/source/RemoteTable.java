@@ -59,6 +59,11 @@ final class RemoteTable extends Table {
   }
 
   @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
   public boolean isView() {
     return isView;
   }

@@ -125,8 +125,8 @@ public final class Source implements AutoCloseable {
   }
 
   /**
-   * The table's rows with one more column for each condition, named by {@link #verdict}: whether
-   * the source finds it TRUE. All are evaluated in one pass.
+   * The table's rows with one more column for each condition, named by {@link #verdict}: TRUE where
+   * the source finds it so, and else FALSE or NULL. All are evaluated in one pass.
    */
   public String rowsWithVerdicts(Table table, List<Text> conditions) {
     if (table instanceof RemoteTable remote
@@ -139,7 +139,10 @@ public final class Source implements AutoCloseable {
     String from = rows(table) + " AS " + Sql.name(table.name());
     List<String> items = new ArrayList<>(List.of("*"));
     for (Text condition : conditions) {
-      items.add(condition(table, from, condition) + " IS TRUE AS " + verdict(items.size() - 1));
+      items.add(
+          ColumnType.BOOLEAN.cast(condition(table, from, condition))
+              + " AS "
+              + verdict(items.size() - 1));
     }
     return "(SELECT " + Sql.list(items) + " FROM " + from + ")";
   }
@@ -220,8 +223,14 @@ public final class Source implements AutoCloseable {
       String sql =
           Sql.enclose(
               CaseTwins.pointAtTwins(reach(condition.value()), Column.names(table.columns())));
-      Problem.at(
-          condition.place(), () -> engine.describe("SELECT 1 FROM " + from + " WHERE " + sql));
+      try {
+        engine.describe("SELECT 1 FROM " + from + " WHERE " + sql);
+      } catch (Problem refusal) {
+        throw SqlFault.explain(
+            refusal,
+            condition.withValue(condition.value() + "\n" + table.qualifiedName()),
+            catalog);
+      }
       return sql;
     } finally {
       held.forEach(underWay::remove);

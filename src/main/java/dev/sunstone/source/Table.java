@@ -52,6 +52,11 @@ public abstract class Table {
     return Map.of();
   }
 
+  /** Whether the rows are in a database other than the engine. */
+  public boolean isRemote() {
+    return false;
+  }
+
   public boolean isView() {
     return false;
   }

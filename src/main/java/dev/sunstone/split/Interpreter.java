@@ -19,7 +19,9 @@ import dev.sunstone.worlds.Lowering;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
@@ -32,6 +34,9 @@ public final class Interpreter {
   private final Budget budget;
   private final Slots slots = new Slots();
 
+  /** A collapse weighs each of its inner source rows on its own. */
+  private final Set<TrackedRel> matchedOneByOne = new HashSet<>();
+
   private Interpreter(Engine engine, Budget budget) {
     this.engine = engine;
     this.budget = budget;
@@ -41,7 +46,7 @@ public final class Interpreter {
   public static Tally evaluate(Engine engine, Port port, Budget budget) {
     Flow flow = new Interpreter(engine, budget).flow(port.input());
     PortTransform root = new PortTransform(port.shape(), flow.slots());
-    return engine.sparingZeroDivisors(
+    return engine.overDrawnValues(
         () -> {
           flow.run(root);
           return root.tally();
@@ -51,11 +56,11 @@ public final class Interpreter {
   /** An inner node's expected counts, with rows matched by identity. */
   public static Counts countsAt(Engine engine, TrackedRel node, Budget budget) {
     Flow flow = new Interpreter(engine, budget).flow(node);
-    double[] sums = new double[4];
-    return engine.sparingZeroDivisors(
+    Sum[] sums = Sum.several(4);
+    return engine.overDrawnValues(
         () -> {
-          flow.run(batch -> batch.forEach(tuple -> sums[countOf(tuple)] += tuple.coef));
-          return new Counts(sums[0], sums[1], sums[2], sums[3]);
+          flow.run(batch -> batch.forEach(tuple -> sums[countOf(tuple)].add(tuple.coef)));
+          return new Counts(sums[0].value(), sums[1].value(), sums[2].value(), sums[3].value());
         });
   }
 
@@ -69,7 +74,7 @@ public final class Interpreter {
 
   private Flow flow(TrackedRel node) {
     if (node instanceof Scan || !node.isReached()) {
-      return new Leaf(engine, slots, node).flow();
+      return new Leaf(engine, slots, node, !matchedOneByOne.contains(node)).flow();
     } else if (node instanceof FilterBoolean filter
         && filter.base() instanceof CrossProduct product) {
       return steps(filter, product, join(product, filter.condition()));
@@ -125,6 +130,7 @@ public final class Interpreter {
 
   private Flow collapse(Collapse collapse) {
     Flow outer = flow(collapse.outer());
+    collapse.inner().nodes().forEach(matchedOneByOne::add);
     Flow inner = flow(collapse.inner());
     List<Slot> both = concat(outer, inner);
     HashJoin join = new HashJoin(collapse.pairs(), collapse.condition(), both, true, budget);

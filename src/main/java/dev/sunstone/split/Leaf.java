@@ -1,6 +1,7 @@
 package dev.sunstone.split;
 
 import com.google.common.base.Suppliers;
+import dev.sunstone.count.Comparison;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
@@ -24,11 +25,14 @@ final class Leaf {
   private final Engine engine;
   private final Slots slots;
   private final TrackedRel node;
+  private final boolean mayMerge;
   private final List<Slot> attributes = new ArrayList<>();
   private final Supplier<String> unreached;
   private long rowsRead;
 
-  Leaf(Engine engine, Slots slots, TrackedRel node) {
+  /** With {@code mayMerge}, nothing above needs to tell one unflagged row from another. */
+  Leaf(Engine engine, Slots slots, TrackedRel node, boolean mayMerge) {
+    this.mayMerge = mayMerge;
     this.engine = engine;
     this.slots = slots;
     this.node = node;
@@ -54,56 +58,98 @@ final class Leaf {
   }
 
   private void run(Consumer<List<Tuple>> sink) {
-    if (!(node instanceof Scan scan)) {
-      read(
-          Slot.Need.ALL_ROWS,
-          List.of(),
-          unreached.get() + " AS " + ALIAS,
-          (row, at, tuple) -> {},
-          sink);
-      return;
+    if (node instanceof Scan scan) {
+      String isFlagged = scan.table().isFlagged(scan.columns());
+      readUnflagged(
+          scan.table().rows() + " AS " + ALIAS + " WHERE " + isFlagged + " IS NOT TRUE", sink);
+      if (scan.isReached()) {
+        readFlagged(scan, isFlagged, sink);
+      }
+    } else {
+      readUnflagged(unreached.get() + " AS " + ALIAS, sink);
     }
-    LabelledTable table = scan.table();
-    List<Integer> flagged =
+  }
+
+  /**
+   * Rows that agree on all that is read of them become one tuple, whose {@code coef} is their
+   * number.
+   */
+  private void readUnflagged(String from, Consumer<List<Tuple>> sink) {
+    List<Slot> wanted = wanted(Slot.Need.MAGNITUDES);
+    List<String> items = new ArrayList<>();
+    List<String> groups = new ArrayList<>();
+    List<Cells.Reader> readers = new ArrayList<>();
+    for (Slot slot : wanted) {
+      String cell = Sql.column(items.size());
+      boolean averaged = mayMerge && slot.need() == Slot.Need.MAGNITUDES;
+      items.add(averaged ? "avg(" + Comparison.magnitude(cell) + ")" : cell);
+      readers.add(Cells.reader(averaged ? ColumnType.DOUBLE : slot.type()));
+      if (!averaged) {
+        groups.add(cell);
+      }
+    }
+    String rows =
+        "(SELECT "
+            + Sql.list(Sql.concat(Sql.asColumns(values(wanted)), "1 AS one"))
+            + " FROM "
+            + from
+            + ")";
+    String select =
+        mayMerge
+            ? "SELECT "
+                + Sql.list(Sql.concat(items, "count(*)"))
+                + " FROM "
+                + rows
+                + Sql.clause("GROUP BY", groups)
+                + " HAVING count(*) > 0"
+            : "SELECT * FROM " + rows;
+    read(select, wanted, readers, (row, at, tuple) -> tuple.coef = (double) row.getLong(at), sink);
+  }
+
+  private void readFlagged(Scan scan, String isFlagged, Consumer<List<Tuple>> sink) {
+    List<Slot> wanted = wanted(Slot.Need.FLAGGED_ROWS);
+    List<FlaggedColumn> columns =
         IntStream.range(0, scan.width())
             .filter(i -> scan.attributes().get(i).flagged())
-            .boxed()
+            .mapToObj(
+                i ->
+                    new FlaggedColumn(
+                        engine, scan.table(), scan.columns().get(i), attributes.get(i)))
             .toList();
-    String anyFlag =
-        Sql.or(
-            Sql.concat(
-                Sql.map(flagged, i -> table.flag(scan.columns().get(i))), LabelledTable.EXTRA));
+    List<String> items =
+        Sql.concat(
+            Sql.concat(values(wanted), LabelledTable.EXTRA),
+            columns.stream().flatMap(column -> column.items().stream()).toList());
+    String select =
+        "SELECT %s FROM %s AS %s%s WHERE %s"
+            .formatted(
+                Sql.list(items),
+                scan.table().flaggedRows(scan.columns()),
+                ALIAS,
+                String.join("", Sql.map(columns, column -> column.join(ALIAS))),
+                isFlagged);
+    Labeller labeller =
+        (row, at, tuple) -> {
+          tuple.type = row.getBoolean(at) ? Tuple.Type.EXTRA : Tuple.Type.FOUND;
+          int next = at + 1;
+          for (FlaggedColumn column : columns) {
+            next = column.label(row, next, tuple);
+          }
+        };
     read(
-        Slot.Need.ALL_ROWS,
-        List.of(),
-        table.rows() + " AS " + ALIAS + " WHERE NOT " + anyFlag,
-        (row, at, tuple) -> {},
+        select,
+        wanted,
+        wanted.stream().map(slot -> Cells.reader(slot.type())).toList(),
+        labeller,
         sink);
-    if (scan.isReached()) {
-      List<FlaggedColumn> columns =
-          flagged.stream()
-              .map(i -> new FlaggedColumn(engine, table, scan.columns().get(i), attributes.get(i)))
-              .toList();
-      read(
-          Slot.Need.FLAGGED_ROWS,
-          Sql.concat(
-              List.of(LabelledTable.EXTRA),
-              columns.stream().flatMap(column -> column.items().stream()).toList()),
-          table.flaggedRows(scan.columns())
-              + " AS "
-              + ALIAS
-              + String.join("", Sql.map(columns, c -> c.join(ALIAS)))
-              + " WHERE "
-              + anyFlag,
-          (row, at, tuple) -> {
-            tuple.type = row.getBoolean(at) ? Tuple.Type.EXTRA : Tuple.Type.FOUND;
-            int next = at + 1;
-            for (FlaggedColumn column : columns) {
-              next = column.label(row, next, tuple);
-            }
-          },
-          sink);
-    }
+  }
+
+  private List<Slot> wanted(Slot.Need least) {
+    return slots.of(this).stream().filter(slot -> slot.need().compareTo(least) >= 0).toList();
+  }
+
+  private static List<String> values(List<Slot> wanted) {
+    return Sql.map(wanted, slot -> Cells.select(slot.origin().orElseThrow().sql(), slot.type()));
   }
 
   /** Reads the label columns, which start at {@code at}. */
@@ -112,30 +158,21 @@ final class Leaf {
   }
 
   private void read(
-      Slot.Need least,
-      List<String> labels,
-      String from,
+      String select,
+      List<Slot> wanted,
+      List<Cells.Reader> readers,
       Labeller labeller,
       Consumer<List<Tuple>> sink) {
-    List<Slot> wanted =
-        slots.of(this).stream().filter(slot -> slot.need().compareTo(least) >= 0).toList();
-    List<String> items =
-        Sql.concat(
-            Sql.map(wanted, slot -> Cells.select(slot.origin().orElseThrow().sql(), slot.type())),
-            labels);
-    Cells.Reader[] readers =
-        wanted.stream().map(slot -> Cells.reader(slot.type())).toArray(Cells.Reader[]::new);
-    int[] indexes = wanted.stream().mapToInt(Slot::index).toArray();
     engine.read(
-        "SELECT " + (items.isEmpty() ? "TRUE" : Sql.list(items)) + " FROM " + from,
+        select,
         rows -> {
           List<Tuple> batch = new ArrayList<>();
           while (rows.next()) {
             Tuple tuple = new Tuple(new Object[slots.count()], Tuple.Type.FOUND, 1, rowsRead++);
-            for (int i = 0; i < readers.length; i++) {
-              tuple.values[indexes[i]] = readers[i].read(rows, i + 1);
+            for (int i = 0; i < readers.size(); i++) {
+              tuple.values[wanted.get(i).index()] = readers.get(i).read(rows, i + 1);
             }
-            labeller.label(rows, readers.length + 1, tuple);
+            labeller.label(rows, readers.size() + 1, tuple);
             batch.add(tuple);
             if (batch.size() == Flow.BATCH) {
               engine.activity().check();

@@ -18,48 +18,49 @@ final class PortTransform implements Consumer<List<Tuple>> {
   private final List<Slot> slots;
   private final List<Integer> values;
   private final int[] measured;
-  private final double[] wrong;
-  private final double[] difference;
-  private final double[] magnitude;
-  private double similar;
-  private double different;
-  private double missed;
-  private double extra;
+  private final Sum[] wrong;
+  private final Sum[] difference;
+  private final Sum[] magnitude;
+  private final Sum similar = new Sum();
+  private final Sum different = new Sum();
+  private final Sum missed = new Sum();
+  private final Sum extra = new Sum();
 
   PortTransform(Shape shape, List<Slot> slots) {
     this.shape = shape;
     this.slots = slots;
     this.values = shape.values();
     this.measured = values.stream().filter(shape::isMeasured).mapToInt(i -> i).toArray();
-    this.wrong = new double[slots.size()];
-    this.difference = new double[slots.size()];
-    this.magnitude = new double[slots.size()];
+    this.wrong = Sum.several(slots.size());
+    this.difference = Sum.several(slots.size());
+    this.magnitude = Sum.several(slots.size());
     IntStream.range(0, slots.size())
         .filter(i -> shape.isMeasured(i) || shape.isApproximate(i))
-        .forEach(i -> slots.get(i).ask(Slot.Need.ALL_ROWS));
+        .forEach(i -> slots.get(i).ask(Slot.Need.MAGNITUDES));
   }
 
   @Override
   public void accept(List<Tuple> tuples) {
     for (Tuple tuple : tuples) {
       if (tuple.type == Tuple.Type.MISSED) {
-        missed += tuple.coef;
+        missed.add(tuple.coef);
       } else if (tuple.type == Tuple.Type.EXTRA) {
-        extra += tuple.coef;
+        extra.add(tuple.coef);
       } else if (tuple.tracksAny()) {
         addTracked(tuple);
       } else {
-        similar += tuple.coef;
+        similar.add(tuple.coef);
         measure(tuple, tuple.coef);
       }
     }
   }
 
   Tally tally() {
-    Counts counts = new Counts(similar, different, missed, extra);
+    Counts counts = new Counts(similar.value(), different.value(), missed.value(), extra.value());
     List<CellErrors> cells =
         IntStream.range(0, slots.size())
-            .mapToObj(i -> new CellErrors(wrong[i], difference[i], magnitude[i]))
+            .mapToObj(
+                i -> new CellErrors(wrong[i].value(), difference[i].value(), magnitude[i].value()))
             .toList();
     return new Tally(Math.round(counts.observed()), List.of(counts), cells, false);
   }
@@ -69,16 +70,16 @@ final class PortTransform implements Consumer<List<Tuple>> {
     for (int column : shape.key()) {
       matched *= 1 - psi(tuple, column);
     }
-    missed += tuple.coef - matched;
-    extra += tuple.coef - matched;
+    missed.add(tuple.coef - matched);
+    extra.add(tuple.coef - matched);
     double right = matched;
     for (int column : values) {
       double psi = psi(tuple, column);
-      wrong[column] += matched * psi;
+      wrong[column].add(matched * psi);
       right *= 1 - psi;
     }
-    similar += right;
-    different += matched - right;
+    similar.add(right);
+    different.add(matched - right);
     if (matched > 0) {
       measure(tuple, matched);
     }
@@ -103,10 +104,10 @@ final class PortTransform implements Consumer<List<Tuple>> {
       Object observed = tuple.value(slots.get(column));
       Distribution truth = tuple.truth(slots.get(column));
       if (truth == null) {
-        magnitude[column] += matched * Magnitudes.magnitude(observed);
+        magnitude[column].add(matched * Magnitudes.magnitude(observed));
       } else {
-        magnitude[column] += matched * truth.magnitudes().meanMagnitude(observed);
-        difference[column] += matched * truth.magnitudes().meanDistance(observed);
+        magnitude[column].add(matched * truth.magnitudes().meanMagnitude(observed));
+        difference[column].add(matched * truth.magnitudes().meanDistance(observed));
       }
     }
   }

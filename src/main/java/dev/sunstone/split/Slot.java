@@ -22,6 +22,8 @@ final class Slot {
   enum Need {
     NONE,
     FLAGGED_ROWS,
+    /** The flagged rows, and of the others only the mean of their absolute values. */
+    MAGNITUDES,
     ALL_ROWS
   }
 

@@ -18,6 +18,8 @@ final class Tuple {
   final @Nullable Object[] values;
 
   Type type;
+
+  /** The tuple's probability, times the number of like rows that it stands for. */
   double coef;
 
   /** Stands for the source rows. The copies that a split makes share it. */

@@ -112,6 +112,9 @@ public record ParsedSql(String text, SqlNode tree) {
         && !isCallOrLiteral
         && (columns.contains(token.text().toLowerCase(Locale.ROOT))
             || IntStream.range(1, tokens.size())
-                .anyMatch(i -> tokens.get(i).is(token.text()) && tokens.get(i - 1).is("as")));
+                .anyMatch(
+                    i ->
+                        tokens.get(i).name().equalsIgnoreCase(token.text())
+                            && tokens.get(i - 1).is("as")));
   }
 }

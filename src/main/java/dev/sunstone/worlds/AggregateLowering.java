@@ -91,21 +91,37 @@ final class AggregateLowering {
             keys,
             mergings.stream().flatMap(merging -> merging.partials().stream()).toList());
     List<Integer> partialKeys = Util.range(keys.size());
-    List<String> results = new ArrayList<>();
+    List<String> merges = new ArrayList<>();
+    for (Merging merging : mergings) {
+      merging
+          .partials()
+          .forEach(
+              unused ->
+                  merges.add(
+                      merging.merge() + "(" + Sql.column(keys.size() + merges.size()) + ")"));
+    }
+    Block totals;
+    if (keys.isEmpty()) {
+      totals =
+          query.open(group(query.spread(withFiller(partial), partialKeys), partialKeys, merges));
+    } else {
+      // A group with only full masks has one partial result, which is already its total.
+      Query.Spread parts = query.divide(partial, partialKeys);
+      totals =
+          query.open(
+              query.union(
+                  List.of(
+                      query.open(parts.untouched()),
+                      query.open(group(parts.byWorld(), partialKeys, merges)))));
+    }
+    List<Block.Field> fields = new ArrayList<>(totals.keep(partialKeys).fields());
     int position = keys.size();
     for (Merging merging : mergings) {
-      results.add(
-          merging
-              .merge()
-              .apply(
-                  Sql.map(
-                      Util.range(position, position + merging.partials().size()), Sql::column)));
-      position += merging.partials().size();
+      int end = position + merging.partials().size();
+      fields.add(new Block.Field(merging.finish().apply(totals.values().subList(position, end))));
+      position = end;
     }
-    return group(
-        query.spread(keys.isEmpty() ? withFiller(partial) : partial, partialKeys),
-        partialKeys,
-        results);
+    return query.name(totals.withFields(fields));
   }
 
   /**

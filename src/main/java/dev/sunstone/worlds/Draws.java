@@ -1,10 +1,11 @@
 package dev.sunstone.worlds;
 
+import dev.sunstone.count.Masks;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.source.Dialect;
 import dev.sunstone.source.Engine;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,9 @@ import java.util.Map;
  * the row's identity and the column, so every port and every method sees the same repairs.
  */
 public final class Draws {
+  /** From here on, a longer statement that draws less is the faster. */
+  private static final int MANY_CELLS = 10_000;
+
   private final Engine engine;
   private final long seed;
   private final Map<InputColumn, Lottery> lotteries = new HashMap<>();
@@ -23,12 +27,6 @@ public final class Draws {
     this.seed = seed;
   }
 
-  /** SQL for whether a row is flagged, in one of these columns or as a duplicate. */
-  static String isFlagged(LabelledTable table, List<Integer> columns) {
-    List<String> flags = Sql.map(flagged(table, columns), table::flag);
-    return Sql.or(table.hasExtraRows() ? Sql.concat(flags, LabelledTable.EXTRA) : flags);
-  }
-
   static List<Integer> flagged(LabelledTable table, List<Integer> columns) {
     return columns.stream().filter(column -> table.flaggedCells(column) > 0).toList();
   }
@@ -36,49 +34,77 @@ public final class Draws {
   /**
    * One row for each flagged row in each repair. It has {@code id}, the repair's {@code bit}, and
    * these columns and their flags under their usual names. A duplicate is in no repair.
+   *
+   * @param wanted conditions on a flagged row {@code r}, without which its repairs would be dropped
    */
-  String repairs(LabelledTable table, List<Integer> columns, Batch batch) {
-    List<String> items = new ArrayList<>(List.of("r.id", "w.bit"));
-    StringBuilder tickets = new StringBuilder();
-    StringBuilder values = new StringBuilder();
-    List<String> positions = new ArrayList<>();
-    for (int column : columns) {
-      String cell = Sql.column(column);
-      if (table.flaggedCells(column) == 0) {
-        items.add("r." + cell);
-        continue;
-      }
-      Lottery lottery =
-          lotteries.computeIfAbsent(
-              new InputColumn(table, column), flagged -> new Lottery(engine, flagged, seed));
-      String ticket = "t" + column;
-      tickets.append(" LEFT JOIN %s AS %s ON %2$s.id = r.id".formatted(lottery.tickets(), ticket));
-      items.add(
-          "r.%s, r.%s, %s.fresh AS fresh%d".formatted(cell, table.flag(column), ticket, column));
-      items.add(
-          "%s.base AS base%d, %1$s.span AS span%2$d, %1$s.kinds AS kinds%2$d"
-              .formatted(ticket, column));
-      items.add(Lottery.position(ticket, "w.world + " + batch.skipped()) + " AS position" + column);
-      values.append(lottery.join("v" + column, "d", column));
-      positions.add(table.flag(column));
+  String repairs(LabelledTable table, List<Integer> columns, Batch batch, List<String> wanted) {
+    List<Integer> flagged = flagged(table, columns);
+    List<String> flags = Sql.map(flagged, table::flag);
+    if (flagged.size() == 1 || flagged.stream().mapToLong(table::flaggedCells).sum() < MANY_CELLS) {
+      return "(" + draw(table, columns, flagged, batch, Sql.concat(wanted, Sql.or(flags))) + ")";
     }
-    List<String> drawn =
+    // Most flagged rows have one flag, and need not be looked up for every column.
+    String count =
+        String.join(" + ", Sql.map(flags, flag -> "CASE WHEN " + flag + " THEN 1 ELSE 0 END"));
+    List<String> parts =
+        Sql.map(
+            flagged,
+            column ->
+                draw(
+                    table,
+                    columns,
+                    List.of(column),
+                    batch,
+                    Sql.concat(wanted, table.flag(column), count + " = 1")));
+    return "("
+        + Sql.unionAll(
+            Sql.concat(
+                parts, draw(table, columns, flagged, batch, Sql.concat(wanted, count + " > 1"))))
+        + ")";
+  }
+
+  /**
+   * The repairs of the rows that meet {@code where}, which have flags in the {@code drawn} columns
+   * only.
+   */
+  private String draw(
+      LabelledTable table,
+      List<Integer> columns,
+      List<Integer> drawn,
+      Batch batch,
+      List<String> where) {
+    List<Lottery> draws = drawn.stream().map(column -> lottery(table, column)).toList();
+    List<String> carried = Sql.concat(Sql.map(flagged(table, columns), table::flag), "id");
+    String rows =
+        "SELECT %s, %s FROM %s AS r%s%s"
+            .formatted(
+                Sql.list(Sql.concat(Sql.map(columns, Sql::column), carried), name -> "r." + name),
+                Sql.list(draws, lottery -> Sql.list(lottery.terms())),
+                table.flaggedRows(columns),
+                String.join("", Sql.map(draws, Lottery::tickets)),
+                Sql.where(Sql.concat(where, "NOT " + LabelledTable.EXTRA)));
+    // Unlike a cross join, this lets a join above filter the flagged rows before they are drawn
+    // for.
+    String byWorld =
+        "SELECT *, %s AS world FROM (%s)"
+            .formatted(Dialect.eachOf("1", Integer.toString(batch.count())), rows);
+    List<String> cells =
         Sql.map(
             columns,
             column ->
-                table.flaggedCells(column) == 0
-                    ? "d." + Sql.column(column)
-                    : "CASE WHEN d.%s THEN coalesce(d.fresh%d, v%2$d.v) ELSE d.c%2$d END AS c%2$d, d.%1$s"
-                        .formatted(table.flag(column), column));
-    return "(SELECT d.id, d.bit%s FROM (SELECT %s FROM %s AS r%s CROSS JOIN %s AS w WHERE NOT r.%s AND %s) AS d%s)"
+                (drawn.contains(column) ? lottery(table, column).value() + " AS " : "")
+                    + Sql.column(column));
+    return "SELECT %s, %s << world AS bit FROM (SELECT *, %s FROM (%s)) AS d%s"
         .formatted(
-            Sql.clause(",", drawn),
-            Sql.list(items),
-            table.flaggedRows(columns),
-            tickets,
-            batch.masks().worlds(1),
-            LabelledTable.EXTRA,
-            Sql.or(positions),
-            values);
+            Sql.list(Sql.concat(cells, carried)),
+            Masks.only(0),
+            Sql.list(draws, lottery -> lottery.position("world + " + batch.skipped())),
+            byWorld,
+            String.join("", Sql.map(draws, Lottery::lookup)));
+  }
+
+  private Lottery lottery(LabelledTable table, int column) {
+    return lotteries.computeIfAbsent(
+        new InputColumn(table, column), flagged -> new Lottery(engine, flagged, seed));
   }
 }

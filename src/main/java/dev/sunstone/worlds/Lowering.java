@@ -77,7 +77,7 @@ public final class Lowering {
     } else if (node instanceof AddBoolean add) {
       return RowLowering.add(lower(add.input(), identified), add);
     } else if (node instanceof FilterBoolean filter) {
-      return RowLowering.filter(lower(filter.input(), identified), filter.condition());
+      return filter(filter, identified);
     } else if (node instanceof DropAttribute drop) {
       return lower(drop.input(), identified).keep(drop.kept());
     } else if (node instanceof CrossProduct product) {
@@ -106,6 +106,13 @@ public final class Lowering {
       return LimitLowering.lower(query, limit, lower(limit.input(), true));
     }
     throw new Unplannable("`worlds` has no rule for " + node.operator());
+  }
+
+  private Block filter(FilterBoolean filter, boolean identified) {
+    if (filter.base() instanceof Scan scan) {
+      scans.expect(scan, filter.condition());
+    }
+    return RowLowering.filter(lower(filter.input(), identified), filter.condition());
   }
 
   private Block aggregation(Aggregation aggregation, boolean identified) {

@@ -15,9 +15,10 @@ import org.apache.calcite.rel.core.AggregateCall;
  * An aggregate function in two stages.
  *
  * @param partials what to compute over some of a group's rows
- * @param merge given the columns of those, the result over all its rows
+ * @param merge the aggregate function that makes a total of each of those
+ * @param finish given the totals, the result
  */
-record Merging(List<String> partials, Function<List<String>, String> merge) {
+record Merging(List<String> partials, String merge, Function<List<String>, String> finish) {
 
   /** The stages of every call, or nothing if one cannot merge. */
   static Optional<List<Merging>> ofAll(
@@ -42,9 +43,10 @@ record Merging(List<String> partials, Function<List<String>, String> merge) {
           Optional.of(
               new Merging(
                   itself,
-                  parts -> ColumnType.BIGINT.cast("coalesce(sum(" + parts.get(0) + "), 0)")));
+                  "sum",
+                  totals -> ColumnType.BIGINT.cast("coalesce(" + totals.get(0) + ", 0)")));
       case "sum", "min", "max", "bool_and", "bool_or" ->
-          Optional.of(new Merging(itself, parts -> function + "(" + parts.get(0) + ")"));
+          Optional.of(new Merging(itself, function, totals -> totals.get(0)));
       case "avg" ->
           call.getArgList().stream()
               .findFirst()
@@ -63,9 +65,12 @@ record Merging(List<String> partials, Function<List<String>, String> merge) {
     return new Merging(
         List.of(
             AggregateSql.call("sum", call, List.of()), AggregateSql.call("count", call, List.of())),
-        parts ->
-            ColumnType.DOUBLE.cast("sum(" + parts.get(0) + ") * " + scale)
+        "sum",
+        totals ->
+            "("
+                + ColumnType.DOUBLE.cast(totals.get(0) + " * " + scale)
                 + " / "
-                + ColumnType.DOUBLE.cast("sum(" + parts.get(1) + ") * " + scale));
+                + ColumnType.DOUBLE.cast(totals.get(1) + " * " + scale)
+                + ")");
   }
 }

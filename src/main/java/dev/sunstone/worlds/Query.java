@@ -110,6 +110,22 @@ final class Query {
     if (!rows.masked()) {
       return rows;
     }
+    Spread parts = divide(rows, groupBy);
+    return rows.named(
+        with(
+            Sql.unionAll(
+                List.of(
+                    "SELECT * FROM " + parts.untouched().name(),
+                    "SELECT * FROM " + parts.byWorld().name()))));
+  }
+
+  /**
+   * The rows of groups that are alike in every world, and a copy of the others' for each of their
+   * worlds.
+   */
+  record Spread(Relation untouched, Relation byWorld) {}
+
+  Spread divide(Relation rows, List<Integer> groupBy) {
     List<String> keys = Sql.map(groupBy, Sql::column);
     String touched =
         with(
@@ -125,8 +141,11 @@ final class Query {
     String byWorld =
         "SELECT %s FROM (SELECT * FROM %s AS r WHERE %s) AS r JOIN %s AS w ON (r.m & w.bit) <> 0"
             .formatted(
-                Sql.list(Sql.concat(payload, "w.bit")), rows.name(), isTouched, masks.worlds(0));
-    return rows.named(with(Sql.unionAll(List.of(once, byWorld))));
+                Sql.list(Sql.concat(payload, "w.bit AS m")),
+                rows.name(),
+                isTouched,
+                masks.worlds(0));
+    return new Spread(rows.named(with(once)), rows.named(with(byWorld)));
   }
 
   /** The whole statement, with the sub-queries that it needs. */

@@ -129,13 +129,17 @@ public final class Rerun {
     List<Integer> columns = Util.range(table.columns().size());
     List<Integer> flagged = Draws.flagged(table, columns);
     String rows = table.flaggedRows(columns);
-    String drawn = engine.store("SELECT * FROM " + draws.repairs(table, flagged, batch));
+    String kept =
+        "SELECT %s FROM %s WHERE %s IS NOT TRUE"
+            .formatted(Sql.list(columns, Sql::column), table.rows(), table.isFlagged(columns));
+    if (flagged.isEmpty()) {
+      return kept;
+    }
+    String drawn = engine.store("SELECT * FROM " + draws.repairs(table, flagged, batch, List.of()));
     scratch.add(drawn);
-    return "SELECT %s FROM %s WHERE NOT %s UNION ALL SELECT %s FROM %s AS r JOIN %s AS d ON d.id = r.id WHERE d.bit = %s"
+    return "%s UNION ALL SELECT %s FROM %s AS r JOIN %s AS d ON d.id = r.id WHERE d.bit = %s"
         .formatted(
-            Sql.list(columns, Sql::column),
-            table.rows(),
-            Draws.isFlagged(table, columns),
+            kept,
             Sql.list(
                 columns, column -> (flagged.contains(column) ? "d." : "r.") + Sql.column(column)),
             rows,

@@ -3,13 +3,18 @@ package dev.sunstone.worlds;
 import dev.sunstone.count.Masks;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.parse.SourceOperator;
+import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,7 @@ final class ScanLowering {
   private final @Nullable Draws draws;
   private final Batch batch;
   private final boolean marksDraws;
+  private final Map<Scan, List<RexNode>> filters = new IdentityHashMap<>();
 
   /** Without {@code draws}, there is only the observed world. */
   ScanLowering(Query query, @Nullable Draws draws, Batch batch, TrackedRel plan) {
@@ -38,21 +44,25 @@ final class ScanLowering {
             || call.getOperands().stream().anyMatch(ScanLowering::divides));
   }
 
+  /** Announces the filter directly above a scan. */
+  void expect(Scan scan, RexNode condition) {
+    filters.put(scan, RelOptUtil.conjunctions(condition));
+  }
+
   Block lower(Scan scan, boolean identified) {
     LabelledTable table = scan.table();
     boolean varies = draws != null && scan.isReached();
     String mask =
         varies
             ? "CASE WHEN %s THEN %s ELSE %s END"
-                .formatted(
-                    Draws.isFlagged(table, scan.columns()), Masks.only(0), query.masks().full())
+                .formatted(table.isFlagged(scan.columns()), Masks.only(0), query.masks().full())
             : null;
     List<Block> parts = new ArrayList<>();
     if (identified && table.hasFlags()) {
       // A flagged row has the identity that its repairs are drawn for, whichever columns are read.
       parts.add(
           read(scan, table.identifiedRows(), null, true, false)
-              .filter("NOT " + Draws.isFlagged(table, Util.range(table.columns().size()))));
+              .filter(table.isFlagged(Util.range(table.columns().size())) + " IS NOT TRUE"));
       parts.add(read(scan, table.flaggedRows(scan.columns()), mask, true, false));
     } else {
       parts.add(
@@ -60,9 +70,33 @@ final class ScanLowering {
     }
     if (draws != null && !Draws.flagged(table, scan.columns()).isEmpty()) {
       parts.add(
-          read(scan, draws.repairs(table, scan.columns(), batch), "bit", identified, marksDraws));
+          read(
+              scan,
+              draws.repairs(table, scan.columns(), batch, mayPass(scan)),
+              "bit",
+              identified,
+              marksDraws));
     }
     return parts.size() == 1 && !varies ? parts.get(0) : query.open(query.union(parts));
+  }
+
+  /**
+   * A row that fails a condition on unflagged cells fails it in every repair, and needs no draws.
+   */
+  private List<String> mayPass(Scan scan) {
+    ExpressionSql sql = new ExpressionSql(i -> "r." + Sql.column(scan.columns().get(i)));
+    return filters.getOrDefault(scan, List.of()).stream()
+        .filter(RexUtil::isDeterministic)
+        .map(
+            condition -> {
+              List<Integer> read =
+                  ExpressionSql.columnsOf(condition).stream().map(scan.columns()::get).toList();
+              return Sql.or(
+                  Sql.concat(
+                      Sql.map(Draws.flagged(scan.table(), read), scan.table()::flag),
+                      sql.of(condition)));
+            })
+        .toList();
   }
 
   private Block read(

@@ -45,10 +45,7 @@ public final class Worlds {
         tally(
             port.input(),
             false,
-            rows ->
-                IntStream.range(0, port.width())
-                    .mapToObj(i -> shape.columns().get(i).type().cast(rows.field(i)))
-                    .toList(),
+            rows -> shape.casts(rows.values()),
             (table, batch) -> {
               if (observed.isEmpty()) {
                 observed.add(
@@ -94,7 +91,7 @@ public final class Worlds {
           query.finish(
               rows.select(
                   Sql.concat(Sql.asColumns(columns.apply(rows)), query.mask(rows) + " AS m")));
-      String table = engine.sparingZeroDivisors(() -> engine.store(select));
+      String table = engine.overDrawnValues(() -> engine.store(select));
       tallies.add(new Comparison(engine, inspect.apply(table, batch), batch.masks()).of(table));
       engine.drop(table);
     }

@@ -1,20 +1,21 @@
 package dev.sunstone.bench;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
 import dev.sunstone.support.Cli;
+import dev.sunstone.tpch.Fault;
+import dev.sunstone.tpch.Tpch;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import dev.sunstone.tpch.Fault;
-import java.io.IOException;
-import com.google.common.collect.Iterables;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.Properties;
-import java.sql.SQLException;
 import java.util.stream.Stream;
-import dev.sunstone.tpch.Tpch;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 
 /** Runs one benchmark, and prints its table as Markdown. {@code bin/benchmark} starts it. */
 public final class Benchmark {
@@ -54,7 +55,14 @@ public final class Benchmark {
   }
 
   static void row(Object... cells) {
-    System.out.println(Stream.of(cells).map(cell -> cell instanceof Double ? String.format(Locale.ROOT, "%.2f", cell) : cell.toString()).collect(joining(" | ", "| ", " |")));
+    System.out.println(
+        Stream.of(cells)
+            .map(
+                cell ->
+                    cell instanceof Double
+                        ? String.format(Locale.ROOT, "%.2f", cell)
+                        : cell.toString())
+            .collect(joining(" | ", "| ", " |")));
   }
 
   static void printHeap() {

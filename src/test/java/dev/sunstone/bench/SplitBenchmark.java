@@ -1,28 +1,36 @@
 package dev.sunstone.bench;
 
-import java.util.ArrayList;
-import dev.sunstone.support.Cli;
-import java.sql.Connection;
-import dev.sunstone.tpch.Fault;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sunstone.assess.Figures;
+import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import dev.sunstone.tpch.Fault;
+import dev.sunstone.tpch.Tpch;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.sunstone.tpch.Tpch;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
-/** The cost of {@code split} on TPC-H orders joined to customers, against reading the same columns. */
+/**
+ * The cost of {@code split} on TPC-H orders joined to customers, against reading the same columns.
+ */
 final class SplitBenchmark {
   private static final int ROUNDS = 5;
   private static final String ORDERS = "o_orderkey, o_orderdate, o_totalprice";
   private static final String CUSTOMERS = "c_name, c_mktsegment";
-  private static final String PORT = "SELECT " + ORDERS + ", " + CUSTOMERS
-      + " FROM orders JOIN customer ON c_custkey = o_custkey WHERE o_orderdate >= DATE '1995-01-01' AND c_mktsegment <> 'MACHINERY'";
+  private static final String PORT =
+      "SELECT "
+          + ORDERS
+          + ", "
+          + CUSTOMERS
+          + " FROM orders JOIN customer ON c_custkey = o_custkey WHERE o_orderdate >= DATE"
+          + " '1995-01-01' AND c_mktsegment <> 'MACHINERY'";
 
   private SplitBenchmark() {}
 
@@ -32,27 +40,48 @@ final class SplitBenchmark {
     for (double scale : new double[] {0.1, 1}) {
       Tpch tpch = Benchmark.tpch(scale);
       // A lookup through a flagged foreign key is outside the plans on which split is exact.
-      List<Fault> checked = Fault.USUAL.stream().filter(fault -> !fault.column().equals("o_custkey")).toList();
-      Path product = new Folder(Benchmark.FOLDER).write("product.yaml",
-          new Tpch(tpch.file(), checked, tpch.oneIn()).product(List.of("orders", "customer"), Map.of("orders_with_customers", PORT)));
+      List<Fault> checked =
+          Fault.USUAL.stream().filter(fault -> !fault.column().equals("o_custkey")).toList();
+      Path product =
+          new Folder(Benchmark.FOLDER)
+              .write(
+                  "product.yaml",
+                  new Tpch(tpch.file(), checked, tpch.oneIn())
+                      .product(
+                          List.of("orders", "customer"), Map.of("orders_with_customers", PORT)));
       try (Connection connection = Benchmark.readOnly(tpch)) {
-        Stopwatch.Work reading = () -> {
-          read(connection, "SELECT o_custkey, " + ORDERS + " FROM orders");
-          read(connection, "SELECT c_custkey, " + CUSTOMERS + " FROM customer");
-        };
-        Stopwatch.Work split = () -> assertThat(Benchmark.succeeded(Cli.json("assess", product, "--method", "split")).warnings()).isEmpty();
+        Stopwatch.Work reading =
+            () -> {
+              read(connection, "SELECT o_custkey, " + ORDERS + " FROM orders");
+              read(connection, "SELECT c_custkey, " + CUSTOMERS + " FROM customer");
+            };
+        Stopwatch.Work split =
+            () ->
+                assertThat(
+                        Benchmark.succeeded(Cli.json("assess", product, "--method", "split"))
+                            .warnings())
+                    .isEmpty();
         Stopwatch.medians(2, reading, split);
         double[] seconds = Stopwatch.medians(ROUNDS, reading, split);
-        Benchmark.row(Double.toString(scale), Figures.count(1_500_000 * scale), seconds[0], seconds[1], seconds[1] / seconds[0]);
+        Benchmark.row(
+            Double.toString(scale),
+            Figures.count(1_500_000 * scale),
+            seconds[0],
+            seconds[1],
+            seconds[1] / seconds[0]);
         times.add(seconds[1]);
       }
     }
-    System.out.printf(Locale.ROOT, "%nTen times the rows take %.1f times as long.%n", times.get(1) / times.get(0));
+    System.out.printf(
+        Locale.ROOT,
+        "%nTen times the rows take %.1f times as long.%n",
+        times.get(1) / times.get(0));
     Benchmark.printHeap();
   }
 
   private static void read(Connection connection, String select) throws SQLException {
-    try (Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(select)) {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(select)) {
       Object[] row = new Object[rows.getMetaData().getColumnCount()];
       while (rows.next()) {
         for (int i = 0; i < row.length; i++) {

@@ -12,7 +12,10 @@ final class Stopwatch {
     void run() throws Exception;
   }
 
-  /** The median seconds of each piece of work. They take turns, so that a busy moment slows all alike. */
+  /**
+   * The median seconds of each piece of work. They take turns, so that a busy moment slows all
+   * alike.
+   */
   static double[] medians(int rounds, Work... all) throws Exception {
     double[][] seconds = new double[all.length][rounds];
     for (int round = 0; round < rounds; round++) {

@@ -1,22 +1,27 @@
 package dev.sunstone.bench;
 
-import java.util.ArrayList;
-import dev.sunstone.support.Cli;
-import java.sql.Connection;
-import dev.sunstone.support.Folder;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import dev.sunstone.tpch.Tpch;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import dev.sunstone.tpch.Tpch;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 
-/** The cost of {@code worlds} on TPC-H, against the floor, {@code rerun} and a tenth of the data. */
+/**
+ * The cost of {@code worlds} on TPC-H, against the floor, {@code rerun} and a tenth of the data.
+ */
 final class WorldsBenchmark {
   private static final int WORLDS = 16;
   private static final int ROUNDS = 3;
@@ -24,8 +29,11 @@ final class WorldsBenchmark {
   private final Tpch large;
   private final Tpch small;
 
-  /** Seconds for one query. */
-  private record Timing(int query, double floor, double worlds, double small, double rerun) {}
+  /**
+   * Seconds for one query. The open floor is on a connection that already holds the data in memory.
+   */
+  private record Timing(
+      int query, double floor, double openFloor, double worlds, double small, double rerun) {}
 
   private WorldsBenchmark(Tpch large, Tpch small) {
     this.large = large;
@@ -33,7 +41,10 @@ final class WorldsBenchmark {
   }
 
   static void run(List<String> arguments) throws Exception {
-    List<Integer> queries = arguments.isEmpty() ? IntStream.rangeClosed(1, Tpch.QUERIES).boxed().toList() : arguments.stream().map(Integer::valueOf).toList();
+    List<Integer> queries =
+        arguments.isEmpty()
+            ? IntStream.rangeClosed(1, Tpch.QUERIES).boxed().toList()
+            : arguments.stream().map(Integer::valueOf).toList();
     new WorldsBenchmark(Benchmark.tpch(1), Benchmark.tpch(0.1)).report(queries);
   }
 
@@ -43,40 +54,103 @@ final class WorldsBenchmark {
         assess(small, query, "worlds");
       }
     }
-    Benchmark.header("Query", "Floor, s", "`worlds`, s", "`rerun`, s", "`worlds` / floor", "`rerun` / `worlds`", "Scale 1 / scale 0.1");
+    Benchmark.header(
+        "Query",
+        "Floor, s",
+        "Open floor, s",
+        "`worlds`, s",
+        "`rerun`, s",
+        "`worlds` / floor",
+        "`worlds` / open floor",
+        "`rerun` / `worlds`",
+        "Scale 1 / scale 0.1");
     List<Timing> reached = new ArrayList<>();
     try (Connection connection = Benchmark.readOnly(large)) {
       for (int query : queries) {
         floor(connection, query);
         JsonNode port = assess(large, query, "worlds");
-        double[] seconds = Stopwatch.medians(ROUNDS, () -> floor(connection, query), () -> assess(large, query, "worlds"), () -> assess(small, query, "worlds"));
-        Timing timing = new Timing(query, seconds[0], seconds[1], seconds[2], Stopwatch.medians(1, () -> assess(large, query, "rerun"))[0]);
+        double[] seconds =
+            Stopwatch.medians(
+                ROUNDS,
+                () -> floorFromTheFile(query),
+                () -> floor(connection, query),
+                () -> assess(large, query, "worlds"),
+                () -> assess(small, query, "worlds"));
+        Timing timing =
+            new Timing(
+                query,
+                seconds[0],
+                seconds[1],
+                seconds[2],
+                seconds[3],
+                Stopwatch.medians(1, () -> assess(large, query, "rerun"))[0]);
         boolean isReached = !port.get("reason").asText().startsWith("no flag");
-        Benchmark.row(query + (isReached ? "" : " (no flag read)"), timing.floor(), timing.worlds(), timing.rerun(),
-            timing.worlds() / timing.floor(), timing.rerun() / timing.worlds(), timing.worlds() / timing.small());
+        Benchmark.row(
+            query + (isReached ? "" : " (no flag read)"),
+            timing.floor(),
+            timing.openFloor(),
+            timing.worlds(),
+            timing.rerun(),
+            timing.worlds() / timing.floor(),
+            timing.worlds() / timing.openFloor(),
+            timing.rerun() / timing.worlds(),
+            timing.worlds() / timing.small());
         if (isReached) {
           reached.add(timing);
         }
       }
     }
-    Benchmark.row("Geometric mean of the " + reached.size() + " that read a flag", mean(reached, Timing::floor), mean(reached, Timing::worlds), mean(reached, Timing::rerun),
-        mean(reached, t -> t.worlds() / t.floor()), mean(reached, t -> t.rerun() / t.worlds()), mean(reached, t -> t.worlds() / t.small()));
+    Benchmark.row(
+        "Geometric mean of the " + reached.size() + " that read a flag",
+        mean(reached, Timing::floor),
+        mean(reached, Timing::openFloor),
+        mean(reached, Timing::worlds),
+        mean(reached, Timing::rerun),
+        mean(reached, t -> t.worlds() / t.floor()),
+        mean(reached, t -> t.worlds() / t.openFloor()),
+        mean(reached, t -> t.rerun() / t.worlds()),
+        mean(reached, t -> t.worlds() / t.small()));
     Benchmark.printHeap();
   }
 
-  /** The whole command: reading the product, opening the source, planning, checks, draws and counting. */
+  /**
+   * The whole command: reading the product, opening the source, planning, checks, draws and
+   * counting.
+   */
   private static JsonNode assess(Tpch tpch, int query, String method) {
-    Path product = new Folder(Benchmark.FOLDER).write("product.yaml", tpch.product(Tpch.tables(query), Map.of("q" + query, Tpch.query(query))));
-    return Benchmark.succeeded(Cli.json("assess", product, "--method", method, "--worlds", WORLDS)).port();
+    Path product =
+        new Folder(Benchmark.FOLDER)
+            .write(
+                "product.yaml",
+                tpch.product(Tpch.tables(query), Map.of("q" + query, Tpch.query(query))));
+    return Benchmark.succeeded(Cli.json("assess", product, "--method", method, "--worlds", WORLDS))
+        .port();
   }
 
-  /** The port's SQL, and one pass of the checks over each table that it reads, on a connection that stays open. */
+  /** The floor with the start that an assessment has: a new engine, and a file to open. */
+  private void floorFromTheFile(int query) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "ATTACH " + Sql.string(large.file().toString()) + " AS tpch (READ_ONLY); USE tpch");
+      floor(connection, query);
+    }
+  }
+
+  /** The port's SQL, and one pass of the checks over each table that it reads. */
   private void floor(Connection connection, int query) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE OR REPLACE TEMP TABLE result AS " + Tpch.query(query));
       for (String table : Tpch.tables(query)) {
         if (!large.faultsOf(table).isEmpty()) {
-          statement.execute(large.faultsOf(table).stream().map(fault -> "count(*) FILTER (WHERE " + fault.fails() + ")").collect(joining(", ", "CREATE OR REPLACE TEMP TABLE flagged AS SELECT ", " FROM " + table)));
+          statement.execute(
+              large.faultsOf(table).stream()
+                  .map(fault -> "count(*) FILTER (WHERE " + fault.fails() + ")")
+                  .collect(
+                      joining(
+                          ", ",
+                          "CREATE OR REPLACE TEMP TABLE flagged AS SELECT ",
+                          " FROM " + table)));
         }
       }
     }

@@ -30,6 +30,7 @@ final class BruteForce implements AutoCloseable {
   private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
   private final List<RandomTable> tables;
   private final List<Cell> cells = new ArrayList<>();
+  private final Map<RandomTable, List<Object[]>> references = new IdentityHashMap<>();
 
   private record Cell(Object[] row, int column, Map<Object, Double> truth) {}
 
@@ -89,8 +90,6 @@ final class BruteForce implements AutoCloseable {
     }
     cell.row()[cell.column()] = seen;
   }
-
-  private final Map<RandomTable, List<Object[]>> references = new IdentityHashMap<>();
 
   /**
    * Of rows that share a key, the first in the order of all columns stays. Only {@code a} can

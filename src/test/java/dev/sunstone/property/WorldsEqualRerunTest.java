@@ -2,11 +2,8 @@ package dev.sunstone.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sunstone.support.Cli;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -35,31 +32,7 @@ class WorldsEqualRerunTest {
     RandomProduct product =
         new RandomProduct(
             tables, Stream.generate(new NestedQueries(dice, false)::next).limit(PORTS).toList());
-    Path file = product.write(folder);
-    Map<String, JsonNode> worlds =
-        Cli.json("assess", file, "--method", "worlds", "--worlds", WORLDS, "--seed", seed).ports();
-    Map<String, JsonNode> rerun =
-        Cli.json("assess", file, "--method", "rerun", "--worlds", WORLDS, "--seed", seed).ports();
-
-    assertThat(rerun.values().stream().filter(port -> !port.has("error")))
-        .as("SQL that DuckDB runs")
-        .hasSizeGreaterThan(PORTS / 2);
-    List<String> faults = new ArrayList<>();
-    rerun.forEach(
-        (name, expected) -> {
-          JsonNode actual = worlds.get(name);
-          if (!expected.has("error") && !summary(actual).equals(summary(expected))) {
-            faults.add(
-                "seed %d port %s: %s, not %s: %s"
-                    .formatted(
-                        seed,
-                        name,
-                        summary(actual),
-                        summary(expected),
-                        product.ports().get(Integer.parseInt(name)).sql()));
-          }
-        });
-    assertThat(faults).withFailMessage(() -> "\n" + String.join("\n", faults)).isEmpty();
+    assertThat(Disagreements.in(product, folder, seed, PORTS / 2)).isEmpty();
   }
 
   @ParameterizedTest
@@ -93,13 +66,5 @@ class WorldsEqualRerunTest {
                     .containsExactly(port.get("rows").asDouble(), 0, 0, 0);
               }
             });
-  }
-
-  private static String summary(JsonNode port) {
-    return port.has("error")
-        ? port.get("error").asText()
-        : Arrays.toString(Cli.counts(port))
-            + port.get("columns").findValuesAsText("wrong")
-            + port.get("interval");
   }
 }

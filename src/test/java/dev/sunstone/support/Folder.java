@@ -1,5 +1,6 @@
 package dev.sunstone.support;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -8,6 +9,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A scratch folder in which a test writes a product and its data. */
 public record Folder(Path path) {
@@ -30,6 +34,17 @@ public record Folder(Path path) {
   /** A product over the files under {@code data}, given the rest of its YAML. */
   public Path product(String yaml) {
     return write("product.yaml", "source: data\n" + yaml);
+  }
+
+  /** A digest of every file in a folder. */
+  public static Map<Path, String> contents(Path folder) throws IOException {
+    Map<Path, String> digests = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        digests.put(file, Hashing.sha256().hashBytes(Files.readAllBytes(file)).toString());
+      }
+    }
+    return digests;
   }
 
   /** Runs statements in a database, and closes it again. */

@@ -1,34 +1,49 @@
 package dev.sunstone.tpch;
 
-import java.util.Set;
-import dev.sunstone.sql.Tokens;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import java.util.Collection;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import com.google.common.io.Resources;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.apache.commons.lang3.StringUtils;
+import dev.sunstone.sql.Tokens;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import static java.util.stream.Collectors.joining;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /** A TPC-H database in a DuckDB file, in which one cell in {@code oneIn} of some columns is bad. */
 public record Tpch(Path file, List<Fault> faults, int oneIn) {
   public static final int QUERIES = 22;
-  private static final Map<String, String> KEYS = Map.of(
-      "lineitem", "l_orderkey, l_linenumber", "orders", "o_orderkey", "customer", "c_custkey", "part", "p_partkey",
-      "partsupp", "ps_partkey, ps_suppkey", "supplier", "s_suppkey", "nation", "n_nationkey", "region", "r_regionkey");
+  private static final Map<String, String> KEYS =
+      Map.of(
+          "lineitem",
+          "l_orderkey, l_linenumber",
+          "orders",
+          "o_orderkey",
+          "customer",
+          "c_custkey",
+          "part",
+          "p_partkey",
+          "partsupp",
+          "ps_partkey, ps_suppkey",
+          "supplier",
+          "s_suppkey",
+          "nation",
+          "n_nationkey",
+          "region",
+          "r_regionkey");
 
   public String url() {
     return "jdbc:duckdb:" + file.toAbsolutePath();
@@ -63,15 +78,19 @@ public record Tpch(Path file, List<Fault> faults, int oneIn) {
     return KEYS.keySet().stream().filter(names::contains).sorted().toList();
   }
 
-/** A product with the checks of these tables, and these ports. */
+  /** A product with the checks of these tables, and these ports. */
   public String product(Collection<String> tables, Map<String, String> ports) {
     StringBuilder yaml = new StringBuilder("source: " + url() + "\ninputs:\n");
     for (String table : tables) {
-      String checks = faultsOf(table).stream().map(fault -> "{column: " + fault.column() + ", " + fault.check() + "}").collect(joining(", "));
+      String checks =
+          faultsOf(table).stream()
+              .map(fault -> "{column: " + fault.column() + ", " + fault.check() + "}")
+              .collect(joining(", "));
       yaml.append("  %s: {key: [%s], checks: [%s]}\n".formatted(table, KEYS.get(table), checks));
     }
     yaml.append("outputs:\n");
-    ports.forEach((name, sql) -> yaml.append("  " + name + ":\n    sql: |\n" + sql.strip().indent(6)));
+    ports.forEach(
+        (name, sql) -> yaml.append("  " + name + ":\n    sql: |\n" + sql.strip().indent(6)));
     return yaml.toString();
   }
 
@@ -81,13 +100,16 @@ public record Tpch(Path file, List<Fault> faults, int oneIn) {
 
   private static String[] statements(int number) {
     try {
-      return Resources.toString(Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8).split(";(?=\\s*\\n|$)");
+      return Resources.toString(
+              Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), UTF_8)
+          .split(";(?=\\s*\\n|$)");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void load(Statement statement, TpchTable<?> table, double scale) throws IOException, SQLException {
+  private void load(Statement statement, TpchTable<?> table, double scale)
+      throws IOException, SQLException {
     String name = table.getTableName();
     Path text = file.resolveSibling(name + ".tbl");
     try (Writer out = Files.newBufferedWriter(text)) {
@@ -95,12 +117,20 @@ public record Tpch(Path file, List<Fault> faults, int oneIn) {
         out.append(StringUtils.chop(row.toLine())).append('\n');
       }
     }
-    String columns = table.getColumns().stream().map(column -> column.getColumnName() + ": '" + type(column) + "'").collect(joining(", "));
-    String spoilt = faultsOf(name).stream()
-        .map(fault -> "CASE WHEN hash(hash(%s, '%s')) %% %d = 0 THEN %s ELSE %2$s END AS %2$s".formatted(KEYS.get(name), fault.column(), oneIn, fault.value()))
-        .collect(joining(", "));
-    statement.execute("CREATE TABLE %s AS SELECT * %s FROM read_csv('%s', delim = '|', header = false, auto_detect = false, columns = {%s})"
-        .formatted(name, spoilt.isEmpty() ? "" : "REPLACE (" + spoilt + ")", text, columns));
+    String columns =
+        table.getColumns().stream()
+            .map(column -> column.getColumnName() + ": '" + type(column) + "'")
+            .collect(joining(", "));
+    String spoilt =
+        faultsOf(name).stream()
+            .map(
+                fault ->
+                    "CASE WHEN hash(hash(%s, '%s')) %% %d = 0 THEN %s ELSE %2$s END AS %2$s"
+                        .formatted(KEYS.get(name), fault.column(), oneIn, fault.value()))
+            .collect(joining(", "));
+    statement.execute(
+        "CREATE TABLE %s AS SELECT * %s FROM read_csv('%s', delim = '|', header = false, auto_detect = false, columns = {%s})"
+            .formatted(name, spoilt.isEmpty() ? "" : "REPLACE (" + spoilt + ")", text, columns));
     Files.delete(text);
   }
 

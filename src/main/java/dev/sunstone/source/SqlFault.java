@@ -1,12 +1,9 @@
-package dev.sunstone.parse;
+package dev.sunstone.source;
 
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.source.CaseTwins;
-import dev.sunstone.source.Catalog;
-import dev.sunstone.source.EngineFault;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

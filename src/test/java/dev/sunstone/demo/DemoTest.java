@@ -1,0 +1,84 @@
+package dev.sunstone.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The products under {@code models}, and what the docs say that they print. */
+class DemoTest {
+  private static final Path SHOP = ShopData.FOLDER.resolve("product.yaml");
+  private static final Pattern SESSION =
+      Pattern.compile("(?s)```console\n\\$ bin/sunstone ([^\n]+)\n(.*?)```");
+
+  /** {@code -Dregenerate} writes the files anew. */
+  @Test
+  void theShopsFilesAreThoseOfItsGenerator() {
+    ShopData.files()
+        .forEach(
+            (name, content) -> {
+              if (Boolean.getBoolean("regenerate")) {
+                new Folder(ShopData.FOLDER).write(name, content);
+              }
+              assertThat(ShopData.FOLDER.resolve(name)).hasContent(content);
+            });
+  }
+
+  @Test
+  void theShopsEstimateIsNearItsAudit() {
+    Cli estimate = Cli.json("assess", SHOP);
+    Map<String, JsonNode> exact =
+        Cli.json("audit", SHOP, "--reference", ShopData.FOLDER.resolve("clean")).ports();
+    assertThat(estimate.warnings()).isEmpty();
+    assertThat(estimate.ports())
+        .hasSize(4)
+        .allSatisfy(
+            (name, port) -> {
+              double truth = exact.get(name).get("quality").asDouble();
+              assertThat(truth).isLessThan(1);
+              if (port.get("interval").isArray()) {
+                assertThat(truth)
+                    .as(name)
+                    .isBetween(
+                        port.get("interval").get(0).asDouble(),
+                        port.get("interval").get(1).asDouble());
+              } else {
+                assertThat(port.get("quality").asDouble()).as(name).isCloseTo(truth, within(0.02));
+              }
+            });
+  }
+
+  @Test
+  void theLibraryRunsThroughItsModelFileAndIsLeftAsItWas() throws IOException {
+    Path folder = Path.of("models/library");
+    Map<Path, String> before = Folder.contents(folder);
+    Cli run = Cli.json("assess", folder.resolve("product.yaml"));
+    // Loan 6 looks overdue. Its true date is one of eight, of which three lie after the day.
+    assertThat(Cli.counts(run.ports().get("overdue")))
+        .containsExactly(new double[] {3 + 5 / 8.0, 0, 0, 3 / 8.0}, within(1e-9));
+    assertThat(Cli.counts(run.ports().get("books_by_shelf"))).containsExactly(3, 1, 0, 1);
+    assertThat(run.warnings()).isEmpty();
+    assertThat(Folder.contents(folder)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"README.md", "docs/commands.md"})
+  void theDocsShowRealOutput(String page) throws IOException {
+    assertThat(SESSION.matcher(Files.readString(Path.of(page))).results())
+        .isNotEmpty()
+        .allSatisfy(
+            session ->
+                assertThat(Cli.run((Object[]) session.group(1).split(" ")).out())
+                    .isEqualTo(session.group(2)));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.sunstone.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Files as people save them give the clean file's result, or a message that names the cause. */
+class CsvTest {
+  private static final String CLEAN =
+      "id,day,price,zip,country\n1,2026-01-31,1.5,007,NO\n2,2026-02-01,2.25,010,y\n";
+
+  @TempDir Path path;
+
+  static Stream<String> resaved() {
+    return Stream.of(
+        "\uFEFF" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(',', '\t'),
+        CLEAN.replace(',', ';').replace('.', ','),
+        "Export of January\n\n" + CLEAN,
+        CLEAN.replace("\n2", "\n\n,,,,\n2") + "\n\n",
+        CLEAN.replace("id,day,price", " ID , Day,PRICE "),
+        CLEAN.replace("2026-01-31", "31/01/2026").replace("2026-02-01", "01/02/2026"),
+        CLEAN.replace("2026-01-31", "1/31/2026").replace("2026-02-01", "2/1/2026"),
+        CLEAN.replaceAll("[^,\n]+", "\"$0\""));
+  }
+
+  @ParameterizedTest
+  @MethodSource("resaved")
+  void aResavedFileHasTheSameCells(String content) {
+    Cli run =
+        assess(
+            content,
+            "",
+            "SELECT * FROM t WHERE (id, day, price, zip, country) IN ((1, DATE '2026-01-31', 1.5,"
+                + " '007', 'NO'), (2, DATE '2026-02-01', 2.25, '010', 'y'))");
+    assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(2);
+    assertThat(run.tree().get("checks").get(0).get("rows").asInt()).isEqualTo(2);
+  }
+
+  static Stream<Arguments> unclear() {
+    return Stream.of(
+        arguments("id,day\n1,01/02/2026\n2,03/04/2026\n", "the day or the month first"),
+        arguments("id;price\n1;1,234\n2;5,678\n", "decimal comma or a thousands separator"),
+        arguments("id,price\n1,2\n3,4\n5,6,7\n8,9\n", "t.csv:4: this line has more cells"),
+        arguments("id,id\n1,2\n", "two columns named `id`"),
+        arguments("", "the file is empty"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unclear")
+  void anUnclearFileIsRefusedWithItsCause(String content, String cause) {
+    Cli run = assess(content, "", "SELECT * FROM t");
+    assertThat(run.code()).isEqualTo(2);
+    assertThat(run.err()).contains(cause);
+  }
+
+  @Test
+  void optionsSettleWhatAFileCannotSay() {
+    Cli run =
+        assess(
+            "id;day;price\n1;01/02/2026;1,234\n2;n/a;n/a\n",
+            "csv: {dateFormat: '%d/%m/%Y', decimal: comma, nulls: [n/a]}, ",
+            "SELECT * FROM t WHERE (day = DATE '2026-02-01' AND price = 1.234) OR (day IS NULL AND"
+                + " price IS NULL)");
+    assertThat(run.port().get("rows").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void aStrayWordIsReportedAndADeclaredTypeFlagsIt() {
+    String content = "id,n\n1,4\n2,5\n3,n/a\n4,6\n5,6.5\n";
+    assertThat(assess(content, "", "SELECT * FROM t").warnings())
+        .containsExactly("column-read-as-text");
+    assertThat(assess(content, "types: {n: integer}, ", "SELECT * FROM t").flagged())
+        .containsEntry("t.n.type", 2L);
+  }
+
+  private Cli assess(String content, String options, String sql) {
+    Folder folder = new Folder(path);
+    folder.write("data/t.csv", content);
+    return Cli.json(
+        "assess",
+        folder.product("inputs:\n  t: {" + options + "checks: [{type: fullness, column: id}]}\n"),
+        "--sql",
+        sql);
+  }
+}

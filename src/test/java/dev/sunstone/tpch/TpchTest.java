@@ -1,0 +1,84 @@
+package dev.sunstone.tpch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import dev.sunstone.worlds.ObservedWorld;
+import io.trino.tpch.TpchTable;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** All 22 TPC-H queries, with flagged cells in filtered, joined, grouped and summed columns. */
+class TpchTest {
+  private static final int WORLDS = 3;
+  private static final List<Fault> MORE =
+      List.of(
+          Fault.missing("lineitem", "l_returnflag"),
+          Fault.missing("lineitem", "l_receiptdate"),
+          Fault.missing("lineitem", "l_partkey"),
+          Fault.missing("partsupp", "ps_supplycost"),
+          Fault.missing("part", "p_size"),
+          Fault.missing("part", "p_brand"),
+          Fault.missing("supplier", "s_nationkey"),
+          Fault.missing("customer", "c_acctbal"));
+
+  @TempDir static Path folder;
+  private static Tpch tpch;
+  private static Map<String, JsonNode> worlds;
+  private static Map<String, List<List<Object>>> worldZero;
+  private static Map<String, JsonNode> rerun;
+
+  @BeforeAll
+  static void assessByBothMethods() throws Exception {
+    tpch =
+        new Tpch(
+                folder.resolve("tpch.duckdb"),
+                Stream.concat(Fault.USUAL.stream(), MORE.stream()).toList(),
+                10)
+            .generate(0.01);
+    Map<String, String> ports = new LinkedHashMap<>();
+    numbers().forEach(number -> ports.put("q" + number, Tpch.query(number)));
+    Path product =
+        new Folder(folder)
+            .write(
+                "product.yaml",
+                tpch.product(
+                    TpchTable.getTables().stream().map(TpchTable::getTableName).toList(), ports));
+    worlds = Cli.json("assess", product, "--method", "worlds", "--worlds", WORLDS).ports();
+    worldZero = ObservedWorld.of(product);
+    rerun = Cli.json("assess", product, "--method", "rerun", "--worlds", WORLDS).ports();
+  }
+
+  static IntStream numbers() {
+    return IntStream.rangeClosed(1, Tpch.QUERIES);
+  }
+
+  @ParameterizedTest
+  @MethodSource("numbers")
+  void worldsEqualsRerun(int number) {
+    JsonNode port = worlds.get("q" + number);
+    JsonNode expected = rerun.get("q" + number);
+    assertThat(port.path("reason").asText()).as(port.toString()).isEqualTo("it was asked for");
+    assertThat(Cli.counts(port)).containsExactly(Cli.counts(expected));
+    assertThat(port.get("columns").findValues("wrong"))
+        .isEqualTo(expected.get("columns").findValues("wrong"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("numbers")
+  void worldZeroIsTheDatabasesOwnResult(int number) throws SQLException {
+    assertThat(worldZero.get("q" + number))
+        .containsExactlyInAnyOrderElementsOf(ObservedWorld.own(tpch.url(), Tpch.query(number)));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sunstone.worlds;
+
+import dev.sunstone.count.Masks;
+import dev.sunstone.label.Labels;
+import dev.sunstone.parse.Planner;
+import dev.sunstone.plan.Flags;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.TrackingShuttle;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.product.ProductReader;
+import dev.sunstone.source.Activity;
+import dev.sunstone.source.Source;
+import dev.sunstone.sql.ReadOnlySql;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The rows of world 0 as the lowered plan gives them, and as the database itself does. */
+public final class ObservedWorld {
+  private ObservedWorld() {}
+
+  /** World 0 of each port, taken from a statement that evaluates repairs too. */
+  public static Map<String, List<List<Object>>> of(Path file) {
+    Product product = ProductReader.read(file);
+    try (Source source =
+        Source.open(product.source(), product, Instant.now(), new Activity(), new Warnings())) {
+      Labels labels = new Labels(source, product.parameters());
+      Planner planner = new Planner(source, product.parameters());
+      Draws draws = new Draws(source.engine(), 1);
+      Map<String, List<List<Object>>> ports = new LinkedHashMap<>();
+      for (Output output : product.outputs()) {
+        TrackedRel plan =
+            TrackingShuttle.track(
+                planner.plan(source.reach(ReadOnlySql.query(output.sql()).value())),
+                labels,
+                Flags.FOUND);
+        Lowering lowering = new Lowering(source.engine(), draws, new Batch(0, 2), plan);
+        Block rows = lowering.lower(plan, false).within(Masks.only(0));
+        ports.put(
+            output.name(),
+            source
+                .engine()
+                .read(lowering.query().finish(rows.select(rows.values())), ObservedWorld::rows));
+      }
+      return ports;
+    }
+  }
+
+  public static List<List<Object>> own(String url, String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      return rows(statement.executeQuery(sql));
+    }
+  }
+
+  private static List<List<Object>> rows(ResultSet result) throws SQLException {
+    List<List<Object>> rows = new ArrayList<>();
+    while (result.next()) {
+      List<Object> row = new ArrayList<>();
+      for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+        row.add(
+            result.getObject(i) instanceof Double real
+                ? String.format(Locale.ROOT, "%.10e", real)
+                : result.getString(i));
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+}

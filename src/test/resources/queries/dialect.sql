@@ -1,0 +1,54 @@
+-- SQL as people write it for DuckDB. Each query must have a plan. One query to a line.
+SELECT id, date_trunc('month', d) AS m FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e WHERE d + INTERVAL '1 day' > DATE '2026-01-05'
+SELECT id, d + 1 AS next, d - DATE '2026-01-01' AS age FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e WHERE d + INTERVAL 2 DAY < '2026-02-01'
+SELECT year(d) AS y, month(d) AS m, COUNT(*) AS n FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e GROUP BY 1, 2
+SELECT EXTRACT(DOW FROM d) AS dow, strftime(d, '%Y-%m') AS ym, date_diff('day', d, DATE '2026-03-01') AS days FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e
+SELECT id, a // 2 AS half, a / 2 AS exact, a % 2 AS odd, -a AS minus, a::DOUBLE AS real, TRY_CAST(s AS INTEGER) AS parsed FROM r
+SELECT id, s || '-' || a AS tag, left(s, 1) AS first, if(a > 1, 'hi', 'lo') AS size, round(b, 1) AS near FROM r
+SELECT id FROM r WHERE s ILIKE 'X%' OR s SIMILAR TO 'y.*' OR regexp_matches(s, 'z')
+SELECT id, substring(s FROM 1 FOR 1) AS head, trim(BOTH 'x' FROM s) AS bare, position('x' IN s) AS place, nullif(a, 2) AS other FROM r
+SELECT k, r.a, t.b FROM r JOIN t USING (k)
+SELECT k, r.a, t.b FROM r FULL JOIN t USING (k)
+SELECT * FROM r LEFT JOIN t USING (k)
+SELECT k, SUM(a) AS total FROM r GROUP BY ALL
+SELECT k, s, SUM(a) AS total FROM r GROUP BY ALL ORDER BY ALL LIMIT 2
+SELECT a + 1 AS next, COUNT(*) AS n FROM r GROUP BY next HAVING n > 1
+SELECT a + 1 AS a, COUNT(*) AS n FROM r GROUP BY a
+SELECT a % 2 AS k, COUNT(*) AS n FROM r GROUP BY k, a
+SELECT id, a * 2 AS twice FROM r WHERE twice > 2
+SELECT id, a * 2 AS twice, twice + 1 AS more FROM r
+SELECT * EXCLUDE (bad, s) FROM r
+SELECT * REPLACE (a + 1 AS a) FROM r
+SELECT DISTINCT ON (k) k, a FROM r ORDER BY k, a DESC
+SELECT id, ROW_NUMBER() OVER w AS place, SUM(a) OVER w AS running FROM r WINDOW w AS (PARTITION BY k ORDER BY a, id) QUALIFY place = 1
+SELECT k, SUM(a) AS total, SUM(a) / SUM(SUM(a)) OVER () AS share, RANK() OVER (ORDER BY SUM(a) DESC) AS place FROM r GROUP BY k
+SELECT id, AVG(a) OVER (ORDER BY id ROWS 2 PRECEDING) AS mean, LAST_VALUE(a IGNORE NULLS) OVER (ORDER BY id) AS filled FROM r
+SELECT id, COUNT(*) OVER (ORDER BY d RANGE BETWEEN INTERVAL '7' DAY PRECEDING AND CURRENT ROW) AS week FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e
+SELECT id, COUNT(*) FILTER (WHERE a > 1) OVER (PARTITION BY k) AS n FROM r
+SELECT k, stddev(a) AS sd, var_pop(b) AS v, quantile_cont(a, 0.5) AS mid, count_if(a > 1) AS n, bool_and(a > 0) AS ok FROM r GROUP BY k
+SELECT k, arg_max(id, a * 100 + id) AS top, list(a ORDER BY a) AS all_a, string_agg(DISTINCT s, ',' ORDER BY s) AS all_s FROM r GROUP BY k
+SELECT id FROM r WHERE (k, a) IN (SELECT k, a FROM t)
+SELECT id FROM r WHERE (k, a) NOT IN (SELECT k, a FROM t WHERE k IS NOT NULL AND a IS NOT NULL)
+SELECT id FROM r WHERE (k, a) > (1, 2)
+SELECT id FROM r WHERE a > (SELECT AVG(a) FROM r) AND b = ANY (SELECT b FROM t)
+SELECT k, COUNT(*) AS n FROM r GROUP BY k HAVING COUNT(*) >= (SELECT COUNT(*) FROM t WHERE t.k = r.k)
+SELECT k, SUM((SELECT MAX(a) FROM t WHERE t.k = r.k)) AS total FROM r GROUP BY k
+SELECT id FROM r ORDER BY (SELECT COUNT(*) FROM t WHERE t.a = r.a), id LIMIT 2
+SELECT r.id, t.id AS other FROM r LEFT JOIN t ON t.k = r.k AND t.a IN (SELECT a FROM u)
+SELECT r.id, t.id AS other FROM r JOIN t ON t.k = r.k AND t.a = (SELECT MAX(a) FROM t x WHERE x.k = r.k)
+SELECT id, a FROM r ORDER BY a DESC, id FETCH FIRST 2 ROWS ONLY
+SELECT id, a IS NULL AS missing, a NOTNULL AS there, a != 2 AS other, s NOT LIKE 'x!%' ESCAPE '!' AS unlike FROM r
+SELECT id, CASE a WHEN 1 THEN 'один' WHEN 2 THEN 'два' END AS word FROM r
+SELECT id, greatest(a, k, 2) AS most, ceil(b) AS up, CAST(b AS DECIMAL(4, 1)) AS fixed, CAST(a AS TEXT) AS shown FROM r
+SELECT a FROM r UNION SELECT b FROM t UNION ALL SELECT 7 ORDER BY 1 LIMIT 3
+WITH x(p, q) AS MATERIALIZED (SELECT k, a FROM r) SELECT p, MAX(q) AS q FROM x GROUP BY p
+SELECT id, d FROM (SELECT id, DATE '2026-01-01' + CAST(a * 9 AS INTEGER) AS d FROM r) e WHERE d < current_date AND d < now()
+SELECT k, COUNT(*) FROM r GROUP BY k ORDER BY COUNT(*) DESC, k LIMIT 1
+SELECT id, a FROM r WHERE a IN (1, 2,) ORDER BY id
+SELECT id, a, FROM r
+SELECT id, a AS value, k AS year, s "end" FROM r
+SELECT k, a, b FROM (SELECT k, a FROM r) x NATURAL JOIN (SELECT k, b FROM t) y
+SELECT * FROM (SELECT a, k FROM r) x JOIN (SELECT b, k FROM t) y USING (k) UNION ALL SELECT k, a, b FROM u
+SELECT DISTINCT ON (s, a % 2) k, a + 1 AS next FROM r ORDER BY 2 DESC, k
+SELECT 'all' AS label, COUNT(*) AS n FROM r WHERE a > 99 GROUP BY ALL
+SELECT k, geomean(a) AS g, first(s ORDER BY id DESC) AS latest FROM r GROUP BY k
