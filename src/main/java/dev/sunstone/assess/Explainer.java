@@ -20,7 +20,6 @@ import dev.sunstone.worlds.Lowering;
 import dev.sunstone.worlds.Worlds;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a port's explanation: its tracked plan, with the four counts at each node. */
 final class Explainer {
   private final Function<TrackedRel, List<Counts>> evaluate;
-  private final Map<TrackedRel, List<Counts>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<TrackedRel, List<Counts>> known = new IdentityHashMap<>();
   private int nodes;
 
   /** Takes what gives a node's counts in each world, or none if they cannot be had. */

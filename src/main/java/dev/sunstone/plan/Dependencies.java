@@ -34,7 +34,7 @@ final class Dependencies {
   private final boolean provenOnly;
   private final List<Rule> rules = new ArrayList<>();
   private final Map<Integer, String> literals = new HashMap<>();
-  private final Map<Scan, Integer> scanRows = new IdentityHashMap<>();
+  private final IdentityHashMap<Scan, Integer> scanRows = new IdentityHashMap<>();
   private final Set<Integer> keyParts = new HashSet<>();
   private final Map<Integer, Grouping> groupings = new HashMap<>();
   private int facts;
@@ -257,7 +257,8 @@ final class Dependencies {
                       .allMatch(
                           one ->
                               branches.stream()
-                                  .allMatch(other -> one == other || differ(one, other, shown)))
+                                  .allMatch(
+                                      other -> one.equals(other) || differ(one, other, shown)))
                   && branches.stream()
                       .allMatch(
                           branch -> determines(branch.at(shown), branch.identities(), ofBranches));

@@ -73,8 +73,9 @@ public final class ProductReader {
   }
 
   private static Product.Prior prior(Yaml yaml) {
-    return Product.Prior.values()[
-        Names.find(yaml.text(), List.of("marginal", "learned"), "unknown prior")];
+    return Names.find(yaml.text(), List.of("marginal", "learned"), "unknown prior") == 0
+        ? Product.Prior.MARGINAL
+        : Product.Prior.LEARNED;
   }
 
   private static <T> List<T> each(Yaml.Fields fields, String name, BiFunction<Text, Yaml, T> read) {

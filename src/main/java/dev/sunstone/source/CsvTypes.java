@@ -109,14 +109,19 @@ final class CsvTypes {
       this.name = csv.header().get(column);
       String look =
           Stream.of(Look.values())
-              .map(l -> " WHEN " + Dialect.matchesWhole("v", l.pattern) + " THEN " + l.ordinal())
+              .map(
+                  l ->
+                      " WHEN "
+                          + Dialect.matchesWhole("v", l.pattern)
+                          + " THEN "
+                          + Sql.string(l.name()))
               .collect(joining("", "CASE", " END"));
       engine.list(
           "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY 1) WHERE v <> '' GROUP BY 1"
               .formatted(look, cell, table),
           row -> {
-            examples.put(Look.values()[row.getInt(1)], row.getString(3));
-            return counts.merge(Look.values()[row.getInt(1)], row.getLong(2), Long::sum);
+            examples.put(Look.valueOf(row.getString(1)), row.getString(3));
+            return counts.merge(Look.valueOf(row.getString(1)), row.getLong(2), Long::sum);
           });
     }
 
@@ -247,7 +252,7 @@ final class CsvTypes {
       boolean comma = has(Look.COMMA_DECIMAL) && !has(Look.NUMBER) && !has(Look.COMMA_THOUSANDS);
       boolean point =
           !has(Look.COMMA_DECIMAL) && (has(Look.COMMA_THOUSANDS) || !has(Look.COMMA_EITHER_WAY));
-      if (comma || point || mostly(Look.INTEGER, Look.NUMBER) && has(Look.TEXT)) {
+      if (comma || point || (mostly(Look.INTEGER, Look.NUMBER) && has(Look.TEXT))) {
         return comma;
       }
       Look doubtful = has(Look.COMMA_DECIMAL) ? Look.COMMA_DECIMAL : Look.COMMA_EITHER_WAY;

@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The names in a parse tree, and which of them stand for tables. */
 final class NameUses {
   private final List<SqlIdentifier> all = new ArrayList<>();
-  private final Map<SqlNode, Boolean> tableHasAlias = new IdentityHashMap<>();
+  private final IdentityHashMap<SqlNode, Boolean> tableHasAlias = new IdentityHashMap<>();
 
   private NameUses() {}
 

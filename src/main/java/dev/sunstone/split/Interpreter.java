@@ -93,7 +93,7 @@ public final class Interpreter {
 
   /** Applies the operators above {@code base}, up to {@code top}, to the base's tuples. */
   private Flow steps(TrackedRel top, TrackedRel base, Flow tuples) {
-    return top == base ? tuples : step(top, steps(top.input(), base, tuples));
+    return top.equals(base) ? tuples : step(top, steps(top.input(), base, tuples));
   }
 
   private Flow step(TrackedRel node, Flow in) {

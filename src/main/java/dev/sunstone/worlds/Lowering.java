@@ -23,7 +23,6 @@ import dev.sunstone.source.Engine;
 import dev.sunstone.sql.Sql;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers a tracked plan to ordinary SQL over world masks. It only dispatches. */
@@ -31,7 +30,7 @@ public final class Lowering {
   private final Engine engine;
   private final Query query;
   private final ScanLowering scans;
-  private final Map<Aggregation, Relation> aggregations = new IdentityHashMap<>();
+  private final IdentityHashMap<Aggregation, Relation> aggregations = new IdentityHashMap<>();
 
   Lowering(Engine engine, @Nullable Draws draws, Batch batch, TrackedRel plan) {
     this.engine = engine;

@@ -10,7 +10,6 @@ import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -27,7 +26,7 @@ final class ScanLowering {
   private final @Nullable Draws draws;
   private final Batch batch;
   private final boolean marksDraws;
-  private final Map<Scan, List<RexNode>> filters = new IdentityHashMap<>();
+  private final IdentityHashMap<Scan, List<RexNode>> filters = new IdentityHashMap<>();
 
   /** Without {@code draws}, there is only the observed world. */
   ScanLowering(Query query, @Nullable Draws draws, Batch batch, TrackedRel plan) {

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sunstone.support.Cli;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,11 +31,7 @@ class SplitIsExactTest {
   @MethodSource("seeds")
   void matchesBruteForce(long seed) throws Exception {
     Dice dice = new Dice(seed);
-    List<RandomTable> tables =
-        RandomProduct.tables(
-            dice,
-            6,
-            dice.of(List.of(new int[] {3, 0, 0}, new int[] {2, 1, 0}, new int[] {1, 1, 1})));
+    List<RandomTable> tables = tables(dice);
     PaperQueries paper = new PaperQueries(dice);
     NestedQueries nested = new NestedQueries(dice, false);
     RandomProduct product =
@@ -52,12 +48,28 @@ class SplitIsExactTest {
               .filter(port -> port.get("method").asText().equals("split"))
               .toList();
       assertThat(exact).as("ports that split").isNotEmpty();
-      Assumptions.assumeFalse(bruteForce.guesses(), "a fresh value is a guess");
+
       List<BruteForce.Question> questions =
           exact.stream().map(port -> question(product, port)).toList();
       List<BruteForce.Answer> answers = bruteForce.answer(questions);
       for (int i = 0; i < exact.size(); i++) {
         check(exact.get(i), questions.get(i).sql(), answers.get(i));
+      }
+    }
+  }
+
+  /** Tables in which no true value is made up, since the brute force would make up another. */
+  private static List<RandomTable> tables(Dice dice) throws SQLException {
+    while (true) {
+      List<RandomTable> tables =
+          RandomProduct.tables(
+              dice,
+              6,
+              dice.of(List.of(new int[] {3, 0, 0}, new int[] {2, 1, 0}, new int[] {1, 1, 1})));
+      try (BruteForce bruteForce = new BruteForce(tables)) {
+        if (!bruteForce.guesses()) {
+          return tables;
+        }
       }
     }
   }
