@@ -10,3 +10,5 @@ SELECT g.n, COUNT(r.id) AS hits FROM generate_series(1, 3) g(n) LEFT JOIN r ON r
 SELECT id, unnest([a, k]) AS v FROM r
 SELECT r.id, t.id AS other FROM r ASOF JOIN (SELECT MIN(id) AS id, a FROM t GROUP BY a) t ON r.a >= t.a
 SELECT * FROM (SELECT a, k FROM r) x FULL JOIN (SELECT b, k FROM t) y USING (k)
+SELECT id, a & k + 1 AS masked FROM r
+SELECT k, -a AS a FROM r GROUP BY k, a ORDER BY SUM(a), k LIMIT 2

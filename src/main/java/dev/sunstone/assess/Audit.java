@@ -61,7 +61,7 @@ record Audit(Run run, Source clean, Output output) {
         .openChoice(query.track(Flags.POSSIBLE))
         .ifPresent(choice -> cautions.openChoice(choice, "`audit`"));
     cautions.aboutVolatility();
-    cautions.aboutPairing(tally);
+    cautions.aboutComparison(tally);
     warnOfRetyping(observed.columns(), reference.columns());
     return new PortResult(
         output.name(),

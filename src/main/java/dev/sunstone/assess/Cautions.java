@@ -56,11 +56,36 @@ record Cautions(Run run, PortQuery query, Shape shape) {
                 warn(
                     "open-choice",
                     name
-                        + "() changes from call to call, and that counts as a distortion. Leave it"
-                        + " out of the port."));
+                        + "() changes from call to call, so the counts depend on the method and"
+                        + " mean little. Leave it out of the port."));
   }
 
-  void aboutPairing(Tally tally) {
+  void choseOtherwise(String choice) {
+    warn(
+        "open-choice",
+        choice
+            + " leaves a choice among rows, and the counts are for another choice than the"
+            + " database's own. Order by a unique key there.");
+  }
+
+  void dependsOnRowOrder() {
+    warn(
+        "open-choice",
+        "its result changes when the same rows come in another order, as rounded sums and"
+            + " approximate functions can, and that counts as a distortion. Use decimals or a"
+            + " tolerance.");
+  }
+
+  void aboutComparison(Tally tally) {
+    for (int column : shape.values()) {
+      if (tally.cells().get(column).barelyWrong() > 0) {
+        warn(
+            "rounding-noise",
+            shape.columns().get(column).name()
+                + " counts as wrong where it is off by less than a millionth, which may be rounding"
+                + " in a sum near zero. Give it an absolute tolerance.");
+      }
+    }
     if (tally.doubtfulPairs()) {
       warn(
           "key-not-unique",
@@ -100,6 +125,23 @@ record Cautions(Run run, PortQuery query, Shape shape) {
                             column.table().isWholeKey(column.position())
                                 ? "it is the table's key"
                                 : "it has no other unflagged value")));
+  }
+
+  void aboutFreshErrors(Port port) {
+    shape.values().stream()
+        .filter(shape::isMeasured)
+        .map(port.attributes()::get)
+        .filter(
+            shown ->
+                shown.sources().stream()
+                    .anyMatch(column -> column.table().trueValues(column.position()).hasFresh()))
+        .forEach(
+            shown ->
+                warn(
+                    "fresh-value",
+                    "flagged cells behind "
+                        + shown.name()
+                        + " take made-up values, so its relative error is a guess."));
   }
 
   /**

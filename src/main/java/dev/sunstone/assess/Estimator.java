@@ -85,6 +85,7 @@ final class Estimator {
       return untouched(method == Method.AUTO ? Method.SPLIT : method, "no flag reaches it");
     }
     cautions.aboutFreshValues(plan, samplers.rerun());
+    plan.ifPresent(cautions::aboutFreshErrors);
     cautions.aboutVolatility();
     try {
       return switch (method) {
@@ -169,10 +170,17 @@ final class Estimator {
    * choice.
    */
   private void requireOwnRows(boolean same) throws Declined {
-    if (!same && query.openChoice(plan).isEmpty() && query.volatileFunction().isEmpty()) {
-      throw new Declined(
-          "the plan's observed rows are not those that the database gives for the SQL");
+    if (same || query.volatileFunction().isPresent()) {
+      return;
     }
+    cautions.choseOtherwise(
+        query
+            .openChoice(plan)
+            .orElseThrow(
+                () ->
+                    new Declined(
+                        "the plan's observed rows are not those that the database gives for the"
+                            + " SQL")));
   }
 
   private Measurement fallBack(String cause) {
@@ -196,11 +204,17 @@ final class Estimator {
     if (rerun.flaggedTables(query.sql()).isEmpty()) {
       return untouched(Method.RERUN, reason);
     }
-    query.openChoice(plan).ifPresent(choice -> cautions.openChoice(choice, "`rerun`"));
+    Optional<String> choice = query.openChoice(plan);
+    choice.ifPresent(open -> cautions.openChoice(open, "`rerun`"));
     Tally tally =
         engine.withStored(
             "SELECT * FROM " + Sql.enclose(query.sql()),
             observed -> {
+              if (choice.isEmpty()
+                  && query.volatileFunction().isEmpty()
+                  && !rerun.repeats(query.sql(), observed, shape)) {
+                cautions.dependsOnRowOrder();
+              }
               try {
                 return rerun.evaluate(query.sql(), observed, shape, progress);
               } catch (Problem failure) {
@@ -231,7 +245,7 @@ final class Estimator {
   }
 
   private Measurement sampled(Method method, String reason, Tally tally) {
-    cautions.aboutPairing(tally);
+    cautions.aboutComparison(tally);
     return Measurement.of(method.toString(), reason, shape, tally, true);
   }
 

@@ -103,7 +103,7 @@ public final class Comparison {
           "SELECT count(*)" + Sql.clause(",", items) + " FROM " + masked + " WHERE (m & 1) = 1",
           row -> {
             for (int i = 0; i < measured.size(); i++) {
-              cells[measured.get(i)] = new CellErrors(0, 0, Engine.sum(row, i + 2));
+              cells[measured.get(i)] = new CellErrors(0, 0, 0, Engine.sum(row, i + 2));
             }
             return row.getLong(1);
           });
@@ -116,6 +116,11 @@ public final class Comparison {
       for (int i : values) {
         String same = pairing.same(List.of(i));
         items.add("sum(matched) FILTER (WHERE NOT " + same + ")");
+        items.add(
+            shape.columns().get(i).type().isFloat() && shape.tolerance(i).absolute() == 0
+                ? "sum(matched) FILTER (WHERE NOT %s AND abs(o%d - r%2$d) < 1e-6)"
+                    .formatted(same, i)
+                : "0");
         String unequal =
             shape.tolerance(i).equals(Tolerance.NONE)
                 ? "NOT " + same
@@ -146,8 +151,11 @@ public final class Comparison {
         cells[column] =
             cells[column].plus(
                 new CellErrors(
-                    Engine.sum(row, at), Engine.sum(row, at + 1), Engine.sum(row, at + 2)));
-        at += 3;
+                    Engine.sum(row, at),
+                    Engine.sum(row, at + 1),
+                    Engine.sum(row, at + 2),
+                    Engine.sum(row, at + 3)));
+        at += 4;
       }
       return row.getBoolean(2);
     }

@@ -117,8 +117,7 @@ final class CheckBinder {
   private String fails(Check check, List<Integer> columns) {
     UnaryOperator<String> inSource = sql -> verdict(new Text(sql, check.place()));
     if (check.rule() instanceof Check.Domain rule) {
-      return new DomainSql(source.engine(), table.columns().get(columns.get(0)), rule)
-          .fails(inSource);
+      return new DomainSql(source.engine(), table, columns.get(0), rule).fails(inSource);
     }
     if (check.rule() instanceof Check.Consistency rule) {
       String condition = Sql.enclose(rule.condition().value());

@@ -7,6 +7,7 @@ import dev.sunstone.source.Column;
 import dev.sunstone.source.ColumnType;
 import dev.sunstone.source.Dialect;
 import dev.sunstone.source.Engine;
+import dev.sunstone.source.Table;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
@@ -22,11 +23,13 @@ final class DomainSql {
   private final Column column;
   private final Check.Domain rule;
   private final String cell;
+  private final String asText;
   private boolean isPortable = true;
 
-  DomainSql(Engine engine, Column column, Check.Domain rule) {
+  DomainSql(Engine engine, Table table, int position, Check.Domain rule) {
     this.engine = engine;
-    this.column = column;
+    this.column = table.columns().get(position);
+    this.asText = table.asText(position);
     this.rule = rule;
     this.cell = Sql.name(column.name());
   }
@@ -62,8 +65,7 @@ final class DomainSql {
       reasons.add(Dialect.isNan(cell));
     }
     if (rule.pattern() != null) {
-      reasons.add(
-          "NOT " + Dialect.matchesWhole(ColumnType.TEXT.cast(cell), pattern(rule.pattern())));
+      reasons.add("NOT " + Dialect.matchesWhole(asText, pattern(rule.pattern())));
     }
     return Sql.or(reasons);
   }
@@ -107,7 +109,9 @@ final class DomainSql {
       // The exponent makes it a double, rounded as the cells were.
       return type.isFloat() ? digits + "E0" : digits;
     }
-    String converted = convert(text);
+    // Cut to its day, a moment would let in a date that lies before it.
+    type = type.equals(ColumnType.DATE) && value.contains(":") ? ColumnType.TIMESTAMP : type;
+    String converted = convert(text, type);
     return switch (type.sql()) {
       case "BOOLEAN" -> converted.toUpperCase(Locale.ROOT);
       case "DATE", "TIMESTAMP" -> type.sql() + " " + Sql.string(converted);
@@ -118,8 +122,7 @@ final class DomainSql {
     };
   }
 
-  private String convert(Text text) {
-    ColumnType type = column.type();
+  private String convert(Text text, ColumnType type) {
     boolean temporal =
         type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
     String cast = "TRY_CAST(" + Sql.string(text.value()) + " AS " + type.sql() + ")";

@@ -156,6 +156,9 @@ final class ExpressionRewriter {
         && operands.get(0) instanceof SqlCall left
         && isWholeDivision(left)) {
       parts = unparser.joined("(", List.of(left.operand(0), operands.get(1)), " // ", ")");
+    } else if (call.getKind() == SqlKind.INTERVAL) {
+      parts =
+          unparser.joined("(INTERVAL (", operands.subList(0, 1), "", ") " + operands.get(1) + ")");
     } else if (call.getOperator() instanceof SqlUnresolvedFunction) {
       parts =
           unparser.joined(

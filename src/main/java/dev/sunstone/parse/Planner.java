@@ -104,7 +104,10 @@ public final class Planner {
     Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
     SqlNode tree;
     try {
-      tree = ParsedSql.parse(Spellings.forCalcite(sql), vocabulary.columns()).tree();
+      tree =
+          ParsedSql.parse(
+                  Spellings.forCalcite(Precedence.explicit(sql), parameters), vocabulary.columns())
+              .tree();
     } catch (SqlParseException e) {
       throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
     }

@@ -23,10 +23,12 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlStarReplace;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 
 /**
@@ -71,19 +73,39 @@ final class QueryRewriter {
 
   private SqlNode sorted(SqlOrderBy sort) {
     List<SqlNode> order = new ArrayList<>(sort.orderList);
-    if ((sort.query instanceof SqlWith with ? with.body : sort.query) instanceof SqlSelect select) {
+    SqlNode body = sort.query instanceof SqlWith with ? with.body : sort.query;
+    if (body instanceof SqlSelect select) {
       Shorthands.expand(vocabulary, select, order);
-      order.forEach(
-          item ->
-              ExpressionRewriter.orderItem(
-                  item, key -> key instanceof SqlIdentifier ? key : refuseShadowing(key, select)));
+    }
+    if (sort.offset == null && sort.fetch == null) {
+      // A port is a bag, so this order selects nothing.
+      return query(sort.query);
     }
     SqlNodeList keys =
         each(
             new SqlNodeList(order, sort.getParserPosition()),
-            item -> ExpressionRewriter.orderItem(item, this::ordinalOrExpression));
+            item ->
+                ExpressionRewriter.orderItem(
+                    item,
+                    key ->
+                        ordinalOrExpression(
+                            body instanceof SqlSelect select ? sortKey(key, select) : key)));
     return new SqlOrderBy(
         sort.getParserPosition(), query(sort.query), keys, sort.offset, sort.fetch);
+  }
+
+  /** An expression that repeats a select item becomes its position, which no alias can shadow. */
+  private SqlNode sortKey(SqlNode key, SqlSelect select) {
+    if (!(key instanceof SqlCall)) {
+      return key;
+    }
+    List<SqlNode> items = select.getSelectList();
+    for (int i = 0; i < items.size() && !Shorthands.isStar(items.get(i)); i++) {
+      if (SqlUtil.stripAs(items.get(i)).equalsDeep(key, Litmus.IGNORE)) {
+        return SqlLiteral.createExactNumeric(Integer.toString(i + 1), key.getParserPosition());
+      }
+    }
+    return refuseShadowing(key, select);
   }
 
   private void withItem(SqlWithItem item) {
@@ -180,13 +202,7 @@ final class QueryRewriter {
     } else if (expression instanceof SqlNodeList list) {
       list.forEach(item -> refuseShadowing(item, select));
     } else if (expression instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
-      boolean overRows = call.getKind() == SqlKind.OVER && call.operand(0) instanceof SqlCall;
-      List<SqlNode> operands =
-          new ArrayList<>(overRows ? call.<SqlCall>operand(0).getOperandList() : List.of());
-      if (!vocabulary.isAggregate(call)) {
-        operands.addAll(call.getOperandList());
-      }
-      operands.stream()
+      call.getOperandList().stream()
           .filter(Objects::nonNull)
           .forEach(operand -> refuseShadowing(operand, select));
     }

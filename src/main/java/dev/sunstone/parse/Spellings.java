@@ -1,5 +1,6 @@
 package dev.sunstone.parse;
 
+import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Token;
 import dev.sunstone.sql.Tokens;
@@ -61,7 +62,7 @@ final class Spellings {
 
   /** Calcite takes an ORDER BY inside these only as WITHIN GROUP. */
   private static final Set<String> ORDERED_AGGREGATES =
-      Set.of("list", "first", "last", "any_value", "arbitrary", "listagg");
+      Set.of("list", "first", "last", "any_value", "arbitrary", "listagg", "sum", "avg");
 
   /** Calcite would take these for the alias of the table before them, and join as usual. */
   private static final Set<String> UNKNOWN_JOINS = Set.of("semi", "anti", "positional", "asof");
@@ -69,18 +70,20 @@ final class Spellings {
   private static final Pattern UNIT =
       Pattern.compile("(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?");
 
+  private final Parameters parameters;
   private final List<Token> tokens;
   private final Map<Token, String> edits = new HashMap<>();
 
   /** For each open parenthesis, the word before it. */
   private final Deque<String> openedBy = new ArrayDeque<>();
 
-  private Spellings(String sql) {
+  private Spellings(String sql, Parameters parameters) {
+    this.parameters = parameters;
     this.tokens = Tokens.of(sql);
   }
 
-  static String forCalcite(String sql) {
-    Spellings spellings = new Spellings(sql);
+  static String forCalcite(String sql, Parameters parameters) {
+    Spellings spellings = new Spellings(sql, parameters);
     IntStream.range(0, spellings.tokens.size()).forEach(spellings::visit);
     return Tokens.rewrite(sql, token -> spellings.edits.getOrDefault(token, token.text()));
   }
@@ -117,6 +120,18 @@ final class Spellings {
         && next.startsWith("'")
         && !UNIT.matcher(word(at + 2)).matches()) {
       replace(at, "CAST(", tokens.get(at + 1).text() + " AS \"INTERVAL\")");
+    } else if (word.matches("limit|offset") && next.startsWith(":")) {
+      // Calcite's grammar wants a number here, and a whole number is safe to write out.
+      parameters
+          .declaredName(next.substring(1))
+          .map(parameters.values()::get)
+          .filter(Integer.class::isInstance)
+          .ifPresent(rows -> replace(at + 1, rows.toString()));
+    } else if (word.equals("filter")
+        && word(at - 1).equals(")")
+        && next.equals("(")
+        && !word(at + 2).equals("where")) {
+      replace(at, "FILTER (WHERE ", "");
     } else if (word.matches("isnull|notnull") && !next.equals("(")) {
       replace(at, word.equals("isnull") ? "IS NULL" : "IS NOT NULL");
     } else if (word.equals("materialized") && next.equals("(")) {
@@ -128,7 +143,7 @@ final class Spellings {
   }
 
   private String word(int at) {
-    return at < 0 || at >= tokens.size() ? "" : tokens.get(at).text().toLowerCase(Locale.ROOT);
+    return Tokens.lowerCase(tokens, at);
   }
 
   /** Replaces as many tokens as there are texts. */

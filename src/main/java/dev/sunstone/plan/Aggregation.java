@@ -4,6 +4,7 @@ import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -66,7 +67,12 @@ public final class Aggregation extends TrackedRel {
 
   @Override
   public List<Attribute> decidingAttributes() {
-    return input().attributes(groups);
+    return input()
+        .attributes(
+            Stream.concat(
+                    groups.stream(),
+                    calls.stream().filter(AggregateCall::hasFilter).map(call -> call.filterArg))
+                .toList());
   }
 
   @Override

@@ -9,7 +9,9 @@ final class Aliases {
   private Aliases() {}
 
   static Optional<String> of(@Nullable String name) {
-    return Optional.ofNullable(name).filter(n -> !n.contains("$")).map(CaseTwins::plain);
+    return Optional.ofNullable(name)
+        .filter(n -> !n.contains("$") && !n.equals("QualifyExpression"))
+        .map(CaseTwins::plain);
   }
 
   /** The alias of a carried column. Calcite numbers a repeated name, which is no alias. */

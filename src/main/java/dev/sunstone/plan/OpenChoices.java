@@ -90,6 +90,14 @@ public final class OpenChoices {
                   call ->
                       !call.getCollation().getKeys().containsAll(call.getArgList())
                           || call.getArgList().isEmpty())
+              .filter(
+                  call ->
+                      !identifies(
+                          aggregation.input(),
+                          Stream.concat(
+                                  aggregation.groups().stream(),
+                                  call.getCollation().getKeys().stream())
+                              .toList()))
               .map(AggregateCall::getAggregation);
     }
     return functions

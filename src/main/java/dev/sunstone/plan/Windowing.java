@@ -54,7 +54,9 @@ public final class Windowing extends TrackedRel {
 
   @Override
   public List<Attribute> decidingAttributes() {
-    return attributes(RelOptUtil.InputFinder.bits(partitionKeys(), null).asList());
+    List<RexNode> keys = new ArrayList<>(partitionKeys());
+    calls.forEach(call -> call.getWindow().orderKeys.forEach(key -> keys.add(key.left)));
+    return attributes(RelOptUtil.InputFinder.bits(keys, null).asList());
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class Names {
     }
     throw Problem.input(
         wanted.place(),
-        "`%s` is ambiguous: it matches %s. Spell it exactly, or rename one."
+        "`%s` is ambiguous: it matches %s. Spell it exactly, or give one of them another name."
             .formatted(wanted, found.stream().map(names::get).collect(joining(" and "))));
   }
 

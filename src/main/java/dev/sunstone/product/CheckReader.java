@@ -10,6 +10,7 @@ import dev.sunstone.sql.ReadOnlySql;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one entry of {@code checks}. */
 final class CheckReader {
@@ -46,7 +47,7 @@ final class CheckReader {
               new Check.Consistency(ReadOnlySql.fragment(fields.required("condition").text()));
           case "reference" -> reference(fields, columns);
           case "dependency" -> new Check.Dependency(nonEmpty(fields.required("determinedBy")));
-          default -> new Check.Unique(fields.sql("keep"));
+          default -> unique(fields.sql("keep"));
         };
     return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule);
   }
@@ -74,6 +75,17 @@ final class CheckReader {
               .formatted(columns.size(), to.size()));
     }
     return new Check.Reference(to);
+  }
+
+  /** The list goes into a window's ORDER BY, where a number is a constant and would be ignored. */
+  private static Check.Unique unique(@Nullable Text keep) {
+    if (keep != null
+        && keep.value()
+            .replaceAll("\\(.*\\)", "()")
+            .matches("(?is)(.*,)?\\s*\\d+(\\s+(asc|desc|nulls|first|last))*\\s*(,.*)?")) {
+      throw Problem.input(keep.place(), "`keep` takes no column positions. Name the column.");
+    }
+    return new Check.Unique(keep);
   }
 
   private static List<Text> nonEmpty(Yaml list) {

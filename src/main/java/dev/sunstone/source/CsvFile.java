@@ -52,7 +52,7 @@ final class CsvFile {
                 engine.list(
                     "SELECT * FROM " + read("\u0001", "", 0, 1) + " LIMIT " + LINES_INSPECTED,
                     row -> Objects.toString(row.getString(1), "")));
-    this.layout = layout(lines);
+    this.layout = withSpace(layout(lines), lines);
     checkHeader(lines);
   }
 
@@ -128,6 +128,18 @@ final class CsvFile {
         .max(Comparator.comparingInt(Layout::fits).thenComparingInt(found -> found.header().size()))
         .orElse(
             new Layout(separators.get(0), first, cells(lines.get(first), separators.get(0)), 0));
+  }
+
+  /** Where every separator has a space after it, the space belongs to it and not to the cells. */
+  private static Layout withSpace(Layout found, List<String> lines) {
+    String spaced = found.separator() + " ";
+    boolean always =
+        found.header().size() > 1
+            && lines.stream()
+                .skip(found.headerLine())
+                .filter(line -> !line.isBlank())
+                .allMatch(line -> cells(line, spaced).size() == found.header().size());
+    return always ? new Layout(spaced, found.headerLine(), found.header(), found.fits()) : found;
   }
 
   /** The header is the first line that has the usual number of cells, with most of them filled. */
@@ -206,6 +218,12 @@ final class CsvFile {
             place,
             "this is not %s. Save the file as UTF-8, or give its input `csv: {encoding: latin-1}` or utf-16."
                 .formatted(options.encoding()));
+      }
+      if (said.contains("state machine reached an invalid state")) {
+        throw Problem.input(
+            place,
+            "the file mixes Windows and Unix line ends, or has a stray quote. Save it again as"
+                + " CSV.");
       }
       if (ragged.find()) {
         throw Problem.input(

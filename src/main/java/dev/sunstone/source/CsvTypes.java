@@ -42,8 +42,8 @@ final class CsvTypes {
 
   /** What a cell looks like. The first that matches counts. */
   private enum Look {
-    INTEGER("[+-]?(0|[1-9]\\d{0,17})"),
-    /** Digits that a number would not keep: leading zeros, or too many. */
+    INTEGER("-?(0|[1-9]\\d{0,17})"),
+    /** Digits that a number would not keep: after a plus, with leading zeros, or too many. */
     CODE("[+-]?(\\d+|0\\d+\\.\\d+)"),
     NUMBER(TextCells.NUMBER),
     BOOLEAN("(?i:true|false)"),
@@ -151,7 +151,9 @@ final class CsvTypes {
       };
       // Where commas separate cells, a quoted "1,2" is as likely a list as a number.
       if (only(numbers)
-          && (!has(Look.COMMA_DECIMAL) || options.decimalComma() || !csv.separator().equals(","))) {
+          && (!has(Look.COMMA_DECIMAL)
+              || options.decimalComma()
+              || !csv.separator().startsWith(","))) {
         return ColumnType.DOUBLE;
       }
       if (only(Look.BOOLEAN)) {

@@ -6,6 +6,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Check;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Sql;
@@ -36,6 +37,7 @@ final class FileTable extends Table {
   private final Supplier<Loaded> loaded = Suppliers.memoize(this::load);
   private Map<Text, Text> types = Map.of();
   private CsvOptions options = CsvOptions.DEFAULT;
+  private List<Text> matchedByPattern = List.of();
 
   private record Loaded(
       String relation, List<Column> columns, Map<Integer, String> unparsedMarks) {}
@@ -72,6 +74,11 @@ final class FileTable extends Table {
   void configure(Input input) {
     types = input.types();
     options = input.csv();
+    matchedByPattern =
+        input.checks().stream()
+            .filter(check -> check.rule() instanceof Check.Domain rule && rule.pattern() != null)
+            .map(check -> check.columns().get(0))
+            .toList();
   }
 
   @Override
@@ -82,6 +89,17 @@ final class FileTable extends Table {
   @Override
   public Map<Integer, String> unparsedMarks() {
     return loaded.get().unparsedMarks();
+  }
+
+  /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
+  @Override
+  public String asText(int column) {
+    return "CASE WHEN %s IS NOT NULL THEN %s END"
+        .formatted(Sql.name(columns().get(column).name()), writtenName(column));
+  }
+
+  private static String writtenName(int column) {
+    return Sql.name("$written" + column);
   }
 
   @Override
@@ -148,6 +166,10 @@ final class FileTable extends Table {
           "(trim(%s) <> '' AND %s IS NULL) IS TRUE AS %s"
               .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), marks.get(i)));
     }
+    matchedByPattern.stream()
+        .map(column -> Names.find(column, header, "table " + this + " has no column"))
+        .distinct()
+        .forEach(i -> items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + writtenName(i)));
     String select = "SELECT " + Sql.list(items) + " FROM " + from;
     String relation = store ? engine.store(select) : "(" + select + ")";
     return new Loaded(

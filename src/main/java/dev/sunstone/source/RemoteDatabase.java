@@ -2,6 +2,7 @@ package dev.sunstone.source;
 
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
@@ -9,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -95,6 +97,20 @@ final class RemoteDatabase implements Database {
 
   String quote(String schema, String name) {
     return hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
+  }
+
+  /** Some databases give a bare placeholder the type of what it meets, and so cut 2.5 to 2. */
+  String placeholder(Object value) {
+    if (value instanceof BigDecimal number) {
+      return Sql.cast(
+          "?",
+          "DECIMAL(" + Math.max(number.precision(), number.scale()) + "," + number.scale() + ")");
+    }
+    // MariaDB has no cast to TIMESTAMP, and SQLite's would give a number.
+    return value instanceof LocalDateTime
+            && !login.protocol().matches("jdbc:(mariadb|mysql|sqlite)")
+        ? Sql.cast("?", "TIMESTAMP")
+        : "?";
   }
 
   /** Runs a query with its parameters bound, and gives {@code reader} the whole result. */

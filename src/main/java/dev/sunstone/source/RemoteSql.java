@@ -86,8 +86,9 @@ final class RemoteSql {
         parameters.mark(
             respelled,
             name -> {
-              values.add(requireNonNull(parameters.values().get(name)));
-              return "?";
+              Object value = requireNonNull(parameters.values().get(name));
+              values.add(value);
+              return database.placeholder(value);
             });
     return Optional.of(new Query(database, marked, values));
   }

@@ -4,6 +4,7 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -52,6 +53,13 @@ public final class SqlFault {
               + table.group(1)
               + "`. "
               + Names.suggestion(elsewhere.orElse(table.group(1)), catalog.shortestNames()));
+    }
+    if (refusal.getMessage().contains("WHERE clause cannot contain")
+        && !Tokens.names(sql.value()).contains("where")) {
+      return Problem.input(
+          place,
+          "a condition tests one row, and cannot hold an aggregate or a window function. Put that"
+              + " in a sub-query.");
     }
     return refusal.at(place);
   }

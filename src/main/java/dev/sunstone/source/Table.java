@@ -52,6 +52,11 @@ public abstract class Table {
     return Map.of();
   }
 
+  /** SQL for the text that a {@code pattern} on this column is to match. */
+  public String asText(int column) {
+    return ColumnType.TEXT.cast(Sql.name(columns().get(column).name()));
+  }
+
   /** Whether the rows are in a database other than the engine. */
   public boolean isRemote() {
     return false;

@@ -60,7 +60,9 @@ final class PortTransform implements Consumer<List<Tuple>> {
     List<CellErrors> cells =
         IntStream.range(0, slots.size())
             .mapToObj(
-                i -> new CellErrors(wrong[i].value(), difference[i].value(), magnitude[i].value()))
+                i ->
+                    new CellErrors(
+                        wrong[i].value(), 0, difference[i].value(), magnitude[i].value()))
             .toList();
     return new Tally(Math.round(counts.observed()), List.of(counts), cells, false);
   }

@@ -58,6 +58,11 @@ public final class Tokens {
     return result.append(sql, copied, sql.length()).toString();
   }
 
+  /** The text of a token in lower case, or nothing past either end. */
+  public static String lowerCase(List<Token> tokens, int at) {
+    return at < 0 || at >= tokens.size() ? "" : tokens.get(at).text().toLowerCase(Locale.ROOT);
+  }
+
   /** The line, counted from 1, that holds this offset. */
   public static int line(String sql, int offset) {
     return 1 + (int) sql.chars().limit(offset).filter(c -> c == '\n').count();

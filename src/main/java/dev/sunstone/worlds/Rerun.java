@@ -89,6 +89,36 @@ public final class Rerun {
         .toList();
   }
 
+  /**
+   * Whether the SQL gives the observed result again with the flagged rows last, where a repair has
+   * them.
+   */
+  public boolean repeats(String sql, String observed, Shape shape) {
+    Map<Table, String> reordered = new HashMap<>();
+    for (LabelledTable table : flaggedTables(sql)) {
+      List<Integer> columns = Util.range(table.columns().size());
+      reordered.put(
+          table.table(),
+          unflagged(table)
+              + " UNION ALL SELECT "
+              + Sql.list(columns, Sql::column)
+              + " FROM "
+              + table.flaggedRows(columns));
+    }
+    List<String> result = new ArrayList<>();
+    source.withReplaced(
+        reordered, () -> result.add(engine.store("SELECT * FROM " + Sql.enclose(sql))));
+    Double quality = Comparison.of(engine, shape, observed, result.get(0)).mean().quality();
+    engine.drop(result.get(0));
+    return quality == null || quality == 1;
+  }
+
+  private static String unflagged(LabelledTable table) {
+    List<Integer> columns = Util.range(table.columns().size());
+    return "SELECT %s FROM %s WHERE %s IS NOT TRUE"
+        .formatted(Sql.list(columns, Sql::column), table.rows(), table.isFlagged(columns));
+  }
+
   /** Tallies the SQL's results, and tells {@code progress} the share of the worlds that is done. */
   public Tally evaluate(String sql, String observed, Shape shape, DoubleConsumer progress) {
     int size =
@@ -129,9 +159,7 @@ public final class Rerun {
     List<Integer> columns = Util.range(table.columns().size());
     List<Integer> flagged = Draws.flagged(table, columns);
     String rows = table.flaggedRows(columns);
-    String kept =
-        "SELECT %s FROM %s WHERE %s IS NOT TRUE"
-            .formatted(Sql.list(columns, Sql::column), table.rows(), table.isFlagged(columns));
+    String kept = unflagged(table);
     if (flagged.isEmpty()) {
       return kept;
     }

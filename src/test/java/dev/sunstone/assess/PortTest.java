@@ -73,6 +73,75 @@ class PortTest {
   }
 
   @Test
+  void roundingInASumNearZeroIsReported() {
+    Path ledger =
+        new Folder(path)
+            .table("t", "amount,state", "0.1,", "0.2,ok", "-0.3,ok")
+            .product("inputs:\n  t: {checks: [{type: fullness, column: state}]}\n");
+    Cli run =
+        Cli.json(
+            "assess",
+            ledger,
+            "--method",
+            "rerun",
+            "--worlds",
+            1,
+            "--sql",
+            "SELECT SUM(amount) FROM t WHERE state IS DISTINCT FROM 'void'");
+    assertThat(run.warnings()).containsExactly("open-choice", "rounding-noise");
+  }
+
+  @Test
+  void aPlanThatSettlesAChoiceOtherwiseSaysSo() {
+    assertThat(
+            Stream.of("ASC", "DESC")
+                .flatMap(
+                    direction ->
+                        assess(
+                            "SELECT id, n FROM (SELECT * FROM sales ORDER BY id "
+                                + direction
+                                + ") LIMIT 1")
+                            .warnings()
+                            .stream()))
+        .contains("open-choice");
+    assertThat(
+            assess(
+                    "SELECT string_agg(n, ',' ORDER BY id) FROM sales",
+                    "--method",
+                    "rerun",
+                    "--worlds",
+                    1)
+                .warnings())
+        .isEmpty();
+  }
+
+  @Test
+  void aLimitMayBeAParameter() {
+    JsonNode port =
+        assess(
+                "SELECT id, n FROM sales ORDER BY id LIMIT :top",
+                "--param",
+                "top=2",
+                "--method",
+                "worlds")
+            .port();
+    assertThat(Cli.counts(port)).containsExactly(1, 1, 0, 0);
+  }
+
+  @Test
+  void aMadeUpValueIsReported() {
+    Path lost =
+        new Folder(path)
+            .table("t", "id,tag", "1,a", ",b")
+            .product("inputs:\n  t: {key: [id], checks: [{type: fullness, column: id}]}\n");
+    assertThat(Cli.json("assess", lost, "--sql", "SELECT tag FROM t WHERE id > 1").warnings())
+        .containsExactly("fresh-value");
+    assertThat(
+            Cli.json("assess", lost, "--sql", "SELECT tag, id FROM t", "--key", "tag").warnings())
+        .containsExactly("fresh-value");
+  }
+
+  @Test
   void rerunRefusesAReadThatItCannotReplace() {
     Cli run = assess("SELECT * FROM read_csv('" + path.resolve("data/sales.csv") + "')");
     assertThat(run.code()).isEqualTo(2);

@@ -43,6 +43,8 @@ class BadInputTest {
         arguments("min: 0", "min: 9, max: 1", 6, "Swap them"),
         arguments("min: 0", "pattern: '('", 6, "regular expression"),
         arguments("min: 0", "min: 0, where: amont > 1", 6, "Did you mean `amount`?"),
+        arguments("domain, column: amount, min: 0", "unique, keep: 2 DESC", 6, "Name the column"),
+        arguments("min: 0", "min: 0, where: sum(id) > 1", 6, "Put that in a sub-query"),
         arguments("min: 0}", "min: 0", 7, "not valid YAML"),
         arguments("WHERE amount", "WHERE amont", 12, "Did you mean `amount`?"),
         arguments("FROM orders", "FROM ordres", 12, "Did you mean `orders`?"),

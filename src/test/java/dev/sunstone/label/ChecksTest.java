@@ -32,6 +32,8 @@ class ChecksTest {
         arguments("type: domain, column: code, values: [NO, y, 007, null]", List.of(4, 6)),
         arguments("type: domain, column: code, pattern: '\\d{2}|[a-z]'", List.of(1, 3)),
         arguments("type: domain, column: day, min: 2026-01-02", List.of(1)),
+        arguments("type: domain, column: day, min: '2026-01-02 10:00:00'", List.of(1, 2)),
+        arguments("type: domain, column: n, pattern: '\\d'", List.of(4, 5)),
         arguments("type: consistency, column: n, condition: n < id + 1", List.of(2, 4, 5)),
         arguments(
             "type: consistency, column: n, condition: id NOT IN (SELECT id FROM parent)",

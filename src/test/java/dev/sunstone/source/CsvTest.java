@@ -24,6 +24,7 @@ class CsvTest {
     return Stream.of(
         "\uFEFF" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(',', '\t'),
+        CLEAN.replace(",", ", "),
         CLEAN.replace(',', ';').replace('.', ','),
         "Export of January\n\n" + CLEAN,
         CLEAN.replace("\n2", "\n\n,,,,\n2") + "\n\n",
@@ -52,6 +53,7 @@ class CsvTest {
         arguments("id;price\n1;1,234\n2;5,678\n", "decimal comma or a thousands separator"),
         arguments("id,price\n1,2\n3,4\n5,6,7\n8,9\n", "t.csv:4: this line has more cells"),
         arguments("id,id\n1,2\n", "two columns named `id`"),
+        arguments("id,n\r\n1,2\n3,4\r\n", "line ends"),
         arguments("", "the file is empty"));
   }
 
@@ -72,6 +74,16 @@ class CsvTest {
             "SELECT * FROM t WHERE (day = DATE '2026-02-01' AND price = 1.234) OR (day IS NULL AND"
                 + " price IS NULL)");
     assertThat(run.port().get("rows").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void aTelephoneNumberKeepsItsPlus() {
+    assertThat(
+            assess("id,phone\n1,+491701\n2,491701\n", "", "SELECT DISTINCT phone FROM t")
+                .port()
+                .get("rows")
+                .asInt())
+        .isEqualTo(2);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same tables behind a JDBC URL, in the engine's own database and in another. */
@@ -93,6 +94,28 @@ class DatabaseTest {
     Cli run = Cli.run("assess", product(kind, "dirty"), "--sql", "SELECT prise FROM sales");
     assertThat(run.code()).isEqualTo(2);
     assertThat(run.err()).containsIgnoringCase("did you mean `price`?");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"id < :bound | 2.5", "id * :bound < 4 | 1.5", "sold < :bound | 2026-01-02 10:00"})
+  void aParameterKeepsItsFraction(String condition, String value) {
+    Path product = product("hsqldb", "dirty");
+    assertThat(
+            Cli.json(
+                    "audit",
+                    product,
+                    "--reference",
+                    url("hsqldb", "dirty"),
+                    "--sql",
+                    "SELECT id FROM sales WHERE " + condition,
+                    "--param",
+                    "bound=" + value)
+                .port()
+                .get("rows")
+                .asInt())
+        .isEqualTo(2);
   }
 
   @Test
