@@ -5,19 +5,28 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.count.Masks;
 import dev.sunstone.support.Cli;
+import dev.sunstone.support.PostgresCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds every method to counts that were found by listing all possible worlds. */
 class ConformanceTest {
   private static final Path CASES = Path.of("src/test/resources/conformance");
+
+  /** PostgreSQL refuses these ports, so they are answered with a warning. */
+  private static final Set<String> IN_DUCKDBS_OWN_SYNTAX =
+      Set.of("real_sum_unchanged", "engine_own_syntax", "qualify");
 
   static Stream<String> cases() throws IOException {
     try (Stream<Path> folders = Files.list(CASES)) {
@@ -86,6 +95,25 @@ class ConformanceTest {
                   .as(port)
                   .containsExactly(Cli.counts(few.get(port)));
             });
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void aCopyInPostgresGivesTheSameCounts(String name, @TempDir Path folder) throws Exception {
+    Cli run = Cli.json("assess", PostgresCopy.of(product(name), folder));
+    Map<String, JsonNode> expected = expected(name);
+    // There 7 / 2 is 3, so of the values 7, 3, 8 and 3 only one passes `value / 2 > 3`.
+    expected.computeIfPresent(
+        "division_as_the_source_does_it",
+        (port, counts) ->
+            ((ObjectNode) counts).put("rows", 1).put("similar", 1).put("missed", 0.25));
+    expected.forEach(
+        (port, counts) -> {
+          check(port, run.ports().get(port), counts, Masks.MOST);
+          assertThat(run.err().contains("Port " + port + ": the source"))
+              .as(port)
+              .isEqualTo(IN_DUCKDBS_OWN_SYNTAX.contains(port));
+        });
   }
 
   /**

@@ -86,8 +86,9 @@ public final class Assessor {
   /** The exact counts, given a clean copy of the inputs. */
   public Assessment audit(Product product, SourceSpec reference) {
     Instant now = Instant.now();
-    try (Run run = new Run(product, now, activity, warnings);
-        Source clean = Source.open(reference, product, now, activity, warnings)) {
+    try (Run run = new Run(product, now, Source.Copying.AT_ONCE, activity, warnings);
+        Source clean =
+            Source.open(reference, product, now, Source.Copying.AT_ONCE, activity, warnings)) {
       List<PortResult> ports = new ArrayList<>();
       for (Output output : product.outputs()) {
         progress.at(output.name(), (double) ports.size() / product.outputs().size());
@@ -110,8 +111,10 @@ public final class Assessor {
   private Assessment estimate(Product product, Settings settings, boolean explain) {
     try (Run run = open(product)) {
       // Planning every port first lets one pass over a table keep all the columns that they read.
+      List<PortQuery> prepared = new ArrayList<>();
       List<Supplier<PortQuery>> queries =
-          product.outputs().stream().map(output -> prepare(run, output)).toList();
+          product.outputs().stream().map(output -> prepare(run, output, prepared)).toList();
+      run.copy(prepared);
       progress.at("checks", 0);
       List<CheckCount> checks = run.checkCounts();
       warnOfWeakGround(run);
@@ -183,13 +186,14 @@ public final class Assessor {
           "This version has no learned prior, so the marginal one is used. `given` conditions it on"
               + " columns that you choose.");
     }
-    return new Run(product, Instant.now(), activity, warnings);
+    return new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);
   }
 
   /** A port that cannot be prepared fails in its turn. */
-  private static Supplier<PortQuery> prepare(Run run, Output output) {
+  private static Supplier<PortQuery> prepare(Run run, Output output, List<PortQuery> prepared) {
     try {
       PortQuery query = new PortQuery(run, output, null);
+      prepared.add(query);
       return () -> query;
     } catch (Problem problem) {
       return () -> {

@@ -91,6 +91,10 @@ final class PortQuery {
     return sql;
   }
 
+  boolean hasPlan() {
+    return plan != null;
+  }
+
   String whyNoPlan() {
     return whyNoPlan;
   }

@@ -11,10 +11,14 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.Activity;
 import dev.sunstone.source.Engine;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Tokens;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** What the steps of one command share: the open source, its labels and the warnings. */
 final class Run implements AutoCloseable {
@@ -24,10 +28,10 @@ final class Run implements AutoCloseable {
   private final Supplier<Planner> planner;
   private final Labels labels;
 
-  Run(Product product, Instant now, Activity activity, Warnings warnings) {
+  Run(Product product, Instant now, Source.Copying copying, Activity activity, Warnings warnings) {
     this.product = product;
     this.warnings = warnings;
-    this.source = Source.open(product.source(), product, now, activity, warnings);
+    this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source, product.parameters()));
     try {
       this.labels = new Labels(source, product.parameters());
@@ -59,6 +63,29 @@ final class Run implements AutoCloseable {
 
   Warnings warnings() {
     return warnings;
+  }
+
+  /**
+   * Copies what the ports and the checks read of remote tables. A column that a port names counts,
+   * even if its plan drops it.
+   */
+  void copy(List<PortQuery> ports) {
+    ports.stream().filter(port -> !port.hasPlan()).forEach(port -> source.reachWhole(port.sql()));
+    Set<String> named =
+        Tokens.names(
+            String.join(
+                "\n",
+                ports.stream().flatMap(port -> source.withViews(port.sql()).stream()).toList()));
+    source.copy(
+        table ->
+            IntStream.range(0, table.columns().size())
+                .boxed()
+                .filter(
+                    i ->
+                        labels.of(table).columnsRead().contains(i)
+                            || named.contains(
+                                table.columns().get(i).name().toLowerCase(Locale.ROOT)))
+                .toList());
   }
 
   List<CheckCount> checkCounts() {

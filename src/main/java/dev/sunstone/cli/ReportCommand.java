@@ -47,6 +47,12 @@ abstract class ReportCommand implements Callable<Integer> {
       description = "Exits with 1 if the product's quality is below Q, from 0 to 1.")
   private @Nullable Double failUnder;
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "Stops a run that takes longer, as in 90s, 10m or 2h.")
+  private @Nullable String timeout;
+
   @Option(names = "--debug", description = "Prints stack traces.")
   private boolean debug;
 
@@ -64,7 +70,12 @@ abstract class ReportCommand implements Callable<Integer> {
       String report = format == Format.JSON ? JsonReport.render(result) : TextReport.render(result);
       if (output == null) {
         command.getOut().print(report);
-        command.getOut().flush();
+        if (command.getOut().checkError()) {
+          throw Problem.of(
+              Problem.Kind.SOURCE,
+              "the report cannot be written to standard output. Is the disk full?",
+              null);
+        }
       } else {
         OutputFile.replace(output, report);
       }
@@ -96,8 +107,20 @@ abstract class ReportCommand implements Callable<Integer> {
     if (output != null) {
       OutputFile.requireFolder(output);
     }
-    try (TerminalProgress progress = new TerminalProgress(err)) {
+    Deadline deadline = new Deadline(timeout, activity);
+    try (deadline;
+        TerminalProgress progress = new TerminalProgress(err)) {
       return run(new Assessor(activity, warnings, progress), product.read());
+    } catch (CancellationException e) {
+      if (deadline.hasPassed()) {
+        throw Problem.of(
+            Problem.Kind.SOURCE,
+            "the run took longer than --timeout "
+                + timeout
+                + ". Raise it, or narrow the run with --port or an input's `where`.",
+            e);
+      }
+      throw e;
     }
   }
 

@@ -24,12 +24,16 @@ final class DomainSql {
   private final Check.Domain rule;
   private final String cell;
   private final String asText;
-  private boolean isPortable = true;
+  private boolean isPortable;
 
   DomainSql(Engine engine, Table table, int position, Check.Domain rule) {
     this.engine = engine;
     this.column = table.columns().get(position);
     this.asText = table.asText(position);
+    this.isPortable =
+        table.hasDateLiterals()
+            || column.type().isNumeric()
+            || column.type().equals(ColumnType.TEXT);
     this.rule = rule;
     this.cell = Sql.name(column.name());
   }

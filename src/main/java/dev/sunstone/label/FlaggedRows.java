@@ -44,6 +44,10 @@ final class FlaggedRows {
     }
   }
 
+  Set<Integer> expected() {
+    return columns;
+  }
+
   String with(Collection<Integer> wanted) {
     expect(wanted);
     if (stored == null) {

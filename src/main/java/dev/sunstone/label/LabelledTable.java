@@ -14,9 +14,12 @@ import dev.sunstone.source.Volatility;
 import dev.sunstone.sql.Sql;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A table with its checks: which cells are flagged, which rows are extra, and what its key is. */
@@ -143,6 +146,21 @@ public final class LabelledTable {
    */
   public void expectToRead(Collection<Integer> wanted) {
     flaggedRows.expect(wanted);
+  }
+
+  /** The columns that the checks, the draws and the announced readers need. */
+  public Set<Integer> columnsRead() {
+    // Without an enforced key, a flagged row may be identified by all its cells.
+    if (!checks.isEmpty()
+        && (!keyIsEnforced
+            || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW))) {
+      return Set.copyOf(Util.range(columns.size()));
+    }
+    Set<Integer> read = new HashSet<>(flaggedRows.expected());
+    read.addAll(key);
+    checks.forEach(check -> read.addAll(check.columns()));
+    given.values().forEach(read::addAll);
+    return read;
   }
 
   /** SQL for whether the row's cell in this column is flagged. */

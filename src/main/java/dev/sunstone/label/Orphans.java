@@ -31,7 +31,7 @@ final class Orphans {
                                 Sql.list(Sql.asColumns(cells)),
                                 source.rows(table),
                                 Sql.name(table.name()),
-                                source.reach(check.fails()))));
+                                source.reachWhole(check.fails()))));
     List<String> matches =
         IntStream.range(0, cells.size())
             .mapToObj(i -> "sunstone_orphan." + Sql.column(i) + " = " + cells.get(i))

@@ -64,8 +64,8 @@ final class Precedence {
     Map<Integer, Integer> castEndingAt = new HashMap<>();
     for (int at = 0; at < text.tokens.size(); at++) {
       if (text.is(at, "::")) {
-        int first =
-            castEndingAt.containsKey(at - 1) ? castEndingAt.get(at - 1) : text.operandStart(at - 1);
+        Integer ofInnerCast = castEndingAt.get(at - 1);
+        int first = ofInnerCast == null ? text.operandStart(at - 1) : ofInnerCast;
         int last = text.typeEnd(at + 1);
         castEndingAt.put(last, first);
         edits.compute(

@@ -116,12 +116,7 @@ final class AttachedDatabase implements Database {
     @Override
     Optional<String> definition() {
       return Optional.ofNullable(createView)
-          .flatMap(
-              sql ->
-                  Tokens.of(sql).stream()
-                      .filter(t -> t.is("as"))
-                      .findFirst()
-                      .map(as -> sql.substring(as.end())))
+          .map(Tokens::afterFirstAs)
           .map(
               select ->
                   Database.renameSchema(select.replaceFirst(";\\s*$", ""), ownSchema, schema()));

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
 public final class Engine implements AutoCloseable {
   private static final String SCRATCH = "$sunstone";
+  private static final String ON_DISK = "$copies";
 
   private final Activity activity;
   private final Parameters parameters;
@@ -142,6 +144,23 @@ public final class Engine implements AutoCloseable {
     } finally {
       drop(table);
     }
+  }
+
+  /** A new, empty table in a file of the scratch folder, with columns named by position. */
+  String createOnDisk(List<ColumnType> types) {
+    String table = Sql.name(ON_DISK) + ".main." + newScratchTable();
+    run(
+        "ATTACH IF NOT EXISTS "
+            + Sql.string(folder.resolve("copies.duckdb").toString())
+            + " AS "
+            + Sql.name(ON_DISK));
+    run(
+        "CREATE TABLE "
+            + table
+            + " ("
+            + Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql())
+            + ")");
+    return table;
   }
 
   /** Stores rows of text, in columns named by position. */

@@ -20,6 +20,13 @@ public final class EngineFault {
     String message = String.valueOf(e.getMessage());
     // The driver wraps an error that arose during execution in one of its own.
     message = message.replaceFirst("(?s)^.*pending query result\\s+Error: ", "");
+    if (message.contains("No space left on device")) {
+      return Problem.of(
+          Problem.Kind.SOURCE,
+          "the disk with the scratch folder is full. Free some space, or point TMPDIR at another"
+              + " disk.",
+          e);
+    }
     Problem.Kind kind =
         OF_INPUT.matcher(message).lookingAt() ? Problem.Kind.INPUT : Problem.Kind.SOURCE;
     String summary =

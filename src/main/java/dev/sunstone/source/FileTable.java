@@ -42,14 +42,16 @@ final class FileTable extends Table {
   private record Loaded(
       String relation, List<Column> columns, Map<Integer, String> unparsedMarks) {}
 
-  private FileTable(String name, List<Path> files, Engine engine, Warnings warnings) {
-    super(SCHEMA, name);
+  private FileTable(
+      String schema, String name, List<Path> files, Engine engine, Warnings warnings) {
+    super(schema, name);
     this.files = files;
     this.engine = engine;
     this.warnings = warnings;
   }
 
-  static List<FileTable> inFolder(Path folder, Place named, Engine engine, Warnings warnings) {
+  static List<FileTable> inFolder(
+      Path folder, String schema, Place named, Engine engine, Warnings warnings) {
     Map<String, List<Path>> byName = new TreeMap<>();
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
@@ -66,7 +68,7 @@ final class FileTable extends Table {
           named, "the folder " + folder + " holds no .csv or .parquet file. Check the path.");
     }
     return byName.entrySet().stream()
-        .map(e -> new FileTable(e.getKey(), e.getValue(), engine, warnings))
+        .map(e -> new FileTable(schema, e.getKey(), e.getValue(), engine, warnings))
         .toList();
   }
 

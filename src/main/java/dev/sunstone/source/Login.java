@@ -3,18 +3,16 @@ package dev.sunstone.source;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How to reach a database. Two logins are equal if they make the same connection. */
-record Login(
-    String url,
-    @Nullable String user,
-    @Nullable String password,
-    @Nullable String driver,
-    Place place) {
+record Login(String url, Map<String, String> properties, @Nullable String driver, Place place) {
   private static final Pattern FILE_DATABASE =
       Pattern.compile(
           "(jdbc:(?:duckdb:|sqlite:(?:file:)?+|hsqldb:file:|h2:file:))([^;?:~][^;?]*)(.*)");
@@ -25,12 +23,16 @@ record Login(
   static Login of(
       Text url, Path base, @Nullable Text user, @Nullable Text password, @Nullable String driver) {
     Matcher file = FILE_DATABASE.matcher(url.value());
+    Map<String, String> properties = new HashMap<>();
+    Optional.ofNullable(user)
+        .ifPresent(text -> properties.put("user", Environment.expand(text).value()));
+    Optional.ofNullable(password)
+        .ifPresent(text -> properties.put("password", Environment.expand(text).value()));
     return new Login(
         file.matches()
             ? file.group(1) + base.resolve(file.group(2)).toAbsolutePath() + file.group(3)
             : url.value(),
-        user == null ? null : Environment.expand(user).value(),
-        password == null ? null : Environment.expand(password).value(),
+        properties,
         driver,
         url.place());
   }
@@ -47,19 +49,20 @@ record Login(
     while (inUrl.find()) {
       safe = safe.replace(inUrl.group(inUrl.group(1) == null ? 2 : 1), "***");
     }
-    return password == null || password.isEmpty() ? safe : safe.replace(password, "***");
+    String password = properties.getOrDefault("password", "");
+    return password.isEmpty() ? safe : safe.replace(password, "***");
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Login login
         && url.equals(login.url)
-        && Objects.equals(user, login.user);
+        && properties.equals(login.properties);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(url, user);
+    return Objects.hash(url, properties);
   }
 
   @Override

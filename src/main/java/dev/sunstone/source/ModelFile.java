@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.collect.Streams;
 import dev.sunstone.problem.Names;
@@ -21,10 +23,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a Calcite model file: its {@code jdbc} schemas, its views and its default schema. */
+/** Reads a Calcite model file: its schemas, its views and its default schema. */
 final class ModelFile {
   private final Path file;
   private final Engine engine;
@@ -94,11 +97,7 @@ final class ModelFile {
       return List.of();
     }
     if (!type.equals("jdbc") && !jdbcFactory) {
-      warnings.add(
-          "schema-not-read",
-          "Schema %s of the model is not of type jdbc, so its tables cannot be used."
-              .formatted(name));
-      return List.of();
+      return adapterTables(schema, name);
     }
     JsonNode fields = jdbcFactory ? schema.path("operand") : schema;
     Text driver = text(fields, "jdbcDriver");
@@ -118,6 +117,32 @@ final class ModelFile {
             : schemas.get(
                 Names.find(Environment.expand(own), schemas, "the database has no schema")),
         name);
+  }
+
+  /**
+   * A folder of files is read as any other is, with its types and options. Other adapters are read
+   * through Calcite.
+   */
+  private List<Table> adapterTables(JsonNode schema, String name) {
+    Text factory = required(schema, "factory");
+    if (factory
+        .value()
+        .matches("org\\.apache\\.calcite\\.adapter\\.(file\\.File|csv\\.Csv)SchemaFactory")) {
+      Text directory = Environment.expand(required(schema.path("operand"), "directory"));
+      return List.copyOf(
+          FileTable.inFolder(
+              file.resolveSibling(directory.value()), name, directory.place(), engine, warnings));
+    }
+    ObjectNode model = JsonNodeFactory.instance.objectNode().put("version", "1.0");
+    model.putArray("schemas").add(schema.<ObjectNode>deepCopy().<JsonNode>without("tables"));
+    return connect
+        .apply(
+            new Login(
+                "jdbc:calcite:",
+                Map.of("model", "inline:" + model),
+                "org.apache.calcite.jdbc.Driver",
+                factory.place()))
+        .tables(name, name);
   }
 
   private List<Table> views(JsonNode schema, String schemaName) {

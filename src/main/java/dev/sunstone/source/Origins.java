@@ -39,6 +39,7 @@ final class Origins implements AutoCloseable {
         location.value().startsWith("jdbc:")
             ? wholeDatabase(spec, location)
             : path(spec.base(), location);
+    warnIfUnsteady();
     String home =
         isModel || databases.isEmpty()
             ? "memory"
@@ -72,6 +73,29 @@ final class Origins implements AutoCloseable {
     databases.values().forEach(Database::close);
   }
 
+  /** A write between two statements would look like a distortion. */
+  private void warnIfUnsteady() {
+    List<Login> remote =
+        databases.keySet().stream().filter(login -> !login.url().startsWith(DUCKDB)).toList();
+    remote.stream()
+        .filter(login -> !Vendor.of(login.url()).hasSnapshots())
+        .forEach(
+            login ->
+                warnings.add(
+                    "no-snapshot",
+                    "A "
+                        + login
+                        + " source may not show one state of its data throughout the run. If it is"
+                        + " being written, the counts may include distortions that never"
+                        + " existed."));
+    if (remote.stream().filter(login -> Vendor.of(login.url()).isServer()).count() > 1) {
+      warnings.add(
+          "no-snapshot",
+          "Each of the model's servers is read at a moment of its own. If they are being written, a"
+              + " check or join across them may find distortions that never existed.");
+    }
+  }
+
   private Catalog wholeDatabase(SourceSpec spec, Text url) {
     Database database = connect(Login.of(url, spec.base(), spec.user(), spec.password(), null));
     List<Table> tables = new ArrayList<>();
@@ -89,7 +113,8 @@ final class Origins implements AutoCloseable {
     Path path = base.resolve(location.value());
     if (Files.isDirectory(path)) {
       return new Catalog(
-          FileTable.inFolder(path, location.place(), engine, warnings), FileTable.SCHEMA);
+          FileTable.inFolder(path, FileTable.SCHEMA, location.place(), engine, warnings),
+          FileTable.SCHEMA);
     }
     if (Files.exists(path)
         && path.toString().toLowerCase(Locale.ROOT).matches(".*\\.(json|ya?ml)")) {

@@ -2,45 +2,43 @@ package dev.sunstone.source;
 
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.Driver;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A database that is read through its JDBC driver, in one read-only transaction. */
+/** A database that is read through its JDBC driver. */
 final class RemoteDatabase implements Database {
-  private static final int FETCH_SIZE = 10_000;
+  /** Rows pass through the engine's memory as text, so many at a time. */
+  private static final int ROWS_PER_INSERT = 500_000;
+
   private static final Set<String> SYSTEM_SCHEMAS =
-      Set.of("information_schema", "pg_catalog", "system_lobs");
+      Set.of("information_schema", "pg_catalog", "system_lobs", "performance_schema");
   private static final Pattern TABLE_TYPES =
       Pattern.compile("((BASE|PARTITIONED|FOREIGN|MATERIALIZED) )?(TABLE|VIEW)");
 
   private final Engine engine;
-  private final Login login;
-  private final Connection connection;
+  private final Session session;
   private final List<Entry> entries;
   private final String quote;
 
-  private record Entry(String schema, String name, boolean isView) {}
+  /** A table or view. Its schema is null in a database that has none. */
+  private record Entry(@Nullable String ownSchema, String name, boolean isView) {
+    String schema() {
+      return Objects.toString(ownSchema, FileTable.SCHEMA);
+    }
+  }
 
   /**
    * Connects.
@@ -49,13 +47,14 @@ final class RemoteDatabase implements Database {
    */
   RemoteDatabase(Engine engine, Login login, boolean setsRules) {
     this.engine = engine;
-    this.login = login;
-    this.connection = connect(login);
+    this.session = new Session(login, engine.activity());
     try {
-      this.quote = attempt(() -> connection.getMetaData().getIdentifierQuoteString().strip());
-      this.entries = attempt(this::readEntries);
+      this.quote =
+          session.ask(connection -> connection.getMetaData().getIdentifierQuoteString().strip());
+      this.entries = session.ask(RemoteDatabase::readEntries);
       if (setsRules) {
-        attempt(this::followRules);
+        engine.run("SET default_null_order = " + Sql.string(session.ask(this::nullOrder)));
+        engine.run("SET integer_division = " + dividesWhole());
       }
     } catch (RuntimeException e) {
       close();
@@ -70,8 +69,9 @@ final class RemoteDatabase implements Database {
 
   @Override
   public String defaultSchema() {
-    String current = attempt(() -> Objects.toString(connection.getSchema(), FileTable.SCHEMA));
-    return schemas().size() == 1 ? schemas().get(0) : current;
+    return schemas().size() == 1
+        ? schemas().get(0)
+        : session.ask(connection -> Objects.toString(connection.getSchema(), FileTable.SCHEMA));
   }
 
   @Override
@@ -84,11 +84,11 @@ final class RemoteDatabase implements Database {
 
   @Override
   public void close() {
-    try (Connection closing = connection) {
-      closing.rollback();
-    } catch (SQLException alreadyGone) {
-      // Nothing was written, so nothing is lost.
-    }
+    session.close();
+  }
+
+  Vendor vendor() {
+    return session.vendor();
   }
 
   String quote(String name) {
@@ -99,55 +99,55 @@ final class RemoteDatabase implements Database {
     return hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
   }
 
-  /** Some databases give a bare placeholder the type of what it meets, and so cut 2.5 to 2. */
-  String placeholder(Object value) {
-    if (value instanceof BigDecimal number) {
-      return Sql.cast(
-          "?",
-          "DECIMAL(" + Math.max(number.precision(), number.scale()) + "," + number.scale() + ")");
-    }
-    // MariaDB has no cast to TIMESTAMP, and SQLite's would give a number.
-    return value instanceof LocalDateTime
-            && !login.protocol().matches("jdbc:(mariadb|mysql|sqlite)")
-        ? Sql.cast("?", "TIMESTAMP")
-        : "?";
+  /** The columns of a query, which has to be one that is cheap to run. */
+  List<Column> describe(String sql, List<Object> values) {
+    return session.read(
+        sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()).columns());
   }
 
-  /** Runs a query with its parameters bound, and gives {@code reader} the whole result. */
-  <T> T read(String sql, List<Object> values, Engine.RowReader<T> reader) {
-    return attempt(
-        () -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setFetchSize(FETCH_SIZE);
-            for (int i = 0; i < values.size(); i++) {
-              statement.setObject(i + 1, values.get(i));
-            }
-            return engine
-                .activity()
-                .executing(statement, () -> reader.read(statement.executeQuery()));
-          }
-        });
-  }
-
-  /** Streams a query's rows into the engine. */
+  /** Streams a query's rows into a new table of the engine. */
   Staged stage(String sql, List<Object> values) {
-    return read(
+    return session.read(
         sql,
         values,
         rows -> {
-          List<Column> columns = RemoteTypes.columns(rows.getMetaData());
-          List<String> conversions = RemoteTypes.conversions(rows.getMetaData());
-          String text = engine.load(columns.size(), sink -> copy(rows, columns.size(), sink));
-          String table =
-              engine.store("SELECT " + Sql.list(Sql.asColumns(conversions)) + " FROM " + text);
-          engine.drop(text);
+          RemoteTypes types = new RemoteTypes(vendor(), rows.getMetaData());
+          List<Column> columns = new ArrayList<>(types.columns());
+          boolean untyped = vendor() == Vendor.SQLITE;
+          List<ColumnType> stored =
+              untyped
+                  ? Collections.nCopies(columns.size(), ColumnType.TEXT)
+                  : Column.types(columns);
+          String table = engine.createOnDisk(stored);
+          copy(rows, types, stored, table);
+          for (int i = 0; untyped && i < columns.size(); i++) {
+            columns.set(i, new Column(columns.get(i).name(), types.typeSeen(i)));
+            engine.run(
+                "ALTER TABLE "
+                    + table
+                    + " ALTER "
+                    + Sql.column(i)
+                    + " TYPE "
+                    + types.typeSeen(i).sql());
+          }
           return new Staged(table, columns);
         });
   }
 
+  /**
+   * Streams a query's rows into what INSERT INTO takes: a table of the engine, and a list of its
+   * columns.
+   */
+  void copy(String sql, List<Object> values, List<ColumnType> stored, String target) {
+    session.read(
+        sql,
+        values,
+        rows -> copy(rows, new RemoteTypes(vendor(), rows.getMetaData()), stored, target));
+  }
+
   List<String> primaryKey(String schema, String table) {
-    return attempt(
-        () -> {
+    return session.ask(
+        connection -> {
           SortedMap<Integer, String> key = new TreeMap<>();
           try (ResultSet rows =
               connection
@@ -163,159 +163,99 @@ final class RemoteDatabase implements Database {
 
   Optional<String> viewDefinition(String schema, String view) {
     try {
-      return read(
-          "SELECT view_definition FROM information_schema.views WHERE table_schema = ? AND"
-              + " table_name = ?",
+      return session.read(
+          vendor().viewDefinitions(),
           List.of(schema, view),
-          rows -> rows.next() ? Optional.ofNullable(rows.getString(1)) : Optional.<String>empty());
-    } catch (Problem noInformationSchema) {
+          rows ->
+              Optional.ofNullable(rows.next() ? rows.getString(1) : null)
+                  .filter(sql -> !sql.isBlank())
+                  .map(vendor()::viewSelect));
+    } catch (Problem noSuchCatalogue) {
       return Optional.empty();
     }
   }
 
-  private void copy(ResultSet rows, int width, Engine.RowSink sink) throws SQLException {
-    List<@Nullable String> cells = new ArrayList<>(width);
-    while (attempt(() -> next(rows, width, cells))) {
-      sink.add(cells);
-    }
-  }
-
-  private static boolean next(ResultSet rows, int width, List<@Nullable String> cells)
-      throws SQLException {
-    cells.clear();
-    boolean found = rows.next();
-    for (int i = 1; found && i <= width; i++) {
-      cells.add(rows.getString(i));
-    }
-    return found;
+  private long copy(ResultSet rows, RemoteTypes types, List<ColumnType> stored, String target) {
+    long[] copied = {0};
+    long before;
+    do {
+      before = copied[0];
+      String text =
+          engine.load(
+              types.columns().size(),
+              sink -> {
+                List<@Nullable String> cells = new ArrayList<>();
+                for (int i = 0;
+                    i < ROWS_PER_INSERT && session.attempt(() -> types.next(rows, cells));
+                    i++) {
+                  sink.add(cells);
+                  copied[0]++;
+                }
+              });
+      engine.run(
+          "INSERT INTO "
+              + target
+              + " SELECT "
+              + Sql.list(types.conversions(stored))
+              + " FROM "
+              + text);
+      engine.drop(text);
+    } while (copied[0] - before == ROWS_PER_INSERT);
+    return copied[0];
   }
 
   private boolean hasSchemas() {
-    return attempt(() -> connection.getMetaData().supportsSchemasInDataManipulation());
+    return entries.stream().anyMatch(entry -> entry.ownSchema() != null);
   }
 
-  private static Connection connect(Login login) {
-    Properties properties = new Properties();
-    Optional.ofNullable(login.user()).ifPresent(user -> properties.setProperty("user", user));
-    Optional.ofNullable(login.password())
-        .ifPresent(password -> properties.setProperty("password", password));
-    // Left alone, embedded databases create a missing file and rewrite an existing one.
-    if (login.url().startsWith("jdbc:hsqldb:file:")) {
-      properties.putAll(Map.of("ifexists", "true", "readonly", "true", "shutdown", "true"));
-    } else if (login.url().startsWith("jdbc:sqlite:")) {
-      properties.setProperty("open_mode", "1");
-    }
-    Driver driver = driver(login);
-    try {
-      Connection connection = driver.connect(login.url(), properties);
-      connection.setAutoCommit(false);
-      connection.setReadOnly(true);
-      if (connection
-          .getMetaData()
-          .supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
-        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-      }
-      return connection;
-    } catch (SQLException e) {
-      throw Problem.of(
-          Problem.Kind.SOURCE,
-          "cannot connect to "
-              + login
-              + ": "
-              + summary(login, e)
-              + " (check the URL, the login and the server).",
-          null);
-    }
-  }
-
-  private static Driver driver(Login login) {
-    try {
-      if (login.driver() != null) {
-        Class.forName(login.driver());
-      }
-      return DriverManager.getDriver(login.url());
-    } catch (ClassNotFoundException | SQLException e) {
-      throw Problem.of(
-          Problem.Kind.INPUT,
-          "no JDBC driver accepts this "
-              + login
-              + " URL. Check the URL, or add the driver's jar to SUNSTONE_CLASSPATH.",
-          null);
-    }
-  }
-
-  private List<Entry> readEntries() throws SQLException {
+  private static List<Entry> readEntries(Connection connection) throws SQLException {
     List<Entry> found = new ArrayList<>();
     try (ResultSet rows =
         connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
       while (rows.next()) {
-        String schema = Objects.toString(rows.getString("TABLE_SCHEM"), FileTable.SCHEMA);
         String type = String.valueOf(rows.getString("TABLE_TYPE"));
+        Entry entry =
+            new Entry(
+                rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME"), type.endsWith("VIEW"));
         if (TABLE_TYPES.matcher(type).matches()
-            && !SYSTEM_SCHEMAS.contains(schema.toLowerCase(Locale.ROOT))) {
-          found.add(new Entry(schema, rows.getString("TABLE_NAME"), type.endsWith("VIEW")));
+            && !SYSTEM_SCHEMAS.contains(entry.schema().toLowerCase(Locale.ROOT))) {
+          found.add(entry);
         }
       }
     }
     return found;
   }
 
-  private boolean followRules() throws SQLException {
+  private String nullOrder(Connection connection) throws SQLException {
     DatabaseMetaData rules = connection.getMetaData();
-    String nullOrder = rules.nullsAreSortedAtStart() ? "nulls_first" : "nulls_last";
-    if (rules.nullsAreSortedHigh()) {
-      nullOrder = "nulls_last_on_asc_first_on_desc";
-    } else if (rules.nullsAreSortedLow()) {
-      nullOrder = "nulls_first_on_asc_last_on_desc";
+    // These two drivers misreport what their databases do.
+    if (vendor() == Vendor.SQLITE || vendor() == Vendor.MARIADB || rules.nullsAreSortedLow()) {
+      return "nulls_first_on_asc_last_on_desc";
     }
-    engine.run("SET default_null_order = " + Sql.string(nullOrder));
-    // No SELECT without a table is portable, and the login may not read every table.
-    Stream<String> probes =
-        Stream.concat(
-            Stream.of("SELECT 3 / 2", "VALUES (3 / 2)"),
-            entries.stream()
-                .map(
-                    e ->
-                        "SELECT count(*) + 3 / 2 FROM "
-                            + quote(e.schema(), e.name())
-                            + " WHERE 1 = 0"));
-    for (Iterator<String> probe = probes.iterator(); probe.hasNext(); ) {
+    if (rules.nullsAreSortedHigh()) {
+      return "nulls_last_on_asc_first_on_desc";
+    }
+    return rules.nullsAreSortedAtStart() ? "nulls_first" : "nulls_last";
+  }
+
+  /** No SELECT without a table is portable, and the login may not read every table. */
+  private boolean dividesWhole() {
+    List<String> probes =
+        Sql.concat(
+            List.of("SELECT 3 / 2", "VALUES (3 / 2)"),
+            Sql.map(
+                entries,
+                entry ->
+                    "SELECT count(*) + 3 / 2 FROM "
+                        + quote(entry.schema(), entry.name())
+                        + " WHERE 1 = 0"));
+    for (String probe : probes) {
       try {
-        engine.run(
-            "SET integer_division = "
-                + read(probe.next(), List.of(), row -> row.next() && row.getDouble(1) == 1));
-        return true;
+        return session.read(probe, List.of(), row -> row.next() && row.getDouble(1) == 1);
       } catch (Problem refused) {
         // The next spelling may do.
       }
     }
     return false;
-  }
-
-  /** The driver's exception is left out as a cause, because it may quote the URL. */
-  private <T> T attempt(Activity.Work<T> work) {
-    try {
-      return work.run();
-    } catch (SQLException e) {
-      String state = String.valueOf(e.getSQLState());
-      boolean noPrivilege = state.equals("42501") && login.protocol().equals("jdbc:postgresql");
-      boolean ofInput = state.matches("(42|0A|21|22).*") && !noPrivilege;
-      try {
-        connection.rollback();
-      } catch (SQLException connectionLost) {
-        ofInput = false;
-      }
-      throw Problem.of(
-          ofInput ? Problem.Kind.INPUT : Problem.Kind.SOURCE,
-          "the database says: " + summary(login, e),
-          null);
-    }
-  }
-
-  private static String summary(Login login, SQLException e) {
-    return login
-        .redact(String.valueOf(e.getMessage()))
-        .replaceFirst("(?s) in statement \\[.*", "")
-        .replaceAll("\\s*\n\\s*", " ");
   }
 }

@@ -88,7 +88,7 @@ final class RemoteSql {
             name -> {
               Object value = requireNonNull(parameters.values().get(name));
               values.add(value);
-              return database.placeholder(value);
+              return database.vendor().placeholder(value);
             });
     return Optional.of(new Query(database, marked, values));
   }

@@ -6,8 +6,6 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Tokens;
-import java.sql.ResultSet;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table of a database other than the engine. It is streamed into the engine when first used. */
+/** A table of a database other than the engine. {@link Copies} brings its rows there. */
 final class RemoteTable extends Table {
   private final RemoteDatabase database;
   private final String ownSchema;
@@ -78,24 +76,24 @@ final class RemoteTable extends Table {
   }
 
   @Override
-  String stored() {
-    return named(database.stage("SELECT * FROM " + ownName(), List.of()), 0);
+  public boolean hasDateLiterals() {
+    return database.vendor() != Vendor.SQLITE;
   }
 
-  /** Copies the rows that pass {@code where}, with the database's verdict on each condition. */
-  String stage(RemoteSql remote, List<Text> conditions, @Nullable Text where) {
-    if (conditions.isEmpty() && where == null) {
-      return stored();
-    }
+  @Override
+  String stored() {
+    throw new IllegalStateException("a remote table's rows are in Copies");
+  }
+
+  /**
+   * Has the database accept the input's {@code where} and each condition, so that a fault is
+   * reported at its place.
+   */
+  void requireAccepted(RemoteSql remote, List<Text> conditions, @Nullable Text where) {
     if (where != null) {
       requireAccepted(remote, where, "SELECT 1 FROM " + qualifiedName() + " WHERE 1 = 0");
     }
     conditions.forEach(condition -> requireAccepted(remote, condition, probe(this, condition)));
-    List<String> items = new ArrayList<>(List.of(Sql.name(name()) + ".*"));
-    conditions.forEach(
-        c -> items.add("CASE WHEN " + Sql.enclose(c.value()) + " THEN 1 ELSE 0 END"));
-    String select = "SELECT " + Sql.list(items) + " FROM " + qualifiedName();
-    return named(remote.translate(select).orElseThrow().stage(), conditions.size());
   }
 
   private void requireAccepted(RemoteSql remote, Text condition, String probe) {
@@ -110,7 +108,7 @@ final class RemoteTable extends Table {
                             + this
                             + ". Write it in standard SQL, over that database's tables."));
     try {
-      database.read(query.sql(), query.values(), ResultSet::next);
+      database.describe(query.sql(), query.values());
     } catch (Problem refused) {
       List<String> names = Sql.map(columns(), column -> CaseTwins.plain(column.name()));
       String said = refused.getMessage().toLowerCase(Locale.ROOT);
@@ -127,24 +125,9 @@ final class RemoteTable extends Table {
     }
   }
 
-  private String named(Staged staged, int verdicts) {
-    List<String> items = new ArrayList<>();
-    for (Column column : columns()) {
-      items.add(Sql.column(items.size()) + " AS " + Sql.name(column.name()));
-    }
-    for (int i = 0; i < verdicts; i++) {
-      items.add(Sql.column(items.size()) + " = 1 AS " + Source.verdict(i));
-    }
-    return "(SELECT " + Sql.list(items) + " FROM " + staged.table() + ")";
-  }
-
   private List<Column> readColumns() {
     // Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`.
-    List<Column> own =
-        database.read(
-            "SELECT * FROM " + ownName() + " WHERE 1 = 0",
-            List.of(),
-            rows -> RemoteTypes.columns(rows.getMetaData()));
+    List<Column> own = database.describe("SELECT * FROM " + ownName() + " WHERE 1 = 0", List.of());
     List<String> names = CaseTwins.apart(Column.names(own));
     return IntStream.range(0, own.size())
         .mapToObj(i -> new Column(names.get(i), own.get(i).type()))

@@ -1,38 +1,140 @@
 package dev.sunstone.source;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.sunstone.sql.Sql;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
-/** The engine's types for the columns of another database. What has none is carried as text. */
+/**
+ * Carries the cells of another database's result into the engine. What has no type there becomes
+ * text.
+ */
 final class RemoteTypes {
   private static final int WIDEST_DECIMAL = 38;
+  private static final Set<Integer> BINARY =
+      Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
-  private RemoteTypes() {}
+  private final Vendor vendor;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Integer> jdbcTypes = new ArrayList<>();
+  private final List<CellReader> readers = new ArrayList<>();
+  private final SetMultimap<Integer, Class<?>> classesSeen = HashMultimap.create();
 
-  static List<Column> columns(ResultSetMetaData result) throws SQLException {
-    List<Column> columns = new ArrayList<>();
+  private interface CellReader {
+    @Nullable String read(ResultSet row, int column) throws SQLException;
+  }
+
+  RemoteTypes(Vendor vendor, ResultSetMetaData result) throws SQLException {
+    this.vendor = vendor;
     for (int i = 1; i <= result.getColumnCount(); i++) {
-      columns.add(new Column(result.getColumnLabel(i), new ColumnType(type(result, i))));
+      String type = vendor == Vendor.SQLITE ? sqliteType(result, i) : type(result, i);
+      columns.add(new Column(result.getColumnLabel(i), new ColumnType(type)));
+      jdbcTypes.add(result.getColumnType(i));
+      readers.add(reader(result.getColumnType(i)));
     }
+  }
+
+  List<Column> columns() {
     return columns;
   }
 
-  /** For each column, the SQL that turns the driver's text into its value. */
-  static List<String> conversions(ResultSetMetaData result) throws SQLException {
-    List<String> conversions = new ArrayList<>();
-    for (int i = 1; i <= result.getColumnCount(); i++) {
-      String text = Sql.column(i - 1);
-      // CHAR(n) compares without its padding.
-      boolean padded =
-          result.getColumnType(i) == Types.CHAR || result.getColumnType(i) == Types.NCHAR;
-      conversions.add(padded ? "rtrim(" + text + ", ' ')" : Sql.cast(text, type(result, i)));
+  /** For each column, the SQL that turns its text into a value of one of these types. */
+  List<String> conversions(List<ColumnType> types) {
+    return Sql.map(
+        Util.range(types.size()),
+        i ->
+            conversion(
+                Sql.column(i), new Column(columns.get(i).name(), types.get(i)), jdbcTypes.get(i)));
+  }
+
+  /**
+   * The type of what a column of SQLite's held. An expression there has no type but its values'.
+   */
+  ColumnType typeSeen(int column) {
+    Set<Class<?>> seen = classesSeen.get(column + 1);
+    if (Set.of(Integer.class, Long.class, Double.class).containsAll(seen)) {
+      return seen.contains(Double.class) ? ColumnType.DOUBLE : ColumnType.BIGINT;
     }
-    return conversions;
+    return ColumnType.TEXT;
+  }
+
+  /** Reads the next row as text, and tells whether there was one. */
+  boolean next(ResultSet rows, List<@Nullable String> cells) throws SQLException {
+    cells.clear();
+    boolean found = rows.next();
+    for (int i = 0; found && i < readers.size(); i++) {
+      cells.add(readers.get(i).read(rows, i + 1));
+    }
+    return found;
+  }
+
+  private CellReader reader(int jdbcType) {
+    if (vendor == Vendor.SQLITE) {
+      // Any cell may have any type, and SQLite's own text of a real drops digits.
+      return (row, i) -> {
+        Object cell = row.getObject(i);
+        if (cell != null) {
+          classesSeen.put(i, cell.getClass());
+        }
+        return cell instanceof byte[] bytes ? hex(bytes) : Objects.toString(cell, null);
+      };
+    }
+    return BINARY.contains(jdbcType) ? (row, i) -> hex(row.getBytes(i)) : ResultSet::getString;
+  }
+
+  private static @Nullable String hex(byte @Nullable [] bytes) {
+    return bytes == null ? null : HexFormat.of().formatHex(bytes);
+  }
+
+  private String conversion(String text, Column column, int jdbcType) {
+    ColumnType type = column.type();
+    if (type.equals(ColumnType.TEXT)) {
+      // CHAR(n) compares without its padding.
+      return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && vendor != Vendor.SQLITE
+          ? "rtrim(" + text + ", ' ')"
+          : text;
+    }
+    // A cast alone would round the 1.5 that SQLite lets an INTEGER column hold.
+    String value =
+        vendor == Vendor.SQLITE && type.family() == ColumnType.Family.INTEGER
+            ? new TextCells(false, null).parse(text, type)
+            : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+    return "CASE WHEN %s IS NOT NULL THEN coalesce(%s, error(concat(%s, %1$s, %s))) END"
+        .formatted(
+            text,
+            value,
+            Sql.string("column " + column.name() + " holds `"),
+            Sql.string(
+                "`, which is no "
+                    + type.sql()
+                    + ". Leave such rows out with the input's `where`."));
+  }
+
+  /**
+   * By the declared name, as SQLite itself goes. Its driver's type is that of the first row's
+   * value.
+   */
+  private static String sqliteType(ResultSetMetaData result, int column) throws SQLException {
+    String name = String.valueOf(result.getColumnTypeName(column)).toUpperCase(Locale.ROOT);
+    return switch (name) {
+      case "DATE", "BOOLEAN", "TIME" -> name;
+      case "DATETIME", "TIMESTAMP" -> "TIMESTAMP";
+      default ->
+          name.contains("INT")
+              ? "BIGINT"
+              : name.matches("(REAL|FLOA|DOUB|NUMERIC|DECIMAL).*") ? "DOUBLE" : "VARCHAR";
+    };
   }
 
   private static String type(ResultSetMetaData result, int column) throws SQLException {

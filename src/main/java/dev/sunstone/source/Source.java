@@ -9,6 +9,7 @@ import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -28,19 +30,32 @@ public final class Source implements AutoCloseable {
   private final Origins origins;
   private final Catalog catalog;
   private final Warnings warnings;
+  private final Copies copies;
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
   private final Map<Table, String> rows = new HashMap<>();
   private final Set<Table> mirrored = new HashSet<>();
   private final Map<Table, String> expanded = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
+  /** When the rows of remote tables are copied into the engine. */
+  public enum Copying {
+    AT_ONCE,
+    /** Not before {@link Source#copy}, which must come before any query for rows. */
+    ON_REQUEST
+  }
+
   /** Opens {@code spec} with the inputs and the parameters of {@code product}. */
   public static Source open(
-      SourceSpec spec, Product product, Instant now, Activity activity, Warnings warnings) {
+      SourceSpec spec,
+      Product product,
+      Instant now,
+      Copying copying,
+      Activity activity,
+      Warnings warnings) {
     Engine engine = new Engine(activity, product.parameters());
     Origins origins = new Origins(engine, product.parameters(), warnings);
     try {
-      Source source = new Source(engine, origins, origins.open(spec), warnings);
+      Source source = new Source(engine, origins, origins.open(spec), copying, warnings);
       Clock.stop(engine, now);
       product.inputs().forEach(source::declare);
       return source;
@@ -51,7 +66,10 @@ public final class Source implements AutoCloseable {
     }
   }
 
-  private Source(Engine engine, Origins origins, Catalog catalog, Warnings warnings) {
+  private Source(
+      Engine engine, Origins origins, Catalog catalog, Copying copying, Warnings warnings) {
+    this.copies =
+        new Copies(engine, () -> origins.remoteSql(catalog, inputs), copying == Copying.ON_REQUEST);
     this.engine = engine;
     this.origins = origins;
     this.catalog = catalog;
@@ -88,6 +106,20 @@ public final class Source implements AutoCloseable {
       names.addAll(Column.names(table.columns()));
     }
     return CaseTwins.pointAtTwins(sql, names);
+  }
+
+  /** As {@link #reach}, for SQL that may run at once and read any column. */
+  public String reachWhole(String sql) {
+    String ready = reach(sql);
+    withViews(sql).forEach(each -> catalog.mentionedIn(each).forEach(copies::complete));
+    return ready;
+  }
+
+  /**
+   * Copies these columns of each remote table that has been reached. Later ones are copied whole.
+   */
+  public void copy(Function<Table, Collection<Integer>> columnsRead) {
+    copies.fill(columnsRead);
   }
 
   /** A view's SELECT, if readers are to look through the view. A view under `inputs` is a table. */
@@ -136,6 +168,9 @@ public final class Source implements AutoCloseable {
       rows.putIfAbsent(table, staged);
       return staged;
     }
+    if (!conditions.isEmpty()) {
+      copies.complete(table);
+    }
     String from = rows(table) + " AS " + Sql.name(table.name());
     List<String> items = new ArrayList<>(List.of("*"));
     for (Text condition : conditions) {
@@ -179,7 +214,7 @@ public final class Source implements AutoCloseable {
   }
 
   private String stage(RemoteTable table, List<Text> conditions) {
-    return table.stage(origins.remoteSql(catalog, inputs), conditions, where(table).orElse(null));
+    return copies.of(table, conditions, where(table).orElse(null));
   }
 
   private Optional<Text> where(Table table) {
@@ -191,7 +226,9 @@ public final class Source implements AutoCloseable {
       table.definition().ifPresent(sql -> warnIfHiding(table, sql));
     }
     String stored =
-        table instanceof ModelView view ? view.store(reach(view.sql().value())) : table.stored();
+        table instanceof ModelView view
+            ? view.store(reachWhole(view.sql().value()))
+            : table.stored();
     Optional<Text> where = where(table);
     if (where.isEmpty()) {
       return stored;
@@ -222,7 +259,7 @@ public final class Source implements AutoCloseable {
     try {
       String sql =
           Sql.enclose(
-              CaseTwins.pointAtTwins(reach(condition.value()), Column.names(table.columns())));
+              CaseTwins.pointAtTwins(reachWhole(condition.value()), Column.names(table.columns())));
       try {
         engine.describe("SELECT 1 FROM " + from + " WHERE " + sql);
       } catch (Problem refusal) {

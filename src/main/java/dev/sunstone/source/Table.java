@@ -62,6 +62,11 @@ public abstract class Table {
     return false;
   }
 
+  /** Whether the table's database takes {@code DATE '2026-01-31'}. */
+  public boolean hasDateLiterals() {
+    return true;
+  }
+
   public boolean isView() {
     return false;
   }

@@ -22,6 +22,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
@@ -124,7 +125,8 @@ public final class Interpreter {
         both,
         sink -> {
           (holdsRight ? right : left).run(join::hold);
-          (holdsRight ? left : right).run(batch -> join.probe(batch, sink));
+          Consumer<List<Tuple>> cancellable = sink.andThen(pairs -> engine.activity().check());
+          (holdsRight ? left : right).run(batch -> join.probe(batch, cancellable));
         });
   }
 

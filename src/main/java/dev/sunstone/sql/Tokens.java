@@ -63,6 +63,12 @@ public final class Tokens {
     return at < 0 || at >= tokens.size() ? "" : tokens.get(at).text().toLowerCase(Locale.ROOT);
   }
 
+  /** The SELECT of a CREATE VIEW statement. */
+  public static String afterFirstAs(String sql) {
+    return sql.substring(
+        of(sql).stream().filter(token -> token.is("as")).findFirst().map(Token::end).orElse(0));
+  }
+
   /** The line, counted from 1, that holds this offset. */
   public static int line(String sql, int offset) {
     return 1 + (int) sql.chars().limit(offset).filter(c -> c == '\n').count();

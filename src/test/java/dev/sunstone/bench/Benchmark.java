@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -28,8 +30,9 @@ public final class Benchmark {
     switch (arguments.length == 0 ? "" : arguments[0]) {
       case "worlds" -> WorldsBenchmark.run(rest);
       case "split" -> SplitBenchmark.run();
+      case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));
-      default -> throw new IllegalArgumentException("Choose worlds, split or paper.");
+      default -> throw new IllegalArgumentException("Choose worlds, split, staging or paper.");
     }
   }
 
@@ -67,5 +70,18 @@ public final class Benchmark {
 
   static void printHeap() {
     System.out.printf("%nThe heap was limited to %d MB.%n", Runtime.getRuntime().maxMemory() >> 20);
+  }
+
+  /** Takes every cell of a result, and does nothing with it. */
+  static void read(Connection connection, String select) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(select)) {
+      Object[] row = new Object[rows.getMetaData().getColumnCount()];
+      while (rows.next()) {
+        for (int i = 0; i < row.length; i++) {
+          row[i] = rows.getObject(i + 1);
+        }
+      }
+    }
   }
 }

@@ -9,9 +9,6 @@ import dev.sunstone.tpch.Fault;
 import dev.sunstone.tpch.Tpch;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -52,8 +49,8 @@ final class SplitBenchmark {
       try (Connection connection = Benchmark.readOnly(tpch)) {
         Stopwatch.Work reading =
             () -> {
-              read(connection, "SELECT o_custkey, " + ORDERS + " FROM orders");
-              read(connection, "SELECT c_custkey, " + CUSTOMERS + " FROM customer");
+              Benchmark.read(connection, "SELECT o_custkey, " + ORDERS + " FROM orders");
+              Benchmark.read(connection, "SELECT c_custkey, " + CUSTOMERS + " FROM customer");
             };
         Stopwatch.Work split =
             () ->
@@ -77,17 +74,5 @@ final class SplitBenchmark {
         "%nTen times the rows take %.1f times as long.%n",
         times.get(1) / times.get(0));
     Benchmark.printHeap();
-  }
-
-  private static void read(Connection connection, String select) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(select)) {
-      Object[] row = new Object[rows.getMetaData().getColumnCount()];
-      while (rows.next()) {
-        for (int i = 0; i < row.length; i++) {
-          row[i] = rows.getObject(i + 1);
-        }
-      }
-    }
   }
 }

@@ -3,28 +3,30 @@ package dev.sunstone.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Streams;
+import com.google.common.collect.ObjectArrays;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Server;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The same tables behind a JDBC URL, in the engine's own database and in another. */
+/** The same tables behind a JDBC URL, in each kind of database. */
 class DatabaseTest {
   private static final String[] TABLES = {
     "CREATE TABLE shops (id INTEGER PRIMARY KEY, town VARCHAR(20))",
     "INSERT INTO shops VALUES (1, 'Ely'), (2, 'Ely'), (3, NULL)",
     "CREATE TABLE sales (id INTEGER PRIMARY KEY, shop INTEGER, sold DATE, price DECIMAL(8, 2))",
-    "INSERT INTO sales VALUES (1, 1, DATE '2026-01-01', 5), (2, 1, DATE '2026-01-02', 7.5), (3, 3,"
-        + " DATE '2026-01-03', -1), (4, 9, DATE '2026-01-04', 5), (5, 2, DATE '2026-01-05', 7.5)",
+    "INSERT INTO sales VALUES (1, 1, '2026-01-01', 5), (2, 1, '2026-01-02', 7.5), (3, 3,"
+        + " '2026-01-03', -1), (4, 9, '2026-01-04', 5), (5, 2, '2026-01-05', 7.5)",
     "CREATE VIEW dear AS SELECT id, price FROM sales WHERE price > 6",
   };
   private static final String PRODUCT =
@@ -44,9 +46,14 @@ class DatabaseTest {
       """;
 
   @TempDir Path path;
+  private final Map<String, String> urls = new HashMap<>();
+
+  static List<String> kinds() {
+    return List.of("duckdb", "hsqldb", "sqlite", "postgres", "mariadb");
+  }
 
   @ParameterizedTest
-  @ValueSource(strings = {"duckdb", "hsqldb"})
+  @MethodSource("kinds")
   void checksKeysViewsAndParametersWork(String kind) throws IOException {
     Path product = product(kind, "dirty");
     Map<Path, String> before = Folder.contents(path);
@@ -75,7 +82,7 @@ class DatabaseTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"duckdb", "hsqldb"})
+  @MethodSource("kinds")
   void auditRunsThePortsOnBothCopies(String kind) {
     product(
         kind,
@@ -83,13 +90,13 @@ class DatabaseTest {
         "UPDATE sales SET price = 9 WHERE id = 3",
         "UPDATE shops SET town = 'Rye' WHERE id = 3");
     Map<String, JsonNode> ports =
-        Cli.json("audit", product(kind, "dirty"), "--reference", url(kind, "clean")).ports();
+        Cli.json("audit", product(kind, "dirty"), "--reference", url("clean")).ports();
     assertThat(Cli.counts(ports.get("dear"))).containsExactly(2, 0, 1, 0);
     assertThat(Cli.counts(ports.get("towns"))).containsExactly(1, 0, 1, 1);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"duckdb", "hsqldb"})
+  @MethodSource("kinds")
   void aMisspeltColumnGetsASuggestion(String kind) {
     Cli run = Cli.run("assess", product(kind, "dirty"), "--sql", "SELECT prise FROM sales");
     assertThat(run.code()).isEqualTo(2);
@@ -107,7 +114,7 @@ class DatabaseTest {
                     "audit",
                     product,
                     "--reference",
-                    url("hsqldb", "dirty"),
+                    url("dirty"),
                     "--sql",
                     "SELECT id FROM sales WHERE " + condition,
                     "--param",
@@ -116,6 +123,36 @@ class DatabaseTest {
                 .get("rows")
                 .asInt())
         .isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"duckdb, 0, 1", "hsqldb, 2, 0", "sqlite, 2, 0", "postgres, 2, 1", "mariadb, 0, 0"})
+  void divisionAndTheOrderOfNullsAreTheSources(String kind, int halves, int knownFirst) {
+    Path product = product(kind, "dirty");
+    Cli division =
+        Cli.json(
+            "assess",
+            product,
+            "--sql",
+            "SELECT id FROM sales WHERE id / 2 = 2 AND id > 4 OR id / 2 = 1 AND id > 2");
+    Cli order =
+        Cli.json(
+            "assess",
+            product,
+            "--sql",
+            "SELECT id FROM (SELECT id, town FROM shops ORDER BY town, id LIMIT 1) s WHERE town IS"
+                + " NOT NULL");
+    assertThat(division.err() + order.err()).isEmpty();
+    assertThat(List.of(division.port().get("rows").asInt(), order.port().get("rows").asInt()))
+        .containsExactly(halves, knownFirst);
+  }
+
+  @Test
+  void aSqliteCellOfAnotherTypeIsNotRounded() {
+    Cli run =
+        Cli.run("assess", product("sqlite", "dirty", "UPDATE sales SET shop = 1.5 WHERE id = 1"));
+    assertThat(run.code()).isEqualTo(2);
+    assertThat(run.err()).contains("table sales", "column shop holds `1.5`");
   }
 
   @Test
@@ -132,8 +169,7 @@ class DatabaseTest {
       Cli run =
           Cli.run(
               "assess",
-              new Folder(path)
-                  .write("product.yaml", "source: " + url("hsqldb", "dirty") + login + PRODUCT),
+              new Folder(path).write("product.yaml", "source: " + url("dirty") + login + PRODUCT),
               "--debug");
       assertThat(run.code()).isEqualTo(3);
       assertThat(run.out() + run.err()).contains("cannot connect").doesNotContain("hunter2");
@@ -144,7 +180,7 @@ class DatabaseTest {
   void parquetFilesAreTables() {
     Path product = product("duckdb", "dirty");
     Folder.execute(
-        url("duckdb", "dirty"),
+        url("dirty"),
         "COPY sales TO '" + path.resolve("sales.parquet") + "'",
         "COPY shops TO '" + path.resolve("shops.parquet") + "'");
     assertThat(
@@ -163,16 +199,20 @@ class DatabaseTest {
   }
 
   private Path product(String kind, String name, String... changes) {
-    Stream<String> closing = kind.equals("hsqldb") ? Stream.of("SHUTDOWN") : Stream.of();
-    Folder.execute(
-        url(kind, name),
-        Streams.concat(Stream.of(TABLES), Stream.of(changes), closing).toArray(String[]::new));
-    return new Folder(path).write("product.yaml", "source: " + url(kind, name) + "\n" + PRODUCT);
+    String[] statements = ObjectArrays.concat(TABLES, changes, String.class);
+    if (kind.matches("postgres|mariadb")) {
+      urls.put(name, Server.valueOf(kind.toUpperCase(Locale.ROOT)).create(statements).readerUrl());
+    } else {
+      urls.put(
+          name, "jdbc:" + kind + (kind.equals("hsqldb") ? ":file:" : ":") + path.resolve(name));
+      Folder.execute(
+          url(name),
+          kind.equals("hsqldb") ? ObjectArrays.concat(statements, "SHUTDOWN") : statements);
+    }
+    return new Folder(path).write("product.yaml", "source: " + url(name) + "\n" + PRODUCT);
   }
 
-  private String url(String kind, String name) {
-    return kind.equals("hsqldb")
-        ? "jdbc:hsqldb:file:" + path.resolve(name)
-        : "jdbc:duckdb:" + path.resolve(name + ".duckdb");
+  private String url(String name) {
+    return urls.get(name);
   }
 }

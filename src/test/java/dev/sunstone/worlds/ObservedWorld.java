@@ -34,7 +34,13 @@ public final class ObservedWorld {
   public static Map<String, List<List<Object>>> of(Path file) {
     Product product = ProductReader.read(file);
     try (Source source =
-        Source.open(product.source(), product, Instant.now(), new Activity(), new Warnings())) {
+        Source.open(
+            product.source(),
+            product,
+            Instant.now(),
+            Source.Copying.AT_ONCE,
+            new Activity(),
+            new Warnings())) {
       Labels labels = new Labels(source, product.parameters());
       Planner planner = new Planner(source, product.parameters());
       Draws draws = new Draws(source.engine(), 1);

@@ -1,0 +1,142 @@
+package dev.sunstone.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sunstone.sql.Parameters;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import dev.sunstone.support.Server;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A fault gets one clear line and its exit code, and never shows a password. */
+class FaultsTest {
+  private static final String SECRET = "hunter2";
+
+  @TempDir Path path;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgresql", "mariadb"})
+  void aDeadServer(String kind) throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> hangUpOnEveryone(server)).start();
+      expect(
+          "jdbc:"
+              + kind
+              + "://127.0.0.1:"
+              + server.getLocalPort()
+              + "/db?user=u&password="
+              + SECRET,
+          "SELECT 1",
+          3,
+          "cannot connect");
+    }
+  }
+
+  @Test
+  void aMissingDriver() {
+    expect("jdbc:nosuch://u:" + SECRET + "@db/x", "SELECT 1", 2, "SUNSTONE_CLASSPATH");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Server.class)
+  void aWrongPassword(Server server) {
+    expect(
+        server.create().readerUrl().replace(Server.password(), SECRET),
+        "SELECT 1",
+        3,
+        "Check the URL, the login");
+  }
+
+  @Test
+  void aMissingPrivilege() {
+    Server.Database database = Server.POSTGRES.create("CREATE TABLE t (n int)");
+    Folder.execute(database.ownerUrl(), "REVOKE SELECT ON t FROM " + database.name());
+    expect(database.readerUrl(), "SELECT n FROM t", 3, "Grant it SELECT");
+  }
+
+  @Test
+  void aDroppedConnection() {
+    Server.Database database =
+        Server.POSTGRES.create(
+            "CREATE VIEW t AS SELECT pg_terminate_backend(pg_backend_pid()) AS n");
+    expect(database.readerUrl(), "SELECT n FROM t", 3, "was lost");
+  }
+
+  @Test
+  void aTimeoutInTheSource() {
+    Server.Database database =
+        Server.POSTGRES.create("CREATE VIEW t AS SELECT CAST(pg_sleep(3600) AS text) AS n");
+    expect(
+        database.readerUrl(), "SELECT n FROM t", 3, "longer than --timeout 2s", "--timeout", "2s");
+  }
+
+  @Test
+  void aTimeoutInTheEngine() {
+    new Folder(path).table("t", "n", "1");
+    expect(
+        "data",
+        "SELECT sum(hash(n)) FROM range(1000000000000000) r(n)",
+        3,
+        "longer than --timeout 1",
+        "--timeout",
+        "1");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFullDisk() {
+    new Folder(path).table("t", "n", "1");
+    expect("data", "SELECT 1", 3, "No space left", "--output", "/dev/full");
+    try (Engine engine = new Engine(new Activity(), Parameters.NONE)) {
+      assertThatThrownBy(() -> engine.run("COPY (SELECT 1) TO '/dev/full' (USE_TMP_FILE false)"))
+          .hasMessageContaining("point TMPDIR at another disk");
+    }
+  }
+
+  @Test
+  void inputPastALimit() {
+    new Folder(path).table("t", "n", "1");
+    expect("data", "SELECT " + "(".repeat(101) + "1" + ")".repeat(101), 2, "deeper than 100");
+    expect("data", "SELECT 1" + " ".repeat(1_000_000), 2, "over 1000000 characters");
+    expect("data\n#" + "x".repeat(3_000_000), "SELECT 1", 2, "over 3000000 bytes");
+    expect("data\nparams: " + "[".repeat(200) + "]".repeat(200), "SELECT 1", 2, "Nesting Depth");
+  }
+
+  private void expect(String source, String sql, int code, String message, String... options) {
+    Path product = new Folder(path).write("product.yaml", "source: " + source + "\n");
+    Cli run =
+        Cli.run(
+            Stream.concat(Stream.of("assess", product, "--sql", sql, "--debug"), Stream.of(options))
+                .toArray());
+    assertThat(run.code()).as(run.err()).isEqualTo(code);
+    assertThat(run.err().lines().filter(line -> line.startsWith("error: ")))
+        .singleElement()
+        .asString()
+        .contains(message);
+    assertThat(run.out() + run.err())
+        .doesNotContain(SECRET, Objects.toString(Server.password(), SECRET));
+  }
+
+  private static void hangUpOnEveryone(ServerSocket server) {
+    try {
+      while (true) {
+        server.accept().close();
+      }
+    } catch (IOException closed) {
+      // The test is over.
+    }
+  }
+}
