@@ -72,7 +72,7 @@ final class Leaf {
 
   /**
    * Rows that agree on all that is read of them become one tuple, whose {@code coef} is their
-   * number.
+   * number. In order, they probe a hash table with fewer cache misses.
    */
   private void readUnflagged(String from, Consumer<List<Tuple>> sink) {
     List<Slot> wanted = wanted(Slot.Need.MAGNITUDES);
@@ -102,6 +102,7 @@ final class Leaf {
                 + rows
                 + Sql.clause("GROUP BY", groups)
                 + " HAVING count(*) > 0"
+                + Sql.clause("ORDER BY", groups)
             : "SELECT * FROM " + rows;
     read(select, wanted, readers, (row, at, tuple) -> tuple.coef = (double) row.getLong(at), sink);
   }
