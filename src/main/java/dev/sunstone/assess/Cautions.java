@@ -182,9 +182,9 @@ record Cautions(Run run, PortQuery query, Shape shape) {
     if (counts.missed() + counts.extra() > 0) {
       warn(
           "source-differs",
-          "the source returns %d rows and Sunstone's copy %d, of which %d agree. The two round, average or compare text differently, and the counts are for the copy."
+          "the source returns %s and Sunstone's copy %d, of which %d agree. The two round, average, or order text or enums differently, and the counts are for the copy."
               .formatted(
-                  Math.round(counts.observed()),
+                  Figures.count(counts.observed(), "row"),
                   Math.round(counts.similar() + counts.missed()),
                   Math.round(counts.similar())));
     }

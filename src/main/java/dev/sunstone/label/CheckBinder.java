@@ -15,6 +15,7 @@ import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -87,6 +88,8 @@ final class CheckBinder {
         throw Problem.input(
             check.place(), "a column cannot determine itself. Remove it from `determinedBy`.");
       }
+      source.warnIfComparedOtherwise(
+          table, name, Sql.list(determinants, this::name) + " " + name(columns.get(0)));
       String votes =
           Sql.and(Sql.concat(Sql.map(determinants, c -> name(c) + " IS NOT NULL"), looksAt));
       return new BoundCheck(
@@ -102,6 +105,8 @@ final class CheckBinder {
           name, BoundCheck.Kind.REFERENCE, columns, looksAt, orphan(columns, rule), check.place());
     }
     if (check.rule() instanceof Check.Unique rule) {
+      source.warnIfComparedOtherwise(
+          table, name, Sql.list(key, this::name) + " " + Objects.toString(rule.keep(), ""));
       return new BoundCheck(
           name,
           BoundCheck.Kind.UNIQUE,

@@ -8,8 +8,10 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Parameters;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.Temporal;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -49,7 +51,7 @@ public final class ProductReader {
     Text name = fields.text("name");
     Map<String, Object> parameters = new LinkedHashMap<>();
     fields
-        .map("params", v -> v.isQuoted() ? v.text().value() : Parameters.typed(v.text().value()))
+        .map("params", value -> parameter(value, file))
         .forEach((parameter, value) -> parameters.put(parameter.value(), value));
     return new Product(
         name == null
@@ -61,6 +63,16 @@ public final class ProductReader {
         new Parameters(parameters),
         each(fields, "inputs", ProductReader::input),
         each(fields, "outputs", this::output));
+  }
+
+  /**
+   * Quotes keep a value text, except around a date in JSON, which has no other way to write one.
+   */
+  private static Object parameter(Yaml yaml, Path file) {
+    Object typed = Parameters.typed(yaml.text().value());
+    boolean isJsonDate =
+        typed instanceof Temporal && file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+    return yaml.isQuoted() && !isJsonDate ? yaml.text().value() : typed;
   }
 
   private static void requireKnownVersion(Text field, Yaml value) {

@@ -7,7 +7,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A database that is read through its JDBC driver. */
@@ -99,13 +99,23 @@ final class RemoteDatabase implements Database {
     return hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
   }
 
-  /** The columns of a query, which has to be one that is cheap to run. */
-  List<Column> describe(String sql, List<Object> values) {
-    return session.read(
-        sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()).columns());
+  /** The types of a query, which has to be one that is cheap to run. */
+  RemoteTypes describe(String sql, List<Object> values) {
+    return session.read(sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()));
   }
 
-  /** Streams a query's rows into a new table of the engine. */
+  boolean holdsOnlyWholeNumbers(String table, String column) {
+    return !session.read(
+        "SELECT 1 FROM %s WHERE %s <> FLOOR(%2$s) OR ABS(%2$s) >= 1E38"
+            .formatted(table, quote(column)),
+        List.of(),
+        ResultSet::next);
+  }
+
+  /**
+   * Streams a query's rows into a new table of the engine. A column whose type depends on its
+   * values is kept as text until they are known.
+   */
   Staged stage(String sql, List<Object> values) {
     return session.read(
         sql,
@@ -113,25 +123,32 @@ final class RemoteDatabase implements Database {
         rows -> {
           RemoteTypes types = new RemoteTypes(vendor(), rows.getMetaData());
           List<Column> columns = new ArrayList<>(types.columns());
-          boolean untyped = vendor() == Vendor.SQLITE;
-          List<ColumnType> stored =
-              untyped
-                  ? Collections.nCopies(columns.size(), ColumnType.TEXT)
-                  : Column.types(columns);
+          List<ColumnType> stored = new ArrayList<>(Column.types(columns));
+          List<Integer> undecided =
+              Util.range(columns.size()).stream()
+                  .filter(i -> vendor() == Vendor.SQLITE || types.isUnsized(i))
+                  .toList();
+          undecided.forEach(i -> stored.set(i, ColumnType.TEXT));
           String table = engine.createOnDisk(stored);
           copy(rows, types, stored, table);
-          for (int i = 0; untyped && i < columns.size(); i++) {
-            columns.set(i, new Column(columns.get(i).name(), types.typeSeen(i)));
-            engine.run(
-                "ALTER TABLE "
-                    + table
-                    + " ALTER "
-                    + Sql.column(i)
-                    + " TYPE "
-                    + types.typeSeen(i).sql());
+          for (int i : undecided) {
+            ColumnType type =
+                types.isUnsized(i) ? numberType(table, Sql.column(i)) : types.typeSeen(i);
+            columns.set(i, new Column(columns.get(i).name(), type));
+            engine.run("ALTER TABLE " + table + " ALTER " + Sql.column(i) + " TYPE " + type.sql());
           }
           return new Staged(table, columns);
         });
+  }
+
+  private ColumnType numberType(String table, String text) {
+    return engine.exists(
+            "SELECT 1 FROM "
+                + table
+                + " WHERE NOT "
+                + Dialect.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"))
+        ? ColumnType.DOUBLE
+        : RemoteTypes.WHOLE;
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.ParsedSql;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +62,7 @@ final class RemoteSql {
   /** The query for its database, or nothing if no single remote database can run it. */
   Optional<Query> translate(String sql) {
     Set<Table> tables = new LinkedHashSet<>();
-    collect(sql, tables);
+    collect(sql, catalog.defaultSchema(), tables);
     List<RemoteDatabase> databases =
         tables.stream()
             .filter(RemoteTable.class::isInstance)
@@ -93,13 +95,59 @@ final class RemoteSql {
     return Optional.of(new Query(database, marked, values));
   }
 
-  private void collect(String sql, Set<Table> tables) {
-    for (Table table : catalog.mentionedIn(sql)) {
+  private void collect(String sql, String schema, Set<Table> tables) {
+    for (Table table : readBy(sql, schema)) {
       if (tables.add(table)) {
-        where(table).ifPresent(where -> collect(where, tables));
-        table.definition().ifPresent(definition -> collect(definition, tables));
+        where(table)
+            .ifPresent(
+                where ->
+                    collect(
+                        "SELECT 1 FROM " + table.qualifiedName() + " WHERE " + Sql.enclose(where),
+                        catalog.defaultSchema(),
+                        tables));
+        table.definition().ifPresent(definition -> collect(definition, table.schema(), tables));
       }
     }
+  }
+
+  /**
+   * A column, or a table of another schema, may share a table's name. Only the parser can tell them
+   * apart.
+   */
+  private List<Table> readBy(String sql, String schema) {
+    List<Table> mentioned = catalog.mentionedIn(sql);
+    try {
+      NameUses uses = NameUses.in(ParsedSql.parse(sql, reservedNames(mentioned)).tree());
+      List<Table> read =
+          uses.all().stream()
+              .filter(uses::isTable)
+              .flatMap(name -> catalog.resolve(name.names, schema).stream())
+              .toList();
+      // Twins that differ only in letter case are told apart later.
+      return mentioned.stream()
+          .filter(
+              table ->
+                  read.stream()
+                      .anyMatch(
+                          twin ->
+                              twin.schema().equals(table.schema())
+                                  && twin.toString().equalsIgnoreCase(table.toString())))
+          .toList();
+    } catch (SqlParseException ownSyntax) {
+      return mentioned;
+    }
+  }
+
+  /** The names that the parser is to quote if it reserves them. */
+  private static Set<String> reservedNames(Collection<Table> tables) {
+    return tables.stream()
+        .flatMap(
+            table ->
+                Stream.concat(
+                    Stream.of(table.toString()),
+                    table.isRemote() ? Column.names(table.columns()).stream() : Stream.of()))
+        .map(name -> CaseTwins.plain(name).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
   private Optional<String> where(Table table) {
@@ -124,9 +172,7 @@ final class RemoteSql {
 
     /** Respells SQL in which the tables of {@code whole} stand for all their rows. */
     String of(String sql, String schema, Set<Table> whole) throws SqlParseException {
-      Set<String> lowerCase =
-          spellings.stream().map(s -> s.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
-      ParsedSql parsed = ParsedSql.parse(sql, lowerCase);
+      ParsedSql parsed = ParsedSql.parse(sql, reservedNames(tables));
       NameUses uses = NameUses.in(parsed.tree());
       TreeMap<Integer, Edit> edits = new TreeMap<>(Comparator.reverseOrder());
       for (SqlIdentifier name : uses.all()) {
@@ -182,15 +228,15 @@ final class RemoteSql {
               .filter(
                   sql ->
                       table instanceof ModelView
-                          || (!inputs.containsKey(table) && readsRestricted(sql)));
+                          || (!inputs.containsKey(table) && readsRestricted(sql, table.schema())));
       return definition.isPresent()
           ? Sql.enclose(of(definition.get(), table.schema(), whole))
           : ((RemoteTable) table).ownName();
     }
 
-    private boolean readsRestricted(String sql) {
+    private boolean readsRestricted(String sql, String schema) {
       Set<Table> below = new HashSet<>();
-      collect(sql, below);
+      collect(sql, schema, below);
       return below.stream().anyMatch(table -> where(table).isPresent());
     }
 

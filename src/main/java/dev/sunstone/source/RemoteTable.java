@@ -19,6 +19,7 @@ final class RemoteTable extends Table {
   private final RemoteDatabase database;
   private final String ownSchema;
   private final boolean isView;
+  private final Supplier<RemoteTypes> types = Suppliers.memoize(this::readTypes);
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
 
   RemoteTable(
@@ -75,6 +76,19 @@ final class RemoteTable extends Table {
         : Optional.empty();
   }
 
+  /** DuckDB alone prints a whole DOUBLE with a fraction. */
+  @Override
+  public String asText(int column) {
+    return columns().get(column).type().isFloat()
+        ? "regexp_replace(" + super.asText(column) + ", '\\.0$', '')"
+        : super.asText(column);
+  }
+
+  @Override
+  boolean comparesOtherwise(int column) {
+    return types.get().isForeignText(column);
+  }
+
   @Override
   public boolean hasDateLiterals() {
     return database.vendor() != Vendor.SQLITE;
@@ -125,12 +139,23 @@ final class RemoteTable extends Table {
     }
   }
 
+  /** Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`. */
+  private RemoteTypes readTypes() {
+    return database.describe("SELECT * FROM " + ownName() + " WHERE 1 = 0", List.of());
+  }
+
   private List<Column> readColumns() {
-    // Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`.
-    List<Column> own = database.describe("SELECT * FROM " + ownName() + " WHERE 1 = 0", List.of());
+    List<Column> own = types.get().columns();
     List<String> names = CaseTwins.apart(Column.names(own));
     return IntStream.range(0, own.size())
-        .mapToObj(i -> new Column(names.get(i), own.get(i).type()))
+        .mapToObj(
+            i ->
+                new Column(
+                    names.get(i),
+                    types.get().isUnsized(i)
+                            && database.holdsOnlyWholeNumbers(ownName(), own.get(i).name())
+                        ? RemoteTypes.WHOLE
+                        : own.get(i).type()))
         .toList();
   }
 }

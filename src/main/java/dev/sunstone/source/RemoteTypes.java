@@ -8,6 +8,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +26,14 @@ final class RemoteTypes {
   private static final Set<Integer> BINARY =
       Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
+  /**
+   * For numbers of no declared size that are all whole. They may be long identifiers, which a
+   * DOUBLE would merge.
+   */
+  static final ColumnType WHOLE = new ColumnType("DECIMAL(38,0)");
+
   private final Vendor vendor;
+  private final Set<Integer> foreignText = new HashSet<>();
   private final List<Column> columns = new ArrayList<>();
   private final List<Integer> jdbcTypes = new ArrayList<>();
   private final List<CellReader> readers = new ArrayList<>();
@@ -41,12 +49,31 @@ final class RemoteTypes {
       String type = vendor == Vendor.SQLITE ? sqliteType(result, i) : type(result, i);
       columns.add(new Column(result.getColumnLabel(i), new ColumnType(type)));
       jdbcTypes.add(result.getColumnType(i));
+      // MariaDB ignores case and trailing spaces, and an enum or an array has an order of its own.
+      if (type.equals("VARCHAR")
+          && (vendor == Vendor.MARIADB
+              || !String.valueOf(result.getColumnTypeName(i))
+                  .matches("(?i).*(char|text|clob|string).*"))) {
+        foreignText.add(i - 1);
+      }
       readers.add(reader(result.getColumnType(i)));
     }
   }
 
   List<Column> columns() {
     return columns;
+  }
+
+  /** Whether a column is text in the engine, but compares in some other way in its database. */
+  boolean isForeignText(int column) {
+    return foreignText.contains(column);
+  }
+
+  /** Whether a column is an exact number that no DECIMAL is sure to hold. */
+  boolean isUnsized(int column) {
+    return vendor != Vendor.SQLITE
+        && columns.get(column).type().isFloat()
+        && Set.of(Types.NUMERIC, Types.DECIMAL).contains(jdbcTypes.get(column));
   }
 
   /** For each column, the SQL that turns its text into a value of one of these types. */
@@ -147,7 +174,7 @@ final class RemoteTypes {
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER ->
           result.isSigned(column) ? "INTEGER" : "BIGINT";
       case Types.BIGINT -> result.isSigned(column) ? "BIGINT" : "HUGEINT";
-      case Types.REAL -> name.equals("float4") ? "FLOAT" : "DOUBLE";
+      case Types.REAL -> name.matches("float4?") ? "FLOAT" : "DOUBLE";
       case Types.FLOAT, Types.DOUBLE -> name.equals("money") ? "VARCHAR" : "DOUBLE";
       case Types.NUMERIC, Types.DECIMAL ->
           precision <= 0 || scale < 0 || scale > WIDEST_DECIMAL / 2

@@ -7,6 +7,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Tokens;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -182,6 +184,22 @@ public final class Source implements AutoCloseable {
     return "(SELECT " + Sql.list(items) + " FROM " + from + ")";
   }
 
+  /**
+   * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
+   */
+  public void warnIfComparedOtherwise(Table table, String check, String sql) {
+    Set<String> named = Tokens.names(sql);
+    for (int i = 0; i < table.columns().size(); i++) {
+      String column = table.columns().get(i).name();
+      if (named.contains(column.toLowerCase(Locale.ROOT)) && table.comparesOtherwise(i)) {
+        warnings.add(
+            "source-differs",
+            "Check %s compares %s as plain text, and not by the source's collation or the order of its type."
+                .formatted(check, column));
+      }
+    }
+  }
+
   public static String verdict(int condition) {
     return Sql.name("$verdict" + condition);
   }
@@ -308,7 +326,7 @@ public final class Source implements AutoCloseable {
     }
     warnings.add(
         "view-not-expanded",
-        "The definition of view %s cannot be read, so flags on its tables do not reach its readers. Select from its tables, or put checks on the view."
+        "The definition of view %s cannot be read, or is not SQL that DuckDB accepts, so flags on its tables do not reach its readers. Select from its tables, or put checks on the view."
             .formatted(view));
     return false;
   }

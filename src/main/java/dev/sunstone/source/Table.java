@@ -71,6 +71,11 @@ public abstract class Table {
     return false;
   }
 
+  /** Whether the table's database compares this column in another way than the engine does. */
+  boolean comparesOtherwise(int column) {
+    return false;
+  }
+
   /** A view's SELECT, where it can be read. */
   Optional<String> definition() {
     return Optional.empty();

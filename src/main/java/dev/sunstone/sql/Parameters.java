@@ -6,12 +6,15 @@ import dev.sunstone.problem.Text;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The values of {@code :name} in a product's SQL. They are bound, never pasted in. */
@@ -20,7 +23,9 @@ public record Parameters(Map<String, Object> values) {
 
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
   private static final Pattern DATE =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?)?");
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d([T"
+              + " ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(?<zone>Z|[+-]\\d\\d:\\d\\d)?)?");
 
   /** A number, boolean, date or timestamp where the text plainly is one, and else the text. */
   public static Object typed(String text) {
@@ -36,7 +41,14 @@ public record Parameters(Map<String, Object> values) {
       return Boolean.valueOf(text);
     }
     try {
-      if (DATE.matcher(text).matches()) {
+      Matcher date = DATE.matcher(text);
+      if (date.matches() && date.group("zone") != null) {
+        // Every session runs in UTC.
+        return OffsetDateTime.parse(text.replace(' ', 'T'))
+            .withOffsetSameInstant(ZoneOffset.UTC)
+            .toLocalDateTime();
+      }
+      if (date.matches()) {
         return text.contains(":")
             ? LocalDateTime.parse(text.replace(' ', 'T'))
             : LocalDate.parse(text);

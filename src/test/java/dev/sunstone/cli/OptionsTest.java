@@ -100,6 +100,19 @@ class OptionsTest {
   }
 
   @Test
+  void aDateInAJsonProductIsADate() {
+    Path json =
+        new Folder(path)
+            .write("product.json", "{\"source\": \"data\", \"params\": {\"day\": \"2026-01-31\"}}");
+    assertThat(
+            Cli.json("assess", json, "--sql", "SELECT id FROM t WHERE :day + 1 = DATE '2026-02-01'")
+                .port()
+                .get("rows")
+                .asInt())
+        .isEqualTo(4);
+  }
+
+  @Test
   void theReportCanGoToAFile() throws IOException {
     Path file = new Folder(path).write("report.txt", "old");
     assertThat(Cli.run("assess", product, "--output", file).out()).isEmpty();

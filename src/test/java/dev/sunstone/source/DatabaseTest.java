@@ -106,7 +106,12 @@ class DatabaseTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"id < :bound | 2.5", "id * :bound < 4 | 1.5", "sold < :bound | 2026-01-02 10:00"})
+      value = {
+        "id < :bound | 2.5",
+        "id * :bound < 4 | 1.5",
+        "sold < :bound | 2026-01-02 10:00",
+        "sold < :bound | 2026-01-03T01:00:00+02:00"
+      })
   void aParameterKeepsItsFraction(String condition, String value) {
     Path product = product("hsqldb", "dirty");
     assertThat(

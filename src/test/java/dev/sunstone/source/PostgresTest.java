@@ -144,6 +144,41 @@ class PostgresTest {
   }
 
   @Test
+  void longNumbersOfNoDeclaredSizeStayApart() {
+    String table =
+        "CREATE TABLE t AS SELECT 1e20 + n + %d AS id, CAST(n AS numeric) AS n FROM"
+            + " generate_series(1, 3) n";
+    Server.Database database = Server.POSTGRES.create(table.formatted(0));
+    Cli run =
+        assess(
+            database,
+            "t: {key: [id], checks: [{type: unique}, {type: domain, column: n, pattern: '[0-9]'}]}",
+            "SELECT id FROM t WHERE n / 2 > 1");
+    assertThat(run.flagged().values()).containsExactly(0L, 0L);
+    assertThat(run.warnings()).as(run.err()).isEmpty();
+    Cli audit =
+        Cli.json(
+            "audit",
+            path.resolve("product.yaml"),
+            "--reference",
+            Server.POSTGRES.create(table.formatted(2)).readerUrl(),
+            "--sql",
+            "SELECT id FROM t");
+    assertThat(Cli.counts(audit.port())).containsExactly(1, 0, 2, 2);
+  }
+
+  @Test
+  void aCheckThatOrdersAnEnumAsTextSaysSo() {
+    assertThat(
+            assess(
+                    Server.POSTGRES.create(TYPES),
+                    "sales.order: {checks: [{type: unique, keep: mood}]}",
+                    "SELECT 1")
+                .warnings())
+        .containsExactly("source-differs");
+  }
+
+  @Test
   void onlyTheColumnsThatAreReadLeaveTheDatabase() {
     Server.Database database =
         Server.POSTGRES.create(

@@ -81,6 +81,22 @@ public class SeveralSourcesTest {
     assertThat(apart.port()).as(apart.err()).isEqualTo(together());
   }
 
+  @Test
+  void twoDatabasesMayHaveTablesOfOneName() {
+    String shop = "jdbc:sqlite:" + path.resolve("shop.db");
+    String crm = "jdbc:sqlite:" + path.resolve("crm.db");
+    Folder.execute(shop, ORDERS[0], ORDERS[1], CUSTOMERS[0], "CREATE TABLE zip (n INTEGER)");
+    Folder.execute(
+        crm,
+        CUSTOMERS[0],
+        CUSTOMERS[1],
+        ORDERS[0],
+        "CREATE TABLE towns (zip INTEGER, town TEXT)",
+        "INSERT INTO towns VALUES (10, 'Ely'), (20, 'Rye')");
+    assertThat(assess(jdbc("shop", shop), jdbc("crm", crm), jdbc("maps", crm)).port())
+        .isEqualTo(together());
+  }
+
   private JsonNode together() {
     String url = "jdbc:duckdb:" + path.resolve("all.duckdb");
     Folder.execute(
