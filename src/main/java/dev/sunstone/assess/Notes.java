@@ -166,6 +166,10 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
     if (bad < NOTICEABLE) {
       return "Folds " + rows(in.observed()) + " into " + groups;
     }
+    if (counts.observed() == 1 && counts.different() > NOTICEABLE) {
+      return "Spreads the damage: %s of the rows are bad, and all go into one result"
+          .formatted(Figures.percent(bad / (in.observed() + in.missed())));
+    }
     double before = bad / (in.observed() + in.missed());
     double after = spoiled < NOTICEABLE ? 0 : spoiled / (counts.observed() + counts.missed());
     return "%s the damage: %s of the rows are bad, and so are %s of the %s"

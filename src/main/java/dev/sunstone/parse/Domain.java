@@ -139,7 +139,7 @@ final class Domain extends RexShuttle {
     List<AggregateCall> calls =
         aggregate.getAggCallList().stream().map(call -> call.transform(shift)).toList();
     if (aggregate.hasEmptyGroup()) {
-      builder.projectPlus(builder.alias(builder.literal(true), "present"));
+      builder.projectPlus(builder.alias(builder.literal(true), "(has a match)"));
       List<RexNode> blanks = new ArrayList<>(own());
       for (RexNode column : Util.skip(builder.fields(), width)) {
         boolean isFilter = column.getType().getSqlTypeName() == SqlTypeName.BOOLEAN;

@@ -50,7 +50,10 @@ final class CsvFile {
         attempt(
             () ->
                 engine.list(
-                    "SELECT * FROM " + read("\u0001", "", 0, 1) + " LIMIT " + LINES_INSPECTED,
+                    "SELECT * FROM "
+                        + read("\u0001", "", 0, 1, false)
+                        + " LIMIT "
+                        + LINES_INSPECTED,
                     row -> Objects.toString(row.getString(1), "")));
     this.layout = withSpace(layout(lines), lines);
     checkHeader(lines);
@@ -74,12 +77,7 @@ final class CsvFile {
   /** Stores the rows as text, in columns named by position. */
   String load() {
     int width = layout.header().size();
-    String text =
-        attempt(
-            () ->
-                engine.store(
-                    "SELECT * FROM "
-                        + read(layout.separator(), "\"", layout.headerLine() + 1, width)));
+    String text = attempt(() -> rows(width));
     String empty =
         Sql.where(Sql.map(Sql.columns(width), c -> "coalesce(trim(" + c + "), '') = ''"));
     long emptyRows = engine.count(text + empty);
@@ -97,11 +95,37 @@ final class CsvFile {
     return text;
   }
 
-  private String read(String separator, String quote, int skip, int width) {
+  /**
+   * DuckDB takes a line of spaces for a short row. So it sets faulty lines aside, and any that is
+   * not blank is an error.
+   */
+  private String rows(int width) {
+    String text =
+        engine.store(
+            "SELECT * FROM "
+                + read(layout.separator(), "\"", layout.headerLine() + 1, width, true));
+    List<Problem> faults =
+        engine.list(
+            "SELECT line, error_message FROM temp.main.reject_errors WHERE NOT %s ORDER BY line LIMIT 1"
+                .formatted(Dialect.matchesWhole("csv_line", "\\s*")),
+            row ->
+                Problem.of(
+                    Problem.Kind.INPUT,
+                    "CSV Error on Line: " + row.getLong(1) + " " + row.getString(2),
+                    null));
+    engine.run("DROP TABLE temp.main.reject_errors; DROP TABLE temp.main.reject_scans");
+    if (!faults.isEmpty()) {
+      throw faults.get(0);
+    }
+    return text;
+  }
+
+  private String read(
+      String separator, String quote, int skip, int width, boolean setsFaultsAside) {
     List<String> nulls = quote.isEmpty() ? List.of("") : Sql.concat(options.nulls(), "");
     return ("read_csv(%s, auto_detect = false, header = false, hive_partitioning = false,"
             + " compression = %s, delim = %s, quote = %s, escape = %4$s, skip = %s, encoding ="
-            + " %s, nullstr = [%s], columns = {%s})")
+            + " %s, nullstr = [%s], columns = {%s}, store_rejects = %s)")
         .formatted(
             literal(file),
             file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? "'gzip'" : "'none'",
@@ -110,7 +134,8 @@ final class CsvFile {
             skip,
             Sql.string(options.encoding()),
             Sql.list(nulls, Sql::string),
-            Sql.list(Sql.columns(width), column -> Sql.string(column) + ": 'VARCHAR'"));
+            Sql.list(Sql.columns(width), column -> Sql.string(column) + ": 'VARCHAR'"),
+            setsFaultsAside);
   }
 
   private Layout layout(List<String> lines) {

@@ -25,6 +25,7 @@ class CsvTest {
         "\uFEFF" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(',', '\t'),
         CLEAN.replace(",", ", "),
+        CLEAN.replace("\n2", "\n   \n2"),
         CLEAN.replace(',', ';').replace('.', ','),
         "Export of January\n\n" + CLEAN,
         CLEAN.replace("\n2", "\n\n,,,,\n2") + "\n\n",
@@ -54,6 +55,8 @@ class CsvTest {
         arguments("id,price\n1,2\n3,4\n5,6,7\n8,9\n", "t.csv:4: this line has more cells"),
         arguments("id,id\n1,2\n", "two columns named `id`"),
         arguments("id,n\r\n1,2\n3,4\r\n", "line ends"),
+        arguments("id,n\n1,2\n  \n3\n4,5\n", "t.csv:4: this line has fewer cells"),
+        arguments("id,n\n1,2\n3,\"x\n4,5\n", "t.csv:3"),
         arguments("", "the file is empty"));
   }
 
