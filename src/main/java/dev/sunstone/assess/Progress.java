@@ -2,7 +2,6 @@ package dev.sunstone.assess;
 
 /** Hears how far a run has come. */
 public interface Progress {
-  Progress NONE = (step, done) -> {};
 
   /** Says what is under way, and what share of the whole run is done. */
   void at(String step, double done);

@@ -77,15 +77,16 @@ final class Run implements AutoCloseable {
                 "\n",
                 ports.stream().flatMap(port -> source.withViews(port.sql()).stream()).toList()));
     source.copy(
-        table ->
-            IntStream.range(0, table.columns().size())
-                .boxed()
-                .filter(
-                    i ->
-                        labels.of(table).columnsRead().contains(i)
-                            || named.contains(
-                                table.columns().get(i).name().toLowerCase(Locale.ROOT)))
-                .toList());
+        table -> {
+          Set<Integer> read = labels.of(table).columnsRead();
+          return IntStream.range(0, table.columns().size())
+              .filter(
+                  i ->
+                      read.contains(i)
+                          || named.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
+              .boxed()
+              .toList();
+        });
   }
 
   List<CheckCount> checkCounts() {

@@ -10,8 +10,6 @@ import java.util.OptionalInt;
  */
 public record Settings(Method method, OptionalInt worlds, long seed) {
   public static final long DEFAULT_SEED = 1;
-  public static final Settings DEFAULT =
-      new Settings(Method.AUTO, OptionalInt.empty(), DEFAULT_SEED);
 
   private static final int FEW_FLAGS = 10_000;
   private static final int WORLDS_FOR_MANY_FLAGS = 16;

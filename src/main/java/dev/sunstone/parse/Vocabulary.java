@@ -15,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
@@ -97,13 +96,8 @@ final class Vocabulary {
 
   /** Whether a macro aggregates its caller's rows. */
   private static boolean aggregates(String body, Set<String> aggregates) {
-    List<Token> tokens = Tokens.of(body);
-    return tokens.stream().noneMatch(token -> token.is("select"))
-        && IntStream.range(1, tokens.size())
-            .anyMatch(
-                i ->
-                    tokens.get(i).is("(")
-                        && aggregates.contains(tokens.get(i - 1).name().toLowerCase(Locale.ROOT)));
+    return Tokens.of(body).stream().noneMatch(token -> token.is("select"))
+        && Tokens.called(body).anyMatch(aggregates::contains);
   }
 
   /**

@@ -34,8 +34,4 @@ public record Attribute(String name, String table, boolean flagged, Set<InputCol
   Attribute named(String other) {
     return new Attribute(other, table, flagged, sources);
   }
-
-  Attribute alsoFlaggedIf(boolean condition) {
-    return new Attribute(name, table, flagged || condition, sources);
-  }
 }

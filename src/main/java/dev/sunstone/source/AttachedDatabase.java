@@ -117,9 +117,7 @@ final class AttachedDatabase implements Database {
     Optional<String> definition() {
       return Optional.ofNullable(createView)
           .map(Tokens::afterFirstAs)
-          .map(
-              select ->
-                  Database.renameSchema(select.replaceFirst(";\\s*$", ""), ownSchema, schema()));
+          .map(select -> Database.asProductSql(select, ownSchema, schema()));
     }
 
     @Override

@@ -30,8 +30,12 @@ interface Database {
 
   default void close() {}
 
-  /** A view's definition, with its schema under the name that the product's SQL uses. */
-  static String renameSchema(String definition, String schema, String shownAs) {
+  /**
+   * A view's definition without its semicolon, and with its schema under the name that the
+   * product's SQL uses.
+   */
+  static String asProductSql(String stored, String schema, String shownAs) {
+    String definition = stored.replaceFirst(";\\s*$", "");
     return Tokens.rewrite(
         definition,
         token ->

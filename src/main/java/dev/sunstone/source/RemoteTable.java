@@ -72,7 +72,7 @@ final class RemoteTable extends Table {
     return isView
         ? database
             .viewDefinition(ownSchema, toString())
-            .map(sql -> Database.renameSchema(sql.replaceFirst(";\\s*$", ""), ownSchema, schema()))
+            .map(sql -> Database.asProductSql(sql, ownSchema, schema()))
         : Optional.empty();
   }
 

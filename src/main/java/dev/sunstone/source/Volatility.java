@@ -1,12 +1,8 @@
 package dev.sunstone.source;
 
-import dev.sunstone.sql.Token;
 import dev.sunstone.sql.Tokens;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Tells from its words whether a piece of SQL gives the same answer each time. */
 public final class Volatility {
@@ -26,12 +22,7 @@ public final class Volatility {
 
   /** The first function in the SQL that changes from call to call. */
   public static Optional<String> volatileFunction(String sql) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(1, tokens.size())
-        .filter(i -> tokens.get(i).is("("))
-        .mapToObj(i -> tokens.get(i - 1).name().toLowerCase(Locale.ROOT))
-        .filter(VOLATILE::contains)
-        .findFirst();
+    return Tokens.called(sql).filter(VOLATILE::contains).findFirst();
   }
 
   /** Whether a condition depends on its own row alone, so that it is cheap and safe to repeat. */

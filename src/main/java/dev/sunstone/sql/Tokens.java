@@ -9,6 +9,8 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Splits SQL of any dialect into tokens, for the questions that need no parser. */
 public final class Tokens {
@@ -45,6 +47,14 @@ public final class Tokens {
         .filter(Token::isName)
         .map(token -> token.name().toLowerCase(Locale.ROOT))
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The names that a parenthesis follows, in lower case and in their order. */
+  public static Stream<String> called(String sql) {
+    List<Token> tokens = of(sql);
+    return IntStream.range(1, tokens.size())
+        .filter(i -> tokens.get(i).is("("))
+        .mapToObj(i -> tokens.get(i - 1).name().toLowerCase(Locale.ROOT));
   }
 
   /** The text with each token replaced, and with comments and spaces as they were. */

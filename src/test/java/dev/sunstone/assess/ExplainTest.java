@@ -8,7 +8,6 @@ import com.google.common.graph.Traverser;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,11 +85,7 @@ class ExplainTest {
   }
 
   private JsonNode plan(String sql, Object... options) {
-    return Cli.json(
-            Stream.concat(Stream.of("explain", product, "--sql", sql), Stream.of(options))
-                .toArray())
-        .port()
-        .get("plan");
+    return Cli.json("explain", product, "--sql", sql, options).port().get("plan");
   }
 
   private static JsonNode node(JsonNode plan, String operator) {

@@ -204,7 +204,6 @@ class PortTest {
   }
 
   private Cli assess(String sql, Object... options) {
-    return Cli.json(
-        Stream.concat(Stream.of("assess", product, "--sql", sql), Stream.of(options)).toArray());
+    return Cli.json("assess", product, "--sql", sql, options);
   }
 }

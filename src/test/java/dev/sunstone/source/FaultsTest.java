@@ -12,7 +12,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -117,10 +116,7 @@ class FaultsTest {
 
   private void expect(String source, String sql, int code, String message, String... options) {
     Path product = new Folder(path).write("product.yaml", "source: " + source + "\n");
-    Cli run =
-        Cli.run(
-            Stream.concat(Stream.of("assess", product, "--sql", sql, "--debug"), Stream.of(options))
-                .toArray());
+    Cli run = Cli.run("assess", product, "--sql", sql, "--debug", options);
     assertThat(run.code()).as(run.err()).isEqualTo(code);
     assertThat(run.err().lines().filter(line -> line.startsWith("error: ")))
         .singleElement()

@@ -18,16 +18,23 @@ import java.util.stream.Stream;
 public record Cli(int code, String out, String err) {
   public static final List<String> COUNTS = List.of("similar", "different", "missed", "extra");
 
+  /** An array among the arguments stands for its items. */
   public static Cli run(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    String[] words = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
+    String[] words = words(arguments).toArray(String[]::new);
     int code = Main.run(words, new PrintWriter(out), new PrintWriter(err));
     return new Cli(code, out.toString(), err.toString());
   }
 
   public static Cli json(Object... arguments) {
-    return run(Stream.concat(Stream.of(arguments), Stream.of("--format", "json")).toArray());
+    return run(arguments, "--format", "json");
+  }
+
+  private static Stream<String> words(Object argument) {
+    return argument instanceof Object[] several
+        ? Stream.of(several).flatMap(Cli::words)
+        : Stream.of(String.valueOf(argument));
   }
 
   /** The four counts of a port or a plan node. */
