@@ -5,10 +5,13 @@ import dev.sunstone.count.Counts;
 import dev.sunstone.count.Shape;
 import dev.sunstone.count.Tally;
 import dev.sunstone.engine.Column;
+import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Engine;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Source;
 import dev.sunstone.source.Staged;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Tokens;
@@ -18,6 +21,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
@@ -62,6 +67,19 @@ record Cautions(Run run, PortQuery query, Shape shape) {
                     name
                         + "() changes from call to call, so the counts depend on the method and"
                         + " mean little. Leave it out of the port."));
+  }
+
+  /** The observed rows may agree with the source's, and a drawn value still be read otherwise. */
+  void aboutFunctions() {
+    run.source()
+        .differingFunctions(query.sql())
+        .forEach(
+            name ->
+                warn(
+                    "source-differs",
+                    name
+                        + "() means something else in the source than in DuckDB, as on a NULL, and"
+                        + " the counts are for DuckDB's."));
   }
 
   void choseOtherwise(String choice) {
@@ -166,34 +184,70 @@ record Cautions(Run run, PortQuery query, Shape shape) {
               + "), so the counts are for DuckDB's reading of it.");
       return false;
     }
-    if (own.isEmpty()
-        || query.openChoice(plan).isPresent()
-        || query.volatileFunction().isPresent()) {
+    if (own.isEmpty()) {
       return false;
     }
     Engine engine = run.engine();
     String copy = Sql.enclose(query.sql());
     List<Column> common =
         engine.describe("SELECT * FROM " + own.get().table() + " UNION ALL SELECT * FROM " + copy);
-    Counts counts =
-        Comparison.of(
-                engine,
-                new Shape(common, Util.range(common.size()), Map.of()),
-                own.get().table(),
-                copy)
-            .mean();
-    engine.drop(own.get().table());
+    Function<List<Integer>, Counts> compare =
+        positions -> compareBags(common, positions, own.get().table(), copy);
+    Counts counts = compare.apply(Util.range(common.size()));
     boolean differs = counts.missed() + counts.extra() > 0;
+    Optional<String> choice = query.openChoice(plan).or(query::volatileFunction);
+    boolean isExcused =
+        differs
+            && choice.isPresent()
+            && plan.stream()
+                .flatMap(port -> SettledColumns.of(port).stream())
+                .map(compare)
+                .allMatch(settled -> settled.missed() + settled.extra() == 0);
+    engine.drop(own.get().table());
     if (differs) {
       warn(
-          "source-differs",
-          "the source returns %s and Sunstone's copy %d, of which %d agree. The two round, average, or compare text or enums differently, and the counts are for the copy."
+          isExcused ? "open-choice" : "source-differs",
+          "the source returns %s and Sunstone's copy %d, of which %d agree. %s, and the counts are for the copy."
               .formatted(
                   Figures.count(counts.observed(), "row"),
                   Math.round(counts.similar() + counts.missed()),
-                  Math.round(counts.similar())));
+                  Math.round(counts.similar()),
+                  isExcused ? choice.get() + " may leave each a choice" : whyOtherRows()));
     }
-    return differs;
+    return differs && !isExcused;
+  }
+
+  private String whyOtherRows() {
+    Source source = run.source();
+    String sql = String.join("\n", source.withViews(query.sql()));
+    List<String> rules =
+        source.catalog().mentionedIn(sql).stream()
+            .flatMap(table -> source.ownComparisons(table, sql).stream())
+            .toList();
+    return "The two round, average or compare differently"
+        + (rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")");
+  }
+
+  /** Compares two relations by the columns at some positions. With none, it counts their rows. */
+  private Counts compareBags(
+      List<Column> columns, List<Integer> positions, String one, String other) {
+    UnaryOperator<String> shown =
+        rows ->
+            "(SELECT %s FROM %s AS whole(%s))"
+                .formatted(
+                    Sql.list(Sql.concat(Sql.map(positions, Sql::column), "TRUE")),
+                    rows,
+                    Sql.list(Sql.columns(columns.size())));
+    List<Column> compared =
+        Sql.concat(
+            positions.stream().map(columns::get).toList(),
+            List.of(new Column("present", ColumnType.BOOLEAN)));
+    return Comparison.of(
+            run.engine(),
+            new Shape(compared, Util.range(compared.size()), Map.of()),
+            shown.apply(one),
+            shown.apply(other))
+        .mean();
   }
 
   private void warn(String code, String message) {

@@ -1,5 +1,6 @@
 package dev.sunstone.assess;
 
+import dev.sunstone.count.Counts;
 import dev.sunstone.count.Shape;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.label.TableCheck;
@@ -27,7 +28,8 @@ record EstimatedPort(
     return run.checks().stream()
         .filter(
             check ->
-                plan.map(
+                plan.filter(port -> !distrustsPlan())
+                    .map(
                         port ->
                             port.nodes(Scan.class).stream()
                                 .anyMatch(
@@ -36,6 +38,14 @@ record EstimatedPort(
                                             && check.reaches(scan.columns())))
                     .orElseGet(() -> mentioned.contains(check.table()) && check.flagged() > 0))
         .toList();
+  }
+
+  /** Rerunning found damage that the plan cannot account for. */
+  private boolean distrustsPlan() {
+    Counts counts = measurement.counts();
+    return plan.isPresent()
+        && !plan.get().isReached()
+        && counts.different() + counts.missed() + counts.extra() > 0;
   }
 
   /** The port's rows in many worlds, by the method that gave its numbers or its interval. */

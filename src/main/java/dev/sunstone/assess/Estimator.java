@@ -33,6 +33,10 @@ final class Estimator {
   /** Above this many rows in flagged tables, sampling inside the database is much the faster. */
   private static final long MOST_ROWS_TO_SPLIT = 2_000_000;
 
+  private static final String UNREACHED = "no flag reaches it";
+  private static final String MISREAD =
+      "the plan's observed rows are not those that the database gives for the SQL";
+
   private final Engine engine;
   private final Samplers samplers;
   private final PortQuery query;
@@ -85,13 +89,14 @@ final class Estimator {
               + query.whyNoPlan()
               + ". Use --method rerun or auto.");
     }
-    if (plan.isPresent() && !plan.get().isReached()) {
-      return untouched(method == Method.AUTO ? Method.SPLIT : method, "no flag reaches it");
-    }
-    cautions.aboutFreshValues(plan, samplers.rerun());
-    plan.ifPresent(cautions::aboutFreshErrors);
-    cautions.aboutVolatility();
     try {
+      if (plan.isPresent() && !plan.get().isReached()) {
+        return unreached(plan.get(), method);
+      }
+      cautions.aboutFreshValues(plan, samplers.rerun());
+      plan.ifPresent(cautions::aboutFreshErrors);
+      cautions.aboutVolatility();
+      cautions.aboutFunctions();
       return switch (method) {
         case AUTO -> plan.isPresent() ? choose(plan.get()) : fallBack(query.whyNoPlan());
         case SPLIT -> splitOnDemand(plan.orElseThrow());
@@ -104,6 +109,33 @@ final class Estimator {
               + ". Use --method "
               + (method == Method.SPLIT ? "worlds" : "rerun")
               + " or auto.");
+    }
+  }
+
+  /**
+   * A plan that misread the SQL could have lost the very column that is flagged. So its word is
+   * taken only once it has given the database's own rows, and {@code rerun} looks for itself.
+   */
+  private Measurement unreached(Port port, Method method) throws Declined {
+    Measurement untouched = untouched(method == Method.AUTO ? Method.SPLIT : method, UNREACHED);
+    if (samplers.rerun().flaggedTables(query.sql()).isEmpty()) {
+      return untouched;
+    }
+    if (method == Method.RERUN
+        && query.openChoice(plan).isEmpty()
+        && query.volatileFunction().isEmpty()) {
+      Measurement seen = rerun("it was asked for");
+      return seen.counts().equals(untouched.counts()) ? untouched : seen;
+    }
+    try {
+      requireSettledRows(port);
+      return untouched;
+    } catch (Declined declined) {
+      return switch (method) {
+        case AUTO -> fallBack(String.valueOf(declined.getMessage()));
+        case RERUN -> rerun("it was asked for");
+        case SPLIT, WORLDS -> throw declined;
+      };
     }
   }
 
@@ -156,6 +188,7 @@ final class Estimator {
     Fingerprint own = ownResult.get();
     Tally tally = attempt(() -> Interpreter.evaluate(engine, port, budget));
     requireOwnRows(
+        port,
         tally.rows() == own.rows()
             && own.matches(attempt(() -> query.fingerprintOf(port.input()))));
     return Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false)
@@ -182,7 +215,7 @@ final class Estimator {
     Fingerprint own = ownResult.get();
     Comparison.Outcome outcome =
         attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress));
-    requireOwnRows(own.matches(outcome.observed()));
+    requireOwnRows(port, own.matches(outcome.observed()));
     return sampled(Method.WORLDS, reason, outcome.tally());
   }
 
@@ -190,18 +223,25 @@ final class Estimator {
    * A plan that misreads the SQL gives other rows. So may a right one, where the SQL leaves a
    * choice.
    */
-  private void requireOwnRows(boolean same) throws Declined {
-    if (same || query.volatileFunction().isPresent()) {
+  private void requireOwnRows(Port port, boolean same) throws Declined {
+    if (same) {
       return;
     }
-    cautions.choseOtherwise(
-        query
-            .openChoice(plan)
-            .orElseThrow(
-                () ->
-                    new Declined(
-                        "the plan's observed rows are not those that the database gives for the"
-                            + " SQL")));
+    Optional<String> choice = query.openChoice(plan);
+    if (choice.isEmpty() && query.volatileFunction().isEmpty()) {
+      throw new Declined(MISREAD);
+    }
+    requireSettledRows(port);
+    if (query.volatileFunction().isEmpty()) {
+      choice.ifPresent(cautions::choseOtherwise);
+    }
+  }
+
+  /** A choice excuses only what it can change. */
+  private void requireSettledRows(Port port) throws Declined {
+    if (!attempt(() -> query.agreesWhereSettled(port.input()))) {
+      throw new Declined(MISREAD);
+    }
   }
 
   private Measurement fallBack(String cause) {

@@ -29,17 +29,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a port's explanation: its tracked plan, with the four counts at each node. */
 final class Explainer {
-  private final Function<TrackedRel, List<Counts>> evaluate;
-  private final IdentityHashMap<TrackedRel, List<Counts>> known = new IdentityHashMap<>();
+  private final Function<TrackedRel, Found> evaluate;
+  private final IdentityHashMap<TrackedRel, Found> known = new IdentityHashMap<>();
   private int nodes;
 
-  /** Takes what gives a node's counts in each world, or none if they cannot be had. */
-  private Explainer(Function<TrackedRel, List<Counts>> evaluate) {
+  /** A node's counts in each world, or else the reason that it has none. */
+  private record Found(List<Counts> worlds, @Nullable String whyNone) {
+    static Found of(List<Counts> worlds) {
+      return new Found(worlds, null);
+    }
+
+    static Found none(String reason) {
+      return new Found(List.of(), "No counts: " + reason);
+    }
+  }
+
+  private Explainer(Function<TrackedRel, Found> evaluate) {
     this.evaluate = evaluate;
   }
 
   static PlanNode withoutCounts(Port port) {
-    return new Explainer(node -> List.of()).describe(port);
+    return new Explainer(node -> Found.none("the plan was not run")).describe(port);
   }
 
   /** The explanation of a port that has no plan. */
@@ -56,36 +66,45 @@ final class Explainer {
 
   static PlanNode of(Port port, Measurement measurement, Engine engine, Worlds worlds) {
     boolean split = measurement.method().equals(Method.SPLIT.toString());
-    boolean rerun = measurement.method().equals(Method.RERUN.toString());
     Explainer explainer =
         new Explainer(
-            node -> {
-              try {
-                if (rerun) {
-                  return List.of();
-                }
-                if (!node.isReached()) {
-                  return List.of(
-                      new Counts(
-                          engine.count(engine.view(Lowering.observed(engine, node))), 0, 0, 0));
-                }
-                return split
-                    ? List.of(Interpreter.countsAt(engine, node, Budget.utmost()))
-                    : worlds.countsAt(node);
-              } catch (Unsplittable | Unplannable | Problem tooMuchForOneNode) {
-                // A node alone can fail on rows that a filter above it would have spared it.
-                return List.of();
-              }
-            });
-    explainer.known.put(port, List.of(measurement.counts()));
+            measurement.method().equals(Method.RERUN.toString())
+                ? node ->
+                    Found.none("`rerun` runs the port's SQL whole, and sees nothing inside it")
+                : node -> evaluate(node, split, engine, worlds));
+    explainer.known.put(port, Found.of(List.of(measurement.counts())));
     return explainer.describe(port);
+  }
+
+  private static Found evaluate(TrackedRel node, boolean split, Engine engine, Worlds worlds) {
+    try {
+      if (!node.isReached()) {
+        long rows = engine.count(engine.view(Lowering.observed(engine, node)));
+        return Found.of(List.of(new Counts((double) rows, 0, 0, 0)));
+      }
+      return Found.of(
+          split
+              ? List.of(Interpreter.countsAt(engine, node, Budget.utmost()))
+              : worlds.countsAt(node));
+    } catch (Unsplittable e) {
+      return Found.none(e.reason());
+    } catch (Unplannable e) {
+      return Found.none(e.reason());
+    } catch (Problem failure) {
+      failure.rethrowIfOfSource();
+      // A node alone can fail on rows that a filter above it would have spared it.
+      return Found.none("this step fails when it runs alone (" + failure.getMessage() + ")");
+    }
   }
 
   private PlanNode describe(TrackedRel node) {
     int id = nodes++;
     List<PlanNode> inputs = node.children().stream().map(this::describe).toList();
     Optional<Counts> counts = mean(node);
-    String note = counts.flatMap(own -> new Notes(node, own, this::mean).sentence()).orElse(null);
+    String note =
+        counts
+            .flatMap(own -> new Notes(node, own, this::mean).sentence())
+            .orElse(found(node).whyNone());
     return new PlanNode(
         id,
         node.operator(),
@@ -97,16 +116,16 @@ final class Explainer {
   }
 
   private Optional<Counts> mean(TrackedRel node) {
-    return Optional.of(byWorld(node)).filter(worlds -> !worlds.isEmpty()).map(Counts::mean);
+    return Optional.of(found(node).worlds()).filter(worlds -> !worlds.isEmpty()).map(Counts::mean);
   }
 
-  private List<Counts> byWorld(TrackedRel node) {
-    List<Counts> counts = known.get(node);
+  private Found found(TrackedRel node) {
+    Found counts = known.get(node);
     if (counts == null) {
       if (node instanceof CrossProduct product) {
-        counts = times(byWorld(product.input()), byWorld(product.right()));
+        counts = times(found(product.input()), found(product.right()));
       } else {
-        counts = keepsCounts(node) ? byWorld(node.input()) : evaluate.apply(node);
+        counts = keepsCounts(node) ? found(node.input()) : evaluate.apply(node);
       }
       known.put(node, counts);
     }
@@ -127,12 +146,15 @@ final class Explainer {
   /**
    * A product is never formed: its counts come from arithmetic. One entry stands for every world.
    */
-  private static List<Counts> times(List<Counts> left, List<Counts> right) {
+  private static Found times(Found one, Found other) {
+    List<Counts> left = one.worlds();
+    List<Counts> right = other.worlds();
     if (left.isEmpty() || right.isEmpty()) {
-      return List.of();
+      return left.isEmpty() ? one : other;
     }
-    return IntStream.range(0, Math.max(left.size(), right.size()))
-        .mapToObj(world -> left.get(world % left.size()).times(right.get(world % right.size())))
-        .toList();
+    return Found.of(
+        IntStream.range(0, Math.max(left.size(), right.size()))
+            .mapToObj(world -> left.get(world % left.size()).times(right.get(world % right.size())))
+            .toList());
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A node of a port's explanation.
  *
  * @param counts null where they were not computed
- * @param note a sentence on how the node changes the counts, if it does
+ * @param note a sentence on how the node changes the counts, or on why it has none
  */
 public record PlanNode(
     int id,

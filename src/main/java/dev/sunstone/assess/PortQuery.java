@@ -10,6 +10,7 @@ import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.TrackingShuttle;
 import dev.sunstone.problem.Names;
@@ -100,21 +101,32 @@ final class PortQuery {
 
   /** Of the rows that a plan gives, in the same form. */
   Fingerprint fingerprintOf(TrackedRel tracked) {
-    Engine engine = run.engine();
-    return Fingerprint.of(
-        engine,
-        columns,
-        engine.view(
-            "SELECT %s FROM %s"
-                .formatted(
-                    Sql.list(
-                        Sql.asColumns(
-                            wholeRow().casts(engine.dialect(), Sql.columns(columns.size())))),
-                    Sql.derived(Lowering.observed(engine, tracked)))));
+    return fingerprint(rowsOf(tracked), Util.range(columns.size()));
   }
 
   Fingerprint ownFingerprint() {
-    return Fingerprint.of(run.engine(), columns, run.engine().view(ownRows()));
+    return fingerprint(ownRows(), Util.range(columns.size()));
+  }
+
+  /** Whether a plan gives the database's own rows, in all that no open choice can change. */
+  boolean agreesWhereSettled(TrackedRel tracked) {
+    return SettledColumns.of(tracked).stream()
+        .allMatch(
+            settled ->
+                fingerprint(ownRows(), settled).matches(fingerprint(rowsOf(tracked), settled)));
+  }
+
+  private String rowsOf(TrackedRel tracked) {
+    Engine engine = run.engine();
+    return "SELECT %s FROM %s"
+        .formatted(
+            Sql.list(
+                Sql.asColumns(wholeRow().casts(engine.dialect(), Sql.columns(columns.size())))),
+            Sql.derived(Lowering.observed(engine, tracked)));
+  }
+
+  private Fingerprint fingerprint(String select, List<Integer> positions) {
+    return Fingerprint.of(run.engine(), columns, positions, run.engine().view(select));
   }
 
   /**

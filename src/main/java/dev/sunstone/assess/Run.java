@@ -41,8 +41,9 @@ final class Run implements AutoCloseable {
     try {
       this.labels = new Labels(source);
     } catch (RuntimeException e) {
-      source.close();
-      throw e;
+      try (Source closing = source) {
+        throw e;
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /** Compares the observed rows with those of each reference, as bags, one key value at a time. */
 public final class Comparison {
@@ -99,7 +100,9 @@ public final class Comparison {
 
   /** Of the observed rows: each measured column's size in the references, then the fingerprint. */
   private Summary shared(String masked) {
-    Summary fingerprint = Fingerprint.summary(dialect, shape.columns(), masked + OBSERVED);
+    Summary fingerprint =
+        Fingerprint.summary(
+            dialect, shape.columns(), Util.range(shape.columns().size()), masked + OBSERVED);
     List<String> sizes =
         Sql.map(
             measured,
@@ -124,21 +127,24 @@ public final class Comparison {
                 "sum(o - matched)"));
     for (int i : shape.values()) {
       String same = pairing.same(List.of(i));
+      String observed = pairing.observed(i);
+      String reference = pairing.reference(i);
       items.add("sum(matched) FILTER (WHERE NOT " + same + ")");
       items.add(
           shape.columns().get(i).type().isFloat() && shape.tolerance(i).absolute() == 0
-              ? "sum(matched) FILTER (WHERE NOT %s AND abs(o%d - r%2$d) < 1e-6)".formatted(same, i)
+              ? "sum(matched) FILTER (WHERE NOT %s AND abs(%s - %s) < 1e-6)"
+                  .formatted(same, observed, reference)
               : "0");
       String unequal =
           shape.tolerance(i).equals(Tolerance.NONE)
               ? "NOT " + same
-              : "o%d IS DISTINCT FROM r%1$d".formatted(i);
+              : observed + " IS DISTINCT FROM " + reference;
       items.add(
           shape.isMeasured(i)
               ? "sum(abs(%s - %s)) FILTER (WHERE matched > 0 AND %s)"
-                  .formatted(number("o" + i), number("r" + i), unequal)
+                  .formatted(number(observed), number(reference), unequal)
               : "0");
-      items.add(shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, "r" + i) + ")" : "0");
+      items.add(shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference) + ")" : "0");
     }
     String matched =
         "SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM %s"

@@ -1,5 +1,6 @@
 package dev.sunstone.count;
 
+import com.google.common.collect.Lists;
 import dev.sunstone.engine.Dialect;
 import dev.sunstone.sql.Sql;
 import java.util.List;
@@ -19,13 +20,21 @@ public final class Differences {
     List<Integer> all = Util.range(shape.columns().size());
     String pairs =
         pairing.oneByOne(WorldPair.unshared(masked, all.size(), masks, WorldPair.all(masks)));
+    // PostgreSQL's functions take 100 arguments at most.
     String track =
-        Sql.list(
-            all,
-            i ->
-                "CASE WHEN kind = 'found' AND NOT "
-                    + (shape.key().contains(i) ? "TRUE" : pairing.same(List.of(i)))
-                    + " THEN '1' ELSE '0' END");
+        String.join(
+            " || ",
+            Sql.map(
+                Lists.partition(all, 100),
+                some ->
+                    "concat("
+                        + Sql.list(
+                            some,
+                            i ->
+                                "CASE WHEN kind = 'found' AND NOT "
+                                    + (shape.key().contains(i) ? "TRUE" : pairing.same(List.of(i)))
+                                    + " THEN '1' ELSE '0' END")
+                        + ")"));
     String cells =
         Sql.list(
             Sql.asColumns(
@@ -33,11 +42,12 @@ public final class Differences {
                     all,
                     i ->
                         dialect.text(
-                            "CASE WHEN kind = 'missed' THEN r%d ELSE o%1$d END".formatted(i)))));
+                            "CASE WHEN kind = 'missed' THEN %s ELSE %s END"
+                                .formatted(pairing.reference(i), pairing.observed(i))))));
     String names = Sql.list(Sql.columns(all.size()));
     return """
     SELECT world, kind, track, count(*) AS n, %s FROM (
-      SELECT world, kind, concat(%s) AS track, %s
+      SELECT world, kind, %s AS track, %s
       FROM (SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM (%s) AS paired) AS pairs
       JOIN (VALUES ('found'), ('missed'), ('extra')) AS kinds(kind)
         ON CASE kind WHEN 'found' THEN matched > 0 AND NOT %s WHEN 'missed' THEN r > matched ELSE o > matched END) AS each_row

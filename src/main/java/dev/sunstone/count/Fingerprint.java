@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /**
  * A summary of a bag of rows that is cheap to take, and that the order of a sum does not change.
@@ -21,13 +22,22 @@ public record Fingerprint(long rows, long exactCells, List<Double> sums, double 
 
   /** Summarises a relation that has these columns by position. */
   public static Fingerprint of(Engine engine, List<Column> columns, String relation) {
-    return read(columns, engine.summarise(summary(engine.dialect(), columns, relation)));
+    return of(engine, columns, Util.range(columns.size()), relation);
   }
 
-  static Summary summary(Dialect dialect, List<Column> columns, String from) {
+  /** The same, of the columns at some positions alone. */
+  public static Fingerprint of(
+      Engine engine, List<Column> columns, List<Integer> positions, String relation) {
+    return read(
+        positions.stream().map(columns::get).toList(),
+        engine.summarise(summary(engine.dialect(), columns, positions, relation)));
+  }
+
+  static Summary summary(
+      Dialect dialect, List<Column> columns, List<Integer> positions, String from) {
     List<String> exact = new ArrayList<>();
     List<String> sums = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
+    for (int i : positions) {
       ColumnType type = columns.get(i).type();
       if (type.isFloat()) {
         String cell = dialect.real(Sql.column(i));

@@ -1,5 +1,6 @@
 package dev.sunstone.count;
 
+import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Dialect;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -10,9 +11,11 @@ import java.util.stream.IntStream;
 /**
  * Queries that pair observed rows with reference rows. They take a query of {@code world}, {@code
  * observed} and the columns. They give pairs of {@code world}, the counts {@code o} and {@code r},
- * each side's cells {@code o0, r0, ...}, and {@code marked}.
+ * each side's cells as {@link #observed} and {@link #reference}, and {@code marked}.
  */
 final class Pairing {
+  private static final int OWN_COLUMNS = 20;
+
   private final Dialect dialect;
   private final Shape shape;
   private final List<Integer> all;
@@ -20,17 +23,29 @@ final class Pairing {
   private final List<Integer> approximateKey;
   private final List<Integer> compared;
 
+  /** Whether both sides' cells would overfill a select list, so that each pair goes in an array. */
+  private final boolean isWide;
+
   Pairing(Dialect dialect, Shape shape) {
     this.dialect = dialect;
     this.shape = shape;
+    this.isWide = 2 * shape.columns().size() + OWN_COLUMNS > dialect.mostColumns();
     this.all = IntStream.range(0, shape.columns().size()).boxed().toList();
     this.exactKey = shape.key().stream().filter(i -> !shape.isApproximate(i)).toList();
     this.approximateKey = shape.key().stream().filter(shape::isApproximate).toList();
     this.compared = all.stream().filter(i -> !exactKey.contains(i)).toList();
   }
 
+  String observed(int column) {
+    return isPacked(column) ? "p" + column + "[1]" : "o" + column;
+  }
+
+  String reference(int column) {
+    return isPacked(column) ? "p" + column + "[2]" : "r" + column;
+  }
+
   String same(List<Integer> columns) {
-    return Sql.and(Sql.map(columns, i -> shape.same(dialect, i, "o" + i, "r" + i)));
+    return Sql.and(Sql.map(columns, i -> shape.same(dialect, i, observed(i), reference(i))));
   }
 
   String sameKey() {
@@ -114,10 +129,14 @@ final class Pairing {
     String ranked =
         "SELECT *, row_number() OVER (PARTITION BY %s, observed ORDER BY %s) AS place, count(*) OVER (PARTITION BY %1$s) AS rivals FROM (%s) AS clustered"
             .formatted(Sql.list(partition), Sql.list(names(all)), clustered);
-    List<String> keys =
-        Sql.concat(
-            partition.stream().filter(name -> !name.equals("world")).toList(), "place", "rivals");
-    return grouped(ranked, keys, all);
+    List<String> keys = partition.stream().filter(name -> !name.equals("world")).toList();
+    if (keys.size() + cells(all).size() * (isWide ? 1 : 2) + OWN_COLUMNS > dialect.mostColumns()) {
+      ranked =
+          "SELECT *, dense_rank() OVER (ORDER BY %s) AS part FROM (%s) AS ranked"
+              .formatted(Sql.list(partition), ranked);
+      keys = List.of("part");
+    }
+    return grouped(ranked, Sql.concat(keys, "place", "rivals"), all);
   }
 
   private String unpaired(String pairs, String settled) {
@@ -126,7 +145,9 @@ final class Pairing {
             "SELECT world, %s AS observed, %s FROM %s WHERE %s = 1 AND NOT (%s)"
                 .formatted(
                     prefix.equals("o"),
-                    Sql.list(Sql.asColumns(Sql.map(all, i -> prefix + i))),
+                    Sql.list(
+                        Sql.asColumns(
+                            Sql.map(all, i -> prefix.equals("o") ? observed(i) : reference(i)))),
                     pairs,
                     prefix,
                     settled);
@@ -139,14 +160,23 @@ final class Pairing {
         Sql.map(
             carried,
             i ->
-                "%s FILTER (WHERE observed) AS o%d, %1$s FILTER (WHERE NOT observed) AS r%2$d"
+                (isPacked(i)
+                        ? "ARRAY[%s FILTER (WHERE observed), %1$s FILTER (WHERE NOT observed)] AS"
+                            + " p%d"
+                        : "%s FILTER (WHERE observed) AS o%d, %1$s FILTER (WHERE NOT observed) AS"
+                            + " r%2$d")
                     .formatted(dialect.anyValue(Sql.column(i), shape.columns().get(i).type()), i));
     return "SELECT %s, count(*) FILTER (WHERE observed) AS o, count(*) FILTER (WHERE NOT observed) AS r%s FROM (%s) AS sides GROUP BY %1$s"
         .formatted(Sql.list(groups), Sql.clause(",", sides), rows);
   }
 
-  private static List<String> cells(List<Integer> columns) {
-    return Sql.map(columns, i -> "o" + i + ", r" + i);
+  private List<String> cells(List<Integer> columns) {
+    return Sql.map(columns, i -> isPacked(i) ? "p" + i : "o" + i + ", r" + i);
+  }
+
+  /** A type of another family may itself be an array, and arrays do not nest. */
+  private boolean isPacked(int column) {
+    return isWide && shape.columns().get(column).type().family() != ColumnType.Family.OTHER;
   }
 
   private static List<String> names(List<Integer> columns) {

@@ -79,6 +79,11 @@ public record ColumnType(String sql, boolean isComparable) {
     return family() == Family.TEXT;
   }
 
+  /** Whether it is PostgreSQL's citext, which compares as its text in lower case does. */
+  public boolean isCaseless() {
+    return sql.endsWith("\"citext\"");
+  }
+
   /** Whether values that lie near each other are alike. */
   public boolean isOrdered() {
     return isNumeric()

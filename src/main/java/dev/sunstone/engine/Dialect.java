@@ -121,6 +121,11 @@ public interface Dialect {
   /** The value of a scalar sub-query, as an aggregate with this FILTER clause. */
   String singleValue(String value, String filter);
 
+  /** The most items that a select list may have, those of its GROUP BY included. */
+  default int mostColumns() {
+    return Integer.MAX_VALUE;
+  }
+
   default boolean has(Habit habit) {
     return false;
   }

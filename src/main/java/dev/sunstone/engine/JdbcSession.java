@@ -59,6 +59,39 @@ final class JdbcSession extends Session {
   }
 
   @Override
+  public void holdSteady(List<String> tables) {
+    if (vendor() == Vendor.POSTGRESQL) {
+      new PostgresSnapshot(this).hold(tables);
+    }
+  }
+
+  @Override
+  public List<String> replacedTables() {
+    return vendor() == Vendor.POSTGRESQL ? new PostgresSnapshot(this).replaced() : List.of();
+  }
+
+  /** Ends the transaction, and begins another that has no snapshot yet. */
+  void restart() {
+    attempt(
+        () -> {
+          connection.rollback();
+          return begin();
+        });
+  }
+
+  /** As {@link #run}, but the transaction survives a failure. */
+  void runGuarded(String sql) {
+    attempt(
+        () ->
+            guarded(
+                () -> {
+                  try (Statement statement = connection.createStatement()) {
+                    return activity().executing(statement, () -> statement.execute(sql));
+                  }
+                }));
+  }
+
+  @Override
   public void close() {
     try (Connection closing = connection) {
       closing.rollback();
@@ -72,14 +105,23 @@ final class JdbcSession extends Session {
 
   private <T> T query(String sql, List<Object> values, int fetchSize, Engine.RowReader<T> reader)
       throws SQLException {
+    return guarded(
+        () -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setFetchSize(fetchSize);
+            for (int i = 0; i < values.size(); i++) {
+              statement.setObject(i + 1, vendor().parameter(values.get(i)));
+            }
+            return activity().executing(statement, () -> reader.read(statement.executeQuery()));
+          }
+        });
+  }
+
+  private <T> T guarded(Activity.Work<T> work) throws SQLException {
     Savepoint before = vendor().needsSavepoints() ? connection.setSavepoint() : null;
     T result;
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.setFetchSize(fetchSize);
-      for (int i = 0; i < values.size(); i++) {
-        statement.setObject(i + 1, vendor().parameter(values.get(i)));
-      }
-      result = activity().executing(statement, () -> reader.read(statement.executeQuery()));
+    try {
+      result = work.run();
     } catch (SQLException | RuntimeException e) {
       if (before != null && !connection.isClosed()) {
         connection.rollback(before);
@@ -109,9 +151,11 @@ final class JdbcSession extends Session {
     if (loan == null || loan.canBeReadOnly()) {
       connection.setReadOnly(true);
     }
-    if (connection
-        .getMetaData()
-        .supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
+    // PostgreSQL's driver would set the level for the whole session.
+    if (vendor() != Vendor.POSTGRESQL
+        && connection
+            .getMetaData()
+            .supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
       connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     }
     vendor().firstStatements().forEach(this::run);

@@ -1,25 +1,11 @@
 package dev.sunstone.engine;
 
-import com.google.common.base.Preconditions;
 import dev.sunstone.sql.Sql;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** The spellings of PostgreSQL 14 and later. */
 enum PostgresDialect implements Dialect {
   POSTGRESQL;
-
-  /** An escape, a bracketed class, or a dot. */
-  private static final Pattern PATTERN_PART =
-      Pattern.compile("\\\\.|\\[\\^?]?(?:\\[:\\w+:]|\\\\.|[^]])*+]|\\.");
-
-  /** RE2 reads two digits after a bare x, where PostgreSQL would read on. */
-  private static final Pattern HEX_ESCAPE =
-      Pattern.compile("\\\\(?:x(?:(\\p{XDigit}{2})|\\{(\\p{XDigit}{1,6})})|.)");
 
   /** PostgreSQL hashes a BIGINT by 32 of its bits, and a NUMERIC without its sign. Text is safe. */
   @Override
@@ -39,7 +25,7 @@ enum PostgresDialect implements Dialect {
       case DECIMAL -> "trim_scale(" + value + ")";
       case FLOAT -> "(" + value + " + 0)";
       case TEXT -> text(value);
-      default -> value;
+      default -> type.isCaseless() ? "lower(" + text(value) + ")" : value;
     };
   }
 
@@ -58,28 +44,11 @@ enum PostgresDialect implements Dialect {
     return "generate_series(" + first + ", " + last + ")";
   }
 
-  /** The C collation keeps \d and \w to ASCII, as RE2 does, but would not fold other letters. */
+  /** A collation that ignores case takes no patterns. */
   @Override
   public String matchesWhole(String text, String pattern) {
-    Matcher leading = Pattern.compile("(?s)(?:\\(\\?([is]+)\\))?(.*)").matcher(pattern);
-    Preconditions.checkState(leading.matches());
-    String flags = Objects.toString(leading.group(1), "");
-    String body =
-        PATTERN_PART
-            .matcher(HEX_ESCAPE.matcher(leading.group(2)).replaceAll(PostgresDialect::fixedWidth))
-            .replaceAll(
-                part ->
-                    Matcher.quoteReplacement(
-                        switch (part.group()) {
-                          case "." -> flags.contains("s") ? "." : "[^\\n]";
-                          case "\\b" -> "\\y";
-                          case "\\B" -> "\\Y";
-                          case "\\z" -> "\\Z";
-                          default -> part.group();
-                        }));
-    return "(%s COLLATE %s %s)"
-        .formatted(
-            text, flags.contains("i") ? "\"default\" ~*" : "\"C\" ~", string("^(?:" + body + ")$"));
+    return "(%s COLLATE \"C\" ~ %s)"
+        .formatted(text, string(PortablePattern.whole(pattern, PortablePattern.Syntax.POSTGRESQL)));
   }
 
   @Override
@@ -128,6 +97,11 @@ enum PostgresDialect implements Dialect {
   }
 
   @Override
+  public int mostColumns() {
+    return 1664;
+  }
+
+  @Override
   public boolean has(Habit habit) {
     return habit == Habit.GROUPS_BY_KEY || habit == Habit.RANKS_OPERATORS_ALIKE;
   }
@@ -135,11 +109,5 @@ enum PostgresDialect implements Dialect {
   /** Before version 16 there is no any_value, and this alone takes every type that sorts. */
   private static String mostFrequent(String value) {
     return "mode() WITHIN GROUP (ORDER BY " + value + ")";
-  }
-
-  private static String fixedWidth(MatchResult escape) {
-    String digits = Objects.toString(escape.group(1), escape.group(2));
-    return Matcher.quoteReplacement(
-        digits == null ? escape.group() : "\\U" + StringUtils.leftPad(digits, 8, '0'));
   }
 }

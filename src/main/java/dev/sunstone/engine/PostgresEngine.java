@@ -35,8 +35,6 @@ final class PostgresEngine extends RemoteEngine {
   PostgresEngine(Session session, Parameters parameters) {
     super(session, parameters);
     this.types = new PostgresTypes(session);
-    // Compiling a long generated statement can take longer than running it.
-    session.run("SET jit = off");
   }
 
   static boolean isRecentEnough(Session session) {
@@ -162,7 +160,7 @@ final class PostgresEngine extends RemoteEngine {
       prefersHashing = query.readsShared();
       session()
           .run(
-              "SET enable_nestloop TO %1$s; SET enable_mergejoin TO %1$s"
+              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
                   .formatted(prefersHashing ? "off" : "DEFAULT"));
     }
     return query;

@@ -18,6 +18,7 @@ public abstract class Session implements AutoCloseable {
 
   private final Login login;
   private final Activity activity;
+  private boolean isBroken;
 
   /** Reads the database's catalogue. */
   public interface Inquiry<T> {
@@ -50,11 +51,27 @@ public abstract class Session implements AutoCloseable {
     return read(sql, values, reader);
   }
 
+  /**
+   * Makes sure that the snapshot shows these tables whole. It may take a new one, so it must come
+   * before any row is read.
+   */
+  public void holdSteady(List<String> tables) {}
+
+  /** The tables that were read, and whose rows the snapshot could not see. */
+  public List<String> replacedTables() {
+    return List.of();
+  }
+
   /** Runs a statement that changes the session alone. */
   abstract void run(String sql);
 
   @Override
   public abstract void close();
+
+  /** Whether statements can still be sent. */
+  public final boolean isUsable() {
+    return !isBroken && !activity.isCancelled();
+  }
 
   public final Vendor vendor() {
     return Vendor.of(login.url());
@@ -76,7 +93,15 @@ public abstract class Session implements AutoCloseable {
         throw lost(summary(e));
       }
       if (vendor().lacksPrivilege(e)) {
-        throw failure("the login lacks a privilege (" + summary(e) + "). Grant it SELECT.");
+        throw Problem.denial("the login lacks a privilege (" + summary(e) + "). Grant it SELECT.");
+      }
+      if (state.equals("54011")) {
+        throw Problem.of(
+            Problem.Kind.INPUT,
+            "this needs more columns than the database allows in one statement ("
+                + summary(e)
+                + "). Select or check fewer.",
+            null);
       }
       throw Problem.of(
           vendor().blamesStatement(e) ? Problem.Kind.INPUT : Problem.Kind.SOURCE,
@@ -103,6 +128,7 @@ public abstract class Session implements AutoCloseable {
   }
 
   final Problem lost(String reason) {
+    isBroken = true;
     return failure(
         "the connection to "
             + login

@@ -2,8 +2,6 @@ package dev.sunstone.engine;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** The spellings of Spark 4. */
 enum SparkDialect implements Dialect {
@@ -31,18 +29,13 @@ enum SparkDialect implements Dialect {
     return "explode(sequence(" + first + ", " + last + "))";
   }
 
-  /** Java reads [[:alpha:]] as a list of letters, and has these names for the classes. */
   @Override
   public String matchesWhole(String text, String pattern) {
-    String java =
-        Pattern.compile("\\[:(\\^?)(\\w+):]")
-            .matcher(pattern)
-            .replaceAll(
-                name ->
-                    (name.group(1).isEmpty() ? "\\\\p{" : "\\\\P{")
-                        + StringUtils.capitalize(name.group(2))
-                        + "}");
-    return "(" + text + " RLIKE " + string("(?du)\\A(?:" + java + ")\\z") + ")";
+    return "("
+        + text
+        + " RLIKE "
+        + string(PortablePattern.whole(pattern, PortablePattern.Syntax.JAVA))
+        + ")";
   }
 
   @Override

@@ -60,6 +60,8 @@ final class SparkEngine extends RemoteEngine {
     this.now = now.truncatedTo(ChronoUnit.MICROS);
 
     session.run("SET spark.sql.legacy.allowHashOnMapType = true");
+    // Its cost doubles with each check that a filter ORs, until the driver runs out of memory.
+    session.run("SET spark.sql.constraintPropagation.enabled = false");
   }
 
   @Override

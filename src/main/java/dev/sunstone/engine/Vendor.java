@@ -54,6 +54,9 @@ public enum Vendor {
               Integer.toString(CONNECT_SECONDS * 1000),
               "useCatalogTerm",
               "Schema",
+              // As text, a FLOAT comes rounded to six digits.
+              "useServerPrepStmts",
+              "true",
               "tinyInt1isBit",
               "false",
               "yearIsDateType",
@@ -67,7 +70,12 @@ public enum Vendor {
   /** The drivers would give the session the JVM's time zone. */
   List<String> firstStatements() {
     return switch (this) {
-      case POSTGRESQL -> List.of("SET TIME ZONE 'UTC'", "SET standard_conforming_strings = on");
+      case POSTGRESQL ->
+          // A pooler hands the session to the next client, so nothing may outlive the transaction.
+          // Compiling a long generated statement can take longer than running it.
+          List.of(
+              "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL TIME ZONE"
+                  + " 'UTC'; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off");
       case SPARK -> List.of("SET TIME ZONE 'UTC'");
       case MARIADB ->
           List.of(

@@ -15,6 +15,7 @@ import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -101,8 +102,7 @@ final class CheckBinder {
         throw Problem.input(
             check.place(), "a column cannot determine itself. Remove it from `determinedBy`.");
       }
-      source.warnIfComparedOtherwise(
-          table, name, Sql.list(determinants, this::name) + " " + name(columns.get(0)));
+      compared(name, columns.get(0));
       String votes =
           Sql.and(Sql.concat(Sql.map(determinants, c -> name(c) + " IS NOT NULL"), looksAt));
       return new BoundCheck(
@@ -110,7 +110,7 @@ final class CheckBinder {
           BoundCheck.Kind.DEPENDENCY,
           columns,
           votes,
-          Sql.list(determinants, this::name),
+          Sql.list(determinants, column -> compared(name, column)),
           check.place());
     }
     if (check.rule() instanceof Check.Reference rule && !table.isRemote()) {
@@ -126,14 +126,13 @@ final class CheckBinder {
       return source.engine() instanceof RemoteEngine ? joined(reference, bound) : bound;
     }
     if (check.rule() instanceof Check.Unique rule) {
-      source.warnIfComparedOtherwise(
-          table, name, Sql.list(key, this::name) + " " + Objects.toString(rule.keep(), ""));
+      source.warnIfComparedOtherwise(table, name, Objects.toString(rule.keep(), ""));
       return new BoundCheck(
           name,
           BoundCheck.Kind.UNIQUE,
           columns,
           looksAt,
-          duplicate(check, rule, looksAt),
+          duplicate(check, name, rule, looksAt),
           check.place());
     }
     return new BoundCheck(
@@ -193,7 +192,7 @@ final class CheckBinder {
                 && domain.pattern() == null));
   }
 
-  private String duplicate(Check check, Check.Unique rule, String looksAt) {
+  private String duplicate(Check check, String name, Check.Unique rule, String looksAt) {
     if (key.isEmpty()) {
       throw Problem.input(
           check.place(),
@@ -210,7 +209,17 @@ final class CheckBinder {
         Sql.concat(
             Sql.map(key, column -> name(column) + " IS NOT NULL"),
             "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1"
-                .formatted(looksAt, Sql.list(key, this::name), Sql.list(order))));
+                .formatted(
+                    looksAt, Sql.list(key, column -> compared(name, column)), Sql.list(order))));
+  }
+
+  /** The cell as the source compares it, or else as it is, with a warning. */
+  private String compared(String check, int column) {
+    Optional<String> compared = source.asCompared(table, column);
+    if (compared.isEmpty()) {
+      source.warnIfComparedOtherwise(table, check, name(column));
+    }
+    return compared.orElse(name(column));
   }
 
   private String verdict(Text condition) {

@@ -102,7 +102,7 @@ final class DomainSql {
           pattern.place(),
           "the engine does not take this regular expression ("
               + invalid.getMessage()
-              + "). Write it in RE2, and for PostgreSQL without \\p, \\Q or named groups.");
+              + "). Write it in RE2.");
     }
   }
 

@@ -32,45 +32,46 @@ final class FreshValue {
                     type.isNumeric()
                         ? dialect.mayBeNan(type) ? " WHERE " + dialect.isFinite(cell) : ""
                         : " WHERE " + dialect.isFiniteMoment(cell));
+    String ordinal = "(" + ORDINAL + " + " + table.drawSpace().freshBefore(type) + ")";
     String unique =
         "md5(concat("
-            + dialect.string(table + "." + column + ".")
+            + dialect.string(table.drawSpace().name() + "." + column + ".")
             + ", "
             + dialect.text("id")
             + "))";
     String fresh =
         type.cast(
             switch (type.family()) {
-              case INTEGER -> largest.apply("0") + " + " + ORDINAL;
+              case INTEGER -> largest.apply("0") + " + " + ordinal;
               case DECIMAL ->
                   largest.apply("0")
                       + " + "
-                      + ORDINAL
+                      + ordinal
                       + " * "
                       + BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
               // The step has to outgrow both the type's precision and the comparison's tolerance.
               case FLOAT ->
-                  "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ORDINAL);
+                  "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ordinal);
               case TEXT -> "'fresh ' || " + unique;
               case BOOLEAN -> "coalesce(NOT x, TRUE)";
               case DATE ->
-                  largest.apply("DATE '2000-01-01'") + " + CAST(" + ORDINAL + " AS INTEGER)";
+                  largest.apply("DATE '2000-01-01'") + " + CAST(" + ordinal + " AS INTEGER)";
               case TIMESTAMP ->
                   largest.apply(type.cast("'2000-01-01'"))
                       + " + "
-                      + ORDINAL
+                      + ordinal
                       + " * INTERVAL '1' SECOND";
-              case OTHER -> other(table, column, unique);
+              case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
             });
     return dialect.comparable(fresh, type);
   }
 
-  private static String other(LabelledTable table, int column, String unique) {
+  private static String other(LabelledTable table, int column, String unique, String ordinal) {
     Column fresh = table.columns().get(column);
     return switch (fresh.type().sql()) {
       case "UUID", "BLOB" -> unique;
       case "JSON", "JSONB" -> "to_json(" + unique + ")";
-      case "TIME" -> "TIME '23:59:59' + " + ORDINAL + " * INTERVAL '1 microsecond'";
+      case "TIME" -> "TIME '23:59:59' + " + ordinal + " * INTERVAL '1 microsecond'";
       default ->
           throw Problem.of(
               Problem.Kind.INPUT,

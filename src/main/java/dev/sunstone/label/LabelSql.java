@@ -65,7 +65,7 @@ final class LabelSql {
                     : token.text());
   }
 
-  static String rows(Table table, String withVerdicts, List<BoundCheck> checks) {
+  static String rows(Source source, Table table, String withVerdicts, List<BoundCheck> checks) {
     String from =
         withVerdicts
             + " AS "
@@ -82,7 +82,7 @@ final class LabelSql {
     String rows = Sql.derived("SELECT " + Sql.list(first) + " FROM " + from);
     for (int i = 0; i < checks.size(); i++) {
       if (checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY) {
-        rows = withOutvoted(table, rows, checks, i);
+        rows = withOutvoted(source, table, rows, checks, i);
       }
     }
     List<String> items =
@@ -106,10 +106,12 @@ final class LabelSql {
     return "SELECT " + Sql.list(items) + " FROM " + rows;
   }
 
-  private static String withOutvoted(Table table, String rows, List<BoundCheck> checks, int index) {
+  private static String withOutvoted(
+      Source source, Table table, String rows, List<BoundCheck> checks, int index) {
     BoundCheck check = checks.get(index);
     int column = check.columns().get(0);
-    String cell = Sql.name(table.columns().get(column).name());
+    String cell =
+        source.asCompared(table, column).orElse(Sql.name(table.columns().get(column).name()));
     String flaggedOtherwise =
         anyFailed(
             checks,

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,6 +38,7 @@ public final class LabelledTable {
   private final Engine engine;
   private final Table table;
   private final Place place;
+  private final DrawSpace drawSpace;
   private final List<Column> columns;
   private final List<Integer> key;
   private final boolean keyIsEnforced;
@@ -53,7 +55,9 @@ public final class LabelledTable {
   private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
   private final Supplier<String> identifiedRows = Suppliers.memoize(this::identify);
 
-  LabelledTable(Source source, Table table, @Nullable Input input, CheckNames names) {
+  LabelledTable(
+      Source source, Table table, @Nullable Input input, CheckNames names, DrawSpace drawSpace) {
+    this.drawSpace = drawSpace;
     this.prior =
         new TablePrior(this, input == null ? Product.Prior.MARGINAL : input.owner().prior());
     this.upstream = input == null ? null : input.owner().upstream();
@@ -103,7 +107,7 @@ public final class LabelledTable {
                         ? Reference.settle(source, table, check)
                         : check)
             .toList();
-    String select = LabelSql.rows(table, withVerdicts, settled);
+    String select = LabelSql.rows(source, table, withVerdicts, settled);
     boolean rowWise =
         verdictsAreRowWise
             && settled.stream()
@@ -124,6 +128,15 @@ public final class LabelledTable {
 
   public List<Column> columns() {
     return columns;
+  }
+
+  /** The column's name in the hash of its draws. */
+  public String drawName(int column) {
+    return drawSpace.name() + "." + columns.get(column).name().toLowerCase(Locale.ROOT);
+  }
+
+  DrawSpace drawSpace() {
+    return drawSpace;
   }
 
   /** The declared key, or the database's. It may be violated. */

@@ -17,12 +17,19 @@ public final class Labels {
   public Labels(Source source) {
     this.source = source;
     CheckNames names = new CheckNames();
+    DrawNames drawNames = new DrawNames();
 
     source
         .inputs()
         .forEach(
             (table, input) -> {
-              LabelledTable labelled = new LabelledTable(source, table, input, names);
+              LabelledTable labelled =
+                  new LabelledTable(
+                      source,
+                      table,
+                      input,
+                      names,
+                      new DrawSpace(drawNames.claim(table), List.copyOf(inputs)));
               tables.put(table, labelled);
               inputs.add(labelled);
             });
@@ -30,7 +37,10 @@ public final class Labels {
 
   public LabelledTable of(Table table) {
     return tables.computeIfAbsent(
-        table, absent -> new LabelledTable(source, table, null, new CheckNames()));
+        table,
+        absent ->
+            new LabelledTable(
+                source, table, null, new CheckNames(), new DrawSpace(table.fullName(), List.of())));
   }
 
   public List<LabelledTable> inputs() {

@@ -59,7 +59,8 @@ public final class HistoryStore implements AutoCloseable {
     Properties options = new Properties();
     options.putAll(
         isPostgres
-            ? Map.of("loginTimeout", "15", "ApplicationName", "sunstone")
+            ? // A named statement would stay behind on a pooled connection.
+            Map.of("loginTimeout", "15", "ApplicationName", "sunstone", "prepareThreshold", "0")
             : Map.of("busy_timeout", Integer.toString(PATIENCE_MILLIS)));
     this.connection = attempt(() -> DriverManager.getConnection(login.url(), options));
     try {

@@ -1,6 +1,7 @@
 package dev.sunstone.parse;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -95,7 +97,18 @@ final class AggregateRewriter {
         function.getParserPosition(),
         function,
         QueryRewriter.each(
-            order, item -> ExpressionRewriter.orderItem(item, expressions::expression)));
+            order,
+            item -> withNullsPlaced(ExpressionRewriter.orderItem(item, expressions::expression))));
+  }
+
+  /** Inside an aggregate, Calcite takes NULL for the largest value, whatever it has been told. */
+  private SqlNode withNullsPlaced(SqlNode item) {
+    if (item.isA(EnumSet.of(SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
+      return item;
+    }
+    boolean isLast = vocabulary.nullOrder().last(item.getKind() == SqlKind.DESCENDING);
+    return (isLast ? SqlStdOperatorTable.NULLS_LAST : SqlStdOperatorTable.NULLS_FIRST)
+        .createCall(item.getParserPosition(), item);
   }
 
   private SqlNode windowed(SqlCall call, @Nullable SqlNode filter) {
@@ -118,7 +131,8 @@ final class AggregateRewriter {
         name.equals("count_star")
             || (name.equals("count")
                 && call.getOperandList().stream()
-                    .allMatch(o -> o instanceof SqlIdentifier id && id.isStar()));
+                    .allMatch(
+                        o -> o instanceof SqlIdentifier id && id.isStar() && id.names.size() == 1));
     List<SqlNode> operands =
         countsRows ? List.of(SqlLiteral.createExactNumeric("1", position)) : call.getOperandList();
     if (name.startsWith("grouping")) {

@@ -92,7 +92,7 @@ public final class CallersPlan extends RelToSqlConverter {
   @Override
   public Result visit(TableScan scan) {
     List<String> name = scan.getTable().getQualifiedName();
-    catalog.mentionedIn(Sql.list(name, Sql::name));
+    catalog.list(Sql.list(name, Sql::name));
     Table table =
         catalog
             .resolve(name, "")

@@ -78,7 +78,7 @@ final class Domain extends RexShuttle {
     } else if (node instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (node instanceof Sort sort) {
-      return sort.fetch == null && sort.offset == null ? push(sort.getInput()) : limit(sort);
+      return limit(sort);
     } else if (node instanceof LogicalJoin join) {
       return join(join);
     } else if (node instanceof SetOp operation) {

@@ -108,6 +108,9 @@ final class ExpressionRewriter {
   }
 
   private SqlNode name(SqlIdentifier name) {
+    if (name.isStar()) {
+      throw new Unplannable("the plan has no operator for `" + name + "` as a value");
+    }
     if (!name.isSimple()) {
       return name;
     }

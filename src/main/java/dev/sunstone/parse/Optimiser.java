@@ -58,7 +58,7 @@ final class Optimiser {
   static RelNode optimise(RelNode plan, boolean entersUnions) {
     List<RelOptRule> push = entersUnions ? PUSH_FILTERS_INTO_UNIONS : PUSH_FILTERS;
     RelBuilder builder = BUILDERS.create(plan.getCluster(), null);
-    RelNode flat = new SubQueries(builder).remove(plan);
+    RelNode flat = new SubQueries(builder).remove(new InheritedOrder(builder).apply(plan));
     RelNode pushed = apply(JoinOrder.connect(apply(flat, push), builder), push);
     return apply(new SharingTrimmer(builder, pushed).trim(pushed), TIDY);
   }

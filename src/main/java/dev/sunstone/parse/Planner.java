@@ -92,7 +92,13 @@ public final class Planner {
 
   private RelNode plan(String sql, boolean entersUnions) {
     try {
-      return Optimiser.optimise(convert(sql, source.catalog().defaultSchema()), entersUnions);
+      Conversion plain = new Conversion(false);
+      RelNode plan = plain.ofPort(sql);
+      // Calcite refuses some ORDER BY lists, so they are given to it only where they can matter.
+      if (plain.droppedOrder && InheritedOrder.hasReader(plan)) {
+        plan = new Conversion(true).ofPort(sql);
+      }
+      return Optimiser.optimise(plan, entersUnions);
     } catch (Unplannable | Problem | CancellationException e) {
       throw e;
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
@@ -106,88 +112,107 @@ public final class Planner {
     }
   }
 
-  /**
-   * The database has accepted the SQL, so a column that is not grouped has one value in its group.
-   * Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
-   */
-  private RelNode convert(String sql, String schema) {
-    try {
-      return convert(sql, schema, SqlConformanceEnum.LENIENT);
-    } catch (CalciteContextException e) {
-      if (!source.engine().dialect().has(Dialect.Habit.GROUPS_BY_KEY)
-          || !firstLine(e).contains("is not being grouped")
-          || !Collections.disjoint(Tokens.names(sql), Set.of("rollup", "cube", "grouping"))) {
-        throw e;
+  /** One reading of a port's SQL, and of the views in it, as relational algebra. */
+  private final class Conversion {
+    private final boolean keepsOrders;
+    private boolean droppedOrder;
+
+    Conversion(boolean keepsOrders) {
+      this.keepsOrders = keepsOrders;
+    }
+
+    RelNode ofPort(String sql) {
+      return convert(sql, source.catalog().defaultSchema(), true);
+    }
+
+    /**
+     * The database has accepted the SQL, so a column that is not grouped has one value in its
+     * group. Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
+     */
+    private RelNode convert(String sql, String schema, boolean isPort) {
+      try {
+        return convert(sql, schema, isPort, SqlConformanceEnum.LENIENT);
+      } catch (CalciteContextException e) {
+        if (!source.engine().dialect().has(Dialect.Habit.GROUPS_BY_KEY)
+            || !firstLine(e).contains("is not being grouped")
+            || !Collections.disjoint(Tokens.names(sql), Set.of("rollup", "cube", "grouping"))) {
+          throw e;
+        }
+        return convert(
+            sql,
+            schema,
+            isPort,
+            new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
+              @Override
+              public boolean isNonStrictGroupBy() {
+                return true;
+              }
+            });
       }
-      return convert(
-          sql,
-          schema,
-          new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
-            @Override
-            public boolean isNonStrictGroupBy() {
-              return true;
-            }
-          });
     }
-  }
 
-  private RelNode convert(String sql, String schema, SqlConformance conformance) {
-    Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
-    SqlNode tree;
-    try {
-      tree =
-          ParsedSql.parse(
-                  Spellings.forCalcite(
-                      Precedence.explicit(OtherOperators.forCalcite(sql, vocabulary.dialect())),
-                      parameters),
-                  vocabulary.columns())
-              .tree();
-    } catch (SqlParseException e) {
-      throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
+    private RelNode convert(String sql, String schema, boolean isPort, SqlConformance conformance) {
+      Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
+      SqlNode tree;
+      try {
+        tree =
+            ParsedSql.parse(
+                    Spellings.forCalcite(
+                        Precedence.explicit(OtherOperators.forCalcite(sql, vocabulary.dialect())),
+                        parameters),
+                    vocabulary.columns())
+                .tree();
+      } catch (SqlParseException e) {
+        throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
+      }
+      CalciteCatalogReader catalog = catalog(sql, schema);
+      SqlValidator validator =
+          SqlValidatorUtil.newValidator(
+              SqlStdOperatorTable.instance(),
+              catalog,
+              cluster.getTypeFactory(),
+              SqlValidator.Config.DEFAULT
+                  .withConformance(conformance)
+                  .withIdentifierExpansion(true)
+                  .withDefaultNullCollation(nullCollation));
+      QueryRewriter rewriter = new QueryRewriter(vocabulary, keepsOrders);
+      SqlNode validated = validator.validate(isPort ? rewriter.port(tree) : rewriter.query(tree));
+      droppedOrder |= rewriter.droppedOrder();
+      SqlToRelConverter.Config config =
+          SqlToRelConverter.config()
+              .withExpand(false)
+              .withRemoveSortInSubQuery(false)
+              .withTrimUnusedFields(false)
+              .withRelBuilderFactory(Optimiser.BUILDERS)
+              .withRelBuilderConfigTransform(Optimiser::literally);
+      return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config)
+          .convertQuery(validated, false, true)
+          .project();
     }
-    CalciteCatalogReader catalog = catalog(sql, schema);
-    SqlValidator validator =
-        SqlValidatorUtil.newValidator(
-            SqlStdOperatorTable.instance(),
-            catalog,
-            cluster.getTypeFactory(),
-            SqlValidator.Config.DEFAULT
-                .withConformance(conformance)
-                .withIdentifierExpansion(true)
-                .withDefaultNullCollation(nullCollation));
-    SqlNode validated = validator.validate(new QueryRewriter(vocabulary).query(tree));
-    SqlToRelConverter.Config config =
-        SqlToRelConverter.config()
-            .withExpand(false)
-            .withTrimUnusedFields(false)
-            .withRelBuilderFactory(Optimiser.BUILDERS)
-            .withRelBuilderConfigTransform(Optimiser::literally);
-    return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config)
-        .convertQuery(validated, false, true)
-        .project();
-  }
 
-  private CalciteCatalogReader catalog(String sql, String schema) {
-    CalciteSchema root = CalciteSchema.createRootSchema(false, false);
-    Map<String, CalciteSchema> schemas = new HashMap<>();
-    for (Table table : source.catalog().mentionedIn(sql)) {
-      schemas
-          .computeIfAbsent(table.schema(), name -> root.add(name, new AbstractSchema()))
-          .add(
-              table.name(),
-              new CalciteTable(
-                  table, t -> source.expansion(t).map(view -> convert(view, t.home()))));
+    private CalciteCatalogReader catalog(String sql, String schema) {
+      CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+      Map<String, CalciteSchema> schemas = new HashMap<>();
+      for (Table table : source.catalog().mentionedIn(sql)) {
+        schemas
+            .computeIfAbsent(table.schema(), name -> root.add(name, new AbstractSchema()))
+            .add(
+                table.name(),
+                new CalciteTable(
+                    table, t -> source.expansion(t).map(view -> convert(view, t.home(), false))));
+      }
+      List<List<String>> path =
+          Stream.concat(
+                  source.catalog().path(schema).stream().map(List::of),
+                  Stream.of(List.<String>of()))
+              .toList();
+      return new CalciteCatalogReader(
+          root,
+          SqlNameMatchers.withCaseSensitive(false),
+          path,
+          cluster.getTypeFactory(),
+          CalciteConnectionConfig.DEFAULT) {};
     }
-    List<List<String>> path =
-        Stream.concat(
-                source.catalog().path(schema).stream().map(List::of), Stream.of(List.<String>of()))
-            .toList();
-    return new CalciteCatalogReader(
-        root,
-        SqlNameMatchers.withCaseSensitive(false),
-        path,
-        cluster.getTypeFactory(),
-        CalciteConnectionConfig.DEFAULT) {};
   }
 
   private static String firstLine(Throwable e) {

@@ -37,9 +37,17 @@ import org.apache.calcite.util.Util;
 final class QueryRewriter {
   private final Vocabulary vocabulary;
   private final ExpressionRewriter expressions;
+  private final boolean keepsOrders;
+  private boolean droppedOrder;
 
-  QueryRewriter(Vocabulary vocabulary) {
+  /**
+   * Prepares to rewrite.
+   *
+   * @param keepsOrders whether a sub-query's ORDER BY stays although it selects no rows
+   */
+  QueryRewriter(Vocabulary vocabulary, boolean keepsOrders) {
     this.vocabulary = vocabulary;
+    this.keepsOrders = keepsOrders;
     this.expressions = new ExpressionRewriter(vocabulary, this::query);
   }
 
@@ -49,12 +57,23 @@ final class QueryRewriter {
         list.getParserPosition());
   }
 
+  /** A port is a bag, so its own ORDER BY matters only with a limit. */
+  SqlNode port(SqlNode node) {
+    return node instanceof SqlOrderBy sort ? sorted(sort, false) : query(node);
+  }
+
+  /** Whether a sub-query had an ORDER BY that was left out. */
+  boolean droppedOrder() {
+    return droppedOrder;
+  }
+
   SqlNode query(SqlNode node) {
     if (node instanceof SqlSelect select) {
       return select(select);
     }
     if (node instanceof SqlOrderBy sort) {
-      return sorted(sort);
+      droppedOrder |= !keepsOrders && sort.offset == null && sort.fetch == null;
+      return sorted(sort, keepsOrders);
     }
     if (node instanceof SqlWith with) {
       with.withList.forEach(item -> withItem((SqlWithItem) item));
@@ -71,14 +90,13 @@ final class QueryRewriter {
     };
   }
 
-  private SqlNode sorted(SqlOrderBy sort) {
+  private SqlNode sorted(SqlOrderBy sort, boolean keepsOrder) {
     List<SqlNode> order = new ArrayList<>(sort.orderList);
     SqlNode body = sort.query instanceof SqlWith with ? with.body : sort.query;
     if (body instanceof SqlSelect select) {
       Shorthands.expand(vocabulary, select, order);
     }
-    if (sort.offset == null && sort.fetch == null) {
-      // A port is a bag, so this order selects nothing.
+    if (sort.offset == null && sort.fetch == null && !keepsOrder) {
       return query(sort.query);
     }
     SqlNodeList keys =

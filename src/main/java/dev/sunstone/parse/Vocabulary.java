@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
@@ -53,6 +54,10 @@ final class Vocabulary {
   boolean mayBeColumn(String alias) {
     String name = alias.toLowerCase(Locale.ROOT);
     return columns.contains(name) || aliases.count(name) > 1;
+  }
+
+  NullCollation nullOrder() {
+    return source.engine().nullOrder();
   }
 
   Dialect dialect() {

@@ -61,10 +61,7 @@ public final class TrackingShuttle extends RelHomogeneousShuttle {
     } else if (node instanceof SetOp operation) {
       return setOperation(operation);
     } else if (node instanceof Sort sort) {
-      // A port is a bag, so an order matters only where it selects rows.
-      return sort.fetch == null && sort.offset == null
-          ? rewrite(sort.getInput())
-          : new Limit(rewrite(sort.getInput()), sort);
+      return new Limit(rewrite(sort.getInput()), sort);
     }
     throw unknown(node);
   }

@@ -19,18 +19,31 @@ public final class Problem extends RuntimeException {
   private final Kind kind;
   private final transient @Nullable Place place;
 
-  private Problem(Kind kind, String message, @Nullable Place place, @Nullable Throwable cause) {
+  private final boolean isDenial;
+
+  private Problem(
+      Kind kind,
+      String message,
+      @Nullable Place place,
+      @Nullable Throwable cause,
+      boolean isDenial) {
     super(message, cause);
     this.kind = kind;
     this.place = place;
+    this.isDenial = isDenial;
   }
 
   public static Problem input(Place place, String message) {
-    return new Problem(Kind.INPUT, place + ": " + message, place, null);
+    return new Problem(Kind.INPUT, place + ": " + message, place, null, false);
   }
 
   public static Problem of(Kind kind, String message, @Nullable Throwable cause) {
-    return new Problem(kind, message, null, cause);
+    return new Problem(kind, message, null, cause, false);
+  }
+
+  /** The source works, and will not let this login do something. */
+  public static Problem denial(String message) {
+    return new Problem(Kind.SOURCE, message, null, null, true);
   }
 
   /** Runs {@code work}, and gives a problem that has no place yet this one. */
@@ -43,7 +56,9 @@ public final class Problem extends RuntimeException {
   }
 
   public Problem at(Place where) {
-    return place != null ? this : new Problem(kind, where + ": " + getMessage(), where, this);
+    return place != null
+        ? this
+        : new Problem(kind, where + ": " + getMessage(), where, this, isDenial);
   }
 
   public Optional<Place> place() {
@@ -59,6 +74,13 @@ public final class Problem extends RuntimeException {
   public void rethrowIfOfSource() {
     if (kind == Kind.SOURCE) {
       throw this;
+    }
+  }
+
+  /** As {@link #rethrowIfOfSource}, for a caller that can also do without a privilege. */
+  public void rethrowIfOutage() {
+    if (!isDenial) {
+      rethrowIfOfSource();
     }
   }
 

@@ -3,7 +3,9 @@ package dev.sunstone.report;
 import dev.sunstone.assess.PlanNode;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** Draws a plan as a tree with the counts beside it. Rows flow from the bottom to the top. */
@@ -11,6 +13,7 @@ public final class PlanText {
   private static final int LONGEST_DETAIL = 110;
 
   private final TextTable table = new TextTable("rrrrl");
+  private final Set<String> reasons = new HashSet<>();
   private final boolean hasCounts;
 
   private PlanText(boolean hasCounts) {
@@ -40,7 +43,8 @@ public final class PlanText {
             counts,
             lead + node.operator() + "  " + StringUtils.abbreviate(node.detail(), LONGEST_DETAIL)));
     List<PlanNode> inputs = node.inputs();
-    if (node.note() != null) {
+    // The reason that there are no counts is often the same all the way down.
+    if (node.note() != null && (node.counts() != null || reasons.add(node.note()))) {
       table.add(
           List.of("", "", "", "", indent + (inputs.isEmpty() ? "  " : "│ ") + "» " + node.note()));
     }

@@ -1,5 +1,6 @@
 package dev.sunstone.source;
 
+import com.google.common.base.Suppliers;
 import dev.sunstone.engine.RemoteEngine;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /** The tables of a source, and how names find them. */
@@ -89,7 +91,7 @@ public final class Catalog {
 
   /** The table that the product file calls {@code table} or {@code schema.table}. */
   public Table table(Text wanted) {
-    list(Tokens.names(wanted.value()));
+    list(wanted.value());
     List<Integer> qualified =
         Names.matches(prefix + wanted.value(), Sql.map(tables, t -> t.schema() + "." + t));
     return tables.get(
@@ -115,7 +117,7 @@ public final class Catalog {
 
   /** The tables that SQL inside a schema selects from, by its words. */
   public List<Table> readBy(String sql, String schema) {
-    mentionedIn(sql);
+    list(sql);
     Set<Table> read = new LinkedHashSet<>();
     TableNames.replace(
         sql,
@@ -141,26 +143,54 @@ public final class Catalog {
         .toList();
   }
 
-  /** The tables whose names occur in the SQL. It may read fewer, but not more. */
+  /**
+   * The tables that the SQL may read, by its words. It may read fewer, but not more. An alias or a
+   * column may be called as a broken table is, which then is left out unless FROM names it.
+   */
   public List<Table> mentionedIn(String sql) {
-    Set<String> names = Tokens.names(sql);
-    list(names);
+    list(sql);
+    Set<String> names = TableNames.candidates(sql);
+    Supplier<List<Table>> read = Suppliers.memoize(() -> namedInFrom(sql));
     return tables.stream()
         .filter(
             t ->
                 names.contains(t.toString().toLowerCase(Locale.ROOT))
                     || names.contains(t.name().toLowerCase(Locale.ROOT)))
+        .filter(table -> read.get().contains(table) || table.isReadable())
         .toList();
   }
 
-  private void list(Set<String> names) {
-    names.stream()
+  /** A plain name may be a view's, and so in any schema. */
+  private List<Table> namedInFrom(String sql) {
+    List<Table> named = new ArrayList<>();
+    TableNames.replace(
+        sql,
+        name -> {
+          tables.stream()
+              .filter(table -> table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name))))
+              .filter(
+                  table ->
+                      name.size() == 1
+                          || table.schema().equalsIgnoreCase(name.get(name.size() - 2)))
+              .forEach(named::add);
+          return Optional.empty();
+        });
+    return named;
+  }
+
+  /** Has the tables listed of each schema that the SQL names. */
+  public void list(String sql) {
+    if (unlisted.isEmpty()) {
+      return;
+    }
+    Tokens.names(sql).stream()
         .flatMap(name -> Stream.ofNullable(unlisted.remove(name)))
         .forEach(list -> add(list.get()));
   }
 
   void add(List<? extends Table> more) {
     tables.addAll(more);
+    more.forEach(table -> table.qualifyOutside(defaultSchema));
     for (List<? extends Table> sameSchema :
         more.stream().collect(Collectors.groupingBy(Table::schema)).values()) {
       List<String> names = CaseTwins.apart(Sql.map(sameSchema, Table::toString));

@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.DuckDbEngine;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -26,17 +29,19 @@ final class Copies {
   private final Supplier<RemoteSql> remote;
   private final List<Copy> copies = new ArrayList<>();
   private final Set<Table> neededWhole = new HashSet<>();
+  private final SetMultimap<Table, Integer> ranked = LinkedHashMultimap.create();
   private boolean waiting;
 
   private static final class Copy {
     final RemoteTable table;
-    final List<Text> conditions;
+    final List<String> computed;
     final String stored;
     int filledColumns = -1;
 
-    Copy(RemoteTable table, List<Text> conditions, String stored) {
+    /** Takes the whole numbers that the database is to compute for each row. */
+    Copy(RemoteTable table, List<String> computed, String stored) {
       this.table = table;
-      this.conditions = conditions;
+      this.computed = computed;
       this.stored = stored;
     }
   }
@@ -59,16 +64,62 @@ final class Copies {
     table
         .columns()
         .forEach(column -> items.add(Sql.column(items.size()) + " AS " + Sql.name(column.name())));
-    for (int i = 0; i < conditions.size(); i++) {
-      types.add(ColumnType.BIGINT);
-      items.add(Sql.column(items.size()) + " = 1 AS " + Source.verdict(i));
+    List<String> computed = new ArrayList<>();
+    for (Text condition : conditions) {
+      items.add(Sql.column(items.size()) + " = 1 AS " + Source.verdict(computed.size()));
+      computed.add("CASE WHEN " + Sql.enclose(condition.value()) + " THEN 1 ELSE 0 END");
     }
-    Copy copy = new Copy(table, conditions, engine.createOnDisk(types));
+    for (int column : ranked.get(table)) {
+      items.add(Sql.column(items.size()) + " AS " + rankName(column));
+      computed.add(rankSql(table, column));
+    }
+    computed.forEach(each -> types.add(ColumnType.BIGINT));
+    Copy copy = new Copy(table, computed, engine.createOnDisk(types));
     copies.add(copy);
     if (!waiting || neededWhole.contains(table)) {
       complete(table);
     }
     return "(SELECT " + Sql.list(items) + " FROM " + copy.stored + ")";
+  }
+
+  /**
+   * Has the table's later copies carry each cell's rank in a column, as the database sorts it, and
+   * gives that rank's name. There is none if the database cannot rank.
+   */
+  Optional<String> rank(RemoteTable table, int column) {
+    if (!ranked.containsEntry(table, column)) {
+      try {
+        Optional<RemoteSql.Query> probe =
+            remote
+                .get()
+                .translate(
+                    "SELECT "
+                        + rankSql(table, column)
+                        + " FROM "
+                        + table.qualifiedName()
+                        + " WHERE 1 = 0");
+        if (probe.map(query -> table.database().describe(query.sql(), query.values())).isEmpty()) {
+          return Optional.empty();
+        }
+      } catch (Problem refused) {
+        refused.rethrowIfOutage();
+        return Optional.empty();
+      }
+      ranked.put(table, column);
+    }
+    return Optional.of(rankName(column));
+  }
+
+  boolean hasRanks(Table table) {
+    return ranked.containsKey(table);
+  }
+
+  private static String rankName(int column) {
+    return Sql.name("$rank" + column);
+  }
+
+  private static String rankSql(Table table, int column) {
+    return "dense_rank() OVER (ORDER BY " + Sql.name(table.columns().get(column).name()) + ")";
   }
 
   /** Gives a table's copies all their columns, now. */
@@ -93,14 +144,14 @@ final class Copies {
     }
     RemoteTable table = copy.table;
     List<String> items =
-        new ArrayList<>(Sql.map(columns, column -> Sql.name(table.columns().get(column).name())));
+        new ArrayList<>(Sql.map(columns, column -> table.copied(column, Sql::name)));
     List<String> targets = new ArrayList<>(Sql.map(columns, Sql::column));
     List<ColumnType> types =
         new ArrayList<>(
             columns.stream().map(column -> table.columns().get(column).type()).toList());
-    for (int i = 0; i < copy.conditions.size(); i++) {
+    for (int i = 0; i < copy.computed.size(); i++) {
       types.add(ColumnType.BIGINT);
-      items.add("CASE WHEN " + Sql.enclose(copy.conditions.get(i).value()) + " THEN 1 ELSE 0 END");
+      items.add(copy.computed.get(i));
       targets.add(Sql.column(table.columns().size() + i));
     }
     RemoteSql.Query query =

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
@@ -50,6 +51,20 @@ final class InPlaceSource extends Source {
   @Override
   public String reach(String sql) {
     return reach(sql, catalog().defaultSchema());
+  }
+
+  /** A * over the granted columns alone would run, where the database refuses the port. */
+  @Override
+  void requireGrants(String reached) {
+    Predicate<Table> isPartial =
+        table -> table.origin().filter(RemoteTable::isPartlyGranted).isPresent();
+    if (catalog().mentionedIn(reached).stream().anyMatch(isPartial)) {
+      engine.describe(
+          shadows.cast(
+              reached,
+              catalog().defaultSchema(),
+              table -> isPartial.test(table) ? ((InPlaceTable) table).ownName() : rows(table)));
+    }
   }
 
   @Override
@@ -193,8 +208,7 @@ final class InPlaceSource extends Source {
     Optional<String> definition = view.definition();
     try {
       if (definition.isPresent()) {
-        // Naming a schema has its tables listed.
-        catalog().mentionedIn(Sql.name(view.home()));
+        catalog().list(Sql.name(view.home()));
         String reached = reach(definition.get(), view.home());
         if (engine.describe(cast(reached, view.home(), Map.of())).size() == view.columns().size()) {
           return Optional.of(reached);
@@ -202,12 +216,15 @@ final class InPlaceSource extends Source {
       }
     } catch (Problem refused) {
       // The view itself may still be readable.
+      refused.rethrowIfOutage();
     }
     if (definition.isEmpty() || mayReadInputs(definition.get())) {
       warnNotExpanded(
           view,
           definition.isEmpty()
-              ? "is materialised or has a hidden definition"
+              ? view.origin()
+                  .flatMap(RemoteTable::otherRows)
+                  .orElse("is materialised or has a hidden definition")
               : "has a definition that this login cannot run");
     }
     return Optional.empty();
@@ -265,6 +282,7 @@ final class InPlaceSource extends Source {
       engine.describe(runnable);
       return true;
     } catch (Problem refused) {
+      refused.rethrowIfOutage();
       return false;
     }
   }

@@ -16,6 +16,7 @@ final class InPlaceTable extends Table {
   private final RemoteTable remote;
   private final RemoteEngine engine;
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
+  private final Supplier<String> stored = Suppliers.memoize(this::granted);
   private final Supplier<Set<String>> collated = Suppliers.memoize(this::readCollated);
 
   InPlaceTable(RemoteTable remote, RemoteEngine engine) {
@@ -61,6 +62,7 @@ final class InPlaceTable extends Table {
   public boolean travelsAsText(int column) {
     Column own = columns().get(column);
     return !own.type().sql().equals("BPCHAR")
+        && !own.type().isCaseless()
         && !collated.get().contains(CaseTwins.plain(own.name()));
   }
 
@@ -76,7 +78,16 @@ final class InPlaceTable extends Table {
 
   @Override
   String stored() {
+    return stored.get();
+  }
+
+  /** The name in the database, under which a * means the columns with no grant too. */
+  String ownName() {
     return Sql.name(ownSchema(), toString());
+  }
+
+  private String granted() {
+    return remote.isPartlyGranted() ? engine.view(remote.selectAll()) : ownName();
   }
 
   private List<Column> readColumns() {
@@ -88,7 +99,7 @@ final class InPlaceTable extends Table {
   }
 
   private Set<String> readCollated() {
-    return engine.collatedColumns(stored());
+    return engine.collatedColumns(ownName());
   }
 
   @Override

@@ -59,7 +59,7 @@ final class Links {
     for (Product upstream : root.allUpstream()) {
       int number = scopes.size();
       Catalog own = open.apply(upstream.source());
-      upstream.ports().forEach(port -> own.mentionedIn(port.sql().value()));
+      upstream.ports().forEach(port -> own.list(port.sql().value()));
       upstream.inputs().forEach(input -> own.table(input.table()));
       String prefix = upstream.name() + "#" + number + "/";
       Scope scope = new Scope(upstream, own.under(prefix), prefix, parameterPrefix(number));
@@ -106,6 +106,10 @@ final class Links {
     return query.withValue(entering(port.name(), query, () -> scope.link(query.value(), "")));
   }
 
+  Product root() {
+    return root;
+  }
+
   Optional<Output> onlyPortOf(Output query) {
     Scope scope = requireNonNull(scopes.get(root.file()));
     Set<Optional<Output>> read = new HashSet<>();
@@ -121,7 +125,7 @@ final class Links {
   Reads reads(Product owner, String sql) {
     Scope scope = requireNonNull(scopes.get(owner.file()));
     Reads reads = new Reads(new LinkedHashSet<>(), new LinkedHashSet<>());
-    scope.catalog.mentionedIn(sql);
+    scope.catalog.list(sql);
     TableNames.replace(
         sql,
         parts -> {
@@ -205,7 +209,7 @@ final class Links {
      */
     String link(String sql, String home) {
       String schema = home.isEmpty() ? catalog.defaultSchema() : home;
-      catalog.mentionedIn(sql);
+      catalog.list(sql);
       return TableNames.replace(
           prefix.isEmpty()
               ? sql

@@ -18,7 +18,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +33,7 @@ final class LocalSource extends Source {
 
   private final DuckDbEngine engine;
   private final Copies copies;
+  private final Optional<Rules> rules;
   private final Map<Table, String> rows = new HashMap<>();
   private final Set<Table> mirrored = new HashSet<>();
   private final Map<Table, String> expanded = new HashMap<>();
@@ -50,6 +50,8 @@ final class LocalSource extends Source {
     this.engine = origins.embedded();
     this.copies = new Copies(engine, this::remoteSql, copying == Copying.ON_REQUEST);
     origins.imitate(catalog);
+    this.rules = origins.rules();
+    rules.ifPresent(own -> own.applyTo(engine));
     Clock.stop(engine, now);
   }
 
@@ -102,17 +104,23 @@ final class LocalSource extends Source {
 
   @Override
   public String rowsWithVerdicts(Table table, List<Text> conditions) {
-    if (table instanceof RemoteTable remote
-        && !conditions.isEmpty()
-        && runsInDatabase(remote, conditions)) {
-      String staged = stage(remote, conditions);
-      rows.putIfAbsent(table, staged);
-      return staged;
+    String all = null;
+    if (table instanceof RemoteTable remote) {
+      boolean isTestedThere = !conditions.isEmpty() && runsInDatabase(remote, conditions);
+      if (isTestedThere || copies.hasRanks(table)) {
+        all = stage(remote, isTestedThere ? conditions : List.of());
+        rows.putIfAbsent(table, all);
+        if (isTestedThere) {
+          return all;
+        }
+      }
     }
     if (!conditions.isEmpty()) {
       copies.complete(table);
     }
-    String from = rows(table) + " AS " + Sql.name(table.name());
+    conditions.forEach(
+        condition -> warnIfComparedOtherwise(table, "at " + condition.place(), condition.value()));
+    String from = (all == null ? rows(table) : all) + " AS " + Sql.name(table.name());
     List<String> items = new ArrayList<>(List.of("*"));
     for (Text condition : conditions) {
       items.add(
@@ -123,19 +131,24 @@ final class LocalSource extends Source {
     return "(SELECT " + Sql.list(items) + " FROM " + from + ")";
   }
 
+  /** The rank stands behind the cell's name, by which a check's columns are found in its SQL. */
   @Override
-  public void warnIfComparedOtherwise(Table table, String check, String sql) {
-    Set<String> named = Tokens.names(sql);
-    for (int i = 0; i < table.columns().size(); i++) {
-      String column = table.columns().get(i).name();
-      if (named.contains(column.toLowerCase(Locale.ROOT)) && table.comparesOtherwise(i)) {
-        warnings()
-            .add(
-                "source-differs",
-                "Check %s compares %s as plain text, and not by the source's collation or the order of its type."
-                    .formatted(check, column));
-      }
-    }
+  public Optional<String> asCompared(Table table, int column) {
+    String cell = Sql.name(table.columns().get(column).name());
+    return table instanceof RemoteTable remote && table.ownComparison(column).isPresent()
+        ? copies
+            .rank(remote, column)
+            .map(rank -> "CASE WHEN " + cell + " IS NOT NULL THEN " + rank + " END")
+        : Optional.of(cell);
+  }
+
+  @Override
+  public List<String> differingFunctions(String sql) {
+    return withViews(sql).stream()
+        .flatMap(Tokens::called)
+        .filter(function -> rules.filter(own -> own.differs(function)).isPresent())
+        .distinct()
+        .toList();
   }
 
   @Override
@@ -283,7 +296,10 @@ final class LocalSource extends Source {
       }
     }
     warnNotExpanded(
-        view, "is materialised, or has a definition that is hidden or that DuckDB refuses");
+        view,
+        view.origin()
+            .flatMap(RemoteTable::otherRows)
+            .orElse("is materialised, or has a definition that is hidden or that DuckDB refuses"));
     return false;
   }
 

@@ -45,6 +45,12 @@ final class ModelView extends Table {
     return columns;
   }
 
+  /** Its columns are not known until it is defined. */
+  @Override
+  boolean isReadable() {
+    return true;
+  }
+
   @Override
   public boolean isView() {
     return true;

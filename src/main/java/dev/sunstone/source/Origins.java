@@ -97,10 +97,7 @@ final class Origins implements AutoCloseable {
   /** Gives the embedded engine the catalogue's schemas, and the rules of the first database. */
   void imitate(Catalog catalog) {
     DuckDbEngine engine = embedded();
-    databases.values().stream()
-        .findFirst()
-        .flatMap(Database::rules)
-        .ifPresent(rules -> rules.applyTo(engine));
+
     String home =
         isModel || databases.isEmpty()
             ? "memory"
@@ -120,6 +117,21 @@ final class Origins implements AutoCloseable {
     Database only = isModel ? null : databases.values().stream().findFirst().orElse(null);
     return new RemoteSql(
         catalog, inputs, parameters, only instanceof RemoteDatabase remote ? remote : null);
+  }
+
+  List<Session> sessions() {
+    return databases.values().stream()
+        .flatMap(
+            database ->
+                database instanceof RemoteDatabase remote
+                    ? Stream.of(remote.session())
+                    : Stream.empty())
+        .toList();
+  }
+
+  /** Those of the first database, unless they are DuckDB's own. */
+  Optional<Rules> rules() {
+    return databases.values().stream().findFirst().flatMap(Database::rules);
   }
 
   Map<String, String> macros() {

@@ -80,7 +80,8 @@ final class RemoteDatabase implements Database {
 
   @Override
   public Optional<Rules> rules() {
-    return Optional.of(new Rules(session.ask(this::nullOrder), dividesWhole()));
+    return Optional.of(
+        new Rules(session.ask(this::nullOrder), dividesWhole(), vendor() == Vendor.MARIADB));
   }
 
   Inheritance inheritance() {
@@ -122,14 +123,6 @@ final class RemoteDatabase implements Database {
     return session.read(sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()));
   }
 
-  boolean holdsOnlyWholeNumbers(String table, String column) {
-    return !session.read(
-        "SELECT 1 FROM %s WHERE %s <> FLOOR(%2$s) OR ABS(%2$s) >= 1E38"
-            .formatted(table, quote(column)),
-        List.of(),
-        ResultSet::next);
-  }
-
   /**
    * Streams a query's rows into a new table of the engine. A column whose type depends on its
    * values is kept as text until they are known.
@@ -148,10 +141,15 @@ final class RemoteDatabase implements Database {
                   .toList();
           undecided.forEach(i -> stored.set(i, ColumnType.TEXT));
           String table = embedded.get().createOnDisk(stored);
+          types.watchNumbers();
           copy(rows, types, stored, table);
           for (int i : undecided) {
             ColumnType type =
-                types.isUnsized(i) ? numberType(table, Sql.column(i)) : types.typeSeen(i);
+                !types.isUnsized(i)
+                    ? types.typeSeen(i)
+                    : hasFractions(table, Sql.column(i))
+                        ? types.fractionsSeen(i)
+                        : UnsizedNumbers.WHOLE;
             columns.set(i, new Column(columns.get(i).name(), type));
             embedded
                 .get()
@@ -161,16 +159,14 @@ final class RemoteDatabase implements Database {
         });
   }
 
-  private ColumnType numberType(String table, String text) {
+  private boolean hasFractions(String table, String text) {
     return embedded
-            .get()
-            .exists(
-                "SELECT 1 FROM "
-                    + table
-                    + " WHERE NOT "
-                    + DUCKDB.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"))
-        ? ColumnType.DOUBLE
-        : RemoteTypes.WHOLE;
+        .get()
+        .exists(
+            "SELECT 1 FROM "
+                + table
+                + " WHERE NOT "
+                + DUCKDB.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.sunstone.sql.CaseTwins;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.ParsedSql;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Tokens;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -83,7 +84,7 @@ final class RemoteSql {
       if (wholeSource == null || tables.stream().anyMatch(table -> where(table).isPresent())) {
         return Optional.empty();
       }
-      respelled = sql;
+      respelled = Tokens.withoutComments(sql);
     }
     List<Object> values = new ArrayList<>();
     String marked =
@@ -219,8 +220,17 @@ final class RemoteSql {
     private String relation(Table table, Set<Table> whole) throws SqlParseException {
       Optional<String> where = where(table).filter(unused -> !whole.contains(table));
       if (where.isPresent()) {
+        String shown =
+            table.origin().filter(RemoteTable::isPartlyGranted).isPresent()
+                ? Sql.list(Column.names(table.columns()), Sql::name)
+                : "*";
         String select =
-            "SELECT * FROM " + table.qualifiedName() + " WHERE " + Sql.enclose(where.get());
+            "SELECT "
+                + shown
+                + " FROM "
+                + table.qualifiedName()
+                + " WHERE "
+                + Sql.enclose(where.get());
         return Sql.enclose(of(select, catalog.defaultSchema(), Sets.union(whole, Set.of(table))));
       }
       // A view of the database has to see its tables restricted, as every other reader does.

@@ -3,8 +3,6 @@ package dev.sunstone.source;
 import com.google.common.base.Suppliers;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.ColumnType;
-import dev.sunstone.engine.Engine;
-import dev.sunstone.engine.Session;
 import dev.sunstone.engine.Vendor;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
@@ -12,13 +10,13 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.sql.CaseTwins;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Tokens;
-import java.sql.ResultSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +29,8 @@ final class RemoteTable extends Table {
   private final String shownAs;
   private final boolean isView;
   private final Supplier<Dataset> dataset = Suppliers.memoize(this::readDataset);
+  private final Supplier<Optional<List<String>>> granted = Suppliers.memoize(this::readGrants);
+  private final Map<Integer, Optional<String>> comparisons = new HashMap<>();
   private final Supplier<RemoteTypes> types = Suppliers.memoize(this::readTypes);
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
 
@@ -74,7 +74,8 @@ final class RemoteTable extends Table {
 
   @Override
   public List<String> primaryKey() {
-    return database.primaryKey(ownSchema, toString());
+    List<String> key = database.primaryKey(ownSchema, toString());
+    return granted.get().filter(some -> !some.containsAll(key)).isPresent() ? List.of() : key;
   }
 
   @Override
@@ -126,7 +127,7 @@ final class RemoteTable extends Table {
         ? Constraints.NONE
         : Constraints.read(
             database.session(),
-            "SELECT * FROM " + ownName() + " WHERE 1 = 0",
+            selectAll() + " WHERE 1 = 0",
             database.hasSchemas() ? ownSchema : null,
             toString(),
             schema -> schemaNames().getOrDefault(schema, schema));
@@ -157,8 +158,46 @@ final class RemoteTable extends Table {
   }
 
   @Override
-  boolean comparesOtherwise(int column) {
-    return types.get().isForeignText(column);
+  Optional<String> ownComparison(int position) {
+    Column column = columns().get(position);
+    return comparisons.computeIfAbsent(
+        position,
+        absent ->
+            column.type().isText()
+                ? new Collations(database, ownName())
+                    .of(CaseTwins.plain(column.name()), types.get().typeName(position))
+                : Optional.empty());
+  }
+
+  /** Whether the login may read only some of the columns. */
+  boolean isPartlyGranted() {
+    return granted.get().isPresent();
+  }
+
+  /** A query of all that the login may read of the table, in its database's SQL. */
+  String selectAll() {
+    return "SELECT "
+        + granted.get().map(some -> Sql.list(some, database::quote)).orElse("*")
+        + " FROM "
+        + ownName();
+  }
+
+  /** A column in the select list that copies it. MariaDB prints a FLOAT rounded to six digits. */
+  String copied(int column, UnaryOperator<String> quote) {
+    String cell = quote.apply(columns().get(column).name());
+    return database.vendor() == Vendor.MARIADB && columns().get(column).type().isSingle()
+        ? "(" + cell + " + 0E0)"
+        : cell;
+  }
+
+  /** Why a view's definition, run by the login, may not give the view's rows. */
+  Optional<String> otherRows() {
+    return RowSecurity.seenOtherwise(database.session(), ownSchema, toString())
+        .map(table -> "runs as its owner, to whom row security may show other rows of " + table);
+  }
+
+  private Optional<List<String>> readGrants() {
+    return ColumnGrants.of(database.session(), ownSchema, toString());
   }
 
   @Override
@@ -212,7 +251,7 @@ final class RemoteTable extends Table {
   }
 
   private Optional<ViewDefinition> readDefinition() {
-    return isView
+    return isView && otherRows().isEmpty()
         ? ViewDefinition.read(database.session(), ownSchema, toString())
         : Optional.empty();
   }
@@ -226,43 +265,32 @@ final class RemoteTable extends Table {
 
   /** Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`. */
   private RemoteTypes readTypes() {
-    return database.describe("SELECT * FROM " + ownName() + " WHERE 1 = 0", List.of());
+    return database.describe(selectAll() + " WHERE 1 = 0", List.of());
   }
 
   private List<Column> readColumns() {
     List<Column> own = types.get().columns();
     List<String> names = CaseTwins.apart(Column.names(own));
     return IntStream.range(0, own.size())
-        .mapToObj(
-            i ->
-                new Column(
-                    names.get(i),
-                    types.get().isUnsized(i)
-                            && database.holdsOnlyWholeNumbers(ownName(), own.get(i).name())
-                        ? RemoteTypes.WHOLE
-                        : undeclaredType(own.get(i)).orElse(own.get(i).type())))
+        .mapToObj(i -> new Column(names.get(i), typeOf(i)))
         .toList();
   }
 
-  /** SQLite's driver calls a column NUMERIC if it was declared with no type, whatever it holds. */
-  private Optional<ColumnType> undeclaredType(Column column) {
-    Session session = database.session();
-    if (database.vendor() != Vendor.SQLITE
-        || !column.type().isFloat()
-        || !session.read(
-            "SELECT 1 FROM pragma_table_info(?) WHERE name = ? AND type = ''",
-            List.of(toString(), column.name()),
-            ResultSet::next)) {
-      return Optional.empty();
+  private ColumnType typeOf(int position) {
+    Column column = types.get().columns().get(position);
+    ColumnContents contents = new ColumnContents(database, ownName(), column.name());
+    if (types.get().isUnsized(position)) {
+      return contents.ofUnsized();
     }
-    List<String> held =
-        session.read(
-            "SELECT DISTINCT typeof(" + database.quote(column.name()) + ") FROM " + ownName(),
-            List.of(),
-            rows -> Engine.all(rows, row -> row.getString(1)));
-    return Optional.of(
-        held.contains("text") || held.contains("blob")
-            ? ColumnType.TEXT
-            : held.contains("real") ? ColumnType.DOUBLE : ColumnType.BIGINT);
+    // SQLite's driver calls a column NUMERIC if it was declared with no type, whatever it holds.
+    return database.vendor() == Vendor.SQLITE && column.type().isFloat()
+        ? contents.ofSqlite(
+            database
+                .session()
+                .read(
+                    "SELECT type FROM pragma_table_xinfo(?) WHERE name = ?",
+                    List.of(toString(), column.name()),
+                    row -> row.next() ? row.getString(1) : ""))
+        : column.type();
   }
 }

@@ -12,10 +12,11 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.util.Util;
@@ -30,18 +31,15 @@ final class RemoteTypes {
   private static final Set<Integer> BINARY =
       Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
-  /**
-   * For numbers of no declared size that are all whole. They may be long identifiers, which a
-   * DOUBLE would merge.
-   */
-  static final ColumnType WHOLE = new ColumnType("DECIMAL(38,0)");
-
   private final Vendor vendor;
-  private final Set<Integer> foreignText = new HashSet<>();
+  private final List<String> typeNames = new ArrayList<>();
+  private final Map<Integer, UnsizedNumbers> numbersSeen = new HashMap<>();
   private final List<Column> columns = new ArrayList<>();
   private final List<Integer> jdbcTypes = new ArrayList<>();
   private final List<CellReader> readers = new ArrayList<>();
   private final SetMultimap<Integer, Class<?>> classesSeen = HashMultimap.create();
+
+  private boolean isWatching;
 
   private interface CellReader {
     @Nullable String read(ResultSet row, int column) throws SQLException;
@@ -53,13 +51,7 @@ final class RemoteTypes {
       String type = vendor == Vendor.SQLITE ? sqliteType(result, i) : type(result, i);
       columns.add(new Column(result.getColumnLabel(i), new ColumnType(type)));
       jdbcTypes.add(result.getColumnType(i));
-      // MariaDB ignores case and trailing spaces, and an enum or an array has an order of its own.
-      if (type.equals("VARCHAR")
-          && (vendor == Vendor.MARIADB
-              || !String.valueOf(result.getColumnTypeName(i))
-                  .matches("(?i).*(char|text|clob|string).*"))) {
-        foreignText.add(i - 1);
-      }
+      typeNames.add(String.valueOf(result.getColumnTypeName(i)));
       readers.add(reader(result.getColumnType(i)));
     }
   }
@@ -68,9 +60,9 @@ final class RemoteTypes {
     return columns;
   }
 
-  /** Whether a column is text in the engine, but compares in some other way in its database. */
-  boolean isForeignText(int column) {
-    return foreignText.contains(column);
+  /** The name that the database gives a column's type. */
+  String typeName(int column) {
+    return typeNames.get(column);
   }
 
   /** Whether a column is an exact number that no DECIMAL is sure to hold. */
@@ -95,9 +87,23 @@ final class RemoteTypes {
   ColumnType typeSeen(int column) {
     Set<Class<?>> seen = classesSeen.get(column + 1);
     if (Set.of(Integer.class, Long.class, Double.class).containsAll(seen)) {
-      return seen.contains(Double.class) ? ColumnType.DOUBLE : ColumnType.BIGINT;
+      return seen.contains(Double.class) ? fractionsSeen(column) : ColumnType.BIGINT;
     }
     return ColumnType.TEXT;
+  }
+
+  /** The type of the numbers of no declared size that a column held, if some had a fraction. */
+  ColumnType fractionsSeen(int column) {
+    return numbers(column + 1).withFractions(columns.get(column).name());
+  }
+
+  private UnsizedNumbers numbers(int jdbcColumn) {
+    return numbersSeen.computeIfAbsent(jdbcColumn, absent -> new UnsizedNumbers());
+  }
+
+  /** Has the numbers that {@link #next} reads noted, for {@link #fractionsSeen}. */
+  void watchNumbers() {
+    isWatching = true;
   }
 
   /** Reads the next row as text, and tells whether there was one. */
@@ -105,7 +111,11 @@ final class RemoteTypes {
     cells.clear();
     boolean found = rows.next();
     for (int i = 0; found && i < readers.size(); i++) {
-      cells.add(readers.get(i).read(rows, i + 1));
+      String cell = readers.get(i).read(rows, i + 1);
+      if (isWatching && cell != null && isUnsized(i)) {
+        numbers(i + 1).add(cell, true);
+      }
+      cells.add(cell);
     }
     return found;
   }
@@ -118,6 +128,9 @@ final class RemoteTypes {
         if (cell != null) {
           classesSeen.put(i, cell.getClass());
         }
+        if (isWatching && cell instanceof Number) {
+          numbers(i).add(cell.toString(), !(cell instanceof Double));
+        }
         return cell instanceof byte[] bytes ? hex(bytes) : Objects.toString(cell, null);
       };
     }
@@ -127,6 +140,10 @@ final class RemoteTypes {
           row.getObject(i) instanceof Timestamp moment
               ? moment.toInstant().toString()
               : row.getString(i);
+    }
+    if (vendor == Vendor.MARIADB && jdbcType == Types.REAL) {
+      // As text, the driver rounds it to six digits too.
+      return (row, i) -> Objects.toString(row.getObject(i), null);
     }
     return BINARY.contains(jdbcType) ? (row, i) -> hex(row.getBytes(i)) : ResultSet::getString;
   }
@@ -172,7 +189,7 @@ final class RemoteTypes {
       default ->
           name.contains("INT")
               ? "BIGINT"
-              : name.matches("(REAL|FLOA|DOUB|NUMERIC|DECIMAL).*") ? "DOUBLE" : "VARCHAR";
+              : name.matches("(REAL|FLOA|DOUB|NUM|DEC).*") ? "DOUBLE" : "VARCHAR";
     };
   }
 

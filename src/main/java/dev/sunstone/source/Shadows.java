@@ -63,7 +63,7 @@ final class Shadows {
     for (Table table : named) {
       String rows = relation.apply(table);
       if (!(table instanceof InPlaceTable own
-          && rows.equals(own.stored())
+          && rows.equals(own.ownName())
           && isFoundUnaided(own))) {
         shadows.add(
             engine.dialect().withItem(Sql.name(table.name()), "SELECT * FROM " + rows, false));

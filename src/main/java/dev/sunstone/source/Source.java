@@ -8,6 +8,7 @@ import dev.sunstone.engine.Confinement;
 import dev.sunstone.engine.DuckDbEngine;
 import dev.sunstone.engine.Engine;
 import dev.sunstone.engine.RemoteEngine;
+import dev.sunstone.engine.Session;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -19,6 +20,7 @@ import dev.sunstone.sql.CaseTwins;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.TableNames;
+import dev.sunstone.sql.Tokens;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,12 +28,14 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
 public abstract class Source implements AutoCloseable {
@@ -88,6 +92,7 @@ public abstract class Source implements AutoCloseable {
                                       origins, links, catalog, database, engine, warnings)))
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
+      new Snapshots(source.catalog, warnings).hold(product, source.inputs, links::sql);
       return source;
     } catch (RuntimeException e) {
       origins.close();
@@ -125,6 +130,8 @@ public abstract class Source implements AutoCloseable {
         links.sql(
             port.isFromClient() ? port.with(ClientSql.admit(port.sql(), forbidden.get())) : port);
     guardInheritance(query);
+    new ShadowedPorts(links, warnings)
+        .warn(links.root(), port, table -> inputs.containsKey(own(table)));
     return query;
   }
 
@@ -132,15 +139,12 @@ public abstract class Source implements AutoCloseable {
   public final Reads reads(Product owner, Text sql) {
     Reads named = links.reads(owner, sql.value());
     return new Reads(
-        ImmutableSet.copyOf(
-            named.tables().stream()
-                .map(
-                    table ->
-                        catalog
-                            .resolve(List.of(table.schema(), table.name()), table.schema())
-                            .orElse(table))
-                .toList()),
-        named.ports());
+        ImmutableSet.copyOf(named.tables().stream().map(this::own).toList()), named.ports());
+  }
+
+  /** A table of {@link Links}, which are those of before the source was evaluated in place. */
+  private Table own(Table table) {
+    return catalog.resolve(List.of(table.schema(), table.name()), table.schema()).orElse(table);
   }
 
   /** The port that a query reads, if it reads nothing else. */
@@ -202,7 +206,52 @@ public abstract class Source implements AutoCloseable {
   /**
    * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
    */
-  public void warnIfComparedOtherwise(Table table, String check, String sql) {}
+  public final void warnIfComparedOtherwise(Table table, String check, String sql) {
+    ownComparisons(table, sql)
+        .forEach(
+            how ->
+                warnings.add(
+                    "source-differs",
+                    "Check "
+                        + check
+                        + " compares text letter by letter, where the source compares "
+                        + how
+                        + "."));
+  }
+
+  /**
+   * The columns that the SQL names and the source compares unlike the engine, each with its rule.
+   */
+  public final List<String> ownComparisons(Table table, String sql) {
+    Set<String> named = Tokens.names(sql);
+    List<String> names = Column.names(table.columns());
+    return Util.range(names.size()).stream()
+        .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
+        .flatMap(
+            i ->
+                table
+                    .ownComparison(i)
+                    .map(rule -> table + "." + CaseTwins.plain(names.get(i)) + " by " + rule)
+                    .stream())
+        .toList();
+  }
+
+  /**
+   * SQL over {@link #rowsWithVerdicts} for a value that is equal, and sorts, as the source says
+   * that a column's cells do. It must be asked for first. There is none if the engine cannot
+   * follow.
+   */
+  public Optional<String> asCompared(Table table, int column) {
+    return Optional.of(Sql.name(table.columns().get(column).name()));
+  }
+
+  /**
+   * The functions that the SQL calls, and that mean something else in the engine than in the
+   * source.
+   */
+  public List<String> differingFunctions(String sql) {
+    return List.of();
+  }
 
   /** What a database returns for a query that the engine runs on a copy, if it can run it. */
   public Optional<Staged> resultOfOriginal(Text query) {
@@ -223,16 +272,28 @@ public abstract class Source implements AutoCloseable {
   /** The columns of a port, or an error that says what is wrong with it. */
   public final List<Column> describe(Text query, String reached) {
     try {
+      requireGrants(reached);
       return engine().describe(Sql.enclose(runnable(reached)));
     } catch (Problem refusal) {
       throw SqlFault.explain(refusal, query, catalog);
     }
   }
 
+  /** Fails if what has been read so far may not be one state of the source. */
+  public final void requireSnapshotHeld() {
+    origins.sessions().forEach(Snapshots::requireHeld);
+  }
+
+  /** A run ends here, so this is the last moment at which its numbers can be withdrawn. */
   @Override
   public void close() {
-    origins.close();
+    try (Origins closing = origins) {
+      closing.sessions().stream().filter(Session::isUsable).forEach(Snapshots::requireHeld);
+    }
   }
+
+  /** Fails if the SQL reads what the login may not. */
+  void requireGrants(String reached) {}
 
   final Origins origins() {
     return origins;

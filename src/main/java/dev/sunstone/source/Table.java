@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A table or view of the source, under the name that the product's SQL uses for it. */
 public abstract class Table {
@@ -20,6 +21,8 @@ public abstract class Table {
   private UnaryOperator<String> link = sql -> sql;
   private String name;
   private boolean isUpstream;
+  private @Nullable Boolean isReadable;
+  private String qualifier = "";
 
   Table(String schema, String name) {
     this.schema = schema;
@@ -37,6 +40,17 @@ public abstract class Table {
 
   final void rename(String apartFromTwins) {
     name = apartFromTwins;
+  }
+
+  /** Its name in its own product, with its schema unless that is the default one. */
+  public final String fullName() {
+    return qualifier + name;
+  }
+
+  final void qualifyOutside(String defaultSchema) {
+    if (!isUpstream) {
+      qualifier = schema.equals(defaultSchema) ? "" : schema + ".";
+    }
   }
 
   /** Moves the table to a schema that keeps it apart from another product's. */
@@ -61,6 +75,19 @@ public abstract class Table {
 
   /** The columns, under their names in the engine. */
   public abstract List<Column> columns();
+
+  /** Whether its columns can be had. A view may be broken, a file malformed, or a grant missing. */
+  boolean isReadable() {
+    if (isReadable == null) {
+      try {
+        isReadable = !columns().isEmpty();
+      } catch (Problem broken) {
+        broken.rethrowIfOutage();
+        isReadable = false;
+      }
+    }
+    return isReadable;
+  }
 
   /** The key that the database enforces, or none. */
   public List<String> primaryKey() {
@@ -111,14 +138,14 @@ public abstract class Table {
     return true;
   }
 
-  /** Whether the table's database compares this column in another way than the engine does. */
-  boolean comparesOtherwise(int column) {
-    return false;
+  /** Words for the rule by which the table's database compares a column, if the engine lacks it. */
+  Optional<String> ownComparison(int column) {
+    return Optional.empty();
   }
 
   /** Whether the column may compare by rules of its own, and not as its type does. */
   public boolean isCollated(int column) {
-    return isView() || !travelsAsText(column) || comparesOtherwise(column);
+    return isView() || !travelsAsText(column) || ownComparison(column).isPresent();
   }
 
   /** Whether some rows may also be read as those of the other table. */
@@ -164,7 +191,9 @@ public abstract class Table {
     return Names.find(
         wanted,
         Sql.map(columns(), c -> CaseTwins.plain(c.name())),
-        "table " + this + " has no column");
+        origin().filter(RemoteTable::isPartlyGranted).isPresent()
+            ? "the login has a grant on only some columns of " + this + ", and not on"
+            : "table " + this + " has no column");
   }
 
   @Override

@@ -86,7 +86,13 @@ public final class Tap {
     List<ColumnType> types = wanted.stream().map(i -> columns().get(i).type()).toList();
     String scratch = engine.createOnDisk(types);
     database.copy(
-        "SELECT " + Sql.list(wanted, this::column) + " FROM " + from, values, types, scratch);
+        "SELECT "
+            + Sql.list(wanted, i -> table.copied(i, name -> database.quote(CaseTwins.plain(name))))
+            + " FROM "
+            + from,
+        values,
+        types,
+        scratch);
     return scratch;
   }
 

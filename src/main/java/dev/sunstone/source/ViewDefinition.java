@@ -28,6 +28,9 @@ record ViewDefinition(String sql, String home) {
               .map(sql -> session.vendor() == Vendor.SQLITE ? Tokens.afterFirstAs(sql) : sql)
               .map(sql -> new ViewDefinition(Tokens.withStandardQuotes(sql), schema));
     } catch (Problem noSuchCatalogue) {
+      if (session.vendor() != Vendor.OTHER && session.vendor() != Vendor.CALCITE) {
+        noSuchCatalogue.rethrowIfOutage();
+      }
       return Optional.empty();
     }
   }

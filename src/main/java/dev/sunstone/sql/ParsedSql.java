@@ -44,7 +44,8 @@ public record ParsedSql(String text, SqlNode tree) {
    * @param columns names, in lower case, that are to be quoted if Calcite reserves them
    */
   public static ParsedSql parse(String sql, Set<String> columns) throws SqlParseException {
-    String text = respell(Tokens.withStandardQuotes(sql));
+    // Calcite's comments do not nest.
+    String text = respell(Tokens.withStandardQuotes(Tokens.withoutComments(sql)));
     for (int attempt = 0; ; attempt++) {
       try {
         return new ParsedSql(text, SqlParser.create(text, CONFIG).parseQuery());

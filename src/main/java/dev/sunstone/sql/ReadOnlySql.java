@@ -42,20 +42,23 @@ public final class ReadOnlySql {
   /** A condition or a list of expressions. */
   public static Text fragment(Text sql) {
     List<Token> tokens = tokens(sql);
-    Deque<Token> open = new ArrayDeque<>();
+    Deque<Integer> open = new ArrayDeque<>();
+    boolean startsStatement = false;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       if (token.is(";")) {
         throw fault(sql, token, "`%s` starts a second statement. Give one SELECT only.");
       }
-      if (writes(tokens, i)) {
+      if (writes(tokens, i, startsStatement)) {
         throw fault(sql, token, "`%s` would write, and Sunstone only reads. Give a plain SELECT.");
       }
       if (token.is("'") || token.is("\"")) {
         throw fault(sql, token, "the quote %s is never closed. Close it.");
       }
+      startsStatement =
+          opensWithEntry(tokens, token.is(")") && !open.isEmpty() ? open.element() : i);
       if (token.is("(")) {
-        open.push(token);
+        open.push(i);
       } else if (token.is(")") && open.poll() == null) {
         throw fault(sql, token, "`%s` closes nothing. Remove it.");
       }
@@ -64,25 +67,34 @@ public final class ReadOnlySql {
       }
     }
     if (!open.isEmpty()) {
-      throw fault(sql, open.pop(), "`%s` is never closed. Close it.");
+      throw fault(sql, tokens.get(open.pop()), "`%s` is never closed. Close it.");
     }
     return sql;
   }
 
-  /** DuckDB and PostgreSQL let a WITH clause write, so the first word does not settle it. */
-  private static boolean writes(List<Token> tokens, int at) {
-    Token token = tokens.get(at);
-    List<Token> rest = tokens.subList(at + 1, tokens.size());
-    boolean startsStatement = at > 0 && (tokens.get(at - 1).is("(") || tokens.get(at - 1).is(")"));
-    if (startsStatement && !rest.isEmpty() && rest.get(0).isName()) {
-      if (token.is("update")) {
-        return rest.stream().anyMatch(later -> later.is("set"));
-      }
-      if (token.is("delete") || token.is("truncate") || token.is("copy")) {
-        return tokens.get(at - 1).is("(") || tokens.get(0).is("with");
-      }
+  /**
+   * DuckDB and PostgreSQL let a WITH clause write, so the first word does not settle it. But only
+   * there can a statement start. Anywhere else these words are names.
+   *
+   * @param startsStatement whether the token opens or follows the body of a WITH entry
+   */
+  private static boolean writes(List<Token> tokens, int at, boolean startsStatement) {
+    String word = Tokens.lowerCase(tokens, at);
+    if (word.equals("into")) {
+      boolean namesUnpivoted =
+          Tokens.lowerCase(tokens, at + 1).equals("name")
+              && Tokens.lowerCase(tokens, at + 3).matches("values?");
+      boolean isName =
+          Tokens.lowerCase(tokens, at - 1).equals("as")
+              || (Tokens.lowerCase(tokens, at - 1).equals(".")
+                  && !Tokens.lowerCase(tokens, at - 2).matches("\\d.*"));
+      return !namesUnpivoted && !isName;
     }
-    return token.is("into");
+    return startsStatement && word.matches("update|delete|truncate|copy");
+  }
+
+  private static boolean opensWithEntry(List<Token> tokens, int at) {
+    return tokens.get(at).is("(") && Tokens.lowerCase(tokens, at - 1).matches("as|materialized");
   }
 
   /** SQL that is short enough to be looked at. */

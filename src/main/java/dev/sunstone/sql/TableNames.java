@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,17 @@ public final class TableNames {
     TableNames names = new TableNames(sql, relation);
     IntStream.range(0, names.tokens.size()).forEach(names::visit);
     return Tokens.rewrite(sql, token -> names.edits.getOrDefault(token, token.text()));
+  }
+
+  /** Every name, in lower case, but those that only give an alias or qualify another name. */
+  public static Set<String> candidates(String sql) {
+    List<Token> tokens = Tokens.of(sql);
+    return IntStream.range(0, tokens.size())
+        .filter(at -> tokens.get(at).isName())
+        .filter(at -> !Tokens.lowerCase(tokens, at - 1).equals("as"))
+        .filter(at -> !Tokens.lowerCase(tokens, at + 1).equals("."))
+        .mapToObj(at -> tokens.get(at).name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
   /** Whether the token after a table's name gives it an alias. */

@@ -20,9 +20,9 @@ public final class Tokens {
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          (?<skip> \\s++ | --[^\\n]*+ | /\\*.*?\\*/ )
+          (?<skip> \\s++ | --[^\\n\\r]*+ )
           | (?<STRING> [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '(?:[^']++|'')*+'
-                     | \\$(?<tag>[a-zA-Z_]*+)\\$.*?\\$\\k<tag>\\$ )
+                     | \\$(?<tag>(?:[a-zA-Z_]\\w*+)?)\\$.*?\\$\\k<tag>\\$ )
           | (?<NAME> "(?:[^"]++|"")*+" | `(?:[^`;]++|``)*+` )
           | (?<PARAMETER> (?<![\\p{L}\\p{N}_'"\\]:]):[\\p{L}_][\\p{L}\\p{N}_]*+ )
           | (?<WORD> [\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_$]*+ )
@@ -35,7 +35,8 @@ public final class Tokens {
   public static List<Token> of(String sql) {
     List<Token> tokens = new ArrayList<>();
     Matcher match = TOKEN.matcher(sql);
-    while (match.find()) {
+    BlockComments comments = new BlockComments(sql);
+    for (int at = comments.skip(0); match.find(at); at = comments.skip(match.end())) {
       if (match.group("skip") == null) {
         tokens.add(new Token(kind(match), match.group(), match.start(), match.end()));
       }

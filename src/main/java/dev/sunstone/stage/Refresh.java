@@ -6,14 +6,17 @@ import dev.sunstone.engine.Activity;
 import dev.sunstone.engine.DuckDbEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Check;
+import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.Catalog;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.StageFacts;
+import dev.sunstone.source.Table;
 import dev.sunstone.source.Tap;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
@@ -21,6 +24,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -70,6 +74,7 @@ public final class Refresh {
                         .toList();
                 List<Refreshed.OfTable> counted =
                     steps.stream().map(step -> count(step, engine)).toList();
+                source.requireSnapshotHeld();
                 write(steps, facts(contents, source), known, engine);
                 return counted;
               });
@@ -113,10 +118,24 @@ public final class Refresh {
                                 check.name() == null
                                     ? table + "." + check.rule().type()
                                     : check.name().value(),
-                                check.rule() instanceof Check.Consistency rule
-                                    ? rule.condition().value()
-                                    : Sql.list(
-                                        check.columns(), column -> Sql.name(column.value())))));
+                                compared(table, input, check))));
+  }
+
+  /** SQL that names the columns which a check compares. */
+  private static String compared(Table table, Input input, Check check) {
+    Function<List<Text>, String> names =
+        columns -> Sql.list(columns, column -> Sql.name(column.value()));
+    if (check.rule() instanceof Check.Consistency rule) {
+      return rule.condition().value();
+    } else if (check.rule() instanceof Check.Unique) {
+      return input.key().isEmpty()
+          ? Sql.list(table.primaryKey(), Sql::name)
+          : names.apply(input.key());
+    }
+    return names.apply(
+        check.rule() instanceof Check.Dependency rule
+            ? Sql.concat(check.columns(), rule.determinedBy())
+            : check.columns());
   }
 
   private PortRows earlierRows(DuckDbEngine engine) {

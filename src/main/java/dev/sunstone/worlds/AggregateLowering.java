@@ -1,7 +1,7 @@
 package dev.sunstone.worlds;
 
+import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.plan.Aggregation;
-import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +32,7 @@ final class AggregateLowering {
   /** The node's attributes, and then the number of the row's grouping set. */
   Relation lower() {
     boolean ordered =
-        calls.stream().anyMatch(call -> OpenChoices.dependsOnOrder(call.getAggregation()));
+        calls.stream().anyMatch(call -> OrderDependence.mattersTo(call.getAggregation()));
     Relation input = query.name(lowering.lower(node.input(), ordered));
     List<Block> sets = new ArrayList<>();
     for (ImmutableBitSet set : node.groupingSets()) {

@@ -2,8 +2,8 @@ package dev.sunstone.worlds;
 
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Dialect;
+import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.parse.SourceAggregate;
-import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
@@ -60,7 +60,7 @@ record AggregateSql(Dialect dialect) {
       return "%s(%s) WITHIN GROUP (ORDER BY %s)%s"
           .formatted(function, arguments, Sql.list(order), filter);
     }
-    if (OpenChoices.dependsOnOrder(call.getAggregation())) {
+    if (OrderDependence.mattersTo(call.getAggregation())) {
       // With DISTINCT, only the argument itself may give the order.
       order =
           Sql.concat(

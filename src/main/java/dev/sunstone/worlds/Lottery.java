@@ -7,7 +7,6 @@ import dev.sunstone.label.TrueValues;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.sql.Sql;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * The tables from which one column's values are drawn.
@@ -47,11 +46,7 @@ final class Lottery {
   Lottery(Engine engine, InputColumn column, long seed) {
     this.dialect = engine.dialect();
     this.column = column;
-    this.salt =
-        dialect.string(
-            seed
-                + " "
-                + (column.table().table().name() + "." + column.name()).toLowerCase(Locale.ROOT));
+    this.salt = dialect.string(seed + " " + column.table().drawName(column.position()));
     TrueValues values = column.table().trueValues(column.position());
     skipsOwn = values.mayHoldOwn();
     String line = values.areAlike() ? engine.view(line(values)) : engine.store(line(values));

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 
@@ -45,6 +46,9 @@ public final class Rerun {
   private final Labels labels;
   private final Draws draws;
   private final int count;
+
+  /** Where one batch holds every repair, all ports share it. */
+  private final Map<LabelledTable, String> repairs = new HashMap<>();
 
   public Rerun(Source source, Labels labels, Draws draws, int count) {
     this.engine = source.engine();
@@ -191,18 +195,22 @@ public final class Rerun {
     if (flagged.isEmpty()) {
       return kept;
     }
-    String drawn = engine.store(draws.repairs(table, flagged, batch, List.of()));
-    scratch.add(drawn);
+    Supplier<String> draw = () -> engine.store(draws.repairs(table, flagged, batch, List.of()));
+    boolean isOnlyBatch = batch.equals(new Batch(0, count));
+    String drawn = isOnlyBatch ? repairs.computeIfAbsent(table, absent -> draw.get()) : draw.get();
+    if (!isOnlyBatch) {
+      scratch.add(drawn);
+    }
     String cells =
         Sql.list(columns, column -> (flagged.contains(column) ? "d." : "r.") + Sql.column(column));
     return bit -> {
-      String repairs =
+      String copies =
           "SELECT %s FROM %s AS r JOIN %s AS d ON d.id = r.id WHERE (d.bit & %s) <> 0"
               .formatted(cells, rows, drawn, bit);
       // PostgreSQL would join them anew for each run of a correlated sub-query.
       return kept.apply(bit)
           + " UNION ALL "
-          + (engine.keepsRows() ? repairs : "SELECT * FROM " + engine.store(repairs));
+          + (engine.keepsRows() ? copies : "SELECT * FROM " + engine.store(copies));
     };
   }
 }

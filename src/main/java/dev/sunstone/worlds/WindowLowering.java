@@ -1,10 +1,10 @@
 package dev.sunstone.worlds;
 
 import dev.sunstone.engine.Dialect;
+import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.parse.Unplannable;
 import dev.sunstone.plan.ExpressionSql;
-import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Sql;
 import java.util.List;
@@ -24,7 +24,6 @@ import org.apache.calcite.util.Util;
 final class WindowLowering {
   private static final Set<String> BY_PEERS =
       Set.of("rank", "dense_rank", "percent_rank", "cume_dist");
-  private static final Set<String> BY_PLACE = Set.of("row_number", "ntile", "lag", "lead");
 
   private WindowLowering() {}
 
@@ -32,7 +31,7 @@ final class WindowLowering {
   static boolean breaksTies(Windowing window) {
     return window.calls().stream()
         .anyMatch(
-            call -> call.getWindow().isRows() || OpenChoices.dependsOnOrder(call.getOperator()));
+            call -> call.getWindow().isRows() || OrderDependence.mattersTo(call.getOperator()));
   }
 
   static Block lower(Query query, Windowing window, Block input) {
@@ -57,14 +56,15 @@ final class WindowLowering {
         Sql.map(
             window.orderKeys,
             key -> Ordering.key(sql.of(key.left), key.getDirection(), key.getNullDirection()));
-    boolean framed = !BY_PEERS.contains(function) && !BY_PLACE.contains(function);
+    boolean framed =
+        !BY_PEERS.contains(function) && !OrderDependence.readsPlace(call.getOperator());
     List<String> argumentOrder = List.of();
-    if (BY_PLACE.contains(function)
+    if (OrderDependence.readsPlace(call.getOperator())
         || (framed
             && window.isRows()
             && window.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER)) {
       order = Sql.concat(order, rows.identity());
-    } else if (framed && OpenChoices.dependsOnOrder(call.getOperator())) {
+    } else if (framed && OrderDependence.mattersTo(call.getOperator())) {
       // One more sort key would change which rows are peers, and so the frame.
       if (rows.dialect().has(Dialect.Habit.ORDERS_WINDOW_ARGUMENTS)) {
         argumentOrder =

@@ -84,6 +84,14 @@ class ExplainTest {
         .isTrue();
   }
 
+  @Test
+  void aNodeWithoutCountsSaysWhy() {
+    assertThat(node(plan(LOW, "--method", "rerun", "--worlds", 1), "Scan").get("note").asText())
+        .contains("No counts: `rerun`");
+    assertThat(Cli.run("explain", product, "--sql", LOW, "--method", "rerun", "--worlds", 1).out())
+        .containsOnlyOnce("No counts");
+  }
+
   private JsonNode plan(String sql, Object... options) {
     return Cli.json("explain", product, "--sql", sql, options).port().get("plan");
   }

@@ -35,6 +35,7 @@ class BlameAndRowsAgreeTest {
     JsonNode worlds = Cli.json("blame", product, "--method", "worlds", WORLDS).tree();
     Cli rerun = Cli.json("blame", product, "--method", "rerun", WORLDS);
 
+    assertThat(rerun.ports().values()).filteredOn(port -> port.has("error")).hasSizeLessThan(2);
     assertThat(gains(worlds, rerun)).isNotEmpty().isEqualTo(gains(rerun.tree(), rerun));
   }
 
@@ -43,24 +44,27 @@ class BlameAndRowsAgreeTest {
   void theRowsAddUpToTheCounts(long seed) throws Exception {
     Path product = product(seed);
 
-    Maps.filterValues(
+    Map<String, JsonNode> run =
+        Maps.filterValues(
             Cli.json("assess", product, "--method", "worlds", WORLDS).ports(),
-            port -> !port.has("error"))
-        .forEach(
-            (name, port) -> {
-              double[] sums = new double[4];
-              for (JsonNode row :
-                  Cli.json("rows", product, "--port", name, "--all", "--method", "worlds", WORLDS)
-                      .tree()) {
-                String type = row.get("_type").asText();
-                sums[
-                        type.equals("found")
-                            ? row.get("_track").asText().isEmpty() ? 0 : 1
-                            : Cli.COUNTS.indexOf(type)] +=
-                    row.get("_coef").asDouble();
-              }
-              assertThat(sums).as("port " + name).containsExactly(Cli.counts(port), within(1e-9));
-            });
+            port -> !port.has("error"));
+
+    assertThat(run).hasSizeGreaterThanOrEqualTo(PORTS - 1);
+    run.forEach(
+        (name, port) -> {
+          double[] sums = new double[4];
+          for (JsonNode row :
+              Cli.json("rows", product, "--port", name, "--all", "--method", "worlds", WORLDS)
+                  .tree()) {
+            String type = row.get("_type").asText();
+            sums[
+                    type.equals("found")
+                        ? row.get("_track").asText().isEmpty() ? 0 : 1
+                        : Cli.COUNTS.indexOf(type)] +=
+                row.get("_coef").asDouble();
+          }
+          assertThat(sums).as("port " + name).containsExactly(Cli.counts(port), within(1e-9));
+        });
   }
 
   private Path product(long seed) throws Exception {

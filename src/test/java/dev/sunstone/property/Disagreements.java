@@ -13,20 +13,21 @@ import java.util.Map;
 
 /** Finds the ports on which {@code worlds} and {@code rerun} differ. */
 final class Disagreements {
-  private static final int WORLDS = 3;
 
   private Disagreements() {}
 
   /**
    * Describes each such port. The engine itself refuses some generated SQL, but must run {@code
-   * leastRun} ports.
+   * leastRun} ports. From 8 worlds on, most must have an interval to compare too.
    */
-  static List<String> in(RandomProduct product, Path file, long seed, int leastRun) {
+  static List<String> in(RandomProduct product, Path file, long seed, int count, int leastRun) {
     Map<String, JsonNode> worlds =
-        Cli.json("assess", file, "--method", "worlds", "--worlds", WORLDS, "--seed", seed).ports();
-    Cli rerun = Cli.json("assess", file, "--method", "rerun", "--worlds", WORLDS, "--seed", seed);
+        Cli.json("assess", file, "--method", "worlds", "--worlds", count, "--seed", seed).ports();
+    Cli rerun = Cli.json("assess", file, "--method", "rerun", "--worlds", count, "--seed", seed);
     Map<String, JsonNode> run = Maps.filterValues(rerun.ports(), port -> !port.has("error"));
     assertThat(run.size()).as(rerun.err()).isGreaterThanOrEqualTo(leastRun);
+    assertThat(run.values().stream().filter(port -> port.get("interval").isArray()))
+        .hasSizeGreaterThanOrEqualTo(count < 8 ? 0 : leastRun / 2);
     List<String> faults = new ArrayList<>();
     run.forEach(
         (name, expected) -> {

@@ -11,7 +11,10 @@ record Expressions(Dice dice) {
   String number(List<String> rows) {
     return switch (dice.below(12)) {
       case 0 -> "(" + column(rows) + dice.pick(" + ", " - ", " * ") + column(rows) + ")";
-      case 1 -> "(" + column(rows) + dice.pick(" + 1", " % 2", " / 2", " * 0") + ")";
+      case 1 ->
+          dice.oneIn(4)
+              ? "(" + dice.of(rows) + ".k % 2)"
+              : "(" + column(rows) + dice.pick(" + 1", " / 2", " * 0") + ")";
       case 2 -> "COALESCE(" + column(rows) + ", 2)";
       case 3 ->
           "CASE WHEN "

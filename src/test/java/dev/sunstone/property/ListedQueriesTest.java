@@ -24,7 +24,7 @@ class ListedQueriesTest {
   @ValueSource(strings = {"dialect", "regressions"})
   void worldsEqualsRerun(String name) throws IOException {
     RandomProduct product = product(name);
-    assertThat(Disagreements.in(product, product.write(folder), 1, product.ports().size()))
+    assertThat(Disagreements.in(product, product.write(folder), 1, 3, product.ports().size()))
         .isEmpty();
   }
 
@@ -43,11 +43,13 @@ class ListedQueriesTest {
     List<RandomTable> tables =
         Stream.of("r", "t", "u").map(table -> RandomTable.of(table, dice, 14, 8)).toList();
     assertThat(tables).allMatch(table -> table.rows().size() > 5);
-    return new RandomProduct(
-        tables,
-        Files.readAllLines(Path.of("src/test/resources/queries", name + ".sql")).stream()
-            .filter(line -> !line.startsWith("--"))
-            .map(sql -> new RandomProduct.Query(sql, null, Map.of()))
-            .toList());
+    return new RandomProduct(tables, queries(name));
+  }
+
+  static List<RandomProduct.Query> queries(String list) throws IOException {
+    return Files.readAllLines(Path.of("src/test/resources/queries", list + ".sql")).stream()
+        .filter(line -> !line.startsWith("--"))
+        .map(sql -> new RandomProduct.Query(sql, null, Map.of()))
+        .toList();
   }
 }

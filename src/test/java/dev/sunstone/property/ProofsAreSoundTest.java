@@ -33,6 +33,7 @@ class ProofsAreSoundTest {
 
   @TempDir Path path;
 
+  /** An even seed gives one table a collation, so the first two cover both kinds. */
   static LongStream seeds() {
     return RandomProduct.seeds(200, PORTS);
   }
@@ -46,7 +47,7 @@ class ProofsAreSoundTest {
     Folder.execute(
         url,
         "CREATE TABLE r " + columns + ")",
-        "CREATE TABLE t " + columns + (seed % 3 == 0 ? " COLLATE NOCASE)" : ")"));
+        "CREATE TABLE t " + columns + (seed % 2 == 0 ? " COLLATE NOCASE)" : ")"));
     Map<String, Object> ports = new LinkedHashMap<>();
     List<String> searches = new ArrayList<>();
     for (int i = 0; i < PORTS; i++) {

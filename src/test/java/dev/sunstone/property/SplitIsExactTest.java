@@ -105,6 +105,6 @@ class SplitIsExactTest {
         ? Stream.of("id0", "id1", "id2", "tag", "x", "z", "y")
             .filter(name -> sql.contains(" AS " + name))
             .toList()
-        : List.of("k", "a", "b", "s");
+        : List.of("k", "a", "b", "s", "v");
   }
 }

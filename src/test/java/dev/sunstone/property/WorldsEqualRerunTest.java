@@ -2,6 +2,8 @@ package dev.sunstone.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -17,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The lowered plan gives exactly what running the SQL in each world gives. */
 class WorldsEqualRerunTest {
   private static final int PORTS = 20;
+  private static final int LEAST_RUN = PORTS * 9 / 10;
   private static final int WORLDS = 3;
 
   @TempDir Path folder;
@@ -28,18 +32,26 @@ class WorldsEqualRerunTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void onNestedQueries(long seed) throws Exception {
-    RandomProduct product = nestedQueries(seed);
+    RandomProduct product = nestedQueries(seed, false, PORTS);
 
-    assertThat(Disagreements.in(product, product.write(folder), seed, PORTS / 2)).isEmpty();
+    assertThat(Disagreements.in(product, product.write(folder), seed, worlds(seed), LEAST_RUN))
+        .isEmpty();
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
   void inPostgres(long seed) throws Exception {
-    RandomProduct product = nestedQueries(seed);
+    RandomProduct product = nestedQueries(seed, true, PORTS);
     Path file = ServerCopy.of(Server.POSTGRES, product.write(folder), folder);
 
-    assertThat(Disagreements.in(product, file, seed, PORTS / 4)).isEmpty();
+    assertThat(Disagreements.in(product, file, seed, worlds(seed), LEAST_RUN)).isEmpty();
+  }
+
+  @Test
+  void inTwoBatchesOfWorlds() throws Exception {
+    RandomProduct product = nestedQueries(0, false, 4);
+
+    assertThat(Disagreements.in(product, product.write(folder), 0, 64, 4)).isEmpty();
   }
 
   @ParameterizedTest
@@ -63,23 +75,34 @@ class WorldsEqualRerunTest {
                         query.key(),
                         Map.of()))
             .toList();
-    Cli.json("assess", new RandomProduct(tables, ports).write(folder), "--worlds", WORLDS)
-        .ports()
-        .forEach(
-            (name, port) -> {
-              if (port.get("method").asText().matches("worlds|split")) {
-                assertThat(Cli.counts(port))
-                    .as(ports.get(Integer.parseInt(name)).sql())
-                    .containsExactly(port.get("rows").asDouble(), 0, 0, 0);
-              }
-            });
+    Map<String, JsonNode> planned =
+        Maps.filterValues(
+            Cli.json("assess", new RandomProduct(tables, ports).write(folder), "--worlds", WORLDS)
+                .ports(),
+            port -> port.get("method").asText().matches("worlds|split"));
+
+    assertThat(planned).hasSizeGreaterThanOrEqualTo(ports.size() - 1);
+    planned.forEach(
+        (name, port) ->
+            assertThat(Cli.counts(port))
+                .as(ports.get(Integer.parseInt(name)).sql())
+                .containsExactly(port.get("rows").asDouble(), 0, 0, 0));
   }
 
-  private static RandomProduct nestedQueries(long seed) {
+  /** An interval takes 8 worlds. */
+  private static int worlds(long seed) {
+    return seed % 3 == 1 ? 8 : WORLDS;
+  }
+
+  private static RandomProduct nestedQueries(long seed, boolean isPostgres, int ports) {
     Dice dice = new Dice(seed);
     List<RandomTable> tables =
         RandomProduct.tables(dice, 9, 1 + dice.below(5), 1 + dice.below(4), dice.below(3));
     return new RandomProduct(
-        tables, Stream.generate(new NestedQueries(dice, false)::next).limit(PORTS).toList());
+        tables,
+        Stream.generate(
+                new NestedQueries(dice, Setting.ofRandomTables(dice, isPostgres), false)::next)
+            .limit(ports)
+            .toList());
   }
 }

@@ -32,8 +32,7 @@ public final class ServerCopy {
   public static Path of(Server server, Path file, Path folder) throws IOException, SQLException {
     String yaml =
         Files.readString(file)
-            .replaceAll("(?m)^ +types: .*\n|\"types\":\\{[^}]*},?", "")
-            .replace(",}", "}")
+            .replaceAll("(?m)^ +types: .*\n|\"types\":\\{[^}]*},|,\"types\":\\{[^}]*}", "")
             .replaceFirst(
                 "(?m)(^source: ).*|(\"source\":)\"data\"",
                 "$1$2\"" + load(server, file, folder).readerUrl() + "\"");

@@ -96,4 +96,82 @@ class DrawsTest {
   private static List<Float> errors(JsonNode port) {
     return port.findValues("relativeError").stream().map(JsonNode::floatValue).toList();
   }
+
+  /** Of the 100 lost values in each table, one pair in ten is equal by chance. */
+  @ParameterizedTest
+  @ValueSource(strings = {"worlds", "rerun"})
+  void tablesOfOneNameInTwoSchemasAreDrawnApart(String method) {
+    String url = "jdbc:duckdb:" + path.resolve("two.duckdb");
+    Folder.execute(
+        url,
+        "CREATE SCHEMA a; CREATE SCHEMA b",
+        "CREATE TABLE a.t AS SELECT i AS id, CASE WHEN i < 100 THEN i % 10 END AS n FROM range(200)"
+            + " r(i)",
+        "CREATE TABLE b.t AS FROM a.t");
+    String input = ": {key: [id], checks: [{type: fullness, column: n}]}\n";
+    Path product =
+        new Folder(path).product(url, "prior: marginal\ninputs:\n  a.t" + input + "  b.t" + input);
+
+    JsonNode port =
+        Cli.json(
+                "assess",
+                product,
+                "--method",
+                method,
+                "--worlds",
+                20,
+                "--sql",
+                "SELECT x.id FROM a.t x JOIN b.t y ON x.id = y.id AND x.n = y.n")
+            .port();
+
+    assertThat(port.get("missed").asDouble()).isCloseTo(10, within(4.5 * 3 / Math.sqrt(20)));
+  }
+
+  @Test
+  void soAreThoseOfTwoProducts() {
+    for (String name : List.of("one", "two")) {
+      new Folder(path.resolve(name))
+          .table("t", "id,a,b", String.join("\n", lines(300)))
+          .product("name: " + name + "\n" + CHECKS + "outputs: {p: {sql: SELECT * FROM t}}");
+    }
+    Path product =
+        new Folder(path)
+            .write(
+                "both.yaml",
+                "inputs: {one: {from: one/product.yaml#p}, two: {from: two/product.yaml#p}}");
+
+    JsonNode port =
+        Cli.json(
+                "assess",
+                product,
+                "--prior",
+                "marginal",
+                "--method",
+                "worlds",
+                "--sql",
+                "SELECT id FROM one JOIN two USING (id, a)")
+            .port();
+
+    assertThat(port.get("missed").asDouble()).isCloseTo(100.0 / 17, within(1.5));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "k"})
+  void twoLostKeysDoNotMatch(String prefix) {
+    String input = ": {key: [id], checks: [{type: fullness, column: id}]}\n";
+    Folder folder = new Folder(path);
+    List.of("t", "u").forEach(name -> folder.table(name, "id,n", prefix + "1,1", ",1"));
+
+    JsonNode port =
+        Cli.json(
+                "assess",
+                folder.product("inputs:\n  t" + input + "  u" + input),
+                "--method",
+                "worlds",
+                "--sql",
+                "SELECT id FROM t JOIN u USING (id)")
+            .port();
+
+    assertThat(Cli.counts(port)).containsExactly(1, 0, 0, 0);
+  }
 }

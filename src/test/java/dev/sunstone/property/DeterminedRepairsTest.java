@@ -1,0 +1,134 @@
+package dev.sunstone.property;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds {@code auto} and {@code rerun} to the {@link Oracle}, on generated and listed queries. */
+class DeterminedRepairsTest {
+  private static final int PORTS = 50;
+
+  @TempDir Path folder;
+
+  static LongStream duckDbSeeds() {
+    return RandomProduct.seeds(200, PORTS);
+  }
+
+  static LongStream postgresSeeds() {
+    return RandomProduct.seeds(100, PORTS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("duckDbSeeds")
+  void inDuckDb(long seed) throws Exception {
+    expect(seed, generated(seed, false, PORTS), PORTS * 9 / 10, 2, 1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("postgresSeeds")
+  void inPostgres(long seed) throws Exception {
+    expect(seed, generated(seed, true, PORTS), PORTS * 9 / 10, 2, 1);
+  }
+
+  /** A mask holds 62 repairs, and a statement of {@code rerun} in PostgreSQL 8. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void inSeveralBatches(boolean isPostgres) throws Exception {
+    expect(0, generated(0, isPostgres, 6), 6, 70, isPostgres ? 10 : 64);
+  }
+
+  /** The lists are in DuckDB's SQL, and PostgreSQL runs those that it understands. */
+  @ParameterizedTest
+  @CsvSource({"false, 0.95", "true, 0.4"})
+  void listedQueries(boolean isPostgres, double leastShare) throws Exception {
+    Map<String, RandomProduct.Query> ports = new LinkedHashMap<>();
+    for (String list : List.of("dialect", "regressions", "unplanned")) {
+      ListedQueriesTest.queries(list).forEach(query -> ports.put("q" + ports.size(), query));
+    }
+    Oracle oracle = new Oracle(isPostgres, tables(new Dice(3)), "", ports);
+    for (Oracle.Tally tally : oracle.check(folder, runs(2, 1))) {
+      assertThat(tally.faults()).isEmpty();
+      assertThat(tally.compared()).isGreaterThanOrEqualTo((int) (leastShare * ports.size()));
+      assertThat(tally.damaged()).isGreaterThan(tally.compared() / 2);
+    }
+  }
+
+  @Test
+  void theDefaultSeedsUseEveryTypeOfCheck() {
+    assertThat(
+            LongStream.of(1, 2)
+                .boxed()
+                .flatMap(seed -> tables(new Dice(seed)).stream())
+                .flatMap(table -> table.flaws().stream()))
+        .contains(SpoiltTable.Flaw.values());
+  }
+
+  private void expect(long seed, Oracle oracle, int least, int worlds, int reruns)
+      throws Exception {
+    List<Oracle.Tally> tallies = oracle.check(folder, runs(worlds, reruns));
+    Oracle.Tally auto = tallies.get(0);
+    if (System.getProperty("cases") != null) {
+      System.out.printf(
+          "seed %d: %d compared, %d damaged, %d planned%n",
+          seed, auto.compared(), auto.damaged(), auto.planned());
+    }
+    assertThat(auto.plus(tallies.get(1)).faults()).as("seed " + seed).isEmpty();
+    assertThat(auto.compared()).isGreaterThanOrEqualTo(least);
+    assertThat(auto.damaged()).isGreaterThan(least / 3);
+    assertThat(auto.planned()).isGreaterThan(least * 3 / 4);
+  }
+
+  private static List<List<Object>> runs(int worlds, int reruns) {
+    return List.of(List.of("--worlds", worlds), List.of("--method", "rerun", "--worlds", reruns));
+  }
+
+  private static List<SpoiltTable> tables(Dice dice) {
+    return Stream.of("r", "t", "u", "other.r").map(name -> new SpoiltTable(name, dice)).toList();
+  }
+
+  /** The queries read tables of two schemas, a view for each type of v, and earlier ports. */
+  private static Oracle generated(long seed, boolean isPostgres, int count) {
+    Dice dice = new Dice(seed);
+    List<SpoiltTable> tables = tables(dice);
+    ListMultimap<Setting.Extra, String> named = ArrayListMultimap.create();
+    Setting setting =
+        new Setting(
+            isPostgres,
+            extra ->
+                named.containsKey(extra) && dice.oneIn(5)
+                    ? "SELECT k, a, b, s, v FROM " + dice.of(named.get(extra))
+                    : "SELECT k, a, b, s, " + extra.column + " AS v FROM " + dice.of(tables).name);
+    NestedQueries queries = new NestedQueries(dice, setting, false);
+    StringBuilder views = new StringBuilder();
+    for (Setting.Extra extra : Setting.Extra.values()) {
+      views.append(
+          "CREATE VIEW view_%s AS %s;".formatted(extra.column, queries.next(extra, 1).sql()));
+      named.put(extra, "view_" + extra.column);
+    }
+    Map<String, RandomProduct.Query> ports = new LinkedHashMap<>();
+    while (ports.size() < count) {
+      Setting.Extra extra = dice.pick(Setting.Extra.values());
+      String name = "q" + ports.size();
+      RandomProduct.Query query = queries.next(extra, 1 + dice.below(3));
+      ports.put(name, query);
+      // Only short ports are read by others, or the chains would grow without end.
+      if (query.sql().length() < 300 && !query.sql().contains("ports.")) {
+        named.put(extra, "ports." + name);
+      }
+    }
+    return new Oracle(isPostgres, tables, views.toString(), ports);
+  }
+}
