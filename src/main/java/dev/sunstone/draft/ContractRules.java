@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -135,8 +136,11 @@ record ContractRules(Yaml object, DraftInput input, Draft draft) {
             case "custom" -> "it is for " + rule.value("engine").orElse("another engine");
             default -> "a count of rows flags no cell";
           });
-    } else if (!wantsFew(rule, metric)) {
-      draft.leaveOut(origin, "it does not say that what it counts is bad");
+      return;
+    }
+    Optional<String> objection = ContractThreshold.objection(rule, metric);
+    if (objection.isPresent()) {
+      draft.leaveOut(origin, objection.get());
     } else if (metric.matches("duplicate(Values|Count)")) {
       unique(
           origin,
@@ -156,18 +160,6 @@ record ContractRules(Yaml object, DraftInput input, Draft draft) {
     } else {
       missing(origin, column, arguments);
     }
-  }
-
-  /**
-   * A rule may put up with a few bad cells. They are bad all the same, so its threshold is not
-   * carried over.
-   */
-  private static boolean wantsFew(Yaml rule, String metric) {
-    boolean hasNoThreshold =
-        rule.entries().keySet().stream().noneMatch(field -> field.value().startsWith("must"));
-    return (hasNoThreshold && !metric.equals("sql"))
-        || rule.value("mustBe").filter(count -> count.matches("0(\\.0*)?")).isPresent()
-        || rule.get("mustBeLessThan").or(() -> rule.get("mustBeLessOrEqualTo")).isPresent();
   }
 
   private void allowed(String origin, String column, Yaml arguments) {
