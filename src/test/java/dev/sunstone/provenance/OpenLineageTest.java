@@ -5,33 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.collect.Iterables;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Streams;
-import com.networknt.schema.SchemaLocation;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SchemaRegistryConfig;
-import com.networknt.schema.SpecificationVersion;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.JsonSchemas;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * OpenLineage events. {@code -DopenLineageSchemas=FOLDER} also holds them to the specification's
- * JSON Schemas.
- */
+/** OpenLineage events. */
 class OpenLineageTest {
   @TempDir Path path;
 
@@ -129,6 +118,32 @@ class OpenLineageTest {
         .containsExactly("START", "START", "FAIL", "START", "COMPLETE", "FAIL");
   }
 
+  @Test
+  void eventsFitTheSpecificationsSchemas() throws IOException {
+    OpenLineageSchemas schemas = new OpenLineageSchemas(JsonSchemas.require("openLineageSchemas"));
+    Path failing =
+        new Folder(path)
+            .table("t", "a", "1")
+            .product("outputs: {bad: {sql: SELECT b FROM t}, good: {sql: SELECT a FROM t}}");
+    List<JsonNode> events = events("models/shop/product.yaml", "--worlds", 8);
+    events.addAll(events("models/finance/product.yaml", "--worlds", 2, "--detail", "product"));
+    events.addAll(events(failing));
+
+    assertThat(events).hasSize(18).flatMap(schemas::faults).isEmpty();
+
+    // One fault in the event itself, and one that only a facet's own schema can see.
+    for (String field : List.of("eventTime", "assertion")) {
+      JsonNode broken =
+          events.stream()
+              .filter(event -> event.findValue(field) != null)
+              .findFirst()
+              .orElseThrow()
+              .deepCopy();
+      ((ObjectNode) broken.findParent(field)).remove(field);
+      assertThat(schemas.faults(broken)).anyMatch(fault -> fault.contains("'" + field + "'"));
+    }
+  }
+
   private static String uses(JsonNode fields) {
     return Streams.stream(fields)
         .flatMap(
@@ -153,37 +168,7 @@ class OpenLineageTest {
     for (String line :
         Cli.run("provenance", arguments, "--format", "openlineage").out().lines().toList()) {
       events.add(new ObjectMapper().readTree(line));
-      if (System.getProperty("openLineageSchemas") != null) {
-        validate(Util.last(events), Path.of(System.getProperty("openLineageSchemas")));
-      }
     }
     return events;
-  }
-
-  /** The event and each facet name their own schemas. */
-  private static void validate(JsonNode event, Path folder) throws IOException {
-    Map<String, String> schemas = new HashMap<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.filter(each -> each.toString().endsWith(".json")).toList()) {
-        schemas.put(
-            new ObjectMapper().readTree(file.toFile()).get("$id").asText(), Files.readString(file));
-      }
-    }
-    SchemaRegistry registry =
-        SchemaRegistry.withDefaultDialect(
-            SpecificationVersion.DRAFT_2020_12,
-            builder ->
-                builder
-                    .schemas(schemas)
-                    .schemaRegistryConfig(
-                        SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
-    for (JsonNode part : Iterables.concat(List.of(event), event.findParents("_schemaURL"))) {
-      String url = part.path(part.has("_schemaURL") ? "_schemaURL" : "schemaURL").asText();
-      if (!url.matches(
-          ".*#/\\$defs/(ParentRun|ErrorMessageRun|OutputStatisticsOutputDataset)Facet")) {
-        assertThat(schemas).containsKey(url.substring(0, url.indexOf('#')));
-        assertThat(registry.getSchema(SchemaLocation.of(url)).validate(part)).as(url).isEmpty();
-      }
-    }
   }
 }

@@ -93,13 +93,25 @@ class ForPipelinesTest {
                     path.resolve("back.yaml"))
                 .out())
         .contains("2 inputs, 4 checks and 3 ports");
-    // The standard's schema is not part of this repository.
-    if (System.getProperty("odcsSchema") != null) {
-      assertThat(
-              JsonSchemas.faults(
-                  Files.readString(Path.of(System.getProperty("odcsSchema"))), run.out()))
-          .isEmpty();
-    }
+  }
+
+  @Test
+  void aContractFitsTheStandardsSchema() throws IOException {
+    String schema = Files.readString(JsonSchemas.require("odcsSchema"));
+    String contract =
+        Cli.run(
+                "contract",
+                product(
+                    0,
+                    "sums: {sql: 'SELECT day, sum(amount) AS total, count(*) > 1 AS many, CAST(day"
+                        + " AS TIMESTAMP) AS seen, ''a'' AS word FROM t GROUP BY day'}"))
+            .out();
+
+    assertThat(JsonSchemas.faults(schema, contract)).isEmpty();
+    assertThat(JsonSchemas.faults(schema, contract.replace("DataContract", "Contract")))
+        .anyMatch(fault -> fault.contains("/kind"));
+    assertThat(JsonSchemas.faults(schema, contract.replace("engine:", "motor:")))
+        .anyMatch(fault -> fault.contains("/quality/") && fault.contains("engine"));
   }
 
   @Test
