@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
@@ -75,27 +74,12 @@ public final class StageFile implements AutoCloseable {
   <T> T update(DuckDbEngine engine, Function<Optional<StageFacts>, T> work) {
     boolean isNew = !exists();
     try {
+      Optional<StageFacts> known = Optional.empty();
       if (isNew) {
-        for (String leftOver : List.of(".new", ".new.wal", ".wal")) {
-          Files.deleteIfExists(sibling(leftOver));
-        }
-      }
-      Problem.at(
-          staging.place(),
-          () -> {
-            engine.run(
-                "ATTACH "
-                    + Sql.string(sibling(isNew ? ".new" : "").toString())
-                    + " AS "
-                    + Sql.name(ALIAS)
-                    + " (TYPE duckdb)");
-            return true;
-          });
-      Optional<StageFacts> known = StageFacts.read(engine, ALIAS);
-      if (!isNew && known.isEmpty()) {
-        throw Problem.input(
-            staging.place(),
-            staging.file() + " is a database, but not a staged copy. Name another file.");
+        Files.deleteIfExists(sibling(".wal"));
+        create(engine);
+      } else {
+        known = Optional.of(open(engine));
       }
       T result = work.apply(known);
       engine.run(
@@ -113,6 +97,42 @@ public final class StageFile implements AutoCloseable {
   @Override
   public void close() {
     IOUtils.closeQuietly(lock);
+  }
+
+  private void create(DuckDbEngine engine) throws IOException {
+    try {
+      StorageVersion.create(engine, sibling(".new"), Sql.name(ALIAS));
+    } catch (Problem problem) {
+      throw problem.at(staging.place());
+    }
+  }
+
+  /** Only a file that is known to be a copy of this format is converted. */
+  private StageFacts open(DuckDbEngine engine) throws IOException {
+    attach(engine);
+    StageFacts facts =
+        StageFacts.read(engine, ALIAS)
+            .orElseThrow(
+                () ->
+                    Problem.input(
+                        staging.place(),
+                        staging.file()
+                            + " is a database, but not a staged copy. Name another file."));
+    if (!StorageVersion.isStable(engine)) {
+      StorageVersion.convert(engine, staging.file());
+      attach(engine);
+    }
+    return facts;
+  }
+
+  private void attach(DuckDbEngine engine) {
+    try {
+      engine.run(
+          "ATTACH %s AS %s (TYPE duckdb)"
+              .formatted(Sql.string(sibling("").toString()), Sql.name(ALIAS)));
+    } catch (Problem problem) {
+      throw problem.at(staging.place());
+    }
   }
 
   private boolean tryLock() throws IOException {
