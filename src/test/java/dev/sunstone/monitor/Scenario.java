@@ -9,6 +9,7 @@ import dev.sunstone.product.ProductReader;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Receiver;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

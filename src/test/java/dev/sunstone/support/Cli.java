@@ -31,7 +31,7 @@ public record Cli(int code, String out, String err) {
     return run(arguments, "--format", "json");
   }
 
-  private static Stream<String> words(Object argument) {
+  public static Stream<String> words(Object argument) {
     return argument instanceof Object[] several
         ? Stream.of(several).flatMap(Cli::words)
         : Stream.of(String.valueOf(argument));

@@ -1,4 +1,4 @@
-package dev.sunstone.monitor;
+package dev.sunstone.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,28 +11,28 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A webhook on loopback, which can be down. */
-final class Receiver implements AutoCloseable {
-  final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
+public final class Receiver implements AutoCloseable {
+  public final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
   private final int port;
   private HttpServer server;
 
-  Receiver() {
+  public Receiver() {
     start(0);
     port = server.getAddress().getPort();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + port + "/secret-path";
   }
 
   /** Each alert's event and incident. */
-  List<String> events() {
+  public List<String> events() {
     return alerts.stream()
         .map(alert -> alert.get("event").asText() + " " + alert.at("/incident/number"))
         .toList();
   }
 
-  void restart() {
+  public void restart() {
     start(port);
   }
 

@@ -1,0 +1,4 @@
+name: failing
+source: ../finance/data
+outputs:
+  bad: {sql: SELECT nothing}

@@ -1,0 +1,1 @@
+SELECT city, SUM(amount) AS total FROM sales GROUP BY city

@@ -1,0 +1,10 @@
+CREATE TABLE customers (id INTEGER PRIMARY KEY, zip TEXT, city TEXT, segment TEXT);
+CREATE TABLE orders (id INTEGER PRIMARY KEY, customer INTEGER, amount REAL, placed DATE, updated TIMESTAMP);
+CREATE TABLE items (id INTEGER PRIMARY KEY, order_id INTEGER, line INTEGER, units INTEGER);
+CREATE TABLE changes (place INTEGER PRIMARY KEY, tbl TEXT, of_order INTEGER, of_line INTEGER);
+CREATE VIEW sales AS SELECT o.id, c.city, o.amount FROM orders o JOIN customers c ON c.id = o.customer;
+CREATE TEMP VIEW n AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 24) SELECT i FROM n;
+INSERT INTO customers SELECT i, 'z' || (i % 2), iif(i % 2, 'Oslo', 'Łódź'), iif(i % 3, 'home', 'trade') FROM n WHERE i <= 8;
+INSERT INTO orders SELECT i, 1 + i % 8, 2.5 * i, date('2026-01-01', i || ' days'), datetime('2026-02-01', i || ' hours') FROM n;
+INSERT INTO items SELECT i, i, 1, 1 + i % 3 FROM n WHERE i <= 12;
+INSERT INTO changes SELECT id, 'items', order_id, line FROM items;

@@ -1,0 +1,2 @@
+source: data
+outputs: {p: {}}
