@@ -60,7 +60,7 @@ public final class Comparison {
    * The same for any pairs of worlds. The similar rows are right only where the first is world 0.
    */
   public Outcome of(String masked, List<WorldPair> compared) {
-    String unshared = WorldPair.unshared(masked, shape.columns().size(), masks, compared);
+    String unshared = WorldPair.unshared(dialect, masked, shape.columns().size(), masks, compared);
     List<List<double[]>> found =
         engine.summarise(List.of(shared(masked), pairs(pairing.byKey(unshared))));
     Sums sums = new Sums(found.get(0).get(0), compared.size());

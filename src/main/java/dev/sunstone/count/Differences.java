@@ -19,7 +19,8 @@ public final class Differences {
     Pairing pairing = new Pairing(dialect, shape);
     List<Integer> all = Util.range(shape.columns().size());
     String pairs =
-        pairing.oneByOne(WorldPair.unshared(masked, all.size(), masks, WorldPair.all(masks)));
+        pairing.oneByOne(
+            WorldPair.unshared(dialect, masked, all.size(), masks, WorldPair.all(masks)));
     // PostgreSQL's functions take 100 arguments at most.
     String track =
         String.join(

@@ -1,9 +1,7 @@
 package dev.sunstone.count;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sunstone.engine.ColumnType;
-import java.util.stream.IntStream;
+import dev.sunstone.engine.Dialect;
 
 /**
  * A batch of worlds as the bits of a BIGINT column {@code m}. Bit 0 is the observed data, and bit
@@ -27,14 +25,9 @@ public record Masks(int references) {
    * A relation of the worlds from {@code first} on, with their {@code world} number and their
    * {@code bit}.
    */
-  public String worlds(int first) {
-    return IntStream.rangeClosed(first, references)
-        .mapToObj(world -> "(" + world + ", " + (1L << world) + ")")
-        .collect(
-            joining(
-                ", ",
-                "(SELECT world, CAST(listed.bit AS BIGINT) AS bit FROM (VALUES ",
-                ") AS listed(world, bit))"));
+  public String worlds(Dialect dialect, int first) {
+    return "(SELECT world, %s << world AS bit FROM %s)"
+        .formatted(only(0), dialect.worlds(first, references));
   }
 
   private static String literal(long mask) {

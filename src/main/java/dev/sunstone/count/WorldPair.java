@@ -1,5 +1,6 @@
 package dev.sunstone.count;
 
+import dev.sunstone.engine.Dialect;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,7 +19,8 @@ public record WorldPair(int observed, int reference) {
    * The rows that only one world of a pair has: the pair's place from 1 as {@code world}, whether
    * the row is its {@code observed} one's, and the columns. A row that both have is similar.
    */
-  static String unshared(String masked, int width, Masks masks, List<WorldPair> pairs) {
+  static String unshared(
+      Dialect dialect, String masked, int width, Masks masks, List<WorldPair> pairs) {
     String listed =
         Sql.list(
             Util.range(pairs.size()),
@@ -28,7 +30,12 @@ public record WorldPair(int observed, int reference) {
                         i + 1,
                         Masks.only(pairs.get(i).observed),
                         Masks.only(pairs.get(i).reference)));
-    return "SELECT world, (m & seen) <> 0 AS observed%s FROM %s JOIN (VALUES %s) AS w(world, seen, truth) ON ((m & seen) <> 0) <> ((m & truth) <> 0) WHERE m <> %s"
-        .formatted(Sql.clause(",", Sql.columns(width)), masked, listed, masks.full());
+    String worlds =
+        pairs.equals(all(masks))
+            ? "(SELECT world, %s, each_world.bit FROM %s AS each_world)"
+                .formatted(Masks.only(0), masks.worlds(dialect, 1))
+            : "(VALUES " + listed + ")";
+    return "SELECT world, (m & seen) <> 0 AS observed%s FROM %s JOIN %s AS w(world, seen, truth) ON ((m & seen) <> 0) <> ((m & truth) <> 0) WHERE m <> %s"
+        .formatted(Sql.clause(",", Sql.columns(width)), masked, worlds, masks.full());
   }
 }

@@ -2,6 +2,7 @@ package dev.sunstone.engine;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import org.apache.calcite.util.Util;
 
 /**
  * What generated SQL needs and the engines spell differently. A default is the standard's spelling,
@@ -36,6 +37,15 @@ public interface Dialect {
 
   /** In a select list, repeats the row for each whole number of a range that is not empty. */
   String eachOf(String first, String last);
+
+  /**
+   * An item of a FROM clause, with the whole numbers of a short range in the column {@code world}.
+   */
+  default String worlds(int first, int last) {
+    return "(VALUES "
+        + Sql.list(Util.range(first, last + 1), world -> "(" + world + ")")
+        + ") AS listed(world)";
+  }
 
   /** Whether the text matches an RE2 pattern as a whole. */
   String matchesWhole(String text, String pattern);

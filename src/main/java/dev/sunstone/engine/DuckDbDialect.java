@@ -38,6 +38,12 @@ public enum DuckDbDialect implements Dialect {
     return "unnest(generate_series(" + first + ", " + last + "))";
   }
 
+  /** On small tables, binding a list of values takes longer than the rest of the statement. */
+  @Override
+  public String worlds(int first, int last) {
+    return "generate_series(" + first + ", " + last + ") AS listed(world)";
+  }
+
   @Override
   public String matchesWhole(String text, String pattern) {
     return "regexp_full_match(" + text + ", " + string(pattern) + ")";

@@ -8,7 +8,6 @@ import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.util.Util;
 
 /**
  * Draws the true values of flagged cells, in the database. A draw is a hash of the seed, the world,
@@ -118,8 +117,8 @@ public final class Draws {
    */
   private String inEachWorld(String rows, Batch batch, boolean hasStrata) {
     return hasStrata
-        ? "SELECT * FROM (%s) AS flagged CROSS JOIN (VALUES %s) AS listed(world)"
-            .formatted(rows, Sql.list(Util.range(1, batch.count() + 1), world -> "(" + world + ")"))
+        ? "SELECT * FROM (%s) AS flagged CROSS JOIN %s"
+            .formatted(rows, engine.dialect().worlds(1, batch.count()))
         : "SELECT *, %s AS world FROM (%s) AS flagged"
             .formatted(engine.dialect().eachOf("1", Integer.toString(batch.count())), rows);
   }

@@ -154,7 +154,7 @@ final class Query {
                 Sql.list(Sql.concat(payload, "w.bit AS m")),
                 rows.name(),
                 isTouched,
-                masks.worlds(0));
+                masks.worlds(dialect, 0));
     return new Spread(rows.named(with(once)), rows.named(with(byWorld)));
   }
 

@@ -100,7 +100,7 @@ class PortTest {
                         assess(
                             "SELECT id, n FROM (SELECT * FROM sales ORDER BY id "
                                 + direction
-                                + ") LIMIT 1")
+                                + ") ORDER BY id * 0 LIMIT 1")
                             .warnings()
                             .stream()))
         .contains("open-choice");

@@ -17,6 +17,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +30,16 @@ class DocsTest {
       Pattern.compile("(?s)```console\n\\$ bin/sunstone ([^\n]+)\n(.*?)```");
   private static final Pattern SCRIPT = Pattern.compile("(?s)```sh\n(.*?)```");
 
-  @TempDir Path path;
+  @TempDir static Path path;
+  @TempDir static Path pipes;
+  private static Process commands;
+
+  @AfterAll
+  static void stopCommands() throws InterruptedException {
+    if (commands != null) {
+      commands.destroyForcibly().waitFor();
+    }
+  }
 
   static Stream<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Path.of("docs"))) {
@@ -63,6 +73,7 @@ class DocsTest {
   @MethodSource("scripts")
   @DisabledOnOs(OS.WINDOWS)
   void aScriptRuns(String script) throws Exception {
+    FileUtils.cleanDirectory(path.toFile());
     FileUtils.copyDirectory(new File("models"), path.resolve("models").toFile());
     String java =
         "exec '%s/bin/java' -XX:TieredStopAtLevel=1 '-Duser.home=%s' -cp '%s' "
@@ -72,11 +83,29 @@ class DocsTest {
                 Stream.of(System.getProperty("java.class.path").split(":"))
                     .map(entry -> Path.of(entry).toAbsolutePath().toString())
                     .collect(joining(":")));
-    Map.of("sunstone", Main.class.getName(), "sqlline", "sqlline.SqlLine")
+    if (commands == null) {
+      assertThat(
+              new ProcessBuilder("mkfifo", "arguments", "code")
+                  .directory(pipes.toFile())
+                  .start()
+                  .waitFor())
+          .isZero();
+      commands =
+          new ProcessBuilder(
+                  "bash", "-c", java + CommandServer.class.getName() + " '" + pipes + "'")
+              .directory(path.toFile())
+              .start();
+    }
+    String serve = "[ \"$1\" = serve ] && " + java + Main.class.getName() + " \"$@\"\n";
+    Map.of(
+            "sunstone",
+            serve + CommandServer.client(pipes),
+            "sqlline",
+            java + "sqlline.SqlLine \"$@\"\n")
         .forEach(
-            (name, main) ->
+            (name, body) ->
                 new Folder(path)
-                    .write("bin/" + name, "#!/bin/sh\n" + java + main + " \"$@\"\n")
+                    .write("bin/" + name, "#!/bin/sh\n" + body)
                     .toFile()
                     .setExecutable(true));
     // A server is given a free port, is waited for, and is stopped.

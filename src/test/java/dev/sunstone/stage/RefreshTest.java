@@ -97,6 +97,7 @@ class RefreshTest {
     refresh(product);
     // This stops whoever reads the child's rows, until the writer lets go.
     database.execute(
+        "ALTER VIEW family SET (security_invoker)",
         "ALTER TABLE child ENABLE ROW LEVEL SECURITY",
         "CREATE POLICY waits ON child USING (CAST(pg_advisory_xact_lock_shared(7) AS text) IS NOT"
             + " NULL)");
