@@ -58,3 +58,31 @@ SELECT k, 0.3 * SUM(b) FILTER (a > 1)::INTEGER AS x, 0.3 * SUM(SUM(b)) OVER (ORD
 SELECT k, SUM(a) AS a FROM r GROUP BY k ORDER BY SUM(a) DESC, k LIMIT 2
 SELECT id, COALESCE(a, 0) AS a FROM r ORDER BY -a
 SELECT id, DATE '2026-01-01' + INTERVAL (a) DAY AS d, s || (a + 1) || CASE WHEN a > 1 THEN a - 1 END AS tag FROM r
+SELECT id FROM r SEMI JOIN t ON r.a = t.a
+SELECT * FROM r ANTI JOIN t USING (a) WHERE k > 1
+SELECT r.id, u.id AS other FROM r SEMI JOIN t ON r.a = t.a AND t.b > 0 LEFT JOIN u ON u.k = r.k ORDER BY 1, 2 LIMIT 5
+FROM r SELECT id, a WHERE a > 1
+SELECT id, [a, k] AS pair, {'a': a} AS nested, [a, k][1] AS head FROM r
+SELECT id, json_object('a', a) ->> 'a' AS back, json_object('a', [a]) -> 'a' -> 0 AS element FROM r WHERE (json_object('k', k) ->> 'k') <> '2'
+SELECT id, a ^ 2 AS square, a ** 2 AS again, a & 1 AS low, a << 1 AS shifted, a & k + 1 AS masked FROM r
+SELECT id, (TIMESTAMP '2026-01-31 23:00' + a * INTERVAL '1' HOUR) AT TIME ZONE 'Asia/Tokyo' AT TIME ZONE 'UTC' + INTERVAL '1' DAY AS moment FROM r
+SELECT g.n, COUNT(r.id) AS hits FROM generate_series(1, 3) g(n) LEFT JOIN r ON r.a = g.n GROUP BY g.n
+SELECT range AS n, (SELECT COUNT(*) FROM r WHERE a > range) AS above FROM range(4)
+SELECT id, n FROM r, generate_series(1, r.a) AS g(n) WHERE n > 1
+SELECT id, unnest([a, k]) AS v, unnest([s]) AS w FROM r
+SELECT COUNT(*) AS n FROM (SELECT unnest(range(a)) FROM r)
+SELECT id, v FROM r CROSS JOIN UNNEST(ARRAY[a, a, k]) AS u(v) ORDER BY v, id LIMIT 7
+SELECT id, v FROM r LEFT JOIN LATERAL generate_series(2, a) AS u(v) ON TRUE
+SELECT id, ARRAY(SELECT t.id FROM t WHERE t.a = r.a ORDER BY t.k DESC, t.id) AS partners FROM r
+SELECT r.id, t.id AS other FROM r ASOF JOIN (SELECT MIN(id) AS id, a FROM t GROUP BY a) t ON r.a >= t.a
+SELECT r.id, t.a FROM r ASOF LEFT JOIN t ON r.k = t.k AND t.a > r.a
+SELECT * FROM (SELECT a, k FROM r) x FULL JOIN (SELECT b, k FROM t) y USING (k)
+SELECT * FROM (SELECT id, a FROM r) NATURAL JOIN (SELECT a, b FROM t)
+SELECT * EXCLUDE s REPLACE (a + 1 AS a) RENAME (b AS c) FROM (SELECT id, a, b, s FROM r)
+SELECT k, MAX(COLUMNS('^[ab]$')) + 1 FROM r GROUP BY k
+PIVOT (SELECT k, a, s FROM r) ON s IN ('x', 'y') USING SUM(a) AS total, COUNT(*) AS n
+PIVOT (SELECT id % 2 AS odd, a, k FROM r) ON odd USING MAX(a) GROUP BY k ORDER BY k LIMIT 3
+SELECT * FROM (SELECT k, a, s FROM r) PIVOT (SUM(a) FOR s IN ('x' AS ex, 'y')) p WHERE ex > 1
+UNPIVOT (SELECT id, a, k FROM r) ON a, k AS kind INTO NAME what VALUE n
+SELECT what, COUNT(*) AS cells FROM (SELECT id, a, k FROM r) UNPIVOT INCLUDE NULLS (n FOR what IN (a, k)) WHERE n > 1 OR n IS NULL GROUP BY what
+SELECT what, SUM(n) AS total FROM (UNPIVOT (SELECT id, a, k FROM r) ON COLUMNS(* EXCLUDE id) INTO NAME what VALUE n) GROUP BY what

@@ -1,14 +1,11 @@
--- SQL that DuckDB accepts and the plan cannot express. One query to a line.
-SELECT id FROM r SEMI JOIN t ON r.a = t.a
-SELECT id FROM r ANTI JOIN t ON r.a = t.a
-FROM r SELECT id, a WHERE a > 1
-SELECT id, [a, k] AS pair, {'a': a} AS nested FROM r
-SELECT id, json_object('a', a) ->> 'a' AS back FROM r
-SELECT id, a ^ 2 AS square, a ** 2 AS again, a & 1 AS low, a << 1 AS shifted FROM r
+-- SQL that DuckDB accepts, and of which a part has no tracked operator. One query to a line.
 SELECT k, a FROM r UNION ALL BY NAME SELECT a, k FROM t
-SELECT g.n, COUNT(r.id) AS hits FROM generate_series(1, 3) g(n) LEFT JOIN r ON r.a = g.n GROUP BY g.n
-SELECT id, unnest([a, k]) AS v FROM r
-SELECT r.id, t.id AS other FROM r ASOF JOIN (SELECT MIN(id) AS id, a FROM t GROUP BY a) t ON r.a >= t.a
-SELECT * FROM (SELECT a, k FROM r) x FULL JOIN (SELECT b, k FROM t) y USING (k)
-SELECT id, a & k + 1 AS masked FROM r
+SELECT id, list_transform([a, k], lambda x: x + 1) AS moved FROM r
 SELECT k, -a AS a FROM r GROUP BY k, a ORDER BY SUM(a), k LIMIT 2
+SELECT id, s FROM r WHERE s COLLATE nocase = 'X'
+WITH RECURSIVE up(n) AS (SELECT a FROM r WHERE a > 1 UNION SELECT n + 1 FROM up WHERE n < 7) SELECT t.id, n FROM t JOIN up ON n = t.a + 2
+WITH big AS (SELECT k, a FROM r WHERE a > 1) SELECT k, SUM(a) AS total FROM (FROM big UNION ALL BY NAME SELECT a, k FROM t) GROUP BY k
+WITH r AS (SELECT id, a FROM r WHERE k > 1) SELECT id, [x * 2 FOR x IN [a, id]] AS doubled FROM r
+WITH sorted AS (SELECT id FROM r ORDER BY a, id) SELECT list_reverse(list_transform(list(id), lambda x: -x)) AS ids FROM sorted
+SELECT id FROM r WHERE a IN (SELECT list_reduce([a, k], lambda x, y: x + y) FROM t)
+SELECT id, x, n FROM r, unnest([a, k]) WITH ORDINALITY AS u(x, n)

@@ -26,6 +26,22 @@ public record Assessment(
         kind, product, quality, interval, prior, seed, worlds, checks, priors, ports, all);
   }
 
+  /** With each plan in the user's own steps. */
+  public Assessment inSteps() {
+    return new Assessment(
+        kind,
+        product,
+        quality,
+        interval,
+        prior,
+        seed,
+        worlds,
+        checks,
+        priors,
+        ports.stream().map(PortResult::inSteps).toList(),
+        warnings);
+  }
+
   /** Says so if the product's quality is below a gate. */
   public Optional<String> breach(@Nullable Double failUnder) {
     return Figures.shortfall(product, quality, "--fail-under", failUnder);

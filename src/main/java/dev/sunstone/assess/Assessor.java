@@ -3,7 +3,6 @@ package dev.sunstone.assess;
 import dev.sunstone.count.Shape;
 import dev.sunstone.engine.Activity;
 import dev.sunstone.label.TableCheck;
-import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.Port;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -40,15 +39,15 @@ public final class Assessor {
   }
 
   public Assessment assess(Product product, Settings settings) {
-    return estimate(product, settings, port -> Optional.empty());
+    return estimate(product, settings, false, port -> Optional.empty());
   }
 
   public Assessment explain(Product product, Settings settings) {
-    return estimate(product, settings, port -> Optional.of(port.explanation()));
+    return estimate(product, settings, true, port -> Optional.of(port.explanation()));
   }
 
   public Ranking blame(Product product, Settings settings) {
-    return rank(product, settings, port -> Optional.empty());
+    return rank(product, settings, false, port -> Optional.empty());
   }
 
   /**
@@ -61,6 +60,7 @@ public final class Assessor {
         rank(
             product,
             settings,
+            true,
             port -> {
               if (samples > 0) {
                 rows.put(port.query().name(), new SuspectRows(port, true).list(false, samples));
@@ -77,6 +77,7 @@ public final class Assessor {
         estimate(
             product,
             settings,
+            false,
             port -> {
               ports.add(Guarantees.of(port));
               return Optional.empty();
@@ -94,7 +95,7 @@ public final class Assessor {
       Tracing tracing = new Tracing(run);
       return tracing.lineage(
           started,
-          new Estimation(run, settings, progress)
+          new Estimation(run, settings, progress, explains)
               .run(
                   port -> {
                     tracing.add(port);
@@ -126,6 +127,7 @@ public final class Assessor {
         estimate(
             product,
             settings,
+            false,
             port -> {
               rows.add(
                   warnIfCut(new SuspectRows(port, !port.query().isFromClient()).list(all, limit)));
@@ -190,13 +192,7 @@ public final class Assessor {
                   PortQuery query = new PortQuery(run, output, null);
                   Shape shape = query.shape();
                   PlanNode plan =
-                      query
-                          .track(Flags.POSSIBLE)
-                          .map(
-                              tracked ->
-                                  Explainer.withoutCounts(new Port(tracked, output.name(), shape)))
-                          .orElseGet(
-                              () -> Explainer.root(output.name(), shape, null, query.whyNoPlan()));
+                      Explainer.withoutCounts(new Port(query.plan(), output.name(), shape));
                   return new PortResult(output.name(), weight, shape.keyNames(), null, plan);
                 }));
       }
@@ -248,18 +244,24 @@ public final class Assessor {
   }
 
   private Assessment estimate(
-      Product product, Settings settings, Function<EstimatedPort, Optional<PlanNode>> further) {
+      Product product,
+      Settings settings,
+      boolean explains,
+      Function<EstimatedPort, Optional<PlanNode>> further) {
     try (Run run = open(product)) {
-      return new Estimation(run, settings, progress).run(further);
+      return new Estimation(run, settings, progress, explains).run(further);
     }
   }
 
   private Ranking rank(
-      Product product, Settings settings, Function<EstimatedPort, Optional<PlanNode>> further) {
+      Product product,
+      Settings settings,
+      boolean explains,
+      Function<EstimatedPort, Optional<PlanNode>> further) {
     try (Run run = open(product)) {
       Blame blame = new Blame();
       Assessment estimate =
-          new Estimation(run, settings, progress)
+          new Estimation(run, settings, progress, explains)
               .run(
                   port -> {
                     blame.add(port);

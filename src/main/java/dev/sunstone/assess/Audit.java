@@ -7,7 +7,7 @@ import dev.sunstone.count.Tally;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.plan.Flags;
+import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -56,9 +56,7 @@ record Audit(Run run, Source clean, Output output) {
     engine.drop(copied);
     engine.drop(observed.table());
     Cautions cautions = new Cautions(run, query, shape);
-    query
-        .openChoice(query.track(Flags.POSSIBLE))
-        .ifPresent(choice -> cautions.openChoice(choice, "`audit`"));
+    OpenChoices.in(query.plan()).ifPresent(choice -> cautions.openChoice(choice, "`audit`"));
     cautions.aboutVolatility();
     cautions.aboutComparison(tally);
     warnOfRetyping(observed.columns(), reference.columns());

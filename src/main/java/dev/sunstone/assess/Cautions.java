@@ -7,23 +7,23 @@ import dev.sunstone.count.Tally;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Engine;
-import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.Named;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.SettledColumns;
+import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Staged;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Tokens;
-import dev.sunstone.worlds.Rerun;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
@@ -50,6 +50,71 @@ record Cautions(Run run, PortQuery query, Shape shape) {
             + ". That is slower, and gives no counts inside the plan.");
   }
 
+  void ranInEachWorld(Opaque part) {
+    warn(
+        "fell-to-rerun",
+        "a part of its SQL is run once for each world, because "
+            + part.sql().reason()
+            + ". That is slower.");
+    part.sql().mentions().openChoice().ifPresent(choice -> openChoice(choice, "rerunning"));
+  }
+
+  /**
+   * A plan settles ties by identity, where the database may well follow the order that the rows
+   * had.
+   */
+  void aboutSortedInput(Port plan) {
+    if (plan.nodes(Named.class).stream().anyMatch(node -> node.definition().readsSortedRows())
+        && !query.flaggedTables().isEmpty()) {
+      OpenChoices.in(plan)
+          .ifPresent(
+              choice ->
+                  warn(
+                      "open-choice",
+                      choice
+                          + " leaves ties, which the database may settle by an ORDER BY below it. A"
+                          + " flag on that order's keys is not counted. Order by a unique key"
+                          + " there."));
+    }
+  }
+
+  void aboutDrawnValues(Port plan) {
+    aboutFreshValues(plan);
+    aboutFreshErrors(plan);
+    aboutVolatility();
+    aboutFunctions();
+    aboutCollations(plan);
+  }
+
+  /** The observed rows may agree with the source's, and a drawn text still compare otherwise. */
+  private void aboutCollations(Port plan) {
+    ColumnLineage lineage = ColumnLineage.of(plan, table -> List.of());
+    Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
+        .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
+        .map(ColumnLineage.Origin::column)
+        .distinct()
+        .filter(
+            column ->
+                column.table().flaggedCells(column.position()) > 0
+                    && query.mentions().has(column.name()))
+        .forEach(
+            column ->
+                column
+                    .table()
+                    .table()
+                    .ownComparison(column.position())
+                    .ifPresent(
+                        rule ->
+                            warn(
+                                "source-differs",
+                                "the values drawn for "
+                                    + column
+                                    + " compare letter by letter, where the source compares them by"
+                                    + " "
+                                    + rule
+                                    + ".")));
+  }
+
   void openChoice(String choice, String method) {
     warn(
         "open-choice",
@@ -70,9 +135,9 @@ record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   /** The observed rows may agree with the source's, and a drawn value still be read otherwise. */
-  void aboutFunctions() {
-    run.source()
-        .differingFunctions(query.sql())
+  private void aboutFunctions() {
+    query.mentions().functions().stream()
+        .filter(run.source()::meansOtherwise)
         .forEach(
             name ->
                 warn(
@@ -116,25 +181,10 @@ record Cautions(Run run, PortQuery query, Shape shape) {
     }
   }
 
-  /** Without a plan, any column that the SQL names may be one that decides. */
-  void aboutFreshValues(Optional<Port> plan, Rerun rerun) {
-    Set<String> named = Tokens.names(String.join("\n", run.source().withViews(query.sql())));
-    Stream<InputColumn> deciding =
-        plan.isPresent()
-            ? plan.get()
-                .nodes()
-                .flatMap(node -> node.decidingAttributes().stream())
-                .flatMap(attribute -> attribute.sources().stream())
-            : rerun.flaggedTables(query.sql()).stream()
-                .flatMap(
-                    table ->
-                        IntStream.range(0, table.columns().size())
-                            .mapToObj(i -> new InputColumn(table, i)))
-                .filter(
-                    column ->
-                        column.table().flaggedCells(column.position()) > 0
-                            && named.contains(column.name().toLowerCase(Locale.ROOT)));
-    deciding
+  private void aboutFreshValues(Port plan) {
+    plan.nodes()
+        .flatMap(node -> node.decidingAttributes().stream())
+        .flatMap(attribute -> attribute.sources().stream())
         .distinct()
         .filter(column -> column.table().trueValues(column.position()).hasFresh())
         .forEach(
@@ -149,7 +199,7 @@ record Cautions(Run run, PortQuery query, Shape shape) {
                                 : "it has no other unflagged value")));
   }
 
-  void aboutFreshErrors(Port port) {
+  private void aboutFreshErrors(Port port) {
     shape.values().stream()
         .filter(shape::isMeasured)
         .map(port.attributes()::get)
@@ -171,7 +221,7 @@ record Cautions(Run run, PortQuery query, Shape shape) {
    *
    * @return whether the source was seen to give other rows
    */
-  boolean compareWithRemoteSource(Optional<Port> plan) {
+  boolean compareWithRemoteSource(TrackedRel plan) {
     Optional<Staged> own;
     try {
       own = run.source().resultOfOriginal(query.text());
@@ -195,12 +245,11 @@ record Cautions(Run run, PortQuery query, Shape shape) {
         positions -> compareBags(common, positions, own.get().table(), copy);
     Counts counts = compare.apply(Util.range(common.size()));
     boolean differs = counts.missed() + counts.extra() > 0;
-    Optional<String> choice = query.openChoice(plan).or(query::volatileFunction);
+    Optional<String> choice = OpenChoices.in(plan).or(query::volatileFunction);
     boolean isExcused =
         differs
             && choice.isPresent()
-            && plan.stream()
-                .flatMap(port -> SettledColumns.of(port).stream())
+            && SettledColumns.of(plan).stream()
                 .map(compare)
                 .allMatch(settled -> settled.missed() + settled.extra() == 0);
     engine.drop(own.get().table());

@@ -8,6 +8,7 @@ import dev.sunstone.plan.Collapse;
 import dev.sunstone.plan.CrossProduct;
 import dev.sunstone.plan.DropAttribute;
 import dev.sunstone.plan.FilterBoolean;
+import dev.sunstone.plan.Named;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
 import java.util.EnumSet;
@@ -41,7 +42,8 @@ public enum Damage {
       TrackedRel node, Counts counts, Function<TrackedRel, Optional<Counts>> countsOf) {
     Set<Damage> arising = EnumSet.noneOf(Damage.class);
     boolean onlyCarries =
-        node instanceof CrossProduct
+        node instanceof Named
+            || node instanceof CrossProduct
             || node instanceof UnionAll
             || node instanceof AddAttribute
             || node instanceof AddBoolean

@@ -2,14 +2,14 @@ package dev.sunstone.assess;
 
 import dev.sunstone.count.Counts;
 import dev.sunstone.count.Shape;
-import dev.sunstone.label.LabelledTable;
 import dev.sunstone.label.TableCheck;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
+import dev.sunstone.split.Budget;
+import dev.sunstone.split.Interpreter;
 import dev.sunstone.worlds.Sampler;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A port once it has its numbers, with what it takes to ask more of its worlds. */
 record EstimatedPort(
@@ -17,47 +17,57 @@ record EstimatedPort(
     Estimator.Samplers samplers,
     PortQuery query,
     Shape shape,
-    Optional<Port> plan,
+    Port plan,
     Measurement measurement) {
 
-  /**
-   * The checks that flag something which the port reads. Without a plan, that may be any column.
-   */
+  /** The checks that flag something which the port reads. An opaque node may read any column. */
   List<TableCheck> causes() {
-    Set<LabelledTable> mentioned = Set.copyOf(samplers.rerun().flaggedTables(query.sql()));
+    List<Scan> scans = plan.nodes(Scan.class);
     return run.checks().stream()
         .filter(
             check ->
-                plan.filter(port -> !distrustsPlan())
-                    .map(
-                        port ->
-                            port.nodes(Scan.class).stream()
-                                .anyMatch(
-                                    scan ->
-                                        scan.table().equals(check.table())
-                                            && check.reaches(scan.columns())))
-                    .orElseGet(() -> mentioned.contains(check.table()) && check.flagged() > 0))
+                distrustsPlan()
+                    ? query.flaggedTables().contains(check.table()) && check.flagged() > 0
+                    : scans.stream()
+                        .anyMatch(
+                            scan ->
+                                scan.table().equals(check.table())
+                                    && check.reaches(scan.columns())))
         .toList();
   }
 
   /** Rerunning found damage that the plan cannot account for. */
   private boolean distrustsPlan() {
     Counts counts = measurement.counts();
-    return plan.isPresent()
-        && !plan.get().isReached()
-        && counts.different() + counts.missed() + counts.extra() > 0;
+    return !plan.isReached() && counts.different() + counts.missed() + counts.extra() > 0;
   }
 
   /** The port's rows in many worlds, by the method that gave its numbers or its interval. */
   Sampler sampler() {
-    return plan.isPresent() && !measurement.method().equals(Method.RERUN.toString())
-        ? samplers.worlds().of(plan.get())
-        : samplers.rerun().of(query.sql(), shape);
+    return isRerun() ? samplers.rerun().of(query.toRerun(shape)) : samplers.worlds().of(plan);
   }
 
+  /** Where {@code rerun} only stands in for an opaque root, the nodes below that can be counted. */
   PlanNode explanation() {
-    return plan.map(port -> Explainer.of(port, measurement, run.engine(), samplers.worlds()))
-        .orElseGet(
-            () -> Explainer.root(query.name(), shape, measurement.counts(), query.whyNoPlan()));
+    if (isRerun()
+        && !Estimator.opaqueRoot(plan)
+            .map(root -> root.sql().reason())
+            .equals(Optional.of(measurement.reason()))) {
+      return Explainer.ofRerun(plan, measurement.counts());
+    }
+    boolean isSplit =
+        measurement.method().equals(Method.SPLIT.toString())
+            && !measurement.reason().equals(Estimator.EXACT_UNFOLDED);
+    return Explainer.of(
+        plan,
+        measurement.counts(),
+        node ->
+            isSplit && node.isReached()
+                ? List.of(Interpreter.countsAt(run.engine(), node, Budget.utmost()))
+                : samplers.worlds().countsAt(node));
+  }
+
+  private boolean isRerun() {
+    return measurement.method().equals(Method.RERUN.toString());
   }
 }

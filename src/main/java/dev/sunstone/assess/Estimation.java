@@ -4,14 +4,16 @@ import com.google.common.base.Suppliers;
 import dev.sunstone.count.Shape;
 import dev.sunstone.label.CheckCount;
 import dev.sunstone.label.LabelledTable;
-import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.worlds.Draws;
 import dev.sunstone.worlds.Rerun;
+import dev.sunstone.worlds.Sharing;
+import dev.sunstone.worlds.WorldSource;
 import dev.sunstone.worlds.Worlds;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +31,12 @@ final class Estimation {
   private final Progress progress;
   private final Supplier<Estimator.Samplers> samplers = Suppliers.memoize(this::newSamplers);
 
-  Estimation(Run run, Settings settings, Progress progress) {
+  private final List<PortQuery> prepared = new ArrayList<>();
+  private final boolean explains;
+
+  /** Takes whether the inner nodes will be counted too. */
+  Estimation(Run run, Settings settings, Progress progress, boolean explains) {
+    this.explains = explains;
     this.run = run;
     this.settings = settings;
     this.progress = progress;
@@ -39,9 +46,8 @@ final class Estimation {
   Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) {
     Product product = run.product();
     // Planning every port first lets one pass over a table keep all the columns that they read.
-    List<PortQuery> prepared = new ArrayList<>();
-    List<Supplier<PortQuery>> queries =
-        product.outputs().stream().map(output -> prepare(output, prepared)).toList();
+
+    List<Supplier<PortQuery>> queries = product.outputs().stream().map(this::prepare).toList();
     run.copy(prepared);
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
@@ -90,8 +96,7 @@ final class Estimation {
 
   EstimatedPort estimate(PortQuery query, IntConsumer within) {
     Shape shape = query.shape();
-    Optional<Port> plan =
-        query.track(Flags.FOUND).map(tracked -> new Port(tracked, query.name(), shape));
+    Port plan = new Port(samplers.get().plan().of(query.definition()), query.name(), shape);
     Measurement measurement =
         new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method());
     return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
@@ -101,15 +106,19 @@ final class Estimation {
     int worlds =
         settings.worldsFor(
             run.labels().inputs().stream().mapToLong(LabelledTable::flaggedCells).sum());
-    Draws draws = new Draws(run.engine(), settings.seed());
+    WorldSource repairs = new Draws(run.engine(), settings.seed(), worlds);
+    ProductPlan plan = new ProductPlan(run.labels(), repairs);
+    Sharing sharing =
+        Sharing.of(plan.graph(prepared.stream().map(PortQuery::definition).toList()), explains);
     return new Estimator.Samplers(
-        new Worlds(run.engine(), draws, worlds),
-        new Rerun(run.source(), run.labels(), draws, worlds),
+        plan,
+        new Worlds(run.source(), repairs, worlds, sharing),
+        new Rerun(run.source(), repairs, worlds),
         worlds);
   }
 
   /** A port that cannot be prepared fails in its turn. */
-  private Supplier<PortQuery> prepare(Output output, List<PortQuery> prepared) {
+  private Supplier<PortQuery> prepare(Output output) {
     try {
       PortQuery query = new PortQuery(run, output, null);
       prepared.add(query);

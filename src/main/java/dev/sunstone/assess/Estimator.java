@@ -9,9 +9,15 @@ import dev.sunstone.count.Shape;
 import dev.sunstone.count.Tally;
 import dev.sunstone.engine.Engine;
 import dev.sunstone.engine.EngineFault;
+import dev.sunstone.label.Labels;
+import dev.sunstone.parse.Mentions;
 import dev.sunstone.parse.Unplannable;
 import dev.sunstone.plan.Exactness;
+import dev.sunstone.plan.Named;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
@@ -33,6 +39,7 @@ final class Estimator {
   /** Above this many rows in flagged tables, sampling inside the database is much the faster. */
   private static final long MOST_ROWS_TO_SPLIT = 2_000_000;
 
+  static final String EXACT_UNFOLDED = "it is exact for this plan, taken as one query";
   private static final String UNREACHED = "no flag reaches it";
   private static final String MISREAD =
       "the plan's observed rows are not those that the database gives for the SQL";
@@ -41,14 +48,17 @@ final class Estimator {
   private final Samplers samplers;
   private final PortQuery query;
   private final Shape shape;
-  private final Optional<Port> plan;
+  private final Port plan;
+  private final Labels labels;
   private final Cautions cautions;
   private final IntConsumer progress;
 
   private final Supplier<Fingerprint> ownResult;
 
-  /** The two methods that sample, over the same draws. */
-  record Samplers(Worlds worlds, Rerun rerun, int count) {}
+  /**
+   * The plan over the flags that were found, and the two methods that sample, over the same draws.
+   */
+  record Samplers(ProductPlan plan, Worlds worlds, Rerun rerun, int count) {}
 
   /** A method cannot give a number that deserves trust. */
   private static final class Declined extends Exception {
@@ -60,13 +70,9 @@ final class Estimator {
   }
 
   Estimator(
-      Run run,
-      Samplers samplers,
-      PortQuery query,
-      Shape shape,
-      Optional<Port> plan,
-      IntConsumer progress) {
+      Run run, Samplers samplers, PortQuery query, Shape shape, Port plan, IntConsumer progress) {
     this.engine = run.engine();
+    this.labels = run.labels();
     this.samplers = samplers;
     this.query = query;
     this.shape = shape;
@@ -81,26 +87,26 @@ final class Estimator {
     if (!query.isFromClient()) {
       cautions.compareWithRemoteSource(plan);
     }
-    if (plan.isEmpty() && (method == Method.SPLIT || method == Method.WORLDS)) {
+    Optional<String> whyNoPlan = opaqueRoot(plan).map(root -> root.sql().reason());
+    if (whyNoPlan.isPresent() && (method == Method.SPLIT || method == Method.WORLDS)) {
       throw refusal(
           "`"
               + method
               + "` needs a plan, and "
-              + query.whyNoPlan()
+              + whyNoPlan.get()
               + ". Use --method rerun or auto.");
     }
+    plan.nodes(Opaque.class).forEach(node -> refuseHiddenRead(node.sql().mentions()));
+    cautions.aboutSortedInput(plan);
     try {
-      if (plan.isPresent() && !plan.get().isReached()) {
-        return unreached(plan.get(), method);
+      if (whyNoPlan.isEmpty() && !plan.isReached()) {
+        return unreached(plan, method);
       }
-      cautions.aboutFreshValues(plan, samplers.rerun());
-      plan.ifPresent(cautions::aboutFreshErrors);
-      cautions.aboutVolatility();
-      cautions.aboutFunctions();
+      cautions.aboutDrawnValues(plan);
       return switch (method) {
-        case AUTO -> plan.isPresent() ? choose(plan.get()) : fallBack(query.whyNoPlan());
-        case SPLIT -> splitOnDemand(plan.orElseThrow());
-        case WORLDS -> worlds(plan.orElseThrow(), "it was asked for");
+        case AUTO -> whyNoPlan.isEmpty() ? choose(plan) : fallBack(whyNoPlan.get());
+        case SPLIT -> splitOnDemand(plan);
+        case WORLDS -> worlds(plan, "it was asked for");
         case RERUN -> rerun("it was asked for");
       };
     } catch (Declined declined) {
@@ -112,17 +118,26 @@ final class Estimator {
     }
   }
 
+  /** The port's own SELECT, if it is opaque and no flag reaches it through a tracked operator. */
+  static Optional<Opaque> opaqueRoot(Port port) {
+    TrackedRel top = port.input() instanceof Named ? port.input().input() : port.input();
+    return top instanceof Opaque root
+            && root.definitions().stream().noneMatch(TrackedRel::isReached)
+        ? Optional.of(root)
+        : Optional.empty();
+  }
+
   /**
    * A plan that misread the SQL could have lost the very column that is flagged. So its word is
    * taken only once it has given the database's own rows, and {@code rerun} looks for itself.
    */
   private Measurement unreached(Port port, Method method) throws Declined {
     Measurement untouched = untouched(method == Method.AUTO ? Method.SPLIT : method, UNREACHED);
-    if (samplers.rerun().flaggedTables(query.sql()).isEmpty()) {
+    if (query.flaggedTables().isEmpty()) {
       return untouched;
     }
     if (method == Method.RERUN
-        && query.openChoice(plan).isEmpty()
+        && OpenChoices.in(plan).isEmpty()
         && query.volatileFunction().isEmpty()) {
       Measurement seen = rerun("it was asked for");
       return seen.counts().equals(untouched.counts()) ? untouched : seen;
@@ -143,13 +158,17 @@ final class Estimator {
     String whyNotSplit =
         Exactness.uncovered(port)
             .map(Estimator::reached)
-            .or(this::keepsRowsInside)
+            .or(this::cannotSplit)
             .or(() -> tooLarge(port))
-            .or(() -> Exactness.doubt(port))
             .orElse(null);
+    Port exact = whyNotSplit == null ? forSplit(port) : port;
+    whyNotSplit = whyNotSplit == null ? Exactness.doubt(exact).orElse(null) : whyNotSplit;
     if (whyNotSplit == null) {
       try {
-        return split(port, Budget.modest(), "it is exact for this plan");
+        return split(
+            exact,
+            Budget.modest(),
+            exact.equals(port) ? "it is exact for this plan" : EXACT_UNFOLDED);
       } catch (Declined declined) {
         whyNotSplit = String.valueOf(declined.getMessage());
       }
@@ -171,17 +190,34 @@ final class Estimator {
               + uncovered.get().detail()
               + ")");
     }
-    if (keepsRowsInside().isPresent()) {
-      throw new Declined(keepsRowsInside().get());
+    if (cannotSplit().isPresent()) {
+      throw new Declined(cannotSplit().get());
     }
-    Optional<String> doubt = Exactness.doubt(port);
+    Port best = forSplit(port);
+    Optional<String> doubt = Exactness.doubt(best);
     Measurement measurement =
         split(
-            port,
+            best,
             Budget.utmost(),
-            "it was asked for, and " + (doubt.isEmpty() ? "is exact for this plan" : "may be off"));
+            doubt.isEmpty() && !best.equals(port)
+                ? EXACT_UNFOLDED
+                : "it was asked for, and "
+                    + (doubt.isEmpty() ? "is exact for this plan" : "may be off"));
     doubt.ifPresent(cautions::splitIsInexact);
     return measurement;
+  }
+
+  /**
+   * Two tests of one cell are one function only if the optimiser sees both, so definitions may have
+   * to be unfolded.
+   */
+  private Port forSplit(Port port) {
+    return Optional.of(port)
+        .filter(own -> own.nodes(Named.class).size() > 1 && Exactness.splitsTwice(own))
+        .flatMap(own -> query.unfolded(true))
+        .map(whole -> new Port(samplers.plan().of(whole), port.name(), shape))
+        .filter(whole -> Exactness.uncovered(whole).isEmpty())
+        .orElse(port);
   }
 
   private Measurement split(Port port, Budget budget, String reason) throws Declined {
@@ -192,7 +228,7 @@ final class Estimator {
         tally.rows() == own.rows()
             && own.matches(attempt(() -> query.fingerprintOf(port.input()))));
     return Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false)
-        .withWorlds(spread(port));
+        .withWorlds(spread(plan));
   }
 
   /**
@@ -216,6 +252,11 @@ final class Estimator {
     Comparison.Outcome outcome =
         attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress));
     requireOwnRows(port, own.matches(outcome.observed()));
+    List<Opaque> opaque = port.nodes(Opaque.class).stream().filter(Opaque::isReached).toList();
+    opaque.forEach(cautions::ranInEachWorld);
+    if (!opaque.isEmpty() && OpenChoices.in(port).isEmpty()) {
+      engine.withStored(query.ownRows(), this::testRowOrder);
+    }
     return sampled(Method.WORLDS, reason, outcome.tally());
   }
 
@@ -227,7 +268,7 @@ final class Estimator {
     if (same) {
       return;
     }
-    Optional<String> choice = query.openChoice(plan);
+    Optional<String> choice = OpenChoices.in(plan);
     if (choice.isEmpty() && query.volatileFunction().isEmpty()) {
       throw new Declined(MISREAD);
     }
@@ -251,9 +292,49 @@ final class Estimator {
   }
 
   private Measurement rerun(String reason) {
-    Rerun rerun = samplers.rerun();
-    rerun
-        .hiddenRead(query.sql())
+    refuseHiddenRead(query.mentions());
+    if (query.flaggedTables().isEmpty()) {
+      return untouched(Method.RERUN, reason);
+    }
+    Optional<String> choice = OpenChoices.in(plan);
+    choice.ifPresent(open -> cautions.openChoice(open, "`rerun`"));
+    Tally tally =
+        engine.withStored(
+            query.ownRows(),
+            observed -> {
+              // A fault of the port's own must show here, where no drawn value can be blamed.
+              Fingerprint.of(engine, shape.columns(), observed);
+              if (choice.isEmpty()) {
+                testRowOrder(observed);
+              }
+              try {
+                return samplers
+                    .rerun()
+                    .of(query.toRerun(shape), observed)
+                    .evaluate(engine, shape, progress)
+                    .tally();
+              } catch (Problem failure) {
+                throw Problem.of(failure.kind(), drawnValueFailed(failure), failure);
+              }
+            });
+    return sampled(Method.RERUN, reason, tally);
+  }
+
+  private boolean testRowOrder(String observed) {
+    boolean repeats =
+        query.volatileFunction().isPresent()
+            || samplers.rerun().repeats(query.toRerun(shape), observed);
+    if (!repeats) {
+      cautions.dependsOnRowOrder();
+    }
+    return repeats;
+  }
+
+  private void refuseHiddenRead(Mentions sql) {
+    sql.hiddenRead(
+            table ->
+                labels.inputs().stream()
+                    .anyMatch(input -> input.table().equals(table) && input.hasFlags()))
         .ifPresent(
             read -> {
               throw refusal(
@@ -262,32 +343,6 @@ final class Estimator {
                       + "` may read a flagged table where no repair can replace it. Select from the"
                       + " table by its name.");
             });
-    if (rerun.flaggedTables(query.sql()).isEmpty()) {
-      return untouched(Method.RERUN, reason);
-    }
-    Optional<String> choice = query.openChoice(plan);
-    choice.ifPresent(open -> cautions.openChoice(open, "`rerun`"));
-    Tally tally =
-        engine.withStored(
-            query.ownRows(),
-            observed -> {
-              // A fault of the port's own must show here, where no drawn value can be blamed.
-              Fingerprint.of(engine, shape.columns(), observed);
-              if (choice.isEmpty()
-                  && query.volatileFunction().isEmpty()
-                  && !rerun.repeats(query.sql(), observed, shape)) {
-                cautions.dependsOnRowOrder();
-              }
-              try {
-                return rerun
-                    .of(query.sql(), observed, shape)
-                    .evaluate(engine, shape, progress)
-                    .tally();
-              } catch (Problem failure) {
-                throw Problem.of(failure.kind(), drawnValueFailed(failure), failure);
-              }
-            });
-    return sampled(Method.RERUN, reason, tally);
   }
 
   /** With nothing to repair, every world is the observed one. */
@@ -335,14 +390,19 @@ final class Estimator {
   }
 
   private static String reached(TrackedRel node) {
-    return "flags reach the "
-        + node.operator()
-        + " ("
-        + StringUtils.abbreviate(node.detail(), 60)
-        + ")";
+    return node instanceof Opaque part
+        ? "flags reach a part that is rerun (" + part.sql().reason() + ")"
+        : "flags reach the "
+            + node.operator()
+            + " ("
+            + StringUtils.abbreviate(node.detail(), 60)
+            + ")";
   }
 
-  private Optional<String> keepsRowsInside() {
+  private Optional<String> cannotSplit() {
+    if (!Exactness.isSmall(plan)) {
+      return Optional.of("`split` would compute its shared parts too often");
+    }
     return engine.sharesRows()
         ? Optional.empty()
         : Optional.of("`split` would bring rows out of the cluster");

@@ -1,8 +1,6 @@
 package dev.sunstone.assess;
 
 import dev.sunstone.count.Counts;
-import dev.sunstone.count.Shape;
-import dev.sunstone.engine.Engine;
 import dev.sunstone.parse.Unplannable;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
@@ -10,16 +8,15 @@ import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.CrossProduct;
 import dev.sunstone.plan.DropAttribute;
 import dev.sunstone.plan.FilterBoolean;
+import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.split.Budget;
-import dev.sunstone.split.Interpreter;
 import dev.sunstone.split.Unsplittable;
-import dev.sunstone.worlds.Lowering;
-import dev.sunstone.worlds.Worlds;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Explainer {
   private final Function<TrackedRel, Found> evaluate;
   private final IdentityHashMap<TrackedRel, Found> known = new IdentityHashMap<>();
+  private final Map<TrackedRel, Integer> shown = new HashMap<>();
   private int nodes;
 
   /** A node's counts in each world, or else the reason that it has none. */
@@ -52,40 +50,20 @@ final class Explainer {
     return new Explainer(node -> Found.none("the plan was not run")).describe(port);
   }
 
-  /** The explanation of a port that has no plan. */
-  static PlanNode root(String name, Shape shape, @Nullable Counts counts, String whyNoPlan) {
-    return new PlanNode(
-        0,
-        "Port",
-        Port.detail(name, shape),
-        counts,
-        "There is no plan to show: " + whyNoPlan,
-        Set.of(),
-        List.of());
+  static PlanNode ofRerun(Port port, Counts counts) {
+    return new Explainer(
+            node -> Found.none("`rerun` runs the port's SQL whole, and sees nothing inside it"))
+        .describe(port, counts);
   }
 
-  static PlanNode of(Port port, Measurement measurement, Engine engine, Worlds worlds) {
-    boolean split = measurement.method().equals(Method.SPLIT.toString());
-    Explainer explainer =
-        new Explainer(
-            measurement.method().equals(Method.RERUN.toString())
-                ? node ->
-                    Found.none("`rerun` runs the port's SQL whole, and sees nothing inside it")
-                : node -> evaluate(node, split, engine, worlds));
-    explainer.known.put(port, Found.of(List.of(measurement.counts())));
-    return explainer.describe(port);
+  /** Takes what gives an inner node's counts in each world. */
+  static PlanNode of(Port port, Counts counts, Function<TrackedRel, List<Counts>> countsAt) {
+    return new Explainer(node -> evaluate(node, countsAt)).describe(port, counts);
   }
 
-  private static Found evaluate(TrackedRel node, boolean split, Engine engine, Worlds worlds) {
+  private static Found evaluate(TrackedRel node, Function<TrackedRel, List<Counts>> countsAt) {
     try {
-      if (!node.isReached()) {
-        long rows = engine.count(engine.view(Lowering.observed(engine, node)));
-        return Found.of(List.of(new Counts((double) rows, 0, 0, 0)));
-      }
-      return Found.of(
-          split
-              ? List.of(Interpreter.countsAt(engine, node, Budget.utmost()))
-              : worlds.countsAt(node));
+      return Found.of(countsAt.apply(node));
     } catch (Unsplittable e) {
       return Found.none(e.reason());
     } catch (Unplannable e) {
@@ -97,21 +75,50 @@ final class Explainer {
     }
   }
 
+  private PlanNode describe(Port port, Counts counts) {
+    known.put(port, Found.of(List.of(counts)));
+    return describe(port);
+  }
+
   private PlanNode describe(TrackedRel node) {
     int id = nodes++;
-    List<PlanNode> inputs = node.children().stream().map(this::describe).toList();
+    String name =
+        node instanceof Port port
+            ? port.name()
+            : node instanceof Named named ? named.definition().title().name() : null;
     Optional<Counts> counts = mean(node);
+    Integer earlier = shown.putIfAbsent(node, id);
+    if (earlier != null) {
+      return new PlanNode(
+          id,
+          node,
+          node.operator(),
+          node.detail(),
+          name,
+          counts.orElse(null),
+          null,
+          Set.of(),
+          earlier,
+          List.of());
+    }
+    // The root stands for its port's named node too.
+    TrackedRel above = node instanceof Port && node.input() instanceof Named own ? own : node;
+    found(above);
+    List<PlanNode> inputs = above.children().stream().map(this::describe).toList();
     String note =
         counts
             .flatMap(own -> new Notes(node, own, this::mean).sentence())
             .orElse(found(node).whyNone());
     return new PlanNode(
         id,
+        node,
         node.operator(),
         node.detail(),
+        name,
         counts.orElse(null),
         note,
         counts.map(own -> Damage.arisingAt(node, own, this::mean)).orElse(Set.of()),
+        null,
         inputs);
   }
 
@@ -124,6 +131,18 @@ final class Explainer {
     if (counts == null) {
       if (node instanceof CrossProduct product) {
         counts = times(found(product.input()), found(product.right()));
+      } else if (node instanceof Named) {
+        // Its rows may be stored, so it costs less to count than its input.
+        counts =
+            node.input() instanceof CrossProduct || node.input() instanceof Named
+                ? found(node.input())
+                : evaluate.apply(node);
+        TrackedRel below = node.input();
+        while (!(below instanceof CrossProduct)
+            && known.putIfAbsent(below, counts) == null
+            && keepsCounts(below)) {
+          below = below.input();
+        }
       } else {
         counts = keepsCounts(node) ? found(node.input()) : evaluate.apply(node);
       }

@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
-/** An input's `where` chooses its rows once, on the observed values, and is no part of a plan. */
+/**
+ * An input's `where` and a policy of row security choose a table's rows once, on the observed
+ * values, and are no part of a plan.
+ */
 record InputFilters(Run run) {
   /** The columns that choose a table's rows, as far as their names in a `where` tell. */
   List<InputColumn> columnsChoosing(LabelledTable table) {
@@ -37,7 +40,7 @@ record InputFilters(Run run) {
   }
 
   void warnOfFlags() {
-    for (LabelledTable table : run.labels().inputs()) {
+    for (LabelledTable table : run.labels().all()) {
       List<InputColumn> flagged =
           columnsChoosing(table).stream()
               .filter(column -> column.table().flaggedCells(column.position()) > 0)
@@ -46,14 +49,19 @@ record InputFilters(Run run) {
         run.warnings()
             .add(
                 "where-reads-flags",
-                "The `where` of %s reads flagged cells of %s as they are. Rows that a repair would bring in or take out are not counted, unless the condition is in a port's SQL instead."
-                    .formatted(table, Sql.list(flagged, InputColumn::toString)));
+                "The %s of %s reads flagged cells of %s as they are. Rows that a repair would bring in or take out are not counted, unless the condition is in a port's SQL instead."
+                    .formatted(
+                        table.table().rowPolicy().isPresent()
+                            ? "row security or the `where`"
+                            : "`where`",
+                        table,
+                        Sql.list(flagged, InputColumn::toString)));
       }
     }
   }
 
   private Stream<InputColumn> columnsNamed(Table table) {
-    Set<String> names = where(table).map(Tokens::names).orElse(Set.of());
+    Set<String> names = words(table);
     return names.isEmpty()
         ? Stream.of()
         : Stream.concat(Stream.of(table), tablesRead(table).stream())
@@ -64,6 +72,11 @@ record InputFilters(Run run) {
             .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT)));
   }
 
+  /** The names and keywords of what chooses a table's rows. */
+  Set<String> words(Table table) {
+    return where(table).map(Tokens::names).orElse(Set.of());
+  }
+
   /** The tables in the sub-queries of a table's `where`. */
   List<Table> tablesRead(Table table) {
     Catalog catalog = run.source().catalog();
@@ -71,6 +84,8 @@ record InputFilters(Run run) {
   }
 
   private Optional<String> where(Table table) {
-    return run.source().where(table).map(Text::value);
+    return Stream.concat(
+            run.source().where(table).map(Text::value).stream(), table.rowPolicy().stream())
+        .reduce((one, other) -> one + "\n AND " + other);
   }
 }

@@ -4,7 +4,6 @@ import dev.sunstone.engine.Activity;
 import dev.sunstone.engine.Column;
 import dev.sunstone.label.CheckCount;
 import dev.sunstone.label.TableCheck;
-import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -39,8 +38,11 @@ public final class Inspection implements AutoCloseable {
     return SuspectRows.labelled(columns(query), false);
   }
 
+  /** There is none if the port's own SELECT is opaque. */
   public Optional<TrackedRel> plan(Output port) {
-    return query(port).track(Flags.POSSIBLE);
+    return Optional.of(query(port))
+        .filter(own -> own.definition().opaque().isEmpty())
+        .map(PortQuery::plan);
   }
 
   /**

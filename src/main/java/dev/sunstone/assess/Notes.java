@@ -11,6 +11,7 @@ import dev.sunstone.plan.DropAttribute;
 import dev.sunstone.plan.FilterBoolean;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Limit;
+import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OuterJoin;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
@@ -21,18 +22,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /** The sentence on how a node changes the counts that it is given. */
 record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Counts>> countsOf) {
   private static final double NOTICEABLE = 1e-6;
+  private static final double NOTICEABLE_FACTOR = 1.2;
 
   Optional<String> sentence() {
     if (node instanceof Scan scan) {
       return scan(scan);
     }
-    if (node.children().isEmpty()) {
+    if (node.children().isEmpty() || node instanceof Opaque) {
       return Optional.empty();
     }
     TrackedRel from = node instanceof Collapse collapse ? collapse.outer() : node.input();
@@ -48,7 +51,8 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
 
   private String sentence(Counts in) {
     if (node instanceof FilterBoolean filter) {
-      return filter(filter, in);
+      return filter(filter, in)
+          + (filter.base() instanceof CrossProduct product ? multiplied(product) : "");
     } else if (node instanceof DropAttribute drop) {
       List<Attribute> own = drop.dropped().stream().filter(a -> !a.name().startsWith("(")).toList();
       return rows(in.different() - counts.different())
@@ -66,7 +70,8 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
               collapse.negated() ? "no" : "a",
               damage(in));
     } else if (node instanceof OuterJoin join) {
-      return outerJoin(join, in);
+      String sentence = outerJoin(join, in);
+      return sentence.isEmpty() ? "" : sentence + multiplied(join);
     } else if (node instanceof Aggregation) {
       return aggregation(in);
     } else if (node instanceof Windowing) {
@@ -157,6 +162,24 @@ record Notes(TrackedRel node, Counts counts, Function<TrackedRel, Optional<Count
         + (counts.different() > NOTICEABLE
             ? ", " + Figures.count(counts.different()) + " wrong"
             : "");
+  }
+
+  /** A row with the wrong partner is both missed and extra, and counts once here. */
+  private String multiplied(TrackedRel join) {
+    ToDoubleFunction<Counts> bad = own -> own.different() + Math.max(own.missed(), own.extra());
+    double given =
+        join.children().stream()
+            .flatMap(input -> countsOf.apply(input).stream())
+            .mapToDouble(bad)
+            .sum();
+    double factor = bad.applyAsDouble(counts) / given;
+    return given < NOTICEABLE || factor < NOTICEABLE_FACTOR
+        ? ""
+        : ". The join multiplies the damage by %s: from %s to %s"
+            .formatted(
+                Figures.count(factor),
+                Figures.count(given, "bad row"),
+                Figures.count(bad.applyAsDouble(counts)));
   }
 
   private String aggregation(Counts in) {

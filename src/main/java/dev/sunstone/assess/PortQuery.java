@@ -5,42 +5,42 @@ import dev.sunstone.count.Fingerprint;
 import dev.sunstone.count.Shape;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.Engine;
+import dev.sunstone.label.LabelledTable;
+import dev.sunstone.parse.Definition;
+import dev.sunstone.parse.Mentions;
 import dev.sunstone.parse.Unplannable;
-import dev.sunstone.plan.Flags;
-import dev.sunstone.plan.OpenChoices;
+import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.plan.TrackingShuttle;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
-import dev.sunstone.source.Volatility;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Tokens;
 import dev.sunstone.worlds.Lowering;
+import dev.sunstone.worlds.Rerun;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** A port's SQL, once the database has accepted it, with Calcite's plan if there is one. */
+/** A port's SQL, once the database has accepted it, and its plan. */
 final class PortQuery {
   private final Run run;
   private final Output output;
   private final Text text;
   private final String sql;
   private final List<Column> columns;
-  private @Nullable RelNode plan;
-  private String whyNoPlan = "";
+  private final Mentions mentions;
+  private final Definition definition;
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
@@ -57,17 +57,9 @@ final class PortQuery {
                 .map(port -> matchedLike(output, port, columns))
                 .orElse(output)
             : output;
-    try {
-      plan = run.planner().plan(sql);
-      TrackedRel tracked = track(Flags.POSSIBLE).orElseThrow();
-      if (tracked.width() != columns.size()) {
-        throw new Unplannable("Calcite finds other columns in it than the database does");
-      }
-      tracked.nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
-    } catch (Unplannable e) {
-      plan = null;
-      whyNoPlan = e.reason();
-    }
+    this.mentions = new Mentions(run.source(), sql);
+    this.definition = run.planner().plan(output, sql, columns);
+    plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
   }
 
   String name() {
@@ -134,26 +126,15 @@ final class PortQuery {
    * changing value.
    */
   Optional<TrackedRel> planForProof() {
-    Source source = run.source();
-    boolean isSteady =
-        volatileFunction().isEmpty()
-            && source.withViews(sql).stream()
-                .noneMatch(
-                    each ->
-                        Tokens.of(each).stream().anyMatch(token -> token.is("collate"))
-                            || Tokens.called(each)
-                                .anyMatch(
-                                    function ->
-                                        Volatility.volatileFunction(
-                                                source.macros().getOrDefault(function, ""))
-                                            .isPresent()));
+    return mentions.mayVary() || mentions.has("collate") || hasOpaqueNode()
+        ? Optional.empty()
+        : unfolded(false).map(run.checked()::of);
+  }
+
+  /** Its definition as one tree, unless Calcite cannot optimise that. */
+  Optional<Definition> unfolded(boolean entersUnions) {
     try {
-      return Optional.ofNullable(plan)
-          .filter(known -> isSteady)
-          .map(
-              known ->
-                  TrackingShuttle.track(
-                      run.planner().planForProof(sql), run.labels(), Flags.POSSIBLE));
+      return Unplannable.guarding(() -> definition.unfolded(entersUnions));
     } catch (Unplannable e) {
       return Optional.empty();
     }
@@ -164,38 +145,40 @@ final class PortQuery {
     return Names.find(wanted, Column.names(columns), "port " + name() + " has no column");
   }
 
-  boolean hasPlan() {
-    return plan != null;
+  Definition definition() {
+    return definition;
   }
 
-  String whyNoPlan() {
-    return whyNoPlan;
+  Mentions mentions() {
+    return mentions;
   }
 
-  Optional<TrackedRel> track(Flags flags) {
-    return Optional.ofNullable(plan)
-        .map(optimised -> TrackingShuttle.track(optimised, run.labels(), flags));
+  /** Its plan, in which every checked column counts as flagged. */
+  TrackedRel plan() {
+    return run.checked().of(definition);
   }
 
-  /** The first place where the database may choose among several right answers. */
-  Optional<String> openChoice(Optional<? extends TrackedRel> tracked) {
-    return tracked.isPresent()
-        ? OpenChoices.in(tracked.get())
-        : run.source().withViews(sql).stream()
-            .flatMap(each -> OpenChoices.in(each).stream())
-            .findFirst();
+  boolean hasOpaqueNode() {
+    return !plan().nodes(Opaque.class).isEmpty();
+  }
+
+  /** The inputs with flags that its words name, whatever its plan reads. */
+  List<LabelledTable> flaggedTables() {
+    return run.labels().inputs().stream()
+        .filter(table -> mentions.tables().contains(table.table()) && table.hasFlags())
+        .toList();
+  }
+
+  Rerun.Subject toRerun(Shape shape) {
+    return new Rerun.Subject(sql, flaggedTables(), shape);
   }
 
   boolean aggregates() {
-    return run.source().withViews(sql).stream()
-        .flatMap(Tokens::called)
-        .anyMatch(run.engine().functions().aggregates()::contains);
+    return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
   }
 
   Optional<String> volatileFunction() {
-    return run.source().withViews(sql).stream()
-        .flatMap(each -> Volatility.volatileFunction(each).stream())
-        .findFirst();
+    return mentions.volatileFunction();
   }
 
   Shape shape() {
@@ -236,19 +219,15 @@ final class PortQuery {
   }
 
   private List<Integer> inferredKey() {
-    boolean saysGroupBy =
-        run.source().withViews(sql).stream()
-            .anyMatch(each -> Tokens.of(each).stream().anyMatch(t -> t.is("group")));
-    if (plan == null) {
+    Optional<List<Integer>> key = PortKey.infer(plan(), mentions.has("group"));
+    if (key.isEmpty() && hasOpaqueNode()) {
       run.warnings()
           .add(
               "key-not-inferred",
               "Port %s has no plan to find its key in, so its rows are matched whole. Give it a `key`."
                   .formatted(name()));
     }
-    return track(Flags.POSSIBLE)
-        .flatMap(tracked -> PortKey.infer(tracked, saysGroupBy))
-        .orElse(Util.range(columns.size()));
+    return key.orElse(Util.range(columns.size()));
   }
 
   /**

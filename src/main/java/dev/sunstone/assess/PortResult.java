@@ -36,6 +36,11 @@ public record PortResult(
     return Figures.shortfall("port " + name, quality(), "its failUnder", failUnder);
   }
 
+  PortResult inSteps() {
+    return new PortResult(
+        name, weight, key, measurement, plan == null ? null : Steps.of(plan), error, failUnder);
+  }
+
   PortResult gatedAt(@Nullable Double least) {
     return new PortResult(name, weight, key, measurement, plan, error, least);
   }

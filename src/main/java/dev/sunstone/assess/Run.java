@@ -8,6 +8,8 @@ import dev.sunstone.label.ColumnPrior;
 import dev.sunstone.label.Labels;
 import dev.sunstone.label.TableCheck;
 import dev.sunstone.parse.Planner;
+import dev.sunstone.plan.Flags;
+import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -16,10 +18,8 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Tokens;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Supplier;
@@ -32,6 +32,7 @@ final class Run implements AutoCloseable {
   private final Source source;
   private final Supplier<Planner> planner;
   private final Labels labels;
+  private final ProductPlan checked;
 
   Run(Product product, Instant now, Source.Copying copying, Activity activity, Warnings warnings) {
     this.product = product;
@@ -45,6 +46,7 @@ final class Run implements AutoCloseable {
         throw e;
       }
     }
+    this.checked = new ProductPlan(labels, Flags.POSSIBLE);
   }
 
   Product product() {
@@ -67,6 +69,11 @@ final class Run implements AutoCloseable {
     return planner.get();
   }
 
+  /** The plan in which every checked column counts as flagged. */
+  ProductPlan checked() {
+    return checked;
+  }
+
   Warnings warnings() {
     return warnings;
   }
@@ -76,12 +83,7 @@ final class Run implements AutoCloseable {
    * even if its plan drops it.
    */
   void copy(List<PortQuery> ports) {
-    ports.stream().filter(port -> !port.hasPlan()).forEach(port -> source.copyAllOf(port.sql()));
-    Set<String> named =
-        Tokens.names(
-            String.join(
-                "\n",
-                ports.stream().flatMap(port -> source.withViews(port.sql()).stream()).toList()));
+
     source.copy(
         table -> {
           Set<Integer> read = labels.of(table).columnsRead();
@@ -89,7 +91,8 @@ final class Run implements AutoCloseable {
               .filter(
                   i ->
                       read.contains(i)
-                          || named.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
+                          || ports.stream()
+                              .anyMatch(port -> port.mentions().has(table.columns().get(i).name())))
               .boxed()
               .toList();
         });

@@ -34,7 +34,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.calcite.linq4j.Ord;
 
 /** Gathers a {@link Lineage} while a product is estimated. */
 final class Tracing {
@@ -103,16 +102,15 @@ final class Tracing {
     Product product = run.product();
     Dataset dataset = follow(product, output);
     Map<Integer, Dataset> scans = new HashMap<>();
-    plan(output)
-        .ifPresent(
-            plan ->
-                Ord.forEach(
-                    plan.nodes().toList(),
-                    (node, id) -> {
-                      if (node instanceof Scan scan) {
-                        scans.put(id, scan.table().table().dataset());
-                      }
-                    }));
+    Stream.ofNullable(result.plan())
+        .filter(root -> plan(output).isPresent())
+        .flatMap(PlanNode::nodes)
+        .forEach(
+            node -> {
+              if (node.rel() instanceof Scan scan) {
+                scans.put(node.id(), scan.table().table().dataset());
+              }
+            });
     Set<String> used =
         Tokens.of(output.sql().value()).stream()
             .filter(token -> token.kind() == Token.Kind.PARAMETER)
@@ -130,8 +128,11 @@ final class Tracing {
         plan(output).map(plan -> ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing)));
   }
 
+  /** What an opaque node reads is only a guess, which lineage does not pass on. */
   private Optional<Port> plan(Output port) {
-    return Optional.ofNullable(estimated.get(port.name())).flatMap(EstimatedPort::plan);
+    return Optional.ofNullable(estimated.get(port.name()))
+        .filter(own -> !own.query().hasOpaqueNode())
+        .map(EstimatedPort::plan);
   }
 
   private Dataset follow(Product owner, Output port) {

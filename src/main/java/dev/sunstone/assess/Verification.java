@@ -7,9 +7,8 @@ import dev.sunstone.engine.Engine;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.label.TableCheck;
 import dev.sunstone.parse.Unplannable;
-import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.InputColumn;
-import dev.sunstone.plan.Port;
+import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
@@ -17,10 +16,8 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
 import dev.sunstone.proof.Claim;
 import dev.sunstone.proof.Prover;
-import dev.sunstone.source.Catalog;
 import dev.sunstone.source.Table;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Tokens;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -49,7 +46,7 @@ final class Verification {
 
   Verification(Run run, Settings settings, int limit) {
     this.run = run;
-    this.estimation = new Estimation(run, settings, Progress.UNHEARD);
+    this.estimation = new Estimation(run, settings, Progress.UNHEARD, false);
     this.limit = limit;
   }
 
@@ -117,7 +114,7 @@ final class Verification {
   }
 
   private boolean compareWithSource(PortQuery query) {
-    return new Cautions(run, query, query.wholeRow()).compareWithRemoteSource(wholeRowPlan(query));
+    return new Cautions(run, query, query.wholeRow()).compareWithRemoteSource(query.plan());
   }
 
   private Finding decide(RowProperty property) {
@@ -204,17 +201,14 @@ final class Verification {
   /** No repair is tried on an input's `where`, so finding no change there would mean nothing. */
   private void requireFixedInputs(PortQuery port, TableCheck check) {
     InputFilters filters = new InputFilters(run);
-    Catalog catalog = run.source().catalog();
-    for (String sql : run.source().withViews(port.sql())) {
-      for (Table table : catalog.mentionedIn(sql)) {
-        if (filters.restsOn(run.labels().of(table), check)) {
-          throw Problem.input(
-              port.text().place(),
-              "the `where` of "
-                  + table
-                  + " reads cells that this check flags, and repairs do not reach it. Move that"
-                  + " condition into the port's SQL.");
-        }
+    for (Table table : port.mentions().tables()) {
+      if (filters.restsOn(run.labels().of(table), check)) {
+        throw Problem.input(
+            port.text().place(),
+            "the `where` of "
+                + table
+                + " reads cells that this check flags, and repairs do not reach it. Move that"
+                + " condition into the port's SQL.");
       }
     }
   }
@@ -224,8 +218,7 @@ final class Verification {
    */
   private boolean mayFeel(Scan scan, TableCheck check) {
     Table read = scan.table().table();
-    Set<String> inWhere =
-        run.source().where(read).map(where -> Tokens.names(where.value())).orElse(Set.of());
+    Set<String> inWhere = new InputFilters(run).words(read);
     if (!Collections.disjoint(inWhere, Set.of("select", "from"))) {
       return true;
     }
@@ -255,16 +248,10 @@ final class Verification {
     }
   }
 
-  private static Optional<Port> wholeRowPlan(PortQuery query) {
-    return query
-        .track(Flags.POSSIBLE)
-        .map(tracked -> new Port(tracked, query.name(), query.wholeRow()));
-  }
-
   private void warnOfOpenChoice(PortQuery query) {
     query
         .volatileFunction()
-        .or(() -> query.openChoice(wholeRowPlan(query)))
+        .or(() -> OpenChoices.in(query.plan()))
         .ifPresent(
             choice ->
                 run.warnings()

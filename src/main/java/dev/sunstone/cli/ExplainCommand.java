@@ -1,5 +1,6 @@
 package dev.sunstone.cli;
 
+import dev.sunstone.assess.Assessment;
 import dev.sunstone.assess.Assessor;
 import dev.sunstone.assess.Settings;
 import dev.sunstone.assess.Survey;
@@ -15,6 +16,11 @@ final class ExplainCommand extends EstimateCommand {
   @Option(names = "--no-run", description = "Prints the plans alone.")
   private boolean noRun;
 
+  @Option(
+      names = "--operators",
+      description = "Shows every elementary operator in text, as JSON always does.")
+  private boolean operators;
+
   @Override
   boolean runsPorts() {
     return !noRun;
@@ -27,7 +33,8 @@ final class ExplainCommand extends EstimateCommand {
 
   @Override
   Answer estimate(Assessor assessor, Product product, Settings settings, Format format) {
-    return answer(
-        Survey.of(noRun ? assessor.plan(product, settings) : assessor.explain(product, settings)));
+    Assessment result =
+        noRun ? assessor.plan(product, settings) : assessor.explain(product, settings);
+    return answer(Survey.of(format == Format.TEXT && !operators ? result.inSteps() : result));
   }
 }

@@ -23,6 +23,11 @@ abstract class SunstoneCommand implements Callable<Integer> {
   @Option(names = "--debug", description = "Prints stack traces.")
   private boolean debug;
 
+  @Option(
+      names = "--trace",
+      description = "Prints each pass's plan and each statement to standard error.")
+  private boolean trace;
+
   private final Warnings warnings = new Warnings();
   private int warningsPrinted;
 
@@ -31,7 +36,7 @@ abstract class SunstoneCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    Activity activity = new Activity();
+    Activity activity = new Activity(trace ? err()::println : null);
     try (Interruption unused = new Interruption(activity)) {
       return execute(activity);
     } catch (CancellationException e) {

@@ -1,7 +1,10 @@
 package dev.sunstone.draft;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.sunstone.product.Yaml;
+import dev.sunstone.source.Table;
 import dev.sunstone.source.Volatility;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Tokens;
@@ -16,7 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Makes checks of what a contract demands of one table's cells. */
-record ContractRules(Yaml object, DraftInput input, Draft draft) {
+record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft draft) {
   private static final Pattern COUNT_OF_BAD_ROWS =
       Pattern.compile(
           "(?is)\\s*select\\s+count\\s*\\(\\s*[*1]\\s*\\)(?:\\s+as\\s+\\w+)?\\s+from\\s+(\\S+)(?:\\s+(?:as\\s+)?(\\w+))?\\s+where\\s+(.+?)[\\s;]*");
@@ -202,14 +205,16 @@ record ContractRules(Yaml object, DraftInput input, Draft draft) {
                 || Stream.of(ContractTables.name(object), ContractTables.physicalName(object))
                     .anyMatch(
                         name ->
-                            Tokens.names(count.group(1)).contains(name.toLowerCase(Locale.ROOT))));
+                            Tokens.names(count.group(1)).contains(name.toLowerCase(Locale.ROOT))))
+            && isInItsSchema(count.group(1));
     if (!isOfThisTable
         || column.isEmpty()
         || !Volatility.isRowWise(count.group(3))
         || count.group(3).matches("(?is).*(\\{|\\b(group|having|limit)\\b).*")) {
       draft.leaveOut(
           origin,
-          "only a column's SELECT COUNT(*) FROM its table WHERE a row is bad can be a check");
+          "only a column's SELECT COUNT(*) FROM its table WHERE a row is bad, with no sub-query,"
+              + " can be a check");
     } else {
       holds(
           origin,
@@ -221,6 +226,16 @@ record ContractRules(Yaml object, DraftInput input, Draft draft) {
                       : count.group(3).replaceAll("(?<![\\w'])" + count.group(2) + "\\.", ""))
               + ")");
     }
+  }
+
+  /** A table of the same name in another schema is another table. */
+  private boolean isInItsSchema(String named) {
+    List<String> parts = Splitter.on('.').trimResults(CharMatcher.anyOf("\"`")).splitToList(named);
+    List<String> own = Splitter.on('.').splitToList(ContractTables.physicalName(object));
+    Optional<String> schema =
+        own.size() > 1 ? Optional.of(own.get(own.size() - 2)) : table.map(Table::schema);
+    return parts.size() == 1
+        || schema.map(parts.get(parts.size() - 2)::equalsIgnoreCase).orElse(true);
   }
 
   /** A contract's pattern may match anywhere in the cell, and a check's must match all of it. */

@@ -145,7 +145,7 @@ final class ContractTables {
         input.types.put(physicalName(property), "varchar");
       }
     }
-    new ContractRules(object, input, draft).add(properties);
+    new ContractRules(object, table, input, draft).add(properties);
     properties.forEach(
         property ->
             property

@@ -6,18 +6,69 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What a run has open and is executing, so that another thread can stop it and clean up. */
 public final class Activity {
   private final Set<Statement> running = ConcurrentHashMap.newKeySet();
   private final Set<Runnable> stoppers = ConcurrentHashMap.newKeySet();
   private final Set<Path> folders = ConcurrentHashMap.newKeySet();
+  private final @Nullable Consumer<String> trace;
   private volatile boolean cancelled;
+
+  public Activity() {
+    this(null);
+  }
+
+  /** Takes what is to hear of each pass of the planner and each statement. */
+  public Activity(@Nullable Consumer<String> trace) {
+    this.trace = trace;
+  }
+
+  /** Does a step, and tells the trace what it was and how long it took, even if it fails. */
+  public <T> T traced(String step, Supplier<T> work, Function<T, String> text) {
+    long start = System.nanoTime();
+    Optional<T> result = Optional.empty();
+    try {
+      result = Optional.of(work.get());
+      return result.get();
+    } finally {
+      Optional<T> done = result;
+      trace(step, start, () -> done.map(text).orElse("It failed."));
+    }
+  }
+
+  /** The same for a statement. Its time includes that of reading its rows, if {@code work} does. */
+  public <T> T sending(String database, Supplier<String> sql, Work<T> work) throws SQLException {
+    long start = System.nanoTime();
+    try {
+      return work.run();
+    } finally {
+      trace("statement to " + database, start, sql);
+    }
+  }
+
+  private void trace(String step, long start, Supplier<String> text) {
+    if (trace != null) {
+      trace.accept(
+          String.format(
+                  Locale.ROOT,
+                  "-- %s, %.1f ms%n%s",
+                  step,
+                  (System.nanoTime() - start) / 1e6,
+                  text.get())
+              .strip());
+    }
+  }
 
   /** A step that uses a statement. */
   public interface Work<T> {

@@ -29,6 +29,26 @@ public interface Dialect {
     return value;
   }
 
+  /** The worlds that are in both masks. */
+  default String bitAnd(String mask, String other) {
+    return "(" + mask + " & " + other + ")";
+  }
+
+  /** The worlds of a mask that are not in the other. */
+  default String bitAndNot(String mask, String other) {
+    return bitAnd(mask, "~" + other);
+  }
+
+  /** An aggregate for the worlds that are in any mask of the rows that meet the conditions. */
+  default String bitOr(String mask, List<String> conditions) {
+    return "coalesce(bit_or(" + mask + ")" + filter(conditions) + ", 0)";
+  }
+
+  /** What follows an aggregate that is to see only the rows which meet the conditions. */
+  default String filter(List<String> conditions) {
+    return conditions.isEmpty() ? "" : " FILTER (WHERE " + Sql.and(conditions) + ")";
+  }
+
   default String bitCount(String mask) {
     return "bit_count(" + mask + ")";
   }
@@ -49,6 +69,10 @@ public interface Dialect {
 
   /** Whether the text matches an RE2 pattern as a whole. */
   String matchesWhole(String text, String pattern);
+
+  default String emptyArray() {
+    return "'{}'";
+  }
 
   /** A literal. */
   default String string(String value) {
@@ -153,6 +177,10 @@ public interface Dialect {
     /** A GROUP BY on a table's primary key lets the table's other columns be selected. */
     GROUPS_BY_KEY,
     /** Operators such as {@code ->>} rank with {@code ||}. */
-    RANKS_OPERATORS_ALIKE
+    RANKS_OPERATORS_ALIKE,
+    /** The one column of a function in a FROM clause is called as that function's alias is. */
+    NAMES_COLUMN_BY_ALIAS,
+    /** PIVOT compares its values as text, and its cells are filtered aggregates. */
+    PIVOTS_AS_TEXT
   }
 }

@@ -67,6 +67,13 @@ public enum DuckDbDialect implements Dialect {
 
   @Override
   public boolean has(Habit habit) {
-    return habit != Habit.GROUPS_BY_KEY && habit != Habit.RANKS_OPERATORS_ALIKE;
+    return habit != Habit.GROUPS_BY_KEY
+        && habit != Habit.RANKS_OPERATORS_ALIKE
+        && habit != Habit.NAMES_COLUMN_BY_ALIAS;
+  }
+
+  @Override
+  public String emptyArray() {
+    return "list_value()";
   }
 }

@@ -4,6 +4,7 @@ import static dev.sunstone.engine.DuckDbDialect.DUCKDB;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -119,6 +121,18 @@ public final class DuckDbEngine extends Engine implements AutoCloseable {
     return list(
         "DESCRIBE " + select,
         row -> new Column(row.getString(1), new ColumnType(row.getString(2))));
+  }
+
+  @Override
+  public Optional<String> reprint(String select) {
+    try {
+      return Optional.of(
+          one(
+              "SELECT json_deserialize_sql(json_serialize_sql(" + Sql.string(select) + "))",
+              row -> row.getString(1)));
+    } catch (Problem notOneSelect) {
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -258,7 +272,10 @@ public final class DuckDbEngine extends Engine implements AutoCloseable {
   private Statement executeOnce(String sql) throws SQLException {
     Statement statement = connection.createStatement();
     try {
-      activity.executing(statement, () -> statement.execute(bind(sql)));
+      activity.sending(
+          "the embedded engine",
+          () -> sql,
+          () -> activity.executing(statement, () -> statement.execute(bind(sql))));
       return statement;
     } catch (SQLException | RuntimeException e) {
       statement.close();

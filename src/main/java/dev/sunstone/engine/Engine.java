@@ -4,6 +4,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
@@ -40,6 +42,13 @@ public abstract class Engine {
   /** The columns of a query, found without running it. */
   public abstract List<Column> describe(String select);
 
+  /**
+   * A query as the database's own parser reads it, with each operator in parentheses, if it tells.
+   */
+  public Optional<String> reprint(String select) {
+    return Optional.empty();
+  }
+
   /** A query as a relation that needs no alias, and that is computed wherever it is read. */
   public abstract String view(String select);
 
@@ -60,6 +69,11 @@ public abstract class Engine {
   /** Whether an entry of a WITH clause can be computed once for all its readers. */
   public boolean sharesWithItems() {
     return true;
+  }
+
+  /** For how many worlds at once a query is rerun, where that takes a copy of its SQL for each. */
+  public OptionalInt mostRerunsAtOnce() {
+    return OptionalInt.empty();
   }
 
   /** Whether the source's rows may come to the JVM. */

@@ -51,6 +51,7 @@ final class JdbcSession extends Session {
   @Override
   void run(String sql) {
     attempt(
+        sql,
         () -> {
           try (Statement statement = connection.createStatement()) {
             return statement.execute(sql);
@@ -82,6 +83,7 @@ final class JdbcSession extends Session {
   /** As {@link #run}, but the transaction survives a failure. */
   void runGuarded(String sql) {
     attempt(
+        sql,
         () ->
             guarded(
                 () -> {

@@ -103,7 +103,9 @@ enum PostgresDialect implements Dialect {
 
   @Override
   public boolean has(Habit habit) {
-    return habit == Habit.GROUPS_BY_KEY || habit == Habit.RANKS_OPERATORS_ALIKE;
+    return habit == Habit.GROUPS_BY_KEY
+        || habit == Habit.RANKS_OPERATORS_ALIKE
+        || habit == Habit.NAMES_COLUMN_BY_ALIAS;
   }
 
   /** Before version 16 there is no any_value, and this alone takes every type that sorts. */

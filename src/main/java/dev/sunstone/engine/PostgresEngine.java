@@ -191,6 +191,18 @@ final class PostgresEngine extends RemoteEngine {
           return (row.getBoolean(2) && found.aggregates().add(row.getString(1)))
               || (row.getBoolean(3) && found.generators().add(row.getString(1)));
         });
+    // An operator is known by its signs, and calls its function.
+    list(
+            "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
+                + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)",
+            row -> Map.entry(row.getString(1), row.getString(2)))
+        .stream()
+        .filter(operator -> found.bodies().containsKey(operator.getValue()))
+        .forEach(
+            operator ->
+                found
+                    .bodies()
+                    .merge(operator.getKey(), operator.getValue() + "()", (a, b) -> a + "\n" + b));
     return found;
   }
 }

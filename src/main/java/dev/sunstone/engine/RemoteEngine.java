@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
@@ -82,6 +83,11 @@ public abstract class RemoteEngine extends Engine {
   @Override
   public final Activity activity() {
     return session.activity();
+  }
+
+  @Override
+  public final OptionalInt mostRerunsAtOnce() {
+    return OptionalInt.of(8);
   }
 
   @Override

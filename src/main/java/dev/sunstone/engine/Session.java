@@ -85,7 +85,9 @@ public abstract class Session implements AutoCloseable {
   final <T> T attempt(String sql, Activity.Work<T> work) {
 
     try {
-      return work.run();
+      return sql.isEmpty()
+          ? work.run()
+          : activity.sending(login.toString(), () -> login.redact(sql), work);
     } catch (SQLException e) {
       activity.check();
       String state = String.valueOf(e.getSQLState());

@@ -43,6 +43,11 @@ public final class Labels {
                 source, table, null, new CheckNames(), new DrawSpace(table.fullName(), List.of())));
   }
 
+  /** The inputs, and the other tables that a plan reads. */
+  public List<LabelledTable> all() {
+    return List.copyOf(tables.values());
+  }
+
   public List<LabelledTable> inputs() {
     return List.copyOf(inputs);
   }

@@ -75,6 +75,8 @@ final class Domain extends RexShuttle {
       List<String> names =
           Sql.concat(values.getRowType().getFieldNames(), project.getRowType().getFieldNames());
       return builder.project(Iterables.concat(own(), apply(project.getProjects())), names).build();
+    } else if (node instanceof Generate generate) {
+      return new Generate(push(generate.getInput()), apply(generate.generators()));
     } else if (node instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (node instanceof Sort sort) {

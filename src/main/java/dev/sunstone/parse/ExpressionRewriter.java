@@ -127,6 +127,8 @@ final class ExpressionRewriter {
   private SqlNode call(SqlCall call) {
     return switch (call.getKind()) {
       case AND, OR, NOT -> withOperands(call, this::condition);
+      case ARRAY_QUERY_CONSTRUCTOR ->
+          throw new Unplannable("the plan has no operator for this ARRAY of a query");
       case EXISTS -> withOperands(call, query);
       case EQUALS -> withOperands(call, this::expression);
       case IN, NOT_IN, SOME, ALL ->
@@ -145,7 +147,10 @@ final class ExpressionRewriter {
 
   private SqlNode scalar(SqlCall call) {
     String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-    if (vocabulary.generatesRows(name)
+    boolean generates = vocabulary.generatesRows(name);
+    if ((generates
+            && (!Generate.FUNCTIONS.matcher(name).matches()
+                || (name.startsWith("un") && call.operandCount() > 1)))
         || name.equals("^")
         || (call.getOperator() instanceof SqlUnresolvedFunction && vocabulary.readsTables(name))) {
       throw new Unplannable("the plan has no operator for `" + name + "`");
@@ -157,6 +162,12 @@ final class ExpressionRewriter {
         && operands.get(0) instanceof SqlCall left
         && isWholeDivision(left)) {
       parts = unparser.joined("(", List.of(left.operand(0), operands.get(1)), " // ", ")");
+    } else if (OtherOperators.of(call)
+        .filter(sign -> sign.endsWith(OtherOperators.NAMED))
+        .isPresent()) {
+      parts =
+          unparser.joined(
+              OtherOperators.of(call).orElseThrow() + " ", operands.subList(1, 2), "", "");
     } else if (OtherOperators.of(call).isPresent()) {
       SqlNode left = call.<SqlCall>operand(0).operand(0);
       parts =
@@ -175,9 +186,13 @@ final class ExpressionRewriter {
         (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD)) || name.equals("mod"))
             && !parts.operands().isEmpty()
             && Util.last(parts.template().pieces()).equals(")");
-    return new SourceOperator(
-            parts.template(), call.isA(CONDITIONS) ? SqlTypeName.BOOLEAN : SqlTypeName.ANY, divides)
-        .createCall(call.getParserPosition(), parts.operands());
+    SqlNode rewritten =
+        new SourceOperator(
+                parts.template(),
+                call.isA(CONDITIONS) ? SqlTypeName.BOOLEAN : SqlTypeName.ANY,
+                divides)
+            .createCall(call.getParserPosition(), parts.operands());
+    return generates ? Generate.MARK.createCall(call.getParserPosition(), rewritten) : rewritten;
   }
 
   private static boolean isWholeDivision(SqlCall call) {

@@ -17,6 +17,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
@@ -56,7 +57,7 @@ final class InheritedOrder {
    *
    * @param isLost whether an ORDER BY below may still show in the rows, and is not in {@code keys}
    */
-  private record Ordered(RelNode rows, List<RelFieldCollation> keys, boolean isLost) {
+  record Ordered(RelNode rows, List<RelFieldCollation> keys, boolean isLost) {
     /** An operator that sorts by something else leaves its ties open, as it does on a table. */
     List<RelFieldCollation> after(Collection<Integer> ownKeys) {
       return RelCollations.ordinals(keys).containsAll(ownKeys)
@@ -104,7 +105,7 @@ final class InheritedOrder {
   }
 
   /** Hidden keys are added only if {@code isWanted}, which says that something above sees them. */
-  private Ordered rewrite(RelNode original, boolean isWanted) {
+  Ordered rewrite(RelNode original, boolean isWanted) {
     RelNode node =
         original.accept(
             new RexShuttle() {
@@ -125,6 +126,10 @@ final class InheritedOrder {
       return aggregate(aggregate, isWanted);
     } else if (isWanted && node instanceof LogicalJoin join && join.getVariablesSet().isEmpty()) {
       return join(join);
+    } else if (isWanted && node instanceof Read read && sorting(read) != Definition.Sorting.NONE) {
+      Definition.InOrder order = read.definition().orElseThrow().inOrder();
+      return new Ordered(
+          order.wider().map(read::widened).orElse(read), order.keys(), order.isLost());
     }
     return new Ordered(
         node.getInputs().isEmpty()
@@ -190,7 +195,9 @@ final class InheritedOrder {
   private RexNode window(RexOver call, Ordered in) {
     RexWindow window = call.getWindow();
     boolean isByRows = window.isRows() || OrderDependence.readsPlace(call.getOperator());
-    if (window.orderKeys.isEmpty()) {
+    List<RexFieldCollation> keys = new ArrayList<>(window.orderKeys);
+    keys.removeIf(key -> isConstant(key.left));
+    if (keys.isEmpty()) {
       String function = SourceAggregate.functionName(call.getOperator());
       requireKept(in, function);
       if (call.isDistinct()
@@ -200,12 +207,11 @@ final class InheritedOrder {
       }
     } else if (!isByRows
         || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER
-        || !window.orderKeys.stream().allMatch(key -> key.left instanceof RexInputRef)) {
+        || !keys.stream().allMatch(key -> key.left instanceof RexInputRef)) {
       // One more sort key would change which rows are peers, and so the frame.
       return call;
     }
-    List<RexFieldCollation> keys = new ArrayList<>(window.orderKeys);
-    in.after(window.orderKeys.stream().map(key -> ((RexInputRef) key.left).getIndex()).toList())
+    in.after(keys.stream().map(key -> ((RexInputRef) key.left).getIndex()).toList())
         .forEach(key -> keys.add(windowKey(in.rows, key)));
     // With no ORDER BY all rows are peers, so a RANGE is the whole partition.
     return rex.makeOver(
@@ -222,6 +228,16 @@ final class InheritedOrder {
         false,
         false,
         call.ignoreNulls());
+  }
+
+  /** {@code ORDER BY (SELECT NULL)} is how people say that the rows are to stay as they come. */
+  private static boolean isConstant(RexNode key) {
+    if (key instanceof RexSubQuery query) {
+      return query.rel instanceof Project project
+          && project.getInput() instanceof Values
+          && project.getProjects().stream().allMatch(InheritedOrder::isConstant);
+    }
+    return SourceOperator.constant(key).isPresent() && RexUtil.isDeterministic(key);
   }
 
   private RexFieldCollation windowKey(RelNode rows, RelFieldCollation key) {
@@ -329,9 +345,16 @@ final class InheritedOrder {
 
   /** A sort with a limit needs no care: the plan reads its keys in any case. */
   private static boolean hasPlainSort(RelNode node) {
+    if (node instanceof Read read) {
+      return sorting(read) == Definition.Sorting.PLAIN;
+    }
     return node instanceof Sort sort
         ? !isLimit(sort)
         : node.getInputs().stream().anyMatch(InheritedOrder::hasPlainSort);
+  }
+
+  private static Definition.Sorting sorting(Read read) {
+    return read.definition().map(Definition::sorting).orElse(Definition.Sorting.NONE);
   }
 
   private static boolean isLimit(Sort sort) {

@@ -11,34 +11,49 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.util.Util;
 
 /**
- * Carries PostgreSQL's operators on JSON, arrays and ranges past Calcite's grammar. They rank with
- * {@code ||}, so {@code a ->> b} is parsed as {@code a || mark || b}.
+ * Carries operators that Calcite's grammar lacks past it. In PostgreSQL, those on JSON, arrays and
+ * ranges rank with {@code ||}, so {@code a ->> b} is parsed as {@code a || mark || b}. Between
+ * parentheses of its own, any operator can go that way. AT TIME ZONE ranks above a sum, as * does.
  */
 final class OtherOperators {
+  /** Ends the operator that stands for a named argument. It has no left operand. */
+  static final String NAMED = " :=";
+
   private static final String MARK = "$operator ";
   private static final Pattern OPERATOR =
       Pattern.compile("->>?|#>>?|@>|<@|&&|\\?[|&]?|@[@?]|!?~~\\*");
 
+  private static final Pattern OF_ANY_RANK =
+      Pattern.compile(OPERATOR + "|\\^@?|\\*\\*|[&|]|<<|>>|~~~|<[-=]>");
+
   private OtherOperators() {}
 
-  static String forCalcite(String sql, Dialect dialect) {
-    if (!dialect.has(Dialect.Habit.RANKS_OPERATORS_ALIKE)) {
-      return sql;
-    }
+  static String forCalcite(String sql, Dialect dialect, boolean isParenthesised) {
     List<Token> tokens = Tokens.of(sql);
     Map<Token, String> edits = new HashMap<>();
     for (int first = 0, end; first < tokens.size(); first = end) {
-      end = first + 1;
-      while (end < tokens.size()
-          && tokens.get(end).start() == tokens.get(end - 1).end()
-          && isSign(tokens.get(end - 1))
-          && isSign(tokens.get(end))) {
-        end++;
-      }
+      end = Tokens.operatorEnd(tokens, first);
       String operator = sql.substring(tokens.get(first).start(), tokens.get(end - 1).end());
-      if (OPERATOR.matcher(operator).matches()) {
+      if (Util.range(first, first + 3).stream()
+          .map(at -> Tokens.lowerCase(tokens, at))
+          .toList()
+          .equals(List.of("at", "time", "zone"))) {
+        end = first + 3;
+        tokens.subList(first, end).forEach(token -> edits.put(token, ""));
+        edits.put(tokens.get(first), " * " + Sql.name(MARK + "AT TIME ZONE") + " * ");
+      } else if (isParenthesised
+          && tokens.get(first).isName()
+          && sql.startsWith(" := ", tokens.get(first).end())) {
+        end = first + 3;
+        tokens.subList(first, end).forEach(token -> edits.put(token, ""));
+        edits.put(tokens.get(first), "0 || " + Sql.name(MARK + operator + NAMED) + " || ");
+      } else if (isParenthesised
+          ? OF_ANY_RANK.matcher(operator).matches()
+          : dialect.has(Dialect.Habit.RANKS_OPERATORS_ALIKE)
+              && OPERATOR.matcher(operator).matches()) {
         tokens.subList(first, end).forEach(token -> edits.put(token, ""));
         edits.put(tokens.get(first), " || " + Sql.name(MARK + operator) + " || ");
       }
@@ -48,16 +63,12 @@ final class OtherOperators {
 
   /** The operator that a call stands for, if it is such a pair of {@code ||}. */
   static Optional<String> of(SqlCall call) {
-    return call.getOperator().getName().equals("||")
+    return call.getOperator().getName().matches("\\|\\||\\*")
             && call.operand(0) instanceof SqlCall left
-            && left.getOperator().getName().equals("||")
+            && left.getOperator().equals(call.getOperator())
             && left.operand(1) instanceof SqlIdentifier name
             && name.toString().startsWith(MARK)
         ? Optional.of(name.toString().substring(MARK.length()))
         : Optional.empty();
-  }
-
-  private static boolean isSign(Token token) {
-    return token.kind() == Token.Kind.SYMBOL && token.text().matches("[-+*/<>=~!@#%^&|?]+");
   }
 }

@@ -1,225 +1,301 @@
 package dev.sunstone.parse;
 
-import com.google.common.base.Throwables;
-import dev.sunstone.engine.Dialect;
+import dev.sunstone.engine.Column;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Table;
-import dev.sunstone.sql.Parameters;
-import dev.sunstone.sql.ParsedSql;
-import dev.sunstone.sql.Tokens;
-import java.util.Collections;
+import dev.sunstone.sql.CaseTwins;
+import dev.sunstone.sql.InnerQueries;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.TableNames;
+import dev.sunstone.sql.WithClause;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
-import org.apache.calcite.config.CalciteConnectionConfig;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.config.NullCollation;
-import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
-import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelCollationTraitDef;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.schema.impl.AbstractSchema;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
-import org.apache.calcite.sql.validate.SqlConformance;
-import org.apache.calcite.sql.validate.SqlConformanceEnum;
-import org.apache.calcite.sql.validate.SqlDelegatingConformance;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
-import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.sql2rel.SqlRexConvertletTable;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
-import org.apache.commons.lang3.StringUtils;
 
-/** Has Calcite parse, validate, decorrelate and optimise a query. */
+/**
+ * Plans the ports of a run as one graph of {@link Definition}s. A query is taken apart at its WITH
+ * clause, and Calcite plans each part. A part that it cannot plan is kept as SQL, without those of
+ * its sub-queries that can stand alone.
+ */
 public final class Planner {
-
-  private static final SqlRexConvertletTable NO_CASTS =
-      call ->
-          call.getOperator() instanceof SourceOperator || call.getKind() == SqlKind.EQUALS
-              ? (context, same) ->
-                  context
-                      .getRexBuilder()
-                      .makeCall(
-                          same.getOperator(),
-                          same.getOperandList().stream().map(context::convertExpression).toList())
-              : StandardConvertletTable.INSTANCE.get(call);
-
   private final Source source;
-  private final Parameters parameters;
   private final RelOptCluster cluster;
-  private final NullCollation nullCollation;
+  private final NullCollation nullOrder;
+  private final Map<String, Definition> ports = new HashMap<>();
+  private final Map<Table, Definition> views = new HashMap<>();
+  private int parts;
+
+  /** A query to be planned. The names of a WITH entry's columns replace its own. */
+  private record Part(Definition.Title title, String sql, Scope scope, List<String> columns) {
+    Part with(String other, Scope around) {
+      return new Part(title, other, around, columns);
+    }
+  }
 
   public Planner(Source source) {
     this.source = source;
-    this.parameters = source.parameters();
     VolcanoPlanner traits = new VolcanoPlanner();
     traits.addRelTraitDef(ConventionTraitDef.INSTANCE);
     traits.addRelTraitDef(RelCollationTraitDef.INSTANCE);
-    cluster =
+    this.cluster =
         RelOptCluster.create(
             traits, new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT)));
-    nullCollation = source.engine().nullOrder();
+    this.nullOrder = source.engine().nullOrder();
   }
 
   /**
-   * The optimised plan of SQL that {@link Source#reach} has readied.
-   *
-   * @throws Unplannable whatever Calcite throws, since the database is the judge of the SQL
+   * Takes the port's SQL as {@link Source#reach} gave it, and the columns that the database finds
+   * in it.
    */
-  public RelNode plan(String sql) {
-    return plan(sql, true);
-  }
-
-  /** The same, with each filter left above the union that it was written above. */
-  public RelNode planForProof(String sql) {
-    return plan(sql, false);
-  }
-
-  private RelNode plan(String sql, boolean entersUnions) {
+  public Definition plan(Output port, String sql, List<Column> columns) {
+    Part whole =
+        new Part(
+            new Definition.Title(Definition.Kind.PORT, port.name()),
+            sql,
+            new Scope(source.catalog().defaultSchema(), List.of()),
+            List.of());
     try {
-      Conversion plain = new Conversion(false);
-      RelNode plan = plain.ofPort(sql);
-      // Calcite refuses some ORDER BY lists, so they are given to it only where they can matter.
-      if (plain.droppedOrder && InheritedOrder.hasReader(plan)) {
-        plan = new Conversion(true).ofPort(sql);
-      }
-      return Optimiser.optimise(plan, entersUnions);
-    } catch (Unplannable | Problem | CancellationException e) {
-      throw e;
-    } catch (RuntimeException | AssertionError | StackOverflowError e) {
-      Optional<Unplannable> ofView =
-          Throwables.getCausalChain(e).stream()
-              .filter(Unplannable.class::isInstance)
-              .map(Unplannable.class::cast)
-              .findFirst();
-      throw ofView.orElseGet(
-          () -> new Unplannable("Calcite cannot plan it (" + firstLine(e) + ")", e));
+      return requireWidth(port(source.entryOf(port), whole), columns);
+    } catch (Unplannable e) {
+      return opaque(whole, columns, List.of(), e.reason());
     }
   }
 
-  /** One reading of a port's SQL, and of the views in it, as relational algebra. */
-  private final class Conversion {
-    private final boolean keepsOrders;
-    private boolean droppedOrder;
-
-    Conversion(boolean keepsOrders) {
-      this.keepsOrders = keepsOrders;
+  /** A view's definition, if readers are to look through it. It is planned whole, or not at all. */
+  Optional<Definition> view(Table table) {
+    if (!views.containsKey(table)) {
+      source.expansion(table).ifPresent(sql -> views.put(table, view(table, sql)));
     }
+    return Optional.ofNullable(views.get(table));
+  }
 
-    RelNode ofPort(String sql) {
-      return convert(sql, source.catalog().defaultSchema(), true);
+  private Definition view(Table table, String sql) {
+    Part part =
+        new Part(
+            new Definition.Title(Definition.Kind.VIEW, CaseTwins.plain(table.fullName())),
+            sql,
+            new Scope(table.home(), List.of()),
+            List.of());
+    try {
+      return requireWidth(define(part, false), table.columns());
+    } catch (Unplannable e) {
+      return opaque(
+          part.with("SELECT * FROM " + table.qualifiedName(), part.scope),
+          table.columns(),
+          List.of(),
+          e.reason());
     }
+  }
 
-    /**
-     * The database has accepted the SQL, so a column that is not grouped has one value in its
-     * group. Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
-     */
-    private RelNode convert(String sql, String schema, boolean isPort) {
+  private Definition port(String entry, Part part) {
+    Definition known = ports.get(entry);
+    if (known == null) {
+      known = define(part, true);
+      ports.put(entry, known);
+    }
+    return known;
+  }
+
+  /** Only SQL that {@code runsAlone}, outside any view's schema, can be kept as an opaque part. */
+  private Definition define(Part whole, boolean runsAlone) {
+    WithClause clause = WithClause.of(whole.sql);
+    Part body =
+        whole.with(clause.body(), bind(clause, whole.scope, Definition.Kind.CTE, runsAlone));
+    if (!runsAlone) {
+      return convert(body);
+    }
+    body = lifting(body, inner -> !WithClause.of(inner).entries().isEmpty());
+    try {
+      return convert(body);
+    } catch (Unplannable failure) {
+      Part rest = lifting(body, inner -> true);
       try {
-        return convert(sql, schema, isPort, SqlConformanceEnum.LENIENT);
-      } catch (CalciteContextException e) {
-        if (!source.engine().dialect().has(Dialect.Habit.GROUPS_BY_KEY)
-            || !firstLine(e).contains("is not being grouped")
-            || !Collections.disjoint(Tokens.names(sql), Set.of("rollup", "cube", "grouping"))) {
+        return rest.sql.equals(body.sql) ? opaque(rest, failure.reason()) : convert(rest);
+      } catch (Unplannable again) {
+        return opaque(rest, again.reason());
+      }
+    }
+  }
+
+  private Scope bind(WithClause clause, Scope outer, Definition.Kind kind, boolean runsAlone) {
+    Scope scope = outer;
+    for (WithClause.Entry entry : clause.entries()) {
+      Optional<String> port = source.portOf(entry.name());
+      Part part =
+          new Part(
+              port.map(name -> new Definition.Title(Definition.Kind.PORT, name))
+                  .orElse(new Definition.Title(kind, entry.name())),
+              entry.query(),
+              scope,
+              entry.columns());
+      Optional<Definition> definition;
+      try {
+        if (port.isPresent() && runsAlone) {
+          definition = Optional.of(port(entry.name(), part));
+        } else if (clause.isRecursive() && entry.isNamedIn(TableNames.plain(entry.query()))) {
+          definition =
+              Optional.of(part)
+                  .filter(own -> runsAlone)
+                  .map(
+                      own ->
+                          opaque(
+                              own.with(
+                                  "WITH RECURSIVE "
+                                      + entry.text()
+                                      + " SELECT * FROM "
+                                      + entry.spelling(),
+                                  own.scope),
+                              "the plan has no operator for WITH RECURSIVE"));
+        } else {
+          definition = Optional.of(define(part, runsAlone));
+        }
+      } catch (Unplannable e) {
+        if (!runsAlone) {
           throw e;
         }
-        return convert(
-            sql,
-            schema,
-            isPort,
-            new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
-              @Override
-              public boolean isNonStrictGroupBy() {
-                return true;
+        definition = Optional.empty();
+      }
+      scope = scope.with(new Scope.Bound(clause, entry, definition));
+    }
+    return scope;
+  }
+
+  /**
+   * Makes a definition of each such sub-query that reads no outer row, which the database can tell.
+   */
+  private Part lifting(Part part, Predicate<String> which) {
+    List<String> entries = new ArrayList<>();
+    String rest =
+        InnerQueries.replace(
+            part.sql,
+            inner -> {
+              if (!which.test(inner) || columns(part.scope, inner).isEmpty()) {
+                return inner;
               }
+              String name = "sunstone_part_" + parts++;
+              entries.add(name + " AS " + Sql.enclose(inner));
+              return "SELECT * FROM " + name;
             });
-      }
-    }
+    WithClause lifted = WithClause.of(WithClause.prepend(entries, "SELECT 1"));
+    return part.with(rest, bind(lifted, part.scope, Definition.Kind.SUB_QUERY, true));
+  }
 
-    private RelNode convert(String sql, String schema, boolean isPort, SqlConformance conformance) {
-      Vocabulary vocabulary = new Vocabulary(source, parameters, sql);
-      SqlNode tree;
+  private Definition convert(Part part) {
+    Function<Desugaring.Standard, Definition> convert =
+        sql -> new Conversion(this, part.title, sql, part.scope, part.columns).definition();
+    try {
+      return convert.apply(new Desugaring.Standard(part.sql, false));
+    } catch (Unplannable failure) {
+      Desugaring.Standard standard =
+          Unplannable.guarding(
+              () ->
+                  new Desugaring(source, query -> columns(part.scope, query).map(Column::names))
+                      .of(part.sql));
       try {
-        tree =
-            ParsedSql.parse(
-                    Spellings.forCalcite(
-                        Precedence.explicit(OtherOperators.forCalcite(sql, vocabulary.dialect())),
-                        parameters),
-                    vocabulary.columns())
-                .tree();
-      } catch (SqlParseException e) {
-        throw new Unplannable("Calcite cannot parse it (" + firstLine(e) + ")", e);
+        if (!standard.sql().equals(part.sql)) {
+          return convert.apply(standard);
+        }
+      } catch (Unplannable again) {
+        // The first reason is about the SQL as the user wrote it.
+        failure.addSuppressed(again);
       }
-      CalciteCatalogReader catalog = catalog(sql, schema);
-      SqlValidator validator =
-          SqlValidatorUtil.newValidator(
-              SqlStdOperatorTable.instance(),
-              catalog,
-              cluster.getTypeFactory(),
-              SqlValidator.Config.DEFAULT
-                  .withConformance(conformance)
-                  .withIdentifierExpansion(true)
-                  .withDefaultNullCollation(nullCollation));
-      QueryRewriter rewriter = new QueryRewriter(vocabulary, keepsOrders);
-      SqlNode validated = validator.validate(isPort ? rewriter.port(tree) : rewriter.query(tree));
-      droppedOrder |= rewriter.droppedOrder();
-      SqlToRelConverter.Config config =
-          SqlToRelConverter.config()
-              .withExpand(false)
-              .withRemoveSortInSubQuery(false)
-              .withTrimUnusedFields(false)
-              .withRelBuilderFactory(Optimiser.BUILDERS)
-              .withRelBuilderConfigTransform(Optimiser::literally);
-      return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config)
-          .convertQuery(validated, false, true)
-          .project();
-    }
-
-    private CalciteCatalogReader catalog(String sql, String schema) {
-      CalciteSchema root = CalciteSchema.createRootSchema(false, false);
-      Map<String, CalciteSchema> schemas = new HashMap<>();
-      for (Table table : source.catalog().mentionedIn(sql)) {
-        schemas
-            .computeIfAbsent(table.schema(), name -> root.add(name, new AbstractSchema()))
-            .add(
-                table.name(),
-                new CalciteTable(
-                    table, t -> source.expansion(t).map(view -> convert(view, t.home(), false))));
-      }
-      List<List<String>> path =
-          Stream.concat(
-                  source.catalog().path(schema).stream().map(List::of),
-                  Stream.of(List.<String>of()))
-              .toList();
-      return new CalciteCatalogReader(
-          root,
-          SqlNameMatchers.withCaseSensitive(false),
-          path,
-          cluster.getTypeFactory(),
-          CalciteConnectionConfig.DEFAULT) {};
+      throw failure;
     }
   }
 
-  private static String firstLine(Throwable e) {
-    Throwable root = Throwables.getRootCause(e);
-    String message = (e instanceof SqlParseException ? e : root).getMessage();
-    return message == null
-        ? root.getClass().getSimpleName()
-        : StringUtils.abbreviate(message.lines().findFirst().orElse(""), 200);
+  /** An input's order shows only if its SQL runs with its reader's, so then there are no inputs. */
+  private Definition opaque(Part part, String reason) {
+    List<Scope.Bound> named = part.scope.namedIn(part.sql);
+    boolean areApart =
+        named.stream()
+            .allMatch(
+                bound ->
+                    bound
+                        .definition()
+                        .filter(own -> own.sorting() == Definition.Sorting.NONE)
+                        .isPresent());
+    List<OpaqueSql.Input> inputs = new ArrayList<>();
+    for (Scope.Bound bound : areApart ? named : List.<Scope.Bound>of()) {
+      List<Column> columns =
+          columns(part.scope, "SELECT * FROM " + bound.entry().spelling())
+              .orElseThrow(() -> new Unplannable(reason));
+      inputs.add(
+          new OpaqueSql.Input(
+              bound.entry().spelling(),
+              requireWidth(bound.definition().orElseThrow(), columns),
+              columns));
+    }
+    return opaque(
+        part,
+        columns(part.scope, part.sql).orElseThrow(() -> new Unplannable(reason)),
+        inputs,
+        reason);
+  }
+
+  private Definition opaque(
+      Part part, List<Column> columns, List<OpaqueSql.Input> inputs, String reason) {
+    String closed = part.scope.close(source.engine().dialect(), part.sql);
+    String text = inputs.isEmpty() ? closed : part.sql;
+    List<String> hiding =
+        inputs.isEmpty()
+            ? List.of()
+            : Sql.map(part.scope.namedIn(part.sql), bound -> bound.entry().name());
+    return new Definition(
+        part.title,
+        cluster,
+        Conversion.renamed(
+            cluster, CalciteTable.rowType(cluster.getTypeFactory(), columns), part.columns),
+        new OpaqueSql(
+            reason,
+            text,
+            source.runnable(closed),
+            columns,
+            inputs,
+            new Mentions(source, text, hiding)));
+  }
+
+  private Optional<List<Column>> columns(Scope scope, String sql) {
+    try {
+      return Optional.of(
+          source
+              .engine()
+              .describe(Sql.enclose(source.runnable(scope.close(source.engine().dialect(), sql)))));
+    } catch (Problem refused) {
+      refused.rethrowIfOutage();
+      return Optional.empty();
+    }
+  }
+
+  private static Definition requireWidth(Definition definition, List<Column> columns) {
+    if (definition.rowType().getFieldCount() != columns.size()) {
+      throw new Unplannable("Calcite finds other columns in it than the database does");
+    }
+    return definition;
+  }
+
+  Source source() {
+    return source;
+  }
+
+  RelOptCluster cluster() {
+    return cluster;
+  }
+
+  NullCollation nullOrder() {
+    return nullOrder;
   }
 }

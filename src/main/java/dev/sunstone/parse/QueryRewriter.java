@@ -2,6 +2,7 @@ package dev.sunstone.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.sunstone.sql.Tokens;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -39,6 +40,8 @@ final class QueryRewriter {
   private final ExpressionRewriter expressions;
   private final boolean keepsOrders;
   private boolean droppedOrder;
+  private boolean sortsInside;
+  private Definition.Sorting sorting = Definition.Sorting.NONE;
 
   /**
    * Prepares to rewrite.
@@ -67,11 +70,20 @@ final class QueryRewriter {
     return droppedOrder;
   }
 
+  boolean sortsInside() {
+    return sortsInside;
+  }
+
+  Definition.Sorting sorting() {
+    return sorting;
+  }
+
   SqlNode query(SqlNode node) {
     if (node instanceof SqlSelect select) {
       return select(select);
     }
     if (node instanceof SqlOrderBy sort) {
+      sortsInside |= !sort.orderList.isEmpty();
       droppedOrder |= !keepsOrders && sort.offset == null && sort.fetch == null;
       return sorted(sort, keepsOrders);
     }
@@ -92,6 +104,14 @@ final class QueryRewriter {
 
   private SqlNode sorted(SqlOrderBy sort, boolean keepsOrder) {
     List<SqlNode> order = new ArrayList<>(sort.orderList);
+    if (!order.isEmpty()) {
+      sorting =
+          Comparators.max(
+              sorting,
+              sort.offset == null && sort.fetch == null
+                  ? Definition.Sorting.PLAIN
+                  : Definition.Sorting.UNDER_LIMIT);
+    }
     SqlNode body = sort.query instanceof SqlWith with ? with.body : sort.query;
     if (body instanceof SqlSelect select) {
       Shorthands.expand(vocabulary, select, order);
@@ -174,10 +194,13 @@ final class QueryRewriter {
           : table;
     }
     if (from instanceof SqlJoin join && !(from instanceof SqlAsofJoin)) {
+      boolean isAsof =
+          join.getConditionType() == JoinConditionType.ON && SpecialJoins.take(join, "asof");
       join.setLeft(from(join.getLeft()));
       join.setRight(from(join.getRight()));
       if (join.getConditionType() == JoinConditionType.ON) {
-        join.setOperand(5, expressions.condition(requireNonNull(join.getCondition())));
+        SqlNode on = expressions.condition(requireNonNull(join.getCondition()));
+        join.setOperand(5, isAsof ? AsofJoins.MARK.createCall(on.getParserPosition(), on) : on);
       }
       return join;
     }

@@ -50,6 +50,7 @@ final class Shorthands {
 
   /** Changes the SELECT, and the ORDER BY list that follows it. */
   static void expand(Vocabulary vocabulary, SqlSelect select, List<SqlNode> order) {
+    SpecialJoins.toExists(select);
     RowCounts.mark(select, order);
     new Shorthands(vocabulary, select).expand(order);
   }

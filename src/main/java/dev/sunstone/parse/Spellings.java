@@ -64,7 +64,9 @@ final class Spellings {
           "round",
           "truncate",
           "first",
-          "last");
+          "last",
+          "unnest",
+          "range");
 
   /** Calcite takes an ORDER BY inside these only as WITHIN GROUP. */
   private static final Set<String> ORDERED_AGGREGATES =
@@ -115,10 +117,11 @@ final class Spellings {
         && tokens.get(at).end() == tokens.get(at + 1).start()) {
       replace(at, Sql.name(word));
     } else if (UNKNOWN_JOINS.contains(word)
-        && (next.equals("join") || word(at + 2).equals("join"))
+        && (next.equals("join")
+            || word(at + 2).equals("join")
+            || (word(at + 3).equals("join") && word(at + 2).equals("outer")))
         && !next.matches("[,)]")) {
-      throw new Unplannable(
-          "the plan has no operator for " + word.toUpperCase(Locale.ROOT) + " JOIN");
+      specialJoin(at);
     } else if (word.equals("order")
         && ORDERED_AGGREGATES.contains(String.valueOf(openedBy.peek()))) {
       replace(at, ") WITHIN GROUP (ORDER");
@@ -150,6 +153,17 @@ final class Spellings {
     } else if (word.equals(",") && (next.equals("from") || next.equals(")"))) {
       replace(at, "");
     }
+  }
+
+  private void specialJoin(int at) {
+    if (word(at).equals("positional") || word(at - 1).matches("right|natural|asof")) {
+      throw new Unplannable(
+          "the plan has no operator for " + word(at).toUpperCase(Locale.ROOT) + " JOIN");
+    }
+    if (word(at - 1).equals("left")) {
+      replace(at - 1, "");
+    }
+    replace(at, SpecialJoins.mark(word(at)));
   }
 
   private void keepType(int first) {

@@ -7,11 +7,13 @@ import dev.sunstone.engine.Functions;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Table;
 import dev.sunstone.sql.Parameters;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Token;
 import dev.sunstone.sql.Tokens;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.sql.SqlCall;
@@ -22,14 +24,19 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 final class Vocabulary {
 
   private final Source source;
-  private final Parameters parameters;
+  private final NullCollation nullOrder;
   private final Set<String> columns = new HashSet<>();
   private final Multiset<String> aliases = HashMultiset.create();
 
-  Vocabulary(Source source, Parameters parameters, String sql) {
-    this.source = source;
-    this.parameters = parameters;
-    for (Table table : source.catalog().mentionedIn(sql)) {
+  /** Takes the tables and the WITH entries that the SQL may read. */
+  Vocabulary(Planner planner, String sql, List<Table> tables, Map<String, Definition> entries) {
+    this.source = planner.source();
+    this.nullOrder = planner.nullOrder();
+    entries.forEach(
+        (name, entry) ->
+            Sql.concat(entry.rowType().getFieldNames(), name)
+                .forEach(word -> columns.add(word.toLowerCase(Locale.ROOT))));
+    for (Table table : tables) {
       columns.add(table.name().toLowerCase(Locale.ROOT));
       table.columns().forEach(column -> columns.add(column.name().toLowerCase(Locale.ROOT)));
     }
@@ -42,7 +49,7 @@ final class Vocabulary {
   }
 
   Parameters parameters() {
-    return parameters;
+    return source.parameters();
   }
 
   /** The names of the query's tables and of their columns, in lower case. */
@@ -57,7 +64,7 @@ final class Vocabulary {
   }
 
   NullCollation nullOrder() {
-    return source.engine().nullOrder();
+    return nullOrder;
   }
 
   Dialect dialect() {

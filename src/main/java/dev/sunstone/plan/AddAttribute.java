@@ -1,7 +1,9 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -29,7 +31,7 @@ public final class AddAttribute extends TrackedRel {
   }
 
   static AddAttribute value(TrackedRel input, RexNode function, Optional<String> alias) {
-    String shown = ExpressionSql.show(function, input.attributes());
+    String shown = Attribute.show(function, input.attributes());
     return new AddAttribute(
         input,
         function,
@@ -40,7 +42,7 @@ public final class AddAttribute extends TrackedRel {
 
   /** A leaf of a filter's condition. It is {@code leaf IS TRUE}, and so never NULL. */
   static AddAttribute test(TrackedRel input, RexNode leaf) {
-    String shown = ExpressionSql.show(leaf, input.attributes());
+    String shown = Attribute.show(leaf, input.attributes());
     RexNode function =
         input.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.IS_TRUE, leaf);
     return new AddAttribute(input, function, "(" + shown + ")", true, shown);
@@ -76,5 +78,24 @@ public final class AddAttribute extends TrackedRel {
   @Override
   public List<? extends RexNode> expressions() {
     return List.of(function);
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new AddAttribute(others.get(0), function, added().name(), isTest, detail);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of(
+        "function",
+        ExpressionSql.show(function, Sql.map(Util.range(width()), i -> "$" + i)),
+        "name",
+        added().name());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 
 /** The paper's projection that adds the AND or the OR of boolean attributes, none of them NULL. */
 public final class AddBoolean extends TrackedRel {
@@ -39,5 +40,20 @@ public final class AddBoolean extends TrackedRel {
   @Override
   public String detail() {
     return show(input(), isAnd, operands);
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new AddBoolean(others.get(0), isAnd, operands);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of(isAnd ? "and" : "or", operands);
   }
 }

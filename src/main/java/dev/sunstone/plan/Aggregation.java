@@ -4,6 +4,7 @@ import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -96,5 +97,20 @@ public final class Aggregation extends TrackedRel {
                 Aliases.of(call.getName()).map(name -> name + " := ").orElse("")
                     + show(input(), call));
     return shown + (groups.isEmpty() ? " over all rows" : " by " + by);
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Aggregation(others.get(0), ImmutableBitSet.of(groups), groupingSets, calls);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("groups", groupingSets, "calls", calls);
   }
 }

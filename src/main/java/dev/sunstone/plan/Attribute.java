@@ -2,10 +2,12 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * A column of a tracked node.
@@ -29,6 +31,15 @@ public record Attribute(String name, String table, boolean flagged, Set<InputCol
     return Sql.map(
         attributes,
         a -> names.count(a.name) > 1 && !a.table.isEmpty() ? a.table + "." + a.name : a.name);
+  }
+
+  /** An expression over attributes, for people. */
+  static String show(RexNode expression, List<Attribute> attributes) {
+    return ExpressionSql.show(expression, distinctNames(attributes));
+  }
+
+  Attribute in(String other) {
+    return new Attribute(name, other, flagged, sources);
   }
 
   Attribute named(String other) {

@@ -1,6 +1,7 @@
 package dev.sunstone.plan;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 
@@ -31,5 +32,20 @@ public final class Constants extends TrackedRel {
   @Override
   public String detail() {
     return rows().size() == 1 ? "1 row" : rows().size() + " rows";
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Constants(values);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("tuples", rows(), "width", width());
   }
 }

@@ -2,6 +2,7 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sunstone.engine.DuckDbDialect;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +66,10 @@ public record CopiedColumn(
           .toList();
     }
     boolean onlyAdds =
-        node instanceof AddAttribute || node instanceof AddBoolean || node instanceof Windowing;
+        node instanceof Named
+            || node instanceof AddAttribute
+            || node instanceof AddBoolean
+            || node instanceof Windowing;
     return onlyAdds && at < node.input().width()
         ? trace(node.input(), at, readsFilters)
         : List.of();

@@ -2,6 +2,7 @@ package dev.sunstone.plan;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 
 /** The paper's Cartesian product. With a filter above it, it is an inner join. */
 public final class CrossProduct extends TrackedRel {
@@ -16,5 +17,20 @@ public final class CrossProduct extends TrackedRel {
   @Override
   public String detail() {
     return "every pair of rows";
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new CrossProduct(others.get(0), others.get(1));
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of();
   }
 }

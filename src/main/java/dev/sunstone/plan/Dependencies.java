@@ -1,7 +1,9 @@
 package dev.sunstone.plan;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.sunstone.label.LabelledTable;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.parse.SourceOperator;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -49,6 +51,12 @@ final class Dependencies {
   /** The attributes that an aggregate groups by. */
   record Grouping(Set<Integer> attributes, boolean hasCalls) {}
 
+  /**
+   * All that is kept of a large node that others read: its key, and the parts of keys that it
+   * shows.
+   */
+  record Summary(Optional<List<Integer>> key, List<Integer> keyParts) {}
+
   private record Rule(Predicate<Set<Integer>> applies, Collection<Integer> gives) {}
 
   /**
@@ -94,36 +102,37 @@ final class Dependencies {
   }
 
   Rows of(TrackedRel node) {
-    if (node instanceof Scan scan) {
-      return scan(scan);
-    } else if (node instanceof DropAttribute drop) {
-      Rows in = of(drop.input());
-      return new Rows(drop.kept().stream().map(in.attributes()::get).toList(), in.identities());
-    } else if (node instanceof FilterBoolean filter) {
-      Rows in = of(filter.input());
-      equate(in, filter.condition(), filter.attributes());
-      return in;
-    } else if (node instanceof CrossProduct product) {
-      return both(of(product.input()), of(product.right()));
-    } else if (node instanceof OuterJoin join) {
-      return outerJoin(join);
-    } else if (node instanceof Collapse collapse) {
-      return of(collapse.outer());
-    } else if (node instanceof Aggregation aggregation) {
-      return aggregation(aggregation);
-    } else if (node instanceof UnionAll union) {
-      return union(union);
-    } else if (node instanceof Constants constants) {
-      return new Rows(
-          fresh(node.width()), constants.rows().size() <= 1 ? Set.of() : Set.copyOf(fresh(1)));
-    } else if (node instanceof SetOperation operation) {
-      Rows rows = unrelated(node.width());
-      if (!operation.all()) {
-        add(rows.attributes(), rows.identities());
-      }
-      return rows;
+    return node.accept(new RowFacts(this));
+  }
+
+  /** A minimal set of key parts that tells the node's rows apart, if it shows one. */
+  Summary summary(TrackedRel node) {
+    Rows rows = of(node);
+    List<Integer> candidates =
+        Util.range(node.width()).stream().filter(i -> isKeyPart(rows.attributes().get(i))).toList();
+    return new Summary(key(rows, candidates), candidates);
+  }
+
+  Optional<List<Integer>> key(Rows rows, List<Integer> candidates) {
+    if (!determines(rows.at(candidates), rows.identities())) {
+      return Optional.empty();
     }
-    return widened(node);
+    List<Integer> key = candidates;
+    for (Integer spare : Lists.reverse(candidates)) {
+      List<Integer> fewer = key.stream().filter(column -> !column.equals(spare)).toList();
+      if (determines(rows.at(fewer), rows.identities())) {
+        key = fewer;
+      }
+    }
+    return Optional.of(key);
+  }
+
+  Rows summarised(Named node) {
+    Summary summary = node.summary(provenOnly);
+    Rows rows = unrelated(node.width());
+    summary.key.ifPresent(key -> add(rows.at(key), rows.identities()));
+    keyParts.addAll(rows.at(summary.keyParts));
+    return rows;
   }
 
   static Rows both(Rows left, Rows right) {
@@ -156,8 +165,8 @@ final class Dependencies {
     }
   }
 
-  /** The operators that keep their input's rows apart, and may add attributes. */
-  private Rows widened(TrackedRel node) {
+  /** For the operators that keep their input's rows apart, and may add attributes. */
+  Rows widened(TrackedRel node) {
     Rows in = of(node.input());
     List<Integer> added = fresh(node.width() - node.input().width());
     if (node instanceof AddAttribute add) {
@@ -169,7 +178,7 @@ final class Dependencies {
     return both(in, new Rows(added, Set.of()));
   }
 
-  private Rows scan(Scan scan) {
+  Rows scan(Scan scan) {
     Rows rows = unrelated(scan.width());
     scanRows.put(scan, rows.identities().iterator().next());
     LabelledTable table = scan.table();
@@ -190,7 +199,7 @@ final class Dependencies {
   }
 
   /** The padded side adds nothing to a row's identity if it is a lookup. */
-  private Rows outerJoin(OuterJoin join) {
+  Rows outerJoin(OuterJoin join) {
     Rows left = of(join.input());
     Rows right = of(join.right());
     Rows rows = both(left, right);
@@ -209,7 +218,7 @@ final class Dependencies {
     return provenOnly ? unrelated(join.width()) : rows;
   }
 
-  private Rows aggregation(Aggregation aggregation) {
+  Rows aggregation(Aggregation aggregation) {
     Rows in = of(aggregation.input());
     if (provenOnly && aggregation.groupingSets().size() > 1) {
       return unrelated(aggregation.width());
@@ -229,7 +238,7 @@ final class Dependencies {
    * Attributes identify a union's rows if they do in each branch, and a literal tells the branches
    * apart.
    */
-  private Rows union(UnionAll union) {
+  Rows union(UnionAll union) {
     List<Rows> branches = union.children().stream().map(this::of).toList();
     List<Rule> ofBranches = List.copyOf(rules);
     Rows rows = unrelated(union.width());
@@ -281,17 +290,17 @@ final class Dependencies {
   }
 
   /** Rows of which nothing is known but that each has its attributes. */
-  private Rows unrelated(int width) {
+  Rows unrelated(int width) {
     Rows rows = new Rows(fresh(width), Set.copyOf(fresh(1)));
     add(rows.identities(), rows.attributes());
     return rows;
   }
 
-  private void add(Collection<Integer> given, Collection<Integer> gives) {
+  void add(Collection<Integer> given, Collection<Integer> gives) {
     rules.add(new Rule(known -> known.containsAll(given), gives));
   }
 
-  private List<Integer> fresh(int count) {
+  List<Integer> fresh(int count) {
     facts += count;
     return Util.range(facts - count, facts);
   }

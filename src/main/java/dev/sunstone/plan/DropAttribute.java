@@ -1,6 +1,7 @@
 package dev.sunstone.plan;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
@@ -36,5 +37,20 @@ public final class DropAttribute extends TrackedRel {
   @Override
   public String detail() {
     return "keeps " + (kept.isEmpty() ? "no column" : names(Util.range(width())));
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new DropAttribute(others.get(0), kept, attributes());
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("kept", kept);
   }
 }

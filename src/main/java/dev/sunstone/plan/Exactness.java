@@ -16,6 +16,7 @@ public final class Exactness {
   private static final Set<Class<?>> COVERED =
       Set.of(
           Port.class,
+          Named.class,
           Scan.class,
           AddAttribute.class,
           AddBoolean.class,
@@ -25,7 +26,23 @@ public final class Exactness {
           Collapse.class,
           UnionAll.class);
 
+  /** The interpreter computes a shared node for each of its readers. */
+  private static final int MOST_NODES = 5000;
+
   private Exactness() {}
+
+  /** Whether the plan, as a tree, is small enough for {@code split}, and to be looked at here. */
+  public static boolean isSmall(Port port) {
+    return port.treeSize() <= MOST_NODES;
+  }
+
+  /**
+   * Whether two functions read one flagged cell, which the optimiser might merge if they were in
+   * one query.
+   */
+  public static boolean splitsTwice(Port port) {
+    return CellReads.doubt(port).isPresent();
+  }
 
   /** The lowest operator that a flag reaches and that {@code split} has no rule for. */
   public static Optional<TrackedRel> uncovered(Port port) {
@@ -118,7 +135,10 @@ public final class Exactness {
             + ") does not identify the source rows through unflagged, verified keys");
   }
 
+  /** A table is listed once for each way in which it is read. */
   private static List<LabelledTable> flaggedTables(TrackedRel node) {
-    return node.nodes(Scan.class).stream().filter(Scan::isReached).map(Scan::table).toList();
+    return node instanceof Scan scan && scan.isReached()
+        ? List.of(scan.table())
+        : node.children().stream().flatMap(child -> flaggedTables(child).stream()).toList();
   }
 }

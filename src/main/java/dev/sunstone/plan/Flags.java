@@ -1,19 +1,36 @@
 package dev.sunstone.plan;
 
 import dev.sunstone.label.LabelledTable;
+import java.util.List;
+import org.apache.calcite.util.Util;
 
-/** Where a plan takes its flags from. */
-public enum Flags {
-  /** From the checks' results. */
-  FOUND,
-  /** From the checks' presence, for a plan that is shown but not run. */
-  POSSIBLE;
+/** Tells a plan which of its inputs' cells and rows may differ between worlds. */
+public interface Flags {
+  /** By the checks' presence, so that no row is read. */
+  Flags POSSIBLE =
+      new Flags() {
+        @Override
+        public boolean on(LabelledTable table, int column) {
+          return table.isChecked(column);
+        }
 
-  boolean on(LabelledTable table, int column) {
-    return this == FOUND ? table.flaggedCells(column) > 0 : table.isChecked(column);
+        @Override
+        public boolean onRows(LabelledTable table) {
+          return table.isCheckedForDuplicates();
+        }
+      };
+
+  boolean on(LabelledTable table, int column);
+
+  /** Whether whole rows may come or go. */
+  boolean onRows(LabelledTable table);
+
+  /** Those of these columns that may differ. */
+  default List<Integer> among(LabelledTable table, List<Integer> columns) {
+    return columns.stream().filter(column -> on(table, column)).toList();
   }
 
-  boolean onRows(LabelledTable table) {
-    return this == FOUND ? table.hasExtraRows() : table.isCheckedForDuplicates();
+  default boolean onAny(LabelledTable table) {
+    return onRows(table) || !among(table, Util.range(table.columns().size())).isEmpty();
   }
 }

@@ -2,6 +2,7 @@ package dev.sunstone.plan;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Sort;
@@ -13,14 +14,21 @@ public final class Limit extends TrackedRel {
   private final long offset;
   private final OptionalLong fetch;
 
-  Limit(TrackedRel input, Sort sort) {
+  private Limit(TrackedRel input, List<RelFieldCollation> order, long offset, OptionalLong fetch) {
     super(List.of(input), input.attributes());
-    this.order = sort.getCollation().getFieldCollations();
-    this.offset = sort.offset == null ? 0 : RexLiteral.longValue(sort.offset);
-    this.fetch =
+    this.order = order;
+    this.offset = offset;
+    this.fetch = fetch;
+  }
+
+  Limit(TrackedRel input, Sort sort) {
+    this(
+        input,
+        sort.getCollation().getFieldCollations(),
+        sort.offset == null ? 0 : RexLiteral.longValue(sort.offset),
         sort.fetch == null
             ? OptionalLong.empty()
-            : OptionalLong.of(RexLiteral.longValue(sort.fetch));
+            : OptionalLong.of(RexLiteral.longValue(sort.fetch)));
   }
 
   public List<RelFieldCollation> order() {
@@ -51,5 +59,21 @@ public final class Limit extends TrackedRel {
                 key ->
                     names(List.of(key.getFieldIndex()))
                         + (key.getDirection().isDescending() ? " DESC" : "")));
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Limit(others.get(0), order, offset, fetch);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of(
+        "order", order, "offset", offset, "fetch", fetch.isPresent() ? fetch.getAsLong() : "all");
   }
 }

@@ -3,8 +3,6 @@ package dev.sunstone.plan;
 import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Token;
-import dev.sunstone.sql.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,23 +22,6 @@ public final class OpenChoices {
   /** The first open choice in a plan. An order by a verified key leaves none. */
   public static Optional<String> in(TrackedRel plan) {
     return plan.nodes().flatMap(node -> at(node).stream()).findFirst();
-  }
-
-  /** The first word that suggests an open choice, in SQL that has no plan. */
-  public static Optional<String> in(String sql) {
-    List<Token> tokens = Tokens.of(sql);
-    for (int i = 0; i + 1 < tokens.size(); i++) {
-      String word = Tokens.lowerCase(tokens, i);
-      String next = Tokens.lowerCase(tokens, i + 1);
-      if ((word.matches("limit|offset|fetch|tablesample") && !next.equals("0"))
-          || (next.equals("(") && OrderDependence.mattersTo(word))) {
-        return Optional.of(word.toUpperCase(Locale.ROOT));
-      }
-      if ((word + " " + next).matches("distinct on|using sample")) {
-        return Optional.of((word + " " + next).toUpperCase(Locale.ROOT));
-      }
-    }
-    return Optional.empty();
   }
 
   static boolean isOpen(Limit limit) {
@@ -75,7 +56,10 @@ public final class OpenChoices {
         .toList();
   }
 
-  private static Optional<String> at(TrackedRel node) {
+  static Optional<String> at(TrackedRel node) {
+    if (node instanceof Opaque opaque) {
+      return opaque.sql().mentions().openChoice();
+    }
     if (node instanceof Limit limit && isOpen(limit)) {
       return Optional.of("LIMIT");
     }

@@ -1,7 +1,9 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
@@ -35,11 +37,26 @@ public final class OuterJoin extends TrackedRel {
 
   @Override
   public String detail() {
-    return type + " JOIN ON " + ExpressionSql.show(condition, attributes());
+    return type + " JOIN ON " + Attribute.show(condition, attributes());
   }
 
   @Override
   public List<? extends RexNode> expressions() {
     return List.of(condition);
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new OuterJoin(others.get(0), others.get(1), type, condition);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("type", type, "condition", condition);
   }
 }

@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import dev.sunstone.count.Shape;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The root, where rows stop being matched by identity and are matched by the port's key. */
@@ -20,16 +21,32 @@ public final class Port extends TrackedRel {
     this.shape = shape;
   }
 
+  public String name() {
+    return name;
+  }
+
   public Shape shape() {
     return shape;
   }
 
   @Override
   public String detail() {
-    return detail(name, shape);
+
+    return name + ", key (" + Sql.list(shape.keyNames()) + ")";
   }
 
-  public static String detail(String name, Shape shape) {
-    return name + ", key (" + Sql.list(shape.keyNames()) + ")";
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Port(others.get(0), name, shape);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("name", name, "key", shape.key(), "tolerances", shape.tolerances());
   }
 }

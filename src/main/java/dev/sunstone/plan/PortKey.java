@@ -1,6 +1,5 @@
 package dev.sunstone.plan;
 
-import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,7 +16,7 @@ public final class PortKey {
    */
   public static Optional<List<Integer>> infer(TrackedRel plan, boolean saysGroupBy) {
     Dependencies dependencies = new Dependencies(false);
-    Dependencies.Rows rows = dependencies.of(plan);
+    Dependencies.Rows rows = dependencies.of(plan instanceof Named ? plan.input() : plan);
     if (rows.identities().size() == 1) {
       Optional<Dependencies.Grouping> grouping =
           dependencies
@@ -36,16 +35,6 @@ public final class PortKey {
             .filter(i -> dependencies.isKeyPart(rows.attributes().get(i)))
             .boxed()
             .toList();
-    if (!dependencies.determines(rows.at(candidates), rows.identities())) {
-      return Optional.empty();
-    }
-    List<Integer> key = candidates;
-    for (Integer spare : Lists.reverse(candidates)) {
-      List<Integer> fewer = key.stream().filter(column -> !column.equals(spare)).toList();
-      if (dependencies.determines(rows.at(fewer), rows.identities())) {
-        key = fewer;
-      }
-    }
-    return Optional.of(key);
+    return dependencies.key(rows, candidates);
   }
 }

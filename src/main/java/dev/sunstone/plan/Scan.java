@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import dev.sunstone.label.LabelledTable;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 
@@ -10,19 +11,29 @@ import org.apache.calcite.plan.RelOptCluster;
 public final class Scan extends TrackedRel {
   private final LabelledTable table;
   private final List<Integer> columns;
-  private final boolean hasExtraRows;
+  private final Flags flags;
+  private final String alias;
 
-  Scan(RelOptCluster cluster, LabelledTable table, List<Integer> columns, Flags flags) {
+  /** Takes what to call the table, which is its name unless it meets itself. */
+  Scan(
+      RelOptCluster cluster,
+      LabelledTable table,
+      List<Integer> columns,
+      Flags flags,
+      String alias) {
     super(
         cluster,
         List.of(),
         columns.stream()
-            .map(column -> attribute(new InputColumn(table, column), flags.on(table, column)))
+            .map(
+                column ->
+                    attribute(new InputColumn(table, column), flags.on(table, column)).in(alias))
             .toList(),
         flags.onRows(table) || columns.stream().anyMatch(column -> flags.on(table, column)));
     this.table = table;
     this.columns = List.copyOf(columns);
-    this.hasExtraRows = flags.onRows(table);
+    this.flags = flags;
+    this.alias = alias;
   }
 
   private static Attribute attribute(InputColumn column, boolean flagged) {
@@ -39,12 +50,27 @@ public final class Scan extends TrackedRel {
     return columns;
   }
 
-  public boolean hasExtraRows() {
-    return hasExtraRows;
+  @Override
+  public String detail() {
+    return table
+        + (alias.equals(table.toString()) ? "" : " AS " + alias)
+        + " ("
+        + Sql.list(attributes(), Attribute::name)
+        + ")";
   }
 
   @Override
-  public String detail() {
-    return table + " (" + Sql.list(attributes(), Attribute::name) + ")";
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Scan(getCluster(), table, columns, flags, alias);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("table", table.table().qualifiedName(), "columns", columns);
   }
 }

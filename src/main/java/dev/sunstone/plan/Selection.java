@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.parse.ExpressionSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +41,7 @@ final class Selection {
     Selection steps = new Selection(input);
     RexNode positive = steps.pushNot(condition, false);
     steps.add(positive);
-    return new FilterBoolean(steps.top, input, positive);
+    return new FilterBoolean(steps.top, input.width(), positive);
   }
 
   /** Reading UNKNOWN as FALSE is safe only below every NOT. */

@@ -1,6 +1,7 @@
 package dev.sunstone.plan;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.util.Util;
 
 /** INTERSECT or EXCEPT of two inputs, as sets or as bags. */
@@ -35,5 +36,20 @@ public final class SetOperation extends TrackedRel {
   @Override
   public String detail() {
     return (all ? "ALL " : "DISTINCT ") + names(Util.range(width()));
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new SetOperation(others.get(0), others.get(1), isIntersect, all);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("operation", operator(), "all", all);
   }
 }

@@ -1,7 +1,10 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.parse.SourceAggregate;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -16,14 +19,17 @@ import org.apache.calcite.util.Util;
 
 /**
  * What two right evaluations of a plan must agree on, however they settle its open choices and
- * whatever its volatile functions give.
+ * whatever its volatile functions give. For each node it finds the attributes that a choice can
+ * change, or nothing if it can change the number of rows.
  */
-public final class SettledColumns {
+public final class SettledColumns implements TrackedVisitor<Optional<ImmutableBitSet>> {
   /**
    * A tie under ROW_NUMBER can be seen in two ways: the rows stay and swap their numbers, or the
    * numbers stay and swap their rows. Only the second survives a filter on the number.
    */
   private final boolean numbersStay;
+
+  private final Map<TrackedRel, Optional<ImmutableBitSet>> known = new HashMap<>();
 
   private SettledColumns(boolean numbersStay) {
     this.numbersStay = numbersStay;
@@ -35,55 +41,132 @@ public final class SettledColumns {
    */
   public static List<List<Integer>> of(TrackedRel plan) {
     return Stream.of(false, true)
-        .flatMap(numbersStay -> new SettledColumns(numbersStay).open(plan).stream())
+        .flatMap(numbersStay -> plan.accept(new SettledColumns(numbersStay)).stream())
         .map(open -> ImmutableBitSet.range(plan.width()).except(open).asList())
         .distinct()
         .toList();
   }
 
-  /** The attributes that a choice can change, or nothing if it can change the number of rows. */
-  private Optional<ImmutableBitSet> open(TrackedRel node) {
+  @Override
+  public Optional<ImmutableBitSet> visit(Scan node) {
+    return given(node);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Constants node) {
+    return given(node);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Named node) {
+    return given(node);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Opaque node) {
+    return given(node)
+        .filter(
+            in ->
+                in.isEmpty()
+                    && OpenChoices.at(node).isEmpty()
+                    && node.sql().mentions().volatileFunction().isEmpty());
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(AddAttribute node) {
+    return given(node).map(in -> in.setIf(node.width() - 1, varies(node.function(), in)));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(AddBoolean node) {
+    return given(node).map(in -> in.setIf(node.width() - 1, reads(node.operands(), in)));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(FilterBoolean node) {
+    return given(node).filter(in -> !in.get(node.width() - 1));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(DropAttribute node) {
+    return given(node).map(in -> where(node, at -> in.get(node.kept().get(at))));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(CrossProduct node) {
+    return given(node);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Collapse node) {
+    return given(node).map(in -> where(node, in::get));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(OuterJoin node) {
+    return given(node).filter(in -> !varies(node.condition(), in));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Aggregation node) {
+    int keys = node.groups().size();
+    return given(node)
+        .filter(in -> !reads(node.groups(), in))
+        .map(in -> where(node, at -> at >= keys && varies(node, node.calls().get(at - keys), in)));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(UnionAll node) {
+    return given(node);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(SetOperation node) {
+    return given(node).filter(ImmutableBitSet::isEmpty);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Windowing node) {
+    return given(node).map(in -> window(node, in));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Unnest node) {
+    return given(node)
+        .filter(in -> node.expressions().stream().noneMatch(call -> varies(call, in)));
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Limit node) {
+    List<Integer> sorted = RelCollations.ordinals(node.order());
+    return given(node)
+        .map(
+            in ->
+                reads(sorted, in)
+                    ? ImmutableBitSet.range(node.width())
+                    : OpenChoices.isOpen(node) ? where(node, at -> !sorted.contains(at)) : in);
+  }
+
+  @Override
+  public Optional<ImmutableBitSet> visit(Port node) {
+    return given(node);
+  }
+
+  /** The open attributes of the node's inputs: side by side, or on top of each other in a union. */
+  private Optional<ImmutableBitSet> given(TrackedRel node) {
     ImmutableBitSet in = ImmutableBitSet.of();
     int offset = 0;
     for (TrackedRel child : node.children()) {
-      Optional<ImmutableBitSet> own = open(child);
+      Optional<ImmutableBitSet> own =
+          known.containsKey(child) ? known.get(child) : child.accept(this);
+      known.put(child, own);
       if (own.isEmpty()) {
         return own;
       }
       in = in.union(own.get().shift(offset));
       offset += node instanceof UnionAll ? 0 : child.width();
     }
-    return decidesRows(node, in) ? Optional.empty() : Optional.of(cells(node, in));
-  }
-
-  private static boolean decidesRows(TrackedRel node, ImmutableBitSet in) {
-    return (node instanceof FilterBoolean && in.get(node.width() - 1))
-        || (node instanceof OuterJoin join && varies(join.condition(), in))
-        || (node instanceof Aggregation grouped && reads(grouped.groups(), in))
-        || (node instanceof SetOperation && !in.isEmpty());
-  }
-
-  /** Takes the open attributes of the node's inputs, side by side. */
-  private ImmutableBitSet cells(TrackedRel node, ImmutableBitSet in) {
-    if (node instanceof AddAttribute add) {
-      return in.setIf(node.width() - 1, varies(add.function(), in));
-    } else if (node instanceof AddBoolean add) {
-      return in.setIf(node.width() - 1, reads(add.operands(), in));
-    } else if (node instanceof DropAttribute drop) {
-      return where(node, at -> in.get(drop.kept().get(at)));
-    } else if (node instanceof Aggregation grouped) {
-      int keys = grouped.groups().size();
-      return where(node, at -> at >= keys && varies(grouped, grouped.calls().get(at - keys), in));
-    } else if (node instanceof Windowing window) {
-      return window(window, in);
-    } else if (node instanceof Limit limit) {
-      List<Integer> sorted = RelCollations.ordinals(limit.order());
-      if (reads(sorted, in)) {
-        return ImmutableBitSet.range(node.width());
-      }
-      return OpenChoices.isOpen(limit) ? where(node, at -> !sorted.contains(at)) : in;
-    }
-    return where(node, in::get);
+    return Optional.of(in);
   }
 
   private ImmutableBitSet window(Windowing window, ImmutableBitSet in) {

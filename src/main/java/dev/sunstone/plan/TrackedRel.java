@@ -1,13 +1,20 @@
 package dev.sunstone.plan;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import com.google.common.math.IntMath;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -17,11 +24,33 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
-/** An operator of the tracked plan. Plans are immutable, and no planner rule applies to them. */
-public abstract class TrackedRel extends AbstractRelNode {
-  private final List<TrackedRel> children;
+/**
+ * An operator of the tracked plan. A node may have several readers, so a plan is a graph. Only a
+ * Calcite planner changes a node, and only its own copy.
+ */
+public abstract sealed class TrackedRel extends AbstractRelNode
+    permits Scan,
+        Constants,
+        Named,
+        Opaque,
+        AddAttribute,
+        AddBoolean,
+        FilterBoolean,
+        DropAttribute,
+        CrossProduct,
+        Collapse,
+        OuterJoin,
+        Aggregation,
+        UnionAll,
+        SetOperation,
+        Windowing,
+        Unnest,
+        Limit,
+        Port {
+  private final List<RelNode> inputs;
   private final List<Attribute> attributes;
   private final boolean isReached;
+  private final int treeSize;
 
   TrackedRel(
       RelOptCluster cluster,
@@ -29,14 +58,24 @@ public abstract class TrackedRel extends AbstractRelNode {
       List<Attribute> attributes,
       boolean hasOwnFlags) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
-    this.children = List.copyOf(children);
+    this.inputs = new ArrayList<>(children);
     this.attributes = List.copyOf(attributes);
     this.isReached = hasOwnFlags || children.stream().anyMatch(TrackedRel::isReached);
+    this.treeSize =
+        children.stream().mapToInt(TrackedRel::treeSize).reduce(1, IntMath::saturatedAdd);
   }
 
   TrackedRel(List<TrackedRel> children, List<Attribute> attributes) {
     this(children.get(0).getCluster(), children, attributes, false);
   }
+
+  public abstract <R> R accept(TrackedVisitor<R> visitor);
+
+  /** The same operator over other inputs, which have the same attributes. */
+  abstract TrackedRel over(List<TrackedRel> others);
+
+  /** What tells it from another operator of its class over the same inputs. */
+  abstract Map<String, ?> terms();
 
   /** The operator's name in reports. */
   public String operator() {
@@ -57,12 +96,12 @@ public abstract class TrackedRel extends AbstractRelNode {
   }
 
   public final List<TrackedRel> children() {
-    return children;
+    return tracked(inputs);
   }
 
   /** The first input, which for most operators is the only one. */
   public final TrackedRel input() {
-    return children.get(0);
+    return (TrackedRel) inputs.get(0).stripped();
   }
 
   public final List<Attribute> attributes() {
@@ -78,9 +117,14 @@ public abstract class TrackedRel extends AbstractRelNode {
     return isReached;
   }
 
-  /** This node and all below it, parents first. */
+  /** How many nodes it would have if each reader had a copy of its own. */
+  public final int treeSize() {
+    return treeSize;
+  }
+
+  /** This node and all below it, each once, and the first reader of each before it. */
   public final Stream<TrackedRel> nodes() {
-    return Stream.concat(Stream.of(this), children.stream().flatMap(TrackedRel::nodes));
+    return Streams.stream(Traverser.forGraph(TrackedRel::children).depthFirstPreOrder(this));
   }
 
   public final <T extends TrackedRel> List<T> nodes(Class<T> kind) {
@@ -97,7 +141,21 @@ public abstract class TrackedRel extends AbstractRelNode {
 
   @Override
   public final List<RelNode> getInputs() {
-    return List.copyOf(children);
+    return List.copyOf(inputs);
+  }
+
+  /** A planner passes wrappers of its own, which the copy keeps. */
+  @Override
+  public final RelNode copy(RelTraitSet traits, List<RelNode> others) {
+    TrackedRel copy = over(tracked(others));
+    Collections.copy(copy.inputs, others);
+    return copy;
+  }
+
+  @Override
+  public final void replaceInput(int ordinal, RelNode input) {
+    inputs.set(ordinal, input);
+    recomputeDigest();
   }
 
   @Override
@@ -111,7 +169,12 @@ public abstract class TrackedRel extends AbstractRelNode {
 
   @Override
   public final RelWriter explainTerms(RelWriter writer) {
-    Ord.forEach(children, (child, i) -> writer.input("input#" + i, child));
-    return writer.item("detail", detail());
+    Ord.forEach(inputs, (input, i) -> writer.input("input#" + i, input));
+    new TreeMap<String, Object>(terms()).forEach(writer::item);
+    return writer;
+  }
+
+  private static List<TrackedRel> tracked(List<RelNode> nodes) {
+    return nodes.stream().map(node -> (TrackedRel) node.stripped()).toList();
   }
 }

@@ -1,14 +1,12 @@
 package dev.sunstone.plan;
 
-import com.google.common.collect.ImmutableList;
-import dev.sunstone.label.Labels;
-import dev.sunstone.parse.CalciteTable;
-import dev.sunstone.parse.Unplannable;
+import dev.sunstone.parse.Generate;
+import dev.sunstone.parse.Read;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelDigest;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -18,40 +16,32 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.Util;
-import org.apache.calcite.util.mapping.Mappings;
 
 /**
  * Rewrites Calcite's optimised plan into the tracked plan. It refuses a node that it does not know.
  */
 public final class TrackingShuttle extends RelHomogeneousShuttle {
-  private final Labels labels;
-  private final Flags flags;
+  private final Function<Read, TrackedRel> leaves;
   private final Map<RelDigest, TrackedRel> aggregations = new HashMap<>();
 
-  private TrackingShuttle(Labels labels, Flags flags) {
-    this.labels = labels;
-    this.flags = flags;
-  }
-
-  public static TrackedRel track(RelNode plan, Labels labels, Flags flags) {
-    return new TrackingShuttle(labels, flags).rewrite(plan);
+  /** Takes what a table or another definition stands for. */
+  TrackingShuttle(Function<Read, TrackedRel> leaves) {
+    this.leaves = leaves;
   }
 
   @Override
   public RelNode visit(RelNode node) {
-    if (node instanceof TableScan scan) {
-      return scan(scan, Util.range(scan.getRowType().getFieldCount()));
+    if (node instanceof Read read) {
+      return leaves.apply(read);
     } else if (node instanceof Values values) {
       return new Constants(values);
     } else if (node instanceof Project project) {
-      return project(project);
+      return Projection.of(project, rewrite(project.getInput()));
+    } else if (node instanceof Generate generate) {
+      return new Unnest(rewrite(generate.getInput()), generate.generators());
     } else if (node instanceof Filter filter) {
       return Selection.of(rewrite(filter.getInput()), filter.getCondition());
     } else if (node instanceof LogicalJoin join) {
@@ -66,31 +56,12 @@ public final class TrackingShuttle extends RelHomogeneousShuttle {
     throw unknown(node);
   }
 
-  private TrackedRel rewrite(RelNode node) {
+  TrackedRel rewrite(RelNode node) {
     // The base class sends a few kinds of node past visit(RelNode).
     if (node.accept(this) instanceof TrackedRel tracked) {
       return tracked;
     }
     throw unknown(node);
-  }
-
-  private TrackedRel scan(TableScan scan, List<Integer> columns) {
-    return new Scan(scan.getCluster(), labels.of(CalciteTable.of(scan)), columns, flags);
-  }
-
-  /** A projection directly on a table decides which of its columns are read at all. */
-  private TrackedRel project(Project project) {
-    if (project.getInput() instanceof TableScan scan) {
-      List<Integer> read = RelOptUtil.InputFinder.bits(project.getProjects(), null).asList();
-      Mappings.TargetMapping narrowed = Mappings.target(read, scan.getRowType().getFieldCount());
-      RelNode narrow = RelOptUtil.createProject(scan, read);
-      List<RexNode> expressions =
-          ImmutableList.copyOf(RexUtil.apply(narrowed, project.getProjects()));
-      return Projection.of(
-          project.copy(project.getTraitSet(), narrow, expressions, project.getRowType()),
-          scan(scan, read));
-    }
-    return Projection.of(project, rewrite(project.getInput()));
   }
 
   private TrackedRel join(Join join) {
@@ -135,8 +106,8 @@ public final class TrackingShuttle extends RelHomogeneousShuttle {
         .orElseThrow();
   }
 
-  private static Unplannable unknown(RelNode node) {
-    return new Unplannable(
-        "the plan has no operator for " + node.getRelTypeName().replace("Logical", ""));
+  /** The front end has checked the plan, and keeps as SQL what has no operator. */
+  private static IllegalStateException unknown(RelNode node) {
+    return new IllegalStateException("no tracked operator for " + node.getRelTypeName());
   }
 }

@@ -1,6 +1,7 @@
 package dev.sunstone.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** All the rows of all its inputs. UNION is this with a DISTINCT above it. */
@@ -28,5 +29,20 @@ public final class UnionAll extends TrackedRel {
   @Override
   public String detail() {
     return "all rows of " + children().size() + " inputs";
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new UnionAll(others);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of();
   }
 }

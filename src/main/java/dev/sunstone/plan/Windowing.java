@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.apache.calcite.rex.RexOver;
 
 /** Adds one attribute for each of some window functions that share their partitions. */
 public final class Windowing extends TrackedRel {
+  private final Map<RexOver, Optional<String>> aliased;
   private final List<RexOver> calls;
 
   /** Takes each call with its alias, if it has one. */
@@ -25,6 +27,7 @@ public final class Windowing extends TrackedRel {
             calls.entrySet().stream()
                 .map(call -> result(input, call.getKey(), call.getValue()))
                 .toList()));
+    this.aliased = calls;
     this.calls = List.copyOf(calls.keySet());
   }
 
@@ -37,7 +40,7 @@ public final class Windowing extends TrackedRel {
 
   private static String function(TrackedRel input, RexOver call) {
     List<String> operands =
-        Sql.map(call.getOperands(), operand -> ExpressionSql.show(operand, input.attributes()));
+        Sql.map(call.getOperands(), operand -> Attribute.show(operand, input.attributes()));
     return SourceAggregate.functionName(call.getOperator()).toUpperCase(Locale.ROOT)
         + "("
         + SourceAggregate.arguments(call.getOperator(), operands)
@@ -66,8 +69,7 @@ public final class Windowing extends TrackedRel {
 
   @Override
   public String detail() {
-    Function<RexNode, String> show =
-        expression -> ExpressionSql.show(expression, input().attributes());
+    Function<RexNode, String> show = expression -> Attribute.show(expression, input().attributes());
     List<String> shown = new ArrayList<>();
     for (RexOver call : calls) {
       String name = attributes().get(input().width() + shown.size()).name();
@@ -94,5 +96,20 @@ public final class Windowing extends TrackedRel {
   @Override
   public List<? extends RexNode> expressions() {
     return calls;
+  }
+
+  @Override
+  public <R> R accept(TrackedVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  TrackedRel over(List<TrackedRel> others) {
+    return new Windowing(others.get(0), aliased);
+  }
+
+  @Override
+  Map<String, ?> terms() {
+    return Map.of("calls", calls);
   }
 }

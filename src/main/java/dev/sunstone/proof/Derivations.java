@@ -14,6 +14,7 @@ import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SetOperation;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
+import dev.sunstone.plan.Unnest;
 import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
@@ -45,6 +46,7 @@ final class Derivations {
         .filter(
             node ->
                 node instanceof Limit
+                    || node instanceof Unnest
                     || node instanceof Windowing
                     || node instanceof SetOperation
                     || (node instanceof Aggregation grouped

@@ -2,13 +2,13 @@ package dev.sunstone.proof;
 
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Engine;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.CrossProduct;
 import dev.sunstone.plan.DropAttribute;
-import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.plan.OuterJoin;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SetOperation;

@@ -12,6 +12,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.Dataset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -139,7 +140,10 @@ public final class ProvGraph {
     graph.add(load, "etl:method", measured.method());
     perform(load, query, port.parameters());
     reads.forEach(read -> graph.add(load, "etl:hadInput", entity(read)));
-    List<PlanNode> below = port.result().plan() == null ? List.of() : port.result().plan().inputs();
+    List<PlanNode> below =
+        port.result().plan() == null || port.origins().isEmpty()
+            ? List.of()
+            : port.result().plan().inputs();
     finish(load, run, below.stream().map(node -> writeOperator(node, port, load)).toList(), entity);
   }
 
@@ -148,10 +152,13 @@ public final class ProvGraph {
     String label = node.operator() + " " + node.detail();
     Resource operator =
         graph.node(
-            load.getURI() + ":operator:" + node.id(),
+            load.getURI() + ":operator:" + Objects.requireNonNullElse(node.sameAs(), node.id()),
             "etl:" + ACTIVITIES.getOrDefault(node.operator(), "Transform"),
             label);
     Resource result = graph.node(operator.getURI() + ":result", "etl:IntermediateResult", label);
+    if (node.sameAs() != null) {
+      return result;
+    }
     Optional.ofNullable(node.counts()).ifPresent(counts -> measurements.counts(result, counts));
     graph.add(operator, "rdfs:comment", node.note());
     agents.forEach(agent -> graph.add(operator, "prov:wasAssociatedWith", agent));

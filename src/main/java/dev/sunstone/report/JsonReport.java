@@ -1,5 +1,10 @@
 package dev.sunstone.report;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,10 +28,23 @@ import org.jspecify.annotations.Nullable;
 public final class JsonReport {
   private static final int FORMAT_VERSION = 1;
 
+  /** The plan of a long chain of ports nests deeper than Jackson allows by default. */
+  private static final ObjectWriter DEEP =
+      new ObjectMapper(
+              JsonFactory.builder()
+                  .streamWriteConstraints(
+                      StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+                  .build())
+          .writerWithDefaultPrettyPrinter();
+
   private JsonReport() {}
 
   public static String render(Assessment result) {
-    return tree(result).toPrettyString() + "\n";
+    try {
+      return DEEP.writeValueAsString(tree(result)) + "\n";
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** As an estimate, but with the checks in the order of their gains. */
@@ -143,6 +161,8 @@ public final class JsonReport {
 
   private static void node(ObjectNode json, PlanNode node) {
     json.put("id", node.id()).put("operator", node.operator()).put("detail", node.detail());
+    Optional.ofNullable(node.name()).ifPresent(name -> json.put("name", name));
+    Optional.ofNullable(node.sameAs()).ifPresent(id -> json.put("sameAs", id));
     counts(json, Optional.ofNullable(node.counts()));
     json.put("note", node.note());
     ArrayNode inputs = json.putArray("inputs");

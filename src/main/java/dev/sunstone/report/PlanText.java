@@ -41,7 +41,11 @@ public final class PlanText {
     table.add(
         Sql.concat(
             counts,
-            lead + node.operator() + "  " + StringUtils.abbreviate(node.detail(), LONGEST_DETAIL)));
+            lead
+                + node.operator()
+                + "  "
+                + StringUtils.abbreviate(node.detail(), LONGEST_DETAIL)
+                + (node.sameAs() == null ? "" : ", as above")));
     List<PlanNode> inputs = node.inputs();
     // The reason that there are no counts is often the same all the way down.
     if (node.note() != null && (node.counts() != null || reasons.add(node.note()))) {

@@ -131,12 +131,13 @@ final class InPlaceSource extends Source {
   }
 
   @Override
-  public String resultsIn(List<String> bits, String reached, Replacements replacements) {
+  public String resultsIn(
+      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
     List<String> results = new ArrayList<>();
     for (String bit : bits) {
       Map<Table, String> replaced = new HashMap<>();
       replacements.in(bit).forEach((table, select) -> replaced.put(table, named(table, select)));
-      results.add(inWorld(cast(reached, catalog().defaultSchema(), replaced), bit));
+      results.add(inWorld(cast(reached.apply(bit), catalog().defaultSchema(), replaced), bit));
     }
     return engine.store(Sql.unionAll(results));
   }

@@ -15,12 +15,9 @@ import dev.sunstone.sql.Parameters;
 import dev.sunstone.sql.ReadOnlySql;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.TableNames;
-import dev.sunstone.sql.Tokens;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -37,20 +34,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one product of a mesh. Each upstream product's tables join the catalogue under schemas of
- * their own, with that product's checks, and a name that means a port is replaced by the port's
- * SQL.
+ * their own, with that product's checks, and a name that means a port is replaced by that of the
+ * port's WITH entry.
  */
 final class Links {
-  private static final int MOST_COPIES = 200;
 
   private final Product root;
   private final Map<Path, Scope> scopes = new LinkedHashMap<>();
-  private final Deque<String> underWay = new ArrayDeque<>();
-  private final IdentityHashMap<Output, Inlined> inlined = new IdentityHashMap<>();
-  private int copies;
-
-  /** A port's SQL, and how many ports are written out in it, itself included. */
-  private record Inlined(String sql, int copies) {}
+  private final PortEntries entries = new PortEntries();
 
   /** Opens the sources of the product and of all those upstream of it. */
   Links(Product root, Catalog catalog, Function<SourceSpec, Catalog> open) {
@@ -63,7 +54,11 @@ final class Links {
       upstream.inputs().forEach(input -> own.table(input.table()));
       String prefix = upstream.name() + "#" + number + "/";
       Scope scope = new Scope(upstream, own.under(prefix), prefix, parameterPrefix(number));
-      own.tables().forEach(table -> table.linkDefinition(sql -> scope.link(sql, table.home())));
+      own.tables()
+          .forEach(
+              table ->
+                  table.linkDefinition(
+                      sql -> entries.close(scope.link(sql, table.home(), name -> name))));
       catalog.add(own.tables());
       scopes.put(upstream.file(), scope);
     }
@@ -102,8 +97,14 @@ final class Links {
   Text sql(Output port) {
     Scope scope = requireNonNull(scopes.get(root.file()));
     Text query = scope.checked(port);
-    copies = 0;
-    return query.withValue(entering(port.name(), query, () -> scope.link(query.value(), "")));
+    return query.withValue(
+        entries.close(
+            entries.entering(
+                port.name(), query.place(), () -> scope.link(query.value(), "", name -> name))));
+  }
+
+  PortEntries entries() {
+    return entries;
   }
 
   Product root() {
@@ -142,23 +143,6 @@ final class Links {
     return "upstream" + number + "_";
   }
 
-  private String entering(String port, Text at, Supplier<String> link) {
-    if (underWay.contains(port)) {
-      List<String> loop = underWay.stream().dropWhile(name -> !name.equals(port)).toList();
-      throw Problem.input(
-          at.place(),
-          "the ports select from each other in a loop: "
-              + String.join(" -> ", Sql.concat(loop, port))
-              + ". Break it.");
-    }
-    underWay.addLast(port);
-    try {
-      return ReadOnlySql.fragment(at.withValue(link.get())).value();
-    } finally {
-      underWay.removeLast();
-    }
-  }
-
   /** What the names in one product's SQL mean. */
   private final class Scope {
     final Product product;
@@ -189,7 +173,6 @@ final class Links {
 
     Input link(Input input) {
       input.sql().forEach(product.parameters()::requireValues);
-      copies = 0;
       return new Input(
           input.table(),
           input.key(),
@@ -202,24 +185,29 @@ final class Links {
     }
 
     /**
-     * The SQL with its ports written out. SQL that goes inside other SQL has its tables qualified,
-     * so that no WITH entry there can take their place.
+     * The SQL with each port replaced by what {@code relation} gives for the name of its entry. SQL
+     * that goes inside other SQL has its tables qualified, so that no WITH entry there can take
+     * their place.
      *
      * @param home the schema of its plain names, or nothing if they are to stay as they are
      */
-    String link(String sql, String home) {
+    PortEntries.Linked link(String sql, String home, UnaryOperator<String> relation) {
       String schema = home.isEmpty() ? catalog.defaultSchema() : home;
       catalog.list(sql);
-      return TableNames.replace(
-          prefix.isEmpty()
-              ? sql
-              : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
-          parts -> {
-            Optional<Table> table = resolve(parts, schema);
-            return anyPort(parts, table)
-                .map(this::inline)
-                .or(() -> table.filter(found -> !home.isEmpty()).map(Table::qualifiedName));
-          });
+      List<String> reads = new ArrayList<>();
+      String linked =
+          TableNames.replace(
+              prefix.isEmpty()
+                  ? sql
+                  : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
+              parts -> {
+                Optional<Table> table = resolve(parts, schema);
+                Optional<String> port = anyPort(parts, table).map(this::entry);
+                port.ifPresent(reads::add);
+                return port.map(relation)
+                    .or(() -> table.filter(found -> !home.isEmpty()).map(Table::qualifiedName));
+              });
+      return new PortEntries.Linked(linked, reads);
     }
 
     Optional<Table> resolve(List<String> parts, String schema) {
@@ -275,50 +263,49 @@ final class Links {
           : to.withValue(table(to.withValue(table)) + to.value().substring(table.length()));
     }
 
+    /** A condition has no WITH clause, so each port in it brings its own. */
     private @Nullable Text fragment(@Nullable Text sql) {
       return sql == null
           ? null
-          : sql.withValue(link(sql.value(), prefix.isEmpty() ? "" : catalog.defaultSchema()));
+          : sql.withValue(
+              link(
+                      sql.value(),
+                      prefix.isEmpty() ? "" : catalog.defaultSchema(),
+                      name ->
+                          "("
+                              + entries.close(
+                                  new PortEntries.Linked("SELECT * FROM " + name, List.of(name)))
+                              + ")")
+                  .sql());
     }
 
-    private String inline(Upstream upstream) {
-      String rows = requireNonNull(scopes.get(upstream.product().file())).inline(upstream.port());
-      Optional.ofNullable(upstream.where()).ifPresent(product.parameters()::requireValues);
+    private String entry(Upstream upstream) {
+      String rows = requireNonNull(scopes.get(upstream.product().file())).entry(upstream.port());
       Text where = upstream.where();
-      return where == null
-          ? rows
-          : "(SELECT * FROM %s AS %s WHERE %s)"
-              .formatted(
-                  rows,
-                  Sql.name(upstream.name().value()),
-                  entering(
-                      upstream.name() + "'s where",
-                      where,
-                      () -> Tokens.onOneLine(link(where.value(), catalog.defaultSchema()))));
+      if (where == null) {
+        return rows;
+      }
+      product.parameters().requireValues(where);
+      return entries.define(
+          upstream,
+          upstream.name() + "'s where",
+          where.place(),
+          () -> {
+            PortEntries.Linked test =
+                link(ReadOnlySql.fragment(where).value(), catalog.defaultSchema(), name -> name);
+            return new PortEntries.Linked(
+                "SELECT * FROM %s AS %s WHERE %s"
+                    .formatted(rows, Sql.name(upstream.name().value()), test.sql()),
+                Sql.concat(test.reads(), rows));
+          });
     }
 
-    private String inline(Output port) {
-      Inlined known = inlined.get(port);
-      int before = copies;
-      if (known == null) {
-        Text query = checked(port);
-        String name = (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name();
-        String sql =
-            entering(
-                name, query, () -> Tokens.onOneLine(link(query.value(), catalog.defaultSchema())));
-        known = new Inlined("(" + sql + ")", copies - before + 1);
-        inlined.put(port, known);
-      }
-      copies = before + known.copies();
-      if (copies > MOST_COPIES) {
-        throw Problem.of(
-            Problem.Kind.INPUT,
-            "writing out the ports that it reads takes more than "
-                + MOST_COPIES
-                + " copies of their SQL. Read one of them from its stored table.",
-            null);
-      }
-      return known.sql();
+    private String entry(Output port) {
+      return entries.define(
+          port,
+          (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name(),
+          port.sql().place(),
+          () -> link(checked(port).value(), catalog.defaultSchema(), name -> name));
     }
 
     private Optional<Upstream> upstream(String name) {

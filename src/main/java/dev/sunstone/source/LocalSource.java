@@ -11,7 +11,6 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.CaseTwins;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Tokens;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -143,12 +143,8 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public List<String> differingFunctions(String sql) {
-    return withViews(sql).stream()
-        .flatMap(Tokens::called)
-        .filter(function -> rules.filter(own -> own.differs(function)).isPresent())
-        .distinct()
-        .toList();
+  public boolean meansOtherwise(String function) {
+    return rules.filter(own -> own.differs(function)).isPresent();
   }
 
   @Override
@@ -180,14 +176,15 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public String resultsIn(List<String> bits, String reached, Replacements replacements) {
+  public String resultsIn(
+      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
     Map<Table, String> replaced = replacements.in(DuckDbDialect.variable(WORLD));
-    String results = engine.store(inWorld(reached, bits.get(0)) + " LIMIT 0");
+    String results = engine.store(inWorld(reached.apply(bits.get(0)), bits.get(0)) + " LIMIT 0");
     try {
       replaced.forEach(this::defineView);
       for (String bit : bits) {
         engine.run(DuckDbDialect.setVariable(WORLD, bit));
-        engine.run("INSERT INTO " + results + " " + inWorld(reached, bit));
+        engine.run("INSERT INTO " + results + " " + inWorld(reached.apply(bit), bit));
       }
     } finally {
       replaced.keySet().forEach(this::showObserved);

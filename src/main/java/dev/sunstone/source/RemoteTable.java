@@ -30,6 +30,8 @@ final class RemoteTable extends Table {
   private final boolean isView;
   private final Supplier<Dataset> dataset = Suppliers.memoize(this::readDataset);
   private final Supplier<Optional<List<String>>> granted = Suppliers.memoize(this::readGrants);
+  private final Supplier<Optional<String>> policies =
+      Suppliers.memoize(() -> RowSecurity.policies(database().session(), ownName()));
   private final Map<Integer, Optional<String>> comparisons = new HashMap<>();
   private final Supplier<RemoteTypes> types = Suppliers.memoize(this::readTypes);
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
@@ -158,7 +160,7 @@ final class RemoteTable extends Table {
   }
 
   @Override
-  Optional<String> ownComparison(int position) {
+  public Optional<String> ownComparison(int position) {
     Column column = columns().get(position);
     return comparisons.computeIfAbsent(
         position,
@@ -194,6 +196,10 @@ final class RemoteTable extends Table {
   Optional<String> otherRows() {
     return RowSecurity.seenOtherwise(database.session(), ownSchema, toString())
         .map(table -> "runs as its owner, to whom row security may show other rows of " + table);
+  }
+
+  Optional<String> policies() {
+    return policies.get();
   }
 
   private Optional<List<String>> readGrants() {

@@ -27,6 +27,18 @@ final class RowSecurity {
 
   private RowSecurity() {}
 
+  /** The conditions of the policies that choose which of a table's rows the login sees. */
+  static Optional<String> policies(Session session, String table) {
+    return session.vendor() == Vendor.POSTGRESQL
+        ? session.read(
+            "SELECT string_agg(pg_get_expr(polqual, polrelid), ' AND ') FROM pg_policy WHERE"
+                + " polrelid = CAST(? AS regclass) AND polcmd IN ('r', '*') AND"
+                + " row_security_active(polrelid)",
+            List.of(table),
+            rows -> Optional.ofNullable(rows.next() ? rows.getString(1) : null))
+        : Optional.empty();
+  }
+
   /** A table of which the view may see other rows than the login does. */
   static Optional<String> seenOtherwise(Session session, String schema, String view) {
     return session.vendor() == Vendor.POSTGRESQL

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
@@ -124,7 +125,17 @@ public abstract class Source implements AutoCloseable {
     return origins.parameters();
   }
 
-  /** A port's SELECT, with the SQL of each port that it reads in that port's place. */
+  /** The name of the WITH entry by which other SQL reads a port. */
+  public final String entryOf(Output port) {
+    return links.entries().nameOf(port);
+  }
+
+  /** The port that a WITH entry of this name stands for. */
+  public final Optional<String> portOf(String entry) {
+    return links.entries().portOf(entry);
+  }
+
+  /** A port's SELECT, with a WITH entry for each port below it. */
   public final Text sql(Output port) {
     Text query =
         links.sql(
@@ -245,12 +256,9 @@ public abstract class Source implements AutoCloseable {
     return Optional.of(Sql.name(table.columns().get(column).name()));
   }
 
-  /**
-   * The functions that the SQL calls, and that mean something else in the engine than in the
-   * source.
-   */
-  public List<String> differingFunctions(String sql) {
-    return List.of();
+  /** Whether a function means something else in the engine than in the source. */
+  public boolean meansOtherwise(String function) {
+    return false;
   }
 
   /** What a database returns for a query that the engine runs on a copy, if it can run it. */
@@ -265,9 +273,10 @@ public abstract class Source implements AutoCloseable {
    * Stores what a query gives in each of some worlds: its columns, and the world's bit as {@code
    * m}.
    *
-   * @param reached what {@link #reach} gave
+   * @param reached given SQL for a world's bit, what {@link #reach} gave
    */
-  public abstract String resultsIn(List<String> bits, String reached, Replacements replacements);
+  public abstract String resultsIn(
+      List<String> bits, UnaryOperator<String> reached, Replacements replacements);
 
   /** The columns of a port, or an error that says what is wrong with it. */
   public final List<Column> describe(Text query, String reached) {

@@ -139,7 +139,7 @@ public abstract class Table {
   }
 
   /** Words for the rule by which the table's database compares a column, if the engine lacks it. */
-  Optional<String> ownComparison(int column) {
+  public Optional<String> ownComparison(int column) {
     return Optional.empty();
   }
 
@@ -155,6 +155,11 @@ public abstract class Table {
         || other.isView()
         || dataset().uri().equals(other.dataset().uri())
         || origin().flatMap(own -> other.origin().filter(own::sharesRowsWith)).isPresent();
+  }
+
+  /** A condition by which the database itself chooses the rows that this login sees. */
+  public final Optional<String> rowPolicy() {
+    return origin().flatMap(RemoteTable::policies);
   }
 
   /** What other tools know the table by. */

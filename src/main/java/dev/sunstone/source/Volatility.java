@@ -20,6 +20,10 @@ public final class Volatility {
 
   private Volatility() {}
 
+  public static boolean isVolatile(String function) {
+    return VOLATILE.contains(function);
+  }
+
   /** The first function in the SQL that changes from call to call. */
   public static Optional<String> volatileFunction(String sql) {
     return Tokens.called(sql).filter(VOLATILE::contains).findFirst();

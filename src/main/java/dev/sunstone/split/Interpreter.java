@@ -12,6 +12,7 @@ import dev.sunstone.plan.CrossProduct;
 import dev.sunstone.plan.DropAttribute;
 import dev.sunstone.plan.FilterBoolean;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
@@ -86,6 +87,8 @@ public final class Interpreter {
   private Flow flow(TrackedRel node) {
     if (node instanceof Scan || !node.isReached()) {
       return new Leaf(engine, slots, node, !matchedOneByOne.contains(node)).flow();
+    } else if (node instanceof Named) {
+      return flow(node.input());
     } else if (node instanceof FilterBoolean filter
         && filter.base() instanceof CrossProduct product) {
       return steps(filter, product, join(product, filter.condition()));

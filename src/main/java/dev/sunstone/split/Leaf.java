@@ -50,7 +50,7 @@ final class Leaf {
           slots.add(type, new Slot.Origin(this, ALIAS + "." + Sql.column(column)), List.of()));
     }
     // Sources must differ between leaves, which a union brings together.
-    rowsRead = (long) node.getId() << Integer.SIZE;
+    rowsRead = (long) slots.newLeaf() << Integer.SIZE;
   }
 
   Flow flow() {

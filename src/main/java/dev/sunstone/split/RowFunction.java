@@ -2,9 +2,9 @@ package dev.sunstone.split;
 
 import dev.sunstone.engine.ColumnType;
 import dev.sunstone.engine.Engine;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.Collapse;
-import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.worlds.Lowering;
 import java.util.ArrayList;
@@ -89,6 +89,7 @@ final class RowFunction {
     Printer printer =
         (sql, drawn) ->
             Lowering.hasMatch(
+                engine.dialect(),
                 inner,
                 collapse,
                 new ExpressionSql(

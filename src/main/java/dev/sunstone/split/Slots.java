@@ -9,11 +9,16 @@ import org.jspecify.annotations.Nullable;
 /** Hands out the slots of one run. */
 final class Slots {
   private final List<Slot> all = new ArrayList<>();
+  private int leaves;
 
   Slot add(Supplier<ColumnType> type, Slot.@Nullable Origin origin, List<Slot> computedFrom) {
     Slot slot = new Slot(all.size(), type, origin, computedFrom);
     all.add(slot);
     return slot;
+  }
+
+  int newLeaf() {
+    return leaves++;
   }
 
   int count() {

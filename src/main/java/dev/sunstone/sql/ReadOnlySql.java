@@ -97,6 +97,10 @@ public final class ReadOnlySql {
     return tokens.get(at).is("(") && Tokens.lowerCase(tokens, at - 1).matches("as|materialized");
   }
 
+  static boolean startsQuery(List<Token> tokens, int at) {
+    return QUERY_STARTS.contains(Tokens.lowerCase(tokens, at));
+  }
+
   /** SQL that is short enough to be looked at. */
   public static Text limited(Text sql) {
     if (sql.value().length() > MOST_CHARACTERS) {

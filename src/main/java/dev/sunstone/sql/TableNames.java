@@ -60,6 +60,7 @@ public final class TableNames {
   private final List<Token> tokens;
   private final Deque<Level> levels = new ArrayDeque<>(List.of(new Level()));
   private final Map<Token, String> edits = new HashMap<>();
+  private final List<Integer> functions = new ArrayList<>();
   private final Function<List<String>, Optional<String>> relation;
 
   /** What is known inside one pair of parentheses. */
@@ -97,6 +98,34 @@ public final class TableNames {
         .filter(at -> !Tokens.lowerCase(tokens, at + 1).equals("."))
         .mapToObj(at -> tokens.get(at).name().toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());
+  }
+
+  /** The positions among the tokens of the functions that stand where a table does. */
+  public static List<Integer> functions(String sql) {
+    TableNames names = new TableNames(sql, parts -> Optional.empty());
+    IntStream.range(0, names.tokens.size()).forEach(names::visit);
+    return names.functions;
+  }
+
+  /** The names of one part, in lower case, that stand where a table does. */
+  public static Set<String> plain(String sql) {
+    Set<String> names = new HashSet<>();
+    replace(
+        sql,
+        parts -> {
+          if (parts.size() == 1) {
+            names.add(parts.get(0).toLowerCase(Locale.ROOT));
+          }
+          return Optional.empty();
+        });
+    return names;
+  }
+
+  /** Whether the name follows a dot anywhere, and so may be that of a schema's table. */
+  public static boolean isQualified(String sql, String name) {
+    List<Token> tokens = Tokens.of(sql);
+    return IntStream.range(1, tokens.size())
+        .anyMatch(at -> tokens.get(at - 1).is(".") && tokens.get(at).name().equalsIgnoreCase(name));
   }
 
   /** Whether the token after a table's name gives it an alias. */
@@ -183,6 +212,9 @@ public final class TableNames {
     while (word(last + 1).equals(".") && last + 2 < tokens.size()) {
       last += 2;
       parts.add(tokens.get(last).name());
+    }
+    if (word(first + 1).equals("(")) {
+      functions.add(first);
     }
     String plain = parts.get(0).toLowerCase(Locale.ROOT);
     if (word(last + 1).equals("(")

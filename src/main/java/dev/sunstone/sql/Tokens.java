@@ -128,4 +128,35 @@ public final class Tokens {
     }
     return match.group("WORD") != null ? Token.Kind.WORD : Token.Kind.SYMBOL;
   }
+
+  /** The position of the bracket that closes the one at {@code open}, or else one past the end. */
+  public static int closer(List<Token> tokens, int open) {
+    int depth = 0;
+    for (int at = open; at < tokens.size(); at++) {
+      Token token = tokens.get(at);
+      if (token.kind() == Token.Kind.SYMBOL) {
+        depth += "([{".contains(token.text()) ? 1 : ")]}".contains(token.text()) ? -1 : 0;
+      }
+      if (depth == 0) {
+        return at;
+      }
+    }
+    return tokens.size();
+  }
+
+  /** The position after the signs that make one operator with the token at {@code first}. */
+  public static int operatorEnd(List<Token> tokens, int first) {
+    int end = first + 1;
+    while (end < tokens.size()
+        && tokens.get(end).start() == tokens.get(end - 1).end()
+        && isSign(tokens.get(end - 1))
+        && isSign(tokens.get(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private static boolean isSign(Token token) {
+    return token.kind() == Token.Kind.SYMBOL && token.text().matches("[-+*/<>=~!@#%^&|?]+");
+  }
 }

@@ -3,6 +3,8 @@ package dev.sunstone.worlds;
 import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.CommonTable;
+import dev.sunstone.syntax.Select;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,13 +14,14 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Aggregates by group and mask, after {@link Query#spread} has made each mask of a touched group
- * one world. Functions that can merge are first aggregated by the masks as they are, so that only
- * those partial results are spread, and not the rows. Each grouping set is an aggregate of its own.
+ * Aggregates by group and mask, after {@link QueryBuilder#spread} has made each mask of a touched
+ * group one world. Functions that can merge are first aggregated by the masks as they are, so that
+ * only those partial results are spread, and not the rows. Each grouping set is an aggregate of its
+ * own.
  */
 final class AggregateLowering {
   private final Lowering lowering;
-  private final Query query;
+  private final QueryBuilder query;
   private final Aggregation node;
   private final List<AggregateCall> calls;
 
@@ -45,7 +48,10 @@ final class AggregateLowering {
                       set.get(column)
                           ? groups.fields().get(set.indexOf(column))
                           : new Block.Field(
-                              query.dialect().nullLike(Sql.column(column), input.name()))));
+                              query
+                                  .dialect()
+                                  .nullLike(
+                                      Sql.column(column), ((CommonTable) input.rows()).name()))));
       int result = set.cardinality();
       for (AggregateCall call : node.calls()) {
         fields.add(
@@ -60,7 +66,7 @@ final class AggregateLowering {
   }
 
   /** A row's identity is its group. */
-  static Block open(Query query, Aggregation node, Relation lowered, boolean identified) {
+  static Block open(QueryBuilder query, Aggregation node, Relation lowered, boolean identified) {
     Block rows = query.open(lowered);
     String id =
         query
@@ -77,7 +83,7 @@ final class AggregateLowering {
       return SetLowering.distinct(query, query.name(query.open(input).keep(keys).withId(null)));
     }
     Optional<List<Merging>> mergings =
-        input.masked() ? Merging.ofAll(calls, lowering, input) : Optional.empty();
+        input.masked() ? Merging.ofAll(calls, query, input) : Optional.empty();
     if (mergings.isPresent()) {
       return merged(input, keys, mergings.get());
     }
@@ -110,7 +116,7 @@ final class AggregateLowering {
           query.open(group(query.spread(withFiller(partial), partialKeys), partialKeys, merges));
     } else {
       // A group with only full masks has one partial result, which is already its total.
-      Query.Spread parts = query.divide(partial, partialKeys);
+      QueryBuilder.Spread parts = query.divide(partial, partialKeys);
       totals =
           query.open(
               query.union(
@@ -147,17 +153,15 @@ final class AggregateLowering {
 
   private Relation group(Relation rows, List<Integer> keys, List<String> results) {
     List<String> groups = Sql.map(keys, key -> "r." + Sql.column(key));
-    List<String> items =
-        Sql.concat(
-            Sql.asColumns(Sql.concat(groups, results)),
-            (rows.masked() ? "r.m" : query.masks().full()) + " AS m");
-    String select =
-        "SELECT %s FROM %s AS r%s"
-            .formatted(
-                // Without a function or a key, it would not be an aggregate at all.
-                Sql.list(results.isEmpty() ? Sql.concat(items, "count(*) AS n") : items),
-                rows.name(),
-                Sql.clause("GROUP BY", rows.masked() ? Sql.concat(groups, "r.m") : groups));
-    return new Relation(query.with(select), keys.size() + results.size(), rows.masked());
+    Select select =
+        Select.columns(Sql.concat(groups, results))
+            .and(rows.masked() ? "r.m" : query.masks().full(), "m")
+            .from(rows.rows().as("r"))
+            .groupBy(rows.masked() ? Sql.concat(groups, "r.m") : groups);
+    // Without a function or a key, it would not be an aggregate at all.
+    return new Relation(
+        query.with(results.isEmpty() ? select.and("count(*)", "n") : select),
+        keys.size() + results.size(),
+        rows.masked());
   }
 }

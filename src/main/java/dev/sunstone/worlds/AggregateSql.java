@@ -45,7 +45,7 @@ record AggregateSql(Dialect dialect) {
       String function, String arguments, AggregateCall call, List<String> alsoWhere) {
     List<String> conditions =
         call.hasFilter() ? Sql.concat(alsoWhere, Sql.column(call.filterArg)) : alsoWhere;
-    String filter = conditions.isEmpty() ? "" : " FILTER (WHERE " + Sql.and(conditions) + ")";
+    String filter = dialect.filter(conditions);
     if (call.getAggregation().equals(SourceAggregate.SINGLE_VALUE)) {
       return dialect.singleValue(arguments, filter);
     }

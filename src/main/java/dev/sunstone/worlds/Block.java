@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.sunstone.engine.Dialect;
-import dev.sunstone.plan.ExpressionSql;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Condition;
+import dev.sunstone.syntax.From;
+import dev.sunstone.syntax.Select;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Block(
     Dialect dialect,
-    List<String> from,
-    List<String> where,
+    List<From> from,
+    List<Condition> where,
     List<Field> fields,
     @Nullable String mask,
     @Nullable String id) {
@@ -72,15 +76,19 @@ record Block(
   }
 
   Block filter(String condition) {
-    return new Block(dialect, from, Sql.concat(where, condition), fields, mask, id);
+    return filter(new Condition.Scalar(condition));
+  }
+
+  Block filter(Condition condition) {
+    return new Block(dialect, from, Sql.concat(where, List.of(condition)), fields, mask, id);
   }
 
   /**
    * Keeps each row in those of its worlds that are in {@code worlds} too, and drops it if none is.
    */
   Block within(String worlds) {
-    String narrowed = mask == null ? worlds : "(" + mask + " & " + worlds + ")";
-    return new Block(dialect, from, Sql.concat(where, narrowed + " <> 0"), fields, narrowed, id);
+    String narrowed = mask == null ? worlds : dialect.bitAnd(mask, worlds);
+    return new Block(dialect, from, where, fields, narrowed, id).filter(narrowed + " <> 0");
   }
 
   /** A pair of rows is in the worlds that both are in. */
@@ -96,13 +104,20 @@ record Block(
     return mask != null && right.mask != null ? pairs.within(right.mask) : pairs;
   }
 
-  /** Adds a join to a block that reads one relation. */
-  Block join(String clause) {
+  /** Joins two blocks that each read one relation. It keeps its own fields, mask and identity. */
+  Block join(JoinRelType type, Block right, String on) {
     return new Block(
-        dialect, List.of(Iterables.getOnlyElement(from) + " " + clause), where, fields, mask, id);
+        dialect,
+        List.of(
+            Iterables.getOnlyElement(from).join(type, Iterables.getOnlyElement(right.from), on)),
+        where,
+        fields,
+        mask,
+        id);
   }
 
-  String select(List<String> items) {
-    return "SELECT " + Sql.list(items) + Sql.clause("FROM", from) + Sql.where(where);
+  /** Names the values by position. */
+  Select select(List<String> values) {
+    return Select.columns(values).from(from).where(where);
   }
 }

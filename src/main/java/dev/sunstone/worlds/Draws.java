@@ -8,12 +8,15 @@ import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 
 /**
  * Draws the true values of flagged cells, in the database. A draw is a hash of the seed, the world,
  * the row's identity and the column, so every port and every method sees the same repairs.
  */
-public final class Draws {
+public final class Draws implements WorldSource {
   /** From here on, a longer statement that draws less is the faster. */
   private static final int MANY_CELLS = 10_000;
 
@@ -21,9 +24,50 @@ public final class Draws {
   private final long seed;
   private final Map<InputColumn, Lottery> lotteries = new HashMap<>();
 
-  public Draws(Engine engine, long seed) {
+  /** Where one batch holds every repair, all reruns share it. */
+  private final Map<LabelledTable, String> stored = new HashMap<>();
+
+  private final Batch only;
+
+  /** Takes how many repairs the run draws. */
+  public Draws(Engine engine, long seed, int count) {
     this.engine = engine;
     this.seed = seed;
+    this.only = new Batch(0, count);
+  }
+
+  @Override
+  public boolean on(LabelledTable table, int column) {
+    return table.flaggedCells(column) > 0;
+  }
+
+  @Override
+  public boolean onRows(LabelledTable table) {
+    return table.hasExtraRows();
+  }
+
+  @Override
+  public Variation of(LabelledTable table, List<Integer> columns, Batch batch) {
+    return new RepairedTable(this, table, columns, batch);
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  /** The {@link #repairs} of all the table's flagged columns, as a stored table. */
+  String store(LabelledTable table, Batch batch, Consumer<String> scratch) {
+    Supplier<String> draw =
+        () ->
+            engine.store(
+                repairs(
+                    table, flagged(table, Util.range(table.columns().size())), batch, List.of()));
+    if (batch.equals(only)) {
+      return stored.computeIfAbsent(table, absent -> draw.get());
+    }
+    String drawn = draw.get();
+    scratch.accept(drawn);
+    return drawn;
   }
 
   static List<Integer> flagged(LabelledTable table, List<Integer> columns) {

@@ -3,6 +3,8 @@ package dev.sunstone.worlds;
 import com.google.common.math.LongMath;
 import dev.sunstone.plan.Limit;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Condition;
+import dev.sunstone.syntax.Select;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +12,7 @@ import java.util.List;
 final class LimitLowering {
   private LimitLowering() {}
 
-  static Block lower(Query query, Limit limit, Block input) {
+  static Block lower(QueryBuilder query, Limit limit, Block input) {
     Relation rows = query.name(input);
     List<String> keys =
         Sql.map(limit.order(), key -> Ordering.key(Sql.column(key.getFieldIndex()), key));
@@ -32,10 +34,13 @@ final class LimitLowering {
         range.isEmpty() ? rows : keep(query, query.spread(rows, List.of()), place, range));
   }
 
-  private static Relation keep(Query query, Relation rows, String place, List<String> range) {
-    return rows.named(
+  private static Relation keep(
+      QueryBuilder query, Relation rows, String place, List<String> range) {
+    Select numbered = Select.all(rows.rows().as("r")).and(place, "place");
+    return rows.with(
         query.with(
-            "SELECT %s, m FROM (SELECT *, %s AS place FROM %s) AS numbered%s"
-                .formatted(Sql.list(rows.payload()), place, rows.name(), Sql.where(range))));
+            Select.of(Sql.concat(rows.payload(), "m"))
+                .from(numbered.as("numbered"))
+                .where(Condition.scalars(range))));
   }
 }

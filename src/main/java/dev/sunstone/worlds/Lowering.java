@@ -1,127 +1,137 @@
 package dev.sunstone.worlds;
 
-import dev.sunstone.engine.Column;
-import dev.sunstone.engine.ColumnType;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.sunstone.count.Masks;
+import dev.sunstone.engine.Dialect;
 import dev.sunstone.engine.Engine;
-import dev.sunstone.parse.Unplannable;
-import dev.sunstone.plan.AddAttribute;
-import dev.sunstone.plan.AddBoolean;
+import dev.sunstone.engine.SqlPrinter;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Collapse;
-import dev.sunstone.plan.Constants;
-import dev.sunstone.plan.CrossProduct;
-import dev.sunstone.plan.DropAttribute;
-import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.plan.FilterBoolean;
-import dev.sunstone.plan.Limit;
-import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.plan.Named;
+import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Scan;
-import dev.sunstone.plan.SetOperation;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.plan.UnionAll;
-import dev.sunstone.plan.Windowing;
-import dev.sunstone.sql.Sql;
-import java.util.IdentityHashMap;
+import dev.sunstone.syntax.Rows;
+import dev.sunstone.syntax.Select;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lowers a tracked plan to ordinary SQL over world masks. It only dispatches. */
+/**
+ * Lowers a tracked plan to one statement over world masks. A node with several readers is lowered
+ * once.
+ */
 public final class Lowering {
   private final Engine engine;
-  private final Query query;
+  private final QueryBuilder query;
   private final ScanLowering scans;
-  private final IdentityHashMap<Aggregation, Relation> aggregations = new IdentityHashMap<>();
+  private final @Nullable BatchRun run;
+  private final Multiset<TrackedRel> readers = HashMultiset.create();
+  private final Map<TrackedRel, Relation> shared = new HashMap<>();
 
-  Lowering(Engine engine, @Nullable Draws draws, Batch batch, TrackedRel plan) {
+  /** Without a {@code run}, there is only the observed world. */
+  Lowering(Engine engine, @Nullable BatchRun run, TrackedRel plan, boolean marksDraws) {
     this.engine = engine;
-    this.query = new Query(engine, batch.masks());
-    this.scans = new ScanLowering(engine, query, draws, batch, plan);
+    this.run = run;
+    this.query = new QueryBuilder(engine, run == null ? new Masks(0) : run.batch().masks());
+    this.scans =
+        new ScanLowering(
+            engine, query, plan, marksDraws || plan.nodes().anyMatch(ScanLowering::divides));
+    plan.nodes().forEach(node -> readers.addAll(node.children()));
   }
 
   /**
    * The SQL of a node's observed rows, with its attributes by position and then one more column.
    */
   public static String observed(Engine engine, TrackedRel node) {
-    Lowering lowering = new Lowering(engine, null, new Batch(0, 0), node);
+    Lowering lowering = new Lowering(engine, null, node, false);
     Block rows = lowering.lower(node, false);
-    return lowering.query.finish(
-        rows.select(Sql.concat(Sql.asColumns(rows.values()), "TRUE AS present")));
+    return lowering.query.finish(rows.select(rows.values()).and("TRUE", "present"));
   }
 
   /** SQL for whether a collapse keeps an outer row, with {@code inner} as {@code inner_rows}. */
-  public static String hasMatch(String inner, Collapse collapse, ExpressionSql columns) {
-    return Matches.exists(
-        collapse.condition(),
-        collapse.width(),
-        columns,
-        way -> "SELECT 1 FROM (" + inner + ") AS inner_rows WHERE " + way,
-        !collapse.negated());
+  public static String hasMatch(
+      Dialect dialect, String inner, Collapse collapse, ExpressionSql columns) {
+    Select rows = Select.of(List.of("1")).from(new Rows.Given("(" + inner + ")").as("inner_rows"));
+    return new SqlPrinter(dialect, Map.of())
+        .condition(
+            Matches.exists(
+                collapse.condition(), collapse.width(), columns, rows, !collapse.negated()));
   }
 
-  Query query() {
+  QueryBuilder query() {
     return query;
-  }
-
-  List<ColumnType> types(String items, Relation relation) {
-    return Column.types(
-        engine.describe(query.unstored("SELECT " + items + " FROM " + relation.name())));
   }
 
   /** A node's rows, with their identity if {@code identified}. */
   Block lower(TrackedRel node, boolean identified) {
-    if (node instanceof Scan scan) {
-      return scans.lower(scan, identified);
-    } else if (node instanceof Constants constants) {
-      return RowLowering.constants(query, constants);
-    } else if (node instanceof AddAttribute add) {
-      return RowLowering.add(lower(add.input(), identified), add);
-    } else if (node instanceof AddBoolean add) {
-      return RowLowering.add(lower(add.input(), identified), add);
-    } else if (node instanceof FilterBoolean filter) {
-      return filter(filter, identified);
-    } else if (node instanceof DropAttribute drop) {
-      return lower(drop.input(), identified).keep(drop.kept());
-    } else if (node instanceof CrossProduct product) {
-      return lower(product.input(), identified).times(lower(product.right(), identified));
-    } else if (node instanceof Collapse collapse) {
-      return new Matches(query, lower(collapse.inner(), false), collapse.condition())
-          .keep(lower(collapse.outer(), identified), !collapse.negated());
-    } else if (node instanceof OuterJoin join) {
-      return OuterJoinLowering.lower(
-          query, join, lower(join.input(), identified), lower(join.right(), identified));
-    } else if (node instanceof Aggregation aggregation) {
-      return aggregation(aggregation, identified);
-    } else if (node instanceof UnionAll union) {
-      return SetLowering.unionAll(
-          query, union.children().stream().map(branch -> lower(branch, identified)).toList());
-    } else if (node instanceof SetOperation operation) {
-      return SetLowering.lower(
-          query,
-          operation,
-          lower(operation.input(), false),
-          lower(operation.children().get(1), false));
-    } else if (node instanceof Windowing window) {
-      return WindowLowering.lower(
-          query, window, lower(window.input(), identified || WindowLowering.breaksTies(window)));
-    } else if (node instanceof Limit limit) {
-      return LimitLowering.lower(query, limit, lower(limit.input(), true));
-    }
-    throw new Unplannable("`worlds` has no rule for " + node.operator());
+    return node.accept(new OperatorLowering(this, query, identified));
   }
 
-  private Block filter(FilterBoolean filter, boolean identified) {
+  /** Announces a filter, which a scan below it can use. */
+  void expect(FilterBoolean filter) {
     if (filter.base() instanceof Scan scan) {
       scans.expect(scan, filter.condition());
     }
-    return RowLowering.filter(lower(filter.input(), identified), filter.condition());
   }
 
-  private Block aggregation(Aggregation aggregation, boolean identified) {
-    Relation rows = aggregations.get(aggregation);
-    if (rows == null) {
-      rows = new AggregateLowering(this, aggregation).lower();
-      aggregations.put(aggregation, rows);
+  Block scan(Scan scan, boolean identified) {
+    return run != null && scan.isReached()
+        ? scans.inWorlds(scan, run.worlds(), run.batch(), identified)
+        : scans.observed(scan, identified);
+  }
+
+  /**
+   * One that only this reader has stays part of its block, so that the database sees through it.
+   */
+  Block named(Named node, boolean identified) {
+    Optional<Block> stored = run == null ? Optional.empty() : run.shared(node, identified, query);
+    if (stored.isPresent()) {
+      return stored.get();
     }
-    return AggregateLowering.open(query, aggregation, rows, identified);
+    return readers.count(node) <= 1
+        ? body(node, identified)
+        : open(once(node, identified, () -> query.name(body(node, identified))), identified);
+  }
+
+  Block body(Named node, boolean identified) {
+    return run == null
+        ? lower(node.input(), identified)
+        : engine
+            .activity()
+            .traced("lower " + node.detail(), () -> lower(node.input(), identified), unused -> "");
+  }
+
+  Block opaque(Opaque node, boolean identified) {
+    return run != null && node.isReached()
+        ? open(run.opaque(node), identified)
+        : OpaqueLowering.observed(engine, query, node, identified);
+  }
+
+  Block aggregation(Aggregation node, boolean identified) {
+    return AggregateLowering.open(
+        query,
+        node,
+        once(node, false, () -> new AggregateLowering(this, node).lower()),
+        identified);
+  }
+
+  private Relation once(TrackedRel node, boolean identified, Supplier<Relation> lowering) {
+    Relation rows = shared.get(node);
+    if (rows == null || (identified && !rows.identified())) {
+      rows = lowering.get();
+      shared.put(node, rows);
+    }
+    return rows;
+  }
+
+  private Block open(Relation rows, boolean identified) {
+    return identified ? query.open(rows) : query.open(rows).withId(null);
   }
 }

@@ -2,18 +2,20 @@ package dev.sunstone.worlds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.plan.Equality;
-import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Condition;
+import dev.sunstone.syntax.Select;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -26,12 +28,12 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * keeps identical outer rows apart without identifying them.
  */
 final class Matches {
-  private final Query query;
+  private final QueryBuilder query;
   private final Block inner;
   private final RexNode condition;
 
   /** The condition is over the outer attributes followed by the inner ones. */
-  Matches(Query query, Block inner, RexNode condition) {
+  Matches(QueryBuilder query, Block inner, RexNode condition) {
     this.query = query;
     this.inner = inner;
     this.condition = condition;
@@ -45,7 +47,7 @@ final class Matches {
               condition,
               outer.fields().size(),
               outer.times(inner).expressions(),
-              way -> inner.filter(way).select(List.of("1")),
+              inner.select(List.of("1")),
               matched));
     }
     int width = outer.fields().size();
@@ -68,13 +70,9 @@ final class Matches {
   }
 
   /** The plain test, for an inner side that is the same in every world. */
-  static String exists(
-      RexNode condition,
-      int outerWidth,
-      ExpressionSql sql,
-      UnaryOperator<String> innerWhere,
-      boolean matched) {
-    List<String> tests = new ArrayList<>();
+  static Condition exists(
+      RexNode condition, int outerWidth, ExpressionSql sql, Select inner, boolean matched) {
+    List<Condition> tests = new ArrayList<>();
     for (List<RexNode> way : ways(condition)) {
       // Inside the sub-query, a test of the outer row alone may be repeated for every inner row.
       Map<Boolean, List<RexNode>> outside =
@@ -85,14 +83,18 @@ final class Matches {
                           test.isA(SqlKind.IS_NULL)
                               && ExpressionSql.columnsOf(test).stream()
                                   .allMatch(c -> c < outerWidth)));
-      String inner =
-          innerWhere.apply(Sql.and(Sql.map(requireNonNull(outside.get(false)), sql::of)));
+      Condition found =
+          new Condition.Exists(
+              inner.where(Condition.scalars(Sql.map(requireNonNull(outside.get(false)), sql::of))));
       tests.add(
-          Sql.and(
+          new Condition.Junction(
+              true,
               Sql.concat(
-                  Sql.map(requireNonNull(outside.get(true)), sql::of), "EXISTS (" + inner + ")")));
+                  Condition.scalars(Sql.map(requireNonNull(outside.get(true)), sql::of)),
+                  List.of(found))));
     }
-    return matched ? Sql.or(tests) : Sql.and(Sql.map(tests, test -> "NOT " + test));
+    return new Condition.Junction(
+        !matched, matched ? tests : tests.stream().<Condition>map(Condition.Negated::new).toList());
   }
 
   /** For each key, the worlds in which it has a match. */
@@ -113,8 +115,8 @@ final class Matches {
     Block found = query.open(hits.rows());
     String worlds = "coalesce(" + found.mask() + ", 0)";
     return outer
-        .join("LEFT JOIN " + found.from().get(0) + " ON " + hits.on(outer, found))
-        .within(matched ? worlds : "(" + query.masks().full() + " & ~" + worlds + ")");
+        .join(JoinRelType.LEFT, found, hits.on(outer, found))
+        .within(matched ? worlds : query.dialect().bitAndNot(query.masks().full(), worlds));
   }
 
   private Hits byOuterValues(Relation outer) {

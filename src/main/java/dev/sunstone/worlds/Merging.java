@@ -23,15 +23,15 @@ import org.apache.calcite.rel.core.AggregateCall;
 record Merging(List<String> partials, String merge, Function<List<String>, String> finish) {
   /** The stages of every call, or nothing if one cannot merge. */
   static Optional<List<Merging>> ofAll(
-      List<AggregateCall> calls, Lowering lowering, Relation input) {
-    Dialect dialect = lowering.query().dialect();
+      List<AggregateCall> calls, QueryBuilder query, Relation input) {
+    Dialect dialect = query.dialect();
     AggregateSql sql = new AggregateSql(dialect);
     if (!calls.stream().allMatch(Merging::mayMerge)) {
       return Optional.empty();
     }
     boolean wide = dialect.has(Dialect.Habit.WIDE_AGGREGATES);
-    String typed = wide ? "*" : Sql.list(calls, call -> sql.call(call, List.of()));
-    Supplier<List<ColumnType>> types = Suppliers.memoize(() -> lowering.types(typed, input));
+    List<String> typed = wide ? List.of("*") : Sql.map(calls, call -> sql.call(call, List.of()));
+    Supplier<List<ColumnType>> types = Suppliers.memoize(() -> query.types(typed, input));
     List<Merging> all = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);

@@ -1,6 +1,7 @@
 package dev.sunstone.worlds;
 
 import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.syntax.From;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.apache.calcite.util.mapping.Mappings;
 final class OuterJoinLowering {
   private OuterJoinLowering() {}
 
-  static Block lower(Query query, OuterJoin join, Block leftRows, Block rightRows) {
+  static Block lower(QueryBuilder query, OuterJoin join, Block leftRows, Block rightRows) {
     Relation left = query.name(leftRows);
     Relation right = query.name(rightRows);
     boolean keepsLeft = join.type().generatesNullsOnRight();
@@ -44,25 +45,13 @@ final class OuterJoinLowering {
   }
 
   /** Where the partners are the same in every world, the database's own outer join is right. */
-  private static Block unchanged(Query query, OuterJoin join, Block left, Block right) {
+  private static Block unchanged(QueryBuilder query, OuterJoin join, Block left, Block right) {
     Block pairs = left.times(right);
-    String from =
-        left.from().get(0)
-            + " "
-            + join.type()
-            + " JOIN "
-            + right.from().get(0)
-            + " ON "
-            + pairs.expressions().of(join.condition());
+    List<From> from =
+        left.join(join.type(), right, pairs.expressions().of(join.condition())).from();
     return query.open(
         query.name(
-            new Block(
-                query.dialect(),
-                List.of(from),
-                List.of(),
-                pairs.fields(),
-                pairs.mask(),
-                pairs.id())));
+            new Block(query.dialect(), from, List.of(), pairs.fields(), pairs.mask(), pairs.id())));
   }
 
   private static Block padded(Block alone, String side) {

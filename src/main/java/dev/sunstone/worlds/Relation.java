@@ -1,17 +1,18 @@
 package dev.sunstone.worlds;
 
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Rows;
 import java.util.List;
 import java.util.Set;
 
 /**
- * A named sub-query. Its columns are the attributes by position, {@code d0, d1, ...} for those that
- * may be drawn, {@code id} if it is identified, and always the mask {@code m}.
+ * Rows in many worlds. Its columns are the attributes by position, {@code d0, d1, ...} for those
+ * that may be drawn, {@code id} if it is identified, and always the mask {@code m}.
  */
-record Relation(String name, int width, Set<Integer> drawn, boolean masked, boolean identified) {
+record Relation(Rows rows, int width, Set<Integer> drawn, boolean masked, boolean identified) {
   /** A relation with no drawn marks and no identity. */
-  Relation(String name, int width, boolean masked) {
-    this(name, width, Set.of(), masked, false);
+  Relation(Rows rows, int width, boolean masked) {
+    this(rows, width, Set.of(), masked, false);
   }
 
   /** Every column but the mask. */
@@ -21,7 +22,7 @@ record Relation(String name, int width, Set<Integer> drawn, boolean masked, bool
     return identified ? Sql.concat(columns, "id") : columns;
   }
 
-  Relation named(String other) {
+  Relation with(Rows other) {
     return new Relation(other, width, drawn, masked, identified);
   }
 }

@@ -1,8 +1,10 @@
 package dev.sunstone.worlds;
 
 import dev.sunstone.engine.ColumnType;
+import dev.sunstone.engine.Dialect;
 import dev.sunstone.plan.SetOperation;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Select;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.util.Util;
@@ -11,7 +13,7 @@ import org.apache.calcite.util.Util;
 final class SetLowering {
   private SetLowering() {}
 
-  static Block unionAll(Query query, List<Block> branches) {
+  static Block unionAll(QueryBuilder query, List<Block> branches) {
     List<Block> tagged = new ArrayList<>();
     for (Block branch : branches) {
       tagged.add(
@@ -24,18 +26,17 @@ final class SetLowering {
   }
 
   /** Each distinct row, in every world that one of its copies is in. */
-  static Relation distinct(Query query, Relation rows) {
+  static Relation distinct(QueryBuilder query, Relation rows) {
     List<String> columns = Sql.columns(rows.width());
-    String select =
-        "SELECT %s FROM %s%s"
-            .formatted(
-                Sql.list(Sql.concat(columns, "coalesce(bit_or(m), 0) AS m")),
-                rows.name(),
-                Sql.clause("GROUP BY", columns));
+    Select select =
+        Select.of(columns)
+            .and(query.dialect().bitOr("m", List.of()), "m")
+            .from(rows.rows().as("r"))
+            .groupBy(columns);
     return new Relation(query.with(select), rows.width(), rows.masked() || columns.isEmpty());
   }
 
-  static Block lower(Query query, SetOperation operation, Block left, Block right) {
+  static Block lower(QueryBuilder query, SetOperation operation, Block left, Block right) {
     Relation both =
         query.union(
             List.of(
@@ -46,16 +47,24 @@ final class SetLowering {
     return rows.keep(Util.range(width)).withId(query.dialect().hash(rows.values()));
   }
 
-  private static Block sets(Query query, SetOperation operation, Relation both) {
-    String columns = Sql.list(Sql.columns(operation.width()));
+  private static Block sets(QueryBuilder query, SetOperation operation, Relation both) {
+    Dialect dialect = query.dialect();
+    List<String> columns = Sql.columns(operation.width());
     String isLeft = Sql.column(operation.width());
-    String select =
-        "SELECT %1$s, coalesce(%2$s FILTER (WHERE %3$s), 0) & (%4$s coalesce(%2$s FILTER (WHERE NOT %3$s), 0)) AS m FROM %5$s GROUP BY %1$s"
-            .formatted(
-                columns, "bit_or(m)", isLeft, operation.isIntersect() ? "" : "~", both.name());
+    String left = dialect.bitOr("m", List.of(isLeft));
+    String right = dialect.bitOr("m", List.of("NOT " + isLeft));
+    Select merged =
+        Select.of(columns)
+            .and(
+                operation.isIntersect()
+                    ? dialect.bitAnd(left, right)
+                    : dialect.bitAndNot(left, right),
+                "m")
+            .from(both.rows().as("r"))
+            .groupBy(columns);
     return query.open(
         new Relation(
-            query.with("SELECT * FROM (" + select + ") AS merged WHERE m <> 0"),
+            query.with(Select.all(merged.as("merged")).where("m <> 0")),
             operation.width(),
             both.masked()));
   }
@@ -64,26 +73,37 @@ final class SetLowering {
    * Counts each side's copies in each world. The copies that remain are numbered, which identifies
    * them.
    */
-  private static Block bags(Query query, SetOperation operation, Relation both) {
+  private static Block bags(QueryBuilder query, SetOperation operation, Relation both) {
     int width = operation.width();
-    String columns = Sql.list(Sql.columns(width));
-    String counted =
-        query.with(
-            "SELECT %1$s, count(*) FILTER (WHERE c%2$d) AS c%2$d, count(*) FILTER (WHERE NOT c%2$d) AS c%3$d, m FROM %4$s GROUP BY %1$s, m"
-                .formatted(columns, width, width + 1, both.name()));
+    List<String> columns = Sql.columns(width);
+    List<String> keys = Sql.concat(columns, "m");
+    String isLeft = "r." + Sql.column(width);
+    List<String> sides =
+        Sql.map(
+            List.of(isLeft, "NOT " + isLeft),
+            side -> "count(*)" + query.dialect().filter(List.of(side)));
+    Select counted =
+        Select.columns(Sql.concat(columns, sides))
+            .and("m", "m")
+            .from(both.rows().as("r"))
+            .groupBy(keys);
     Relation byWorld =
-        query.spread(new Relation(counted, width + 2, both.masked()), Util.range(width));
+        query.spread(
+            new Relation(query.with(counted), width + 2, both.masked()), Util.range(width));
     String copies =
         (operation.isIntersect() ? "least(sum(c%d), sum(c%d))" : "sum(c%d) - sum(c%d)")
             .formatted(width, width + 1);
-    String numbered =
-        "SELECT %1$s, %2$s AS c%3$d, m FROM (SELECT %1$s, %4$s AS copies, m FROM %5$s GROUP BY %1$s, m) AS counted WHERE copies > 0"
-            .formatted(
-                columns,
-                query.dialect().eachOf("1", "copies"),
-                width,
-                ColumnType.BIGINT.cast(copies),
-                byWorld.name());
+    Select left =
+        Select.of(keys)
+            .and(ColumnType.BIGINT.cast(copies), "copies")
+            .from(byWorld.rows().as("r"))
+            .groupBy(keys);
+    Select numbered =
+        Select.of(columns)
+            .and(query.dialect().eachOf("1", "copies"), Sql.column(width))
+            .and("m", "m")
+            .from(left.as("counted"))
+            .where("copies > 0");
     return query.open(
         distinct(query, new Relation(query.with(numbered), width + 1, both.masked())));
   }

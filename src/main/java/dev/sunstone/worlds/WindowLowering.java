@@ -1,10 +1,10 @@
 package dev.sunstone.worlds;
 
 import dev.sunstone.engine.Dialect;
+import dev.sunstone.parse.ExpressionSql;
 import dev.sunstone.parse.OrderDependence;
 import dev.sunstone.parse.SourceAggregate;
 import dev.sunstone.parse.Unplannable;
-import dev.sunstone.plan.ExpressionSql;
 import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Sql;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.util.Util;
 
 /**
- * Window functions, with the mask added to the partition of rows that {@link Query#spread} has
- * readied.
+ * Window functions, with the mask added to the partition of rows that {@link QueryBuilder#spread}
+ * has readied.
  */
 final class WindowLowering {
   private static final Set<String> BY_PEERS =
@@ -34,7 +34,7 @@ final class WindowLowering {
             call -> call.getWindow().isRows() || OrderDependence.mattersTo(call.getOperator()));
   }
 
-  static Block lower(Query query, Windowing window, Block input) {
+  static Block lower(QueryBuilder query, Windowing window, Block input) {
     int width = input.fields().size();
     Relation keyed =
         query.name(input.plus(window.partitionKeys().stream().map(input::compute).toList()));
@@ -83,7 +83,7 @@ final class WindowLowering {
             Sql.clause("ORDER BY", argumentOrder),
             call.ignoreNulls() ? " IGNORE NULLS" : "",
             SourceAggregate.windowFilter(call.getOperator(), operands)
-                .map(filter -> " FILTER (WHERE " + filter + ")")
+                .map(filter -> rows.dialect().filter(List.of(filter)))
                 .orElse(""),
             Sql.clause("PARTITION BY", partition),
             Sql.clause("ORDER BY", order),

@@ -6,27 +6,39 @@ import dev.sunstone.count.Masks;
 import dev.sunstone.count.Shape;
 import dev.sunstone.engine.Column;
 import dev.sunstone.engine.Engine;
+import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * The {@code worlds} method: evaluates a tracked plan in all repairs at once, inside the database.
+ * The {@code worlds} method: evaluates a tracked plan in all worlds at once, inside the database.
  */
 public final class Worlds {
-  private final Engine engine;
-  private final Draws draws;
-  private final int count;
+  /** Shared nodes are kept for so many batches. In any further one, each port evaluates its own. */
+  private static final int MOST_BATCHES_KEPT = 8;
 
-  public Worlds(Engine engine, Draws draws, int count) {
-    this.engine = engine;
-    this.draws = draws;
+  private final Source source;
+  private final Engine engine;
+  private final WorldSource worlds;
+  private final int count;
+  private final Sharing sharing;
+  private final Map<Batch, BatchRun> kept = new HashMap<>();
+  private final Map<TrackedRel, List<Counts>> counted = new HashMap<>();
+
+  public Worlds(Source source, WorldSource worlds, int count, Sharing sharing) {
+    this.source = source;
+    this.engine = source.engine();
+    this.worlds = worlds;
     this.count = count;
+    this.sharing = engine.keepsRows() ? sharing : Sharing.NONE;
   }
 
   public Sampler of(Port port) {
@@ -34,8 +46,25 @@ public final class Worlds {
         port.input(), false, rows -> port.shape().casts(engine.dialect(), rows.values()));
   }
 
-  /** An inner node's counts in each world, with rows matched by identity. */
+  /**
+   * An inner node's counts in each world, with rows matched by identity. One entry stands for every
+   * world.
+   */
   public List<Counts> countsAt(TrackedRel node) {
+    return counted.computeIfAbsent(
+        node,
+        absent ->
+            node.isReached()
+                ? compare(node)
+                : List.of(
+                    new Counts(
+                        (double) engine.count(engine.view(Lowering.observed(engine, node))),
+                        0,
+                        0,
+                        0)));
+  }
+
+  private List<Counts> compare(TrackedRel node) {
     List<Integer> flagged =
         IntStream.range(0, node.width())
             .filter(i -> node.attributes().get(i).flagged())
@@ -48,26 +77,37 @@ public final class Worlds {
             (batch, rows) -> {
               List<Column> columns =
                   engine.describe("SELECT * FROM " + rows).subList(0, flagged.size() + 1);
-              Shape shape = new Shape(columns, List.of(0), Map.of());
-              counts.addAll(new Comparison(engine, shape, batch.masks()).of(rows).tally().worlds());
+              counts.addAll(
+                  new Comparison(engine, new Shape(columns, List.of(0), Map.of()), batch.masks())
+                      .of(rows)
+                      .tally()
+                      .worlds());
             });
     return counts;
   }
 
   private Sampler sampler(
       TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
+    int bits =
+        node.nodes(Opaque.class).stream().anyMatch(Opaque::isReached)
+            ? engine.mostRerunsAtOnce().orElse(Masks.MOST)
+            : Masks.MOST;
     return (apart, reader) -> {
-      for (Batch batch : Batch.covering(count, Masks.MOST, apart)) {
-        Lowering lowering = new Lowering(engine, draws, batch, node);
-        Block rows = lowering.lower(node, identified);
-        Query query = lowering.query();
-        String select =
-            query.finish(
-                rows.select(
-                    Sql.concat(Sql.asColumns(columns.apply(rows)), query.mask(rows) + " AS m")));
-        String table = engine.overDrawnValues(() -> engine.store(select));
-        reader.accept(batch, table);
-        engine.drop(table);
+      for (Batch batch : Batch.covering(count, bits, apart)) {
+        if (kept.size() < MOST_BATCHES_KEPT) {
+          kept.computeIfAbsent(batch, absent -> new BatchRun(source, worlds, batch, sharing));
+        }
+        try (BatchRun passing = new BatchRun(source, worlds, batch, Sharing.NONE)) {
+          Lowering lowering = new Lowering(engine, kept.getOrDefault(batch, passing), node, false);
+          Block rows = lowering.lower(node, identified);
+          String select =
+              lowering
+                  .query()
+                  .finish(rows.select(columns.apply(rows)).and(lowering.query().mask(rows), "m"));
+          String table = engine.overDrawnValues(() -> engine.store(select));
+          passing.hold(table);
+          reader.accept(batch, table);
+        }
       }
     };
   }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The counts at each node of the plan. The one flagged score is truly 0.5 in every world. */
@@ -55,6 +56,39 @@ class ExplainTest {
             method);
     assertThat(Cli.counts(node(plan, "CrossProduct"))).containsExactly(6, 3, 0, 0);
     assertThat(Cli.counts(node(plan, "FilterBoolean"))).containsExactly(2, 1, 0, 0);
+  }
+
+  /**
+   * Exam 2 truly has the score 0.5 and the class 1. No result has it with a wrong score and its
+   * right class, or the reverse.
+   */
+  @ParameterizedTest
+  @CsvSource({"score < 0.6, 1, 1, 0", "score > 0.6, 0, 0, 1"})
+  void aRowThatOneTestLosesAndAnotherLetsInIsInNeitherResult(
+      String test, int similar, int missed, int extra) {
+    Path twice =
+        new Folder(path)
+            .table("exams", "id,class,score", "1,1,0.5", "2,3,9")
+            .product(
+                """
+                inputs:
+                  exams: {key: [id], checks: [{type: domain, column: score, max: 1}, {type: domain, column: class, max: 2}]}
+                  classes: {key: [class]}
+                """);
+    assertThat(
+            Cli.counts(
+                Cli.json(
+                        "assess",
+                        twice,
+                        "--method",
+                        "split",
+                        "--key",
+                        "id,class",
+                        "--sql",
+                        "SELECT id, c.class FROM exams e JOIN classes c ON e.class = c.class WHERE "
+                            + test)
+                    .port()))
+        .containsExactly(similar, 0, missed, extra);
   }
 
   @Test

@@ -63,6 +63,8 @@ class OrderedSubQueryTest {
             "SELECT id, row_number() OVER () AS n FROM %s | SELECT id, row_number() OVER (%s) AS n"
                 + " FROM c",
             "SELECT id, lag(id) OVER () AS n FROM %s | SELECT id, lag(id) OVER (%s) AS n FROM c",
+            "SELECT id, row_number() OVER (ORDER BY (SELECT NULL)) AS n FROM %s | SELECT id,"
+                + " row_number() OVER (%s) AS n FROM c",
             "SELECT first(id) AS n FROM %s | SELECT first(id %s) AS n FROM c",
             "SELECT id %% 2 AS k, string_agg(id) AS n FROM %s GROUP BY 1 | SELECT id %% 2 AS k,"
                 + " string_agg(id %s) AS n FROM c GROUP BY 1",
@@ -126,6 +128,18 @@ class OrderedSubQueryTest {
   void anOrderThatNothingSeesCarriesNoFlag(String sql) {
     assertThat(Cli.json("assess", product, "--sql", sql).port().get("reason").asText())
         .isEqualTo("no flag reaches it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM ranked ORDER BY id % 2 LIMIT 1",
+        "SELECT id, row_number() OVER (ORDER BY id % 2) AS n FROM sorted",
+        "SELECT DISTINCT ON (id % 2) id FROM (" + ORDERED + ") ORDER BY id % 2"
+      })
+  void tiesThatAnOrderBelowMaySettleGetAWarning(String sql) {
+    assertThat(Cli.json("assess", product, "--sql", sql).err())
+        .contains("may settle by an ORDER BY below");
   }
 
   private static Path withPorts(Map<String, String> ports) {

@@ -118,6 +118,18 @@ class ContractThresholdTest {
     assertRule("rule: validValues, validValues: [1], " + threshold, "domain", reason);
   }
 
+  @Test
+  void aRuleOnAnotherSchemasTableIsLeftOut() {
+    new Folder(path).table("c", "id,amount", "1,5");
+    String rule = "{type: sql, query: SELECT COUNT(*) FROM %s.c WHERE amount > %s, mustBe: 0}";
+    init(
+        contract(rule.formatted("archive", 1) + ", " + rule.formatted("main", 9)),
+        "--source",
+        path.resolve("data"));
+    assertThat(Cli.json("assess", path, "--worlds", 2).flagged())
+        .isEqualTo(Map.of("c.amount.consistency", 0L));
+  }
+
   /** With no reason, the rule is to become a check. */
   private void assertRule(String rule, String check, String reason) throws IOException {
     Cli run = init(contract("{" + rule + "}"));

@@ -107,6 +107,7 @@ class DeterminedRepairsTest {
     Setting setting =
         new Setting(
             isPostgres,
+            true,
             extra ->
                 named.containsKey(extra) && dice.oneIn(5)
                     ? "SELECT k, a, b, s, v FROM " + dice.of(named.get(extra))

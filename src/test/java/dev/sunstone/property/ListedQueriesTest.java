@@ -26,13 +26,22 @@ class ListedQueriesTest {
     RandomProduct product = product(name);
     assertThat(Disagreements.in(product, product.write(folder), 1, 3, product.ports().size()))
         .isEmpty();
+    Cli run = Cli.json("explain", product.write(folder), "--no-run");
+    run.ports()
+        .forEach(
+            (port, report) ->
+                assertThat(report.findValuesAsText("operator"))
+                    .as(
+                        "%s: %s",
+                        product.ports().get(Integer.parseInt(port)).sql(),
+                        report.findValuesAsText("detail"))
+                    .doesNotContain("Opaque"));
   }
 
   @Test
   void whatHasNoPlanIsAnsweredByRerun() throws IOException {
     Cli run = Cli.json("assess", product("unplanned").write(folder), "--worlds", 1);
-    assertThat(run.ports().values())
-        .allSatisfy(port -> assertThat(port.get("method").asText()).isEqualTo("rerun"));
+    assertThat(run.ports().values()).noneMatch(port -> port.has("error"));
     assertThat(run.warnings())
         .filteredOn("fell-to-rerun"::equals)
         .hasSameSizeAs(run.ports().values());

@@ -56,6 +56,9 @@ final class NestedQueries {
               .formatted(extra.literal)
           : setting.leaf().apply(extra);
     }
+    if (setting.leavesCalcite() && dice.oneIn(5)) {
+      return Dialects.level(dice, setting.isPostgres(), () -> query(depth - 1, List.of()));
+    }
     String p = alias();
     String from = " FROM (" + query(depth - 1, outer) + ") " + p;
     List<String> rows = with(outer, p);

@@ -43,6 +43,20 @@ class CopiedMeaningTest {
     assertThat(run.err()).contains(collation);
   }
 
+  /** The copy gives the source's rows today, and would not with the drawn `A`. */
+  @Test
+  void aDrawnTextThatIsComparedNamesTheCollation() {
+    String url =
+        sqlite(
+            "t.db",
+            "CREATE TABLE t (id INTEGER, s TEXT COLLATE NOCASE)",
+            "INSERT INTO t VALUES (1, 'A'), (2, NULL)");
+    String input = "t: {checks: [{type: fullness, column: s}]}";
+    assertThat(assess(url, input, "SELECT id FROM t WHERE s = 'a' AND id = 2").err())
+        .contains("values drawn for t.s", "NOCASE");
+    assertThat(assess(url, input, "SELECT id, s FROM t").warnings()).isEmpty();
+  }
+
   @Test
   void aRefreshNamesTheCollationThatItsCopyLacks() {
     Path product =
@@ -107,8 +121,8 @@ class CopiedMeaningTest {
             Cli.counts(
                 assess(url, input, "SELECT id FROM t WHERE id = 2 AND length(name) > 3").port()))
         .containsExactly(0, 0, 1, 0);
-    assertThat(assess(url, input, "SELECT greatest(name, 'a') FROM t WHERE id = 1").warnings())
-        .containsExactly("source-differs");
+    assertThat(assess(url, input, "SELECT greatest(name, 'a') FROM t WHERE id = 1").err())
+        .contains("greatest() means something else");
   }
 
   @Test

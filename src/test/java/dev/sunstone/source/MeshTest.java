@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,22 +154,16 @@ class MeshTest {
   }
 
   @Test
-  void portsThatDoubleAtEachStepAreRefused() {
-    StringBuilder ports = new StringBuilder("outputs:\n  p0: {sql: SELECT n FROM t}\n");
-    IntStream.range(0, 30)
-        .forEach(
-            i ->
-                ports.append(
-                    "  p%d: {sql: SELECT n FROM p%d a JOIN p%2$d b USING (n)}\n"
-                        .formatted(i + 1, i)));
-    assertThat(
-            Cli.run(
-                    "assess",
-                    new Folder(path).table("t", "n", "1").product(ports.toString()),
-                    "--port",
-                    "p30")
-                .err())
-        .contains("more than 200 copies");
+  void aChainOfPortsHasALimit() {
+    StringBuilder ports = new StringBuilder("outputs:\n  p0: {sql: SELECT 1 AS n}\n");
+    for (int i = 1; i <= 202; i++) {
+      ports.append("  p%d: {sql: SELECT n FROM p%d}\n".formatted(i, i - 1));
+    }
+    Path product = new Folder(path.resolve("chain")).table("t", "n", "1").product(ports.toString());
+    assertThat(Cli.run("assess", product, "--port", "p202").err())
+        .contains("more than 200 ports read one another");
+    assertThat(Cli.counts(Cli.json("explain", product, "--port", "p200").port()))
+        .containsExactly(1, 0, 0, 0);
   }
 
   @Test

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logins that see less, wide tables, a pooler, and a source that fails halfway. */
 class PostgresLimitsTest {
@@ -128,6 +129,35 @@ class PostgresLimitsTest {
 
     assertThat(run.out() + run.err()).contains(message);
     assertThat(run.code()).isEqualTo(code);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT id, u.looked_up FROM u", "SELECT id ## 1 FROM u"})
+  void aFunctionThatIsCalledWithoutParenthesesIsSeen(String sql) {
+    Server.Database database =
+        Server.POSTGRES.create(
+            TABLE,
+            "CREATE TABLE u AS SELECT 3 AS id",
+            "CREATE FUNCTION looked_up(u) RETURNS int LANGUAGE sql AS 'SELECT n FROM t WHERE id ="
+                + " $1.id'",
+            "CREATE FUNCTION of_two(int, int) RETURNS int LANGUAGE sql AS 'SELECT n FROM t WHERE id"
+                + " = $1'",
+            "CREATE OPERATOR ## (LEFTARG = int, RIGHTARG = int, FUNCTION = of_two)");
+    assertThat(assess(database.readerUrl(), sql).err()).contains("may read a flagged table");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"t, n IS NULL", "u, id IN (SELECT n FROM t)"})
+  void aPolicyThatReadsFlaggedCellsGetsAWarning(String table, String policy) {
+    Server.Database database =
+        Server.POSTGRES.create(
+            TABLE,
+            "CREATE TABLE u AS SELECT 5 AS id",
+            "ALTER TABLE %1$s ENABLE ROW LEVEL SECURITY; CREATE POLICY some_rows ON %1$s USING (%2$s)"
+                .formatted(table, policy));
+    assertThat(assess(database.readerUrl(), "SELECT id FROM " + table).warnings())
+        .contains("where-reads-flags");
+    assertThat(assess(database.ownerUrl(), "SELECT id FROM " + table).warnings()).isEmpty();
   }
 
   private Cli assess(String url, String sql, String... options) {

@@ -4,15 +4,13 @@ import dev.sunstone.count.Masks;
 import dev.sunstone.engine.Activity;
 import dev.sunstone.label.Labels;
 import dev.sunstone.parse.Planner;
-import dev.sunstone.plan.Flags;
+import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.plan.TrackingShuttle;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.ReadOnlySql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -43,15 +41,19 @@ public final class ObservedWorld {
             new Warnings())) {
       Labels labels = new Labels(source);
       Planner planner = new Planner(source);
-      Draws draws = new Draws(source.engine(), 1);
+      Draws draws = new Draws(source.engine(), 1, 2);
       Map<String, List<List<Object>>> ports = new LinkedHashMap<>();
       for (Output output : product.outputs()) {
+        String sql = source.reach(source.sql(output).value());
         TrackedRel plan =
-            TrackingShuttle.track(
-                planner.plan(source.reach(ReadOnlySql.query(output.sql()).value())),
-                labels,
-                Flags.FOUND);
-        Lowering lowering = new Lowering(source.engine(), draws, new Batch(0, 2), plan);
+            new ProductPlan(labels, draws)
+                .of(planner.plan(output, sql, source.describe(output.sql(), sql)));
+        Lowering lowering =
+            new Lowering(
+                source.engine(),
+                new BatchRun(source, draws, new Batch(0, 2), Sharing.NONE),
+                plan,
+                false);
         Block rows = lowering.lower(plan, false).within(Masks.only(0));
         ports.put(
             output.name(),

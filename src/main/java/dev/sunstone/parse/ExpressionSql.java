@@ -1,11 +1,9 @@
-package dev.sunstone.plan;
+package dev.sunstone.parse;
 
 import static dev.sunstone.engine.DuckDbDialect.DUCKDB;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.engine.Dialect;
-import dev.sunstone.parse.SourceOperator;
-import dev.sunstone.parse.Unplannable;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Token;
 import dev.sunstone.sql.Tokens;
@@ -47,9 +45,8 @@ public final class ExpressionSql {
     this.isDrawn = isDrawn;
   }
 
-  /** The expression for people, in the names of these attributes. */
-  public static String show(RexNode expression, List<Attribute> attributes) {
-    List<String> names = Attribute.distinctNames(attributes);
+  /** The expression for people, with these names for its columns. */
+  public static String show(RexNode expression, List<String> names) {
     return unwrap(
         new ExpressionSql(DUCKDB, names::get).of(expression).replaceAll("\\((:\\w+)\\)", "$1"));
   }
