@@ -1,47 +1,46 @@
 import dev.sunstone.Report;
 import dev.sunstone.Sunstone;
-import java.nio.file.Path;
+import dev.sunstone.TrackedNode;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.SchemaPlus;
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.RelBuilder;
 
-/** Assesses the demo, and then a plan from a Calcite planner that is not Sunstone's. */
+/** Tracks a Calcite plan over tables in memory, with no file and no database server. */
 public class Example {
   public static void main(String[] arguments) {
-    Sunstone shop = Sunstone.load(Path.of("models/shop/product.yaml"));
+    SchemaPlus shop =
+        Frameworks.createRootSchema(true).add("shop", new ReflectiveSchema(new Shop()));
+    RelBuilder sql = RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(shop).build());
+    RelNode largeOrders =
+        sql.scan("orders").filter(sql.greaterThan(sql.field("amount"), sql.literal(100))).build();
 
-    Report report = shop.assess();
-    report.warnings().forEach(System.err::println);
-    for (Report.Port port : report.ports()) {
-      System.out.println(port.name() + ": " + port.quality().orElseThrow());
-    }
+    String checks = "inputs: {orders: {key: [id], checks: [{type: fullness, column: amount}]}}";
+    Report.Port port = Sunstone.over(shop, checks).track(largeOrders).ports().get(0);
+    TrackedNode tracked = port.plan().orElseThrow();
 
-    System.out.println(shop.track(largeOrders()).ports().get(0).plan().orElseThrow());
+    System.out.println(port.counts().orElseThrow());
+    System.out.println(tracked);
+    System.out.println(RelOptUtil.toString(tracked.rel()));
   }
 
-  private static RelNode largeOrders() {
-    SchemaPlus schema = Frameworks.createRootSchema(true);
-    schema.add(
-        "orders",
-        new AbstractTable() {
-          @Override
-          public RelDataType getRowType(RelDataTypeFactory types) {
-            return types
-                .builder()
-                .add("order_id", SqlTypeName.BIGINT)
-                .add("amount", SqlTypeName.DECIMAL, 10, 2)
-                .nullable(true)
-                .build();
-          }
-        });
-    RelBuilder plan =
-        RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(schema).build());
-    plan.scan("orders");
-    return plan.filter(plan.greaterThan(plan.field("amount"), plan.literal(150))).build();
+  /** Calcite reads each array as a table. */
+  public static class Shop {
+    public final Order[] orders = {
+      new Order(1, 80), new Order(2, 150), new Order(3, 200), new Order(4, null)
+    };
+  }
+
+  /** A row. */
+  public static class Order {
+    public final int id;
+    public final Integer amount;
+
+    Order(int id, Integer amount) {
+      this.id = id;
+      this.amount = amount;
+    }
   }
 }

@@ -68,7 +68,7 @@ public final class Report {
           .flatMap(measured -> Quality.of(result.quality(), measured.interval()));
     }
 
-    /** {@return its tracked plan, in a report of {@link Sunstone#track}} */
+    /** {@return its tracked plan, in a report of {@link Sunstone#explain} or {@link Sunstone#track}} */
     public Optional<TrackedNode> plan() {
       return Optional.ofNullable(result.plan()).map(TrackedNode::new);
     }

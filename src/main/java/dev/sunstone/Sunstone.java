@@ -1,5 +1,8 @@
 package dev.sunstone;
 
+import dev.sunstone.parse.PlanPrinter;
+import dev.sunstone.parse.Unplannable;
+import org.apache.calcite.schema.SchemaPlus;
 import dev.sunstone.assess.Assessment;
 import dev.sunstone.assess.Assessor;
 import dev.sunstone.assess.Inspection;
@@ -67,7 +70,7 @@ public final class Sunstone {
         () ->
             new Sunstone(
                 ProductReader.parse(
-                    file, TextFile.read(file, Place.option("file")), SourceSpec.of(source)),
+                    file, TextFile.read(file, Place.option("file")), SourceSpec.of(source::getConnection)),
                 Settings.DEFAULT));
   }
 
@@ -82,12 +85,22 @@ public final class Sunstone {
     return guarded(
         () ->
             new Sunstone(
-                ProductReader.parse(Path.of("product"), yaml, SourceSpec.of(source)),
+                ProductReader.parse(Path.of("product"), yaml, SourceSpec.of(source::getConnection)),
                 Settings.DEFAULT));
   }
 
   /**
-   * Sets a parameter of the product's SQL, as {@code --param} does.
+ * Reads a product from text, over the tables of a Calcite schema. They may live in memory.
+ *
+ *  @param schema whose own tables need no schema's name, and whose sub-schemas keep theirs
+ * @param yaml what a product file would hold, with any paths relative to the working folder
+ * @return the product
+ */
+public static Sunstone over(SchemaPlus schema, String yaml) {
+ return guarded(() -> new Sunstone(ProductReader.parse(Path.of("product"), yaml, SourceSpec.of(() -> CalciteConnections.open(schema))), Settings.DEFAULT));
+}
+
+/** Sets a parameter of the product's SQL, as {@code --param} does.
    *
    * @param name its name, without the colon
    * @param value its value, such as {@code 2026-01-31}
@@ -126,16 +139,14 @@ public final class Sunstone {
    *
    * @return the report, in which a port that failed has an {@link Report.Port#error()}
    */
-  public Report assess() {
-    return guarded(
-        () -> {
-          if (product.outputs().isEmpty()) {
-            throw Problem.input(
-                new Place(product.file().toString(), 1), "the product has no `outputs`. Add one.");
-          }
-          return new Report(assessor().assess(product, settings));
-        });
-  }
+  public Report assess() { return guarded(() -> new Report(assessor().assess(withOutputs(), settings))); }
+
+/**
+ * Assesses, and gives each port its tracked plan with the counts at each node.
+ *
+ * @return the report, whose ports have a {@link Report.Port#plan()}
+ */
+public Report explain() { return guarded(() -> new Report(assessor().explain(withOutputs(), settings))); }
 
   /**
    * Turns a plan of your own Calcite planner into a tracked plan, with the counts at each node.
@@ -150,16 +161,8 @@ public final class Sunstone {
   public Report track(RelNode plan) {
     return guarded(
         () -> {
-          String sql;
-          try (Inspection inspection = new Inspection(product, new Activity(), new Warnings())) {
-            sql = CallersPlan.toSql(plan, inspection.source());
-          }
-          Assessment result =
-              assessor()
-                  .explain(
-                      product.asking(Output.adHoc(new Text(sql, Place.option("RelNode")), null)),
-                      settings);
-          Problem error = result.ports().get(0).error();
+          Assessment result = tracked(plan);
+Problem error = result.ports().get(0).error();
           if (error != null) {
             throw error;
           }
@@ -167,7 +170,22 @@ public final class Sunstone {
         });
   }
 
-  private static Assessor assessor() {
+  private Assessment tracked(RelNode plan) {
+ try {
+  return assessor().track(product, settings, plan);
+ } catch (Unplannable needsRerun) {
+  String sql;
+  try (Inspection inspection = new Inspection(product, new Activity(), new Warnings())) { sql = PlanPrinter.toSql(plan, inspection.source()); }
+  return assessor().explain(product.asking(Output.adHoc(new Text(sql, Place.option("RelNode")), null)), settings);
+ }
+}
+
+private Product withOutputs() {
+ if (product.outputs().isEmpty()) { throw Problem.input(new Place(product.file().toString(), 1), "the product has no `outputs`. Add one."); }
+ return product;
+}
+
+private static Assessor assessor() {
     return new Assessor(new Activity(), new Warnings(), Progress.UNHEARD);
   }
 

@@ -1,5 +1,6 @@
 package dev.sunstone;
 
+import org.apache.calcite.rel.RelNode;
 import dev.sunstone.assess.PlanNode;
 import dev.sunstone.report.PlanText;
 import java.util.List;
@@ -33,12 +34,21 @@ public final class TrackedNode {
     return Optional.ofNullable(node.note());
   }
 
-  /** {@return the nodes that it reads} */
+  /** {@return the name of the port, view or CTE that it is, if it is one} */
+public Optional<String> name() { return Optional.ofNullable(node.name()); }
+
+/**
+ * {@return the operator itself} Calcite can print it, copy it and pass over it. Its class is
+ * internal, and it cannot be run.
+ */
+public RelNode rel() { return node.rel(); }
+
+/** {@return the nodes that it reads} A node that the plan has read before has none here. */
   public List<TrackedNode> inputs() {
     return node.inputs().stream().map(TrackedNode::new).toList();
   }
 
-  /** {@return the plan from here down, as {@code sunstone explain} draws it} */
+  /** {@return the plan from here down, as {@code sunstone explain --operators} draws it} */
   @Override
   public String toString() {
     return String.join("\n", PlanText.lines(node));

@@ -12,8 +12,7 @@ class PackageOrderTest {
   private static final String API = "dev.sunstone";
   private static final List<String> ORDER =
       List.of(
-          "problem",
-          "sql",
+          "problem", "sql", "syntax",
           "product",
           "engine",
           "source",

@@ -1,5 +1,17 @@
 package dev.sunstone;
 
+import dev.sunstone.assess.Assessor;
+import dev.sunstone.assess.Progress;
+import dev.sunstone.assess.Settings;
+import dev.sunstone.engine.Activity;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.ProductReader;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.tools.RelBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -123,6 +135,8 @@ class SunstoneTest {
           SELECT id FROM t o WHERE NOT EXISTS (SELECT 1 FROM t WHERE amount = o.amount) | 0 0 0 1
           SELECT id, sum(amount) OVER (ORDER BY id) AS so_far FROM t                    | 1 3 0 0
           SELECT id, amount FROM t ORDER BY city DESC, id LIMIT 2                       | 2 0 0 0
+          SELECT id FROM t WHERE amount IN (5, 7) AND CAST(id AS VARCHAR(3)) LIKE '2%'  | 0 0 1 0
+          SELECT id FROM t WHERE amount > 1 EXCEPT SELECT id + 1 FROM t WHERE id > 1    | 1 0 1 0
           """)
   void aCallersPlanIsTracked(String sql, String counts) throws Exception {
     String own = "jdbc:hsqldb:mem:" + path.getFileName();
@@ -152,11 +166,58 @@ class SunstoneTest {
     assertThat(port.counts())
         .hasValue(new RowCounts(expected[0], expected[1], expected[2], expected[3]));
     assertThat(port.inputs()).isNotEmpty();
+assertThat(new Assessor(new Activity(), new Warnings(), Progress.UNHEARD).track(ProductReader.read(product), Settings.DEFAULT, plan).quality()).as("with no SQL").isEqualTo(report.quality().orElseThrow().estimate());
+assertBehavesAsCalcitesOwn(port.rel());
     assertThat(report.warnings()).isEmpty();
   }
 
   @Test
-  void theDocsShowTheExampleThatCiRuns() throws IOException {
+void aSchemaInMemoryIsASource() {
+ SchemaPlus root = Frameworks.createRootSchema(true);
+ root.add("shop", new ReflectiveSchema(new Shop()));
+ Sunstone product = Sunstone.over(root, CHECKS.replace("{t:", "{shop.t:") + "outputs: {p: {sql: 'SELECT a.id FROM shop.t a LEFT JOIN shop.t b ON b.id = a.amount WHERE a.amount > 1'}}");
+ Report.Port port = product.explain().ports().get(0);
+ assertThat(port.counts()).as("%s", port.error()).hasValue(new RowCounts(1, 0, 1, 0));
+ assertBehavesAsCalcitesOwn(port.plan().orElseThrow().rel());
+
+ RelBuilder plan = RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(root).build()).scan("shop", "t");
+ assertThat(product.track(plan.aggregate(plan.groupKey(), plan.sum(plan.field("amount"))).build()).ports().get(0).counts()).hasValue(new RowCounts(0, 1, 0, 0));
+}
+
+@Test
+void aNodeWithNoTrackedOperatorGoesByItsSql() {
+ SchemaPlus root = Frameworks.createRootSchema(true);
+ SchemaPlus shop = root.add("shop", new ReflectiveSchema(new Shop()));
+ RelBuilder plan = RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(shop).build()).scan("t");
+ HepPlanner toCalc = new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_TO_CALC).build());
+ toCalc.setRoot(plan.filter(plan.greaterThan(plan.field("amount"), plan.literal(1))).build());
+ assertThat(Sunstone.over(shop, CHECKS).track(toCalc.findBestExp()).ports().get(0).counts()).hasValue(new RowCounts(1, 0, 1, 0));
+}
+
+/** Calcite reads its public fields as tables. */
+public static final class Shop {
+ public final Sale[] t = {new Sale(1, 5), new Sale(2, null)};
+}
+
+/** A row of that. */
+public static final class Sale {
+ public final int id;
+ public final Integer amount;
+
+ Sale(int id, Integer amount) { this.id = id; this.amount = amount; }
+}
+
+/** A planner merges the nodes that have one digest, so a digest that says too little changes the plan. */
+private static void assertBehavesAsCalcitesOwn(RelNode plan) {
+ String printed = RelOptUtil.toString(plan);
+ assertThat(printed).startsWith("Port(").contains("Scan(");
+ assertThat(plan.copy(plan.getTraitSet(), plan.getInputs()).getRelDigest()).isEqualTo(plan.getRelDigest());
+ HepPlanner planner = new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_MERGE).build());
+ planner.setRoot(plan);
+ assertThat(RelOptUtil.toString(planner.findBestExp())).isEqualTo(printed).isEqualTo(RelOptUtil.toString(plan));
+}
+
+@Test void theDocsShowTheExampleThatCiRuns() throws IOException {
     assertThat(Files.readString(Path.of("docs/java.md")))
         .contains(Files.readString(Path.of("examples/java/src/main/java/Example.java")));
   }

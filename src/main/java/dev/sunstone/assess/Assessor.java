@@ -1,5 +1,6 @@
 package dev.sunstone.assess;
 
+import org.apache.calcite.rel.RelNode;
 import dev.sunstone.count.Shape;
 import dev.sunstone.engine.Activity;
 import dev.sunstone.label.TableCheck;
@@ -46,7 +47,14 @@ public final class Assessor {
     return estimate(product, settings, true, port -> Optional.of(port.explanation()));
   }
 
-  public Ranking blame(Product product, Settings settings) {
+  /** Explains a caller's plan. Throws {@link Unplannable} if only rerunning it could. */
+public Assessment track(Product product, Settings settings, RelNode plan) {
+ try (Run run = open(product.asking(Output.adHoc(new Text("", Place.option("RelNode")), null)))) {
+  return new Estimation(run, settings, progress, true).run(output -> new PortQuery(run, plan, output), port -> Optional.of(port.explanation()));
+ }
+}
+
+public Ranking blame(Product product, Settings settings) {
     return rank(product, settings, false, port -> Optional.empty());
   }
 

@@ -43,11 +43,13 @@ final class Estimation {
   }
 
   /** Takes what else is to be done with each port, which may give it a plan to show. */
-  Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) {
+  Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) { return run(output -> new PortQuery(run, output, null), further); }
+
+Assessment run(Function<Output, PortQuery> plan, Function<EstimatedPort, Optional<PlanNode>> further) {
     Product product = run.product();
     // Planning every port first lets one pass over a table keep all the columns that they read.
 
-    List<Supplier<PortQuery>> queries = product.outputs().stream().map(this::prepare).toList();
+    List<Supplier<PortQuery>> queries = product.outputs().stream().map(output -> prepare(() -> plan.apply(output))).toList();
     run.copy(prepared);
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
@@ -118,9 +120,7 @@ final class Estimation {
   }
 
   /** A port that cannot be prepared fails in its turn. */
-  private Supplier<PortQuery> prepare(Output output) {
-    try {
-      PortQuery query = new PortQuery(run, output, null);
+  private Supplier<PortQuery> prepare(Supplier<PortQuery> plan) { try { PortQuery query = plan.get();
       prepared.add(query);
       return () -> query;
     } catch (Problem problem) {

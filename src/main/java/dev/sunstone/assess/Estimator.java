@@ -84,7 +84,7 @@ final class Estimator {
 
   Measurement measure(Method method) {
     // A client's SQL is known to be harmless only in the engine's dialect.
-    if (!query.isFromClient()) {
+    if (!query.isFromClient() && query.hasSql()) {
       cautions.compareWithRemoteSource(plan);
     }
     Optional<String> whyNoPlan = opaqueRoot(plan).map(root -> root.sql().reason());

@@ -1,5 +1,8 @@
 package dev.sunstone.assess;
 
+import dev.sunstone.parse.CallersPlan;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.rel.RelNode;
 import com.google.common.collect.Maps;
 import dev.sunstone.count.Fingerprint;
 import dev.sunstone.count.Shape;
@@ -37,7 +40,7 @@ final class PortQuery {
   private final Run run;
   private final Output output;
   private final Text text;
-  private final String sql;
+  private final @Nullable String sql;
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
@@ -62,7 +65,23 @@ final class PortQuery {
     plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
   }
 
-  String name() {
+  /** A caller's plan in place of SQL. The engine's reading of that plan is all there is to compare with. */
+PortQuery(Run run, RelNode callers, Output output) {
+ CallersPlan.Adopted adopted = CallersPlan.adopt(callers, output.name(), run.planner());
+ this.run = run;
+ this.output = output;
+ this.text = output.sql();
+ this.sql = null;
+ this.mentions = adopted.mentions();
+ this.definition = adopted.definition();
+ plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
+ List<Column> described = run.engine().describe(Lowering.observed(run.engine(), plan()));
+ this.columns = Ord.zip(callers.getRowType().getFieldNames()).stream().map(name -> new Column(name.e, described.get(name.i).type())).toList();
+}
+
+boolean hasSql() { return sql != null; }
+
+String name() {
     return output.name();
   }
 
@@ -80,15 +99,15 @@ final class PortQuery {
 
   /** The SQL as {@link Source#reach} gave it. */
   String sql() {
-    return sql;
-  }
+if (sql == null) { throw new Unplannable("a plan has no SQL to rerun"); }
+return sql; }
 
   /**
    * A SELECT of the rows that the engine gives for the port's own SQL, with columns named by
    * position.
    */
   String ownRows() {
-    return run.source().runnable(wholeRow().select(run.engine().dialect(), sql));
+    return sql == null ? rowsOf(plan()) : run.source().runnable(wholeRow().select(run.engine().dialect(), sql));
   }
 
   /** Of the rows that a plan gives, in the same form. */
@@ -170,7 +189,7 @@ final class PortQuery {
   }
 
   Rerun.Subject toRerun(Shape shape) {
-    return new Rerun.Subject(sql, flaggedTables(), shape);
+    return new Rerun.Subject(sql(), flaggedTables(), shape);
   }
 
   boolean aggregates() {

@@ -1,5 +1,7 @@
 package dev.sunstone.engine;
 
+import com.google.common.base.Throwables;
+import java.util.concurrent.Callable;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
@@ -20,11 +22,11 @@ record Loan(
     boolean readOnly,
     int isolation,
     @Nullable String timeZone) {
-  static Session session(DataSource connections, Place place, Activity activity) {
+  static Session session(Callable<Connection> connections, Place place, Activity activity) {
     Loan loan;
     try {
-      loan = of(connections.getConnection());
-    } catch (SQLException e) {
+      loan = of(connections.call()); } catch (Exception e) {
+Throwables.throwIfUnchecked(e);
       // The message may quote a login that Sunstone does not know, and so cannot hide.
       throw Problem.of(
           Problem.Kind.SOURCE, "the DataSource gives no connection. See the cause.", e);

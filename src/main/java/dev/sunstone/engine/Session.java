@@ -1,5 +1,6 @@
 package dev.sunstone.engine;
 
+import java.util.concurrent.Callable;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Tokens;
@@ -37,7 +38,7 @@ public abstract class Session implements AutoCloseable {
   }
 
   /** A session on one of a caller's own connections, which goes back as it came. */
-  public static Session borrow(DataSource connections, Place place, Activity activity) {
+  public static Session borrow(Callable<Connection> connections, Place place, Activity activity) {
     return Loan.session(connections, place, activity);
   }
 

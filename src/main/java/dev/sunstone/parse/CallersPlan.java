@@ -1,198 +1,129 @@
 package dev.sunstone.parse;
 
-import com.google.common.base.Throwables;
-import dev.sunstone.engine.Dialect;
-import dev.sunstone.engine.Engine;
 import dev.sunstone.problem.Place;
-import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Catalog;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Table;
+import dev.sunstone.source.Volatility;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.TableNames;
+import dev.sunstone.sql.Token;
+import dev.sunstone.sql.Tokens;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.rel.RelHomogeneousShuttle;
+import java.util.Locale;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.rel2sql.RelToSqlConverter;
-import org.apache.calcite.rel.rules.AggregateReduceFunctionsRule;
+import org.apache.calcite.rel.rel2sql.SqlImplementor;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
-import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSpecialOperator;
-import org.apache.calcite.sql.SqlWriter;
-import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
-import org.apache.calcite.sql.dialect.SparkSqlDialect;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
-
 /**
- * Writes a plan of someone else's planner as SQL over the source, which then goes the way of any
- * port.
+ * Takes a plan of someone else's planner as it is. Only its leaves change: a scan becomes a {@link
+ * Read} of the source's table, and a scalar call a {@link SourceOperator}.
  */
-public final class CallersPlan extends RelToSqlConverter {
-  private static final String SCAN = "$scan";
+public final class CallersPlan extends RexShuttle {
+  private static final Place PLACE = Place.option("RelNode");
+  private static final String HOLE = "$$hole";
 
-  private final Catalog catalog;
-  private final List<String> scans = new ArrayList<>();
+  private final Planner planner;
+  private final Source source;
+  private final RexBuilder rex;
+  private final SqlDialect dialect;
+  private final List<String> reads = new ArrayList<>();
 
-  private CallersPlan(SqlDialect dialect, Catalog catalog) {
-    super(dialect);
-    this.catalog = catalog;
+  /** Its definition, and the tables and columns that it names. */
+  public record Adopted(Definition definition, Mentions mentions) {}
+
+  private CallersPlan(Planner planner, RexBuilder rex) {
+    this.planner = planner;
+    this.source = planner.source();
+    this.rex = rex;
+    this.dialect = PlanPrinter.dialect(source.engine());
   }
 
-  public static String toSql(RelNode plan, Source source) {
-    try {
-      SqlDialect dialect = dialect(source.engine());
-      CallersPlan converter = new CallersPlan(dialect, source.catalog());
-      String sql =
-          converter
-              .visitRoot(withWholeDivision(plan, source.engine().dialect()))
-              .asStatement()
-              .toSqlString(dialect)
-              .getSql();
-      return TableNames.replace(
-          sql,
-          name ->
-              Optional.of(name.get(0))
-                  .filter(first -> first.startsWith(SCAN))
-                  .map(
-                      scan ->
-                          converter.scans.get(Integer.parseInt(scan.substring(SCAN.length())))));
-    } catch (RuntimeException | AssertionError e) {
-      // The converter calls its visitors by reflection, and wraps what they throw.
-      throw Throwables.getRootCause(e) instanceof Problem own
-          ? own
-          : Problem.of(
-              Problem.Kind.INPUT,
-              "Calcite cannot write this plan as SQL ("
-                  + Throwables.getRootCause(e).getMessage()
-                  + "). Pass the logical plan.",
-              e);
-    }
+  /** Throws {@link Unplannable} if the plan has a node with no tracked operator. */
+  public static Adopted adopt(RelNode plan, String name, Planner planner) {
+    CallersPlan leaves = new CallersPlan(planner, plan.getCluster().getRexBuilder());
+    Optimiser optimiser = new Optimiser(plan.getCluster(), leaves.source.engine(), new Definition.Title(Definition.Kind.PORT, name));
+    Definition definition = Unplannable.guarding(() -> optimiser.define(
+        optimiser.handOrdersUp(optimiser.pass("adopt", () -> leaves.adopt(PlanPrinter.withWholeDivision(plan, leaves.source.engine().dialect())))),
+        plan.getRowType(), Definition.Sorting.NONE, false, () -> Definition.InOrder.LOST));
+    return new Adopted(definition, new Mentions(leaves.source, Sql.unionAll(leaves.reads)));
   }
 
-  /**
-   * The caller's table may have other columns than the source's, or another order, so each is
-   * named.
-   */
-  @Override
-  public Result visit(TableScan scan) {
+  /** The source's table of the scan's name. */
+  static Table table(Catalog catalog, TableScan scan) {
     List<String> name = scan.getTable().getQualifiedName();
     catalog.list(Sql.list(name, Sql::name));
-    Table table =
-        catalog
-            .resolve(name, "")
-            .orElseGet(() -> catalog.table(new Text(Util.last(name), Place.option("RelNode"))));
-    scans.add(
-        "(SELECT %s FROM %s)"
-            .formatted(
-                Sql.list(
-                    scan.getRowType().getFieldNames(),
-                    column ->
-                        Sql.name(
-                                table
-                                    .columns()
-                                    .get(table.column(new Text(column, Place.option("RelNode"))))
-                                    .name())
-                            + " AS "
-                            + Sql.name(column)),
-                table.qualifiedName()));
-    return result(
-        new SqlIdentifier(SCAN + (scans.size() - 1), SqlParserPos.ZERO),
-        List.of(Clause.FROM),
-        scan,
-        null);
+    return catalog.resolve(name, "").orElseGet(() -> catalog.table(new Text(Util.last(name), PLACE)));
   }
 
-  private static SqlDialect dialect(Engine engine) {
-    SqlDialect.Context context =
-        PostgresqlSqlDialect.DEFAULT_CONTEXT.withNullCollation(engine.nullOrder());
-    return engine.sharesRows()
-        ? new PostgresqlSqlDialect(context) {
-          @Override
-          public void quoteStringLiteral(
-              StringBuilder sql, @Nullable String charset, String value) {
-            sql.append(Sql.string(value));
-          }
-        }
-        : new SparkSqlDialect(context) {
-          @Override
-          public void quoteStringLiteral(
-              StringBuilder sql, @Nullable String charset, String value) {
-            sql.append(engine.dialect().string(value));
-          }
-        };
+  /** The caller's table may have other columns than the source's, or another order. */
+  static List<Integer> columns(Table table, TableScan scan) {
+    return scan.getRowType().getFieldNames().stream().map(column -> table.column(new Text(column, PLACE))).toList();
   }
 
-  /**
-   * In Calcite, 3 / 2 is 1, and so is the average of 1 and 2. The caller's rows are the ones to
-   * assess.
-   */
-  private static RelNode withWholeDivision(RelNode plan, Dialect dialect) {
-    SqlOperator division =
-        new SqlSpecialOperator(
-            "whole division",
-            SqlKind.OTHER_FUNCTION,
-            SqlOperator.MDX_PRECEDENCE,
-            true,
-            null,
-            null,
-            null) {
-          @Override
-          public void unparse(SqlWriter writer, SqlCall call, int left, int right) {
-            List<String> operands =
-                Sql.map(
-                    call.getOperandList(),
-                    operand -> "(" + operand.toSqlString(writer.getDialect()) + ")");
-            writer.literal(dialect.wholeDivision(operands.get(0), operands.get(1)));
-          }
-        };
-    RelOptRule averages =
-        AggregateReduceFunctionsRule.Config.DEFAULT
-            .withFunctionsToReduce(Set.of(SqlKind.AVG))
-            .withExtraCondition(call -> SqlTypeUtil.isIntType(call.getType()))
-            .toRule();
-    return new RexShuttle() {
-      RelNode rewrite(RelNode root) {
-        RexShuttle expressions = this;
-        return Optimiser.apply(root, List.of(averages))
-            .accept(
-                new RelHomogeneousShuttle() {
-                  @Override
-                  public RelNode visit(RelNode node) {
-                    return super.visit(node).accept(expressions);
-                  }
-                });
-      }
+  private RelNode adopt(RelNode node) {
+    if (node instanceof TableScan scan) { return read(scan); }
+    RelNode copy = node.getInputs().isEmpty() ? node : node.copy(node.getTraitSet(), node.getInputs().stream().map(this::adopt).toList());
+    // A limit has to stay a number.
+    return node instanceof Sort ? copy : copy.accept(this);
+  }
 
-      @Override
-      public RexNode visitCall(RexCall call) {
-        RexCall below = (RexCall) super.visitCall(call);
-        return below.getKind() == SqlKind.DIVIDE && SqlTypeUtil.isIntType(below.getType())
-            ? plan.getCluster()
-                .getRexBuilder()
-                .makeCall(below.getType(), division, below.getOperands())
-            : below;
-      }
+  private RelNode read(TableScan scan) {
+    Table table = table(source.catalog(), scan);
+    reads.add(source.reach("SELECT " + Sql.list(scan.getRowType().getFieldNames(), Sql::name) + " FROM " + table.qualifiedName()));
+    return Read.some(scan.getCluster(), scan.getRowType(), table, planner.view(table), columns(table, scan));
+  }
 
-      @Override
-      public RexNode visitSubQuery(RexSubQuery query) {
-        return ((RexSubQuery) super.visitSubQuery(query)).clone(rewrite(query.rel));
+  @Override
+  public RexNode visitSubQuery(RexSubQuery query) { return ((RexSubQuery) super.visitSubQuery(query)).clone(adopt(query.rel)); }
+
+  @Override
+  public RexNode visitLiteral(RexLiteral literal) {
+    return literal.getValue() instanceof Boolean ? literal : operator(literal, List.of());
+  }
+
+  @Override
+  public RexNode visitCall(RexCall call) {
+    if (Volatility.isVolatile(call.getOperator().getName().toLowerCase(Locale.ROOT))) { throw new Unplannable("it calls " + call.getOperator()); }
+    return switch (call.getKind()) {
+      case AND, OR, NOT, EQUALS -> super.visitCall(call);
+      case SEARCH -> RexUtil.expandSearch(rex, null, call).accept(this);
+      default -> operator(call.clone(call.getType(), Ord.zip(call.getOperands()).stream().map(each -> each.e instanceof RexLiteral ? each.e : new RexInputRef(each.i, each.e.getType())).toList()), call.getOperands());
+    };
+  }
+
+  /** Prints one call in the source's dialect, with a hole for each operand that is no literal. */
+  private RexNode operator(RexNode shallow, List<RexNode> operands) {
+    String sql = "(" + new SqlImplementor.SimpleContext(dialect, i -> new SqlIdentifier(HOLE + i, SqlParserPos.ZERO)).toSql(null, shallow).toSqlString(dialect).getSql() + ")";
+    List<String> pieces = new ArrayList<>();
+    List<RexNode> filling = new ArrayList<>();
+    int copied = 0;
+    for (Token token : Tokens.of(sql)) {
+      if (token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith(HOLE)) {
+        pieces.add(sql.substring(copied, token.start()));
+        filling.add(operands.get(Integer.parseInt(token.name().substring(HOLE.length()))).accept(this));
+        copied = token.end();
       }
-    }.rewrite(plan);
+    }
+    boolean divides = shallow instanceof RexCall call && (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD)) || call.getOperator().getName().equals(PlanPrinter.WHOLE_DIVISION))
+        && !(Util.last(operands) instanceof RexLiteral);
+    return rex.makeCall(shallow.getType(), new SourceOperator(new Template(Sql.concat(pieces, sql.substring(copied))), SqlTypeName.ANY, divides), filling);
   }
 }

@@ -173,7 +173,10 @@ final class ExpressionRewriter {
       parts =
           unparser.joined(
               "(", List.of(left, operands.get(1)), " " + OtherOperators.of(call).get() + " ", ")");
-    } else if (call.getKind() == SqlKind.INTERVAL) {
+    } else if (call.getKind() == SqlKind.ITEM) {
+// PostgreSQL subscripts only a name, or what is in parentheses.
+parts = unparser.joined("((", operands, ")[", "])");
+} else if (call.getKind() == SqlKind.INTERVAL) {
       parts =
           unparser.joined("(INTERVAL (", operands.subList(0, 1), "", ") " + operands.get(1) + ")");
     } else if (call.getOperator() instanceof SqlUnresolvedFunction function) {

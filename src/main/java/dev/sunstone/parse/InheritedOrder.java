@@ -128,8 +128,9 @@ final class InheritedOrder {
       return join(join);
     } else if (isWanted && node instanceof Read read && sorting(read) != Definition.Sorting.NONE) {
       Definition.InOrder order = read.definition().orElseThrow().inOrder();
-      return new Ordered(
-          order.wider().map(read::widened).orElse(read), order.keys(), order.isLost());
+      Read rows = order.wider().map(read::widened).orElse(read);
+List<RelFieldCollation> keys = order.keys().stream().map(key -> key.withFieldIndex(rows.columns().indexOf(key.getFieldIndex()))).toList();
+return keys.stream().allMatch(key -> key.getFieldIndex() >= 0) ? new Ordered(rows, keys, order.isLost()) : new Ordered(read, List.of(), true);
     }
     return new Ordered(
         node.getInputs().isEmpty()

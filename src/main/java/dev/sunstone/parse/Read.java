@@ -1,5 +1,6 @@
 package dev.sunstone.parse;
 
+import dev.sunstone.sql.Sql;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.source.Table;
@@ -45,7 +46,12 @@ public final class Read extends AbstractRelNode {
     return new Read(cluster, type, null, definition, Util.range(type.getFieldCount()), alias);
   }
 
-  /** Every leaf of a plan that has no sub-query left. */
+  /** Some columns of a table, or of the view that it is, in any order. */
+static Read some(RelOptCluster cluster, RelDataType type, Table table, Optional<Definition> view, List<Integer> columns) {
+ return new Read(cluster, type, view.isPresent() ? null : table, view.orElse(null), columns, table.toString());
+}
+
+/** Every leaf of a plan that has no sub-query left. */
   public static Stream<Read> in(RelNode plan) {
     return Streams.stream(Traverser.forTree(RelNode::getInputs).depthFirstPreOrder(plan))
         .filter(Read.class::isInstance)
@@ -86,15 +92,14 @@ public final class Read extends AbstractRelNode {
 
   /** The same rows from another form of the definition, whose further columns come last. */
   Read widened(Definition wider) {
+int own = definition().orElseThrow().rowType().getFieldCount();
     RelDataType type =
         getCluster()
             .getTypeFactory()
             .builder()
             .addAll(getRowType().getFieldList())
-            .addAll(Util.skip(wider.rowType().getFieldList(), columns.size()))
-            .uniquify()
-            .build();
-    return of(getCluster(), type, wider, alias);
+            .addAll(Util.skip(wider.rowType().getFieldList(), own)).uniquify().build();
+return new Read(getCluster(), type, null, wider, Sql.concat(columns, Util.range(own, wider.rowType().getFieldCount())), alias);
   }
 
   @Override

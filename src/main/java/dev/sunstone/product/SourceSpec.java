@@ -1,5 +1,7 @@
 package dev.sunstone.product;
 
+import java.sql.Connection;
+import java.util.concurrent.Callable;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import java.nio.file.Path;
@@ -16,8 +18,8 @@ public record SourceSpec(
     Path base,
     @Nullable Text user,
     @Nullable Text password,
-    @Nullable DataSource connections) {
-  public static SourceSpec of(DataSource connections) {
+    @Nullable Callable<Connection> connections) {
+  public static SourceSpec of(Callable<Connection> connections) {
     return new SourceSpec(
         new Text("DataSource", Place.option("DataSource")), Path.of(""), null, null, connections);
   }

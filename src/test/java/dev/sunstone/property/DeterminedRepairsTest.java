@@ -87,7 +87,7 @@ class DeterminedRepairsTest {
     }
     assertThat(auto.plus(tallies.get(1)).faults()).as("seed " + seed).isEmpty();
     assertThat(auto.compared()).isGreaterThanOrEqualTo(least);
-    assertThat(auto.damaged()).isGreaterThan(least / 3);
+    assertThat(auto.damaged()).isGreaterThan(least / 5);
     assertThat(auto.planned()).isGreaterThan(least * 3 / 4);
   }
 

@@ -1,5 +1,6 @@
 package dev.sunstone.source;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -58,8 +59,7 @@ class DatabaseTest {
     Path product = product(kind, "dirty");
     Map<Path, String> before = Folder.contents(path);
     Cli run = Cli.json("assess", product);
-    assertThat(run.warnings()).as(run.err()).isEmpty();
-    assertThat(run.flagged().values()).containsExactly(1L, 1L, 1L);
+assertThat(warnings(kind, run.err())).isEmpty(); assertThat(run.flagged().values()).containsExactly(1L, 1L, 1L);
     assertThat(Cli.counts(run.ports().get("dear"))).containsExactly(2, 0, 0.5, 0);
     assertThat(run.ports().get("dear").get("key").toString()).isEqualToIgnoringCase("[\"id\"]");
     assertThat(Cli.counts(run.ports().get("towns"))).containsExactly(0, 1, 0, 1);
@@ -147,7 +147,7 @@ class DatabaseTest {
             "--sql",
             "SELECT id FROM (SELECT id, town FROM shops ORDER BY town, id LIMIT 1) s WHERE town IS"
                 + " NOT NULL");
-    assertThat(division.err() + order.err()).isEmpty();
+    assertThat(warnings(kind, division.err() + order.err())).isEmpty();
     assertThat(List.of(division.port().get("rows").asInt(), order.port().get("rows").asInt()))
         .containsExactly(halves, knownFirst);
   }
@@ -220,4 +220,9 @@ class DatabaseTest {
   private String url(String name) {
     return urls.get(name);
   }
+
+/** MariaDB's towns have a collation, which drawn ones lack. */
+private static Stream<String> warnings(String kind, String err) {
+ return err.lines().filter(line -> !(kind.equals("mariadb") && line.contains("values drawn for shops.town")));
+}
 }

@@ -207,7 +207,9 @@ class InPlaceTest {
                 outputs:
                   viewed: {sql: SELECT id FROM %2$s.big}
                   carried: {sql: "SELECT id, tags, current_timestamp() AS at FROM sales WHERE `the note` <> :note"}
-                  unplanned: {sql: "SELECT explode(sequence(1, coalesce(amount, 1))) AS n FROM spark_catalog.%2$s.sales"}
+                  exploded: {sql: "SELECT explode(sequence(1, coalesce(amount, 1))) AS n FROM sales"}
+                  unplanned: {sql: "SELECT posexplode(sequence(1, coalesce(amount, 1))) FROM spark_catalog.%2$s.sales"}
+                  partly: {sql: "WITH s AS (SELECT * FROM sales WHERE amount > 1) SELECT posexplode(sequence(1, amount)) FROM s", key: [pos]}
                 """
                     .formatted(database.readerUrl(), database.name()));
 
@@ -216,9 +218,11 @@ class InPlaceTest {
     assertThat(Cli.counts(run.ports().get("viewed"))).containsExactly(2, 0, 1, 0);
     assertThat(Cli.counts(run.ports().get("carried"))).containsExactly(1, 1, 0, 0);
     assertThat(Cli.counts(run.ports().get("unplanned"))).containsExactly(11, 0, 4, 0);
-    assertThat(run.tree().findValuesAsText("method")).containsExactly("worlds", "worlds", "rerun");
+    assertThat(Cli.counts(run.ports().get("exploded"))).containsExactly(11, 0, 4, 0);
+assertThat(Cli.counts(run.ports().get("partly"))).containsExactly(10, 0, 5, 0);
+assertThat(run.tree().findValuesAsText("method")).containsExactly("worlds", "worlds", "worlds", "rerun", "worlds");
     assertThat(run.warnings())
-        .containsExactlyInAnyOrder("no-snapshot", "key-not-inferred", "fell-to-rerun");
+        .containsExactlyInAnyOrder("no-snapshot", "key-not-inferred", "fell-to-rerun", "fell-to-rerun");
   }
 
   private static double[] numbers(String counts) {

@@ -1,0 +1,34 @@
+package dev.sunstone;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.lookup.LikePattern;
+import static java.util.Objects.requireNonNull;
+/** Opens Calcite's own JDBC connections to a caller's schema. */
+final class CalciteConnections {
+  private static final String HOME = "main";
+
+  private CalciteConnections() {}
+
+  static Connection open(SchemaPlus schema) throws SQLException {
+    CalciteConnection connection = new org.apache.calcite.jdbc.Driver().connect("jdbc:calcite:", new Properties()).unwrap(CalciteConnection.class);
+    show(schema, connection.getRootSchema().add(HOME, new AbstractSchema()));
+    for (String name : schema.subSchemas().getNames(LikePattern.any())) {
+      SchemaPlus known = connection.getRootSchema().subSchemas().get(name);
+      if (known == null || name.equals(HOME)) {
+        show(requireNonNull(schema.subSchemas().get(name)), known == null ? connection.getRootSchema().add(name, new AbstractSchema()) : known);
+      }
+    }
+    connection.setSchema(HOME);
+connection.setAutoCommit(true);
+    return connection;
+  }
+
+  private static void show(SchemaPlus own, SchemaPlus shown) {
+    own.tables().getNames(LikePattern.any()).forEach(name -> shown.add(name, requireNonNull(own.tables().get(name))));
+  }
+}
