@@ -1,7 +1,7 @@
 package dev.sunstone;
 
-import dev.sunstone.assess.Figures;
-import dev.sunstone.assess.Interval;
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Interval;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.sunstone;
 
-import dev.sunstone.assess.Assessment;
-import dev.sunstone.assess.PortResult;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.app.report.JsonReport;
+import dev.sunstone.app.report.TextReport;
 import dev.sunstone.problem.Warning;
-import dev.sunstone.report.JsonReport;
-import dev.sunstone.report.TextReport;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Optional;
 
@@ -68,7 +68,9 @@ public final class Report {
           .flatMap(measured -> Quality.of(result.quality(), measured.interval()));
     }
 
-    /** {@return its tracked plan, in a report of {@link Sunstone#explain} or {@link Sunstone#track}} */
+    /**
+     * {@return its tracked plan, in a report of {@link Sunstone#explain} or {@link Sunstone#track}}
+     */
     public Optional<TrackedNode> plan() {
       return Optional.ofNullable(result.plan()).map(TrackedNode::new);
     }

@@ -1,6 +1,6 @@
 package dev.sunstone;
 
-import dev.sunstone.count.Counts;
+import dev.sunstone.eval.compare.Counts;
 
 /**
  * The expected numbers of rows, which may have fractions.

@@ -1,15 +1,13 @@
 package dev.sunstone;
 
-import dev.sunstone.parse.PlanPrinter;
-import dev.sunstone.parse.Unplannable;
-import org.apache.calcite.schema.SchemaPlus;
-import dev.sunstone.assess.Assessment;
-import dev.sunstone.assess.Assessor;
-import dev.sunstone.assess.Inspection;
-import dev.sunstone.assess.Progress;
-import dev.sunstone.assess.Settings;
-import dev.sunstone.engine.Activity;
-import dev.sunstone.parse.CallersPlan;
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Inspection;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Progress;
+import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.frontend.PlanPrinter;
+import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -24,6 +22,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.schema.SchemaPlus;
 
 /**
  * A data product, ready to be assessed.
@@ -70,7 +69,9 @@ public final class Sunstone {
         () ->
             new Sunstone(
                 ProductReader.parse(
-                    file, TextFile.read(file, Place.option("file")), SourceSpec.of(source::getConnection)),
+                    file,
+                    TextFile.read(file, Place.option("file")),
+                    SourceSpec.of(source::getConnection)),
                 Settings.DEFAULT));
   }
 
@@ -90,17 +91,23 @@ public final class Sunstone {
   }
 
   /**
- * Reads a product from text, over the tables of a Calcite schema. They may live in memory.
- *
- *  @param schema whose own tables need no schema's name, and whose sub-schemas keep theirs
- * @param yaml what a product file would hold, with any paths relative to the working folder
- * @return the product
- */
-public static Sunstone over(SchemaPlus schema, String yaml) {
- return guarded(() -> new Sunstone(ProductReader.parse(Path.of("product"), yaml, SourceSpec.of(() -> CalciteConnections.open(schema))), Settings.DEFAULT));
-}
+   * Reads a product from text, over the tables of a Calcite schema. They may live in memory.
+   *
+   * @param schema whose own tables need no schema's name, and whose sub-schemas keep theirs
+   * @param yaml what a product file would hold, with any paths relative to the working folder
+   * @return the product
+   */
+  public static Sunstone over(SchemaPlus schema, String yaml) {
+    return guarded(
+        () ->
+            new Sunstone(
+                ProductReader.parse(
+                    Path.of("product"), yaml, SourceSpec.of(() -> CalciteConnections.open(schema))),
+                Settings.DEFAULT));
+  }
 
-/** Sets a parameter of the product's SQL, as {@code --param} does.
+  /**
+   * Sets a parameter of the product's SQL, as {@code --param} does.
    *
    * @param name its name, without the colon
    * @param value its value, such as {@code 2026-01-31}
@@ -139,14 +146,18 @@ public static Sunstone over(SchemaPlus schema, String yaml) {
    *
    * @return the report, in which a port that failed has an {@link Report.Port#error()}
    */
-  public Report assess() { return guarded(() -> new Report(assessor().assess(withOutputs(), settings))); }
+  public Report assess() {
+    return guarded(() -> new Report(assessor().assess(withOutputs(), settings)));
+  }
 
-/**
- * Assesses, and gives each port its tracked plan with the counts at each node.
- *
- * @return the report, whose ports have a {@link Report.Port#plan()}
- */
-public Report explain() { return guarded(() -> new Report(assessor().explain(withOutputs(), settings))); }
+  /**
+   * Assesses, and gives each port its tracked plan with the counts at each node.
+   *
+   * @return the report, whose ports have a {@link Report.Port#plan()}
+   */
+  public Report explain() {
+    return guarded(() -> new Report(assessor().explain(withOutputs(), settings)));
+  }
 
   /**
    * Turns a plan of your own Calcite planner into a tracked plan, with the counts at each node.
@@ -162,7 +173,7 @@ public Report explain() { return guarded(() -> new Report(assessor().explain(wit
     return guarded(
         () -> {
           Assessment result = tracked(plan);
-Problem error = result.ports().get(0).error();
+          Problem error = result.ports().get(0).error();
           if (error != null) {
             throw error;
           }
@@ -171,21 +182,28 @@ Problem error = result.ports().get(0).error();
   }
 
   private Assessment tracked(RelNode plan) {
- try {
-  return assessor().track(product, settings, plan);
- } catch (Unplannable needsRerun) {
-  String sql;
-  try (Inspection inspection = new Inspection(product, new Activity(), new Warnings())) { sql = PlanPrinter.toSql(plan, inspection.source()); }
-  return assessor().explain(product.asking(Output.adHoc(new Text(sql, Place.option("RelNode")), null)), settings);
- }
-}
+    try {
+      return assessor().track(product, settings, plan);
+    } catch (Unplannable needsRerun) {
+      String sql;
+      try (Inspection inspection = new Inspection(product, new Activity(), new Warnings())) {
+        sql = PlanPrinter.toSql(plan, inspection.source());
+      }
+      return assessor()
+          .explain(
+              product.asking(Output.adHoc(new Text(sql, Place.option("RelNode")), null)), settings);
+    }
+  }
 
-private Product withOutputs() {
- if (product.outputs().isEmpty()) { throw Problem.input(new Place(product.file().toString(), 1), "the product has no `outputs`. Add one."); }
- return product;
-}
+  private Product withOutputs() {
+    if (product.outputs().isEmpty()) {
+      throw Problem.input(
+          new Place(product.file().toString(), 1), "the product has no `outputs`. Add one.");
+    }
+    return product;
+  }
 
-private static Assessor assessor() {
+  private static Assessor assessor() {
     return new Assessor(new Activity(), new Warnings(), Progress.UNHEARD);
   }
 

@@ -1,10 +1,10 @@
 package dev.sunstone;
 
-import org.apache.calcite.rel.RelNode;
-import dev.sunstone.assess.PlanNode;
-import dev.sunstone.report.PlanText;
+import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.app.report.PlanText;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 
 /** A node of a tracked plan. Rows flow from its inputs through it. */
 public final class TrackedNode {
@@ -35,15 +35,19 @@ public final class TrackedNode {
   }
 
   /** {@return the name of the port, view or CTE that it is, if it is one} */
-public Optional<String> name() { return Optional.ofNullable(node.name()); }
+  public Optional<String> name() {
+    return Optional.ofNullable(node.name());
+  }
 
-/**
- * {@return the operator itself} Calcite can print it, copy it and pass over it. Its class is
- * internal, and it cannot be run.
- */
-public RelNode rel() { return node.rel(); }
+  /**
+   * {@return the operator itself} Calcite can print it, copy it and pass over it. Its class is
+   * internal, and it cannot be run.
+   */
+  public RelNode rel() {
+    return node.rel();
+  }
 
-/** {@return the nodes that it reads} A node that the plan has read before has none here. */
+  /** {@return the nodes that it reads} A node that the plan has read before has none here. */
   public List<TrackedNode> inputs() {
     return node.inputs().stream().map(TrackedNode::new).toList();
   }

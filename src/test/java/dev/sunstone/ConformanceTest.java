@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sunstone.count.Masks;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;

@@ -6,29 +6,53 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each package may use only those before it. */
+/** Each package may use only those before it, and some things stay in one place. */
 class PackageOrderTest {
   private static final String API = "dev.sunstone";
   private static final List<String> ORDER =
       List.of(
-          "problem", "sql", "syntax",
+          "problem",
+          "syntax",
+          "frontend.text",
           "product",
-          "engine",
+          "connector",
+          "catalog",
+          "connector.jdbc",
+          "connector.postgres",
+          "connector.spark",
+          "connector.duckdb",
+          "connector.files",
           "source",
-          "label",
-          "parse",
-          "count",
+          "check",
+          "prior",
+          "frontend.scalar",
+          "frontend.passes",
+          "frontend.dialect",
+          "frontend",
+          "eval.compare",
           "plan",
-          "worlds",
-          "split",
-          "proof",
-          "assess",
-          "report",
-          "provenance",
-          "draft",
-          "stage",
-          "monitor",
+          "eval",
+          "eval.worlds",
+          "eval.rerun",
+          "eval.split",
+          "eval.repairs",
+          "analysis.proof",
+          "analysis.assess",
+          "analysis.explain",
+          "analysis.blame",
+          "analysis.lineage",
+          "analysis.verify",
+          "analysis",
+          "app.report",
+          "app.provenance",
+          "app.draft",
+          "app.stage",
+          "app.monitor",
+          "app.jdbc",
+          "app.cli",
           "jdbc",
           "cli");
   private static final JavaClasses CLASSES =
@@ -48,13 +72,7 @@ class PackageOrderTest {
 
   @Test
   void nothingUsesTheApi() {
-    ArchRuleDefinition.noClasses()
-        .that()
-        .resideOutsideOfPackage(API)
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage(API)
-        .check(CLASSES);
+    onlyUsedWithin(API);
   }
 
   @Test
@@ -68,6 +86,44 @@ class PackageOrderTest {
           .resideInAnyPackage(packages(ORDER.subList(i + 1, ORDER.size())))
           .check(CLASSES);
     }
+  }
+
+  @Test
+  void tokensAreReadOnlyInTheFrontEnd() {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.sunstone.frontend..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev\\.sunstone\\.frontend\\.text\\.(Token|Tokens|Span)(\\$.*)?")
+        .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"duckdb", "postgres", "spark", "jdbc", "files"})
+  void nothingOutsideAConnectorNamesIt(String connector) {
+    onlyUsedWithin("dev.sunstone.connector." + connector);
+  }
+
+  @Test
+  void aDatabasesOwnDriverIsUsedOnlyByItsConnector() {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.sunstone.connector.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.duckdb..", "org.postgresql..", "org.apache.spark..")
+        .check(CLASSES);
+  }
+
+  private static void onlyUsedWithin(String name) {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackage(name)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(name)
+        .check(CLASSES);
   }
 
   private static String[] packages(List<String> names) {

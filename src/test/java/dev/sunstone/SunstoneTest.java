@@ -1,21 +1,15 @@
 package dev.sunstone;
 
-import dev.sunstone.assess.Assessor;
-import dev.sunstone.assess.Progress;
-import dev.sunstone.assess.Settings;
-import dev.sunstone.engine.Activity;
-import dev.sunstone.problem.Warnings;
-import dev.sunstone.product.ProductReader;
-import org.apache.calcite.adapter.java.ReflectiveSchema;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
-import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.tools.RelBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sunstone.engine.Engine;
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.assess.Progress;
+import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.ProductReader;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
@@ -31,13 +25,19 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
 import org.apache.calcite.adapter.jdbc.JdbcSchema;
 import org.apache.calcite.config.Lex;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Planner;
+import org.apache.calcite.tools.RelBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -166,58 +166,90 @@ class SunstoneTest {
     assertThat(port.counts())
         .hasValue(new RowCounts(expected[0], expected[1], expected[2], expected[3]));
     assertThat(port.inputs()).isNotEmpty();
-assertThat(new Assessor(new Activity(), new Warnings(), Progress.UNHEARD).track(ProductReader.read(product), Settings.DEFAULT, plan).quality()).as("with no SQL").isEqualTo(report.quality().orElseThrow().estimate());
-assertBehavesAsCalcitesOwn(port.rel());
+    assertThat(
+            new Assessor(new Activity(), new Warnings(), Progress.UNHEARD)
+                .track(ProductReader.read(product), Settings.DEFAULT, plan)
+                .quality())
+        .as("with no SQL")
+        .isEqualTo(report.quality().orElseThrow().estimate());
+    assertBehavesAsCalcitesOwn(port.rel());
     assertThat(report.warnings()).isEmpty();
   }
 
   @Test
-void aSchemaInMemoryIsASource() {
- SchemaPlus root = Frameworks.createRootSchema(true);
- root.add("shop", new ReflectiveSchema(new Shop()));
- Sunstone product = Sunstone.over(root, CHECKS.replace("{t:", "{shop.t:") + "outputs: {p: {sql: 'SELECT a.id FROM shop.t a LEFT JOIN shop.t b ON b.id = a.amount WHERE a.amount > 1'}}");
- Report.Port port = product.explain().ports().get(0);
- assertThat(port.counts()).as("%s", port.error()).hasValue(new RowCounts(1, 0, 1, 0));
- assertBehavesAsCalcitesOwn(port.plan().orElseThrow().rel());
+  void aSchemaInMemoryIsASource() {
+    SchemaPlus root = Frameworks.createRootSchema(true);
+    root.add("shop", new ReflectiveSchema(new Shop()));
+    Sunstone product =
+        Sunstone.over(
+            root,
+            CHECKS.replace("{t:", "{shop.t:")
+                + "outputs: {p: {sql: 'SELECT a.id FROM shop.t a LEFT JOIN shop.t b ON b.id ="
+                + " a.amount WHERE a.amount > 1'}}");
+    Report.Port port = product.explain().ports().get(0);
+    assertThat(port.counts()).as("%s", port.error()).hasValue(new RowCounts(1, 0, 1, 0));
+    assertBehavesAsCalcitesOwn(port.plan().orElseThrow().rel());
 
- RelBuilder plan = RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(root).build()).scan("shop", "t");
- assertThat(product.track(plan.aggregate(plan.groupKey(), plan.sum(plan.field("amount"))).build()).ports().get(0).counts()).hasValue(new RowCounts(0, 1, 0, 0));
-}
+    RelBuilder plan =
+        RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(root).build())
+            .scan("shop", "t");
+    assertThat(
+            product
+                .track(plan.aggregate(plan.groupKey(), plan.sum(plan.field("amount"))).build())
+                .ports()
+                .get(0)
+                .counts())
+        .hasValue(new RowCounts(0, 1, 0, 0));
+  }
 
-@Test
-void aNodeWithNoTrackedOperatorGoesByItsSql() {
- SchemaPlus root = Frameworks.createRootSchema(true);
- SchemaPlus shop = root.add("shop", new ReflectiveSchema(new Shop()));
- RelBuilder plan = RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(shop).build()).scan("t");
- HepPlanner toCalc = new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_TO_CALC).build());
- toCalc.setRoot(plan.filter(plan.greaterThan(plan.field("amount"), plan.literal(1))).build());
- assertThat(Sunstone.over(shop, CHECKS).track(toCalc.findBestExp()).ports().get(0).counts()).hasValue(new RowCounts(1, 0, 1, 0));
-}
+  @Test
+  void aNodeWithNoTrackedOperatorGoesByItsSql() {
+    SchemaPlus root = Frameworks.createRootSchema(true);
+    SchemaPlus shop = root.add("shop", new ReflectiveSchema(new Shop()));
+    RelBuilder plan =
+        RelBuilder.create(Frameworks.newConfigBuilder().defaultSchema(shop).build()).scan("t");
+    HepPlanner toCalc =
+        new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_TO_CALC).build());
+    toCalc.setRoot(plan.filter(plan.greaterThan(plan.field("amount"), plan.literal(1))).build());
+    assertThat(Sunstone.over(shop, CHECKS).track(toCalc.findBestExp()).ports().get(0).counts())
+        .hasValue(new RowCounts(1, 0, 1, 0));
+  }
 
-/** Calcite reads its public fields as tables. */
-public static final class Shop {
- public final Sale[] t = {new Sale(1, 5), new Sale(2, null)};
-}
+  /** Calcite reads its public fields as tables. */
+  public static final class Shop {
+    public final Sale[] t = {new Sale(1, 5), new Sale(2, null)};
+  }
 
-/** A row of that. */
-public static final class Sale {
- public final int id;
- public final Integer amount;
+  /** A row of that. */
+  public static final class Sale {
+    public final int id;
+    public final Integer amount;
 
- Sale(int id, Integer amount) { this.id = id; this.amount = amount; }
-}
+    Sale(int id, Integer amount) {
+      this.id = id;
+      this.amount = amount;
+    }
+  }
 
-/** A planner merges the nodes that have one digest, so a digest that says too little changes the plan. */
-private static void assertBehavesAsCalcitesOwn(RelNode plan) {
- String printed = RelOptUtil.toString(plan);
- assertThat(printed).startsWith("Port(").contains("Scan(");
- assertThat(plan.copy(plan.getTraitSet(), plan.getInputs()).getRelDigest()).isEqualTo(plan.getRelDigest());
- HepPlanner planner = new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_MERGE).build());
- planner.setRoot(plan);
- assertThat(RelOptUtil.toString(planner.findBestExp())).isEqualTo(printed).isEqualTo(RelOptUtil.toString(plan));
-}
+  /**
+   * A planner merges the nodes that have one digest, so a digest that says too little changes the
+   * plan.
+   */
+  private static void assertBehavesAsCalcitesOwn(RelNode plan) {
+    String printed = RelOptUtil.toString(plan);
+    assertThat(printed).startsWith("Port(").contains("Scan(");
+    assertThat(plan.copy(plan.getTraitSet(), plan.getInputs()).getRelDigest())
+        .isEqualTo(plan.getRelDigest());
+    HepPlanner planner =
+        new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.FILTER_MERGE).build());
+    planner.setRoot(plan);
+    assertThat(RelOptUtil.toString(planner.findBestExp()))
+        .isEqualTo(printed)
+        .isEqualTo(RelOptUtil.toString(plan));
+  }
 
-@Test void theDocsShowTheExampleThatCiRuns() throws IOException {
+  @Test
+  void theDocsShowTheExampleThatCiRuns() throws IOException {
     assertThat(Files.readString(Path.of("docs/java.md")))
         .contains(Files.readString(Path.of("examples/java/src/main/java/Example.java")));
   }

@@ -2,118 +2,29 @@ package dev.sunstone.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sunstone.sql.Sql;
+import dev.sunstone.app.cli.Commands;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.Objects;
 import java.util.logging.LogManager;
-import org.apache.calcite.util.Util;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
 
-/** The {@code sunstone} command. */
-@Command(
-    name = "sunstone",
-    description = "Estimates what bad input cells do to the tables that people read.",
-    mixinStandardHelpOptions = true,
-    scope = CommandLine.ScopeType.INHERIT,
-    versionProvider = Main.Version.class,
-    sortOptions = false,
-    usageHelpAutoWidth = true,
-    exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {
-      "0:done",
-      "1:a quality is below its gate, a property is refuted, or an incident is open",
-      "2:the command, the product file, the SQL or a data file is wrong",
-      "3:the source failed, or Sunstone did"
-    },
-    subcommands = {
-      AssessCommand.class,
-      ExplainCommand.class,
-      BlameCommand.class,
-      RowsCommand.class,
-      AuditCommand.class,
-      VerifyCommand.class,
-      ProvenanceCommand.class,
-      MeshCommand.class,
-      InitCommand.class,
-      ContractCommand.class,
-      ServeCommand.class,
-      MonitorCommand.class,
-      StatusCommand.class,
-      HistoryCommand.class,
-      IncidentCommand.class,
-      RefreshCommand.class,
-      SchemaCommand.class
-    })
+/** Starts the command line. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // PostgreSQL's driver logs a URL that it cannot parse, with its password.
+    // A driver may log a URL that it cannot parse, with its password.
     LogManager.getLogManager().reset();
     System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
   }
 
   /** Runs a command, and gives its exit code. */
   public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-    CommandLine all = new CommandLine(new Main());
-    all.getSubcommands().values().forEach(Main::describeFormats);
-    int code =
-        all.setOut(out)
-            .setErr(err)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(Main::badUsage)
-            .execute(arguments);
-    out.flush();
-    err.flush();
-    return code;
-  }
-
-  private static void describeFormats(CommandLine command) {
-    if (command.getCommandSpec().userObject() instanceof WritingCommand writing) {
-      CommandLine.Model.OptionSpec option = command.getCommandSpec().findOption("--format");
-      List<String> forms = Sql.map(writing.formats(), Format::toString);
-      command
-          .getCommandSpec()
-          .remove(option)
-          .addOption(
-              option.toBuilder()
-                  .description(forms.get(0) + " (the default), " + Sql.list(Util.skip(forms)) + ".")
-                  .build());
-    }
-  }
-
-  private static int badUsage(CommandLine.ParameterException e, String[] arguments) {
-    CommandLine command = e.getCommandLine();
-    // An argument that was not understood may be a URL with a password in it.
-    command
-        .getErr()
-        .println(
-            "error: "
-                + String.valueOf(e.getMessage())
-                    .replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
-    CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
-    command.getErr().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
-    return ExitCode.BAD_INPUT;
+    return Commands.run(arguments, out, err);
   }
 
   private static PrintWriter writer(FileDescriptor stream) {
     return new PrintWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), true);
-  }
-
-  /** Reads the version from the jar. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {
-        "sunstone "
-            + Objects.toString(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
-      };
-    }
   }
 }

@@ -1,4 +1,4 @@
-/** The command line. */
+/** The name under which the command line is started, which is a promise. */
 @NullMarked
 package dev.sunstone.cli;
 

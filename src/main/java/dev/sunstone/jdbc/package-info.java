@@ -1,6 +1,4 @@
-/**
- * The JDBC driver and its server. Only the name of {@link dev.sunstone.jdbc.Driver} is a promise.
- */
+/** The name of the JDBC driver, which is a promise. */
 @NullMarked
 package dev.sunstone.jdbc;
 

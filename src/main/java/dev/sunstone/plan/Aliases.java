@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.sql.CaseTwins;
+import dev.sunstone.frontend.text.CaseTwins;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sunstone.parse.ExpressionSql;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.syntax.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.count.Shape;
+import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.product.Tolerance;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.ExpressionSql;
+import dev.sunstone.frontend.scalar.ExpressionSql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexNode;

@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.label.LabelledTable;
+import dev.sunstone.check.LabelledTable;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

@@ -1,9 +1,9 @@
 package dev.sunstone.plan;
 
 import com.google.common.collect.ImmutableSet;
-import dev.sunstone.engine.DuckDbDialect;
-import dev.sunstone.parse.ExpressionSql;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.syntax.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +120,8 @@ public record CopiedColumn(
                   column,
                   Sql.concat(
                       copy.filters,
-                      new ExpressionSql(DuckDbDialect.DUCKDB, names::get).of(condition)),
+                      new ExpressionSql(EmbeddedEngine.provider().dialect(), names::get)
+                          .of(condition)),
                   copy.hazards);
     }
     return copy;

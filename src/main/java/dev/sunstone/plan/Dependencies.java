@@ -2,10 +2,10 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.sunstone.label.LabelledTable;
-import dev.sunstone.parse.ExpressionSql;
-import dev.sunstone.parse.SourceOperator;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

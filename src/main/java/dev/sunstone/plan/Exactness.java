@@ -2,9 +2,9 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
-import dev.sunstone.label.LabelledTable;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

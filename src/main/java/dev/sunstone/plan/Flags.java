@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.label.LabelledTable;
+import dev.sunstone.check.LabelledTable;
 import java.util.List;
 import org.apache.calcite.util.Util;
 

@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.label.LabelledTable;
-import dev.sunstone.sql.CaseTwins;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.frontend.text.CaseTwins;
 
 /** A column of an input table. */
 public record InputColumn(LabelledTable table, int position) {

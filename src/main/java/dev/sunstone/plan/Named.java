@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.Definition;
+import dev.sunstone.frontend.Definition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.engine.Column;
-import dev.sunstone.label.LabelledTable;
-import dev.sunstone.parse.OpaqueSql;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.OpaqueSql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptCluster;

@@ -1,8 +1,8 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.OrderDependence;
-import dev.sunstone.parse.SourceAggregate;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.scalar.SourceAggregate;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

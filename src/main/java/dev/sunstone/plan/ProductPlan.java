@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sunstone.label.Labels;
-import dev.sunstone.parse.Definition;
-import dev.sunstone.parse.OpaqueSql;
-import dev.sunstone.parse.Read;
-import dev.sunstone.source.Table;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.Labels;
+import dev.sunstone.frontend.Definition;
+import dev.sunstone.frontend.OpaqueSql;
+import dev.sunstone.frontend.Read;
+import dev.sunstone.syntax.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.ExpressionSql;
+import dev.sunstone.frontend.scalar.ExpressionSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

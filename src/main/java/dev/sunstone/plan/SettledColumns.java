@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.ExpressionSql;
-import dev.sunstone.parse.SourceAggregate;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceAggregate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

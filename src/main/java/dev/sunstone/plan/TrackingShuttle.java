@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.Generate;
-import dev.sunstone.parse.Read;
+import dev.sunstone.frontend.Read;
+import dev.sunstone.frontend.passes.Generate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.parse.ExpressionSql;
-import dev.sunstone.parse.SourceAggregate;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceAggregate;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

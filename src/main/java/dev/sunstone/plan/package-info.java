@@ -1,4 +1,7 @@
-/** The tracked plan: its operators, one to a file, and the shuttle that builds it. */
+/**
+ * The tracked plan of a product: its operators, one to a file, the shuttle that builds it, one
+ * exhaustive visitor, and analyses of plans.
+ */
 @NullMarked
 package dev.sunstone.plan;
 

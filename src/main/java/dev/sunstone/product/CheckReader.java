@@ -3,11 +3,11 @@ package dev.sunstone.product;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.ReadOnlySql;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,11 @@
 package dev.sunstone.product;
 
 import com.google.common.collect.Streams;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Parameters;
-import dev.sunstone.sql.Token;
-import dev.sunstone.sql.Tokens;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -93,12 +92,9 @@ public record Product(
             Stream.concat(ports.stream(), outputs.stream()).flatMap(Output::allSql),
             upstreams.stream().flatMap(upstream -> Stream.ofNullable(upstream.where())),
             inputs.stream().flatMap(input -> input.sql().stream()))
-        .flatMap(text -> Tokens.of(text.value()).stream())
-        .filter(
-            token ->
-                token.kind() == Token.Kind.PARAMETER
-                    && Names.matches(token.name(), List.copyOf(known)).isEmpty())
-        .forEach(token -> known.add(token.name()));
+        .flatMap(text -> SqlText.parameters(text.value()))
+        .filter(name -> Names.matches(name, List.copyOf(known)).isEmpty())
+        .forEach(known::add);
     Parameters all = parameters;
     for (Map.Entry<String, String> given : values.entrySet()) {
       Names.find(

@@ -2,12 +2,12 @@ package dev.sunstone.product;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Doubles;
+import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Parameters;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.Temporal;

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -1,11 +1,10 @@
 package dev.sunstone.product;
 
-import java.sql.Connection;
-import java.util.concurrent.Callable;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import java.nio.file.Path;
-import javax.sql.DataSource;
+import java.sql.Connection;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**

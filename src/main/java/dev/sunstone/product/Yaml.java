@@ -1,10 +1,10 @@
 package dev.sunstone.product;
 
+import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.ReadOnlySql;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.nio.file.Path;

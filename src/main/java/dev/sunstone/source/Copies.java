@@ -2,12 +2,15 @@ package dev.sunstone.source;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.sunstone.engine.Column;
-import dev.sunstone.engine.ColumnType;
-import dev.sunstone.engine.DuckDbEngine;
+import dev.sunstone.catalog.RemoteSql;
+import dev.sunstone.catalog.RemoteTable;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -24,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * The engine's copies of remote tables. A copy starts empty, which is enough to plan on, and is
  * filled once it is known which columns are read. Its other columns stay NULL.
  */
-final class Copies {
-  private final DuckDbEngine engine;
+public final class Copies {
+  private final EmbeddedEngine engine;
   private final Supplier<RemoteSql> remote;
   private final List<Copy> copies = new ArrayList<>();
   private final Set<Table> neededWhole = new HashSet<>();
@@ -50,7 +53,7 @@ final class Copies {
    * With {@code waiting}, no rows are copied before {@link #fill} or {@link #complete} asks for
    * them.
    */
-  Copies(DuckDbEngine engine, Supplier<RemoteSql> remote, boolean waiting) {
+  Copies(EmbeddedEngine engine, Supplier<RemoteSql> remote, boolean waiting) {
     this.engine = engine;
     this.remote = remote;
     this.waiting = waiting;

@@ -1,11 +1,22 @@
 package dev.sunstone.source;
 
-import dev.sunstone.engine.Engine;
-import dev.sunstone.engine.RemoteEngine;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.InPlaceTable;
+import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.ModelView;
+import dev.sunstone.catalog.RemoteDatabase;
+import dev.sunstone.catalog.SqlFault;
+import dev.sunstone.catalog.Staged;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.RemoteEngine;
+import dev.sunstone.frontend.text.LetterCase;
+import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +34,7 @@ import org.apache.calcite.util.Util;
 final class InPlaceSource extends Source {
   private final RemoteDatabase database;
   private final RemoteEngine engine;
-  private final Shadows shadows;
+  private final TableSubstitution substitution;
   private final LetterCase letterCase;
   private final Map<Table, Optional<String>> definitions = new HashMap<>();
   private final Map<Table, String> observed = new HashMap<>();
@@ -39,8 +50,9 @@ final class InPlaceSource extends Source {
     super(origins, links, remote.inPlace(engine, database), warnings);
     this.database = database;
     this.engine = engine;
-    this.shadows = new Shadows(catalog(), engine, engine.searchPath(), database.ownName());
-    this.letterCase = new LetterCase(catalog(), engine);
+    this.substitution =
+        new TableSubstitution(catalog(), engine, engine.searchPath(), database.ownName());
+    this.letterCase = new LetterCase(engine::exactName, engine::reserves);
   }
 
   @Override
@@ -56,11 +68,10 @@ final class InPlaceSource extends Source {
   /** A * over the granted columns alone would run, where the database refuses the port. */
   @Override
   void requireGrants(String reached) {
-    Predicate<Table> isPartial =
-        table -> table.origin().filter(RemoteTable::isPartlyGranted).isPresent();
+    Predicate<Table> isPartial = Table::isPartlyGranted;
     if (catalog().mentionedIn(reached).stream().anyMatch(isPartial)) {
       engine.describe(
-          shadows.cast(
+          substitution.apply(
               reached,
               catalog().defaultSchema(),
               table -> isPartial.test(table) ? ((InPlaceTable) table).ownName() : rows(table)));
@@ -69,7 +80,7 @@ final class InPlaceSource extends Source {
 
   @Override
   public String runnable(String reached) {
-    return shadows.cast(reached, catalog().defaultSchema(), this::rows);
+    return substitution.apply(reached, catalog().defaultSchema(), this::rows);
   }
 
   @Override
@@ -144,11 +155,17 @@ final class InPlaceSource extends Source {
 
   private String reach(String sql, String schema) {
     catalog().mentionedIn(sql).forEach(this::definition);
-    return letterCase.settle(sql, "", spelled -> accepts(cast(spelled, schema, Map.of())));
+    return letterCase.settle(sql, names(sql), spelled -> accepts(cast(spelled, schema, Map.of())));
+  }
+
+  private List<String> names(String sql) {
+    return catalog().mentionedIn(sql).stream()
+        .flatMap(table -> Sql.concat(List.of(table.name()), Column.names(table.columns())).stream())
+        .toList();
   }
 
   private String cast(String reached, String schema, Map<Table, String> replaced) {
-    return shadows.cast(
+    return substitution.apply(
         reached,
         schema,
         table ->
@@ -223,9 +240,7 @@ final class InPlaceSource extends Source {
       warnNotExpanded(
           view,
           definition.isEmpty()
-              ? view.origin()
-                  .flatMap(RemoteTable::otherRows)
-                  .orElse("is materialised or has a hidden definition")
+              ? view.otherRows().orElse("is materialised or has a hidden definition")
               : "has a definition that this login cannot run");
     }
     return Optional.empty();
@@ -271,7 +286,9 @@ final class InPlaceSource extends Source {
   private String fragment(Table table, String sql, UnaryOperator<String> query) {
     catalog().mentionedIn(sql).forEach(this::definition);
     return letterCase.settle(
-        sql, table.qualifiedName(), spelled -> accepts(runnable(query.apply(spelled))));
+        sql,
+        names(sql + "\n" + table.qualifiedName()),
+        spelled -> accepts(runnable(query.apply(spelled))));
   }
 
   private static String filtered(Table table, String condition) {

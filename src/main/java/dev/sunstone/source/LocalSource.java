@@ -1,16 +1,24 @@
 package dev.sunstone.source;
 
-import dev.sunstone.engine.Clock;
-import dev.sunstone.engine.Column;
-import dev.sunstone.engine.ColumnType;
-import dev.sunstone.engine.DuckDbDialect;
-import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.engine.Engine;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.ModelView;
+import dev.sunstone.catalog.RemoteSql;
+import dev.sunstone.catalog.RemoteTable;
+import dev.sunstone.catalog.Rules;
+import dev.sunstone.catalog.SqlFault;
+import dev.sunstone.catalog.Staged;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.sql.CaseTwins;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +39,7 @@ import java.util.stream.Stream;
 final class LocalSource extends Source {
   private static final String WORLD = "world";
 
-  private final DuckDbEngine engine;
+  private final EmbeddedEngine engine;
   private final Copies copies;
   private final Optional<Rules> rules;
   private final Map<Table, String> rows = new HashMap<>();
@@ -52,7 +60,7 @@ final class LocalSource extends Source {
     origins.imitate(catalog);
     this.rules = origins.rules();
     rules.ifPresent(own -> own.applyTo(engine));
-    Clock.stop(engine, now);
+    engine.stopClock(now);
   }
 
   @Override
@@ -178,12 +186,12 @@ final class LocalSource extends Source {
   @Override
   public String resultsIn(
       List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    Map<Table, String> replaced = replacements.in(DuckDbDialect.variable(WORLD));
+    Map<Table, String> replaced = replacements.in(engine.variable(WORLD));
     String results = engine.store(inWorld(reached.apply(bits.get(0)), bits.get(0)) + " LIMIT 0");
     try {
       replaced.forEach(this::defineView);
       for (String bit : bits) {
-        engine.run(DuckDbDialect.setVariable(WORLD, bit));
+        engine.setVariable(WORLD, bit);
         engine.run("INSERT INTO " + results + " " + inWorld(reached.apply(bit), bit));
       }
     } finally {
@@ -294,8 +302,7 @@ final class LocalSource extends Source {
     }
     warnNotExpanded(
         view,
-        view.origin()
-            .flatMap(RemoteTable::otherRows)
+        view.otherRows()
             .orElse("is materialised, or has a definition that is hidden or that DuckDB refuses"));
     return false;
   }

@@ -11,41 +11,45 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.collect.Streams;
-import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.engine.Environment;
-import dev.sunstone.engine.Login;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Database;
+import dev.sunstone.catalog.Dataset;
+import dev.sunstone.catalog.ModelView;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Environment;
+import dev.sunstone.connector.Login;
+import dev.sunstone.frontend.text.ReadOnlySql;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.TextFile;
-import dev.sunstone.sql.ReadOnlySql;
-import dev.sunstone.sql.Tokens;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Calcite model file: its schemas, its views and its default schema. */
 final class ModelFile {
   private final Path file;
-  private final Supplier<DuckDbEngine> engine;
+  private final Folders folders;
   private final Function<Login, Database> connect;
   private final Warnings warnings;
   private String content = "";
 
-  ModelFile(
-      Path file,
-      Supplier<DuckDbEngine> engine,
-      Function<Login, Database> connect,
-      Warnings warnings) {
+  /** Opens a folder of files as a schema. */
+  interface Folders {
+    List<Table> open(Path folder, String schema, Place named);
+  }
+
+  ModelFile(Path file, Folders folders, Function<Login, Database> connect, Warnings warnings) {
     this.file = file;
-    this.engine = engine;
+    this.folders = folders;
     this.connect = connect;
     this.warnings = warnings;
   }
@@ -137,13 +141,7 @@ final class ModelFile {
         .value()
         .matches("org\\.apache\\.calcite\\.adapter\\.(file\\.File|csv\\.Csv)SchemaFactory")) {
       Text directory = Environment.expand(required(schema.path("operand"), "directory"));
-      return List.copyOf(
-          FileTable.inFolder(
-              file.resolveSibling(directory.value()),
-              name,
-              directory.place(),
-              engine.get(),
-              warnings));
+      return folders.open(file.resolveSibling(directory.value()), name, directory.place());
     }
     ObjectNode model = JsonNodeFactory.instance.objectNode().put("version", "1.0");
     model.putArray("schemas").add(schema.<ObjectNode>deepCopy().<JsonNode>without("tables"));
@@ -210,6 +208,6 @@ final class ModelFile {
 
   /** The first line that holds the value. */
   private Place place(String value) {
-    return new Place(file.toString(), Tokens.line(content, Math.max(0, content.indexOf(value))));
+    return new Place(file.toString(), SqlText.line(content, Math.max(0, content.indexOf(value))));
   }
 }

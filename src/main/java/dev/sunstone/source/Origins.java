@@ -1,19 +1,29 @@
 package dev.sunstone.source;
 
 import com.google.common.collect.Iterables;
-import dev.sunstone.engine.Activity;
-import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.engine.Environment;
-import dev.sunstone.engine.Login;
-import dev.sunstone.engine.Session;
-import dev.sunstone.engine.Vendor;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Database;
+import dev.sunstone.catalog.LocalConnector;
+import dev.sunstone.catalog.RemoteDatabase;
+import dev.sunstone.catalog.RemoteSql;
+import dev.sunstone.catalog.Rules;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Connectors;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Environment;
+import dev.sunstone.connector.Listing;
+import dev.sunstone.connector.Login;
+import dev.sunstone.connector.Session;
+import dev.sunstone.connector.Vendor;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.SourceSpec;
-import dev.sunstone.sql.Parameters;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,13 +38,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens what a source names: a folder, a database, or the databases of a model file. */
 final class Origins implements AutoCloseable {
-  private static final String DUCKDB_URL = "jdbc:duckdb:";
+  private static final List<LocalConnector> LOCAL = Connectors.all(LocalConnector.class);
 
   private final Activity activity;
   private final Parameters parameters;
   private final Warnings warnings;
   private final Map<Login, Database> databases = new LinkedHashMap<>();
-  private @Nullable DuckDbEngine embedded;
+  private @Nullable EmbeddedEngine embedded;
   private boolean isModel;
 
   Origins(Activity activity, Parameters parameters, Warnings warnings) {
@@ -45,7 +55,7 @@ final class Origins implements AutoCloseable {
 
   Catalog open(SourceSpec spec) {
     if (spec.location().value().isEmpty()) {
-      return new Catalog(List.of(), FileTable.SCHEMA);
+      return new Catalog(List.of(), Listing.NO_SCHEMA);
     }
     Text location = Environment.expand(spec.location());
     Catalog catalog;
@@ -53,12 +63,11 @@ final class Origins implements AutoCloseable {
       Session session = Session.borrow(spec.connections(), location.place(), activity);
       Database database = new RemoteDatabase(session, this::embedded);
       databases.put(session.login(), database);
-      catalog = wholeDatabase(database, false);
+      catalog = wholeDatabase(database);
     } else if (location.value().startsWith("jdbc:")) {
       catalog =
           wholeDatabase(
-              connect(Login.of(location, spec.base(), spec.user(), spec.password(), null)),
-              Vendor.of(location.value()) == Vendor.SPARK);
+              connect(Login.of(location, spec.base(), spec.user(), spec.password(), null)));
     } else {
       catalog = path(spec.base(), location);
     }
@@ -78,9 +87,9 @@ final class Origins implements AutoCloseable {
     return parameters;
   }
 
-  DuckDbEngine embedded() {
+  EmbeddedEngine embedded() {
     if (embedded == null) {
-      embedded = new DuckDbEngine(activity, parameters);
+      embedded = EmbeddedEngine.provider().start(activity, parameters);
     }
     return embedded;
   }
@@ -89,14 +98,14 @@ final class Origins implements AutoCloseable {
   Optional<RemoteDatabase> onlyDatabase(Catalog catalog) {
     return databases.size() == 1
             && Iterables.getOnlyElement(databases.values()) instanceof RemoteDatabase remote
-            && catalog.tables().stream().noneMatch(FileTable.class::isInstance)
+            && catalog.tables().stream().noneMatch(Table::isFile)
         ? Optional.of(remote)
         : Optional.empty();
   }
 
   /** Gives the embedded engine the catalogue's schemas, and the rules of the first database. */
   void imitate(Catalog catalog) {
-    DuckDbEngine engine = embedded();
+    EmbeddedEngine engine = embedded();
 
     String home =
         isModel || databases.isEmpty()
@@ -143,13 +152,12 @@ final class Origins implements AutoCloseable {
   @Override
   public void close() {
     databases.values().forEach(Database::close);
-    Optional.ofNullable(embedded).ifPresent(DuckDbEngine::close);
+    Optional.ofNullable(embedded).ifPresent(EmbeddedEngine::close);
   }
 
   /** A write between two statements would look like a distortion. */
   private void warnIfUnsteady() {
-    List<Login> remote =
-        databases.keySet().stream().filter(login -> !login.url().startsWith(DUCKDB_URL)).toList();
+    List<Login> remote = List.copyOf(databases.keySet());
     remote.stream()
         .filter(login -> !Vendor.of(login.url()).hasSnapshots())
         .forEach(
@@ -169,7 +177,8 @@ final class Origins implements AutoCloseable {
     }
   }
 
-  private static Catalog wholeDatabase(Database database, boolean isCluster) {
+  private static Catalog wholeDatabase(Database database) {
+    boolean isCluster = database.listsSlowly();
     List<Table> tables = new ArrayList<>();
     String home = database.defaultSchema();
 
@@ -192,14 +201,12 @@ final class Origins implements AutoCloseable {
     }
     Path path = base.resolve(location.value());
     if (Files.isDirectory(path)) {
-      return new Catalog(
-          FileTable.inFolder(path, FileTable.SCHEMA, location.place(), embedded(), warnings),
-          FileTable.SCHEMA);
+      return new Catalog(folder(path, Listing.NO_SCHEMA, location.place()), Listing.NO_SCHEMA);
     }
     if (Files.exists(path)
         && path.toString().toLowerCase(Locale.ROOT).matches(".*\\.(json|ya?ml)")) {
       isModel = true;
-      return new ModelFile(path, this::embedded, this::connect, warnings).read(location.place());
+      return new ModelFile(path, this::folder, this::connect, warnings).read(location.place());
     }
     throw Problem.input(
         location.place(),
@@ -215,11 +222,22 @@ final class Origins implements AutoCloseable {
             Problem.at(
                 login.place(),
                 () ->
-                    login.url().startsWith(DUCKDB_URL)
-                        ? new AttachedDatabase(
-                            embedded(),
-                            login.url().substring(DUCKDB_URL.length()),
-                            databases.size())
-                        : new RemoteDatabase(Session.open(login, activity), this::embedded)));
+                    LOCAL.stream()
+                        .flatMap(
+                            local ->
+                                local
+                                    .attach(login.url(), databases.size(), this::embedded)
+                                    .stream())
+                        .findFirst()
+                        .orElseGet(
+                            () ->
+                                new RemoteDatabase(
+                                    Session.open(login, activity), this::embedded))));
+  }
+
+  private List<Table> folder(Path path, String schema, Place named) {
+    return LOCAL.stream()
+        .flatMap(local -> local.inFolder(path, schema, named, embedded(), warnings).stream())
+        .toList();
   }
 }

@@ -1,6 +1,9 @@
 package dev.sunstone.source;
 
 import com.google.common.collect.Sets;
+import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.Reads;
+import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;

@@ -1,9 +1,11 @@
 package dev.sunstone.source;
 
 import com.google.common.graph.Traverser;
-import dev.sunstone.engine.Engine;
-import dev.sunstone.engine.Session;
-import dev.sunstone.engine.Vendor;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.ModelView;
+import dev.sunstone.catalog.RemoteTable;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Session;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -24,11 +26,6 @@ import java.util.stream.Stream;
 
 /** Sees to it that a run reads one state of its remote tables, or says that it cannot. */
 record Snapshots(Catalog catalog, Warnings warnings) {
-  private static final String WITHOUT_TRANSACTIONS =
-      """
-      SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e USING (engine)
-      WHERE t.table_schema = ? AND t.table_name = ? AND e.transactions <> 'YES'\
-      """;
 
   /** Takes the product's inputs, and the SQL of a port. */
   void hold(Product product, Map<Table, Input> inputs, Function<Output, Text> sql) {
@@ -43,21 +40,21 @@ record Snapshots(Catalog catalog, Warnings warnings) {
                 add(read, () -> catalog.readBy(sql.apply(port).value(), catalog.defaultSchema())));
     Optional.ofNullable(product.staging()).ifPresent(staging -> add(read, () -> staged(staging)));
     read.stream()
-        .flatMap(table -> table.origin().stream())
+        .flatMap(table -> RemoteTable.of(table).stream())
         .collect(
             Collectors.groupingBy(
                 RemoteTable::database,
                 LinkedHashMap::new,
                 Collectors.mapping(RemoteTable::ownName, Collectors.toList())))
-        .forEach((database, tables) -> database.session().holdSteady(tables));
-    if (read.stream().anyMatch(table -> isOfMariaDb(table) || table instanceof ModelView)) {
+        .forEach((database, tables) -> database.vendor().holdSteady(database.session(), tables));
+    if (read.stream().anyMatch(table -> mayBeUnversioned(table) || table instanceof ModelView)) {
       Traverser.forGraph(this::tablesOfView).breadthFirst(read).forEach(this::warnIfUnversioned);
     }
   }
 
   /** A table that was not known at the start, such as one in a function, may have been missed. */
   static void requireHeld(Session session) {
-    List<String> replaced = session.replacedTables();
+    List<String> replaced = session.vendor().replacedTables(session);
     if (!replaced.isEmpty()) {
       throw Problem.of(
           Problem.Kind.SOURCE,
@@ -79,22 +76,19 @@ record Snapshots(Catalog catalog, Warnings warnings) {
   }
 
   private List<Table> tablesOfView(Table table) {
-    return isOfMariaDb(table) || table instanceof ModelView
+    return mayBeUnversioned(table) || table instanceof ModelView
         ? table.definition().map(view -> catalog.readBy(view, table.home())).orElse(List.of())
         : List.of();
   }
 
   private void warnIfUnversioned(Table table) {
-    if (isOfMariaDb(table)) {
-      RemoteTable remote = table.origin().orElseThrow();
+    if (mayBeUnversioned(table)) {
+      RemoteTable remote = RemoteTable.of(table).orElseThrow();
       remote
           .database()
-          .session()
-          .read(
-              WITHOUT_TRANSACTIONS,
-              List.of(remote.ownSchema(), remote.toString()),
-              rows -> Engine.all(rows, row -> row.getString(1)))
-          .forEach(
+          .vendor()
+          .unversionedStorage(remote.database().session(), remote.ownSchema(), remote.toString())
+          .ifPresent(
               engine ->
                   warnings.add(
                       "no-snapshot",
@@ -103,10 +97,9 @@ record Snapshots(Catalog catalog, Warnings warnings) {
     }
   }
 
-  private static boolean isOfMariaDb(Table table) {
-    return table
-        .origin()
-        .filter(remote -> remote.database().vendor() == Vendor.MARIADB)
+  private static boolean mayBeUnversioned(Table table) {
+    return RemoteTable.of(table)
+        .filter(remote -> remote.database().vendor().hasUnversionedTables())
         .isPresent();
   }
 

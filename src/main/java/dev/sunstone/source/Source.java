@@ -2,13 +2,23 @@ package dev.sunstone.source;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
-import dev.sunstone.engine.Activity;
-import dev.sunstone.engine.Column;
-import dev.sunstone.engine.Confinement;
-import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.engine.Engine;
-import dev.sunstone.engine.RemoteEngine;
-import dev.sunstone.engine.Session;
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.Reads;
+import dev.sunstone.catalog.RemoteTable;
+import dev.sunstone.catalog.SqlFault;
+import dev.sunstone.catalog.Staged;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Session;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.ClientSql;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -16,12 +26,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
-import dev.sunstone.sql.CaseTwins;
-import dev.sunstone.sql.Parameters;
-import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.TableNames;
-import dev.sunstone.sql.Tokens;
-import java.nio.file.Path;
+import dev.sunstone.syntax.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,7 +40,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
@@ -86,7 +90,9 @@ public abstract class Source implements AutoCloseable {
               .onlyDatabase(catalog)
               .<Source>flatMap(
                   database ->
-                      RemoteEngine.in(database.session(), parameters, now)
+                      database
+                          .vendor()
+                          .engine(database.session(), parameters, now)
                           .map(
                               engine ->
                                   new InPlaceSource(
@@ -108,7 +114,7 @@ public abstract class Source implements AutoCloseable {
   public abstract Engine engine();
 
   /** The embedded engine, which is started if the source has not needed it. */
-  public final DuckDbEngine embedded() {
+  public final EmbeddedEngine embedded() {
     return origins.embedded();
   }
 
@@ -234,7 +240,7 @@ public abstract class Source implements AutoCloseable {
    * The columns that the SQL names and the source compares unlike the engine, each with its rule.
    */
   public final List<String> ownComparisons(Table table, String sql) {
-    Set<String> named = Tokens.names(sql);
+    Set<String> named = SqlText.names(sql);
     List<String> names = Column.names(table.columns());
     return Util.range(names.size()).stream()
         .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
@@ -344,17 +350,14 @@ public abstract class Source implements AutoCloseable {
         if (!inputs.containsKey(read)) {
           inputs.forEach(
               (input, declared) -> {
-                if (!declared.checks().isEmpty()
-                    && read.origin()
-                        .flatMap(own -> input.origin().filter(own::sharesRowsWith))
-                        .isPresent()) {
+                if (!declared.checks().isEmpty() && read.sharesRowsWith(input)) {
                   warnings.add(
                       "rows-under-two-names",
                       "Table %s shares rows with %s, but flags on %2$s do not reach its readers. Select from %2$s, or put the checks on %1$s."
                           .formatted(read, input));
                 }
               });
-        } else if (read.origin().filter(RemoteTable::hasHeirs).isPresent()
+        } else if (RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
             && TableNames.followsOnly(sql, read.toString())) {
           throw Problem.input(
               query.place(),
@@ -371,13 +374,8 @@ public abstract class Source implements AutoCloseable {
   }
 
   private Set<String> confine() {
-    return Confinement.apply(
-        engine(),
-        catalog.tables().stream()
-            .flatMap(
-                table ->
-                    table instanceof FileTable file ? file.files().stream() : Stream.<Path>empty())
-            .toList());
+    return engine()
+        .confine(catalog.tables().stream().flatMap(table -> table.files().stream()).toList());
   }
 
   private void declare(Text name, Input input) {

@@ -1,4 +1,4 @@
-/** The tables that a product reads: files, databases and models, copied or read in place. */
+/** Opens the source of a product, and puts its rows before an engine: copied, or in place. */
 @NullMarked
 package dev.sunstone.source;
 

@@ -1,6 +1,5 @@
 package dev.sunstone.syntax;
 
-import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.sunstone.bench;
 
-import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Server;
+import dev.sunstone.syntax.Sql;
 import dev.sunstone.tpch.Fault;
 import dev.sunstone.tpch.Tpch;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.sunstone.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sunstone.assess.Figures;
+import dev.sunstone.analysis.assess.Figures;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.tpch.Fault;

@@ -3,7 +3,7 @@ package dev.sunstone.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import dev.sunstone.tpch.Tpch;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -53,7 +53,8 @@ class DemoTest {
     Path folder = Path.of("models/library");
     Map<Path, String> before = Folder.contents(folder);
     Cli run = Cli.json("assess", folder.resolve("product.yaml"));
-    // Loan 6 looks overdue. Six other dates lie after its `lent_on`, and three of them after the
+    // BorrowedConnection 6 looks overdue. Six other dates lie after its `lent_on`, and three of
+    // them after the
     // day.
     assertThat(Cli.counts(run.ports().get("overdue")))
         .containsExactly(new double[] {3.5, 0, 0, 0.5}, within(1e-9));

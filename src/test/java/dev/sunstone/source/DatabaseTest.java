@@ -1,6 +1,5 @@
 package dev.sunstone.source;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +59,8 @@ class DatabaseTest {
     Path product = product(kind, "dirty");
     Map<Path, String> before = Folder.contents(path);
     Cli run = Cli.json("assess", product);
-assertThat(warnings(kind, run.err())).isEmpty(); assertThat(run.flagged().values()).containsExactly(1L, 1L, 1L);
+    assertThat(warnings(kind, run.err())).isEmpty();
+    assertThat(run.flagged().values()).containsExactly(1L, 1L, 1L);
     assertThat(Cli.counts(run.ports().get("dear"))).containsExactly(2, 0, 0.5, 0);
     assertThat(run.ports().get("dear").get("key").toString()).isEqualToIgnoringCase("[\"id\"]");
     assertThat(Cli.counts(run.ports().get("towns"))).containsExactly(0, 1, 0, 1);
@@ -221,8 +222,9 @@ assertThat(warnings(kind, run.err())).isEmpty(); assertThat(run.flagged().values
     return urls.get(name);
   }
 
-/** MariaDB's towns have a collation, which drawn ones lack. */
-private static Stream<String> warnings(String kind, String err) {
- return err.lines().filter(line -> !(kind.equals("mariadb") && line.contains("values drawn for shops.town")));
-}
+  /** MariaDB's towns have a collation, which drawn ones lack. */
+  private static Stream<String> warnings(String kind, String err) {
+    return err.lines()
+        .filter(line -> !(kind.equals("mariadb") && line.contains("values drawn for shops.town")));
+  }
 }

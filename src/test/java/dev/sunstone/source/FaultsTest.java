@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sunstone.engine.Activity;
-import dev.sunstone.engine.DuckDbEngine;
-import dev.sunstone.sql.Parameters;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Launcher;
@@ -144,7 +144,7 @@ class FaultsTest {
   void aFullDisk() {
     new Folder(path).table("t", "n", "1");
     expect("data", "SELECT 1", 3, "No space left", "--output", "/dev/full");
-    try (DuckDbEngine engine = new DuckDbEngine(new Activity(), Parameters.NONE)) {
+    try (EmbeddedEngine engine = EmbeddedEngine.provider().start(new Activity(), Parameters.NONE)) {
       assertThatThrownBy(() -> engine.run("COPY (SELECT 1) TO '/dev/full' (USE_TMP_FILE false)"))
           .hasMessageContaining("point TMPDIR at another disk");
     }

@@ -80,6 +80,16 @@ class InPlaceTest {
   }
 
   @Test
+  void aTraceShowsThePassesAndTheStatementsAndNoPassword() {
+    Cli run = inPostgres(INPUT, "--sql", "SELECT sum(amount) AS total FROM shop.sales", "--trace");
+    assertThat(Cli.counts(run.port())).containsExactly(0, 1, 0, 0);
+    assertThat(run.err())
+        .contains("-- pass convert on port", "-- lower port", "WITH")
+        .containsPattern("(?m)^-- .*statement.* [0-9.,]+ m?s")
+        .doesNotContain(Server.password());
+  }
+
+  @Test
   void aFunctionThatReadsAFlaggedTableIsRefused() {
     assertThat(inPostgres(INPUT, "--sql", "SELECT total()").err())
         .contains("`total` may read a flagged table");
@@ -219,10 +229,12 @@ class InPlaceTest {
     assertThat(Cli.counts(run.ports().get("carried"))).containsExactly(1, 1, 0, 0);
     assertThat(Cli.counts(run.ports().get("unplanned"))).containsExactly(11, 0, 4, 0);
     assertThat(Cli.counts(run.ports().get("exploded"))).containsExactly(11, 0, 4, 0);
-assertThat(Cli.counts(run.ports().get("partly"))).containsExactly(10, 0, 5, 0);
-assertThat(run.tree().findValuesAsText("method")).containsExactly("worlds", "worlds", "worlds", "rerun", "worlds");
+    assertThat(Cli.counts(run.ports().get("partly"))).containsExactly(10, 0, 5, 0);
+    assertThat(run.tree().findValuesAsText("method"))
+        .containsExactly("worlds", "worlds", "worlds", "rerun", "worlds");
     assertThat(run.warnings())
-        .containsExactlyInAnyOrder("no-snapshot", "key-not-inferred", "fell-to-rerun", "fell-to-rerun");
+        .containsExactlyInAnyOrder(
+            "no-snapshot", "key-not-inferred", "fell-to-rerun", "fell-to-rerun");
   }
 
   private static double[] numbers(String counts) {

@@ -119,7 +119,13 @@ class PostgresLimitsTest {
         Cli.run(
             "explain",
             new Folder(path).product(database.readerUrl(), INPUT),
-            "--operators", "--method", "worlds", "--worlds", 2, "--sql", "SELECT t.id FROM (SELECT id FROM t WHERE trip(id) GROUP BY id) ids JOIN t ON t.id ="
+            "--operators",
+            "--method",
+            "worlds",
+            "--worlds",
+            2,
+            "--sql",
+            "SELECT t.id FROM (SELECT id FROM t WHERE trip(id) GROUP BY id) ids JOIN t ON t.id ="
                 + " ids.id WHERE ids.id = 3 AND n > 1");
 
     assertThat(run.out() + run.err()).contains(message);

@@ -1,7 +1,7 @@
 package dev.sunstone.support;
 
 import com.google.common.hash.Hashing;
-import dev.sunstone.engine.Engine;
+import dev.sunstone.connector.Engine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package dev.sunstone.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sunstone.engine.Activity;
-import dev.sunstone.engine.Engine;
-import dev.sunstone.engine.Login;
-import dev.sunstone.engine.Session;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Login;
+import dev.sunstone.connector.Session;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import java.nio.file.Path;

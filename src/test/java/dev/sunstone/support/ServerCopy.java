@@ -1,12 +1,12 @@
 package dev.sunstone.support;
 
-import dev.sunstone.engine.Activity;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.source.Source;
-import dev.sunstone.source.Table;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.syntax.Sql;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
-import dev.sunstone.sql.Tokens;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
@@ -96,7 +96,7 @@ public record Tpch(Path file, List<Fault> faults, int oneIn) {
 
   /** The tables that a query reads, itself or through its view. */
   public static List<String> tables(int number) {
-    Set<String> names = Tokens.names(String.join("\n", statements(number)));
+    Set<String> names = SqlText.names(String.join("\n", statements(number)));
     return KEYS.keySet().stream().filter(names::contains).sorted().toList();
   }
 

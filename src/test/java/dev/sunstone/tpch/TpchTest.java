@@ -3,9 +3,9 @@ package dev.sunstone.tpch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sunstone.eval.worlds.ObservedWorld;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
-import dev.sunstone.worlds.ObservedWorld;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
 import java.sql.SQLException;

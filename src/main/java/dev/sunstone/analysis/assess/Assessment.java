@@ -1,0 +1,57 @@
+package dev.sunstone.analysis.assess;
+
+import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.problem.Warning;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The result of {@code assess}, {@code explain} or {@code audit}. */
+public record Assessment(
+    Kind kind,
+    String product,
+    @Nullable Double quality,
+    @Nullable Interval interval,
+    String prior,
+    long seed,
+    @Nullable Integer worlds,
+    List<CheckCount> checks,
+    List<ColumnPrior> priors,
+    List<PortResult> ports,
+    List<Warning> warnings) {
+
+  public Assessment withWarnings(List<Warning> all) {
+    return new Assessment(
+        kind, product, quality, interval, prior, seed, worlds, checks, priors, ports, all);
+  }
+
+  public Assessment withPlans(UnaryOperator<PlanNode> change) {
+    return new Assessment(
+        kind,
+        product,
+        quality,
+        interval,
+        prior,
+        seed,
+        worlds,
+        checks,
+        priors,
+        ports.stream().map(port -> port.withPlan(change)).toList(),
+        warnings);
+  }
+
+  /** Says so if the product's quality is below a gate. */
+  public Optional<String> breach(@Nullable Double failUnder) {
+    return Figures.shortfall(product, quality, "--fail-under", failUnder);
+  }
+
+  /** What the numbers are. */
+  public enum Kind {
+    ESTIMATE,
+    AUDIT,
+    /** There are none: the plans were built but not run. */
+    PLAN_ONLY
+  }
+}

@@ -1,0 +1,109 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.collect.Streams;
+import dev.sunstone.catalog.Staged;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.eval.compare.Comparison;
+import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.eval.compare.Tally;
+import dev.sunstone.plan.OpenChoices;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Runs one port's own SQL on the observed inputs and on a clean copy, and compares the results. */
+public record Audit(Run run, Source clean, Output output) {
+
+  public PortResult result(double weight) {
+    EmbeddedEngine engine = run.source().embedded();
+    Text text = run.source().sql(output);
+    Staged observed = run.source().result(text);
+    Staged reference;
+    try {
+      reference = clean.result(text);
+    } catch (Problem problem) {
+      throw Problem.of(problem.kind(), "on the reference: " + problem.getMessage(), problem);
+    }
+    String copied =
+        clean
+            .embedded()
+            .copyTo(
+                engine,
+                "SELECT "
+                    + Sql.list(aligned(observed.columns(), reference.columns()))
+                    + " FROM "
+                    + reference.table());
+    clean.embedded().drop(reference.table());
+    // A clean file may be detected as whole numbers where the dirty one has a fraction.
+    List<Column> common =
+        engine.describe("SELECT * FROM " + observed.table() + " UNION ALL SELECT * FROM " + copied);
+    List<Column> columns =
+        Streams.zip(
+                observed.columns().stream(),
+                common.stream(),
+                (own, both) -> new Column(own.name(), both.type()))
+            .toList();
+    PortQuery query = new PortQuery(run, output, columns);
+    Shape shape = query.shape();
+    Tally tally = Comparison.of(engine, shape, observed.table(), copied);
+    engine.drop(copied);
+    engine.drop(observed.table());
+    Cautions cautions = new Cautions(run, query, shape);
+    OpenChoices.in(query.plan()).ifPresent(choice -> cautions.openChoice(choice, "`audit`"));
+    cautions.aboutVolatility();
+    cautions.aboutComparison(tally);
+    warnOfRetyping(observed.columns(), reference.columns());
+    return new PortResult(
+        output.name(),
+        weight,
+        shape.keyNames(),
+        Measurement.of("audit", "a clean copy was given", shape, tally, false),
+        null);
+  }
+
+  /**
+   * The reference's columns in the observed order, which differs if a file's does under SELECT *.
+   */
+  private List<String> aligned(List<Column> observed, List<Column> reference) {
+    List<String> wanted = Sql.map(observed, column -> column.name().toLowerCase(Locale.ROOT));
+    List<String> given = Sql.map(reference, column -> column.name().toLowerCase(Locale.ROOT));
+    if (Set.copyOf(wanted).size() == given.size() && given.containsAll(wanted)) {
+      return Sql.map(wanted, name -> Sql.column(given.indexOf(name)));
+    }
+    if (wanted.size() != given.size()) {
+      throw Problem.input(
+          output.sql().place(),
+          "the port has the columns (%s), but (%s) on the reference. Give both copies the same columns."
+              .formatted(Sql.list(wanted), Sql.list(given)));
+    }
+    return Sql.columns(given.size());
+  }
+
+  private void warnOfRetyping(List<Column> observed, List<Column> reference) {
+    for (Column own : observed) {
+      reference.stream()
+          .filter(other -> other.name().equalsIgnoreCase(own.name()))
+          .filter(
+              other -> other.type().equals(ColumnType.TEXT) != own.type().equals(ColumnType.TEXT))
+          .findFirst()
+          .ifPresent(
+              other ->
+                  run.warnings()
+                      .add(
+                          "types-differ",
+                          "Port %s: column %s is %s, but %s on the reference, so it is compared as text. Declare its type under `types`."
+                              .formatted(
+                                  output.name(),
+                                  own.name(),
+                                  own.type().sql(),
+                                  other.type().sql())));
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.eval.WorldSource;
+import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.eval.repairs.Repairs;
+import dev.sunstone.eval.rerun.Rerun;
+import dev.sunstone.eval.worlds.Sharing;
+import dev.sunstone.eval.worlds.Worlds;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Port;
+import dev.sunstone.plan.ProductPlan;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+
+/** One estimate of a product: its checks first, and then each port in turn. */
+public final class Estimation {
+  private static final double MOSTLY = 0.5;
+
+  private final Run run;
+  private final Settings settings;
+  private final Progress progress;
+  private final Supplier<Estimator.Samplers> samplers = Suppliers.memoize(this::newSamplers);
+
+  private final List<PortQuery> prepared = new ArrayList<>();
+  private final boolean explains;
+
+  /** Takes whether the inner nodes will be counted too. */
+  public Estimation(Run run, Settings settings, Progress progress, boolean explains) {
+    this.explains = explains;
+    this.run = run;
+    this.settings = settings;
+    this.progress = progress;
+  }
+
+  /** Takes what else is to be done with each port, which may give it a plan to show. */
+  public Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) {
+    return run(output -> new PortQuery(run, output, null), further);
+  }
+
+  public Assessment run(
+      Function<Output, PortQuery> plan, Function<EstimatedPort, Optional<PlanNode>> further) {
+    Product product = run.product();
+    // Planning every port first lets one pass over a table keep all the columns that they read.
+
+    List<Supplier<PortQuery>> queries =
+        product.outputs().stream().map(output -> prepare(() -> plan.apply(output))).toList();
+    run.copy(prepared);
+    progress.at("checks", 0);
+    List<CheckCount> checks = run.checkCounts();
+    warnOfWeakGround();
+    int worlds = samplers.get().count();
+    List<PortResult> ports = new ArrayList<>();
+    for (Output output : product.outputs()) {
+      int done = ports.size();
+      IntConsumer within =
+          repairs ->
+              progress.at(
+                  output.name(), (done + 1 + (double) repairs / worlds) / (queries.size() + 1));
+      within.accept(0);
+      ports.add(
+          run.guarded(
+              output,
+              weight -> {
+                EstimatedPort port = estimate(queries.get(done).get(), within);
+                return new PortResult(
+                    output.name(),
+                    weight,
+                    port.shape().keyNames(),
+                    port.measurement(),
+                    further.apply(port).orElse(null));
+              }));
+    }
+    // After a port has lost the connection, nothing more can be asked.
+    if (ports.stream()
+        .noneMatch(port -> port.error() != null && port.error().kind() == Problem.Kind.SOURCE)) {
+      run.labels().inputs().forEach(table -> table.warnOfGuesses(run.warnings()));
+      new InputFilters(run).warnOfFlags();
+    }
+    return new Assessment(
+        Assessment.Kind.ESTIMATE,
+        product.name(),
+        ProductQuality.of(ports),
+        ProductQuality.interval(ports),
+        product.prior().toString(),
+        settings.seed(),
+        worlds,
+        checks,
+        run.priors(),
+        ports,
+        run.warnings().list());
+  }
+
+  public EstimatedPort estimate(PortQuery query, IntConsumer within) {
+    Shape shape = query.shape();
+    Port plan = new Port(samplers.get().plan().of(query.definition()), query.name(), shape);
+    Measurement measurement =
+        new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method());
+    return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
+  }
+
+  private Estimator.Samplers newSamplers() {
+    int worlds =
+        settings.worldsFor(
+            run.labels().inputs().stream().mapToLong(LabelledTable::flaggedCells).sum());
+    WorldSource repairs = new Repairs(run.engine(), settings.seed(), worlds);
+    ProductPlan plan = new ProductPlan(run.labels(), repairs);
+    Sharing sharing =
+        Sharing.of(plan.graph(prepared.stream().map(PortQuery::definition).toList()), explains);
+    return new Estimator.Samplers(
+        plan,
+        new Worlds(run.source(), repairs, worlds, sharing),
+        new Rerun(run.source(), repairs, worlds),
+        worlds);
+  }
+
+  /** A port that cannot be prepared fails in its turn. */
+  private Supplier<PortQuery> prepare(Supplier<PortQuery> plan) {
+    try {
+      PortQuery query = plan.get();
+      prepared.add(query);
+      return () -> query;
+    } catch (Problem problem) {
+      return () -> {
+        throw problem;
+      };
+    }
+  }
+
+  private void warnOfWeakGround() {
+    if (run.checks().stream().allMatch(check -> check.count().isEmpty())) {
+      run.warnings()
+          .add(
+              "no-checks",
+              "The product has no checks, so nothing is flagged and every port looks perfect. Add"
+                  + " `checks` under `inputs`.");
+    }
+    for (LabelledTable table : run.labels().inputs()) {
+
+      for (int column = 0; column < table.columns().size(); column++) {
+        long flagged = table.flaggedCells(column);
+        if (flagged > 0 && flagged > MOSTLY * table.rowCount()) {
+          run.warnings()
+              .add(
+                  "mostly-flagged",
+                  "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"
+                      .formatted(
+                          Figures.percent((double) flagged / table.rowCount()),
+                          new InputColumn(table, column)));
+        }
+      }
+    }
+  }
+}

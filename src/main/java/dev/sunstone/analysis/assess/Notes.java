@@ -1,0 +1,264 @@
+package dev.sunstone.analysis.assess;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.plan.Aggregation;
+import dev.sunstone.plan.Attribute;
+import dev.sunstone.plan.Collapse;
+import dev.sunstone.plan.CrossProduct;
+import dev.sunstone.plan.DropAttribute;
+import dev.sunstone.plan.FilterBoolean;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Limit;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.Windowing;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import org.apache.calcite.rel.core.JoinRelType;
+
+/** The sentence on how a node changes the counts that it is given. */
+public record Notes(
+    TrackedRel node, Counts counts, Function<TrackedRel, Optional<Counts>> countsOf) {
+  private static final double NOTICEABLE = 1e-6;
+  private static final double NOTICEABLE_FACTOR = 1.2;
+
+  public Optional<String> sentence() {
+    if (node instanceof Scan scan) {
+      return scan(scan);
+    }
+    if (node.children().isEmpty() || node instanceof Opaque) {
+      return Optional.empty();
+    }
+    TrackedRel from = node instanceof Collapse collapse ? collapse.outer() : node.input();
+    if (node instanceof OuterJoin join && join.type() == JoinRelType.RIGHT) {
+      from = join.right();
+    }
+    return countsOf
+        .apply(from)
+        .filter(in -> node instanceof OuterJoin || changes(in))
+        .map(this::sentence)
+        .filter(s -> !s.isEmpty());
+  }
+
+  private String sentence(Counts in) {
+    if (node instanceof FilterBoolean filter) {
+      return filter(filter, in)
+          + (filter.base() instanceof CrossProduct product ? multiplied(product) : "");
+    } else if (node instanceof DropAttribute drop) {
+      List<Attribute> own = drop.dropped().stream().filter(a -> !a.name().startsWith("(")).toList();
+      return rows(in.different() - counts.different())
+          + " right again: nothing above shows the flagged "
+          + flagged(own.isEmpty() ? drop.dropped() : own);
+    } else if (node instanceof CrossProduct) {
+      return "Pairs every row with every other: "
+          + Figures.count(counts.observed())
+          + " pairs, each as right as its two rows";
+    } else if (node instanceof Collapse collapse) {
+      return "Keeps %s of %s, those with %s match%s"
+          .formatted(
+              Figures.count(counts.observed()),
+              rows(in.observed()),
+              collapse.negated() ? "no" : "a",
+              damage(in));
+    } else if (node instanceof OuterJoin join) {
+      String sentence = outerJoin(join, in);
+      return sentence.isEmpty() ? "" : sentence + multiplied(join);
+    } else if (node instanceof Aggregation) {
+      return aggregation(in);
+    } else if (node instanceof Windowing) {
+      return "%s wrong: a flagged row changes the result for others in its partition"
+          .formatted(Figures.count(counts.different() - in.different(), "more row"));
+    } else if (node instanceof Limit) {
+      return "Keeps %s of %s%s"
+          .formatted(
+              Figures.count(counts.observed()),
+              rows(in.observed()),
+              counts.extra() > NOTICEABLE
+                  ? ", and " + Figures.count(counts.extra()) + " of them hold another row's place"
+                  : "");
+    } else if (node instanceof Port port) {
+      return port(port, in);
+    }
+    return "Gives %s from its inputs, with %s wrong, %s missing and %s spurious"
+        .formatted(
+            rows(counts.observed()),
+            Figures.count(counts.different()),
+            Figures.count(counts.missed()),
+            Figures.count(counts.extra()));
+  }
+
+  private Optional<String> scan(Scan scan) {
+    List<String> parts = new ArrayList<>();
+    if (counts.different() > NOTICEABLE) {
+      parts.add(rows(counts.different()) + " with a flagged " + flagged(scan.attributes()));
+    }
+    if (counts.extra() > NOTICEABLE) {
+      parts.add(rows(counts.extra()) + " repeating another's key");
+    }
+    return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(", and ", parts));
+  }
+
+  /**
+   * The difference from the input is the number of rows lost here only if none was missing before.
+   */
+  private String filter(FilterBoolean filter, Counts in) {
+    boolean isJoin = filter.base() instanceof CrossProduct;
+    String kept =
+        "Keeps %s of %s"
+            .formatted(
+                Figures.count(counts.observed()),
+                isJoin ? Figures.count(in.observed()) + " pairs" : rows(in.observed()));
+    Attribute test = filter.decidingAttributes().get(0);
+    if (!test.flagged() || counts.missed() + counts.extra() < NOTICEABLE) {
+      return kept;
+    }
+    String condition = "`" + filter.detail() + "`";
+    String cause =
+        " on a flagged "
+            + (test.sources().isEmpty()
+                ? "count"
+                : test.sources().stream()
+                    .map(InputColumn::name)
+                    .distinct()
+                    .collect(joining(" or ")));
+    if (in.missed() + in.extra() > NOTICEABLE) {
+      return "%s now missing and %s spurious: %s can be wrong%s"
+          .formatted(rows(counts.missed()), Figures.count(counts.extra()), condition, cause);
+    }
+    if (counts.extra() < NOTICEABLE) {
+      return "%s lost: %s is false%s".formatted(rows(counts.missed()), condition, cause);
+    }
+    return counts.missed() < NOTICEABLE
+        ? "%s let in: %s is true%s".formatted(rows(counts.extra()), condition, cause)
+        : "%s lost and %s let in: %s is wrong%s"
+            .formatted(rows(counts.missed()), Figures.count(counts.extra()), condition, cause);
+  }
+
+  private String outerJoin(OuterJoin join, Counts kept) {
+    if (!changes(kept)) {
+      return "";
+    }
+    boolean partnersVary =
+        join.decidingAttributes().stream().anyMatch(Attribute::flagged)
+            || countsOf
+                .apply(join.type() == JoinRelType.RIGHT ? join.input() : join.right())
+                .filter(c -> c.missed() + c.extra() > NOTICEABLE)
+                .isPresent();
+    if (partnersVary && counts.extra() > NOTICEABLE) {
+      return "%s with the wrong partner, or none: the %s JOIN pads with NULLs what an inner join would lose, so the row count hides the damage"
+          .formatted(rows(counts.extra()), join.type());
+    }
+    return "Keeps every row, with its partners or NULLs: "
+        + rows(counts.observed())
+        + (counts.different() > NOTICEABLE
+            ? ", " + Figures.count(counts.different()) + " wrong"
+            : "");
+  }
+
+  /** A row with the wrong partner is both missed and extra, and counts once here. */
+  private String multiplied(TrackedRel join) {
+    ToDoubleFunction<Counts> bad = own -> own.different() + Math.max(own.missed(), own.extra());
+    double given =
+        join.children().stream()
+            .flatMap(input -> countsOf.apply(input).stream())
+            .mapToDouble(bad)
+            .sum();
+    double factor = bad.applyAsDouble(counts) / given;
+    return given < NOTICEABLE || factor < NOTICEABLE_FACTOR
+        ? ""
+        : ". The join multiplies the damage by %s: from %s to %s"
+            .formatted(
+                Figures.count(factor),
+                Figures.count(given, "bad row"),
+                Figures.count(bad.applyAsDouble(counts)));
+  }
+
+  private String aggregation(Counts in) {
+    String groups = Figures.count(counts.observed(), "group");
+    double bad = in.different() + in.missed() + in.extra();
+    double spoiled = counts.different() + counts.missed() + counts.extra();
+    if (bad < NOTICEABLE) {
+      return "Folds " + rows(in.observed()) + " into " + groups;
+    }
+    if (counts.observed() == 1 && counts.different() > NOTICEABLE) {
+      return "Spreads the damage: %s of the rows are bad, and all go into one result"
+          .formatted(Figures.percent(bad / (in.observed() + in.missed())));
+    }
+    double before = bad / (in.observed() + in.missed());
+    double after = spoiled < NOTICEABLE ? 0 : spoiled / (counts.observed() + counts.missed());
+    return "%s the damage: %s of the rows are bad, and so are %s of the %s"
+        .formatted(
+            after > before ? "Spreads" : "Absorbs some of",
+            Figures.percent(before),
+            Figures.percent(after),
+            groups);
+  }
+
+  private String port(Port port, Counts in) {
+    String key = "(" + Sql.list(port.shape().keyNames()) + ")";
+    if (counts.extra() > in.extra() + NOTICEABLE) {
+      return "%s both spurious and missing: the wrong cell is in the key %s"
+          .formatted(Figures.count(counts.extra() - in.extra(), "more row"), key);
+    }
+    if (counts.extra() < in.extra() - NOTICEABLE) {
+      double met = in.extra() - counts.extra();
+      double wrong = Math.max(0, Math.min(met, counts.different() - in.different()));
+      return "Matched by the key %s, %s that seemed spurious meet a missing one, and %s"
+          .formatted(
+              key,
+              rows(met),
+              met - wrong < NOTICEABLE
+                  ? "count as different"
+                  : Figures.count(met - wrong) + " of them are right after all");
+    }
+    return counts.similar() > in.similar()
+        ? rows(counts.similar() - in.similar())
+            + (port.shape().tolerances().isEmpty()
+                ? " right after all, matched by the key " + key
+                : " within the tolerance")
+        : "Matches rows by the key " + key;
+  }
+
+  private String damage(Counts in) {
+    double lost = counts.missed();
+    double gained = counts.extra();
+    if (lost + gained < NOTICEABLE) {
+      return "";
+    }
+    return (in.missed() + in.extra() < NOTICEABLE
+            ? ": flagged cells lose %s and let in %s"
+            : ": %s are now missing and %s spurious")
+        .formatted(Figures.count(lost), Figures.count(gained));
+  }
+
+  private boolean changes(Counts in) {
+    return DoubleStream.of(
+            in.similar() - counts.similar(),
+            in.different() - counts.different(),
+            in.missed() - counts.missed(),
+            in.extra() - counts.extra())
+        .anyMatch(change -> Math.abs(change) > NOTICEABLE + 1e-10 * in.observed());
+  }
+
+  private static String flagged(List<Attribute> attributes) {
+    return attributes.stream()
+        .filter(Attribute::flagged)
+        .map(Attribute::name)
+        .distinct()
+        .collect(joining(" or "));
+  }
+
+  private static String rows(double count) {
+    return Figures.count(count, "row");
+  }
+}

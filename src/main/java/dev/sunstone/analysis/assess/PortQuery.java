@@ -1,0 +1,282 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.collect.Maps;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.compare.Fingerprint;
+import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.eval.rerun.Rerun;
+import dev.sunstone.eval.worlds.Lowering;
+import dev.sunstone.frontend.CallersPlan;
+import dev.sunstone.frontend.Definition;
+import dev.sunstone.frontend.Mentions;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.PortKey;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.SettledColumns;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Tolerance;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** A port's SQL, once the database has accepted it, and its plan. */
+public final class PortQuery {
+  private final Run run;
+  private final Output output;
+  private final Text text;
+  private final @Nullable String sql;
+  private final List<Column> columns;
+  private final Mentions mentions;
+  private final Definition definition;
+
+  /** Takes the columns from the engine, unless a database that ran the port has given them. */
+  public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
+    this.run = run;
+
+    this.text = run.source().sql(output);
+    this.sql = run.source().reach(text.value());
+    this.columns =
+        Column.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
+    this.output =
+        output.isFromClient()
+            ? run.source()
+                .onlyPortOf(output)
+                .map(port -> matchedLike(output, port, columns))
+                .orElse(output)
+            : output;
+    this.mentions = new Mentions(run.source(), sql);
+    this.definition = run.planner().plan(output, sql, columns);
+    plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
+  }
+
+  /**
+   * A caller's plan in place of SQL. The engine's reading of that plan is all there is to compare
+   * with.
+   */
+  public PortQuery(Run run, RelNode callers, Output output) {
+    CallersPlan.Adopted adopted = CallersPlan.adopt(callers, output.name(), run.planner());
+    this.run = run;
+    this.output = output;
+    this.text = output.sql();
+    this.sql = null;
+    this.mentions = adopted.mentions();
+    this.definition = adopted.definition();
+    plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
+    List<Column> described = run.engine().describe(Lowering.observed(run.engine(), plan()));
+    this.columns =
+        Ord.zip(callers.getRowType().getFieldNames()).stream()
+            .map(name -> new Column(name.e, described.get(name.i).type()))
+            .toList();
+  }
+
+  boolean hasSql() {
+    return sql != null;
+  }
+
+  public String name() {
+    return output.name();
+  }
+
+  public boolean isFromClient() {
+    return output.isFromClient();
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public Text text() {
+    return text;
+  }
+
+  /** The SQL as {@link Source#reach} gave it. */
+  String sql() {
+    if (sql == null) {
+      throw new Unplannable("a plan has no SQL to rerun");
+    }
+    return sql;
+  }
+
+  /**
+   * A SELECT of the rows that the engine gives for the port's own SQL, with columns named by
+   * position.
+   */
+  public String ownRows() {
+    return sql == null
+        ? rowsOf(plan())
+        : run.source().runnable(wholeRow().select(run.engine().dialect(), sql));
+  }
+
+  /** Of the rows that a plan gives, in the same form. */
+  public Fingerprint fingerprintOf(TrackedRel tracked) {
+    return fingerprint(rowsOf(tracked), Util.range(columns.size()));
+  }
+
+  public Fingerprint ownFingerprint() {
+    return fingerprint(ownRows(), Util.range(columns.size()));
+  }
+
+  /** Whether a plan gives the database's own rows, in all that no open choice can change. */
+  boolean agreesWhereSettled(TrackedRel tracked) {
+    return SettledColumns.of(tracked).stream()
+        .allMatch(
+            settled ->
+                fingerprint(ownRows(), settled).matches(fingerprint(rowsOf(tracked), settled)));
+  }
+
+  private String rowsOf(TrackedRel tracked) {
+    Engine engine = run.engine();
+    return "SELECT %s FROM %s"
+        .formatted(
+            Sql.list(
+                Sql.asColumns(wholeRow().casts(engine.dialect(), Sql.columns(columns.size())))),
+            Sql.derived(Lowering.observed(engine, tracked)));
+  }
+
+  private Fingerprint fingerprint(String select, List<Integer> positions) {
+    return Fingerprint.of(run.engine(), columns, positions, run.engine().view(select));
+  }
+
+  /**
+   * A plan that means the SQL on any data, unless it leaves out a collation or a function's
+   * changing value.
+   */
+  public Optional<TrackedRel> planForProof() {
+    return mentions.mayVary() || mentions.has("collate") || hasOpaqueNode()
+        ? Optional.empty()
+        : unfolded(false).map(run.checked()::of);
+  }
+
+  /** Its definition as one tree, unless Calcite cannot optimise that. */
+  Optional<Definition> unfolded(boolean entersUnions) {
+    try {
+      return Unplannable.guarding(() -> definition.unfolded(entersUnions));
+    } catch (Unplannable e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The position of the column that the user means. */
+  public int column(Text wanted) {
+    return Names.find(wanted, Column.names(columns), "port " + name() + " has no column");
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  public Mentions mentions() {
+    return mentions;
+  }
+
+  /** Its plan, in which every checked column counts as flagged. */
+  public TrackedRel plan() {
+    return run.checked().of(definition);
+  }
+
+  public boolean hasOpaqueNode() {
+    return !plan().nodes(Opaque.class).isEmpty();
+  }
+
+  /** The inputs with flags that its words name, whatever its plan reads. */
+  List<LabelledTable> flaggedTables() {
+    return run.labels().inputs().stream()
+        .filter(table -> mentions.tables().contains(table.table()) && table.hasFlags())
+        .toList();
+  }
+
+  Rerun.Subject toRerun(Shape shape) {
+    return new Rerun.Subject(sql(), flaggedTables(), shape);
+  }
+
+  public boolean aggregates() {
+    return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
+  }
+
+  public Optional<String> volatileFunction() {
+    return mentions.volatileFunction();
+  }
+
+  public Shape shape() {
+    List<Integer> key =
+        output.key() == null
+            ? inferredKey()
+            : output.key().stream().map(this::column).distinct().toList();
+    Map<Integer, Tolerance> tolerances = new HashMap<>();
+    output
+        .tolerances()
+        .forEach(
+            (name, tolerance) -> {
+              int column = column(name);
+              if (!columns.get(column).type().isNumeric()) {
+                throw Problem.input(
+                    name.place(),
+                    "column "
+                        + name
+                        + " is "
+                        + columns.get(column).type().sql()
+                        + ", and only a number can have a tolerance. Remove it.");
+              }
+              if (output.key() != null && key.contains(column)) {
+                throw Problem.input(
+                    name.place(),
+                    "column "
+                        + name
+                        + " is in the port's key, which matches rows exactly. Remove it from `key`"
+                        + " or from `tolerance`.");
+              }
+              tolerances.put(column, tolerance);
+            });
+    return new Shape(columns, key, tolerances);
+  }
+
+  public Shape wholeRow() {
+    return new Shape(columns, Util.range(columns.size()), Map.of());
+  }
+
+  private List<Integer> inferredKey() {
+    Optional<List<Integer>> key = PortKey.infer(plan(), mentions.has("group"));
+    if (key.isEmpty() && hasOpaqueNode()) {
+      run.warnings()
+          .add(
+              "key-not-inferred",
+              "Port %s has no plan to find its key in, so its rows are matched whole. Give it a `key`."
+                  .formatted(name()));
+    }
+    return key.orElse(Util.range(columns.size()));
+  }
+
+  /**
+   * A client cannot declare a key or a tolerance, so its query of a port has those of the port that
+   * fit.
+   */
+  private static Output matchedLike(Output query, Output port, List<Column> columns) {
+    Function<Text, List<Integer>> shown =
+        name -> Names.matches(name.value(), Column.names(columns));
+    boolean showsKey =
+        port.key() != null && port.key().stream().allMatch(name -> shown.apply(name).size() == 1);
+    return query.matchedBy(
+        showsKey ? port.key() : null,
+        Maps.filterKeys(
+            port.tolerances(),
+            name ->
+                shown.apply(name).size() == 1
+                    && columns.get(shown.apply(name).get(0)).type().isNumeric()));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sunstone.analysis.assess;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.eval.compare.Counts;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The paper's formula 2: the weighted mean over the ports that have a quality. */
+public final class ProductQuality {
+  private ProductQuality() {}
+
+  /** Null if a port failed, since the mean of the others would pass for the product's. */
+  public static @Nullable Double of(List<PortResult> ports) {
+    return mean(ports, port -> requireNonNull(port.measurement()).counts());
+  }
+
+  /** Null unless every port has enough worlds. */
+  static @Nullable Interval interval(List<PortResult> ports) {
+    int worlds =
+        ports.stream()
+            .mapToInt(port -> port.measurement() == null ? 0 : port.measurement().worlds().size())
+            .min()
+            .orElse(0);
+    return Interval.around(
+        of(ports),
+        IntStream.range(0, worlds)
+            .boxed()
+            .flatMap(
+                world ->
+                    Stream.ofNullable(
+                        mean(
+                            ports, port -> requireNonNull(port.measurement()).worlds().get(world))))
+            .toList());
+  }
+
+  public static @Nullable Double mean(List<PortResult> ports, Function<PortResult, Counts> counts) {
+    double sum = 0;
+    double weights = 0;
+    for (PortResult port : ports) {
+      if (port.measurement() == null) {
+        return null;
+      }
+      Double quality = counts.apply(port).quality();
+      if (quality != null) {
+        sum += port.weight() * quality;
+        weights += port.weight();
+      }
+    }
+    return weights == 0 ? null : sum / weights;
+  }
+}

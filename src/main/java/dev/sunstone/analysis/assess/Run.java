@@ -1,0 +1,135 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.check.Labels;
+import dev.sunstone.check.TableCheck;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.Planner;
+import dev.sunstone.plan.Flags;
+import dev.sunstone.plan.ProductPlan;
+import dev.sunstone.prior.TablePrior;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.function.DoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What the steps of one command share: the open source, its labels and the warnings. */
+public final class Run implements AutoCloseable {
+  private final Product product;
+  private final Warnings warnings;
+  private final Source source;
+  private final Supplier<Planner> planner;
+  private final Labels labels;
+  private final ProductPlan checked;
+
+  public Run(
+      Product product, Instant now, Source.Copying copying, Activity activity, Warnings warnings) {
+    this.product = product;
+    this.warnings = warnings;
+    this.source = Source.open(product.source(), product, now, copying, activity, warnings);
+    this.planner = Suppliers.memoize(() -> new Planner(source));
+    try {
+      this.labels = new Labels(source, TablePrior::new);
+    } catch (RuntimeException e) {
+      try (Source closing = source) {
+        throw e;
+      }
+    }
+    this.checked = new ProductPlan(labels, Flags.POSSIBLE);
+  }
+
+  public Product product() {
+    return product;
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public Engine engine() {
+    return source.engine();
+  }
+
+  public Labels labels() {
+    return labels;
+  }
+
+  Planner planner() {
+    return planner.get();
+  }
+
+  /** The plan in which every checked column counts as flagged. */
+  ProductPlan checked() {
+    return checked;
+  }
+
+  public Warnings warnings() {
+    return warnings;
+  }
+
+  /**
+   * Copies what the ports and the checks read of remote tables. A column that a port names counts,
+   * even if its plan drops it.
+   */
+  public void copy(List<PortQuery> ports) {
+
+    source.copy(
+        table -> {
+          Set<Integer> read = labels.of(table).columnsRead();
+          return IntStream.range(0, table.columns().size())
+              .filter(
+                  i ->
+                      read.contains(i)
+                          || ports.stream()
+                              .anyMatch(port -> port.mentions().has(table.columns().get(i).name())))
+              .boxed()
+              .toList();
+        });
+  }
+
+  public List<TableCheck> checks() {
+    return labels.inputs().stream().flatMap(table -> table.tableChecks().stream()).toList();
+  }
+
+  public TableCheck check(Text name) {
+    List<TableCheck> all = checks();
+    return all.get(Names.find(name, Sql.map(all, TableCheck::name), "the product has no check"));
+  }
+
+  List<ColumnPrior> priors() {
+    return labels.inputs().stream().flatMap(table -> table.prior().report().stream()).toList();
+  }
+
+  public List<CheckCount> checkCounts() {
+    return labels.inputs().stream().flatMap(table -> table.checkCounts().stream()).toList();
+  }
+
+  /** Gives a port its weight, and keeps its failure from stopping the others. */
+  public PortResult guarded(Output output, DoubleFunction<PortResult> work) {
+    double weight = output.weight() / product.outputs().stream().mapToDouble(Output::weight).sum();
+    try {
+      return work.apply(weight).gatedAt(output.failUnder());
+    } catch (Problem problem) {
+      return PortResult.failed(output.name(), weight, problem.at(output.sql().place()))
+          .gatedAt(output.failUnder());
+    }
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

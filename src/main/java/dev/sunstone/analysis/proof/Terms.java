@@ -1,0 +1,156 @@
+package dev.sunstone.analysis.proof;
+
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.plan.Constants;
+import dev.sunstone.plan.TrackedRel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
+
+/** Makes the terms of one proof, and those that operators give. */
+final class Terms {
+  private final Types types;
+  private final Map<List<Object>, Term> made = new HashMap<>();
+
+  Terms(Types types) {
+    this.types = types;
+  }
+
+  Types types() {
+    return types;
+  }
+
+  Term of(Term.Symbol symbol, List<Term> operands) {
+    return made.computeIfAbsent(
+        List.of(symbol, operands), absent -> new Term(symbol, operands, made.size()));
+  }
+
+  Term literal(Term.Literal literal) {
+    return of(literal, List.of());
+  }
+
+  Term nullValue() {
+    return literal(Term.Literal.NULL);
+  }
+
+  Term truth(boolean value) {
+    return literal(new Term.Literal(ColumnType.BOOLEAN.sql(), value ? "TRUE" : "FALSE"));
+  }
+
+  Term newRow(LabelledTable table) {
+    return of(new Term.Row(table, made.size()), List.of());
+  }
+
+  List<Term> cells(Term row, List<Integer> columns) {
+    return columns.stream().map(column -> of(new Term.Cell(column), List.of(row))).toList();
+  }
+
+  List<Term> unknown(int count) {
+    return Stream.generate(() -> of(new Term.Unknown(made.size()), List.of()))
+        .limit(count)
+        .toList();
+  }
+
+  Term constant(String sql) {
+    return sql.equals("NULL")
+        ? nullValue()
+        : types
+            .ofConstant(sql)
+            .literal(sql)
+            .map(this::literal)
+            .orElseGet(() -> of(new Term.Call(sql, List.of()), List.of()));
+  }
+
+  /** An expression over a row whose attributes have these types. */
+  Term value(RexNode expression, List<Term> row, List<ValueType> rowTypes) {
+    RexNode bare = bare(expression);
+    if (bare instanceof RexInputRef column) {
+      return row.get(column.getIndex());
+    }
+    if (!(bare instanceof RexCall call) || call.getOperands().isEmpty()) {
+      return constant(sql(bare));
+    }
+    List<RexNode> operands = call.getOperands();
+    RexNode overHoles =
+        call.clone(
+            call.getType(),
+            Util.range(operands.size()).stream()
+                .<RexNode>map(i -> new RexInputRef(i, operands.get(i).getType()))
+                .toList());
+    return of(
+        new Term.Call(
+            sql(overHoles), operands.stream().map(operand -> types.of(operand, rowTypes)).toList()),
+        operands.stream().map(operand -> value(operand, row, rowTypes)).toList());
+  }
+
+  /** The rows that a VALUES lists. */
+  List<List<Term>> rows(Constants constants) {
+    return constants.rows().stream()
+        .map(
+            row ->
+                united(
+                    constants,
+                    row.stream().map(cell -> constant(sql(cell))).toList(),
+                    row.stream().map(cell -> types.of(cell, List.of())).toList()))
+        .toList();
+  }
+
+  /** A branch's row in the types of its union. */
+  List<Term> united(TrackedRel union, List<Term> row, List<ValueType> rowTypes) {
+    return Util.range(row.size()).stream()
+        .map(
+            i -> {
+              ValueType from = rowTypes.get(i);
+              ValueType to = types.of(union).get(i);
+              if (from.isLike(to) || from.equals(ValueType.NULL)) {
+                return row.get(i);
+              }
+              return of(
+                  to.equals(ValueType.UNKNOWN)
+                      ? new Term.Result(union, i)
+                      : new Term.Call(to.type().cast("?1"), List.of(from, to)),
+                  List.of(row.get(i)));
+            })
+        .toList();
+  }
+
+  /** The first attributes of a node that merges rows which agree on them. */
+  List<Term> merged(TrackedRel node, List<Term> values) {
+    return Util.range(values.size()).stream()
+        .map(
+            i ->
+                types.of(node).get(i).isExact() || values.get(i).symbol.equals(Term.Literal.NULL)
+                    ? values.get(i)
+                    : of(new Term.Kept(node, i), values))
+        .toList();
+  }
+
+  /** An expression without what only bridges Calcite's types. */
+  static RexNode bare(RexNode expression) {
+    return expression instanceof RexCall call
+            && (call.isA(SqlKind.CAST)
+                || (call.getOperator() instanceof SourceOperator own
+                    && own.template().pieces().equals(List.of("", ""))))
+        ? bare(call.getOperands().get(0))
+        : expression;
+  }
+
+  static List<Term> pick(List<Term> row, List<Integer> positions) {
+    return positions.stream().map(row::get).toList();
+  }
+
+  private static String sql(RexNode expression) {
+    return new ExpressionSql(EmbeddedEngine.provider().dialect(), operand -> "?" + (operand + 1))
+        .of(expression);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.sunstone.analysis.verify;
+
+import dev.sunstone.analysis.assess.PortQuery;
+import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.proof.Claim;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.compare.Keys;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Property;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.util.Util;
+
+/**
+ * A property of containment or uniqueness, with its names resolved.
+ *
+ * @param columns the port's columns that it is about
+ * @param contained the query whose rows they must hold, or nothing if they must be unique
+ */
+record RowProperty(PortQuery port, List<Integer> columns, Optional<PortQuery> contained) {
+  static RowProperty of(Run run, Output output, PortQuery port, Property property) {
+    if (property.demand() instanceof Property.Unique unique) {
+      return new RowProperty(
+          port, unique.columns().stream().map(port::column).distinct().toList(), Optional.empty());
+    }
+    Text sql = ((Property.Contains) property.demand()).query();
+    PortQuery query = new PortQuery(run, output.helper(property, sql), null);
+    List<Integer> columns =
+        query.columns().stream().map(column -> port.column(sql.withValue(column.name()))).toList();
+    Ord.forEach(
+        columns,
+        (column, i) ->
+            requireComparable(port.columns().get(column), query.columns().get(i).type(), sql));
+    return new RowProperty(port, columns, Optional.of(query));
+  }
+
+  List<PortQuery> queries() {
+    return Stream.concat(Stream.of(port), contained.stream()).toList();
+  }
+
+  Optional<Claim> claim() {
+    return port.planForProof()
+        .flatMap(
+            plan ->
+                contained.isEmpty()
+                    ? Optional.<Claim>of(new Claim.Unique(plan, columns))
+                    : contained
+                        .get()
+                        .planForProof()
+                        .map(query -> new Claim.Contains(plan, columns, query)));
+  }
+
+  List<Column> counterexampleColumns() {
+    return RowList.namedApart(
+        contained
+            .map(PortQuery::columns)
+            .orElseGet(
+                () ->
+                    Stream.concat(
+                            columns.stream().map(port.columns()::get),
+                            Stream.of(new Column("_rows", ColumnType.BIGINT)))
+                        .toList()));
+  }
+
+  /** A query of the rows that refute it. */
+  String counterexamples(Engine engine) {
+    String rows = Sql.enclose(port.ownRows());
+    if (contained.isEmpty()) {
+      return Keys.repeated(rows, columns);
+    }
+    List<Column> wanted = contained.get().columns();
+    List<Integer> all = Util.range(wanted.size());
+    String absent =
+        "SELECT %s FROM %s AS wanted EXCEPT SELECT %s FROM %s AS given"
+            .formatted(
+                Sql.list(all, Sql::column),
+                Sql.enclose(contained.get().ownRows()),
+                Sql.list(columns, Sql::column),
+                rows);
+    if (!mayRound()) {
+      return absent;
+    }
+    return "SELECT absent.* FROM (%s) AS absent LEFT JOIN (SELECT *, 1 AS present FROM %s AS given) AS near ON %s WHERE present IS NULL"
+        .formatted(
+            absent,
+            rows,
+            Sql.and(
+                Sql.map(
+                    all,
+                    i -> {
+                      String own = "near." + Sql.column(columns.get(i));
+                      String other = "absent." + Sql.column(i);
+                      return wanted.get(i).type().isFloat()
+                          ? contained.get().wholeRow().same(engine.dialect(), i, own, other)
+                          : engine.dialect().agree(own, other);
+                    })));
+  }
+
+  /** Two sums of the same floats may differ in their last digits. */
+  private boolean mayRound() {
+    return contained
+            .filter(query -> Column.types(query.columns()).stream().anyMatch(ColumnType::isFloat))
+            .isPresent()
+        && queries().stream().anyMatch(PortQuery::aggregates);
+  }
+
+  /**
+   * An engine would cast one side silently, and so find 7 in '007', or two integers in one float.
+   */
+  private static void requireComparable(Column own, ColumnType other, Text sql) {
+    ColumnType type = own.type();
+    boolean isRounded = type.isNumeric() && other.isNumeric() && type.isFloat() != other.isFloat();
+    if (isRounded || (type.isText() != other.isText() && (type.isNumeric() || other.isNumeric()))) {
+      throw Problem.input(
+          sql.place(),
+          "column %s is %s in the port and %s here. Cast it to the port's type."
+              .formatted(own.name(), own.type().sql(), other.sql()));
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Survey;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Product;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "audit",
+    description = "What are the exact counts, given a clean copy of the inputs?")
+final class AuditCommand extends ReportCommand {
+  @Mixin private PortOptions options = new PortOptions();
+
+  @Option(
+      names = "--reference",
+      paramLabel = "SOURCE",
+      required = true,
+      description = "The clean copy: a folder, JDBC URL or Calcite model file.")
+  private String reference = "";
+
+  @Override
+  Answer run(Assessor assessor, Format format) {
+    Product product = options.read();
+    return answer(
+        Survey.of(
+            assessor.audit(
+                product,
+                product.source().replacedBy(new Text(reference, Place.option("--reference"))))));
+  }
+}

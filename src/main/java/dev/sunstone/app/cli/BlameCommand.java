@@ -1,0 +1,32 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Survey;
+import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.app.report.JsonReport;
+import dev.sunstone.app.report.TextReport;
+import dev.sunstone.product.Product;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "blame",
+    description = "Which check's cells should be fixed first, and for what gain?")
+final class BlameCommand extends EstimateCommand {
+  @Override
+  Answer estimate(Assessor assessor, Product product, Settings settings, Format format) {
+    Ranking ranking = assessor.blame(product, settings);
+    return switch (format) {
+      case TEXT -> new Answer(List.of(ranking.estimate()), warnings -> TextReport.render(ranking));
+      case JSON ->
+          new Answer(
+              List.of(ranking.estimate()),
+              warnings ->
+                  JsonReport.render(
+                      new Ranking(ranking.estimate().withWarnings(warnings), ranking.gains())));
+      default -> answer(new Survey(ranking.estimate(), ranking.gains(), Map.of()));
+    };
+  }
+}

@@ -1,0 +1,38 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.verify.Guarantees;
+import dev.sunstone.app.report.ContractReport;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "contract",
+    description = "Writes a data contract with what the estimate can guarantee.")
+final class ContractCommand extends ReportCommand {
+  @Mixin private PortOptions product = new PortOptions();
+  @Mixin private MethodOptions method = new MethodOptions();
+
+  @Override
+  List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON);
+  }
+
+  /** A contract that lacks a port, or calls unchecked data perfect, would be taken at its word. */
+  @Override
+  Answer run(Assessor assessor, Format format) {
+    Guarantees guarantees = assessor.guarantees(product.read(), method.settings());
+    if (guarantees.estimate().checks().isEmpty()) {
+      throw Problem.input(
+          new Place(product.file().toString(), 1),
+          "a product with no checks can guarantee nothing. Add `checks` under `inputs`.");
+    }
+    boolean isWhole = guarantees.estimate().ports().stream().allMatch(port -> port.error() == null);
+    return new Answer(
+        List.of(guarantees.estimate()),
+        warnings -> isWhole ? ContractReport.render(guarantees, format == Format.JSON) : "");
+  }
+}

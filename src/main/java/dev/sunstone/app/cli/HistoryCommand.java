@@ -1,0 +1,50 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.app.monitor.Trend;
+import dev.sunstone.app.monitor.TrendPage;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "history",
+    description = "How has the quality moved, and how long were the incidents?")
+final class HistoryCommand extends WritingCommand {
+  private static final Duration USUAL_SPAN = Duration.ofDays(30);
+
+  @Mixin private HistoryOptions history = new HistoryOptions();
+  @Mixin private SpanOptions span = new SpanOptions();
+
+  @Override
+  List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON, Format.HTML);
+  }
+
+  @Override
+  int operate(Activity activity) {
+    Instant to = span.to().filter(now()::isAfter).orElse(now());
+    Instant from = span.from().orElse(to.minus(USUAL_SPAN));
+    Trend trend =
+        history.with(
+            (known, product) -> {
+              if (span.ports(product).size() > 1 || from.isAfter(to)) {
+                throw Problem.input(
+                    Place.option("history"),
+                    "a trend is of the past, and of one port or the whole product. Change --from or"
+                        + " --port.");
+              }
+              return new Trend(known, span.ports(product).stream().findFirst(), from, to);
+            });
+    if (format() == Format.HTML) {
+      write(TrendPage.render(trend));
+    } else {
+      report(trend.lines(), trend.json(), warnings());
+    }
+    return ExitCode.DONE;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.app.draft.Draft;
+import dev.sunstone.app.draft.Drafter;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "init",
+    description = "Writes a product file from a source, a dbt manifest or a data contract.")
+final class InitCommand extends SunstoneCommand {
+  @Option(
+      names = "--source",
+      paramLabel = "SOURCE",
+      description = "A folder, JDBC URL or Calcite model file.")
+  private @Nullable String source;
+
+  @Option(
+      names = "--from",
+      paramLabel = "FILE",
+      description = "dbt's manifest.json, or an ODCS contract.")
+  private @Nullable Path from;
+
+  @Option(
+      names = "--only",
+      paramLabel = "NAME",
+      description = "Only this table, or this dbt model and those that it reads. Repeatable.")
+  private List<String> only = new ArrayList<>();
+
+  @Option(names = "--output", paramLabel = "FILE", description = "Default: product.yaml.")
+  private Path output = Path.of("product.yaml");
+
+  @Option(names = "--force", description = "Replaces the file if it exists.")
+  private boolean force;
+
+  @Override
+  int execute(Activity activity) {
+    if (source == null && from == null) {
+      throw Problem.input(
+          Place.option("init"), "there is nothing to start from. Give --source, --from, or both.");
+    }
+    OutputFile.requireFolder(output);
+    requireLeave();
+    Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from);
+    printWarnings();
+    requireLeave();
+    OutputFile.replace(output, draft.text());
+    print(draft.summary(output));
+    return ExitCode.DONE;
+  }
+
+  private void requireLeave() {
+    if (!force && Files.isRegularFile(output)) {
+      throw Problem.input(
+          Place.option("--output"),
+          output + " exists. Name another file, or add --force to replace it.");
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.MeshEntry;
+import dev.sunstone.app.report.JsonReport;
+import dev.sunstone.app.report.JunitReport;
+import dev.sunstone.app.report.MarkdownReport;
+import dev.sunstone.app.report.TextReport;
+import dev.sunstone.product.ProductFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "mesh", description = "Which of the products in a folder is the weakest?")
+final class MeshCommand extends ReportCommand {
+  @picocli.CommandLine.Parameters(
+      paramLabel = "FOLDER",
+      description = "The folder that holds the product files, at any depth.")
+  private Path folder = Path.of("");
+
+  @Mixin private MethodOptions method = new MethodOptions();
+
+  @Override
+  List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.JUNIT);
+  }
+
+  @Override
+  Answer run(Assessor assessor, Format format) {
+    List<MeshEntry> entries = assessor.mesh(ProductFiles.in(folder), method.settings());
+    return new Answer(
+        entries.stream().flatMap(entry -> Stream.ofNullable(entry.estimate())).toList(),
+        entries.stream().flatMap(entry -> Stream.ofNullable(entry.error())).toList(),
+        warnings ->
+            switch (format) {
+              case JSON -> JsonReport.render(entries);
+              case JUNIT -> JunitReport.render(entries, failUnder());
+              case MARKDOWN -> MarkdownReport.render(entries);
+              default -> TextReport.render(entries);
+            });
+  }
+}

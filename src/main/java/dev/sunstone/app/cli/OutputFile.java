@@ -1,0 +1,46 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Writes a report so that an earlier one is replaced only by a whole new one. */
+final class OutputFile {
+  private static final Place OPTION = Place.option("--output");
+
+  private OutputFile() {}
+
+  /** Fails before a long run, not after it. */
+  static void requireFolder(Path file) {
+    if (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+      throw Problem.input(
+          OPTION,
+          file + " is not a file in a folder that exists. Create the folder, or name a file.");
+    }
+  }
+
+  static void replace(Path file, String report) {
+    try {
+      // A device or a pipe, such as /dev/stdout, must be written and never replaced.
+      if (Files.exists(file) && !Files.isRegularFile(file)) {
+        Files.writeString(file, report);
+        return;
+      }
+      Path target = Files.exists(file) ? file.toRealPath() : file;
+      Path partial =
+          target.resolveSibling("." + target.getFileName() + "." + ProcessHandle.current().pid());
+      try {
+        Files.writeString(partial, report);
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException e) {
+      throw Problem.of(Problem.Kind.SOURCE, file + " cannot be written: " + e.getMessage(), e)
+          .at(OPTION);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The options of a product, with the one that chooses among its ports. */
+class PortChoice extends ProductOptions {
+  @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
+  private List<String> ports = new ArrayList<>();
+
+  final boolean choosesPorts() {
+    return !ports.isEmpty();
+  }
+
+  @Override
+  List<Output> outputs(Product product) {
+    if (product.outputs().isEmpty()) {
+      throw Problem.input(
+          new Place(file().toString(), 1), "the product has no `outputs`. Add one, or pass --sql.");
+    }
+    List<String> names = Sql.map(product.outputs(), Output::name);
+    return ports.isEmpty()
+        ? product.outputs()
+        : ports.stream()
+            .map(
+                port ->
+                    Names.find(
+                        new Text(port, Place.option("--port")), names, "the product has no port"))
+            .distinct()
+            .sorted()
+            .map(product.outputs()::get)
+            .toList();
+  }
+}

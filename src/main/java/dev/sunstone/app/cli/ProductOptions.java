@@ -1,0 +1,64 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.product.ProductReader;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which product, and what to change in it for this run. */
+class ProductOptions {
+  @picocli.CommandLine.Parameters(
+      index = "0",
+      paramLabel = "PRODUCT",
+      description = "The product file, in YAML or JSON.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--source",
+      paramLabel = "SOURCE",
+      description = "A folder, JDBC URL or Calcite model file, in place of the product's.")
+  private @Nullable String source;
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=VALUE",
+      description = "Sets :NAME in the product's SQL. Repeatable.")
+  private Map<String, String> parameters = new LinkedHashMap<>();
+
+  @Option(
+      names = "--prior",
+      paramLabel = "PRIOR",
+      description = "marginal or learned, in place of the product's.")
+  private Product.@Nullable Prior prior;
+
+  final Product read() {
+    return read(file);
+  }
+
+  final Product read(Path other) {
+    Product product = ProductReader.read(other);
+    return (prior == null ? product : product.with(prior))
+        .with(
+            source == null
+                ? product.source()
+                : product.source().replacedBy(new Text(source, Place.option("--source"))),
+            product.parameters(),
+            outputs(product))
+        .with(parameters, Place.option("--param"));
+  }
+
+  List<Output> outputs(Product product) {
+    return product.outputs();
+  }
+
+  final Path file() {
+    return file;
+  }
+}

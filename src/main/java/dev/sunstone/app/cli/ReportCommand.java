@@ -1,0 +1,133 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Survey;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.app.report.HtmlReport;
+import dev.sunstone.app.report.JsonReport;
+import dev.sunstone.app.report.JunitReport;
+import dev.sunstone.app.report.MarkdownReport;
+import dev.sunstone.app.report.TextReport;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the commands that report a quality share: its forms, and the gates. */
+abstract class ReportCommand extends AssessingCommand {
+  @Option(
+      names = "--fail-under",
+      paramLabel = "Q",
+      description = "Exits with 1 if the product's quality is below Q, from 0 to 1.")
+  private @Nullable Double failUnder;
+
+  abstract Answer run(Assessor assessor, Format format);
+
+  @Override
+  List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON, Format.HTML, Format.MARKDOWN, Format.JUNIT);
+  }
+
+  /** Whether a port's own {@code failUnder} decides the exit code. */
+  boolean gatesPorts() {
+    return true;
+  }
+
+  final @Nullable Double failUnder() {
+    return failUnder;
+  }
+
+  /** A survey in the chosen form. As text and JSON, it is the assessment alone. */
+  final Answer answer(Survey survey) {
+    return new Answer(
+        List.of(survey.estimate()),
+        warnings -> {
+          Survey warned =
+              new Survey(
+                  survey.estimate().withWarnings(warnings), survey.gains(), survey.samples());
+          return switch (format()) {
+            case JSON -> JsonReport.render(warned.estimate());
+            case HTML -> HtmlReport.render(warned, failUnder);
+            case MARKDOWN -> MarkdownReport.render(warned, failUnder);
+            case JUNIT -> JunitReport.render(warned.estimate(), failUnder);
+            default -> TextReport.render(warned.estimate());
+          };
+        });
+  }
+
+  @Override
+  final int operate(Activity activity) {
+    requireSense();
+    Answer answer = assessing(activity, assessor -> run(assessor, format()));
+    if (answer.failures().isEmpty()) {
+      warnOfUntestedGates(answer.assessments());
+    }
+    printWarnings();
+    write(answer.report().apply(warnings().list()));
+    return IntStream.concat(
+            answer.failures().stream().mapToInt(problem -> fail(problem.getMessage(), problem)),
+            answer.assessments().stream().mapToInt(this::exitCode))
+        .max()
+        .orElse(ExitCode.DONE);
+  }
+
+  private void requireSense() {
+    if (failUnder != null && !(failUnder >= 0 && failUnder <= 1)) {
+      throw Problem.input(
+          Place.option("--fail-under"), "a quality lies between 0 and 1. Write 0.95 for 95%.");
+    }
+  }
+
+  private void warnOfUntestedGates(List<Assessment> results) {
+    results.stream()
+        .flatMap(result -> result.ports().stream())
+        .filter(
+            port ->
+                gatesPorts()
+                    && port.failUnder() != null
+                    && port.measurement() != null
+                    && port.quality() == null)
+        .forEach(
+            port ->
+                warnings()
+                    .add(
+                        "empty-port",
+                        "Port "
+                            + port.name()
+                            + " has no rows and so no quality. It passes its failUnder untested."));
+    if (failUnder == null) {
+      return;
+    }
+    if (results.stream().allMatch(result -> result.kind() == Assessment.Kind.PLAN_ONLY)) {
+      throw Problem.input(
+          Place.option("--fail-under"),
+          "with --no-run or --check there is no quality to test. Leave one out.");
+    }
+    if (results.stream()
+        .anyMatch(
+            result ->
+                result.quality() == null
+                    && result.ports().stream().allMatch(port -> port.error() == null))) {
+      warnings()
+          .add(
+              "empty-product",
+              "The product has no rows and so no quality. It passes --fail-under untested.");
+    }
+  }
+
+  private int exitCode(Assessment result) {
+    List<String> breaches =
+        Stream.concat(
+                result.ports().stream()
+                    .filter(port -> gatesPorts())
+                    .flatMap(port -> port.breach().stream()),
+                result.breach(failUnder).stream())
+            .toList();
+    breaches.forEach(err()::println);
+    return Math.max(breaches.isEmpty() ? ExitCode.DONE : ExitCode.GATE_FAILED, failures(result));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.sunstone.app.cli;
+
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.syntax.Sql;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose ports and a stretch of time. */
+final class SpanOptions {
+  @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
+  private List<String> ports = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      description = "As in 2026-01-31 or 2026-01-31T09:00, in UTC unless it has an offset.")
+  private @Nullable String from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "TIME",
+      description = "The same. A date means the end of that day.")
+  private @Nullable String to;
+
+  List<String> ports(Product product) {
+    List<String> names = Sql.map(product.ports(), Output::name);
+    return Sql.map(
+        ports,
+        port ->
+            names.get(
+                Names.find(
+                    new Text(port, Place.option("--port")), names, "the product has no port")));
+  }
+
+  Optional<Instant> from() {
+    Optional<Instant> start =
+        Optional.ofNullable(from).map(text -> moment(text, "--from", LocalTime.MIN));
+    if (start.isPresent() && to().filter(start.get()::isAfter).isPresent()) {
+      throw Problem.input(Place.option("--from"), "this is after --to. Swap them.");
+    }
+    return start;
+  }
+
+  Optional<Instant> to() {
+    return Optional.ofNullable(to).map(text -> moment(text, "--to", LocalTime.of(23, 59, 59)));
+  }
+
+  private static Instant moment(String text, String option, LocalTime ofADate) {
+    Object typed = Parameters.typed(text.strip());
+    if (typed instanceof LocalDate day) {
+      return day.atTime(ofADate).toInstant(ZoneOffset.UTC);
+    }
+    if (typed instanceof LocalDateTime time) {
+      return time.toInstant(ZoneOffset.UTC);
+    }
+    throw Problem.input(
+        Place.option(option), "`" + text + "` is no time. Write 2026-01-31 or 2026-01-31T09:00.");
+  }
+}

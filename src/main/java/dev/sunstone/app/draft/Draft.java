@@ -1,0 +1,175 @@
+package dev.sunstone.app.draft;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.product.YamlText;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
+
+/** A product file in the making, with what could not be put into it. */
+public final class Draft {
+  final Map<String, DraftInput> inputs = new LinkedHashMap<>();
+  final Map<String, Port> ports = new LinkedHashMap<>();
+
+  private final String name;
+  private final String source;
+  private final List<String> notes = new ArrayList<>();
+  private final Set<String> leftOut = new LinkedHashSet<>();
+  private final Map<Integer, DraftCheck> checksByLine = new HashMap<>();
+
+  /** An entry of {@code outputs}. */
+  record Port(String sql, List<String> key) {}
+
+  Draft(String name, String source) {
+    this.name = name;
+    this.source = source;
+  }
+
+  DraftInput input(String table) {
+    return inputs.computeIfAbsent(table, absent -> new DraftInput());
+  }
+
+  /** Something that the user has to know or do. */
+  void note(String sentence) {
+    notes.add(sentence);
+  }
+
+  void leaveOut(String what, String reason) {
+    leftOut.add(what + ": " + reason);
+  }
+
+  /** Takes back a check that turned out not to work. */
+  void leaveOut(DraftCheck check, String reason) {
+    inputs.values().forEach(input -> input.checks.remove(check));
+    leaveOut(check.origin(), reason);
+  }
+
+  /** Makes a port of a whole table, as a place to start. */
+  void show(List<String> table) {
+    ports.put(
+        ports.containsKey(Util.last(table)) ? String.join("_", table) : Util.last(table),
+        new Port(
+            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")), List.of()));
+  }
+
+  /** The check on a line of the latest {@link #text}. */
+  Optional<DraftCheck> checkAt(int line) {
+    return Optional.ofNullable(checksByLine.get(line));
+  }
+
+  List<DraftCheck> checks() {
+    return inputs.values().stream().flatMap(input -> input.checks.stream()).toList();
+  }
+
+  public String text() {
+    List<String> lines = new ArrayList<>(Sql.map(notes, YamlText::comment));
+    lines.addAll(
+        List.of(
+            "version: 1",
+            "name: " + YamlText.scalar(name),
+            "source: " + YamlText.scalar(source),
+            "",
+            "# A check flags the cells that are wrong. A table that is not listed counts as clean.",
+            "inputs:"));
+    checksByLine.clear();
+    inputs.forEach((table, input) -> write(table, input, lines));
+    lines.addAll(
+        List.of(
+            "",
+            "# A port is a SELECT that people read. It can have a key, a weight, a tolerance and a"
+                + " failUnder.",
+            "outputs:"));
+    ports.forEach(
+        (port, declared) -> {
+          lines.add("  " + YamlText.scalar(port) + ":");
+          if (!declared.key().isEmpty()) {
+            lines.add("    key: " + list(declared.key()));
+          }
+          lines.add("    sql: " + YamlText.block(declared.sql(), "      "));
+        });
+    if (!leftOut.isEmpty()) {
+      lines.addAll(List.of("", "# Left out:"));
+      leftOut.forEach(line -> lines.add(YamlText.comment("- " + line)));
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  public String summary(Path file) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "Wrote %s: %s, %s and %s."
+                    .formatted(
+                        file,
+                        Figures.count(
+                            (double)
+                                inputs.values().stream()
+                                    .filter(
+                                        input -> !input.checks.isEmpty() || !input.key.isEmpty())
+                                    .count(),
+                            "input"),
+                        Figures.count(checks().size(), "check"),
+                        Figures.count(ports.size(), "port"))));
+    lines.addAll(notes);
+    if (!leftOut.isEmpty()) {
+      lines.add("Left out:");
+      leftOut.forEach(line -> lines.add("- " + line));
+    }
+    if (!ports.isEmpty()) {
+      lines.add("Next: sunstone assess " + file);
+    }
+    return lines.stream()
+        .map(line -> line.replaceAll("\\p{Cc}", " "))
+        .collect(joining("\n", "", "\n"));
+  }
+
+  static String list(List<?> items) {
+    return "[" + Sql.list(items, item -> YamlText.scalar(item.toString())) + "]";
+  }
+
+  private void write(String table, DraftInput input, List<String> lines) {
+    if (input.key.isEmpty() && input.checks.isEmpty()) {
+      return;
+    }
+    lines.add("  " + YamlText.scalar(table) + ":");
+    if (!input.key.isEmpty()) {
+      lines.add("    key: " + list(input.key));
+    }
+    if (!input.types.isEmpty()) {
+      lines.add(
+          "    types: {"
+              + Sql.list(
+                  input.types.entrySet(),
+                  type -> YamlText.scalar(type.getKey()) + ": " + type.getValue())
+              + "}");
+    }
+    if (!input.checks.isEmpty()) {
+      lines.add("    checks:");
+    }
+    for (DraftCheck check : input.checks) {
+      String comment =
+          StringUtils.removeStart(
+              StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
+      lines.add(
+          "      - "
+              + check.yaml()
+              + (comment.isEmpty()
+                  ? ""
+                  : "  "
+                      + YamlText.comment(
+                          comment.equals(check.origin()) ? comment : "also " + comment)));
+      checksByLine.put(lines.size(), check);
+    }
+  }
+}

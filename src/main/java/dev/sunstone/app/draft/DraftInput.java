@@ -1,0 +1,45 @@
+package dev.sunstone.app.draft;
+
+import com.google.common.collect.Iterables;
+import dev.sunstone.problem.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An entry of {@code inputs} as it will be written. */
+final class DraftInput {
+  final List<String> key = new ArrayList<>();
+  final Map<String, String> types = new LinkedHashMap<>();
+  final List<DraftCheck> checks = new ArrayList<>();
+
+  /** Of two checks that ask the same, the surer stays, and names both origins. */
+  void add(DraftCheck check) {
+    int same = Iterables.indexOf(checks, check::asksTheSame);
+    if (same < 0) {
+      checks.add(check);
+      return;
+    }
+    DraftCheck known = checks.get(same);
+    checks.set(
+        same,
+        new DraftCheck(
+            known.fields(),
+            known.origin().contains(check.origin())
+                ? known.origin()
+                : known.origin() + "; " + check.origin(),
+            known.isTentative() && check.isTentative()));
+  }
+
+  /**
+   * Takes these columns for the key, unless it has another. A table has only one for {@code unique}
+   * to check.
+   */
+  boolean acceptsKey(List<String> columns) {
+    if (key.isEmpty()) {
+      key.addAll(columns);
+    }
+    return key.size() == columns.size()
+        && columns.stream().allMatch(column -> !Names.matches(column, key).isEmpty());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.sunstone.app.draft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.TextFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a draft from whatever the user has. */
+public final class Drafter {
+  static final String UNKNOWN_SOURCE = "${SUNSTONE_SOURCE}";
+  static final String NAME_THE_SOURCE =
+      "No source was given, so nothing here has been tried. Set `source`, or export"
+          + " SUNSTONE_SOURCE.";
+
+  private final Path file;
+  private final List<Text> only;
+  private final Activity activity;
+  private final Warnings warnings;
+
+  /** Takes the file that is to be written, and the tables or models to keep to, if any. */
+  public Drafter(Path file, List<String> only, Activity activity, Warnings warnings) {
+    this.file = file;
+    this.only = only.stream().map(name -> new Text(name, Place.option("--only"))).toList();
+    this.activity = activity;
+    this.warnings = warnings;
+  }
+
+  public Draft draft(@Nullable String source, @Nullable Path from) {
+    Optional<DbtManifest> manifest = Optional.ofNullable(from).flatMap(DbtManifest::read);
+    Optional<Origin> origin =
+        Optional.ofNullable(source)
+            .or(() -> manifest.flatMap(DbtManifest::seedFolder))
+            .map(given -> new Origin(given, file, activity, warnings));
+    Draft draft;
+    if (manifest.isPresent()) {
+      draft = new DbtModels(manifest.get(), only, origin).draft();
+    } else if (from != null) {
+      draft = new ContractTables(from, only, origin).draft();
+    } else {
+      draft =
+          SourceTables.draft(
+              origin.orElseThrow(),
+              String.valueOf(file.toAbsolutePath().normalize().resolveSibling("").getFileName()),
+              only);
+    }
+    if (draft.text().getBytes(UTF_8).length > TextFile.MOST_BYTES) {
+      throw Problem.input(
+          Place.option("init"),
+          "the product file would be over "
+              + TextFile.MOST_BYTES
+              + " bytes. Choose a part with --only.");
+    }
+    origin.ifPresent(known -> known.tryOut(draft));
+    return draft;
+  }
+}

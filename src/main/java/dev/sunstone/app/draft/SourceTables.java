@@ -1,0 +1,180 @@
+package dev.sunstone.app.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.sunstone.analysis.Inspection;
+import dev.sunstone.catalog.Constraints;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
+
+/** Drafts a product from a source alone: its catalogue, and a profile of its data. */
+final class SourceTables {
+  private static final int MOST_TABLES = 100;
+
+  private final Source source;
+  private final Draft draft;
+  private final Map<Table, Profile> profiles = new LinkedHashMap<>();
+
+  private SourceTables(Source source, Draft draft) {
+    this.source = source;
+    this.draft = draft;
+  }
+
+  static Draft draft(Origin origin, String name, List<Text> only) {
+    Draft draft = origin.draft(name);
+    draft.note(
+        "The checks are guesses from today's data. Keep those that should hold, and put your own"
+            + " SELECTs under `outputs`.");
+    try (Inspection inspection = origin.open(origin.read(draft))) {
+      new SourceTables(inspection.source(), draft).add(only);
+    }
+    return draft;
+  }
+
+  private void add(List<Text> only) {
+    List<Table> chosen =
+        only.isEmpty()
+            ? List.copyOf(source.catalog().tables())
+            : only.stream().map(source.catalog()::table).distinct().toList();
+    List<Table> views = only.isEmpty() ? chosen.stream().filter(Table::isView).toList() : List.of();
+    if (chosen.isEmpty() || chosen.size() - views.size() > MOST_TABLES) {
+      throw Problem.input(
+          Place.option("--source"),
+          chosen.isEmpty()
+              ? "the source has no table that this login can see. Check the URL and the login."
+              : "the source has over "
+                  + MOST_TABLES
+                  + " tables, and each would be read whole. Name those that matter with --only.");
+    }
+    source.copy(table -> Util.range(table.columns().size()));
+    chosen.stream()
+        .filter(table -> !views.contains(table))
+        .forEach(table -> attempt(table, () -> profile(table)));
+    profiles.keySet().forEach(this::addReferences);
+    views.forEach(
+        view ->
+            attempt(
+                view,
+                () -> {
+                  Text sql =
+                      new Text(
+                          "SELECT * FROM " + view.qualifiedName(), Place.option("view " + view));
+                  source.describe(sql, source.reach(sql.value()));
+                  draft.show(Origin.nameOf(view, source.catalog()));
+                }));
+    if (draft.ports.isEmpty()) {
+      profiles.keySet().forEach(table -> draft.show(Origin.nameOf(table, source.catalog())));
+    }
+  }
+
+  /**
+   * One file that is ambiguous, or one table that the login may not read, leaves the others of use.
+   */
+  private void attempt(Table table, Runnable work) {
+    try {
+      work.run();
+    } catch (Problem problem) {
+      if (!problem.getMessage().contains("lacks a privilege")) {
+        problem.rethrowIfOfSource();
+      }
+      draft.inputs.remove(name(table));
+      draft.leaveOut(
+          (table.isView() ? "view " : "table ") + name(table),
+          StringUtils.removeStart(problem.getMessage(), "table " + table + ": "));
+    }
+  }
+
+  private void profile(Table table) {
+    Profile profile = new Profile(source, table);
+    DraftInput input = draft.input(name(table));
+    input.key.addAll(table.primaryKey());
+    new Suggestions(profile, input).add(table.constraints().notNull());
+    profiles.put(table, profile);
+  }
+
+  private void addReferences(Table table) {
+    DraftInput input = draft.input(name(table));
+    for (Constraints.ForeignKey key : table.constraints().foreignKeys()) {
+      Origin.find(source.catalog(), key.table().get(0), key.table().get(1))
+          .ifPresent(
+              target -> {
+                // SQLite lets a foreign key leave out the primary key, and its driver then repeats
+                // the first column.
+                List<String> to =
+                    key.to().stream()
+                                .filter(Predicate.not(Strings::isNullOrEmpty))
+                                .distinct()
+                                .count()
+                            < key.columns().size()
+                        ? target.primaryKey()
+                        : key.to();
+                input.add(
+                    DraftCheck.of(
+                        "a foreign key",
+                        "reference",
+                        "column",
+                        DraftCheck.oneOrList(key.columns()),
+                        "to",
+                        DraftCheck.oneOrList(Sql.map(to, column -> name(target) + "." + column))));
+              });
+    }
+    if (table.isFile()) {
+      profiles.keySet().stream()
+          .filter(target -> !target.equals(table))
+          .forEach(target -> guessReference(table, target));
+    }
+  }
+
+  /**
+   * Files have no foreign keys. A column is taken for one if it is named after a table's key, and
+   * nearly always occurs there.
+   */
+  private void guessReference(Table table, Table target) {
+    Profile from = requireNonNull(profiles.get(table));
+    Profile to = requireNonNull(profiles.get(target));
+    List<String> key = draft.input(name(target)).key;
+    for (int column : Util.range(key.size() == 1 ? from.width() : 0)) {
+      String stem =
+          from.name(column).toLowerCase(Locale.ROOT).replaceFirst("_?(id|key|code|no)$", "");
+      int keyColumn = target.column(new Text(key.get(0), Place.option("source")));
+      if (stem.length() > 1
+          && stem.length() < from.name(column).length()
+          && target
+              .toString()
+              .toLowerCase(Locale.ROOT)
+              .matches("(.*_)?" + Pattern.quote(stem) + "(e?s)?")
+          && from.type(column).equals(to.type(keyColumn))) {
+        long orphans = from.orphans(column, to, keyColumn);
+        if (from.isRare(orphans)) {
+          draft
+              .input(name(table))
+              .add(
+                  DraftCheck.of(
+                      from.share(orphans, "lack a match"),
+                      "reference",
+                      "column",
+                      from.name(column),
+                      "to",
+                      name(target) + "." + key.get(0)));
+        }
+      }
+    }
+  }
+
+  private String name(Table table) {
+    return String.join(".", Origin.nameOf(table, source.catalog()));
+  }
+}

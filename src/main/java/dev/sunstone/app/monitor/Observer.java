@@ -1,0 +1,231 @@
+package dev.sunstone.app.monitor;
+
+import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Inspection;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Progress;
+import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.analysis.blame.Gain;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.app.monitor.Finding.Outcome;
+import dev.sunstone.app.stage.Refresh;
+import dev.sunstone.app.stage.Refreshed;
+import dev.sunstone.app.stage.StageFile;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.product.ServiceLevels;
+import dev.sunstone.product.Staging;
+import dev.sunstone.syntax.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * One run: refreshes the copy if there is one, assesses the product, and tests its service levels.
+ */
+final class Observer {
+  private static final int MOST_BLAMED = 3;
+
+  private final Product product;
+  private final Settings settings;
+  private final Instant now;
+  private final Activity activity;
+  private final Warnings warnings;
+  private final Optional<Set<String>> only;
+  private final List<Finding> findings = new ArrayList<>();
+  private final List<Problem> errors = new ArrayList<>();
+  private final Map<String, List<Incident.Blamed>> blame = new HashMap<>();
+  private Optional<Assessment> estimate = Optional.empty();
+  private Optional<Refreshed> refreshed = Optional.empty();
+
+  /** Takes the levels to keep to, if this is a retry. */
+  Observer(
+      Product product,
+      Settings settings,
+      Instant now,
+      Optional<Set<String>> only,
+      Activity activity,
+      Warnings warnings) {
+    this.product = product;
+    this.settings = settings;
+    this.now = now;
+    this.activity = activity;
+    this.warnings = warnings;
+    this.only = only.filter(levels -> !levels.contains(Finding.RUN));
+  }
+
+  /**
+   * A run that cannot be made is a finding too. One that is cancelled is, if {@code timedOut} says
+   * why.
+   */
+  Observation observe(Supplier<Optional<Problem>> timedOut) {
+    Problem failure;
+    try {
+      testAll();
+      return new Observation(now, findings, only.isEmpty(), estimate, refreshed, blame, errors);
+    } catch (Problem problem) {
+      failure = problem;
+    } catch (CancellationException e) {
+      failure = timedOut.get().orElseThrow(() -> e);
+    }
+    fail(Finding.RUN, failure, Sql.map(product.outputs(), Output::name));
+    return new Observation(now, findings, false, estimate, refreshed, blame, errors);
+  }
+
+  private void testAll() {
+    Reach reach;
+    try (Inspection inspection = open(TableLevels.withHorizon(product, now))) {
+      reach = new Reach(product, inspection);
+      testTables(product, inspection, reach);
+      product
+          .levels()
+          .custom()
+          .forEach((name, level) -> testCustom(name.value(), level, inspection, reach));
+    }
+    for (Product upstream : product.allUpstream()) {
+      try (Inspection inspection = open(TableLevels.withHorizon(upstream, now))) {
+        testTables(upstream, inspection, reach);
+      }
+    }
+    if (only.isEmpty() || only.get().stream().anyMatch(level -> level.endsWith("quality"))) {
+      Staging staging = product.staging();
+      if (staging == null) {
+        testQuality(product, reach);
+      } else {
+        try (StageFile file = new StageFile(staging, activity)) {
+          refreshed = Optional.of(new Refresh(product, file, now, activity, warnings).run(false));
+          testQuality(file.reading(product), reach);
+        }
+      }
+    }
+    if (only.isEmpty() && findings.isEmpty()) {
+      warnings.add(
+          "no-levels",
+          "The product has no service level, so only a failed run can open an incident. Add"
+              + " `qualityAtLeast` under `monitor`.");
+    }
+  }
+
+  /**
+   * An upstream product's levels count here, and so does a key's, only where a port reads the
+   * table.
+   */
+  private void testTables(Product owner, Inspection inspection, Reach reach) {
+    boolean isOwn = owner.file().equals(product.file());
+    for (TableLevels.Test test : new TableLevels(owner, inspection, this::open, now).tests()) {
+      List<String> ports = reach.portsReading(Set.of(test.table()));
+      String level = (isOwn ? "" : product.nameOf(owner) + "/") + test.level();
+      boolean isDuplicates = level.endsWith(".duplicates");
+      boolean isDeclared =
+          isOwn
+              && (!isDuplicates
+                  || owner.levels().tables().entrySet().stream()
+                      .anyMatch(
+                          table ->
+                              test.level().equals(table.getKey() + ".duplicates")
+                                  && table.getValue().duplicates() != null));
+      if ((isDeclared || !ports.isEmpty()) && (test.isFreshness() || isWanted(level))) {
+        test(
+            level,
+            test.run(),
+            test.isFreshness() ? Outcome.STALE : Outcome.BREACHED,
+            test.table(),
+            test.isFreshness() || isDuplicates ? Set.of() : Set.of(test.table()),
+            ports);
+      }
+    }
+  }
+
+  private void testCustom(
+      String name, ServiceLevels.Custom level, Inspection inspection, Reach reach) {
+    if (isWanted(name)) {
+      Set<String> tables = new LinkedHashSet<>();
+      CustomLevel.queries(level)
+          .forEach(
+              sql ->
+                  tables.addAll(
+                      reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value())));
+      test(
+          name,
+          () -> CustomLevel.test(level, inspection),
+          Outcome.BREACHED,
+          tables.size() == 1 ? tables.iterator().next() : product.name() + "/" + name,
+          tables,
+          reach.portsReading(tables));
+    }
+  }
+
+  private void test(
+      String level,
+      Supplier<TableLevels.Result> run,
+      Outcome ifNot,
+      String cause,
+      Set<String> staleTables,
+      List<String> ports) {
+    try {
+      TableLevels.Result result = run.get();
+      findings.add(
+          new Finding(
+              level,
+              result.passed() ? Outcome.PASSED : ifNot,
+              result.value(),
+              result.message(),
+              cause,
+              staleTables,
+              ports));
+    } catch (Problem problem) {
+      fail(level, problem, ports);
+    }
+  }
+
+  /**
+   * Ranking the checks takes longer than assessing, and is done only when something is breached.
+   */
+  private void testQuality(Product read, Reach reach) {
+    Assessor assessor = new Assessor(activity, warnings, Progress.UNHEARD);
+    Assessment assessed = assessor.assess(read, settings);
+    Ranking ranking = new Ranking(assessed, List.of());
+    if (Stream.concat(
+            findings.stream(), new QualityLevels(product, ranking, reach).findings().stream())
+        .anyMatch(finding -> finding.isBreach() && finding.outcome() != Outcome.FAILED)) {
+      ranking = assessor.blame(read, settings);
+    }
+    estimate = Optional.of(ranking.estimate());
+    ranking
+        .estimate()
+        .ports()
+        .forEach(port -> Optional.ofNullable(port.error()).ifPresent(errors::add));
+    findings.addAll(new QualityLevels(product, ranking, reach).findings());
+    for (Gain gain : ranking.gains()) {
+      List<Incident.Blamed> top =
+          blame.computeIfAbsent(reach.tableOf(gain.check().name()), absent -> new ArrayList<>());
+      if (gain.gain() != null && gain.gain() > 0 && top.size() < MOST_BLAMED) {
+        top.add(new Incident.Blamed(gain.check().name(), gain.check().flagged(), gain.gain()));
+      }
+    }
+  }
+
+  private boolean isWanted(String level) {
+    return only.map(levels -> levels.contains(level)).orElse(true);
+  }
+
+  private void fail(String level, Problem problem, List<String> ports) {
+    errors.add(problem);
+    findings.add(Finding.failed(level, problem, ports));
+  }
+
+  private Inspection open(Product opened) {
+    return new Inspection(opened, activity, warnings);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.sunstone.app.monitor;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.analysis.blame.Gain;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.app.monitor.Finding.Outcome;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Product;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests the least qualities of a product and its ports. A breach is put down to the table of the
+ * check that would gain most.
+ */
+record QualityLevels(Product product, Ranking ranking, Reach reach) {
+  List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    Assessment estimate = ranking.estimate();
+    Ord.forEach(
+        estimate.ports(),
+        (port, i) -> {
+          String level = port.name() + ".quality";
+          if (port.error() != null) {
+            findings.add(Finding.failed(level, port.error(), List.of(port.name())));
+          } else {
+            product
+                .levels()
+                .leastQuality(product.outputs().get(i))
+                .ifPresent(
+                    least ->
+                        findings.add(
+                            finding(
+                                level,
+                                port.quality(),
+                                least,
+                                gain -> gain.ports().getOrDefault(port.name(), 0.0),
+                                List.of(port.name()))));
+          }
+        });
+    Double least = product.levels().quality();
+    if (least != null) {
+      Optional<Problem> error =
+          estimate.ports().stream().flatMap(port -> Stream.ofNullable(port.error())).findFirst();
+      findings.add(
+          error.isPresent()
+              ? Finding.failed("quality", error.get(), List.of())
+              : finding(
+                  "quality",
+                  estimate.quality(),
+                  least,
+                  gain -> Objects.requireNonNullElse(gain.gain(), 0.0),
+                  List.of()));
+    }
+    return findings;
+  }
+
+  /**
+   * Every port that would gain from the blamed table's checks is damaged, whether or not it has a
+   * level.
+   */
+  private Finding finding(
+      String level,
+      @Nullable Double quality,
+      double least,
+      ToDoubleFunction<Gain> gainHere,
+      List<String> own) {
+    Optional<String> blamed =
+        ranking.gains().stream()
+            .filter(gain -> gainHere.applyAsDouble(gain) > 0)
+            .max(Comparator.comparingDouble(gainHere))
+            .map(gain -> gain.check().name());
+    String cause = blamed.map(reach::tableOf).orElse(product.name() + "/quality");
+    Stream<String> damaged =
+        blamed.isEmpty() && own.isEmpty()
+            ? ranking.estimate().ports().stream()
+                .filter(port -> !Objects.equals(port.quality(), 1.0))
+                .map(PortResult::name)
+            : ranking.gains().stream()
+                .filter(gain -> reach.tableOf(gain.check().name()).equals(cause))
+                .flatMap(
+                    gain ->
+                        Maps.filterValues(gain.ports(), points -> points > 0).keySet().stream());
+    // The product's quality may have several faults, and only the worst is the cause.
+    Stream<String> asLow =
+        ranking.estimate().ports().stream()
+            .filter(
+                port -> own.isEmpty() && Objects.requireNonNullElse(port.quality(), 1.0) < least)
+            .map(PortResult::name);
+    return new Finding(
+        level,
+        quality == null || quality >= least ? Outcome.PASSED : Outcome.BREACHED,
+        quality,
+        quality == null
+            ? "it has no rows, and so no quality"
+            : "the quality is %s, and must be %s"
+                .formatted(Figures.percent(quality), Figures.percent(least)),
+        cause,
+        blamed.map(reach::consultedBy).orElse(Set.of()),
+        Streams.concat(own.stream(), damaged, asLow).distinct().toList());
+  }
+}

@@ -1,0 +1,234 @@
+package dev.sunstone.app.monitor;
+
+import dev.sunstone.analysis.Inspection;
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Durations;
+import dev.sunstone.product.Input;
+import dev.sunstone.product.Product;
+import dev.sunstone.product.ServiceLevels;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests the levels that are about one product's tables. Only counts and single values leave the
+ * source.
+ */
+final class TableLevels {
+  /** The parameter above which a timestamp is an error, and no sign of fresh data. */
+  static final String HORIZON = "sunstone_horizon";
+
+  private final Product product;
+  private final Inspection inspection;
+  private final Function<Product, Inspection> open;
+  private final Instant now;
+
+  TableLevels(
+      Product product, Inspection inspection, Function<Product, Inspection> open, Instant now) {
+    this.product = product;
+    this.inspection = inspection;
+    this.open = open;
+    this.now = now;
+  }
+
+  /** A test that has not been run yet, of the table that is called {@code product/table}. */
+  record Test(String level, String table, boolean isFreshness, Supplier<Result> run) {}
+
+  /** Whether it passed, the figure, and the figure in words. */
+  record Result(boolean passed, @Nullable Double value, String message) {}
+
+  /** A local time may be ahead of UTC, so tomorrow is not yet the future. */
+  static Product withHorizon(Product product, Instant now) {
+    Map<String, Object> values = new LinkedHashMap<>(product.parameters().values());
+    values.put(HORIZON, LocalDateTime.ofInstant(now.plus(Duration.ofDays(1)), ZoneOffset.UTC));
+    return product.with(product.source(), new Parameters(values), product.outputs());
+  }
+
+  /** Those that are declared, and one for each key that the database does not enforce. */
+  List<Test> tests() {
+    Source source = inspection.source();
+    Map<Table, ServiceLevels.OfTable> declared = new LinkedHashMap<>();
+    Map<Table, Text> names = new LinkedHashMap<>();
+    product
+        .levels()
+        .tables()
+        .forEach(
+            (name, levels) -> {
+              declared.put(source.catalog().table(name), levels);
+              names.put(source.catalog().table(name), name);
+            });
+    product
+        .inputs()
+        .forEach(input -> names.putIfAbsent(source.catalog().table(input.table()), input.table()));
+    List<Test> tests = new ArrayList<>();
+    names.forEach(
+        (table, name) -> {
+          ServiceLevels.OfTable levels =
+              declared.getOrDefault(table, new ServiceLevels.OfTable(null, null, null, null));
+          BiConsumer<String, Supplier<Result>> add =
+              (kind, run) ->
+                  tests.add(
+                      new Test(
+                          name + "." + kind,
+                          product.name() + "/" + table,
+                          kind.equals("freshness"),
+                          run));
+          Optional.ofNullable(levels.freshness())
+              .ifPresent(level -> add.accept("freshness", () -> freshness(table, level)));
+          Optional.ofNullable(levels.upstream())
+              .ifPresent(
+                  level -> add.accept("completeness", () -> compare(table, name, level, false)));
+          Optional.ofNullable(levels.replica())
+              .ifPresent(level -> add.accept("replica", () -> compare(table, name, level, true)));
+          List<Text> key =
+              Optional.ofNullable(source.inputs().get(table)).map(Input::key).orElse(List.of());
+          if (levels.duplicates() != null || (!key.isEmpty() && !isEnforced(table, key))) {
+            add.accept(
+                "duplicates",
+                () ->
+                    duplicates(
+                        table, name, key, Objects.requireNonNullElse(levels.duplicates(), 0.0)));
+          }
+        });
+    return tests;
+  }
+
+  private static boolean isEnforced(Table table, List<Text> key) {
+    return !table.primaryKey().isEmpty()
+        && table.primaryKey().stream()
+            .allMatch(
+                column -> key.stream().anyMatch(part -> part.value().equalsIgnoreCase(column)));
+  }
+
+  private Result freshness(Table table, ServiceLevels.Freshness level) {
+    Column column = table.columns().get(table.column(level.column()));
+    if (column.type().family() != ColumnType.Family.DATE
+        && column.type().family() != ColumnType.Family.TIMESTAMP) {
+      throw Problem.input(
+          level.column().place(),
+          "column "
+              + level.column()
+              + " is "
+              + column.type().sql()
+              + ". Name a timestamp or a date.");
+    }
+    Optional<Object> newest =
+        inspection
+            .value(
+                level
+                    .column()
+                    .withValue(
+                        "SELECT max(%1$s) AS v FROM %2$s WHERE %1$s <= :%3$s"
+                            .formatted(Sql.name(column.name()), table.qualifiedName(), HORIZON)))
+            .map(text -> Parameters.typed(text.replaceFirst("\\+00$", "")));
+    // A date is as fresh as the end of its day.
+    Optional<LocalDateTime> moment =
+        newest.map(
+            value ->
+                value instanceof LocalDate day
+                    ? day.plusDays(1).atStartOfDay()
+                    : value instanceof LocalDateTime time ? time : null);
+    if (moment.isEmpty()) {
+      return new Result(false, null, "no row has a " + column.name() + " up to now");
+    }
+    Duration age =
+        Duration.ofSeconds(
+            Math.max(0, Duration.between(moment.get().toInstant(ZoneOffset.UTC), now).toSeconds()));
+    return new Result(
+        age.compareTo(level.within()) <= 0,
+        (double) age.toSeconds(),
+        "the newest row is %s old, and may be %s"
+            .formatted(Durations.shown(age), Durations.shown(level.within())));
+  }
+
+  private Result compare(
+      Table table, Text name, ServiceLevels.Counterpart other, boolean isReplica) {
+    Text otherName = Objects.requireNonNullElse(other.table(), name);
+    // A replica has the same columns, so the input's own `where` applies to it.
+    Optional<Text> where =
+        Optional.ofNullable(other.where())
+            .or(() -> inspection.source().where(table).filter(own -> isReplica));
+    long theirs;
+    if (other.source() == null) {
+      theirs = count(inspection, otherName, where);
+    } else {
+      try (Inspection elsewhere = open.apply(product.bare(other.source()))) {
+        theirs = count(elsewhere, otherName, where);
+      }
+    }
+    long own = count(inspection, name, Optional.empty());
+    long whole = isReplica ? Math.max(own, theirs) : theirs;
+    double share = whole == 0 ? 1 : (double) (isReplica ? Math.min(own, theirs) : own) / whole;
+    return new Result(
+        share >= other.atLeast(),
+        share,
+        "%s to %s %s is %s, and must be %s"
+            .formatted(
+                Figures.count((double) own, "row"),
+                Figures.count((double) theirs),
+                isReplica ? "in the replica" : "upstream",
+                Figures.percent(share),
+                Figures.percent(other.atLeast())));
+  }
+
+  private Result duplicates(Table table, Text name, List<Text> declared, double most) {
+    List<String> key =
+        declared.isEmpty()
+            ? Sql.map(table.primaryKey(), Sql::name)
+            : Sql.map(
+                declared, column -> Sql.name(table.columns().get(table.column(column)).name()));
+    if (key.isEmpty()) {
+      throw Problem.input(
+          name.place(), "table " + table + " has no key. Give it one under `inputs`.");
+    }
+    long repeats =
+        number(
+            inspection,
+            name.withValue(
+                "SELECT sum(n - 1) AS v FROM (SELECT count(*) AS n FROM %s%s GROUP BY %s HAVING count(*) > 1) repeated"
+                    .formatted(
+                        table.qualifiedName(),
+                        Sql.where(Sql.map(key, column -> column + " IS NOT NULL")),
+                        Sql.list(key))));
+    double share = repeats == 0 ? 0 : (double) repeats / count(inspection, name, Optional.empty());
+    return new Result(
+        share <= most,
+        share,
+        "%s of the rows repeat a key, and %s may"
+            .formatted(Figures.percent(share), Figures.percent(most)));
+  }
+
+  private static long count(Inspection where, Text table, Optional<Text> condition) {
+    return number(
+        where,
+        table.withValue(
+            "SELECT count(*) AS v FROM "
+                + where.source().catalog().table(table).qualifiedName()
+                + condition.map(sql -> " WHERE " + Sql.enclose(sql.value())).orElse("")));
+  }
+
+  private static long number(Inspection where, Text sql) {
+    return new BigDecimal(where.value(sql).orElse("0")).longValue();
+  }
+}

@@ -1,0 +1,151 @@
+package dev.sunstone.app.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.verify.Guarantees;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.problem.Warning;
+import dev.sunstone.syntax.Sql;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.calcite.linq4j.Ord;
+import org.jspecify.annotations.Nullable;
+
+/** A product's ports as a contract in the Open Data Contract Standard 3.1. */
+public final class ContractReport {
+  private ContractReport() {}
+
+  public static String render(Guarantees guarantees, boolean asJson) {
+    Assessment estimate = guarantees.estimate();
+    ObjectNode root =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("apiVersion", "v3.1.0")
+            .put("kind", "DataContract")
+            .put("id", UUID.nameUUIDFromBytes(estimate.product().getBytes(UTF_8)).toString())
+            .put("name", estimate.product())
+            .put("version", "1.0.0")
+            .put("status", "draft");
+    root.putObject("description")
+        .put("purpose", "The output ports of " + estimate.product() + ".")
+        .put(
+            "limitations",
+            String.join(
+                " ",
+                Sql.concat(
+                    List.of(
+                        "Each guarantee is the low end of a 95% interval, on the data that was"
+                            + " assessed.",
+                        Phrases.basis(estimate).orElseThrow()),
+                    Sql.map(estimate.warnings(), Warning::message))));
+    ArrayNode schema = root.putArray("schema");
+    guarantees.ports().forEach(port -> port(schema.addObject(), port));
+    try {
+      return asJson
+          ? root.toPrettyString() + "\n"
+          : YAMLMapper.builder()
+              .disable(
+                  YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+              .build()
+              .writeValueAsString(root);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void port(ObjectNode object, Guarantees.OfPort port) {
+    object.put("name", port.name()).put("logicalType", "object");
+    ArrayNode properties = object.putArray("properties");
+    Ord.forEach(
+        port.columns(),
+        (column, i) -> {
+          ObjectNode property = properties.addObject().put("name", column.name());
+          logicalType(column.type()).ifPresent(type -> property.put("logicalType", type));
+          property.put("physicalType", column.type().sql());
+          if (port.key().contains(i)) {
+            property
+                .put("primaryKey", true)
+                .put("primaryKeyPosition", port.key().indexOf(i) + 1)
+                .put("required", true);
+          }
+          port.measurement().columns().stream()
+              .filter(result -> result.name().equals(column.name()))
+              .flatMap(result -> Phrases.column(result).stream())
+              .findFirst()
+              .ifPresent(
+                  finding ->
+                      property
+                          .putArray("quality")
+                          .addObject()
+                          .put("type", "text")
+                          .put("dimension", "accuracy")
+                          .put(
+                              "description",
+                              "By the estimate, "
+                                  + finding
+                                  + " of "
+                                  + Figures.count((double) port.measurement().rows())
+                                  + "."));
+        });
+    ArrayNode rules = object.putArray("quality");
+    rule(
+        rules,
+        "quality",
+        "accuracy",
+        port.quality(),
+        "of the rows that are there or should be are right");
+    rule(
+        rules,
+        "complete",
+        "completeness",
+        port.complete(),
+        "of the rows that should be there are there");
+    rule(
+        rules,
+        "genuine",
+        "conformity",
+        port.genuine(),
+        "of the rows that are there should be there");
+  }
+
+  private static void rule(
+      ArrayNode rules, String metric, String dimension, @Nullable Double least, String meaning) {
+    if (least != null) {
+      BigDecimal share = BigDecimal.valueOf(least).setScale(3, RoundingMode.FLOOR);
+      rules
+          .addObject()
+          .put("name", metric)
+          .put("type", "custom")
+          .put("engine", "sunstone")
+          .put("dimension", dimension)
+          .put(
+              "description",
+              "At least " + share.movePointRight(2).toPlainString() + "% " + meaning + ".")
+          .putObject("implementation")
+          .put("metric", metric)
+          .put("atLeast", share.doubleValue());
+    }
+  }
+
+  private static Optional<String> logicalType(ColumnType type) {
+    return switch (type.family()) {
+      case INTEGER, BOOLEAN, DATE, TIMESTAMP ->
+          Optional.of(type.family().name().toLowerCase(Locale.ROOT));
+      case DECIMAL, FLOAT -> Optional.of("number");
+      case TEXT -> Optional.of("string");
+      case OTHER -> Optional.of("time").filter(type.sql()::equalsIgnoreCase);
+    };
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sunstone.app.report;
+
+import static j2html.TagCreator.body;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.head;
+import static j2html.TagCreator.html;
+import static j2html.TagCreator.meta;
+import static j2html.TagCreator.rawHtml;
+import static j2html.TagCreator.script;
+import static j2html.TagCreator.style;
+import static j2html.TagCreator.table;
+import static j2html.TagCreator.tbody;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.text;
+import static j2html.TagCreator.th;
+import static j2html.TagCreator.thead;
+import static j2html.TagCreator.title;
+import static j2html.TagCreator.tr;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.sunstone.problem.Resource;
+import j2html.tags.DomContent;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.apache.calcite.util.Util;
+
+/** The frame and the tables of a page. It loads nothing, and runs no script but its own. */
+public final class HtmlPage {
+  private HtmlPage() {}
+
+  public static String render(String heading, DomContent content) {
+    String css = Resource.text(HtmlPage.class, "page.css");
+    String js = Resource.text(HtmlPage.class, "page.js");
+    return "<!DOCTYPE html>\n"
+        + html(
+                head(
+                    meta().withCharset("utf-8"),
+                    meta()
+                        .attr("http-equiv", "Content-Security-Policy")
+                        .withContent(
+                            "default-src 'none'; style-src "
+                                + digest(css)
+                                + "; script-src "
+                                + digest(js)),
+                    meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
+                    title(heading),
+                    style(rawHtml(css))),
+                body(content, script(rawHtml(js))))
+            .withLang("en")
+            .render()
+        + "\n";
+  }
+
+  public static DomContent grid(Grid grid) {
+    return grid(grid, (row, cell) -> text(cell));
+  }
+
+  /** Takes what makes the first cell of each row. */
+  static DomContent grid(Grid grid, BiFunction<Integer, String, DomContent> first) {
+    List<Integer> columns = Util.range(grid.header().size());
+    return div(table(
+            thead(
+                tr(
+                    each(
+                        columns,
+                        c ->
+                            th(grid.header().get(c))
+                                .withCondClass(grid.alignsRight(c), "number")))),
+            tbody(
+                each(
+                    Util.range(grid.rows().size()),
+                    r ->
+                        tr(
+                            each(
+                                columns,
+                                c -> {
+                                  String cell = grid.rows().get(r).get(c);
+                                  return td(c == 0 ? first.apply(r, cell) : text(cell))
+                                      .withCondClass(grid.alignsRight(c), "number");
+                                }))))))
+        .withClass("scrolls");
+  }
+
+  private static String digest(String text) {
+    return "'sha256-"
+        + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(text, UTF_8).asBytes())
+        + "'";
+  }
+}

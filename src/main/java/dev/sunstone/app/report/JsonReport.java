@@ -1,0 +1,188 @@
+package dev.sunstone.app.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.analysis.MeshEntry;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Interval;
+import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.analysis.blame.Gain;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.problem.Warning;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON form of a result. Its fields are a promise to scripts: add to them, and change none. */
+public final class JsonReport {
+  private static final int FORMAT_VERSION = 1;
+
+  /** The plan of a long chain of ports nests deeper than Jackson allows by default. */
+  private static final ObjectWriter DEEP =
+      new ObjectMapper(
+              JsonFactory.builder()
+                  .streamWriteConstraints(
+                      StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+                  .build())
+          .writerWithDefaultPrettyPrinter();
+
+  private JsonReport() {}
+
+  public static String render(Assessment result) {
+    try {
+      return DEEP.writeValueAsString(tree(result)) + "\n";
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** As an estimate, but with the checks in the order of their gains. */
+  public static String render(Ranking ranking) {
+    ObjectNode root = tree(ranking.estimate());
+    ArrayNode checks = root.putArray("checks");
+    for (Gain gain : ranking.gains()) {
+      ObjectNode json =
+          check(checks, gain.check()).put("gain", gain.gain()).put("harmless", gain.isHarmless());
+      gain.ports().forEach(json.putObject("ports")::put);
+    }
+    return root.toPrettyString() + "\n";
+  }
+
+  /** Each product's own report, with its file and the products that it reads. */
+  public static String render(List<MeshEntry> mesh) {
+    ObjectNode root = JsonNodeFactory.instance.objectNode().put("formatVersion", FORMAT_VERSION);
+    ArrayNode products = root.putArray("products");
+    for (MeshEntry entry : mesh) {
+      ObjectNode json = products.addObject().put("file", entry.file().toString());
+      entry.upstream().forEach(json.putArray("upstream")::add);
+      Optional.ofNullable(entry.estimate()).ifPresent(estimate -> json.setAll(tree(estimate)));
+      Optional.ofNullable(entry.error())
+          .ifPresent(error -> json.putNull("quality").put("error", error.getMessage()));
+    }
+    return root.toPrettyString() + "\n";
+  }
+
+  /** Any other report, with the fields that all have. */
+  public static String render(ObjectNode fields, List<Warning> warnings) {
+    return withWarnings(
+                JsonNodeFactory.instance
+                    .objectNode()
+                    .put("formatVersion", FORMAT_VERSION)
+                    .<ObjectNode>setAll(fields),
+                warnings)
+            .toPrettyString()
+        + "\n";
+  }
+
+  private static ObjectNode check(ArrayNode checks, CheckCount check) {
+    ObjectNode json =
+        checks
+            .addObject()
+            .put("name", check.name())
+            .put("flagged", check.flagged())
+            .put("rows", check.rows());
+    return check.upstream() == null ? json : json.put("product", check.upstream());
+  }
+
+  private static ObjectNode tree(Assessment result) {
+    ObjectNode root =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("formatVersion", FORMAT_VERSION)
+            .put("product", result.product());
+    quality(root, result.quality(), result.interval());
+    root.put("prior", result.prior()).put("seed", result.seed()).put("worlds", result.worlds());
+    ArrayNode checks = root.putArray("checks");
+    result.checks().forEach(check -> check(checks, check));
+    ArrayNode priors = root.putArray("priors");
+    for (ColumnPrior prior : result.priors()) {
+      ObjectNode json =
+          priors.addObject().put("table", prior.table()).put("column", prior.column());
+      prior.given().forEach(json.put("declared", prior.isDeclared()).putArray("given")::add);
+    }
+    ArrayNode ports = root.putArray("ports");
+    result.ports().forEach(port -> port(ports.addObject(), port));
+    return withWarnings(root, result.warnings());
+  }
+
+  private static ObjectNode withWarnings(ObjectNode root, List<Warning> all) {
+    ArrayNode warnings = root.putArray("warnings");
+    all.forEach(
+        warning ->
+            warnings.addObject().put("code", warning.code()).put("message", warning.message()));
+    return root;
+  }
+
+  private static void port(ObjectNode json, PortResult port) {
+    json.put("name", port.name()).put("weight", port.weight());
+    if (port.failUnder() != null) {
+      json.put("failUnder", port.failUnder());
+    }
+    if (port.key() == null) {
+      json.putNull("key");
+    } else {
+      port.key().forEach(json.putArray("key")::add);
+    }
+    Optional<Measurement> measured = Optional.ofNullable(port.measurement());
+    json.put("rows", measured.map(Measurement::rows).orElse(null));
+    json.put("method", measured.map(Measurement::method).orElse(null))
+        .put("reason", measured.map(Measurement::reason).orElse(null));
+    counts(json, measured.map(Measurement::counts));
+    quality(
+        json,
+        measured.map(m -> m.counts().quality()).orElse(null),
+        measured.map(Measurement::interval).orElse(null));
+    ArrayNode columns = json.putArray("columns");
+    for (Measurement.ColumnResult column : measured.map(Measurement::columns).orElse(List.of())) {
+      columns
+          .addObject()
+          .put("name", column.name())
+          .put("wrong", column.wrong())
+          .put("relativeError", column.relativeError());
+    }
+    if (port.plan() != null) {
+      node(json.putObject("plan"), port.plan());
+    }
+    if (port.error() != null) {
+      json.put("error", port.error().getMessage());
+    }
+  }
+
+  private static void node(ObjectNode json, PlanNode node) {
+    json.put("id", node.id()).put("operator", node.operator()).put("detail", node.detail());
+    Optional.ofNullable(node.name()).ifPresent(name -> json.put("name", name));
+    Optional.ofNullable(node.sameAs()).ifPresent(id -> json.put("sameAs", id));
+    counts(json, Optional.ofNullable(node.counts()));
+    json.put("note", node.note());
+    ArrayNode inputs = json.putArray("inputs");
+    node.inputs().forEach(input -> node(inputs.addObject(), input));
+  }
+
+  private static void counts(ObjectNode json, Optional<Counts> counts) {
+    json.put("similar", counts.map(Counts::similar).orElse(null))
+        .put("different", counts.map(Counts::different).orElse(null))
+        .put("missed", counts.map(Counts::missed).orElse(null))
+        .put("extra", counts.map(Counts::extra).orElse(null));
+  }
+
+  private static void quality(
+      ObjectNode json, @Nullable Double quality, @Nullable Interval interval) {
+    json.put("quality", quality);
+    if (interval == null) {
+      json.putNull("interval");
+    } else {
+      json.putArray("interval").add(interval.low()).add(interval.high());
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.sunstone.app.report;
+
+import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.syntax.Sql;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+
+/** Draws a plan as a tree with the counts beside it. Rows flow from the bottom to the top. */
+public final class PlanText {
+  private static final int LONGEST_DETAIL = 110;
+
+  private final TextTable table = new TextTable("rrrrl");
+  private final Set<String> reasons = new HashSet<>();
+  private final boolean hasCounts;
+
+  private PlanText(boolean hasCounts) {
+    this.hasCounts = hasCounts;
+  }
+
+  public static List<String> lines(PlanNode root) {
+    PlanText text = new PlanText(root.counts() != null);
+    if (text.hasCounts) {
+      text.table.add(List.of("similar", "different", "missed", "extra", ""));
+    }
+    text.add(root, "", "");
+    return text.table.lines();
+  }
+
+  /**
+   * A chain of single inputs stays at one depth, or a plan's many small steps would run off the
+   * page.
+   */
+  private void add(PlanNode node, String lead, String indent) {
+    List<String> counts =
+        node.counts() == null
+            ? Collections.nCopies(4, hasCounts ? "-" : "")
+            : Phrases.cells(node.counts());
+    table.add(
+        Sql.concat(
+            counts,
+            lead
+                + node.operator()
+                + "  "
+                + StringUtils.abbreviate(node.detail(), LONGEST_DETAIL)
+                + (node.sameAs() == null ? "" : ", as above")));
+    List<PlanNode> inputs = node.inputs();
+    // The reason that there are no counts is often the same all the way down.
+    if (node.note() != null && (node.counts() != null || reasons.add(node.note()))) {
+      table.add(
+          List.of("", "", "", "", indent + (inputs.isEmpty() ? "  " : "│ ") + "» " + node.note()));
+    }
+    if (inputs.size() == 1) {
+      String deeper = node.id() == 0 ? indent + "  " : indent;
+      add(inputs.get(0), deeper, deeper);
+      return;
+    }
+    for (int i = 0; i < inputs.size(); i++) {
+      boolean last = i == inputs.size() - 1;
+      add(inputs.get(i), indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+    }
+  }
+}

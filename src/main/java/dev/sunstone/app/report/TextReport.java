@@ -1,0 +1,120 @@
+package dev.sunstone.app.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sunstone.analysis.MeshEntry;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.product.YamlText;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The form of a result that people read: the answer first, then the ports, then the checks. */
+public final class TextReport {
+  private final Assessment result;
+  private final List<String> lines = new ArrayList<>();
+
+  private TextReport(Assessment result) {
+    this.result = result;
+  }
+
+  public static String render(Assessment result) {
+    TextReport report = new TextReport(result);
+    boolean hasNumbers = result.kind() != Assessment.Kind.PLAN_ONLY;
+    report.paragraph(List.of(Phrases.headline(result)));
+    if (hasNumbers) {
+      report.paragraph(Grid.ofPorts(result).lines());
+    }
+    result.ports().forEach(report::port);
+    report.lines.add("");
+    if (hasNumbers) {
+      report.paragraph(
+          result.checks().isEmpty() ? List.of() : Grid.ofChecks(result.checks()).lines());
+      report.priors();
+      report.footer();
+    }
+    return report.text();
+  }
+
+  /** The checks in the order in which to fix them. */
+  public static String render(Ranking ranking) {
+    TextReport report = new TextReport(ranking.estimate());
+    report.paragraph(List.of(Phrases.headline(ranking.estimate())));
+    ranking.estimate().ports().stream()
+        .filter(port -> port.error() != null)
+        .forEach(port -> report.paragraph(List.of(Phrases.failure(port))));
+    Grid gains = Grid.ofGains(ranking.gains());
+    if (gains.rows().isEmpty()) {
+      report.lines.add(Phrases.NOTHING_FLAGGED);
+    } else {
+      report.paragraph(gains.lines());
+      report.paragraph(
+          List.of(
+              Phrases.GAINS, "To list the cells to fix, run `sunstone rows` with --check NAME."));
+    }
+    return report.text();
+  }
+
+  /** The products of a mesh, the weakest first. */
+  public static String render(List<MeshEntry> entries) {
+    return String.join("\n", Grid.ofMesh(entries).lines()) + "\n";
+  }
+
+  private String text() {
+    return of(lines);
+  }
+
+  /** Lines in which no text of the user's can move the cursor. */
+  public static String of(List<String> lines) {
+    return lines.stream()
+            .map(TextTable::printable)
+            .collect(joining("\n"))
+            .replaceAll("\n{3,}", "\n\n")
+            .strip()
+        + "\n";
+  }
+
+  private void paragraph(List<String> some) {
+    lines.addAll(some);
+    lines.add("");
+  }
+
+  private void port(PortResult port) {
+    if (port.error() != null) {
+      lines.add(Phrases.failure(port));
+      return;
+    }
+    lines.add(port.name() + ", " + Phrases.method(port, result.kind()));
+    Phrases.columns(port).forEach(column -> lines.add("  " + column));
+    if (port.plan() != null) {
+      lines.add("");
+      paragraph(PlanText.lines(port.plan()));
+    }
+  }
+
+  private void priors() {
+    paragraph(
+        result.priors().stream()
+            .filter(prior -> !prior.isDeclared() && !prior.given().isEmpty())
+            .map(
+                prior ->
+                    "Learned for %s: given: {%s: [%s]}"
+                        .formatted(
+                            prior.table(),
+                            YamlText.scalar(prior.column()),
+                            Sql.list(prior.given(), YamlText::scalar)))
+            .toList());
+  }
+
+  private void footer() {
+    lines.add(Phrases.COUNTS);
+    Phrases.basis(result).ifPresent(lines::add);
+    if (result.kind() == Assessment.Kind.ESTIMATE
+        && result.quality() != null
+        && result.quality() < 1) {
+      lines.add("To see which check to fix first, run `sunstone blame` on this product.");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Renders results. Computes nothing. */
+@NullMarked
+package dev.sunstone.app.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,74 @@
+package dev.sunstone.app.stage;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.app.report.Grid;
+import dev.sunstone.syntax.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one refresh did. */
+public record Refreshed(Instant cutOff, List<OfTable> tables, List<OfPort> ports) {
+  /**
+   * A table. An updated row counts as removed and added.
+   *
+   * @param by {@code log}, {@code timestamp}, {@code snapshot}, or {@code full} if it was loaded
+   *     anew
+   */
+  public record OfTable(String name, String by, long rows, long pulled, long added, long removed) {}
+
+  /**
+   * A port. A changed row counts as lost and gained. The counts are null if it failed, or if there
+   * is nothing to compare with.
+   */
+  public record OfPort(
+      String name, @Nullable Long rows, @Nullable Long gained, @Nullable Long lost) {}
+
+  public ObjectNode json() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("cutOff", cutOff.toString());
+    ObjectMapper mapper = new ObjectMapper();
+    json.set("tables", mapper.valueToTree(tables));
+    json.set("ports", mapper.valueToTree(ports));
+    return json;
+  }
+
+  public List<String> lines() {
+    List<String> lines = new ArrayList<>(List.of("The copy holds the data of " + cutOff + ".", ""));
+    lines.addAll(
+        new Grid(
+                "llrrrr",
+                List.of("table", "by", "rows", "pulled", "added", "removed"),
+                tables.stream()
+                    .map(
+                        table ->
+                            Sql.concat(
+                                List.of(table.name, table.by),
+                                counts(table.rows, table.pulled, table.added, table.removed)))
+                    .toList())
+            .lines());
+    lines.add("");
+    lines.addAll(
+        new Grid(
+                "lrrr",
+                List.of("port", "rows", "gained", "lost"),
+                ports.stream()
+                    .map(
+                        port ->
+                            Sql.concat(
+                                List.of(port.name), counts(port.rows, port.gained, port.lost)))
+                    .toList())
+            .lines());
+    return lines;
+  }
+
+  private static List<String> counts(@Nullable Long... counts) {
+    return Stream.of(counts)
+        .map(count -> count == null ? "-" : Figures.count((double) count))
+        .toList();
+  }
+}

@@ -1,0 +1,202 @@
+package dev.sunstone.catalog;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.connector.RemoteEngine;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
+
+/** The tables of a source, and how names find them. */
+public final class Catalog {
+  private final List<Table> tables = new ArrayList<>();
+  private final String defaultSchema;
+  private String prefix = "";
+  private final List<String> laterSchemas = new ArrayList<>();
+
+  /** Listing a schema of a cluster is slow, so it waits until some SQL names the schema. */
+  private final Map<String, Supplier<List<Table>>> unlisted = new HashMap<>();
+
+  public Catalog(List<? extends Table> tables, String defaultSchema) {
+    this.defaultSchema = defaultSchema;
+    add(tables);
+  }
+
+  public List<Table> tables() {
+    return tables;
+  }
+
+  public String defaultSchema() {
+    return defaultSchema;
+  }
+
+  /** The schemas in which SQL inside {@code schema} looks for a table, in order. */
+  public List<String> path(String schema) {
+    return Sql.concat(List.of(schema, defaultSchema), laterSchemas);
+  }
+
+  /** The same tables, as the database that holds them all sees them. */
+  public Catalog inPlace(RemoteEngine engine, RemoteDatabase database) {
+    UnaryOperator<List<Table>> inPlace =
+        some ->
+            some.stream()
+                .map(t -> t instanceof RemoteTable remote ? new InPlaceTable(remote, engine) : t)
+                .toList();
+    Catalog catalog = new Catalog(inPlace.apply(tables), defaultSchema);
+    engine.searchPath().stream()
+        .flatMap(schema -> Stream.ofNullable(database.schemaNames().get(schema)))
+        .forEach(catalog.laterSchemas::add);
+    unlisted.forEach((schema, list) -> catalog.listLater(schema, () -> inPlace.apply(list.get())));
+    return catalog;
+  }
+
+  /**
+   * Moves the tables to schemas that start with a prefix, which the names in {@link #table} leave
+   * out.
+   */
+  Catalog under(String newPrefix) {
+    tables.forEach(table -> table.moveUnder(newPrefix));
+    Catalog moved = new Catalog(tables, newPrefix + defaultSchema);
+    moved.prefix = newPrefix;
+    return moved;
+  }
+
+  /** The same tables, without those that are added later. */
+  Catalog copy() {
+    Catalog copy = new Catalog(tables, defaultSchema);
+    copy.unlisted.putAll(unlisted);
+    return copy;
+  }
+
+  public void listLater(String schema, Supplier<List<Table>> list) {
+    unlisted.put(schema.toLowerCase(Locale.ROOT), list);
+  }
+
+  /** The table that the product file calls {@code table} or {@code schema.table}. */
+  public Table table(Text wanted) {
+    list(wanted.value());
+    List<Integer> qualified =
+        Names.matches(prefix + wanted.value(), Sql.map(tables, t -> t.schema() + "." + t));
+    return tables.get(
+        qualified.size() == 1
+            ? qualified.get(0)
+            : Names.find(wanted, shortestNames(), "the source has no table"));
+  }
+
+  /** Each table's name, with its schema only where that is needed. */
+  public List<String> shortestNames() {
+    return Sql.map(
+        tables, t -> t.schema().equals(defaultSchema) ? t.toString() : t.schema() + "." + t);
+  }
+
+  /** The table that SQL inside {@code schema} means by this compound name. */
+  public Optional<Table> resolve(List<String> name, String schema) {
+    List<String> searched = name.size() > 1 ? List.of(name.get(name.size() - 2)) : path(schema);
+    return searched.stream()
+        .flatMap(s -> tables.stream().filter(t -> t.schema().equalsIgnoreCase(s)))
+        .filter(t -> t.name().equalsIgnoreCase(name.get(name.size() - 1)))
+        .findFirst();
+  }
+
+  /** The tables that SQL inside a schema selects from, by its words. */
+  public List<Table> readBy(String sql, String schema) {
+    list(sql);
+    Set<Table> read = new LinkedHashSet<>();
+    TableNames.replace(
+        sql,
+        name -> {
+          resolve(name, schema).ifPresent(read::add);
+          return Optional.empty();
+        });
+    return List.copyOf(read);
+  }
+
+  /** The tables that an input's checks and its `where` look at, beside its own. */
+  public List<Table> consultedBy(List<Text> sql, List<Check> checks) {
+    return Stream.concat(
+            sql.stream().flatMap(text -> readBy(text.value(), defaultSchema).stream()),
+            checks.stream()
+                .flatMap(
+                    check ->
+                        check.rule() instanceof Check.Reference rule
+                            ? rule.to().stream()
+                            : Stream.<Text>empty())
+                .map(to -> table(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The tables that the SQL may read, by its words. It may read fewer, but not more. An alias or a
+   * column may be called as a broken table is, which then is left out unless FROM names it.
+   */
+  public List<Table> mentionedIn(String sql) {
+    list(sql);
+    Set<String> names = TableNames.candidates(sql);
+    Supplier<List<Table>> read = Suppliers.memoize(() -> namedInFrom(sql));
+    return tables.stream()
+        .filter(
+            t ->
+                names.contains(t.toString().toLowerCase(Locale.ROOT))
+                    || names.contains(t.name().toLowerCase(Locale.ROOT)))
+        .filter(table -> read.get().contains(table) || table.isReadable())
+        .toList();
+  }
+
+  /** A plain name may be a view's, and so in any schema. */
+  private List<Table> namedInFrom(String sql) {
+    List<Table> named = new ArrayList<>();
+    TableNames.replace(
+        sql,
+        name -> {
+          tables.stream()
+              .filter(table -> table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name))))
+              .filter(
+                  table ->
+                      name.size() == 1
+                          || table.schema().equalsIgnoreCase(name.get(name.size() - 2)))
+              .forEach(named::add);
+          return Optional.empty();
+        });
+    return named;
+  }
+
+  /** Has the tables listed of each schema that the SQL names. */
+  public void list(String sql) {
+    if (unlisted.isEmpty()) {
+      return;
+    }
+    SqlText.names(sql).stream()
+        .flatMap(name -> Stream.ofNullable(unlisted.remove(name)))
+        .forEach(list -> add(list.get()));
+  }
+
+  void add(List<? extends Table> more) {
+    tables.addAll(more);
+    more.forEach(table -> table.qualifyOutside(defaultSchema));
+    for (List<? extends Table> sameSchema :
+        more.stream().collect(Collectors.groupingBy(Table::schema)).values()) {
+      List<String> names = CaseTwins.apart(Sql.map(sameSchema, Table::toString));
+      for (int i = 0; i < names.size(); i++) {
+        sameSchema.get(i).rename(names.get(i));
+      }
+    }
+  }
+}

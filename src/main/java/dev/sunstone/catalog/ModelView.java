@@ -1,0 +1,77 @@
+package dev.sunstone.catalog;
+
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A view that a Calcite model file defines. No database has it. */
+public final class ModelView extends Table {
+  private final Dataset dataset;
+  private final Text sql;
+  private @Nullable String relation;
+  private List<Column> columns = List.of();
+
+  public ModelView(Dataset dataset, String schema, String name, Text sql) {
+    super(schema, name);
+    this.dataset = dataset;
+    this.sql = sql;
+  }
+
+  public Text sql() {
+    return sql.withValue(definition().orElseThrow());
+  }
+
+  /** Gives the view the relation that {@code create} makes in the engine, and returns that. */
+  public String define(Engine engine, Supplier<String> create) {
+    try {
+      String created = create.get();
+      columns = engine.describe("SELECT * FROM " + created);
+      relation = created;
+      return created;
+    } catch (Problem problem) {
+      throw Problem.of(problem.kind(), "view " + this + ": " + problem.getMessage(), problem)
+          .at(sql.place());
+    }
+  }
+
+  @Override
+  public List<Column> columns() {
+    stored();
+    return columns;
+  }
+
+  /** Its columns are not known until it is defined. */
+  @Override
+  boolean isReadable() {
+    return true;
+  }
+
+  @Override
+  public boolean isView() {
+    return true;
+  }
+
+  @Override
+  protected Optional<String> ownDefinition() {
+    return Optional.of(sql.value());
+  }
+
+  @Override
+  public String stored() {
+    if (relation == null) {
+      throw Problem.input(
+          sql.place(), "view " + this + " is defined through itself. Break the cycle.");
+    }
+    return relation;
+  }
+
+  @Override
+  public Dataset dataset() {
+    return dataset;
+  }
+}

@@ -1,0 +1,278 @@
+package dev.sunstone.catalog;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Inheritance;
+import dev.sunstone.connector.Listing;
+import dev.sunstone.connector.Session;
+import dev.sunstone.connector.UnsizedNumbers;
+import dev.sunstone.connector.Vendor;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** A database that is read through its JDBC driver. */
+public final class RemoteDatabase implements Database {
+  /** Rows pass through the engine's memory as text, so many at a time. */
+  private static final int ROWS_PER_INSERT = 500_000;
+
+  private final Supplier<EmbeddedEngine> embedded;
+  private final Map<String, String> schemaNames = new HashMap<>();
+  private final Session session;
+  private final Listing listing;
+  private final String quote;
+  private final Supplier<Inheritance> inheritance =
+      Suppliers.memoize(() -> vendor().inheritance(session()));
+
+  public RemoteDatabase(Session session, Supplier<EmbeddedEngine> embedded) {
+    this.embedded = embedded;
+    this.session = session;
+    try {
+      this.quote =
+          session.ask(connection -> connection.getMetaData().getIdentifierQuoteString().strip());
+      this.listing = session.vendor().listing(session);
+
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public List<String> schemas() {
+    return listing.schemas();
+  }
+
+  @Override
+  public String defaultSchema() {
+    return schemas().size() == 1
+        ? schemas().get(0)
+        : session.ask(connection -> Objects.toString(connection.getSchema(), Listing.NO_SCHEMA));
+  }
+
+  @Override
+  public List<Table> tables(String schema, String shownAs) {
+    schemaNames.putIfAbsent(schema, shownAs);
+    return listing.in(schema).stream()
+        .<Table>map(entry -> new RemoteTable(this, schema, shownAs, entry.name(), entry.isView()))
+        .toList();
+  }
+
+  @Override
+  public boolean listsSlowly() {
+    return listing.isSlow();
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  @Override
+  public Optional<Rules> rules() {
+    return Optional.of(
+        new Rules(session.ask(this::nullOrder), dividesWhole(), session.login().protocol()));
+  }
+
+  Inheritance inheritance() {
+    return inheritance.get();
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  /** The first part of a three-part name. */
+  public String ownName() {
+    return String.valueOf(session.<String>ask(Connection::getCatalog));
+  }
+
+  /** For each schema that the product sees, the name by which it does. */
+  Map<String, String> schemaNames() {
+    return schemaNames;
+  }
+
+  boolean hasSchemas() {
+    return listing.hasSchemas();
+  }
+
+  public Vendor vendor() {
+    return session.vendor();
+  }
+
+  public String quote(String name) {
+    return quote + name.replace(quote, quote + quote) + quote;
+  }
+
+  String quote(String schema, String name) {
+    return listing.hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
+  }
+
+  /** The types of a query, which has to be one that is cheap to run. */
+  public RemoteTypes describe(String sql, List<Object> values) {
+    return session.read(sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()));
+  }
+
+  /**
+   * Streams a query's rows into a new table of the engine. A column whose type depends on its
+   * values is kept as text until they are known.
+   */
+  public Staged stage(String sql, List<Object> values) {
+    return session.read(
+        sql,
+        values,
+        rows -> {
+          RemoteTypes types = new RemoteTypes(vendor(), rows.getMetaData());
+          List<Column> columns = new ArrayList<>(types.columns());
+          List<ColumnType> stored = new ArrayList<>(Column.types(columns));
+          List<Integer> undecided =
+              Util.range(columns.size()).stream()
+                  .filter(i -> vendor().typesEachCell() || types.isUnsized(i))
+                  .toList();
+          undecided.forEach(i -> stored.set(i, ColumnType.TEXT));
+          String table = embedded.get().createOnDisk(stored);
+          types.watchNumbers();
+          copy(rows, types, stored, table);
+          for (int i : undecided) {
+            ColumnType type =
+                !types.isUnsized(i)
+                    ? types.typeSeen(i)
+                    : hasFractions(table, Sql.column(i))
+                        ? types.fractionsSeen(i)
+                        : UnsizedNumbers.WHOLE;
+            columns.set(i, new Column(columns.get(i).name(), type));
+            embedded
+                .get()
+                .run("ALTER TABLE " + table + " ALTER " + Sql.column(i) + " TYPE " + type.sql());
+          }
+          return new Staged(table, columns);
+        });
+  }
+
+  private boolean hasFractions(String table, String text) {
+    return embedded
+        .get()
+        .exists(
+            "SELECT 1 FROM "
+                + table
+                + " WHERE NOT "
+                + embedded.get().dialect().matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
+  }
+
+  /**
+   * Streams a query's rows into what INSERT INTO takes: a table of the engine, and a list of its
+   * columns.
+   */
+  public void copy(String sql, List<Object> values, List<ColumnType> stored, String target) {
+    session.read(
+        sql,
+        values,
+        rows -> copy(rows, new RemoteTypes(vendor(), rows.getMetaData()), stored, target));
+  }
+
+  List<String> primaryKey(String schema, String table) {
+    if (!vendor().hasConstraints() || !inheritance().enforcesKey(List.of(schema, table))) {
+      return List.of();
+    }
+
+    return session.ask(
+        connection -> {
+          SortedMap<Integer, String> key = new TreeMap<>();
+          try (ResultSet rows =
+              connection
+                  .getMetaData()
+                  .getPrimaryKeys(
+                      connection.getCatalog(), listing.hasSchemas() ? schema : null, table)) {
+            while (rows.next()) {
+              key.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
+            }
+          }
+          return List.copyOf(key.values());
+        });
+  }
+
+  private long copy(ResultSet rows, RemoteTypes types, List<ColumnType> stored, String target) {
+    long[] copied = {0};
+    long before;
+    do {
+      before = copied[0];
+      String text =
+          embedded
+              .get()
+              .load(
+                  types.columns().size(),
+                  sink -> {
+                    List<@Nullable String> cells = new ArrayList<>();
+                    for (int i = 0;
+                        i < ROWS_PER_INSERT && session.attempt(() -> types.next(rows, cells));
+                        i++) {
+                      sink.add(cells);
+                      copied[0]++;
+                    }
+                  });
+      embedded
+          .get()
+          .run(
+              "INSERT INTO "
+                  + target
+                  + " SELECT "
+                  + Sql.list(types.conversions(stored))
+                  + " FROM "
+                  + text);
+      embedded.get().drop(text);
+    } while (copied[0] - before == ROWS_PER_INSERT);
+    return copied[0];
+  }
+
+  private String nullOrder(Connection connection) throws SQLException {
+    DatabaseMetaData rules = connection.getMetaData();
+    if (vendor().sortsNullsLow() || rules.nullsAreSortedLow()) {
+      return "nulls_first_on_asc_last_on_desc";
+    }
+    if (rules.nullsAreSortedHigh()) {
+      return "nulls_last_on_asc_first_on_desc";
+    }
+    return rules.nullsAreSortedAtStart() ? "nulls_first" : "nulls_last";
+  }
+
+  /** No SELECT without a table is portable, and the login may not read every table. */
+  private boolean dividesWhole() {
+    List<String> probes =
+        Sql.concat(
+            List.of("SELECT 3 / 2", "VALUES (3 / 2)"),
+            Sql.map(
+                schemas().stream()
+                    .limit(listing.isSlow() ? 0 : Long.MAX_VALUE)
+                    .flatMap(schema -> listing.in(schema).stream())
+                    .toList(),
+                entry ->
+                    "SELECT count(*) + 3 / 2 FROM "
+                        + quote(entry.schema(), entry.name())
+                        + " WHERE 1 = 0"));
+    for (String probe : probes) {
+      try {
+        return session.read(
+            probe, List.of(), row -> row.next() && Double.parseDouble(row.getString(1)) == 1);
+      } catch (Problem refused) {
+        // The next spelling may do.
+      }
+    }
+    return false;
+  }
+}

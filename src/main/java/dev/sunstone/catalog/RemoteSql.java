@@ -1,0 +1,267 @@
+package dev.sunstone.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.NameUses;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.frontend.text.ParsedSql;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Input;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Respells a product's SQL for the database that holds its tables. Only names change: each gets the
+ * database's own letter case, and a table becomes its restricted rows or its view's SELECT.
+ */
+public final class RemoteSql {
+  private final Catalog catalog;
+  private final Map<Table, Input> inputs;
+  private final Parameters parameters;
+  private final @Nullable RemoteDatabase wholeSource;
+
+  /** SQL that one database can run, with the values of its placeholders. */
+  public record Query(RemoteDatabase database, String sql, List<Object> values) {
+    public Staged stage() {
+      return database.stage(sql, values);
+    }
+  }
+
+  /**
+   * Prepares to translate.
+   *
+   * @param wholeSource the database, if the source is just its URL and so has its names
+   */
+  public RemoteSql(
+      Catalog catalog,
+      Map<Table, Input> inputs,
+      Parameters parameters,
+      @Nullable RemoteDatabase wholeSource) {
+    this.catalog = catalog;
+    this.inputs = inputs;
+    this.parameters = parameters;
+    this.wholeSource = wholeSource;
+  }
+
+  /** The query for its database, or nothing if no single remote database can run it. */
+  public Optional<Query> translate(String sql) {
+    Set<Table> tables = new LinkedHashSet<>();
+    collect(sql, catalog.defaultSchema(), tables);
+    List<RemoteDatabase> databases =
+        tables.stream()
+            .filter(RemoteTable.class::isInstance)
+            .map(t -> ((RemoteTable) t).database())
+            .distinct()
+            .toList();
+    if (databases.size() != 1
+        || tables.stream().anyMatch(t -> !(t instanceof RemoteTable || t instanceof ModelView))) {
+      return Optional.empty();
+    }
+    RemoteDatabase database = databases.get(0);
+    String respelled;
+    try {
+      respelled = new Respelling(database, tables).of(sql, catalog.defaultSchema(), Set.of());
+    } catch (SqlParseException ownSyntax) {
+      if (wholeSource == null || tables.stream().anyMatch(table -> where(table).isPresent())) {
+        return Optional.empty();
+      }
+      respelled = SqlText.withoutComments(sql);
+    }
+    List<Object> values = new ArrayList<>();
+    String marked =
+        parameters.mark(
+            respelled,
+            name -> {
+              Object value = requireNonNull(parameters.values().get(name));
+              values.add(value);
+              return database.vendor().placeholder(value);
+            });
+    return Optional.of(new Query(database, marked, values));
+  }
+
+  private void collect(String sql, String schema, Set<Table> tables) {
+    for (Table table : readBy(sql, schema)) {
+      if (tables.add(table)) {
+        where(table)
+            .ifPresent(
+                where ->
+                    collect(
+                        "SELECT 1 FROM " + table.qualifiedName() + " WHERE " + Sql.enclose(where),
+                        catalog.defaultSchema(),
+                        tables));
+        table.definition().ifPresent(definition -> collect(definition, table.schema(), tables));
+      }
+    }
+  }
+
+  /**
+   * A column, or a table of another schema, may share a table's name. Only the parser can tell them
+   * apart.
+   */
+  private List<Table> readBy(String sql, String schema) {
+    List<Table> mentioned = catalog.mentionedIn(sql);
+    try {
+      NameUses uses = NameUses.in(ParsedSql.parse(sql, reservedNames(mentioned)).tree());
+      List<Table> read =
+          uses.all().stream()
+              .filter(uses::isTable)
+              .flatMap(name -> catalog.resolve(name.names, schema).stream())
+              .toList();
+      // Twins that differ only in letter case are told apart later.
+      return mentioned.stream()
+          .filter(
+              table ->
+                  read.stream()
+                      .anyMatch(
+                          twin ->
+                              twin.schema().equals(table.schema())
+                                  && twin.toString().equalsIgnoreCase(table.toString())))
+          .toList();
+    } catch (SqlParseException ownSyntax) {
+      return mentioned;
+    }
+  }
+
+  /** The names that the parser is to quote if it reserves them. */
+  private static Set<String> reservedNames(Collection<Table> tables) {
+    return tables.stream()
+        .flatMap(
+            table ->
+                Stream.concat(
+                    Stream.of(table.toString()),
+                    table.isRemote() ? Column.names(table.columns()).stream() : Stream.of()))
+        .map(name -> CaseTwins.plain(name).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
+  }
+
+  private Optional<String> where(Table table) {
+    return Optional.ofNullable(inputs.get(table)).map(Input::where).map(Text::value);
+  }
+
+  private final class Respelling {
+    private final RemoteDatabase database;
+    private final Set<Table> tables;
+    private final List<String> spellings = new ArrayList<>();
+
+    Respelling(RemoteDatabase database, Set<Table> tables) {
+      this.database = database;
+      this.tables = tables;
+      tables.stream()
+          .filter(RemoteTable.class::isInstance)
+          .forEach(
+              table ->
+                  table.columns().forEach(column -> spellings.add(CaseTwins.plain(column.name()))));
+      tables.forEach(table -> spellings.add(table.toString()));
+    }
+
+    /** Respells SQL in which the tables of {@code whole} stand for all their rows. */
+    String of(String sql, String schema, Set<Table> whole) throws SqlParseException {
+      ParsedSql parsed = ParsedSql.parse(sql, reservedNames(tables));
+      NameUses uses = NameUses.in(parsed.tree());
+      TreeMap<Integer, Edit> edits = new TreeMap<>(Comparator.reverseOrder());
+      for (SqlIdentifier name : uses.all()) {
+        Optional<Table> table = uses.isTable(name) ? resolve(name, schema) : Optional.empty();
+        int last = name.names.size() - 1;
+        if (table.isPresent()) {
+          String alias = uses.hasAlias(name) ? "" : " " + spell(name.names.get(last)).orElseThrow();
+          edits.put(
+              parsed.start(name.getComponentParserPosition(0)),
+              new Edit(
+                  parsed.end(name.getComponentParserPosition(last)),
+                  relation(table.get(), whole) + alias));
+          continue;
+        }
+        // A table now has an alias, which its schema must not qualify.
+        int first = Math.max(0, last - 1);
+        for (int i = first; i <= last; i++) {
+          int start = parsed.start(name.getComponentParserPosition(i == first ? 0 : i));
+          int end = parsed.end(name.getComponentParserPosition(i));
+          spell(name.names.get(i)).ifPresent(spelled -> edits.put(start, new Edit(end, spelled)));
+        }
+      }
+      StringBuilder text = new StringBuilder(parsed.text());
+      edits.forEach((start, edit) -> text.replace(start, edit.end(), edit.text()));
+      return text.toString();
+    }
+
+    private Optional<Table> resolve(SqlIdentifier name, String schema) {
+      String typed = name.names.get(name.names.size() - 1);
+      return catalog
+          .resolve(name.names, schema)
+          .map(
+              found ->
+                  tables.stream()
+                      .filter(
+                          twin ->
+                              twin.schema().equals(found.schema()) && twin.toString().equals(typed))
+                      .findFirst()
+                      .orElse(found));
+    }
+
+    private String relation(Table table, Set<Table> whole) throws SqlParseException {
+      Optional<String> where = where(table).filter(unused -> !whole.contains(table));
+      if (where.isPresent()) {
+        String shown =
+            table.isPartlyGranted() ? Sql.list(Column.names(table.columns()), Sql::name) : "*";
+        String select =
+            "SELECT "
+                + shown
+                + " FROM "
+                + table.qualifiedName()
+                + " WHERE "
+                + Sql.enclose(where.get());
+        return Sql.enclose(of(select, catalog.defaultSchema(), Sets.union(whole, Set.of(table))));
+      }
+      // A view of the database has to see its tables restricted, as every other reader does.
+      Optional<String> definition =
+          table
+              .definition()
+              .filter(
+                  sql ->
+                      table instanceof ModelView
+                          || (!inputs.containsKey(table) && readsRestricted(sql, table.schema())));
+      return definition.isPresent()
+          ? Sql.enclose(of(definition.get(), table.schema(), whole))
+          : ((RemoteTable) table).ownName();
+    }
+
+    private boolean readsRestricted(String sql, String schema) {
+      Set<Table> below = new HashSet<>();
+      collect(sql, schema, below);
+      return below.stream().anyMatch(table -> where(table).isPresent());
+    }
+
+    private Optional<String> spell(String name) {
+      if (name.startsWith(ParsedSql.PARAMETER_MARK)
+          && parameters.declaredName(name.substring(1)).isPresent()) {
+        return Optional.of(":" + name.substring(1));
+      }
+      String plain = CaseTwins.plain(name);
+      List<String> columnsFirst = spellings.subList(0, spellings.size() - tables.size());
+      List<String> among = Names.matches(plain, columnsFirst).isEmpty() ? spellings : columnsFirst;
+      return Names.matches(plain, among).stream().findFirst().map(among::get).map(database::quote);
+    }
+  }
+
+  private record Edit(int end, String text) {}
+}

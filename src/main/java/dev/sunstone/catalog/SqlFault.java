@@ -1,0 +1,76 @@
+package dev.sunstone.catalog;
+
+import dev.sunstone.connector.EngineFault;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** Explains SQL that the database refused: where it is wrong, and what was probably meant. */
+public final class SqlFault {
+  private static final Pattern NO_COLUMN =
+      Pattern.compile(
+          "(?:Referenced column|have a column named|[Cc]olumn) \"([^\"]+)\"(?= not found|"
+              + " Candidate|$| does not exist)");
+  private static final Pattern NO_TABLE =
+      Pattern.compile("(?:Table with name|relation) \"?([^\"!]+?)\"? does not exist");
+
+  private SqlFault() {}
+
+  public static Problem explain(Problem refusal, Text sql, Catalog catalog) {
+    Place place = sql.placeOfLine(EngineFault.line(refusal));
+    Matcher column = NO_COLUMN.matcher(refusal.getMessage());
+    if (column.find()) {
+      List<String> columns =
+          catalog.mentionedIn(sql.value()).stream()
+              .flatMap(t -> t.columns().stream())
+              .map(c -> CaseTwins.plain(c.name()))
+              .toList();
+      if (Names.matches(column.group(1), columns).isEmpty()) {
+        return Problem.input(
+            place,
+            "there is no column `"
+                + column.group(1)
+                + "`. "
+                + Names.suggestion(column.group(1), columns));
+      }
+    }
+    Matcher table = NO_TABLE.matcher(refusal.getMessage());
+    if (table.find()) {
+      Optional<String> elsewhere =
+          catalog.shortestNames().stream()
+              .filter(
+                  name -> StringUtils.substringAfter(name, ".").equalsIgnoreCase(table.group(1)))
+              .findFirst();
+      return Problem.input(
+          place,
+          "the source has no table `"
+              + table.group(1)
+              + "`. "
+              + Names.suggestion(elsewhere.orElse(table.group(1)), catalog.shortestNames()));
+    }
+    if (refusal.getMessage().matches(".*(WHERE clause cannot contain|not allowed in WHERE).*")
+        && !SqlText.names(sql.value()).contains("where")) {
+      return Problem.input(
+          place,
+          "a condition tests one row, and cannot hold an aggregate or a window function. Put that"
+              + " in a sub-query.");
+    }
+    if (refusal.getMessage().matches("Binder Error.*\\bVARCHAR\\b.*")
+        && catalog.mentionedIn(sql.value()).stream().anyMatch(Table::isFile)) {
+      return Problem.input(
+          place,
+          StringUtils.stripEnd(refusal.getMessage(), ".")
+              + ". A CSV column is text (VARCHAR) if it has no value, or cells of several kinds."
+              + " Give such a column its type under its input's `types`.");
+    }
+    return refusal.at(place);
+  }
+}

@@ -1,0 +1,7 @@
+package dev.sunstone.catalog;
+
+import dev.sunstone.connector.Column;
+import java.util.List;
+
+/** A result that was copied into a table of the engine, whose columns are named by position. */
+public record Staged(String table, List<Column> columns) {}

@@ -1,0 +1,224 @@
+package dev.sunstone.catalog;
+
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.CsvOptions;
+import dev.sunstone.product.Input;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A table or view of the source, under the name that the product's SQL uses for it. */
+public abstract class Table {
+  private String schema;
+  private UnaryOperator<String> link = sql -> sql;
+  private String name;
+  private boolean isUpstream;
+  private @Nullable Boolean isReadable;
+  private String qualifier = "";
+
+  public Table(String schema, String name) {
+    this.schema = schema;
+    this.name = name;
+  }
+
+  public final String schema() {
+    return schema;
+  }
+
+  /** The name in the engine. {@link #toString} gives the one to show. */
+  public final String name() {
+    return name;
+  }
+
+  final void rename(String apartFromTwins) {
+    name = apartFromTwins;
+  }
+
+  /** Its name in its own product, with its schema unless that is the default one. */
+  public final String fullName() {
+    return qualifier + name;
+  }
+
+  final void qualifyOutside(String defaultSchema) {
+    if (!isUpstream) {
+      qualifier = schema.equals(defaultSchema) ? "" : schema + ".";
+    }
+  }
+
+  /** Moves the table to a schema that keeps it apart from another product's. */
+  final void moveUnder(String prefix) {
+    schema = prefix + schema;
+    isUpstream = true;
+  }
+
+  /** Whether it belongs to an upstream product, and so has no name in this one's SQL. */
+  public final boolean isUpstream() {
+    return isUpstream;
+  }
+
+  /** Has a moved view's definition follow its tables. */
+  final void linkDefinition(UnaryOperator<String> linked) {
+    link = linked;
+  }
+
+  public final String qualifiedName() {
+    return Sql.name(schema, name);
+  }
+
+  /** The columns, under their names in the engine. */
+  public abstract List<Column> columns();
+
+  /** Whether its columns can be had. A view may be broken, a file malformed, or a grant missing. */
+  boolean isReadable() {
+    if (isReadable == null) {
+      try {
+        isReadable = !columns().isEmpty();
+      } catch (Problem broken) {
+        broken.rethrowIfOutage();
+        isReadable = false;
+      }
+    }
+    return isReadable;
+  }
+
+  /** The key that the database enforces, or none. */
+  public List<String> primaryKey() {
+    return List.of();
+  }
+
+  public Constraints constraints() {
+    return Constraints.NONE;
+  }
+
+  /**
+   * For each column of a file that has them, the hidden column that marks cells of the wrong type.
+   */
+  public Map<Integer, String> unparsedMarks() {
+    return Map.of();
+  }
+
+  /** SQL for the text that a {@code pattern} on this column is to match. */
+  public String asText(int column) {
+    return ColumnType.TEXT.cast(Sql.name(columns().get(column).name()));
+  }
+
+  /** The files that it is read from. */
+  public List<Path> files() {
+    return List.of();
+  }
+
+  public final boolean isFile() {
+    return !files().isEmpty();
+  }
+
+  /** Whether the rows are in a database other than the engine. */
+  public boolean isRemote() {
+    return false;
+  }
+
+  /** Whether the table's database takes {@code DATE '2026-01-31'}. */
+  public boolean hasDateLiterals() {
+    return true;
+  }
+
+  public boolean isView() {
+    return false;
+  }
+
+  /** The schema in which a view's definition looks for tables first. */
+  public String home() {
+    return schema;
+  }
+
+  /** Whether a cell that is read as text and cast back compares as it did in the table. */
+  public boolean travelsAsText(int column) {
+    return true;
+  }
+
+  /** Words for the rule by which the table's database compares a column, if the engine lacks it. */
+  public Optional<String> ownComparison(int column) {
+    return Optional.empty();
+  }
+
+  /** Whether the column may compare by rules of its own, and not as its type does. */
+  public boolean isCollated(int column) {
+    return isView() || !travelsAsText(column) || ownComparison(column).isPresent();
+  }
+
+  /** Whether some rows may also be read as those of the other table. */
+  public final boolean mayOverlap(Table other) {
+    return equals(other)
+        || isView()
+        || other.isView()
+        || dataset().uri().equals(other.dataset().uri())
+        || sharesRowsWith(other);
+  }
+
+  /** Whether one of the two is a partition of the other, or inherits from it. */
+  public boolean sharesRowsWith(Table other) {
+    return false;
+  }
+
+  /** Whether the login may read only some of the columns. */
+  public boolean isPartlyGranted() {
+    return false;
+  }
+
+  /** A condition by which the database itself chooses the rows that this login sees. */
+  public Optional<String> rowPolicy() {
+    return Optional.empty();
+  }
+
+  /** Why a view's definition, run by the login, may not give the view's rows. */
+  public Optional<String> otherRows() {
+    return Optional.empty();
+  }
+
+  /** What other tools know the table by. */
+  public abstract Dataset dataset();
+
+  /** A view's SELECT, where it can be read. */
+  public final Optional<String> definition() {
+    return ownDefinition().map(link);
+  }
+
+  protected Optional<String> ownDefinition() {
+    return Optional.empty();
+  }
+
+  /** A relation of the engine with all the rows, copied there first if need be. */
+  public abstract String stored();
+
+  /** Takes what the product file says about reading this table. */
+  public void configure(Input input) {
+    if (!input.types().isEmpty() || !input.csv().equals(CsvOptions.DEFAULT)) {
+      throw Problem.input(
+          input.table().place(),
+          "`types` and `csv` apply to files, and " + this + " is in a database. Remove them.");
+    }
+  }
+
+  /** The position of the column that the user means. */
+  public final int column(Text wanted) {
+    return Names.find(
+        wanted,
+        Sql.map(columns(), c -> CaseTwins.plain(c.name())),
+        isPartlyGranted()
+            ? "the login has a grant on only some columns of " + this + ", and not on"
+            : "table " + this + " has no column");
+  }
+
+  @Override
+  public final String toString() {
+    return CaseTwins.plain(name);
+  }
+}

@@ -1,0 +1,377 @@
+package dev.sunstone.check;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Input;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** A table with its checks: which cells are flagged, which rows are extra, and what its key is. */
+public final class LabelledTable {
+  /** Whether a {@code unique} check finds that the row should not be there. */
+  public static final String EXTRA = "is_extra";
+
+  /** The identity of a row. */
+  public static final String ID = "id";
+
+  private final Engine engine;
+  private final Table table;
+  private final Place place;
+  private final DrawSpace drawSpace;
+  private final List<Column> columns;
+  private final List<Integer> key;
+  private final boolean keyIsEnforced;
+  private final boolean keyIsPrimary;
+  private final Prior prior;
+  private final @Nullable String upstream;
+  private final UnaryOperator<String> withConditions;
+  private final List<AllowedValues> allowed = new ArrayList<>();
+  private final List<BoundCheck> checks;
+  private final String unlabelledRows;
+  private final Supplier<String> rows;
+  private final FlaggedRows flaggedRows = new FlaggedRows(this);
+
+  private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
+  private final Supplier<String> identifiedRows = Suppliers.memoize(this::identify);
+
+  LabelledTable(
+      Source source,
+      Table table,
+      @Nullable Input input,
+      CheckNames names,
+      DrawSpace drawSpace,
+      Labels.Priors priors) {
+    this.drawSpace = drawSpace;
+
+    this.upstream = input == null ? null : input.owner().upstream();
+    this.engine = source.engine();
+    this.table = table;
+    if (table.isView()) {
+      source.expansion(table);
+    }
+    this.columns = table.columns();
+    List<Integer> primaryKey =
+        table.primaryKey().stream()
+            .map(name -> table.column(new Text(name, Place.option("source"))))
+            .toList();
+    this.key =
+        input == null || input.key().isEmpty()
+            ? primaryKey
+            : input.key().stream().map(table::column).distinct().toList();
+    this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
+    this.keyIsPrimary = keyIsEnforced && primaryKey.containsAll(key);
+    this.prior = priors.of(this, Optional.ofNullable(input));
+    List<Text> conditions = List.of();
+    if (input == null) {
+      this.checks = List.of();
+    } else {
+
+      CheckBinder binder = new CheckBinder(source, table, input, key);
+      this.checks = binder.bind(names);
+      conditions = binder.conditions();
+      allowed.addAll(binder.allowed());
+    }
+    String withVerdicts = source.rowsWithVerdicts(table, conditions);
+    this.unlabelledRows = source.rows(table);
+    this.withConditions = LabelSql.withConditions(source, table, conditions);
+    LabelSql.validate(engine, table, withVerdicts, checks);
+    boolean rowWise =
+        conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()));
+    this.rows = Suppliers.memoize(() -> label(source, withVerdicts, rowWise));
+    this.place = input == null ? Place.option("source") : input.table().place();
+  }
+
+  /** Tests on one row cost less to repeat in each scan than to store. */
+  private String label(Source source, String withVerdicts, boolean verdictsAreRowWise) {
+    List<BoundCheck> settled =
+        checks.stream()
+            .map(
+                check ->
+                    check.kind() == BoundCheck.Kind.REFERENCE
+                        ? Reference.settle(source, table, check)
+                        : check)
+            .toList();
+    String select = LabelSql.rows(source, table, withVerdicts, settled);
+    boolean rowWise =
+        verdictsAreRowWise
+            && settled.stream()
+                .allMatch(
+                    check ->
+                        check.kind() == BoundCheck.Kind.ROW
+                            || check.kind() == BoundCheck.Kind.IMPLIED);
+    return rowWise ? engine.view(select) : engine.store(select);
+  }
+
+  static String flagName(int column) {
+    return "f" + column;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The column's name in the hash of its draws. */
+  public String drawName(int column) {
+    return drawSpace.name() + "." + columns.get(column).name().toLowerCase(Locale.ROOT);
+  }
+
+  public DrawSpace drawSpace() {
+    return drawSpace;
+  }
+
+  /** The declared key, or the database's. It may be violated. */
+  public List<Integer> key() {
+    return key;
+  }
+
+  /** The rows, with columns named by position, {@link #flag} and {@link #EXTRA}. */
+  public String rows() {
+    return rows.get();
+  }
+
+  /** The same rows with an {@link #ID}: the verified key, or the row's hash and its ordinal. */
+  public String identifiedRows() {
+    return identifiedRows.get();
+  }
+
+  /** The rows that have a flag, as {@link #identifiedRows} but with at least these columns only. */
+  public String flaggedRows(Collection<Integer> wanted) {
+    return flaggedRows.with(wanted);
+  }
+
+  /**
+   * Announces columns that will be wanted, so that one pass over the table can serve every port.
+   */
+  public void expectToRead(Collection<Integer> wanted) {
+    flaggedRows.expect(wanted);
+  }
+
+  /** The columns that the checks, the draws and the announced readers need. */
+  public Set<Integer> columnsRead() {
+    // Without an enforced key, a flagged row may be identified by all its cells.
+    // Any column may turn out to be a predictor.
+    if (!checks.isEmpty()
+        && (!keyIsEnforced
+            || Util.range(columns.size()).stream().anyMatch(prior::isLearned)
+            || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW))) {
+      return Set.copyOf(Util.range(columns.size()));
+    }
+    Set<Integer> read = new HashSet<>(flaggedRows.expected());
+    read.addAll(key);
+    checks.forEach(check -> read.addAll(check.columns()));
+    Util.range(columns.size()).forEach(column -> read.addAll(prior.declaredColumns(column)));
+    return read;
+  }
+
+  /** SQL for whether the row's cell in this column is flagged. */
+  public String flag(int column) {
+    return isChecked(column) ? flagName(column) : "FALSE";
+  }
+
+  /**
+   * SQL that is TRUE if the row is extra or has a flag in one of these columns, and else FALSE or
+   * NULL. The engine tests it much faster than a two-valued one.
+   */
+  public String isFlagged(Collection<Integer> among) {
+    return LabelSql.anyFailed(
+        checks,
+        check ->
+            check.kind() == BoundCheck.Kind.UNIQUE
+                || check.columns().stream()
+                    .anyMatch(column -> among.contains(column) && flaggedCells(column) > 0));
+  }
+
+  public boolean isChecked(int column) {
+    return checks.stream().anyMatch(check -> check.columns().contains(column));
+  }
+
+  public boolean isCheckedForDuplicates() {
+    return checks.stream().anyMatch(check -> check.kind() == BoundCheck.Kind.UNIQUE);
+  }
+
+  public long flaggedCells(int column) {
+    return isChecked(column) ? flaggedRows.tally().cells().getOrDefault(column, 0L) : 0;
+  }
+
+  public long flaggedCells() {
+    return checks.isEmpty()
+        ? 0
+        : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  public boolean hasExtraRows() {
+    return isCheckedForDuplicates() && flaggedRows.tally().extra() > 0;
+  }
+
+  public boolean hasFlags() {
+    return flaggedCells() > 0 || hasExtraRows();
+  }
+
+  public long rowCount() {
+    return checks.isEmpty() ? engine.count(rows()) : flaggedRows.tally().rows();
+  }
+
+  public List<CheckCount> checkCounts() {
+    return checks.isEmpty() ? List.of() : Problem.at(place, () -> flaggedRows.tally().checks());
+  }
+
+  public Set<Integer> expectedColumns() {
+    return flaggedRows.expected();
+  }
+
+  public List<TableCheck> tableChecks() {
+    return Util.range(checks.size()).stream().map(i -> new TableCheck(this, i)).toList();
+  }
+
+  /** Warns of weak ground under the values that were drawn. */
+  public void warnOfGuesses(Warnings warnings) {
+    allowed.forEach(values -> values.warnIfOneIsLost(this, warnings));
+    prior.warn(warnings);
+  }
+
+  /** Whether the key finds a flagged row among the flagged ones, and is the same in its repairs. */
+  public boolean keyFindsFlaggedRows() {
+    return flaggedRows.tally().keyTellsApart()
+        && key.stream().allMatch(column -> flaggedCells(column) == 0);
+  }
+
+  /** Whether a flagged cell here takes a fresh value because the column is by itself the key. */
+  public boolean isWholeKey(int column) {
+    return key.equals(List.of(column));
+  }
+
+  /**
+   * Whether no two rows share the key, leaving aside flagged keys that only clash with each other.
+   */
+  public boolean keyIsVerified() {
+    return keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0);
+  }
+
+  @Override
+  public String toString() {
+    return table.toString();
+  }
+
+  /** The rows without the cost of their checks, under the table's own column names. */
+  public String unlabelledRows() {
+    return unlabelledRows;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  /** Whether the key is the very one that the database enforces, and so is never NULL. */
+  public boolean keyIsPrimary() {
+    return keyIsPrimary;
+  }
+
+  public String keyHash() {
+    return engine.dialect().hash(Sql.map(key, Sql::column));
+  }
+
+  /**
+   * Whether it follows from the checks that no flagged cell of the column equals an unflagged one.
+   */
+  public boolean flagsByValue(int column) {
+    return checks.stream()
+        .filter(check -> check.columns().contains(column))
+        .allMatch(BoundCheck::byValue);
+  }
+
+  public List<BoundCheck> checks() {
+    return checks;
+  }
+
+  /** The product that declares the table, unless it is the one being assessed. */
+  public @Nullable String upstream() {
+    return upstream;
+  }
+
+  public String failsAnyCheck() {
+    return LabelSql.anyFailed(checks, check -> true);
+  }
+
+  /** The SQL of each of the column's checks on one row, with the user's conditions written out. */
+  public List<String> rowTests(int column) {
+    return checks.stream()
+        .filter(check -> check.kind() == BoundCheck.Kind.ROW && check.columns().contains(column))
+        .map(check -> withConditions.apply(Sql.and(List.of(check.looksAt(), check.fails()))))
+        .toList();
+  }
+
+  private boolean keyHolds(boolean sparingFlagged) {
+    return !key.isEmpty()
+        && (keyIsEnforced
+            || keyHolds.computeIfAbsent(
+                sparingFlagged, absent -> keyRises() || !keyRepeats(sparingFlagged)));
+  }
+
+  /**
+   * Most tables are stored in the order of their key. DuckDB keeps it, and needs no hash table to
+   * see that.
+   */
+  private boolean keyRises() {
+    return key.size() == 1
+        && engine.keepsRowOrder()
+        && !engine.exists(
+            "SELECT 1 FROM (SELECT %1$s > lag(%1$s) OVER () AS rises, row_number() OVER () AS place FROM %2$s) WHERE place > 1 AND rises IS NOT TRUE"
+                .formatted(Sql.column(key.get(0)), rows()));
+  }
+
+  private boolean keyRepeats(boolean sparingFlagged) {
+    return engine.exists(
+        "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
+            .formatted(
+                rows(),
+                Sql.list(key, Sql::column),
+                sparingFlagged ? " AND NOT bool_and(" + flag(key.get(0)) + ")" : ""));
+  }
+
+  private String identify() {
+    if (keyHolds(false)) {
+      return engine.view("SELECT *, %s AS %s FROM %s".formatted(keyHash(), ID, rows()));
+    }
+    return engine.store(
+        "SELECT *, %s AS %s FROM %s".formatted(hashAndOrdinal("'any'"), ID, rows()));
+  }
+
+  /** The identity of a row that no key tells apart. The salt keeps two numberings from meeting. */
+  String hashAndOrdinal(String salt) {
+    String content = engine.dialect().hash(Sql.columns(columns.size()));
+    return engine
+        .dialect()
+        .hash(
+            content,
+            salt,
+            "row_number() OVER (PARTITION BY " + content + " ORDER BY " + EXTRA + ")");
+  }
+
+  public Prior prior() {
+    return prior;
+  }
+}

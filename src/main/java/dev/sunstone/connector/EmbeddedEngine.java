@@ -1,0 +1,76 @@
+package dev.sunstone.connector;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.frontend.text.Parameters;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The database inside Sunstone's own process. It holds files and copies, and lives for one run. */
+public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
+  private static final Supplier<Provider> PROVIDER =
+      Suppliers.memoize(() -> Connectors.all(Provider.class).get(0));
+
+  /** The connector that has it. */
+  public interface Provider {
+    EmbeddedEngine start(Activity activity, Parameters parameters);
+
+    /** A bare connection to an empty database. */
+    Connection connect() throws SQLException;
+
+    Dialect dialect();
+  }
+
+  /** Writes rows of whole numbers, moments and UUIDs, faster than as text. */
+  public interface TypedSink {
+    void beginRow() throws SQLException;
+
+    void addNull() throws SQLException;
+
+    void add(long whole) throws SQLException;
+
+    void addMoment(long epochMicros) throws SQLException;
+
+    void addUuid(long high, long low) throws SQLException;
+
+    void endRow() throws SQLException;
+  }
+
+  /** Writes typed rows. */
+  public interface TypedWriter {
+    void write(TypedSink sink) throws SQLException;
+  }
+
+  public static Provider provider() {
+    return PROVIDER.get();
+  }
+
+  public abstract void run(String sql);
+
+  /** A new, empty table in a file of the scratch folder, with columns named by position. */
+  public abstract String createOnDisk(List<ColumnType> types);
+
+  /** A scratch table of these types, with columns named by position. */
+  public abstract String append(List<ColumnType> types, TypedWriter rows);
+
+  /** Copies a query's rows, with their types, into a table of another engine. */
+  public abstract String copyTo(EmbeddedEngine target, String select);
+
+  /** Stops the clock for statements that run in the current schema. */
+  public abstract void stopClock(Instant now);
+
+  /** SQL for the value of a session variable, which a view reads anew each time that it is used. */
+  public abstract String variable(String name);
+
+  public abstract void setVariable(String name, String value);
+
+  @Override
+  public final boolean keepsRowOrder() {
+    return true;
+  }
+
+  @Override
+  public abstract void close();
+}

@@ -1,0 +1,29 @@
+package dev.sunstone.connector;
+
+import com.google.common.base.Throwables;
+import dev.sunstone.problem.Problem;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the failure of a statement tells, in any engine. */
+public final class EngineFault {
+  public static final String SEVERAL_ROWS = "a scalar sub-query returned more than one row";
+
+  private static final Pattern LINE = Pattern.compile("\nLINE (\\d+):");
+
+  private EngineFault() {}
+
+  /** The line of the statement that the engine complained of, or 1. */
+  public static int line(Problem problem) {
+    Matcher line = LINE.matcher(String.valueOf(Throwables.getRootCause(problem).getMessage()));
+    return line.find() ? Integer.parseInt(line.group(1)) : 1;
+  }
+
+  /** Whether a statement failed on a value that it met, and not for its form. */
+  public static boolean isAboutValues(Problem problem) {
+    return (Throwables.getRootCause(problem) instanceof SQLException fault
+            && String.valueOf(fault.getSQLState()).matches("(21|22|P0).*"))
+        || problem.getMessage().matches("(?s)(Conversion|Invalid Input|Out of Range) Error.*");
+  }
+}

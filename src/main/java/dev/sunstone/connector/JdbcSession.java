@@ -1,0 +1,170 @@
+package dev.sunstone.connector;
+
+import dev.sunstone.problem.Problem;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read-only transaction in a database, so that every statement of a run sees one state of it.
+ */
+public final class JdbcSession extends Session {
+  private static final int FETCH_SIZE = 10_000;
+
+  private final Connection connection;
+  private final @Nullable BorrowedConnection borrowed;
+
+  JdbcSession(Login login, Activity activity, @Nullable BorrowedConnection borrowed) {
+    super(login, activity);
+    this.borrowed = borrowed;
+    this.connection = borrowed == null ? connect() : borrowed.connection();
+    try {
+      attempt(this::begin);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public <T> T ask(Inquiry<T> inquiry) {
+    return attempt(() -> inquiry.ask(connection));
+  }
+
+  @Override
+  public <T> T read(String sql, List<Object> values, Engine.RowReader<T> reader) {
+    return attempt(sql, () -> query(sql, values, FETCH_SIZE, reader));
+  }
+
+  @Override
+  public <T> T readWhole(String sql, List<Object> values, Engine.RowReader<T> reader) {
+    return attempt(sql, () -> query(sql, values, 0, reader));
+  }
+
+  @Override
+  public void run(String sql) {
+    attempt(
+        sql,
+        () -> {
+          try (Statement statement = connection.createStatement()) {
+            return statement.execute(sql);
+          }
+        });
+  }
+
+  /** Ends the transaction, and begins another that has no snapshot yet. */
+  public void restart() {
+    attempt(
+        () -> {
+          connection.rollback();
+          return begin();
+        });
+  }
+
+  /** As {@link #run}, but the transaction survives a failure. */
+  public void runGuarded(String sql) {
+    attempt(
+        sql,
+        () ->
+            guarded(
+                () -> {
+                  try (Statement statement = connection.createStatement()) {
+                    return activity().executing(statement, () -> statement.execute(sql));
+                  }
+                }));
+  }
+
+  @Override
+  public void close() {
+    try (Connection closing = connection) {
+      closing.rollback();
+      if (borrowed != null) {
+        borrowed.restore();
+      }
+    } catch (SQLException | UnsupportedOperationException alreadyGone) {
+      // Nothing was written, so nothing is lost.
+    }
+  }
+
+  private <T> T query(String sql, List<Object> values, int fetchSize, Engine.RowReader<T> reader)
+      throws SQLException {
+    return guarded(
+        () -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setFetchSize(fetchSize);
+            for (int i = 0; i < values.size(); i++) {
+              statement.setObject(i + 1, vendor().parameter(values.get(i)));
+            }
+            return activity().executing(statement, () -> reader.read(statement.executeQuery()));
+          }
+        });
+  }
+
+  private <T> T guarded(Activity.Work<T> work) throws SQLException {
+    Savepoint before = vendor().needsSavepoints() ? connection.setSavepoint() : null;
+    T result;
+    try {
+      result = work.run();
+    } catch (SQLException | RuntimeException e) {
+      if (before != null && !connection.isClosed()) {
+        connection.rollback(before);
+      }
+      throw e;
+    }
+    if (before != null) {
+      connection.releaseSavepoint(before);
+    }
+    return result;
+  }
+
+  private Connection connect() {
+    Properties properties = new Properties();
+    properties.putAll(vendor().properties());
+    properties.putAll(login().properties());
+    Driver driver = driver();
+    try {
+      return driver.connect(login().url(), properties);
+    } catch (SQLException | RuntimeException e) {
+      throw cannotConnect(e);
+    }
+  }
+
+  private boolean begin() throws SQLException {
+    connection.setAutoCommit(false);
+    if (borrowed == null || borrowed.canBeReadOnly()) {
+      connection.setReadOnly(true);
+    }
+    // A driver sets the level for the whole session, which a pooler would hand on.
+    if (!vendor().setsIsolation()
+        && connection
+            .getMetaData()
+            .supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
+      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    }
+    vendor().firstStatements().forEach(this::run);
+    return true;
+  }
+
+  private Driver driver() {
+    try {
+      if (login().driver() != null) {
+        Class.forName(login().driver());
+      }
+      return DriverManager.getDriver(login().url());
+    } catch (ClassNotFoundException | SQLException e) {
+      throw Problem.of(
+          Problem.Kind.INPUT,
+          "no JDBC driver accepts this "
+              + login()
+              + " URL. Check the URL, or add the driver's jar to SUNSTONE_CLASSPATH.",
+          null);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.sunstone.connector;
+
+import dev.sunstone.problem.Problem;
+import java.util.List;
+import java.util.Optional;
+
+/** How a {@link Vendor} tells of its tables. A default is the standard's way, or knows nothing. */
+public interface VendorCatalog {
+  default Listing listing(Session session) {
+    return session.ask(JdbcListing::read);
+  }
+
+  /** Whether a table's full name starts with its database's. */
+  default boolean hasCatalogs() {
+    return true;
+  }
+
+  default boolean hasConstraints() {
+    return true;
+  }
+
+  default Optional<ViewDefinition> view(Session session, String schema, String view) {
+    try {
+      return ViewDefinition.standard(session, schema, view);
+    } catch (Problem noSuchCatalogue) {
+      return Optional.empty();
+    }
+  }
+
+  /** The columns that the login may read, if those are some and not all. */
+  default Optional<List<String>> grantedColumns(Session session, String schema, String table) {
+    return Optional.empty();
+  }
+
+  /** A table of which the view may see other rows than the login does. */
+  default Optional<String> seenOtherwise(Session session, String schema, String view) {
+    return Optional.empty();
+  }
+
+  /** The conditions of the policies that choose which of a table's rows the login sees. */
+  default Optional<String> policies(Session session, String tableSql) {
+    return Optional.empty();
+  }
+
+  default Inheritance inheritance(Session session) {
+    return new Inheritance();
+  }
+
+  /**
+   * Whether some of its tables may have no snapshot, which {@link #unversionedStorage} then tells.
+   */
+  default boolean hasUnversionedTables() {
+    return false;
+  }
+
+  /** The name of what stores a table, if that has no snapshot. */
+  default Optional<String> unversionedStorage(Session session, String schema, String table) {
+    return Optional.empty();
+  }
+}

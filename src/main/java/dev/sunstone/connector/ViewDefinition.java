@@ -1,0 +1,42 @@
+package dev.sunstone.connector;
+
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Problem;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A view's SELECT as its database keeps it, with standard quotes.
+ *
+ * @param home the schema in which its plain names are looked for
+ */
+public record ViewDefinition(String sql, String home) {
+  public static Optional<ViewDefinition> standard(Session session, String schema, String view) {
+    return read(
+        session,
+        "SELECT view_definition FROM information_schema.views WHERE table_schema = ? AND table_name"
+            + " = ?",
+        schema,
+        view);
+  }
+
+  /**
+   * Takes a query of the definition, with placeholders for the schema and the view. The login may
+   * be denied it.
+   */
+  public static Optional<ViewDefinition> read(
+      Session session, String query, String schema, String view) {
+    try {
+      return session
+          .read(
+              query,
+              List.of(schema, view),
+              rows -> Optional.ofNullable(rows.next() ? rows.getString(1) : null))
+          .filter(sql -> !sql.isBlank())
+          .map(sql -> new ViewDefinition(SqlText.withStandardQuotes(sql), schema));
+    } catch (Problem refused) {
+      refused.rethrowIfOutage();
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,325 @@
+package dev.sunstone.connector.duckdb;
+
+import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
+
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Clock;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Functions;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.util.Util;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
+final class DuckDbEngine extends EmbeddedEngine {
+  private static final String SCRATCH = "$sunstone";
+  private static final String ON_DISK = "$copies";
+
+  private final Activity activity;
+  private final Parameters parameters;
+  private final Path folder;
+  private final DuckDBConnection connection;
+  private int scratchTables;
+
+  DuckDbEngine(Activity activity, Parameters parameters) {
+    this.activity = activity;
+    this.parameters = parameters;
+    this.folder = activity.newFolder();
+    Properties settings = new Properties();
+    settings.setProperty("temp_directory", folder.resolve("spill").toString());
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    // One statement's internal error must not fail the other ports.
+    settings.setProperty("disable_database_invalidation", "true");
+    try {
+      connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+      run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA " + Sql.name(SCRATCH));
+      for (Map.Entry<String, Object> parameter : parameters.values().entrySet()) {
+        try (PreparedStatement set =
+            connection.prepareStatement(assignment(parameterName(parameter.getKey()), "?"))) {
+          set.setObject(1, parameter.getValue());
+          set.execute();
+        }
+      }
+    } catch (SQLException e) {
+      activity.delete(folder);
+      throw DuckDbFault.problem(e);
+    }
+  }
+
+  @Override
+  public Dialect dialect() {
+    return DUCKDB;
+  }
+
+  @Override
+  public Functions functions() {
+    return DuckDbFunctions.all(this);
+  }
+
+  @Override
+  public NullCollation nullOrder() {
+    return one(
+        "SELECT list(x ORDER BY x)[1] IS NULL, list(x ORDER BY x DESC)[1] IS NULL FROM (VALUES (1),"
+            + " (NULL)) t(x)",
+        firstIsNull -> {
+          if (firstIsNull.getBoolean(1)) {
+            return firstIsNull.getBoolean(2) ? NullCollation.FIRST : NullCollation.LOW;
+          }
+          return firstIsNull.getBoolean(2) ? NullCollation.HIGH : NullCollation.LAST;
+        });
+  }
+
+  @Override
+  public Activity activity() {
+    return activity;
+  }
+
+  @Override
+  public void run(String sql) {
+    try {
+      execute(sql).close();
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e);
+    }
+  }
+
+  @Override
+  public <T> T read(String select, RowReader<T> reader) {
+    try (Statement statement = execute(select);
+        ResultSet rows = statement.getResultSet()) {
+      return reader.read(rows);
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e);
+    }
+  }
+
+  @Override
+  public List<Column> describe(String select) {
+    return list(
+        "DESCRIBE " + select,
+        row -> new Column(row.getString(1), new ColumnType(row.getString(2))));
+  }
+
+  @Override
+  public Optional<String> reprint(String select) {
+    try {
+      return Optional.of(
+          one(
+              "SELECT json_deserialize_sql(json_serialize_sql(" + Sql.string(select) + "))",
+              row -> row.getString(1)));
+    } catch (Problem notOneSelect) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public String view(String select) {
+    return "(" + select + ")";
+  }
+
+  @Override
+  public String store(String select) {
+    String table = scratchName(newScratchTable());
+    run("CREATE TABLE " + table + " AS " + select);
+    return table;
+  }
+
+  @Override
+  public String createOnDisk(List<ColumnType> types) {
+    String table = Sql.name(ON_DISK) + ".main." + newScratchTable();
+    run(
+        "ATTACH IF NOT EXISTS "
+            + Sql.string(folder.resolve("copies.duckdb").toString())
+            + " AS "
+            + Sql.name(ON_DISK));
+    create(table, types);
+    return table;
+  }
+
+  @Override
+  public String load(int width, RowWriter writer) {
+    return appendRaw(
+        Collections.nCopies(width, ColumnType.TEXT),
+        appender ->
+            writer.write(
+                cells -> {
+                  activity.check();
+                  appender.beginRow();
+                  for (String cell : cells) {
+                    appender.append(cell);
+                  }
+                  appender.endRow();
+                }));
+  }
+
+  private interface Appending {
+    void to(DuckDBAppender appender) throws SQLException;
+  }
+
+  @Override
+  public String append(List<ColumnType> types, TypedWriter rows) {
+    return appendRaw(types, appender -> rows.write(new AppenderSink(appender)));
+  }
+
+  private String appendRaw(List<ColumnType> types, Appending rows) {
+    String table = newScratchTable();
+    create(scratchName(table), types);
+    try (DuckDBAppender appender = connection.createAppender("memory", SCRATCH, table)) {
+      rows.to(appender);
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e);
+    }
+    return scratchName(table);
+  }
+
+  private void create(String table, List<ColumnType> types) {
+    run(
+        "CREATE TABLE %s (%s)"
+            .formatted(
+                table,
+                Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql())));
+  }
+
+  @Override
+  public void stopClock(Instant now) {
+    Clock.stop(this, now);
+  }
+
+  @Override
+  public String variable(String name) {
+    return "getvariable(" + Sql.string(name) + ")";
+  }
+
+  @Override
+  public void setVariable(String name, String value) {
+    run(assignment(name, value));
+  }
+
+  private static String assignment(String name, String value) {
+    return "SET VARIABLE " + Sql.name(name) + " = " + value;
+  }
+
+  @Override
+  public void drop(String table) {
+    run("DROP TABLE " + table);
+  }
+
+  @Override
+  public String copyTo(EmbeddedEngine target, String select) {
+    String file = Sql.string(folder.resolve(newScratchTable() + ".duckdb").toString());
+    run("ATTACH " + file + " AS \"$copy\"");
+    try {
+      run("CREATE TABLE \"$copy\".main.copied AS " + select);
+    } finally {
+      run("DETACH \"$copy\"");
+    }
+    target.run("ATTACH " + file + " AS \"$copy\" (READ_ONLY)");
+    try {
+      return target.store("SELECT * FROM \"$copy\".main.copied");
+    } finally {
+      target.run("DETACH \"$copy\"");
+    }
+  }
+
+  /** From now on no statement can open a file but these, and those of the scratch folder. */
+  @Override
+  public Set<String> confine(List<Path> files) {
+    run(
+        "SET allowed_directories = [%s]; SET allowed_paths = [%s]; SET enable_external_access = false"
+            .formatted(
+                Sql.string(folder + "/"),
+                Sql.list(files, file -> Sql.string(file.toAbsolutePath().toString()))));
+    return DuckDbFunctions.forbidden(this);
+  }
+
+  /** A whole-number division by zero then gives NULL. */
+  @Override
+  public <T> T overDrawnValues(Supplier<T> work) {
+    run("SET error_on_division_by_zero = false; SET preserve_insertion_order = false");
+    try {
+      return work.get();
+    } finally {
+      run("RESET error_on_division_by_zero; RESET preserve_insertion_order");
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e);
+    } finally {
+      activity.delete(folder);
+    }
+  }
+
+  /**
+   * DuckDB 2.0's operator cache can trip over a join's dictionary. Without the cache, plans take a
+   * sixth longer, so it is on until then.
+   */
+  private Statement execute(String sql) throws SQLException {
+    try {
+      return executeOnce(sql);
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getMessage()).contains("dict-surviving cache")) {
+        throw e;
+      }
+      executeOnce("SET enable_caching_operators = false").close();
+      return executeOnce(sql);
+    }
+  }
+
+  private Statement executeOnce(String sql) throws SQLException {
+    Statement statement = connection.createStatement();
+    try {
+      activity.sending(
+          "the embedded engine",
+          () -> sql,
+          () -> activity.executing(statement, () -> statement.execute(bind(sql))));
+      return statement;
+    } catch (SQLException | RuntimeException e) {
+      statement.close();
+      throw e;
+    }
+  }
+
+  private String newScratchTable() {
+    return "t" + scratchTables++;
+  }
+
+  private static String scratchName(String table) {
+    return "memory." + Sql.name(SCRATCH, table);
+  }
+
+  /** A view cannot hold a placeholder, so parameters are bound once, as variables. */
+  private String bind(String sql) {
+    return parameters.mark(sql, name -> variable(parameterName(name)));
+  }
+
+  private String parameterName(String parameter) {
+    return "p" + List.copyOf(parameters.values().keySet()).indexOf(parameter);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.sunstone.connector.files;
+
+import dev.sunstone.catalog.LocalConnector;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Warnings;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A folder of CSV and Parquet files. */
+public final class FilesConnector implements LocalConnector {
+  @Override
+  public List<Table> inFolder(
+      Path folder, String schema, Place named, EmbeddedEngine engine, Warnings warnings) {
+    return List.copyOf(FileTable.inFolder(folder, schema, named, engine, warnings));
+  }
+}

@@ -1,0 +1,16 @@
+package dev.sunstone.connector.jdbc;
+
+import dev.sunstone.connector.Vendor;
+
+/** Calcite's own driver, over an adapter or a caller's schema. */
+public final class CalciteVendor implements Vendor {
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith("jdbc:calcite:");
+  }
+
+  @Override
+  public boolean hasCatalogs() {
+    return false;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.sunstone.connector.jdbc;
+
+import dev.sunstone.connector.Vendor;
+import java.util.Map;
+
+/** HSQLDB in a file, whose tables are copied. */
+public final class HsqldbVendor implements Vendor {
+  @Override
+  public boolean accepts(String url) {
+    return url.matches("(?s)jdbc:hsqldb:(file|res):.*");
+  }
+
+  @Override
+  public Map<String, String>
+      properties() { // Left alone, it would create a missing file and rewrite an existing one.
+    return Map.of("ifexists", "true", "readonly", "true", "shutdown", "true");
+  }
+
+  @Override
+  public boolean hasSnapshots() {
+    return true;
+  }
+
+  @Override
+  public boolean hasCatalogs() {
+    return false;
+  }
+}

@@ -1,5 +1,0 @@
-/** Writes a first product file, from a source, a dbt manifest or a data contract. */
-@NullMarked
-package dev.sunstone.draft;
-
-import org.jspecify.annotations.NullMarked;

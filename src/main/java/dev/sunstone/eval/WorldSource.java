@@ -1,0 +1,67 @@
+package dev.sunstone.eval;
+
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.plan.Flags;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.util.Util;
+
+/**
+ * Where worlds come from. It answers one question, and the evaluators know nothing else of it: in
+ * which worlds does a table differ from today's, and how?
+ */
+public interface WorldSource extends Flags {
+  /** How these columns of a table vary in a batch. It is asked only if they, or the rows, do. */
+  Variation of(LabelledTable table, List<Integer> columns, Batch batch);
+
+  /** For each of the tables that varies, a query of its rows in the world with a given bit. */
+  default Map<Table, UnaryOperator<String>> inWorlds(
+      List<LabelledTable> tables, Batch batch, Consumer<String> scratch) {
+    Map<Table, UnaryOperator<String>> varied = new HashMap<>();
+    tables.stream()
+        .filter(this::onAny)
+        .forEach(
+            table ->
+                varied.put(
+                    table.table(),
+                    of(table, Util.range(table.columns().size()), batch).inWorld(scratch)));
+    return varied;
+  }
+
+  /** Its SQL is over the table's labelled rows, whose columns are named by position. */
+  interface Variation {
+    /** A condition that is TRUE for the rows which some world lacks or changes. */
+    String isVarying();
+
+    /** The mask of the worlds in which such a row is as it is today. */
+    String keptIn();
+
+    /**
+     * A query of the rows that other worlds have instead, or besides: the columns, an {@code id},
+     * and their worlds as {@code bit}.
+     *
+     * @param wanted conditions on today's row {@code r}, without which its copies would be dropped
+     */
+    Optional<String> copies(List<String> wanted);
+
+    /** A condition that is TRUE for a row, or a copy, whose cell in this column may vary. */
+    String mayChange(int column);
+
+    /**
+     * A relation that has the varying rows, if the table's key finds each of them and its copies.
+     */
+    Optional<String> foundByKey();
+
+    /**
+     * Given SQL for a world's bit, a query of the columns in that world.
+     *
+     * @param scratch takes each table that is stored for it, and is to be dropped after the batch
+     */
+    UnaryOperator<String> inWorld(Consumer<String> scratch);
+  }
+}

@@ -1,0 +1,187 @@
+package dev.sunstone.eval.compare;
+
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Summary;
+import dev.sunstone.product.Tolerance;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+
+/** Compares the observed rows with those of each reference, as bags, one key value at a time. */
+public final class Comparison {
+  private static final String OBSERVED = " WHERE (m & 1) = 1";
+
+  private final Engine engine;
+  private final Dialect dialect;
+  private final Shape shape;
+  private final Masks masks;
+  private final Pairing pairing;
+  private final List<Integer> measured;
+
+  /** A tally, and a summary of the observed rows to hold against the database's own. */
+  public record Outcome(Tally tally, Fingerprint observed) {
+    public Outcome and(Outcome moreWorlds) {
+      return new Outcome(tally.and(moreWorlds.tally), observed);
+    }
+  }
+
+  public Comparison(Engine engine, Shape shape, Masks masks) {
+    this.engine = engine;
+    this.dialect = engine.dialect();
+    this.shape = shape;
+    this.masks = masks;
+    this.pairing = new Pairing(dialect, shape);
+    this.measured = shape.values().stream().filter(shape::isMeasured).toList();
+  }
+
+  /** Compares two relations whose columns are in the shape's order. */
+  public static Tally of(Engine engine, Shape shape, String observed, String reference) {
+    String names = Sql.list(Sql.columns(shape.columns().size()));
+    String both =
+        "SELECT *, %s AS m FROM %s AS o(%s) UNION ALL SELECT *, %s FROM %s AS r(%3$s)"
+            .formatted(Masks.only(0), observed, names, Masks.only(1), reference);
+    return new Comparison(engine, shape, new Masks(1)).of(engine.view(both)).tally();
+  }
+
+  /**
+   * Tallies a relation that has the shape's columns by position, and a mask. It is read several
+   * times.
+   */
+  public Outcome of(String masked) {
+    return of(masked, WorldPair.all(masks));
+  }
+
+  /**
+   * The same for any pairs of worlds. The similar rows are right only where the first is world 0.
+   */
+  public Outcome of(String masked, List<WorldPair> compared) {
+    String unshared = WorldPair.unshared(dialect, masked, shape.columns().size(), masks, compared);
+    List<List<double[]>> found =
+        engine.summarise(List.of(shared(masked), pairs(pairing.byKey(unshared))));
+    Sums sums = new Sums(found.get(0).get(0), compared.size());
+    boolean doubtful =
+        sums.addPairs(found.get(1))
+            && sums.addPairs(
+                engine.summarise(List.of(pairs(pairing.withinCrowdedKeys(unshared)))).get(0))
+            && !shape.tolerances().isEmpty();
+    long rows = sums.observed.rows();
+    List<Counts> worlds =
+        Stream.of(sums.worlds)
+            .map(
+                w ->
+                    new Counts(
+                        rows - w.different() - w.extra(), w.different(), w.missed(), w.extra()))
+            .toList();
+    return new Outcome(new Tally(rows, worlds, List.of(sums.cells), doubtful), sums.observed);
+  }
+
+  /** Tallies a relation in which every mask is full. It reads each cell, once. */
+  public Tally ofUntouched(String masked) {
+    Sums sums = new Sums(engine.summarise(shared(masked)), 0);
+    return Tally.allSimilar(sums.observed.rows(), masks.references(), List.of(sums.cells));
+  }
+
+  /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
+  public static String magnitude(Dialect dialect, String cell) {
+    String value = dialect.real(cell);
+    return "CASE WHEN " + dialect.isFinite(value) + " THEN abs(" + value + ") ELSE 0 END";
+  }
+
+  /** The cell as a number, in which NULL and NaN count as zero. */
+  private String number(String cell) {
+    String value = dialect.real(cell);
+    return "CASE WHEN NOT " + dialect.isNan(value) + " THEN " + value + " ELSE 0 END";
+  }
+
+  /** Of the observed rows: each measured column's size in the references, then the fingerprint. */
+  private Summary shared(String masked) {
+    Summary fingerprint =
+        Fingerprint.summary(
+            dialect, shape.columns(), Util.range(shape.columns().size()), masked + OBSERVED);
+    List<String> sizes =
+        Sql.map(
+            measured,
+            i ->
+                "sum("
+                    + magnitude(dialect, Sql.column(i))
+                    + " * "
+                    + dialect.bitCount("m >> 1")
+                    + ")");
+    return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
+  }
+
+  /** For each world: its number, the marked pairs, three counts, and four sums for each value. */
+  private Summary pairs(String pairs) {
+    List<String> items =
+        new ArrayList<>(
+            List.of(
+                "world",
+                "count(*) FILTER (WHERE marked)",
+                "sum(matched) FILTER (WHERE NOT " + pairing.same(shape.values()) + ")",
+                "sum(r - matched)",
+                "sum(o - matched)"));
+    for (int i : shape.values()) {
+      String same = pairing.same(List.of(i));
+      String observed = pairing.observed(i);
+      String reference = pairing.reference(i);
+      items.add("sum(matched) FILTER (WHERE NOT " + same + ")");
+      items.add(
+          shape.columns().get(i).type().isFloat() && shape.tolerance(i).absolute() == 0
+              ? "sum(matched) FILTER (WHERE NOT %s AND abs(%s - %s) < 1e-6)"
+                  .formatted(same, observed, reference)
+              : "0");
+      String unequal =
+          shape.tolerance(i).equals(Tolerance.NONE)
+              ? "NOT " + same
+              : observed + " IS DISTINCT FROM " + reference;
+      items.add(
+          shape.isMeasured(i)
+              ? "sum(abs(%s - %s)) FILTER (WHERE matched > 0 AND %s)"
+                  .formatted(number(observed), number(reference), unequal)
+              : "0");
+      items.add(shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference) + ")" : "0");
+    }
+    String matched =
+        "SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM %s"
+            .formatted(pairing.sameKey(), Sql.derived(pairs));
+    return new Summary(items, Sql.derived(matched) + " GROUP BY world");
+  }
+
+  private final class Sums {
+    private final Counts[] worlds;
+    private final CellErrors[] cells = new CellErrors[shape.columns().size()];
+    private final Fingerprint observed;
+
+    Sums(double[] shared, int pairs) {
+      worlds = new Counts[pairs];
+      Arrays.fill(worlds, Counts.ZERO);
+      Arrays.fill(cells, CellErrors.ZERO);
+      for (int i = 0; i < measured.size(); i++) {
+        cells[measured.get(i)] = new CellErrors(0, 0, 0, shared[i]);
+      }
+      observed =
+          Fingerprint.read(
+              shape.columns(), Arrays.copyOfRange(shared, measured.size(), shared.length));
+    }
+
+    /** Adds the pairs that are settled, and tells whether any was marked. */
+    boolean addPairs(List<double[]> byWorld) {
+      for (double[] row : byWorld.stream().sorted(Comparator.comparingDouble(r -> r[0])).toList()) {
+        int world = (int) row[0] - 1;
+        worlds[world] = worlds[world].plus(new Counts(0, row[2], row[3], row[4]));
+        int at = 5;
+        for (int column : shape.values()) {
+          cells[column] =
+              cells[column].plus(new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3]));
+          at += 4;
+        }
+      }
+      return byWorld.stream().anyMatch(row -> row[1] > 0);
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package dev.sunstone.eval.worlds;
+
+import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.plan.Aggregation;
+import dev.sunstone.syntax.CommonTable;
+import dev.sunstone.syntax.Select;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/**
+ * Aggregates by group and mask, after {@link QueryBuilder#spread} has made each mask of a touched
+ * group one world. Functions that can merge are first aggregated by the masks as they are, so that
+ * only those partial results are spread, and not the rows. Each grouping set is an aggregate of its
+ * own.
+ */
+final class AggregateLowering {
+  private final Lowering lowering;
+  private final QueryBuilder query;
+  private final Aggregation node;
+  private final List<AggregateCall> calls;
+
+  AggregateLowering(Lowering lowering, Aggregation node) {
+    this.lowering = lowering;
+    this.query = lowering.query();
+    this.node = node;
+    this.calls = node.calls().stream().filter(call -> !AggregateSql.isConstant(call)).toList();
+  }
+
+  /** The node's attributes, and then the number of the row's grouping set. */
+  Relation lower() {
+    boolean ordered =
+        calls.stream().anyMatch(call -> OrderDependence.mattersTo(call.getAggregation()));
+    Relation input = query.name(lowering.lower(node.input(), ordered));
+    List<Block> sets = new ArrayList<>();
+    for (ImmutableBitSet set : node.groupingSets()) {
+      Block groups = query.open(aggregate(input, set.asList()));
+      List<Block.Field> fields = new ArrayList<>();
+      node.groups()
+          .forEach(
+              column ->
+                  fields.add(
+                      set.get(column)
+                          ? groups.fields().get(set.indexOf(column))
+                          : new Block.Field(
+                              query
+                                  .dialect()
+                                  .nullLike(
+                                      Sql.column(column), ((CommonTable) input.rows()).name()))));
+      int result = set.cardinality();
+      for (AggregateCall call : node.calls()) {
+        fields.add(
+            AggregateSql.isConstant(call)
+                ? new Block.Field(AggregateSql.constant(call, set))
+                : groups.fields().get(result++));
+      }
+      fields.add(new Block.Field(Integer.toString(sets.size())));
+      sets.add(groups.withFields(fields));
+    }
+    return query.union(sets);
+  }
+
+  /** A row's identity is its group. */
+  static Block open(QueryBuilder query, Aggregation node, Relation lowered, boolean identified) {
+    Block rows = query.open(lowered);
+    String id =
+        query
+            .dialect()
+            .hash(
+                Sql.concat(
+                    rows.values().subList(0, node.groups().size()), rows.field(node.width())));
+    return rows.keep(Util.range(node.width())).withId(identified ? id : null);
+  }
+
+  /** The keys, then the results of the calls. */
+  private Relation aggregate(Relation input, List<Integer> keys) {
+    if (calls.isEmpty() && !keys.isEmpty()) {
+      return SetLowering.distinct(query, query.name(query.open(input).keep(keys).withId(null)));
+    }
+    Optional<List<Merging>> mergings =
+        input.masked() ? Merging.ofAll(calls, query, input) : Optional.empty();
+    if (mergings.isPresent()) {
+      return merged(input, keys, mergings.get());
+    }
+    boolean needsFiller = keys.isEmpty() && input.masked();
+    Relation rows = query.spread(needsFiller ? withFiller(input) : input, keys);
+    List<String> present = needsFiller ? List.of(Sql.column(input.width())) : List.of();
+    return group(
+        rows, keys, Sql.map(calls, call -> new AggregateSql(query.dialect()).call(call, present)));
+  }
+
+  private Relation merged(Relation input, List<Integer> keys, List<Merging> mergings) {
+    Relation partial =
+        group(
+            input,
+            keys,
+            mergings.stream().flatMap(merging -> merging.partials().stream()).toList());
+    List<Integer> partialKeys = Util.range(keys.size());
+    List<String> merges = new ArrayList<>();
+    for (Merging merging : mergings) {
+      merging
+          .partials()
+          .forEach(
+              unused ->
+                  merges.add(
+                      merging.merge() + "(" + Sql.column(keys.size() + merges.size()) + ")"));
+    }
+    Block totals;
+    if (keys.isEmpty()) {
+      totals =
+          query.open(group(query.spread(withFiller(partial), partialKeys), partialKeys, merges));
+    } else {
+      // A group with only full masks has one partial result, which is already its total.
+      QueryBuilder.Spread parts = query.divide(partial, partialKeys);
+      totals =
+          query.open(
+              query.union(
+                  List.of(
+                      query.open(parts.untouched()),
+                      query.open(group(parts.byWorld(), partialKeys, merges)))));
+    }
+    List<Block.Field> fields = new ArrayList<>(totals.keep(partialKeys).fields());
+    int position = keys.size();
+    for (Merging merging : mergings) {
+      int end = position + merging.partials().size();
+      fields.add(new Block.Field(merging.finish().apply(totals.values().subList(position, end))));
+      position = end;
+    }
+    return query.name(totals.withFields(fields));
+  }
+
+  /**
+   * A whole-table aggregate has a row even in a world with no input. So each world gets a row of
+   * NULLs, and one more attribute tells it from the real ones.
+   */
+  private Relation withFiller(Relation rows) {
+    Block real = query.open(rows).plus(List.of(new Block.Field("TRUE")));
+    Block filler =
+        new Block(
+            query.dialect(),
+            List.of(),
+            List.of(),
+            Collections.nCopies(real.fields().size(), Block.Field.NULL),
+            null,
+            "0");
+    return query.union(List.of(real, filler));
+  }
+
+  private Relation group(Relation rows, List<Integer> keys, List<String> results) {
+    List<String> groups = Sql.map(keys, key -> "r." + Sql.column(key));
+    Select select =
+        Select.columns(Sql.concat(groups, results))
+            .and(rows.masked() ? "r.m" : query.masks().full(), "m")
+            .from(rows.rows().as("r"))
+            .groupBy(rows.masked() ? Sql.concat(groups, "r.m") : groups);
+    // Without a function or a key, it would not be an aggregate at all.
+    return new Relation(
+        query.with(results.isEmpty() ? select.and("count(*)", "n") : select),
+        keys.size() + results.size(),
+        rows.masked());
+  }
+}

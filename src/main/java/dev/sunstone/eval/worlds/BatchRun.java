@@ -1,0 +1,112 @@
+package dev.sunstone.eval.worlds;
+
+import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.WorldSource;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.plan.Named;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Rows;
+import dev.sunstone.syntax.Select;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.util.Util;
+
+/** One batch of worlds, with the nodes that have been evaluated in it for all their readers. */
+final class BatchRun implements AutoCloseable {
+  private final Source source;
+  private final Engine engine;
+  private final WorldSource worlds;
+  private final Batch batch;
+  private final Sharing sharing;
+  private final Map<TrackedRel, Relation> stored = new HashMap<>();
+  private final Set<Named> failed = new HashSet<>();
+  private final List<String> tables = new ArrayList<>();
+
+  BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
+    this.source = source;
+    this.engine = source.engine();
+    this.worlds = worlds;
+    this.batch = batch;
+    this.sharing = sharing;
+  }
+
+  Source source() {
+    return source;
+  }
+
+  WorldSource worlds() {
+    return worlds;
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  /** A node's rows out of the stored ones of its definition, if other ports read that too. */
+  Optional<Block> shared(Named node, boolean identified, QueryBuilder query) {
+    Optional<Named> widest = sharing.widest(node).filter(whole -> !failed.contains(whole));
+    try {
+      return widest.map(
+          whole -> {
+            Block rows =
+                query
+                    .open(
+                        store(
+                            whole,
+                            identified || sharing.identifies(),
+                            lowering -> lowering.body(whole, identified || sharing.identifies())))
+                    .keep(node.columns().stream().map(whole.columns()::indexOf).toList());
+            return identified ? rows : rows.withId(null);
+          });
+    } catch (Unplannable | Problem failure) {
+      if (failure instanceof Problem problem) {
+        problem.rethrowIfOfSource();
+      }
+      // It may have failed in a column or a row that this reader does not need.
+      failed.add(widest.orElseThrow());
+      return Optional.empty();
+    }
+  }
+
+  Relation opaque(Opaque node) {
+    return store(node, true, lowering -> new OpaqueLowering(this, lowering.query(), node).lower());
+  }
+
+  /** A table of a node's rows, with its attributes by position and a mask. */
+  String table(TrackedRel node) {
+    return ((Rows.Given) store(node, false, lowering -> lowering.lower(node, false)).rows()).sql();
+  }
+
+  /** Takes a table that is to last as long as the batch. */
+  void hold(String table) {
+    tables.add(table);
+  }
+
+  @Override
+  public void close() {
+    tables.forEach(engine::drop);
+  }
+
+  private Relation store(TrackedRel node, boolean identified, Function<Lowering, Block> lower) {
+    Relation known = stored.get(node);
+    if (known == null || (identified && !known.identified())) {
+      Lowering lowering = new Lowering(engine, this, node, sharing.divides());
+      Relation rows = lowering.query().name(lower.apply(lowering));
+      String select = lowering.query().finish(Select.all(rows.rows().as("r")));
+      hold(engine.overDrawnValues(() -> engine.store(select)));
+      known = rows.with(new Rows.Given(Util.last(tables)));
+      stored.put(node, known);
+    }
+    return known;
+  }
+}

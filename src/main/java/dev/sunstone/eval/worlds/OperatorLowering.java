@@ -1,0 +1,128 @@
+package dev.sunstone.eval.worlds;
+
+import dev.sunstone.plan.AddAttribute;
+import dev.sunstone.plan.AddBoolean;
+import dev.sunstone.plan.Aggregation;
+import dev.sunstone.plan.Collapse;
+import dev.sunstone.plan.Constants;
+import dev.sunstone.plan.CrossProduct;
+import dev.sunstone.plan.DropAttribute;
+import dev.sunstone.plan.FilterBoolean;
+import dev.sunstone.plan.Limit;
+import dev.sunstone.plan.Named;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.SetOperation;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.TrackedVisitor;
+import dev.sunstone.plan.UnionAll;
+import dev.sunstone.plan.Unnest;
+import dev.sunstone.plan.Windowing;
+
+/** Sends each operator to its rule. With {@code identified}, the rows get their identity. */
+record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identified)
+    implements TrackedVisitor<Block> {
+  @Override
+  public Block visit(Scan node) {
+    return lowering.scan(node, identified);
+  }
+
+  @Override
+  public Block visit(Constants node) {
+    return RowLowering.constants(query, node);
+  }
+
+  @Override
+  public Block visit(Named node) {
+    return lowering.named(node, identified);
+  }
+
+  @Override
+  public Block visit(Opaque node) {
+    return lowering.opaque(node, identified);
+  }
+
+  @Override
+  public Block visit(AddAttribute node) {
+    return RowLowering.add(input(node), node);
+  }
+
+  @Override
+  public Block visit(AddBoolean node) {
+    return RowLowering.add(input(node), node);
+  }
+
+  @Override
+  public Block visit(FilterBoolean node) {
+    lowering.expect(node);
+    return RowLowering.filter(input(node), node.condition());
+  }
+
+  @Override
+  public Block visit(DropAttribute node) {
+    return input(node).keep(node.kept());
+  }
+
+  @Override
+  public Block visit(CrossProduct node) {
+    return input(node).times(node.right().accept(this));
+  }
+
+  @Override
+  public Block visit(Collapse node) {
+    return new Matches(query, lowering.lower(node.inner(), false), node.condition())
+        .keep(node.outer().accept(this), !node.negated());
+  }
+
+  @Override
+  public Block visit(OuterJoin node) {
+    return OuterJoinLowering.lower(query, node, input(node), node.right().accept(this));
+  }
+
+  @Override
+  public Block visit(Aggregation node) {
+    return lowering.aggregation(node, identified);
+  }
+
+  @Override
+  public Block visit(UnionAll node) {
+    return SetLowering.unionAll(
+        query, node.children().stream().map(branch -> branch.accept(this)).toList());
+  }
+
+  @Override
+  public Block visit(SetOperation node) {
+    return SetLowering.lower(
+        query,
+        node,
+        lowering.lower(node.input(), false),
+        lowering.lower(node.children().get(1), false));
+  }
+
+  @Override
+  public Block visit(Windowing node) {
+    return WindowLowering.lower(
+        query, node, lowering.lower(node.input(), identified || WindowLowering.breaksTies(node)));
+  }
+
+  @Override
+  public Block visit(Unnest node) {
+    return RowLowering.unnest(query, input(node), node);
+  }
+
+  @Override
+  public Block visit(Limit node) {
+    return LimitLowering.lower(query, node, lowering.lower(node.input(), true));
+  }
+
+  @Override
+  public Block visit(Port node) {
+    return input(node);
+  }
+
+  private Block input(TrackedRel node) {
+    return node.input().accept(this);
+  }
+}

@@ -1,0 +1,195 @@
+package dev.sunstone.frontend;
+
+import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.frontend.dialect.Sorting;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.frontend.scalar.Template;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.Token;
+import dev.sunstone.frontend.text.Tokens;
+import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.rel2sql.SqlImplementor;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
+
+/**
+ * Takes a plan of someone else's planner as it is. Only its leaves change: a scan becomes a {@link
+ * Read} of the source's table, and a scalar call a {@link SourceOperator}.
+ */
+public final class CallersPlan extends RexShuttle {
+  private static final Place PLACE = Place.option("RelNode");
+  private static final String HOLE = "$$hole";
+
+  private final Planner planner;
+  private final Source source;
+  private final RexBuilder rex;
+  private final SqlDialect dialect;
+  private final List<String> reads = new ArrayList<>();
+
+  /** Its definition, and the tables and columns that it names. */
+  public record Adopted(Definition definition, Mentions mentions) {}
+
+  private CallersPlan(Planner planner, RexBuilder rex) {
+    this.planner = planner;
+    this.source = planner.source();
+    this.rex = rex;
+    this.dialect = PlanPrinter.dialect(source.engine());
+  }
+
+  /** Throws {@link Unplannable} if the plan has a node with no tracked operator. */
+  public static Adopted adopt(RelNode plan, String name, Planner planner) {
+    CallersPlan leaves = new CallersPlan(planner, plan.getCluster().getRexBuilder());
+    Optimiser optimiser =
+        new Optimiser(
+            plan.getCluster(),
+            leaves.source.engine(),
+            new Definition.Title(Definition.Kind.PORT, name));
+    Definition definition =
+        Unplannable.guarding(
+            () ->
+                optimiser.define(
+                    optimiser.handOrdersUp(
+                        optimiser.pass(
+                            "adopt",
+                            () ->
+                                leaves.adopt(
+                                    PlanPrinter.withWholeDivision(
+                                        plan, leaves.source.engine().dialect())))),
+                    plan.getRowType(),
+                    Sorting.NONE,
+                    false,
+                    () -> Definition.InOrder.LOST));
+    return new Adopted(definition, new Mentions(leaves.source, Sql.unionAll(leaves.reads)));
+  }
+
+  /** The source's table of the scan's name. */
+  static Table table(Catalog catalog, TableScan scan) {
+    List<String> name = scan.getTable().getQualifiedName();
+    catalog.list(Sql.list(name, Sql::name));
+    return catalog
+        .resolve(name, "")
+        .orElseGet(() -> catalog.table(new Text(Util.last(name), PLACE)));
+  }
+
+  /** The caller's table may have other columns than the source's, or another order. */
+  static List<Integer> columns(Table table, TableScan scan) {
+    return scan.getRowType().getFieldNames().stream()
+        .map(column -> table.column(new Text(column, PLACE)))
+        .toList();
+  }
+
+  private RelNode adopt(RelNode node) {
+    if (node instanceof TableScan scan) {
+      return read(scan);
+    }
+    RelNode copy =
+        node.getInputs().isEmpty()
+            ? node
+            : node.copy(node.getTraitSet(), node.getInputs().stream().map(this::adopt).toList());
+    // A limit has to stay a number.
+    return node instanceof Sort ? copy : copy.accept(this);
+  }
+
+  private RelNode read(TableScan scan) {
+    Table table = table(source.catalog(), scan);
+    reads.add(
+        source.reach(
+            "SELECT "
+                + Sql.list(scan.getRowType().getFieldNames(), Sql::name)
+                + " FROM "
+                + table.qualifiedName()));
+    return Read.some(
+        scan.getCluster(), scan.getRowType(), table, planner.view(table), columns(table, scan));
+  }
+
+  @Override
+  public RexNode visitSubQuery(RexSubQuery query) {
+    return ((RexSubQuery) super.visitSubQuery(query)).clone(adopt(query.rel));
+  }
+
+  @Override
+  public RexNode visitLiteral(RexLiteral literal) {
+    return literal.getValue() instanceof Boolean ? literal : operator(literal, List.of());
+  }
+
+  @Override
+  public RexNode visitCall(RexCall call) {
+    if (Volatility.isVolatile(call.getOperator().getName().toLowerCase(Locale.ROOT))) {
+      throw new Unplannable("it calls " + call.getOperator());
+    }
+    return switch (call.getKind()) {
+      case AND, OR, NOT, EQUALS -> super.visitCall(call);
+      case SEARCH -> RexUtil.expandSearch(rex, null, call).accept(this);
+      default ->
+          operator(
+              call.clone(
+                  call.getType(),
+                  Ord.zip(call.getOperands()).stream()
+                      .map(
+                          each ->
+                              each.e instanceof RexLiteral
+                                  ? each.e
+                                  : new RexInputRef(each.i, each.e.getType()))
+                      .toList()),
+              call.getOperands());
+    };
+  }
+
+  /** Prints one call in the source's dialect, with a hole for each operand that is no literal. */
+  private RexNode operator(RexNode shallow, List<RexNode> operands) {
+    String sql =
+        "("
+            + new SqlImplementor.SimpleContext(
+                    dialect, i -> new SqlIdentifier(HOLE + i, SqlParserPos.ZERO))
+                .toSql(null, shallow)
+                .toSqlString(dialect)
+                .getSql()
+            + ")";
+    List<String> pieces = new ArrayList<>();
+    List<RexNode> filling = new ArrayList<>();
+    int copied = 0;
+    for (Token token : Tokens.of(sql)) {
+      if (token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith(HOLE)) {
+        pieces.add(sql.substring(copied, token.start()));
+        filling.add(
+            operands.get(Integer.parseInt(token.name().substring(HOLE.length()))).accept(this));
+        copied = token.end();
+      }
+    }
+    boolean divides =
+        shallow instanceof RexCall call
+            && (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD))
+                || call.getOperator().getName().equals(PlanPrinter.WHOLE_DIVISION))
+            && !(Util.last(operands) instanceof RexLiteral);
+    return rex.makeCall(
+        shallow.getType(),
+        new SourceOperator(
+            new Template(Sql.concat(pieces, sql.substring(copied))), SqlTypeName.ANY, divides),
+        filling);
+  }
+}

@@ -1,0 +1,302 @@
+package dev.sunstone.frontend;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.frontend.dialect.Desugaring;
+import dev.sunstone.frontend.dialect.OtherOperators;
+import dev.sunstone.frontend.dialect.Precedence;
+import dev.sunstone.frontend.dialect.QueryRewriter;
+import dev.sunstone.frontend.dialect.Sorting;
+import dev.sunstone.frontend.dialect.Spellings;
+import dev.sunstone.frontend.dialect.TableFunctions;
+import dev.sunstone.frontend.dialect.Vocabulary;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.ParsedSql;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.validate.SqlConformance;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Has Calcite parse, validate and convert one query, in which a WITH entry or a view is a leaf. */
+final class Conversion {
+  private static final String ENTRIES = "$with";
+  private static final SqlRexConvertletTable NO_CASTS =
+      call ->
+          call.getOperator() instanceof SourceOperator || call.getKind() == SqlKind.EQUALS
+              ? (context, same) ->
+                  context
+                      .getRexBuilder()
+                      .makeCall(
+                          same.getOperator(),
+                          same.getOperandList().stream().map(context::convertExpression).toList())
+              : StandardConvertletTable.INSTANCE.get(call);
+
+  private final Planner planner;
+  private final Source source;
+  private final RelOptCluster cluster;
+  private final Optimiser optimiser;
+
+  private final String sql;
+  private final boolean isParenthesised;
+  private final String schema;
+  private final List<String> columns;
+  private final Map<String, Definition> entries = new LinkedHashMap<>();
+  private String alias = "";
+
+  /** A logical plan, and what was seen on the way to it. */
+  private record Converted(RelNode plan, QueryRewriter rewriter) {}
+
+  /** Takes the names that are to replace those of the first columns. */
+  Conversion(
+      Planner planner,
+      Definition.Title title,
+      Desugaring.Standard text,
+      Scope scope,
+      List<String> columns) {
+    this.planner = planner;
+    this.source = planner.source();
+    this.cluster = planner.cluster();
+    this.optimiser = new Optimiser(cluster, source.engine(), title);
+
+    this.sql = text.sql();
+    this.isParenthesised = text.isParenthesised();
+    this.schema = scope.schema();
+    this.columns = columns;
+    for (Scope.Bound bound : scope.namedIn(sql)) {
+      entries.put(
+          bound.entry().name(),
+          bound
+              .definition()
+              .orElseThrow(() -> new Unplannable("`" + bound.entry().name() + "` has no plan")));
+    }
+  }
+
+  static RelDataType renamed(RelOptCluster cluster, RelDataType type, List<String> first) {
+    List<String> names =
+        Sql.map(
+            Util.range(type.getFieldCount()),
+            i -> (i < first.size() ? first : type.getFieldNames()).get(i));
+    return cluster
+        .getTypeFactory()
+        .createStructType(
+            RelOptUtil.getFieldTypeList(type), SqlValidatorUtil.uniquify(names, true));
+  }
+
+  /**
+   * Throws {@link Unplannable} for whatever Calcite throws, since the database is the judge of the
+   * SQL.
+   */
+  Definition definition() {
+    return Unplannable.guarding(
+        () -> {
+          Converted plain = convert(false, false);
+          // Calcite refuses some ORDER BY lists, so they are given to it only where they can
+          // matter.
+          RelNode plan =
+              plain.rewriter.droppedOrder() && InheritedOrder.hasReader(plain.plan)
+                  ? convert(true, false).plan
+                  : plain.plan;
+          return optimiser.define(
+              optimiser.handOrdersUp(plan),
+              renamed(cluster, plan.getRowType(), columns),
+              plain.rewriter.sorting(),
+              plain.rewriter.sortsInside(),
+              Suppliers.memoize(this::inOrder));
+        });
+  }
+
+  private Definition.InOrder inOrder() {
+    try {
+      return Unplannable.guarding(
+          () -> {
+            InheritedOrder.Ordered rows = optimiser.withOrder(convert(true, true).plan);
+            Optional<Definition> wider =
+                Optional.of(rows)
+                    .filter(own -> !own.keys().isEmpty())
+                    .map(
+                        own ->
+                            optimiser.define(
+                                own.rows(),
+                                renamed(cluster, own.rows().getRowType(), columns),
+                                Sorting.PLAIN,
+                                true,
+                                () -> Definition.InOrder.LOST));
+            return new Definition.InOrder(wider, rows.keys(), rows.isLost());
+          });
+    } catch (Unplannable e) {
+      return Definition.InOrder.LOST;
+    }
+  }
+
+  /**
+   * The database has accepted the SQL, so a column that is not grouped has one value in its group.
+   * Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
+   */
+  private Converted convert(boolean keepsInnerOrders, boolean keepsOwnOrder) {
+    try {
+      return convert(keepsInnerOrders, keepsOwnOrder, SqlConformanceEnum.LENIENT);
+    } catch (CalciteContextException e) {
+      if (!source.engine().dialect().has(Dialect.Capability.GROUPS_BY_KEY)
+          || !Unplannable.firstLine(e).contains("is not being grouped")
+          || !Collections.disjoint(SqlText.names(sql), Set.of("rollup", "cube", "grouping"))) {
+        throw e;
+      }
+      return convert(
+          keepsInnerOrders,
+          keepsOwnOrder,
+          new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
+            @Override
+            public boolean isNonStrictGroupBy() {
+              return true;
+            }
+          });
+    }
+  }
+
+  private Converted convert(
+      boolean keepsInnerOrders, boolean keepsOwnOrder, SqlConformance conformance) {
+    List<Table> tables = Mentions.tablesIn(source, sql, entries.keySet());
+    Vocabulary vocabulary =
+        new Vocabulary(
+            source,
+            planner.nullOrder(),
+            sql,
+            tables,
+            Maps.transformValues(entries, Definition::rowType));
+    SqlNode tree;
+    try {
+      tree =
+          ParsedSql.parse(
+                  Spellings.forCalcite(
+                      Precedence.explicit(
+                          OtherOperators.forCalcite(
+                              TableFunctions.asSubQueries(sql, vocabulary),
+                              vocabulary.dialect(),
+                              isParenthesised)),
+                      source.parameters()),
+                  vocabulary.columns())
+              .tree();
+    } catch (SqlParseException e) {
+      throw new Unplannable("Calcite cannot parse it (" + Unplannable.firstLine(e) + ")", e);
+    }
+    CalciteCatalogReader catalog = catalog(tables);
+    SqlValidator validator =
+        SqlValidatorUtil.newValidator(
+            SqlStdOperatorTable.instance(),
+            catalog,
+            cluster.getTypeFactory(),
+            SqlValidator.Config.DEFAULT
+                .withConformance(conformance)
+                .withIdentifierExpansion(true)
+                .withDefaultNullCollation(planner.nullOrder()));
+    QueryRewriter rewriter = new QueryRewriter(vocabulary, keepsInnerOrders);
+    RelNode plan =
+        optimiser.pass(
+            "convert",
+            () ->
+                converter(validator, catalog)
+                    .convertQuery(
+                        validator.validate(
+                            keepsOwnOrder ? rewriter.query(tree) : rewriter.port(tree)),
+                        false,
+                        true)
+                    .project());
+    return new Converted(optimiser.lowerMarks(plan), rewriter);
+  }
+
+  private SqlToRelConverter converter(SqlValidator validator, CalciteCatalogReader catalog) {
+    SqlToRelConverter.Config config =
+        SqlToRelConverter.config()
+            .withExpand(false)
+            .withRemoveSortInSubQuery(false)
+            .withTrimUnusedFields(false)
+            .withRelBuilderFactory(Optimiser.BUILDERS)
+            .withRelBuilderConfigTransform(Optimiser::literally);
+    return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config) {
+      /** Calcite's plans keep no alias, so it is noted for the leaf that is made next. */
+      @Override
+      protected void convertFrom(
+          Blackboard board, @Nullable SqlNode from, @Nullable List<String> names) {
+        if (from instanceof SqlCall call && call.getKind() == SqlKind.AS) {
+          alias = call.operand(1).toString();
+        }
+        super.convertFrom(board, from, names);
+      }
+    };
+  }
+
+  private CalciteCatalogReader catalog(List<Table> tables) {
+    CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+    Map<String, CalciteSchema> schemas = new HashMap<>();
+    Function<String, CalciteSchema> named =
+        name -> schemas.computeIfAbsent(name, absent -> root.add(name, new AbstractSchema()));
+    entries.forEach(
+        (name, entry) ->
+            named
+                .apply(ENTRIES)
+                .add(
+                    name,
+                    new CalciteTable(
+                        entry.rowType(), type -> Read.of(cluster, type, entry, alias))));
+    for (Table table : tables) {
+      named
+          .apply(table.schema())
+          .add(
+              table.name(),
+              new CalciteTable(
+                  CalciteTable.rowType(cluster.getTypeFactory(), table.columns()),
+                  type ->
+                      planner
+                          .view(table)
+                          .map(view -> Read.of(cluster, type, view, alias))
+                          .orElseGet(() -> Read.of(cluster, type, table, alias))));
+    }
+    List<List<String>> path =
+        Stream.concat(
+                Sql.concat(List.of(ENTRIES), source.catalog().path(schema)).stream().map(List::of),
+                Stream.of(List.<String>of()))
+            .toList();
+    return new CalciteCatalogReader(
+        root,
+        SqlNameMatchers.withCaseSensitive(false),
+        path,
+        cluster.getTypeFactory(),
+        CalciteConnectionConfig.DEFAULT) {};
+  }
+}

@@ -1,0 +1,166 @@
+package dev.sunstone.frontend;
+
+import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Functions;
+import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.frontend.text.Token;
+import dev.sunstone.frontend.text.Tokens;
+import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.source.Source;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What SQL and its views may read and call, by their words alone. This is all that is known of SQL
+ * that has no plan, and a second opinion on SQL that has one. It may say too much, never too
+ * little.
+ */
+public final class Mentions {
+  private final Source source;
+  private final List<String> texts;
+  private final Set<String> names = new HashSet<>();
+  private final Set<String> functions = new LinkedHashSet<>();
+  private final Set<Table> tables = new LinkedHashSet<>();
+
+  /** Takes SQL that {@link Source#reach} has readied. */
+  public Mentions(Source source, String sql) {
+    this(source, sql, List.of());
+  }
+
+  /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
+  Mentions(Source source, String sql, List<String> hiding) {
+    this.source = source;
+    List<Table> own = tablesIn(source, sql, hiding);
+    Set<String> all = new LinkedHashSet<>(List.of(sql));
+    for (Table table :
+        Traverser.<Table>forGraph(
+                view -> source.expansion(view).map(source.catalog()::mentionedIn).orElse(List.of()))
+            .breadthFirst(own)) {
+      source.expansion(table).ifPresentOrElse(all::add, () -> tables.add(table));
+    }
+    this.texts = List.copyOf(all);
+    for (String text : texts) {
+      names.addAll(SqlText.names(text));
+      SqlText.called(text).forEach(functions::add);
+    }
+  }
+
+  static List<Table> tablesIn(Source source, String sql, Collection<String> hiding) {
+    return source.catalog().mentionedIn(sql).stream()
+        .filter(
+            table ->
+                hiding.stream().noneMatch(table.name()::equalsIgnoreCase)
+                    || TableNames.isQualified(sql, table.name()))
+        .toList();
+  }
+
+  /** The tables, with each view that is expanded replaced by its own. */
+  public Set<Table> tables() {
+    return tables;
+  }
+
+  /** The names of the functions, in lower case. */
+  public Set<String> functions() {
+    return functions;
+  }
+
+  /** Whether this is among the names and keywords, in any letter case. */
+  public boolean has(String word) {
+    return names.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  /** The first function that changes from call to call. */
+  public Optional<String> volatileFunction() {
+    return functions.stream().filter(Volatility::isVolatile).findFirst();
+  }
+
+  /** Whether any function may change from call to call, the database's own macros included. */
+  public boolean mayVary() {
+    return volatileFunction().isPresent()
+        || functions.stream()
+            .anyMatch(
+                name ->
+                    Volatility.volatileFunction(source.macros().getOrDefault(name, ""))
+                        .isPresent());
+  }
+
+  /** The first word that suggests a choice among rows. */
+  public Optional<String> openChoice() {
+    return texts.stream().flatMap(text -> openChoice(Tokens.of(text)).stream()).findFirst();
+  }
+
+  /** A way in which the SQL may read one of these tables other than by its name, if it has one. */
+  public Optional<String> hiddenRead(Predicate<Table> matters) {
+    Deque<String> waiting = new ArrayDeque<>(texts);
+    Set<String> macros = new HashSet<>();
+    while (!waiting.isEmpty()) {
+      List<Token> tokens = Tokens.of(waiting.pop());
+      for (int i = 0; i < tokens.size(); i++) {
+        String name = tokens.get(i).name().toLowerCase(Locale.ROOT);
+        boolean isCall = Tokens.lowerCase(tokens, i + 1).equals("(");
+        // PostgreSQL also calls a function that follows a dot, and one that an operator stands for.
+        name = tokens.get(i).kind() == Token.Kind.SYMBOL ? operator(tokens, i) : name;
+        boolean mayCall =
+            isCall
+                || tokens.get(i).kind() == Token.Kind.SYMBOL
+                || Tokens.lowerCase(tokens, i - 1).equals(".");
+        String macro = mayCall ? source.macros().get(name) : null;
+        if (((isCall || macro != null)
+                && Functions.runsText(name, SqlText.names(Objects.toString(macro, ""))))
+            || namesFile(tokens, i)
+            || (macro != null && new Mentions(source, macro).tables.stream().anyMatch(matters))) {
+          return Optional.of(tokens.get(i).isName() ? tokens.get(i).text() : name);
+        }
+        if (macro != null && macros.add(name)) {
+          waiting.push(macro);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String operator(List<Token> tokens, int first) {
+    return tokens.subList(first, Tokens.operatorEnd(tokens, first)).stream()
+        .map(Token::text)
+        .collect(Collectors.joining());
+  }
+
+  private static boolean namesFile(List<Token> tokens, int at) {
+    String name = tokens.get(at).name().toLowerCase(Locale.ROOT);
+    return name.startsWith("$source")
+        || (at > 0
+            && Stream.of("from", "join", ",").anyMatch(tokens.get(at - 1)::is)
+            && (name.matches(".*\\.(csv|tsv|parquet|json|duckdb|db)(\\.gz)?'?")
+                || (name.matches("csv|json|parquet|orc|delta")
+                    && Tokens.lowerCase(tokens, at + 1).equals("."))));
+  }
+
+  private static Optional<String> openChoice(List<Token> tokens) {
+    for (int i = 0; i + 1 < tokens.size(); i++) {
+      String word = Tokens.lowerCase(tokens, i);
+      String next = Tokens.lowerCase(tokens, i + 1);
+      if ((word.matches("limit|offset|fetch|tablesample|positional") && !next.equals("0"))
+          || (next.equals("(") && OrderDependence.mattersTo(word))) {
+        return Optional.of(word.toUpperCase(Locale.ROOT));
+      }
+      if ((word + " " + next).matches("distinct on|using sample")) {
+        return Optional.of((word + " " + next).toUpperCase(Locale.ROOT));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.sunstone.frontend;
+
+import dev.sunstone.connector.Column;
+import java.util.List;
+
+/**
+ * A piece of SQL that has no plan, and can only be run.
+ *
+ * @param reason why it has none
+ * @param text the SQL, which needs a WITH entry for each input
+ * @param runnable the same over the observed data, as the engine is to run it
+ */
+public record OpaqueSql(
+    String reason,
+    String text,
+    String runnable,
+    List<Column> columns,
+    List<Input> inputs,
+    Mentions mentions) {
+  /** A port or a CTE that it reads, by its spelling in the text and with the database's columns. */
+  public record Input(String spelling, Definition definition, List<Column> columns) {}
+}

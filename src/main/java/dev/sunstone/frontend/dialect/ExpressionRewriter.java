@@ -1,0 +1,214 @@
+package dev.sunstone.frontend.dialect;
+
+import com.google.common.collect.Sets;
+import dev.sunstone.frontend.passes.Generate;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.frontend.scalar.Template;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.ParsedSql;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
+
+/**
+ * Rewrites an expression of the parse tree so that Calcite sees only what shapes the plan: columns,
+ * AND, OR, NOT, equality, sub-queries and aggregates. The rest becomes {@link SourceOperator}s.
+ */
+final class ExpressionRewriter {
+  private static final Set<String> CLOCK_WORDS =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+
+  private static final Set<SqlKind> CONDITIONS =
+      Sets.union(
+          SqlKind.COMPARISON,
+          EnumSet.of(
+              SqlKind.BETWEEN,
+              SqlKind.LIKE,
+              SqlKind.IS_NULL,
+              SqlKind.IS_NOT_NULL,
+              SqlKind.IS_TRUE,
+              SqlKind.IS_NOT_TRUE,
+              SqlKind.IS_FALSE,
+              SqlKind.IS_NOT_FALSE));
+
+  private final Vocabulary vocabulary;
+  private final UnaryOperator<SqlNode> query;
+  private final AggregateRewriter aggregates;
+
+  ExpressionRewriter(Vocabulary vocabulary, UnaryOperator<SqlNode> query) {
+    this.vocabulary = vocabulary;
+    this.query = query;
+    this.aggregates = new AggregateRewriter(vocabulary, this);
+  }
+
+  SqlNode expression(SqlNode node) {
+    if (node instanceof SqlLiteral literal) {
+      return constant(Unparser.literal(literal), node);
+    }
+    if (node instanceof SqlIdentifier name) {
+      return name(name);
+    }
+    if (node.isA(SqlKind.QUERY)) {
+      return query.apply(node);
+    }
+    if (!(node instanceof SqlCall call) || node.getKind() == SqlKind.LAMBDA) {
+      throw new Unplannable("the plan has no operator for `" + node + "`");
+    }
+    return aggregates.rewrite(call).orElseGet(() -> call(call));
+  }
+
+  /** An expression that Calcite accepts where it wants a boolean. */
+  SqlNode condition(SqlNode node) {
+    if (node instanceof SqlLiteral literal && literal.getValue() instanceof Boolean) {
+      return node;
+    }
+    SqlNode rewritten = expression(node);
+    boolean isBoolean =
+        rewritten instanceof SqlCall call
+            && (call.getOperator() instanceof SourceOperator own
+                ? own.isCondition()
+                : call.isA(CONDITIONS)
+                    || call.isA(
+                        EnumSet.of(
+                            SqlKind.AND,
+                            SqlKind.OR,
+                            SqlKind.NOT,
+                            SqlKind.EXISTS,
+                            SqlKind.SOME,
+                            SqlKind.ALL)));
+    return isBoolean
+        ? rewritten
+        : SourceOperator.CONDITION.createCall(node.getParserPosition(), rewritten);
+  }
+
+  /** An item of an ORDER BY list, with {@code key} applied under its direction. */
+  static SqlNode orderItem(SqlNode item, UnaryOperator<SqlNode> key) {
+    return item.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+        ? withOperands((SqlCall) item, operand -> orderItem(operand, key))
+        : key.apply(item);
+  }
+
+  static SqlCall withOperands(SqlCall call, UnaryOperator<SqlNode> rewrite) {
+    return call.getOperator()
+        .createCall(
+            call.getFunctionQuantifier(),
+            call.getParserPosition(),
+            call.getOperandList().stream().map(rewrite).toList());
+  }
+
+  void window(SqlWindow window) {
+    aggregates.window(window);
+  }
+
+  private SqlNode name(SqlIdentifier name) {
+    if (name.isStar()) {
+      throw new Unplannable("the plan has no operator for `" + name + "` as a value");
+    }
+    if (!name.isSimple()) {
+      return name;
+    }
+    String word = name.getSimple();
+    if (word.startsWith(ParsedSql.PARAMETER_MARK)
+        && vocabulary.parameters().declaredName(word.substring(1)).isPresent()) {
+      return constant("(:" + word.substring(1) + ")", name);
+    }
+    return CLOCK_WORDS.contains(word.toLowerCase(Locale.ROOT)) && !name.isComponentQuoted(0)
+        ? constant(word, name)
+        : name;
+  }
+
+  private SqlNode call(SqlCall call) {
+    return switch (call.getKind()) {
+      case AND, OR, NOT -> withOperands(call, this::condition);
+      case ARRAY_QUERY_CONSTRUCTOR ->
+          throw new Unplannable("the plan has no operator for this ARRAY of a query");
+      case EXISTS -> withOperands(call, query);
+      case EQUALS -> withOperands(call, this::expression);
+      case IN, NOT_IN, SOME, ALL ->
+          call.operand(1).isA(SqlKind.QUERY)
+              ? withOperands(call, this::rowOrExpression)
+              : scalar(call);
+      default -> scalar(call);
+    };
+  }
+
+  private SqlNode rowOrExpression(SqlNode node) {
+    return node.getKind() == SqlKind.ROW
+        ? withOperands((SqlCall) node, this::expression)
+        : expression(node);
+  }
+
+  private SqlNode scalar(SqlCall call) {
+    String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
+    boolean generates = vocabulary.generatesRows(name);
+    if ((generates
+            && (!Generate.FUNCTIONS.matcher(name).matches()
+                || (name.startsWith("un") && call.operandCount() > 1)))
+        || name.equals("^")
+        || (call.getOperator() instanceof SqlUnresolvedFunction && vocabulary.readsTables(name))) {
+      throw new Unplannable("the plan has no operator for `" + name + "`");
+    }
+    Unparser unparser = new Unparser(this::expression);
+    List<SqlNode> operands = call.getOperandList();
+    Unparser.Parts parts;
+    if (call.getKind() == SqlKind.DIVIDE
+        && operands.get(0) instanceof SqlCall left
+        && isWholeDivision(left)) {
+      parts = unparser.joined("(", List.of(left.operand(0), operands.get(1)), " // ", ")");
+    } else if (OtherOperators.of(call)
+        .filter(sign -> sign.endsWith(OtherOperators.NAMED))
+        .isPresent()) {
+      parts =
+          unparser.joined(
+              OtherOperators.of(call).orElseThrow() + " ", operands.subList(1, 2), "", "");
+    } else if (OtherOperators.of(call).isPresent()) {
+      SqlNode left = call.<SqlCall>operand(0).operand(0);
+      parts =
+          unparser.joined(
+              "(", List.of(left, operands.get(1)), " " + OtherOperators.of(call).get() + " ", ")");
+    } else if (call.getKind() == SqlKind.ITEM) {
+      // PostgreSQL subscripts only a name, or what is in parentheses.
+      parts = unparser.joined("((", operands, ")[", "])");
+    } else if (call.getKind() == SqlKind.INTERVAL) {
+      parts =
+          unparser.joined("(INTERVAL (", operands.subList(0, 1), "", ") " + operands.get(1) + ")");
+    } else if (call.getOperator() instanceof SqlUnresolvedFunction function) {
+      parts = unparser.joined(Unparser.name(function) + "(", operands, ", ", ")");
+    } else {
+      parts = unparser.call(call);
+    }
+    // A constant divisor is part of the text, so the text then ends with more than a parenthesis.
+    boolean divides =
+        (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD)) || name.equals("mod"))
+            && !parts.operands().isEmpty()
+            && Util.last(parts.template().pieces()).equals(")");
+    SqlNode rewritten =
+        new SourceOperator(
+                parts.template(),
+                call.isA(CONDITIONS) ? SqlTypeName.BOOLEAN : SqlTypeName.ANY,
+                divides)
+            .createCall(call.getParserPosition(), parts.operands());
+    return generates ? Generate.MARK.createCall(call.getParserPosition(), rewritten) : rewritten;
+  }
+
+  private static boolean isWholeDivision(SqlCall call) {
+    return call.getKind() == SqlKind.DIVIDE
+        && call.operand(1).toString().equals(ParsedSql.WHOLE_DIVISION_MARK);
+  }
+
+  private static SqlNode constant(String sql, SqlNode at) {
+    return new SourceOperator(Template.of(sql), SqlTypeName.ANY, false)
+        .createCall(at.getParserPosition());
+  }
+}

@@ -1,0 +1,252 @@
+package dev.sunstone.frontend.dialect;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import dev.sunstone.frontend.passes.AsofJoins;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.SqlText;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlAsofJoin;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlStarReplace;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
+import org.apache.calcite.util.Util;
+
+/**
+ * Walks the clauses of a parsed query, and hands each expression to the {@link ExpressionRewriter}.
+ */
+public final class QueryRewriter {
+  private final Vocabulary vocabulary;
+  private final ExpressionRewriter expressions;
+  private final boolean keepsOrders;
+  private boolean droppedOrder;
+  private boolean sortsInside;
+  private Sorting sorting = Sorting.NONE;
+
+  /**
+   * Prepares to rewrite.
+   *
+   * @param keepsOrders whether a sub-query's ORDER BY stays although it selects no rows
+   */
+  public QueryRewriter(Vocabulary vocabulary, boolean keepsOrders) {
+    this.vocabulary = vocabulary;
+    this.keepsOrders = keepsOrders;
+    this.expressions = new ExpressionRewriter(vocabulary, this::query);
+  }
+
+  static SqlNodeList each(SqlNodeList list, UnaryOperator<SqlNode> rewrite) {
+    return new SqlNodeList(
+        list.getList().stream().map(item -> rewrite.apply(requireNonNull(item))).toList(),
+        list.getParserPosition());
+  }
+
+  /** A port is a bag, so its own ORDER BY matters only with a limit. */
+  public SqlNode port(SqlNode node) {
+    return node instanceof SqlOrderBy sort ? sorted(sort, false) : query(node);
+  }
+
+  /** Whether a sub-query had an ORDER BY that was left out. */
+  public boolean droppedOrder() {
+    return droppedOrder;
+  }
+
+  public boolean sortsInside() {
+    return sortsInside;
+  }
+
+  public Sorting sorting() {
+    return sorting;
+  }
+
+  public SqlNode query(SqlNode node) {
+    if (node instanceof SqlSelect select) {
+      return select(select);
+    }
+    if (node instanceof SqlOrderBy sort) {
+      sortsInside |= !sort.orderList.isEmpty();
+      droppedOrder |= !keepsOrders && sort.offset == null && sort.fetch == null;
+      return sorted(sort, keepsOrders);
+    }
+    if (node instanceof SqlWith with) {
+      with.withList.forEach(item -> withItem((SqlWithItem) item));
+      with.body = query(with.body);
+      return with;
+    }
+    return switch (node.getKind()) {
+      case UNION, INTERSECT, EXCEPT -> ExpressionRewriter.withOperands((SqlCall) node, this::query);
+      case VALUES ->
+          ExpressionRewriter.withOperands(
+              (SqlCall) node,
+              row -> ExpressionRewriter.withOperands((SqlCall) row, expressions::expression));
+      default -> throw new Unplannable("the plan has no operator for " + node.getKind());
+    };
+  }
+
+  private SqlNode sorted(SqlOrderBy sort, boolean keepsOrder) {
+    List<SqlNode> order = new ArrayList<>(sort.orderList);
+    if (!order.isEmpty()) {
+      sorting =
+          Comparators.max(
+              sorting,
+              sort.offset == null && sort.fetch == null ? Sorting.PLAIN : Sorting.UNDER_LIMIT);
+    }
+    SqlNode body = sort.query instanceof SqlWith with ? with.body : sort.query;
+    if (body instanceof SqlSelect select) {
+      Shorthands.expand(vocabulary, select, order);
+    }
+    if (sort.offset == null && sort.fetch == null && !keepsOrder) {
+      return query(sort.query);
+    }
+    SqlNodeList keys =
+        each(
+            new SqlNodeList(order, sort.getParserPosition()),
+            item ->
+                ExpressionRewriter.orderItem(
+                    item,
+                    key ->
+                        ordinalOrExpression(
+                            body instanceof SqlSelect select ? sortKey(key, select) : key)));
+    return new SqlOrderBy(
+        sort.getParserPosition(), query(sort.query), keys, sort.offset, sort.fetch);
+  }
+
+  /** An expression that repeats a select item becomes its position, which no alias can shadow. */
+  private SqlNode sortKey(SqlNode key, SqlSelect select) {
+    if (!(key instanceof SqlCall)) {
+      return key;
+    }
+    List<SqlNode> items = select.getSelectList();
+    for (int i = 0; i < items.size() && !Shorthands.isStar(items.get(i)); i++) {
+      if (SqlUtil.stripAs(items.get(i)).equalsDeep(key, Litmus.IGNORE)) {
+        return SqlLiteral.createExactNumeric(Integer.toString(i + 1), key.getParserPosition());
+      }
+    }
+    return refuseShadowing(key, select);
+  }
+
+  private void withItem(SqlWithItem item) {
+    if (item.recursive.booleanValue()
+        && SqlText.names(item.query.toString())
+            .contains(item.name.getSimple().toLowerCase(Locale.ROOT))) {
+      throw new Unplannable("the plan has no operator for WITH RECURSIVE");
+    }
+    item.recursive = SqlLiteral.createBoolean(false, SqlParserPos.ZERO);
+    item.query = query(item.query);
+  }
+
+  private SqlNode select(SqlSelect select) {
+    Shorthands.expand(vocabulary, select, new ArrayList<>());
+    Optional.ofNullable(select.getQualify()).ifPresent(qualify -> refuseShadowing(qualify, select));
+    select.setSelectList(each(select.getSelectList(), this::selectItem));
+    Optional.ofNullable(select.getFrom()).map(this::from).ifPresent(select::setFrom);
+    Optional.ofNullable(select.getWhere()).map(expressions::condition).ifPresent(select::setWhere);
+    Optional.ofNullable(select.getGroup())
+        .map(group -> each(group, this::groupItem))
+        .ifPresent(select::setGroupBy);
+    Optional.ofNullable(select.getHaving())
+        .map(expressions::condition)
+        .ifPresent(select::setHaving);
+    Optional.ofNullable(select.getQualify())
+        .map(expressions::condition)
+        .ifPresent(select::setQualify);
+    select.getWindowList().forEach(window -> expressions.window((SqlWindow) window));
+    return select;
+  }
+
+  private SqlNode selectItem(SqlNode item) {
+    if (item instanceof SqlCall call && call.getKind() == SqlKind.AS) {
+      call.setOperand(0, expressions.expression(call.operand(0)));
+      return call;
+    }
+    if (item instanceof SqlStarReplace star) {
+      star.getReplaceList().forEach(this::selectItem);
+    }
+    return Shorthands.isStar(item) ? item : expressions.expression(item);
+  }
+
+  private SqlNode from(SqlNode from) {
+    if (from instanceof SqlIdentifier table) {
+      // The database checks a catalogue's name. The plan needs only the schema's.
+      return table.names.size() > 2
+          ? table.getComponent(table.names.size() - 2, table.names.size())
+          : table;
+    }
+    if (from instanceof SqlJoin join && !(from instanceof SqlAsofJoin)) {
+      boolean isAsof =
+          join.getConditionType() == JoinConditionType.ON && SpecialJoins.take(join, "asof");
+      join.setLeft(from(join.getLeft()));
+      join.setRight(from(join.getRight()));
+      if (join.getConditionType() == JoinConditionType.ON) {
+        SqlNode on = expressions.condition(requireNonNull(join.getCondition()));
+        join.setOperand(5, isAsof ? AsofJoins.MARK.createCall(on.getParserPosition(), on) : on);
+      }
+      return join;
+    }
+    if (from instanceof SqlCall call
+        && (from.getKind() == SqlKind.AS || from.getKind() == SqlKind.LATERAL)) {
+      call.setOperand(0, from(call.operand(0)));
+      return call;
+    }
+    return query(from);
+  }
+
+  private SqlNode groupItem(SqlNode item) {
+    if (item instanceof SqlNodeList list) {
+      return each(list, this::groupItem);
+    }
+    return item.isA(EnumSet.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS, SqlKind.ROW))
+        ? ExpressionRewriter.withOperands((SqlCall) item, this::groupItem)
+        : ordinalOrExpression(item);
+  }
+
+  private SqlNode ordinalOrExpression(SqlNode item) {
+    return item instanceof SqlNumericLiteral ? item : expressions.expression(item);
+  }
+
+  /** Inside these clauses Calcite takes a name for the alias, and the database for the column. */
+  private SqlNode refuseShadowing(SqlNode expression, SqlSelect select) {
+    if (expression instanceof SqlIdentifier name
+        && name.isSimple()
+        && vocabulary.mayBeColumn(name.getSimple())) {
+      for (SqlNode item : select.getSelectList()) {
+        if (item instanceof SqlCall alias
+            && alias.getKind() == SqlKind.AS
+            && alias.operand(1).toString().equalsIgnoreCase(name.getSimple())
+            && !(alias.operand(0) instanceof SqlIdentifier column
+                && Util.last(column.names).equalsIgnoreCase(name.getSimple()))) {
+          throw new Unplannable(
+              "`" + name + "` is both a column and an alias inside ORDER BY or QUALIFY");
+        }
+      }
+    } else if (expression instanceof SqlNodeList list) {
+      list.forEach(item -> refuseShadowing(item, select));
+    } else if (expression instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+      call.getOperandList().stream()
+          .filter(Objects::nonNull)
+          .forEach(operand -> refuseShadowing(operand, select));
+    }
+    return expression;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.sunstone.frontend.dialect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/**
+ * SEMI, ANTI and ASOF joins in the parse tree. Calcite's grammar would take those words for an
+ * alias, so {@code a SEMI JOIN b} is parsed as {@code a CROSS JOIN mark JOIN b}.
+ */
+final class SpecialJoins {
+  private static final String MARK = "$join ";
+
+  private SpecialJoins() {}
+
+  /** What to write for the word. */
+  static String mark(String word) {
+    return " CROSS JOIN " + Sql.name(MARK + word) + " ";
+  }
+
+  /** Whether the join had this word. If so, its mark is taken out. */
+  static boolean take(SqlJoin join, String word) {
+    if (join.getLeft() instanceof SqlJoin marked
+        && marked.getRight() instanceof SqlIdentifier name
+        && name.toString().equals(MARK + word)
+        && !join.isNatural()) {
+      join.setLeft(marked.getLeft());
+      return true;
+    }
+    return false;
+  }
+
+  /**
+   * Moves each semi- and anti-join to the WHERE clause, as an EXISTS, unless a join above pads its
+   * rows.
+   */
+  static void toExists(SqlSelect select) {
+    Optional.ofNullable(select.getFrom()).ifPresent(from -> select.setFrom(toExists(from, select)));
+  }
+
+  private static SqlNode toExists(SqlNode from, SqlSelect select) {
+    if (!(from instanceof SqlJoin join) || join.getJoinType().generatesNullsOnLeft()) {
+      return from;
+    }
+    boolean isAnti = take(join, "anti");
+    if (isAnti || take(join, "semi")) {
+      SqlParserPos at = join.getParserPosition();
+      SqlNode exists =
+          SqlStdOperatorTable.EXISTS.createCall(
+              at,
+              new SqlSelect(
+                  at,
+                  null,
+                  new SqlNodeList(List.of(SqlLiteral.createExactNumeric("1", at)), at),
+                  join.getRight(),
+                  condition(join),
+                  null,
+                  null,
+                  null,
+                  null,
+                  null,
+                  null,
+                  null,
+                  null));
+      select.setWhere(
+          SqlUtil.andExpressions(
+              select.getWhere(), isAnti ? SqlStdOperatorTable.NOT.createCall(at, exists) : exists));
+      return toExists(join.getLeft(), select);
+    }
+    join.setLeft(toExists(join.getLeft(), select));
+    if (!join.getJoinType().generatesNullsOnRight()) {
+      join.setRight(toExists(join.getRight(), select));
+    }
+    return join;
+  }
+
+  private static SqlNode condition(SqlJoin join) {
+    if (!(join.getCondition() instanceof SqlNodeList using)) {
+      return requireNonNull(join.getCondition());
+    }
+    SqlParserPos at = join.getParserPosition();
+    return using.stream()
+        .<SqlNode>map(
+            name ->
+                SqlStdOperatorTable.EQUALS.createCall(
+                    at,
+                    Stream.of(join.getLeft(), join.getRight())
+                        .map(
+                            side ->
+                                new SqlIdentifier(
+                                    List.of(
+                                        Optional.ofNullable(SqlValidatorUtil.alias(side))
+                                            .orElseThrow(
+                                                () ->
+                                                    new Unplannable(
+                                                        "a side of this USING has no name")),
+                                        name.toString()),
+                                    at))
+                        .toList()))
+        .reduce(SqlUtil::andExpressions)
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sunstone.frontend.dialect;
+
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.frontend.text.Span;
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.frontend.text.Token;
+import dev.sunstone.frontend.text.Tokens;
+import dev.sunstone.syntax.Sql;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Turns a function in a FROM clause that lists values into a sub-query with that function in its
+ * select list. So {@code t, unnest(t.l) u} becomes {@code t, LATERAL (SELECT unnest(t.l)) u}.
+ */
+public final class TableFunctions {
+  private TableFunctions() {}
+
+  public static String asSubQueries(String sql, Vocabulary vocabulary) {
+    Span all = Span.of(sql);
+    Map<Token, String> edits = new HashMap<>();
+    for (int at : TableNames.functions(sql)) {
+      String name = all.name(at).toLowerCase(Locale.ROOT);
+      int end = all.closer(at + 1);
+      if (name.matches("unnest|generate_series|range") && !all.word(end + 1).equals("with")) {
+        boolean hasAlias = TableNames.isAlias(all.tokens(), end + 1);
+        String column =
+            hasAlias && vocabulary.dialect().has(Dialect.Capability.NAMES_COLUMN_BY_ALIAS)
+                ? all.name(end + (all.word(end + 1).equals("as") ? 2 : 1))
+                : name;
+        boolean readsRow =
+            all.word(at - 1).matches(",|join")
+                && all.inside(at + 1).tokens().stream()
+                    .anyMatch(token -> token.isName() && !token.text().matches("\\d.*"));
+        // Where the function gives a list in a select list, it has to be unnested there.
+        boolean givesRows = vocabulary.generatesRows(name);
+        edits.put(
+            all.tokens().get(at),
+            (readsRow ? "LATERAL " : "")
+                + "(SELECT "
+                + (givesRows ? "" : "unnest(")
+                + Sql.name(name));
+        edits.put(
+            all.tokens().get(end),
+            (givesRows ? ")" : "))")
+                + " AS "
+                + Sql.name(column)
+                + ")"
+                + (hasAlias ? "" : " AS " + Sql.name(name)));
+      }
+    }
+    return Tokens.rewrite(sql, token -> edits.getOrDefault(token, token.text()));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sunstone.frontend.scalar;
+
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Optionality;
+
+/** An aggregate or window function that, like a {@link SourceOperator}, is left to the database. */
+public final class SourceAggregate extends SqlAggFunction {
+  /** The value of a scalar sub-query. Calcite's own SINGLE_VALUE takes no FILTER. */
+  public static final SourceAggregate SINGLE_VALUE =
+      new SourceAggregate("single_value", Template.of("", ""), false);
+
+  private final String function;
+  private final Template arguments;
+  private final boolean filtered;
+
+  /**
+   * Describes a call.
+   *
+   * @param filtered whether one more operand is a window function's FILTER, which Calcite lacks
+   */
+  public SourceAggregate(String function, Template arguments, boolean filtered) {
+    super(
+        function + (filtered ? " filtered " : " ") + arguments.operatorName(),
+        null,
+        SqlKind.OTHER_FUNCTION,
+        binding -> SourceOperator.nullable(binding.getTypeFactory(), SqlTypeName.ANY),
+        null,
+        OperandTypes.VARIADIC,
+        SqlFunctionCategory.SYSTEM,
+        false,
+        false,
+        Optionality.OPTIONAL);
+    this.function = function;
+    this.arguments = arguments;
+    this.filtered = filtered;
+  }
+
+  /** The function's name in lower case, be it the user's or one that Calcite added. */
+  public static String functionName(SqlOperator operator) {
+    return operator instanceof SourceAggregate own
+        ? own.function
+        : operator.getName().toLowerCase(Locale.ROOT);
+  }
+
+  /** What stands between the function's parentheses. */
+  public static String arguments(SqlOperator operator, List<String> operands) {
+    if (operator instanceof SourceAggregate own) {
+      return own.arguments.fill(operands);
+    }
+    if (operator.getKind() == SqlKind.COUNT && operands.size() != 1) {
+      return operands.isEmpty()
+          ? "*"
+          : "CASE WHEN " + Sql.and(Sql.map(operands, o -> o + " IS NOT NULL")) + " THEN 1 END";
+    }
+    return Sql.list(operands);
+  }
+
+  /** The value of a GROUPING call: a bit for each argument that the set leaves out. */
+  public static long grouping(AggregateCall call, ImmutableBitSet set) {
+    return call.getArgList().stream()
+        .mapToLong(column -> set.get(column) ? 0 : 1)
+        .reduce(0, (high, low) -> high << 1 | low);
+  }
+
+  public static Optional<String> windowFilter(SqlOperator operator, List<String> operands) {
+    return operator instanceof SourceAggregate own && own.filtered
+        ? Optional.of(operands.get(operands.size() - 1))
+        : Optional.empty();
+  }
+
+  @Override
+  public boolean allowsNullTreatment() {
+    return true;
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    call.getOperandList().forEach(operand -> validator.deriveType(scope, operand));
+    return SourceOperator.nullable(validator.getTypeFactory(), SqlTypeName.ANY);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.sunstone.prior;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * How badly each unflagged value would be foretold by the others of its group. The loss is Brier's,
+ * and for an ordered column its sum over thresholds, under which a near miss costs less.
+ */
+final class Forecast {
+  private static final int THRESHOLDS = 16;
+
+  private final int[] donors;
+  private final int[] classes;
+  private final boolean isOrdered;
+
+  Forecast(TableSample sample, int column) {
+    this.donors = sample.donors(column).stream().toArray();
+    this.isOrdered =
+        sample.isOrdered(column)
+            && Arrays.stream(sample.ranks(column)).anyMatch(rank -> rank > THRESHOLDS);
+    this.classes = isOrdered ? sample.parts(column, THRESHOLDS) : sample.ranks(column);
+  }
+
+  int[] donors() {
+    return donors;
+  }
+
+  /** The loss of each of {@link #donors}. It is not a number for one that is alone in its group. */
+  double[] losses(Groups groups) {
+    int[] sizes = groups.sizes(donors);
+    Groups alike = groups.divided(classes);
+    double[] byKind = isOrdered ? ordered(groups, sizes, alike) : unordered(groups, sizes, alike);
+    double[] losses = new double[donors.length];
+    for (int i = 0; i < donors.length; i++) {
+      double others = sizes[groups.of(donors[i])] - 1;
+      losses[i] = byKind[alike.of(donors[i])] / (others * others);
+    }
+    return losses;
+  }
+
+  /** With n rows in the group, c in each class and o in the row's own: sum(c^2) - 2 n o + n^2. */
+  private double[] unordered(Groups groups, int[] sizes, Groups alike) {
+    int[] counts = alike.sizes(donors);
+    double[] squares = new double[groups.count()];
+    for (int row : donors) {
+      squares[groups.of(row)] += counts[alike.of(row)];
+    }
+    double[] losses = new double[alike.count()];
+    for (int row : donors) {
+      double size = sizes[groups.of(row)];
+      losses[alike.of(row)] = squares[groups.of(row)] + size * (size - 2.0 * counts[alike.of(row)]);
+    }
+    return losses;
+  }
+
+  /** At each threshold, the square of the number of rows on its other side. */
+  private double[] ordered(Groups groups, int[] sizes, Groups alike) {
+    int width = THRESHOLDS + 1;
+    int[] counts = new int[groups.count() * width];
+    for (int row : donors) {
+      counts[groups.of(row) * width + classes[row]]++;
+    }
+    double[] losses = new double[alike.count()];
+    BitSet done = new BitSet();
+    for (int row : donors) {
+      if (!done.get(alike.of(row))) {
+        done.set(alike.of(row));
+        int group = groups.of(row);
+        double below = 0;
+        for (int threshold = 0; threshold < width; threshold++) {
+          below += counts[group * width + threshold];
+          double across = threshold < classes[row] ? below : sizes[group] - below;
+          losses[alike.of(row)] += across * across;
+        }
+      }
+    }
+    return losses;
+  }
+}

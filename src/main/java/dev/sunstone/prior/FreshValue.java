@@ -1,0 +1,84 @@
+package dev.sunstone.prior;
+
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.math.BigDecimal;
+import java.util.function.UnaryOperator;
+
+/**
+ * SQL for a value that no other row has, for a flagged cell with the columns {@code id} and {@code
+ * x}.
+ */
+final class FreshValue {
+  private static final String ORDINAL =
+      "row_number() OVER (PARTITION BY distribution IS NULL ORDER BY id)";
+
+  private FreshValue() {}
+
+  static String sql(LabelledTable table, int column) {
+    ColumnType type = table.columns().get(column).type();
+    Dialect dialect = table.engine().dialect();
+    String cell = Sql.column(column);
+    UnaryOperator<String> largest =
+        otherwise ->
+            "(SELECT coalesce(max(%s), %s) FROM %s%s)"
+                .formatted(
+                    cell,
+                    otherwise,
+                    table.rows(),
+                    type.isNumeric()
+                        ? dialect.mayBeNan(type) ? " WHERE " + dialect.isFinite(cell) : ""
+                        : " WHERE " + dialect.isFiniteMoment(cell));
+    String ordinal = "(" + ORDINAL + " + " + table.drawSpace().freshBefore(type) + ")";
+    String unique =
+        "md5(concat("
+            + dialect.string(table.drawSpace().name() + "." + column + ".")
+            + ", "
+            + dialect.text("id")
+            + "))";
+    String fresh =
+        type.cast(
+            switch (type.family()) {
+              case INTEGER -> largest.apply("0") + " + " + ordinal;
+              case DECIMAL ->
+                  largest.apply("0")
+                      + " + "
+                      + ordinal
+                      + " * "
+                      + BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
+              // The step has to outgrow both the type's precision and the comparison's tolerance.
+              case FLOAT ->
+                  "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ordinal);
+              case TEXT -> "'fresh ' || " + unique;
+              case BOOLEAN -> "coalesce(NOT x, TRUE)";
+              case DATE ->
+                  largest.apply("DATE '2000-01-01'") + " + CAST(" + ordinal + " AS INTEGER)";
+              case TIMESTAMP ->
+                  largest.apply(type.cast("'2000-01-01'"))
+                      + " + "
+                      + ordinal
+                      + " * INTERVAL '1' SECOND";
+              case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
+            });
+    return dialect.comparable(fresh, type);
+  }
+
+  private static String other(LabelledTable table, int column, String unique, String ordinal) {
+    Column fresh = table.columns().get(column);
+    return switch (fresh.type().sql()) {
+      case "UUID", "BLOB" -> unique;
+      case "JSON", "JSONB" -> "to_json(" + unique + ")";
+      case "TIME" -> "TIME '23:59:59' + " + ordinal + " * INTERVAL '1 microsecond'";
+      default ->
+          throw Problem.of(
+              Problem.Kind.INPUT,
+              "a flagged cell of %s.%s has no unflagged value to stand for its true one, and none of type %s can be made up. Remove its check, or the column from the port."
+                  .formatted(table, fresh.name(), fresh.type().sql()),
+              null);
+    };
+  }
+}

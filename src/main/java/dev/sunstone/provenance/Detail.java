@@ -1,8 +1,0 @@
-package dev.sunstone.provenance;
-
-/** The smallest activity that provenance tells of. */
-public enum Detail {
-  PRODUCT,
-  PORT,
-  OPERATOR
-}

@@ -1,8 +1,0 @@
-/**
- * Publishes how ports came to be, as W3C PROV and as OpenLineage, and answers questions of the
- * graph.
- */
-@NullMarked
-package dev.sunstone.provenance;
-
-import org.jspecify.annotations.NullMarked;

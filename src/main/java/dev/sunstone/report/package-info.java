@@ -1,5 +1,0 @@
-/** Renders results. Computes nothing. */
-@NullMarked
-package dev.sunstone.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.sunstone.source;
-
-import dev.sunstone.engine.Column;
-import java.util.List;
-
-/** A result that was copied into a table of the engine, whose columns are named by position. */
-public record Staged(String table, List<Column> columns) {}

@@ -1,5 +1,0 @@
-/** Keeps a copy of a product's tables up to date, by pulling only what has changed. */
-@NullMarked
-package dev.sunstone.stage;
-
-import org.jspecify.annotations.NullMarked;

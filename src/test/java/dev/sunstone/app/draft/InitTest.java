@@ -1,0 +1,220 @@
+package dev.sunstone.app.draft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import dev.sunstone.support.JsonSchemas;
+import dev.sunstone.support.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code init} from a source, and from a contract. */
+class InitTest {
+  @TempDir Path path;
+
+  @Test
+  void theDemosFilesGiveChecksThatFindItsErrors() throws IOException {
+    Cli run = init("--source", "models/shop/dirty");
+    assertThat(Maps.filterValues(assess().flagged(), flagged -> flagged > 0))
+        .as(run.out())
+        .isEqualTo(
+            Map.of(
+                "customers.segment.domain",
+                23L,
+                "customers.city.dependency",
+                3L,
+                "orders.amount.fullness",
+                53L,
+                "orders.amount.domain",
+                20L,
+                "orders.status.domain",
+                26L,
+                "shipments.unique",
+                28L,
+                "shipments.days_in_transit.fullness",
+                101L));
+    assertThat(written()).contains("column: customer_id, to: customers.customer_id");
+    assertThat(JsonSchemas.faults(Cli.run("schema").out(), written())).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"POSTGRES", "MARIADB", "jdbc:sqlite:", "jdbc:duckdb:"})
+  void aCatalogueGivesKeysAndItsViewsArePorts(String database) throws IOException {
+    String[] tables = {
+      "CREATE TABLE parent (a int, b int, PRIMARY KEY (a, b))",
+      "CREATE TABLE child (id int PRIMARY KEY, x int NOT NULL, y int, FOREIGN KEY (x, y) REFERENCES"
+          + " parent"
+          + (database.contains("sqlite") ? ")" : " (a, b))"),
+      "CREATE VIEW shown AS SELECT id, x FROM child"
+    };
+    String url =
+        database.startsWith("jdbc:")
+            ? database + Path.of("").toAbsolutePath().relativize(path.resolve("shop.db"))
+            : Server.valueOf(database).create(tables).readerUrl();
+    if (database.startsWith("jdbc:")) {
+      Folder.execute(url, tables);
+    }
+
+    Cli run = init("--source", url);
+
+    assertThat(written())
+        .contains(
+            "key: [a, b]",
+            "{type: fullness, column: x}  # NOT NULL",
+            "{type: reference, column: [x, y], to: [parent.a, parent.b]}")
+        .doesNotContain("column: y");
+    if (!database.startsWith("jdbc:")) {
+      assertThat(written() + run.out())
+          .contains("password=${SUNSTONE_PASSWORD}")
+          .doesNotContain(Server.password());
+    }
+    assertThat((database.startsWith("jdbc:") ? assess() : assess("--source", url)).ports())
+        .containsOnlyKeys("shown");
+  }
+
+  @Test
+  void aColumnOfNoDeclaredTypeInSqliteHasThatOfItsValues() {
+    String url = "jdbc:sqlite:" + path.resolve("t.db");
+    Folder.execute(
+        url,
+        "CREATE TABLE t (id, note, n)",
+        "INSERT INTO t VALUES (9007199254740993, 'hi', 3), (9007199254740992, NULL, 5)");
+    assertThat(init("--source", url).out()).doesNotContain("Left out");
+    assertThat(
+            assess("--sql", "SELECT DISTINCT id FROM t WHERE n / 2 = 1 OR note IS NULL")
+                .port()
+                .get("rows")
+                .asInt())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void oddNamesAndValuesReadBackAndABadFileIsLeftOut() {
+    List<String> values = List.of("NO", "it's: #1", "\"a\nb\"", "007", "[ж]");
+    new Folder(path)
+        .table(
+            "odd: 'one'",
+            Stream.concat(
+                    Stream.of("null,\"a \"\"b\"\"\""),
+                    IntStream.range(0, 60).mapToObj(i -> i + "," + values.get(i % 5)))
+                .toArray(String[]::new))
+        .table("days", "day", "01/02/2026");
+    assertThat(init("--source", path.resolve("data")).out())
+        .contains("- table days:", "dateFormat");
+    assertThat(assess().flagged())
+        .hasSize(4)
+        .allSatisfy((name, flagged) -> assertThat(flagged).isZero());
+  }
+
+  @Test
+  void aFileIsReplacedOnlyWhenAsked() throws IOException {
+    new Folder(path).table("t", "id", "1").write("product.yaml", "mine");
+    assertThat(
+            Cli.run(
+                    "init",
+                    "--source",
+                    path.resolve("data"),
+                    "--output",
+                    path.resolve("product.yaml"))
+                .err())
+        .contains("--force");
+    assertThat(written()).isEqualTo("mine");
+    init("--source", path.resolve("data"), "--force");
+    assertThat(written()).contains("source: data");
+  }
+
+  /** Each of the last rows breaks one rule. */
+  @ParameterizedTest
+  @CsvSource({
+    "v3.1.0, 'exclusiveMinimum: 0', 'metric: invalidValues, mustBe: 0, arguments: {validValues: [a,"
+        + " NO]}'",
+    "v3.0.2, 'minimum: 0, exclusiveMinimum: true', 'rule: validValues, validValues: [a, NO]'"
+  })
+  void aContractsRulesFlagWhatBreaksThem(String version, String bound, String values) {
+    Path contract =
+        new Folder(path)
+            .table("shop_1", "code", "7")
+            .table(
+                "sale",
+                "id,n,zip,kind,shop",
+                "1,9,12345,NO,7",
+                "1,9,12345,NO,7",
+                "2,,12345,a,7",
+                "3,0,12345,a,7",
+                "4,11,12345,a,7",
+                "5,8,12345,a,7",
+                "6,1,9999,a,7",
+                "7,1,123456,a,7",
+                "8,1,12345,b,7",
+                "9,1,12345,a,8")
+            .write(
+                "c.odcs.yaml",
+                """
+                apiVersion: %s
+                kind: DataContract
+                schema:
+                  - {name: shops, physicalName: shop_1, properties: [{name: number, physicalName: code}]}
+                  - name: sale
+                    quality: [{metric: rowCount, mustBeGreaterThan: 1}]
+                    properties:
+                      - {name: id, primaryKey: true}
+                      - {name: gone, required: true}
+                      - name: n
+                        required: true
+                        unique: true
+                        logicalTypeOptions: {%s, maximum: 10}
+                        quality:
+                          - {type: sql, query: "SELECT COUNT(*) FROM ${object} s WHERE s.${property} = 8", mustBe: 0}
+                          - {type: sql, query: SELECT COUNT(*) FROM sale WHERE n = 1, mustBeGreaterThan: 0}
+                          - {type: sql, query: SELECT COUNT(*) FROM sale WHERE nosuch(n), mustBe: 0}
+                      - {name: zip, logicalType: string, logicalTypeOptions: {pattern: '23', maxLength: 5, format: zip}}
+                      - {name: kind, quality: [{%s}, {type: custom, engine: soda, implementation: x}]}
+                      - {name: shop, relationships: [{to: shops.number}]}
+                """
+                    .formatted(version, bound, values));
+
+    Cli run = init("--from", contract, "--source", path.resolve("data"));
+
+    assertThat(assess().flagged())
+        .hasSize(9)
+        .allSatisfy((name, flagged) -> assertThat(flagged).as(name).isOne());
+    assertThat(run.out().lines().filter(line -> line.startsWith("- "))).hasSize(7);
+    assertThat(run.out())
+        .contains(
+            "sale.gone",
+            "unique on sale.n",
+            "does not say",
+            "nosuch",
+            "format on",
+            "soda",
+            "rowCount");
+  }
+
+  private Cli init(Object... options) {
+    Cli run = Cli.run("init", "--output", path.resolve("product.yaml"), options);
+    assertThat(run.code()).as(run.err()).isZero();
+    return run;
+  }
+
+  private Cli assess(Object... options) {
+    Cli run = Cli.json("assess", path, "--worlds", 2, options);
+    assertThat(run.code()).as(run.err()).isZero();
+    return run;
+  }
+
+  private String written() throws IOException {
+    return Files.readString(path.resolve("product.yaml"));
+  }
+}
