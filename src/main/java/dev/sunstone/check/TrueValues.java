@@ -7,7 +7,7 @@ package dev.sunstone.check;
  *
  * @param cells one row for each flagged cell: the row's {@code id}, the observed value {@code x},
  *     and either a {@code distribution} or, where that is NULL, a {@code fresh} value
- * @param weights each {@code distribution}'s values {@code v}, with a whole {@code weight}
+ * @param weights the columns {@code distribution, v, weight}, of which the last is whole
  * @param areAlike whether all the cells have one distribution, in which none has its own value, as
  *     is usual
  * @param mayHoldOwn whether a cell's own value may be among those of its distribution
