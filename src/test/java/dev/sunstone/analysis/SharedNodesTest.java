@@ -117,6 +117,21 @@ class SharedNodesTest {
   }
 
   @Test
+  void aJoinThatOnlyPassesTheDamageOnClaimsNoFactor() {
+    Path product =
+        new Folder(path).table("t", "id,amount", "1,5", "2,5", "3,", "4,").product(INPUT);
+    String text =
+        Cli.run(
+                "explain",
+                product,
+                "--sql",
+                "SELECT a.id, b.id AS partner FROM t a LEFT JOIN (SELECT id FROM t WHERE (amount IS"
+                    + " NULL) = (id = 3)) b ON a.id = b.id")
+            .out();
+    assertThat(text).contains("2 rows with the wrong partner").doesNotContain("multiplies");
+  }
+
+  @Test
   void aFlagInAColumnThatOnlyAnotherPortReadsDoesNotCount() {
     Map<String, JsonNode> ports =
         Cli.json(

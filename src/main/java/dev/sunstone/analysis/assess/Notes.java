@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.apache.calcite.rel.core.JoinRelType;
 
@@ -165,22 +164,19 @@ public record Notes(
             : "");
   }
 
-  /** A row with the wrong partner is both missed and extra, and counts once here. */
+  /** A joined row with the wrong partner is both missed and extra, and counts once here. */
   private String multiplied(TrackedRel join) {
-    ToDoubleFunction<Counts> bad = own -> own.different() + Math.max(own.missed(), own.extra());
+    double bad = counts.different() + Math.max(counts.missed(), counts.extra());
     double given =
         join.children().stream()
             .flatMap(input -> countsOf.apply(input).stream())
-            .mapToDouble(bad)
+            .mapToDouble(input -> input.different() + input.missed() + input.extra())
             .sum();
-    double factor = bad.applyAsDouble(counts) / given;
+    double factor = bad / given;
     return given < NOTICEABLE || factor < NOTICEABLE_FACTOR
         ? ""
         : ". The join multiplies the damage by %s: from %s to %s"
-            .formatted(
-                Figures.count(factor),
-                Figures.count(given, "bad row"),
-                Figures.count(bad.applyAsDouble(counts)));
+            .formatted(Figures.count(factor), Figures.count(given, "bad row"), Figures.count(bad));
   }
 
   private String aggregation(Counts in) {
