@@ -47,7 +47,7 @@ public final class TablePrior implements Prior {
 
   private final Map<Integer, TrueValues> trueValues = new HashMap<>();
 
-  /** Takes the table's entry under {@code inputs}, if it has one. */
+  /** Takes the table's entry in the product file, if it has one. */
   public TablePrior(LabelledTable table, Optional<Input> input) {
     this.table = table;
     this.quickSample = Suppliers.memoize(() -> TableSample.quick(table));

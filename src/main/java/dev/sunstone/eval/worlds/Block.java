@@ -109,7 +109,8 @@ record Block(
     return new Block(
         dialect,
         List.of(
-            Iterables.getOnlyElement(from).join(type, Iterables.getOnlyElement(right.from), on)),
+            requireNonNull(Iterables.getOnlyElement(from))
+                .join(type, requireNonNull(Iterables.getOnlyElement(right.from)), on)),
         where,
         fields,
         mask,

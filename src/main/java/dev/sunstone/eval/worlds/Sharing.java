@@ -54,11 +54,11 @@ public record Sharing(Map<Definition, Named> nodes, boolean identifies, boolean 
 
   /** Filtering and renaming one input costs less in each reader than storing all its rows would. */
   private static boolean isCostly(TrackedRel node) {
-    return node instanceof AddAttribute
+    boolean goesRowByRow =
+        node instanceof AddAttribute
             || node instanceof AddBoolean
             || node instanceof FilterBoolean
-            || node instanceof DropAttribute
-        ? isCostly(node.input())
-        : !(node instanceof Scan || node instanceof Named);
+            || node instanceof DropAttribute;
+    return goesRowByRow ? isCostly(node.input()) : !(node instanceof Scan || node instanceof Named);
   }
 }
