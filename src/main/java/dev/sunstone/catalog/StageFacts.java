@@ -42,7 +42,7 @@ public record StageFacts(
   /** Nothing if the attached database is not a staged copy. */
   public static Optional<StageFacts> read(EmbeddedEngine engine, String alias) {
     if (!engine.exists(
-        "SELECT 1 FROM duckdb_schemas() WHERE database_name = "
+        "SELECT 1 FROM information_schema.schemata WHERE catalog_name = "
             + Sql.string(alias)
             + " AND schema_name = "
             + Sql.string(SCHEMA))) {

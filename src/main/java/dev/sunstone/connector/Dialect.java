@@ -2,7 +2,11 @@ package dev.sunstone.connector;
 
 import dev.sunstone.syntax.Sql;
 import java.util.List;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What generated SQL needs and the engines spell differently. A default is the standard's spelling,
@@ -162,6 +166,24 @@ public interface Dialect {
 
   default boolean has(Capability capability) {
     return false;
+  }
+
+  /**
+   * A query's rows in these columns, matched by name. Where a query's columns can change with the
+   * data, one that it lacks is NULL.
+   */
+  default String inColumns(String select, List<String> names) {
+    return "SELECT %s FROM %s AS named".formatted(Sql.list(names, Sql::name), Sql.enclose(select));
+  }
+
+  /** How Calcite is to print a caller's expressions for this database. */
+  default SqlDialect forCalcite(NullCollation nulls) {
+    return new PostgresqlSqlDialect(PostgresqlSqlDialect.DEFAULT_CONTEXT.withNullCollation(nulls)) {
+      @Override
+      public void quoteStringLiteral(StringBuilder sql, @Nullable String charset, String value) {
+        sql.append(Sql.string(value));
+      }
+    };
   }
 
   /** Where one engine departs from the others in more than spelling. */

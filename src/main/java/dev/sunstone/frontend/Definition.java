@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.math.IntMath;
 import dev.sunstone.frontend.dialect.Sorting;
+import dev.sunstone.frontend.passes.Generate;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +88,10 @@ public final class Definition {
     this.opaque = null;
     List<Definition> reads =
         Read.in(plan.flat).flatMap(read -> read.definition().stream()).toList();
-    this.sorting = reads.stream().map(Definition::sorting).reduce(own, Comparators::max);
+    this.sorting =
+        reads.stream()
+            .map(Definition::sorting)
+            .reduce(Generate.isIn(plan.flat) ? Sorting.PLAIN : own, Comparators::max);
     this.copies = reads.stream().mapToInt(read -> read.copies).reduce(1, IntMath::saturatedAdd);
   }
 
@@ -159,10 +163,11 @@ public final class Definition {
     return Optional.of(whole);
   }
 
-  /** Whether it reads rows that a sub-query, a view or a port has sorted. */
+  /** Whether it reads rows that a sub-query, a view or a port has sorted, or those of a list. */
   public boolean readsSortedRows() {
     return plan != null
         && (plan.sortsInside
+            || Generate.isIn(plan.flat)
             || Read.in(plan.flat)
                 .flatMap(read -> read.definition().stream())
                 .anyMatch(below -> below.sorting != Sorting.NONE));

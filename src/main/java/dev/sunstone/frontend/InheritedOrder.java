@@ -2,6 +2,7 @@ package dev.sunstone.frontend;
 
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.frontend.dialect.Sorting;
+import dev.sunstone.frontend.passes.Generate;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
@@ -342,7 +343,7 @@ final class InheritedOrder {
 
   private static Unplannable lost(String reader) {
     return new Unplannable(
-        "the plan cannot carry a sub-query's ORDER BY to the "
+        "the plan cannot carry a sub-query's ORDER BY, or the order of a list, to the "
             + reader.toUpperCase(Locale.ROOT)
             + " above it, which an ORDER BY of its own would settle");
   }
@@ -354,14 +355,18 @@ final class InheritedOrder {
             && !(window.getLowerBound().isUnbounded() && window.getUpperBound().isUnbounded()));
   }
 
-  /** A sort with a limit needs no care: the plan reads its keys in any case. */
+  /**
+   * A list's elements count as sorted. A sort with a limit does not: the plan reads its keys
+   * anyway.
+   */
   private static boolean hasPlainSort(RelNode node) {
     if (node instanceof Read read) {
       return sorting(read) == Sorting.PLAIN;
     }
     return node instanceof Sort sort
         ? !isLimit(sort)
-        : node.getInputs().stream().anyMatch(InheritedOrder::hasPlainSort);
+        : node instanceof Generate
+            || node.getInputs().stream().anyMatch(InheritedOrder::hasPlainSort);
   }
 
   private static Sorting sorting(Read read) {

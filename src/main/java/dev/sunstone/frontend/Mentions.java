@@ -2,14 +2,18 @@ package dev.sunstone.frontend;
 
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.text.OpenPivot;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -21,6 +25,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -162,5 +168,26 @@ public final class Mentions {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether it has a PIVOT whose columns are the values that the data happens to hold. */
+  public boolean hasOpenPivot() {
+    return source.engine().dialect().has(Dialect.Capability.PIVOTS_AS_TEXT)
+        && texts.stream().anyMatch(OpenPivot::isIn);
+  }
+
+  /**
+   * Holds the SQL to today's columns, which an open PIVOT would change from world to world.
+   *
+   * @param today gives the SQL as it runs on the observed data
+   */
+  public UnaryOperator<String> holdingColumns(Supplier<String> today) {
+    if (!hasOpenPivot()) {
+      return UnaryOperator.identity();
+    }
+    List<String> columns =
+        Sql.map(
+            source.engine().describe("SELECT * FROM " + Sql.enclose(today.get())), Column::name);
+    return sql -> source.engine().dialect().inColumns(sql, columns);
   }
 }

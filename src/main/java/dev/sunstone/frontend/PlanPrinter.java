@@ -30,12 +30,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlWriter;
-import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
-import org.apache.calcite.sql.dialect.SparkSqlDialect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a caller's plan as SQL, where it has a node that can only be rerun. */
 public final class PlanPrinter extends RelToSqlConverter {
@@ -103,23 +100,7 @@ public final class PlanPrinter extends RelToSqlConverter {
   }
 
   static SqlDialect dialect(Engine engine) {
-    SqlDialect.Context context =
-        PostgresqlSqlDialect.DEFAULT_CONTEXT.withNullCollation(engine.nullOrder());
-    return engine.sharesRows()
-        ? new PostgresqlSqlDialect(context) {
-          @Override
-          public void quoteStringLiteral(
-              StringBuilder sql, @Nullable String charset, String value) {
-            sql.append(Sql.string(value));
-          }
-        }
-        : new SparkSqlDialect(context) {
-          @Override
-          public void quoteStringLiteral(
-              StringBuilder sql, @Nullable String charset, String value) {
-            sql.append(engine.dialect().string(value));
-          }
-        };
+    return engine.dialect().forCalcite(engine.nullOrder());
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
+import dev.sunstone.frontend.Mentions;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -37,7 +38,12 @@ public record Audit(Run run, Source clean, Output output) {
             .copyTo(
                 engine,
                 "SELECT "
-                    + Sql.list(aligned(observed.columns(), reference.columns()))
+                    + Sql.list(
+                        aligned(
+                            observed.columns(),
+                            reference.columns(),
+                            new Mentions(run.source(), run.source().reach(text.value()))
+                                .hasOpenPivot()))
                     + " FROM "
                     + reference.table());
     clean.embedded().drop(reference.table());
@@ -71,13 +77,14 @@ public record Audit(Run run, Source clean, Output output) {
   /**
    * The reference's columns in the observed order, which differs if a file's does under SELECT *.
    */
-  private List<String> aligned(List<Column> observed, List<Column> reference) {
+  private List<String> aligned(
+      List<Column> observed, List<Column> reference, boolean namesAreData) {
     List<String> wanted = Sql.map(observed, column -> column.name().toLowerCase(Locale.ROOT));
     List<String> given = Sql.map(reference, column -> column.name().toLowerCase(Locale.ROOT));
     if (Set.copyOf(wanted).size() == given.size() && given.containsAll(wanted)) {
       return Sql.map(wanted, name -> Sql.column(given.indexOf(name)));
     }
-    if (wanted.size() != given.size()) {
+    if (wanted.size() != given.size() || namesAreData) {
       throw Problem.input(
           output.sql().place(),
           "the port has the columns (%s), but (%s) on the reference. Give both copies the same columns."

@@ -72,9 +72,9 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
                   warn(
                       "open-choice",
                       choice
-                          + " leaves ties, which the database may settle by an ORDER BY below it. A"
-                          + " flag on that order's keys is not counted. Order by a unique key"
-                          + " there."));
+                          + " leaves ties, which the database may settle by an ORDER BY or a list's"
+                          + " order below it. A flag that changes that order is not counted. Order"
+                          + " by a unique key there."));
     }
   }
 
@@ -84,6 +84,12 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
     aboutVolatility();
     aboutFunctions();
     aboutCollations(plan);
+    if (query.mentions().hasOpenPivot()) {
+      warn(
+          "columns-may-change",
+          "its PIVOT takes its columns from the data. The counts are for today's columns, and miss"
+              + " one that a repair would add. List the values with IN (...).");
+    }
   }
 
   /** The observed rows may agree with the source's, and a drawn text still compare otherwise. */

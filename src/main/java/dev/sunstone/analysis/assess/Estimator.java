@@ -262,7 +262,10 @@ public final class Estimator {
     if (query.flaggedTables().isEmpty()) {
       return untouched(Method.RERUN, reason);
     }
-    Optional<String> choice = OpenChoices.in(plan);
+    // A plan that gave other rows than the database cannot vouch that no choice is left.
+    Optional<String> choice =
+        OpenChoices.in(plan)
+            .or(() -> query.mentions().openChoice().filter(any -> reason.equals(MISREAD)));
     choice.ifPresent(open -> cautions.openChoice(open, "`rerun`"));
     Tally tally =
         engine.withStored(

@@ -60,8 +60,8 @@ public record Notes(
           + flagged(own.isEmpty() ? drop.dropped() : own);
     } else if (node instanceof CrossProduct) {
       return "Pairs every row with every other: "
-          + Figures.count(counts.observed())
-          + " pairs, each as right as its two rows";
+          + Figures.count(counts.observed(), "pair")
+          + ", each as right as its two rows";
     } else if (node instanceof Collapse collapse) {
       return "Keeps %s of %s, those with %s match%s"
           .formatted(
@@ -116,10 +116,17 @@ public record Notes(
         "Keeps %s of %s"
             .formatted(
                 Figures.count(counts.observed()),
-                isJoin ? Figures.count(in.observed()) + " pairs" : rows(in.observed()));
+                isJoin ? Figures.count(in.observed(), "pair") : rows(in.observed()));
     Attribute test = filter.decidingAttributes().get(0);
     if (!test.flagged() || counts.missed() + counts.extra() < NOTICEABLE) {
       return kept;
+    }
+    if (!filter
+        .nodes(Opaque.class)
+        .isEmpty()) { // Which flags reach a column of an opaque node is not known.
+      return kept
+          + ", with %s missing and %s spurious"
+              .formatted(Figures.count(counts.missed()), Figures.count(counts.extra()));
     }
     String condition = "`" + filter.detail() + "`";
     String cause =
@@ -209,13 +216,15 @@ public record Notes(
     if (counts.extra() < in.extra() - NOTICEABLE) {
       double met = in.extra() - counts.extra();
       double wrong = Math.max(0, Math.min(met, counts.different() - in.different()));
-      return "Matched by the key %s, %s that seemed spurious meet a missing one, and %s"
+      boolean isOne = Figures.count(met).equals("1");
+      return "Matched by the key %s, %s that seemed spurious %s a missing one, and %s"
           .formatted(
               key,
               rows(met),
+              isOne ? "meets" : "meet",
               met - wrong < NOTICEABLE
-                  ? "count as different"
-                  : Figures.count(met - wrong) + " of them are right after all");
+                  ? (isOne ? "counts" : "count") + " as different"
+                  : "that leaves " + rows(met - wrong) + " right after all");
     }
     return counts.similar() > in.similar()
         ? rows(counts.similar() - in.similar())

@@ -202,7 +202,10 @@ public final class PortQuery {
   }
 
   Rerun.Subject toRerun(Shape shape) {
-    return new Rerun.Subject(sql(), flaggedTables(), shape);
+    return new Rerun.Subject(
+        mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql()),
+        flaggedTables(),
+        shape);
   }
 
   public boolean aggregates() {

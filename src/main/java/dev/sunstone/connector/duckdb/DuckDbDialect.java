@@ -70,4 +70,13 @@ public enum DuckDbDialect implements Dialect {
   public String emptyArray() {
     return "list_value()";
   }
+
+  @Override
+  public String inColumns(String select, List<String> names) {
+    return "SELECT %s FROM (SELECT * FROM %s UNION ALL BY NAME SELECT %s WHERE FALSE)"
+        .formatted(
+            Sql.list(names, Sql::name),
+            Sql.enclose(select),
+            Sql.list(names, name -> "NULL AS " + Sql.name(name)));
+  }
 }

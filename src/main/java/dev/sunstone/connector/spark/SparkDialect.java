@@ -6,6 +6,11 @@ import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.PortablePattern;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
+import org.apache.calcite.sql.dialect.SparkSqlDialect;
+import org.jspecify.annotations.Nullable;
 
 /** The spellings of Spark 4. */
 enum SparkDialect implements Dialect {
@@ -93,5 +98,15 @@ enum SparkDialect implements Dialect {
 
   private static boolean isPlainMap(ColumnType type) {
     return type.sql().lastIndexOf("map<") == 0;
+  }
+
+  @Override
+  public SqlDialect forCalcite(NullCollation nulls) {
+    return new SparkSqlDialect(PostgresqlSqlDialect.DEFAULT_CONTEXT.withNullCollation(nulls)) {
+      @Override
+      public void quoteStringLiteral(StringBuilder sql, @Nullable String charset, String value) {
+        sql.append(string(value));
+      }
+    };
   }
 }

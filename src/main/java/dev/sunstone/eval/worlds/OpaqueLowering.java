@@ -60,15 +60,17 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
     Map<Table, UnaryOperator<String>> varied =
         run.worlds().inWorlds(node.tables(), run.batch(), run::hold);
     Shape shape = new Shape(node.sql().columns(), List.of(), Map.of());
+    UnaryOperator<String> held = node.sql().mentions().holdingColumns(node.sql()::runnable);
     UnaryOperator<String> sql =
         bit ->
             shape.select(
                 dialect,
-                dialect.with(
-                    Sql.map(
-                        Util.range(inputs.size()),
-                        i -> entry(node.sql().inputs().get(i), inputs.get(i), bit)),
-                    node.sql().text()));
+                held.apply(
+                    dialect.with(
+                        Sql.map(
+                            Util.range(inputs.size()),
+                            i -> entry(node.sql().inputs().get(i), inputs.get(i), bit)),
+                        node.sql().text())));
     long differing = varied.isEmpty() && source.engine().keepsRows() ? differing(inputs) : -2;
     List<String> bits =
         Util.range(1, query.masks().references() + 1).stream()

@@ -194,8 +194,10 @@ public final class QueryRewriter {
           : table;
     }
     if (from instanceof SqlJoin join && !(from instanceof SqlAsofJoin)) {
-      boolean isAsof =
-          join.getConditionType() == JoinConditionType.ON && SpecialJoins.take(join, "asof");
+      boolean isAsof = SpecialJoins.take(join, "asof");
+      if (isAsof && join.getConditionType() != JoinConditionType.ON) {
+        throw new Unplannable("the plan has no operator for ASOF JOIN with USING");
+      }
       join.setLeft(from(join.getLeft()));
       join.setRight(from(join.getRight()));
       if (join.getConditionType() == JoinConditionType.ON) {

@@ -131,4 +131,9 @@ public final class Generate extends SingleRel {
   public RelWriter explainTerms(RelWriter writer) {
     return super.explainTerms(writer).item("generators", generators);
   }
+
+  /** Whether a plan has such rows, which come in the order of their values in the list. */
+  public static boolean isIn(RelNode plan) {
+    return plan instanceof Generate || plan.getInputs().stream().anyMatch(Generate::isIn);
+  }
 }

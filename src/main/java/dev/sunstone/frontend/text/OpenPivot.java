@@ -1,0 +1,23 @@
+package dev.sunstone.frontend.text;
+
+import org.apache.calcite.util.Util;
+
+/** Finds a PIVOT with no list of values, whose columns change with the data. */
+public final class OpenPivot {
+  private OpenPivot() {}
+
+  public static boolean isIn(String sql) {
+    Span all = Span.of(sql);
+    return Util.range(all.size()).stream()
+        .filter(at -> all.word(at).matches("pivot(_wider)?"))
+        .map(at -> all.after(at).until("\\)|using|group|order|limit"))
+        .anyMatch(
+            pivot ->
+                pivot.after(pivot.find("on")).items().stream().anyMatch(item -> !isListed(item)));
+  }
+
+  private static boolean isListed(Span item) {
+    int in = item.find("in");
+    return in < item.size() && !item.word(in + 2).matches("select|from|with");
+  }
+}
