@@ -139,7 +139,7 @@ class OrderedSubQueryTest {
       })
   void tiesThatAnOrderBelowMaySettleGetAWarning(String sql) {
     assertThat(Cli.json("assess", product, "--sql", sql).err())
-        .contains("may settle by an ORDER BY below");
+        .contains("may settle by an ORDER BY or");
   }
 
   private static Path withPorts(Map<String, String> ports) {
