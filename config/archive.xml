@@ -24,11 +24,21 @@
         <include>models/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>target/lib</directory>
+      <outputDirectory>libexec/lib</outputDirectory>
+      <includes>
+        <include>*duckdb*</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>libexec/lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

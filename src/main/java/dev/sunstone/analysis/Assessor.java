@@ -10,6 +10,7 @@ import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.ProductQuality;
 import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.assess.SuspectRows;
@@ -62,6 +63,10 @@ public final class Assessor {
     this.progress = progress;
   }
 
+  public Activity activity() {
+    return activity;
+  }
+
   public Assessment assess(Product product, Settings settings) {
     return estimate(product, settings, false, port -> Optional.empty());
   }
@@ -96,7 +101,8 @@ public final class Assessor {
             true,
             port -> {
               if (samples > 0) {
-                rows.put(port.query().name(), new SuspectRows(port, true).list(false, samples));
+                rows.put(
+                    port.query().name(), new SuspectRows(port, true).rows(false).list(samples));
               }
               return Optional.of(Explainer.of(port));
             });
@@ -154,27 +160,27 @@ public final class Assessor {
   }
 
   /** The suspect rows of a product's only port. */
-  public Suspects rows(Product product, Settings settings, boolean all, int limit) {
-    List<RowList> rows = new ArrayList<>();
+  public <T> Suspects<T> rows(
+      Product product, Settings settings, boolean all, Function<RowSource, T> reader) {
+    List<T> rows = new ArrayList<>();
     Assessment estimate =
         estimate(
             product,
             settings,
             false,
             port -> {
-              rows.add(
-                  warnIfCut(new SuspectRows(port, !port.query().isFromClient()).list(all, limit)));
+              rows.add(reader.apply(new SuspectRows(port, !port.query().isFromClient()).rows(all)));
               return Optional.empty();
             });
-    return new Suspects(estimate, rows.stream().findFirst());
+    return new Suspects<>(estimate, rows.stream().findFirst());
   }
 
-  public RowList flaggedRows(Product product, Text check, int limit) {
+  public <T> T flaggedRows(Product product, Text check, Function<RowSource, T> reader) {
     try (Run run = open(product)) {
       TableCheck found = run.check(check);
       found.table().expectToRead(Util.range(found.table().columns().size()));
       run.copy(List.of());
-      return warnIfCut(RowList.flaggedBy(run.engine(), found, limit));
+      return reader.apply(RowList.flaggedBy(run.engine(), found));
     }
   }
 
@@ -302,15 +308,6 @@ public final class Assessor {
                   });
       return new Ranking(estimate, blame.gains(run, estimate.ports()));
     }
-  }
-
-  private RowList warnIfCut(RowList list) {
-    if (list.isCut()) {
-      warnings.add(
-          "more-rows",
-          "Only the first " + list.rows().size() + " rows are listed. Raise --limit for more.");
-    }
-    return list;
   }
 
   private Run open(Product product) {

@@ -26,7 +26,7 @@ record AllowedValues(int check, int column, Map<String, String> literals) {
         "SELECT DISTINCT %s FROM %s WHERE NOT %s AND %1$s IN (%s)"
             .formatted(
                 Sql.column(column),
-                table.rows(),
+                table.rows(List.of(column)),
                 table.flag(column),
                 Sql.list(List.copyOf(literals.values())));
     List<String> names = List.copyOf(literals.keySet());

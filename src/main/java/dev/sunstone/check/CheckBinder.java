@@ -11,6 +11,7 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
+import dev.sunstone.source.Verdicts;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -227,7 +228,7 @@ final class CheckBinder {
     if (known < 0) {
       conditions.add(condition);
     }
-    return Source.verdict(known < 0 ? conditions.size() - 1 : known);
+    return Verdicts.name(known < 0 ? conditions.size() - 1 : known);
   }
 
   private String name(int column) {

@@ -167,7 +167,7 @@ final class FlaggedRows {
   private static List<String> tallies(List<String> conditions) {
     return Sql.map(
         conditions,
-        each -> each.equals("TRUE") ? "count(*)" : "count(*) FILTER (WHERE " + each + ")");
+        each -> each.equals("TRUE") ? "count(*)" : "count(CASE WHEN " + each + " THEN 1 END)");
   }
 
   private List<Long> count(Summary... summaries) {

@@ -8,8 +8,10 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
+import dev.sunstone.source.Verdicts;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -54,7 +56,7 @@ final class LabelSql {
 
   /** Puts in the place of each verdict the condition that it stands for. */
   static UnaryOperator<String> withConditions(Source source, Table table, List<Text> conditions) {
-    List<String> verdicts = Sql.map(Util.range(conditions.size()), Source::verdict);
+    List<String> verdicts = Sql.map(Util.range(conditions.size()), Verdicts::name);
     return sql ->
         SqlText.withNames(
             sql,
@@ -64,34 +66,43 @@ final class LabelSql {
                     .map(at -> Sql.enclose(source.spelled(table, conditions.get(at).value()))));
   }
 
-  static String rows(Source source, Table table, String withVerdicts, List<BoundCheck> checks) {
+  /** The rows with only some columns, and the checks at some positions, among which are theirs. */
+  static String rows(
+      Source source,
+      Table table,
+      String withVerdicts,
+      List<BoundCheck> checks,
+      List<Integer> tested,
+      Collection<Integer> columns) {
     String from =
         withVerdicts
             + " AS "
             + Sql.name(table.name())
-            + checks.stream().map(BoundCheck::join).distinct().collect(joining());
+            + tested.stream().map(i -> checks.get(i).join()).distinct().collect(joining());
     List<String> first = new ArrayList<>(List.of("*"));
-    for (int i = 0; i < checks.size(); i++) {
+    for (int i : tested) {
       BoundCheck check = checks.get(i);
       first.add(check.looksAt() + " AS " + lookedAt(i));
       if (check.kind() != BoundCheck.Kind.DEPENDENCY) {
         first.add("(%s AND %s) AS %s".formatted(check.looksAt(), check.fails(), failed(i)));
       }
     }
-    String rows = Sql.derived("SELECT " + Sql.list(first) + " FROM " + from);
-    for (int i = 0; i < checks.size(); i++) {
+    String rows =
+        tested.isEmpty() ? from : Sql.derived("SELECT " + Sql.list(first) + " FROM " + from);
+    for (int i : tested) {
       if (checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY) {
         rows = withOutvoted(source, table, rows, checks, i);
       }
     }
     List<String> items =
-        new ArrayList<>(Sql.asColumns(Sql.map(table.columns(), column -> Sql.name(column.name()))));
-    for (int i = 0; i < checks.size(); i++) {
-      items.addAll(List.of(failed(i), lookedAt(i)));
-    }
-    checks.stream()
-        .flatMap(check -> check.columns().stream())
+        new ArrayList<>(
+            Sql.map(
+                columns, c -> Sql.name(table.columns().get(c).name()) + " AS " + Sql.column(c)));
+    tested.forEach(i -> items.addAll(List.of(failed(i), lookedAt(i))));
+    tested.stream()
+        .flatMap(i -> checks.get(i).columns().stream())
         .distinct()
+        .filter(columns::contains)
         .forEach(
             column ->
                 items.add(

@@ -4,7 +4,6 @@ import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +48,12 @@ public final class LabelledTable {
   private final List<AllowedValues> allowed = new ArrayList<>();
   private final List<BoundCheck> checks;
   private final String unlabelledRows;
-  private final Supplier<String> rows;
+  private final Set<Integer> checked;
+  private final LabelledRows rows;
   private final FlaggedRows flaggedRows = new FlaggedRows(this);
 
   private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
-  private final Supplier<String> identifiedRows = Suppliers.memoize(this::identify);
+  private final Supplier<String> numberedRows = Suppliers.memoize(this::number);
 
   LabelledTable(
       Source source,
@@ -91,35 +92,13 @@ public final class LabelledTable {
       conditions = binder.conditions();
       allowed.addAll(binder.allowed());
     }
-    String withVerdicts = source.rowsWithVerdicts(table, conditions);
+    this.checked =
+        checks.stream().flatMap(check -> check.columns().stream()).collect(Collectors.toSet());
+    this.rows = new LabelledRows(source, table, conditions, checks);
     this.unlabelledRows = source.rows(table);
     this.withConditions = LabelSql.withConditions(source, table, conditions);
-    LabelSql.validate(engine, table, withVerdicts, checks);
-    boolean rowWise =
-        conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()));
-    this.rows = Suppliers.memoize(() -> label(source, withVerdicts, rowWise));
-    this.place = input == null ? Place.option("source") : input.table().place();
-  }
 
-  /** Tests on one row cost less to repeat in each scan than to store. */
-  private String label(Source source, String withVerdicts, boolean verdictsAreRowWise) {
-    List<BoundCheck> settled =
-        checks.stream()
-            .map(
-                check ->
-                    check.kind() == BoundCheck.Kind.REFERENCE
-                        ? Reference.settle(source, table, check)
-                        : check)
-            .toList();
-    String select = LabelSql.rows(source, table, withVerdicts, settled);
-    boolean rowWise =
-        verdictsAreRowWise
-            && settled.stream()
-                .allMatch(
-                    check ->
-                        check.kind() == BoundCheck.Kind.ROW
-                            || check.kind() == BoundCheck.Kind.IMPLIED);
-    return rowWise ? engine.view(select) : engine.store(select);
+    this.place = input == null ? Place.option("source") : input.table().place();
   }
 
   static String flagName(int column) {
@@ -150,12 +129,21 @@ public final class LabelledTable {
 
   /** The rows, with columns named by position, {@link #flag} and {@link #EXTRA}. */
   public String rows() {
-    return rows.get();
+    return rows.whole();
+  }
+
+  /** The same rows, with at least these columns, their flags, and the outcomes of their checks. */
+  public String rows(Collection<Integer> wanted) {
+    return rows.with(wanted);
   }
 
   /** The same rows with an {@link #ID}: the verified key, or the row's hash and its ordinal. */
-  public String identifiedRows() {
-    return identifiedRows.get();
+  public String identifiedRows(Collection<Integer> wanted) {
+    return keyHolds(false)
+        ? engine.view(
+            "SELECT *, %s AS %s FROM %s"
+                .formatted(keyHash(), ID, rows(Sql.concat(key, List.copyOf(wanted)))))
+        : numberedRows.get();
   }
 
   /** The rows that have a flag, as {@link #identifiedRows} but with at least these columns only. */
@@ -206,7 +194,7 @@ public final class LabelledTable {
   }
 
   public boolean isChecked(int column) {
-    return checks.stream().anyMatch(check -> check.columns().contains(column));
+    return checked.contains(column);
   }
 
   public boolean isCheckedForDuplicates() {
@@ -223,6 +211,11 @@ public final class LabelledTable {
         : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
   }
 
+  /** At least as many as the rows that have a flag. */
+  public long flaggedRowCount() {
+    return checkCounts().stream().mapToLong(CheckCount::flagged).sum();
+  }
+
   public boolean hasExtraRows() {
     return isCheckedForDuplicates() && flaggedRows.tally().extra() > 0;
   }
@@ -232,7 +225,7 @@ public final class LabelledTable {
   }
 
   public long rowCount() {
-    return checks.isEmpty() ? engine.count(rows()) : flaggedRows.tally().rows();
+    return checks.isEmpty() ? engine.count(rows(List.of())) : flaggedRows.tally().rows();
   }
 
   public List<CheckCount> checkCounts() {
@@ -340,22 +333,19 @@ public final class LabelledTable {
         && engine.keepsRowOrder()
         && !engine.exists(
             "SELECT 1 FROM (SELECT %1$s > lag(%1$s) OVER () AS rises, row_number() OVER () AS place FROM %2$s) WHERE place > 1 AND rises IS NOT TRUE"
-                .formatted(Sql.column(key.get(0)), rows()));
+                .formatted(Sql.column(key.get(0)), rows(key)));
   }
 
   private boolean keyRepeats(boolean sparingFlagged) {
     return engine.exists(
         "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
             .formatted(
-                rows(),
+                rows(key),
                 Sql.list(key, Sql::column),
                 sparingFlagged ? " AND NOT bool_and(" + flag(key.get(0)) + ")" : ""));
   }
 
-  private String identify() {
-    if (keyHolds(false)) {
-      return engine.view("SELECT *, %s AS %s FROM %s".formatted(keyHash(), ID, rows()));
-    }
+  private String number() {
     return engine.store(
         "SELECT *, %s AS %s FROM %s".formatted(hashAndOrdinal("'any'"), ID, rows()));
   }

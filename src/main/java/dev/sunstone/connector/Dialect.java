@@ -156,6 +156,11 @@ public interface Dialect {
     return "any_value(" + value + ")";
   }
 
+  /** An aggregate that gives the value of the one row that meets a condition, or NULL. */
+  default String valueWhere(String value, ColumnType type, String condition) {
+    return anyValue(value, type) + filter(List.of(condition));
+  }
+
   /** The value of a scalar sub-query, as an aggregate with this FILTER clause. */
   String singleValue(String value, String filter);
 

@@ -116,8 +116,11 @@ public abstract class Engine {
         .toList();
   }
 
+  /** Announces a summary that will be asked for. An engine may start on it, beside other work. */
+  public void expect(Summary summary) {}
+
   /** The numbers of a summary that has one row. */
-  public final double[] summarise(Summary summary) {
+  public double[] summarise(Summary summary) {
     return summarise(List.of(summary)).get(0).get(0);
   }
 

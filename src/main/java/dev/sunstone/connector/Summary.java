@@ -16,7 +16,7 @@ public record Summary(List<String> items, String from) {
    * The query, with its items as doubles, and with zeros after them up to {@code width}. Too many
    * for a select list come as one array.
    */
-  String select(Dialect dialect, int width, String tag) {
+  public String select(Dialect dialect, int width, String tag) {
     List<String> padded = Sql.concat(items, Collections.nCopies(width - items.size(), "0"));
     List<String> numbers = Sql.map(Sql.concat(padded, tag), dialect::real);
     return "SELECT "
@@ -28,7 +28,7 @@ public record Summary(List<String> items, String from) {
   }
 
   /** A sum over no rows is NULL, and is read as zero. */
-  static double[] read(ResultSet row, int width) throws SQLException {
+  public static double[] read(ResultSet row, int width) throws SQLException {
     double[] numbers = new double[width];
     Object[] packed =
         row.getObject(1) instanceof java.sql.Array array ? (Object[]) array.getArray() : null;

@@ -1,6 +1,5 @@
 package dev.sunstone.prior;
 
-import com.google.common.primitives.Ints;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Warnings;
@@ -18,8 +17,10 @@ record BlindSpots(LabelledTable table, TableSample sample, int column, Warnings 
           "The prior for %s is learned from only %d of its %d columns. Name any later one that matters under `given`."
               .formatted(table, sample.columns().size(), table.columns().size()));
     }
+    int[] evenFlagged = sample.evenFlagged(column).stream().toArray();
+    int[] donors = sample.donors(column).stream().toArray();
     sample.columns().stream()
-        .filter(other -> other != column && losesWholeGroups(other))
+        .filter(other -> other != column && losesWholeGroups(other, evenFlagged, donors))
         .findFirst()
         .ifPresent(
             other ->
@@ -30,12 +31,15 @@ record BlindSpots(LabelledTable table, TableSample sample, int column, Warnings 
   }
 
   /** Only groups in the even sample count, since flagged rows are sampled more densely. */
-  private boolean losesWholeGroups(int other) {
+  private boolean losesWholeGroups(int other, int[] evenFlagged, int[] donors) {
     int[] values = sample.ranks(other);
-    int[] flagged = new int[Ints.max(values) + 1];
-    int[] evenFlagged = sample.evenFlagged(column).stream().toArray();
-    Arrays.stream(evenFlagged).forEach(row -> flagged[values[row]]++);
-    sample.donors(column).stream().forEach(row -> flagged[values[row]] = 0);
+    int[] flagged = new int[sample.values(other) + 1];
+    for (int row : evenFlagged) {
+      flagged[values[row]]++;
+    }
+    for (int row : donors) {
+      flagged[values[row]] = 0;
+    }
     int lost = Arrays.stream(flagged).skip(1).filter(cells -> cells >= FEWEST_CELLS).sum();
     return lost > 0 && lost >= NOTABLE_SHARE * evenFlagged.length;
   }

@@ -1,5 +1,6 @@
 package dev.sunstone.prior;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -13,6 +14,7 @@ final class Forecast {
   private final int[] donors;
   private final int[] classes;
   private final boolean isOrdered;
+  private final int width;
 
   Forecast(TableSample sample, int column) {
     this.donors = sample.donors(column).stream().toArray();
@@ -20,6 +22,7 @@ final class Forecast {
         sample.isOrdered(column)
             && Arrays.stream(sample.ranks(column)).anyMatch(rank -> rank > THRESHOLDS);
     this.classes = isOrdered ? sample.parts(column, THRESHOLDS) : sample.ranks(column);
+    this.width = Ints.max(classes) + 1;
   }
 
   int[] donors() {
@@ -39,6 +42,37 @@ final class Forecast {
     return losses;
   }
 
+  /**
+   * The sum of {@link #losses} in each group, which takes much less time. Takes the groups' sizes.
+   */
+  double[] totals(Groups groups, int[] sizes) {
+    double[] totals = new double[groups.count()];
+    if ((long) groups.count() * width > (long) (THRESHOLDS + 1) * classes.length) {
+      double[] losses = losses(groups);
+      for (int i = 0; i < donors.length; i++) {
+        totals[groups.of(donors[i])] += losses[i];
+      }
+      return totals;
+    }
+    int[] counts = new int[groups.count() * width];
+    for (int row : donors) {
+      counts[groups.of(row) * width + classes[row]]++;
+    }
+    for (int group = 0; group < totals.length; group++) {
+      long size = sizes[group];
+      if (size > 1) {
+        long sum = 0;
+        long below = 0;
+        for (int i = group * width; i < (group + 1) * width; i++) {
+          below = isOrdered ? below + counts[i] : counts[i];
+          sum += below * (size - below);
+        }
+        totals[group] = (double) size * sum / ((size - 1) * (size - 1));
+      }
+    }
+    return totals;
+  }
+
   /** With n rows in the group, c in each class and o in the row's own: sum(c^2) - 2 n o + n^2. */
   private double[] unordered(Groups groups, int[] sizes, Groups alike) {
     int[] counts = alike.sizes(donors);
@@ -56,7 +90,7 @@ final class Forecast {
 
   /** At each threshold, the square of the number of rows on its other side. */
   private double[] ordered(Groups groups, int[] sizes, Groups alike) {
-    int width = THRESHOLDS + 1;
+
     int[] counts = new int[groups.count() * width];
     for (int row : donors) {
       counts[groups.of(row) * width + classes[row]]++;

@@ -7,6 +7,7 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -29,7 +30,7 @@ final class FreshValue {
                 .formatted(
                     cell,
                     otherwise,
-                    table.rows(),
+                    table.rows(List.of(column)),
                     type.isNumeric()
                         ? dialect.mayBeNan(type) ? " WHERE " + dialect.isFinite(cell) : ""
                         : " WHERE " + dialect.isFiniteMoment(cell));

@@ -25,8 +25,14 @@ final class Groups {
     return count;
   }
 
-  /** The groups in which the rows also agree on these codes, none of which is negative. */
+  /**
+   * The groups in which the rows also agree on these codes, none of which is negative. Some may be
+   * empty.
+   */
   Groups divided(int[] codes) {
+    if (count == 1) {
+      return new Groups(codes, Ints.max(codes) + 1);
+    }
     // A counting sort brings each code's rows together, which spares hashing the pairs.
     int[] next = new int[Ints.max(codes) + 2];
     for (int code : codes) {

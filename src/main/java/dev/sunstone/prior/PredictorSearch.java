@@ -1,5 +1,6 @@
 package dev.sunstone.prior;
 
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,6 +38,7 @@ final class PredictorSearch {
   private Groups groups;
   private final double[] losses;
   private final double wholeLoss;
+  private final double even;
 
   private record Candidate(int column, Predictor.Kind kind) {}
 
@@ -50,6 +52,7 @@ final class PredictorSearch {
     this.groups = Groups.whole(sample.ranks(column).length);
     this.losses = forecast.losses(groups);
     this.wholeLoss = Arrays.stream(losses).average().orElse(0);
+    this.even = EVEN_WEIGHT * Math.max(1, flagged.length) / donors.length;
   }
 
   /**
@@ -101,7 +104,7 @@ final class PredictorSearch {
     for (int other :
         sample.columns().stream().sorted(Comparator.comparing(c -> !named.contains(c))).toList()) {
       int[] ranks = sample.ranks(other);
-      int values = Ints.max(ranks);
+      int values = sample.values(other);
       if (other != column) {
         if (values > 1 && Ints.contains(ranks, 0)) {
           candidates.add(new Candidate(other, Predictor.Kind.NULL));
@@ -119,10 +122,14 @@ final class PredictorSearch {
 
   private Trial attempt(Candidate candidate) {
     Groups finer = groups.divided(sample.codes(candidate.column(), candidate.kind()));
-    double[] finerLosses = forecast.losses(finer);
     int[] sizes = finer.sizes(donors);
     int[] flags = finer.sizes(flagged);
-    double even = EVEN_WEIGHT * Math.max(1, flagged.length) / donors.length;
+    double best = bestGain(finer, sizes, flags);
+    // Nearly every candidate ends here, which is what makes a wide table affordable.
+    if (best < WORTHWHILE * wholeLoss / 2) {
+      return new Trial(candidate, 1, best, false);
+    }
+    double[] finerLosses = forecast.losses(finer);
     List<Trial> trials = new ArrayList<>();
     for (int fewest : GROUP_SIZES) {
       double sum = 0;
@@ -146,6 +153,25 @@ final class PredictorSearch {
     }
     return Collections.max(
         trials, Comparator.comparing(Trial::isSure).thenComparingDouble(Trial::gain));
+  }
+
+  /**
+   * The gain under the best of the group sizes, from sums over groups, and so with no standard
+   * error.
+   */
+  private double bestGain(Groups finer, int[] sizes, int[] flags) {
+    double[] before = new double[finer.count()];
+    for (int i = 0; i < donors.length; i++) {
+      before[finer.of(donors[i])] += losses[i];
+    }
+    double[] after = forecast.totals(finer, sizes);
+    double[] sums = new double[GROUP_SIZES.length];
+    for (int group = 0; group < sizes.length; group++) {
+      for (int i = 0; i < sums.length && sizes[group] > GROUP_SIZES[i]; i++) {
+        sums[i] += ((double) flags[group] / sizes[group] + even) * (before[group] - after[group]);
+      }
+    }
+    return Doubles.max(sums) / (flagged.length + even * donors.length);
   }
 
   private void add(List<Predictor> predictors, int fewest) {

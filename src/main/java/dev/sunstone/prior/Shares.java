@@ -104,15 +104,20 @@ final class Shares {
     return Sql.map(Util.range(strata.levels().size() + 1), level -> strata.stratum(dialect, level));
   }
 
-  /** Subtracting the flagged cells spares testing every row again. */
+  /** In a large table, subtracting the flagged cells spares testing every row again. */
   private String whole() {
+    if (table.rowCount() < ENOUGH_DONORS) {
+      return "SELECT CAST(0 AS BIGINT) AS stratum, v, count(*) AS n FROM (SELECT %s AS v FROM %s WHERE %s AND NOT %s) AS donors GROUP BY v"
+          .formatted(cell(), table.rows(List.of(column)), offered(), table.flag(column));
+    }
     return """
     SELECT CAST(0 AS BIGINT) AS stratum, v, cells - coalesce(bad, 0) AS n
     FROM (SELECT %s AS v, count(*) AS cells FROM %s WHERE %s GROUP BY 1) AS counted
     LEFT JOIN (SELECT x, count(*) AS bad FROM %s GROUP BY 1) AS spoilt ON %s
     WHERE cells > coalesce(bad, 0)\
     """
-        .formatted(cell(), table.rows(), offered(), flagged, dialect.agree("x", "v"));
+        .formatted(
+            cell(), table.rows(List.of(column)), offered(), flagged, dialect.agree("x", "v"));
   }
 
   /** One pass counts by all the predictors, and the wider levels are sums of that. */
@@ -124,7 +129,10 @@ final class Shares {
                     Sql.list(strata.names()),
                     Sql.list(groups()),
                     cell(),
-                    table.rows(),
+                    table.rows(
+                        Stream.of(List.of(column), strata.columns(), table.key())
+                            .flatMap(List::stream)
+                            .toList()),
                     thinned(),
                     table.flag(column)));
     List<String> levels = new ArrayList<>();

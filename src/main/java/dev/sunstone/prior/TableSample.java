@@ -38,6 +38,8 @@ final class TableSample {
   private final String rows;
   private final Map<Integer, int[]> ranks = new ConcurrentHashMap<>();
   private final Map<Integer, int[]> ranges = new ConcurrentHashMap<>();
+  private final Map<Integer, int[]> nulls = new ConcurrentHashMap<>();
+  private final Map<Integer, Integer> values = new ConcurrentHashMap<>();
   private final Map<Integer, BitSet> flags = new HashMap<>();
 
   /** Flagged rows are sampled more densely. These are the rows of the even sample. */
@@ -94,6 +96,11 @@ final class TableSample {
     return requireNonNull(ranks.get(column));
   }
 
+  /** How many different values the column has. */
+  int values(int column) {
+    return values.computeIfAbsent(column, absent -> Ints.max(ranks(column)));
+  }
+
   BitSet flagged(int column) {
     return flags.getOrDefault(column, new BitSet());
   }
@@ -119,7 +126,9 @@ final class TableSample {
   int[] codes(int column, Predictor.Kind kind) {
     return switch (kind) {
       case VALUE -> ranks(column);
-      case NULL -> Arrays.stream(ranks(column)).map(Integer::signum).toArray();
+      case NULL ->
+          nulls.computeIfAbsent(
+              column, absent -> Arrays.stream(ranks(column)).map(Integer::signum).toArray());
       case RANGE -> ranges.computeIfAbsent(column, absent -> parts(column, RANGES));
     };
   }
@@ -188,7 +197,7 @@ final class TableSample {
     return "SELECT %s FROM %s WHERE %s AND (%s < %s OR %s) ORDER BY 1 LIMIT %s"
         .formatted(
             Sql.list(items),
-            byIdentity ? table.identifiedRows() : table.rows(),
+            byIdentity ? table.identifiedRows(Util.range(table.columns().size())) : table.rows(),
             part.condition(),
             lot,
             share(ROWS, part.rows()),

@@ -8,11 +8,11 @@ import java.util.Set;
 public final class Warnings {
   private final Set<Warning> all = new LinkedHashSet<>();
 
-  public void add(String code, String message) {
+  public synchronized void add(String code, String message) {
     all.add(new Warning(code, message));
   }
 
-  public List<Warning> list() {
+  public synchronized List<Warning> list() {
     return List.copyOf(all);
   }
 }

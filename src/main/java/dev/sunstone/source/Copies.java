@@ -69,7 +69,7 @@ public final class Copies {
         .forEach(column -> items.add(Sql.column(items.size()) + " AS " + Sql.name(column.name())));
     List<String> computed = new ArrayList<>();
     for (Text condition : conditions) {
-      items.add(Sql.column(items.size()) + " = 1 AS " + Source.verdict(computed.size()));
+      items.add(Sql.column(items.size()) + " = 1 AS " + Verdicts.name(computed.size()));
       computed.add("CASE WHEN " + Sql.enclose(condition.value()) + " THEN 1 ELSE 0 END");
     }
     for (int column : ranked.get(table)) {

@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
-import org.apache.calcite.util.Util;
 
 /** One database that evaluates a product where its rows are. Nothing is copied out of it. */
 final class InPlaceSource extends Source {
@@ -123,14 +122,18 @@ final class InPlaceSource extends Source {
   }
 
   @Override
-  public String rowsWithVerdicts(Table table, List<Text> conditions) {
+  public Verdicts verdicts(Table table, List<Text> conditions) {
     String rows = rows(table);
-    if (conditions.isEmpty()) {
-      return rows;
-    }
-    List<String> tests = conditions(table, conditions);
-    String verdicts = Sql.list(Util.range(tests.size()), i -> tests.get(i) + " AS " + verdict(i));
-    return engine.view(runnable("SELECT *, " + verdicts + " FROM " + table.qualifiedName()));
+    List<String> tests = conditions.isEmpty() ? List.of() : conditions(table, conditions);
+    return wanted ->
+        wanted.isEmpty()
+            ? rows
+            : engine.view(
+                runnable(
+                    "SELECT *, "
+                        + Sql.list(wanted, i -> tests.get(i) + " AS " + Verdicts.name(i))
+                        + " FROM "
+                        + table.qualifiedName()));
   }
 
   @Override

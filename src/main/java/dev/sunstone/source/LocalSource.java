@@ -13,6 +13,7 @@ import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Limits;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
@@ -90,6 +91,11 @@ final class LocalSource extends Source {
   }
 
   @Override
+  public boolean canRunAhead() {
+    return origins().sessions().isEmpty() && engine.activity().limits().equals(Limits.NONE);
+  }
+
+  @Override
   public Optional<String> expansion(Table table) {
     mirror(table);
     return Optional.ofNullable(expanded.get(table));
@@ -111,7 +117,7 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public String rowsWithVerdicts(Table table, List<Text> conditions) {
+  public Verdicts verdicts(Table table, List<Text> conditions) {
     String all = null;
     if (table instanceof RemoteTable remote) {
       boolean isTestedThere = !conditions.isEmpty() && runsInDatabase(remote, conditions);
@@ -119,7 +125,8 @@ final class LocalSource extends Source {
         all = stage(remote, isTestedThere ? conditions : List.of());
         rows.putIfAbsent(table, all);
         if (isTestedThere) {
-          return all;
+          String tested = all;
+          return wanted -> tested;
         }
       }
     }
@@ -129,14 +136,13 @@ final class LocalSource extends Source {
     conditions.forEach(
         condition -> warnIfComparedOtherwise(table, "at " + condition.place(), condition.value()));
     String from = (all == null ? rows(table) : all) + " AS " + Sql.name(table.name());
-    List<String> items = new ArrayList<>(List.of("*"));
-    for (Text condition : conditions) {
-      items.add(
-          ColumnType.BOOLEAN.cast(condition(table, from, condition))
-              + " AS "
-              + verdict(items.size() - 1));
-    }
-    return "(SELECT " + Sql.list(items) + " FROM " + from + ")";
+    List<String> tests =
+        Sql.map(conditions, each -> ColumnType.BOOLEAN.cast(condition(table, from, each)));
+    return wanted ->
+        "(SELECT *%s FROM %s)"
+            .formatted(
+                Sql.clause(",", Sql.map(wanted, i -> tests.get(i) + " AS " + Verdicts.name(i))),
+                from);
   }
 
   /** The rank stands behind the cell's name, by which a check's columns are found in its SQL. */

@@ -107,10 +107,6 @@ public abstract class Source implements AutoCloseable {
     }
   }
 
-  public static String verdict(int condition) {
-    return Sql.name("$verdict" + condition);
-  }
-
   public abstract Engine engine();
 
   /** The embedded engine, which is started if the source has not needed it. */
@@ -192,6 +188,11 @@ public abstract class Source implements AutoCloseable {
    */
   public void copy(Function<Table, Collection<Integer>> columnsRead) {}
 
+  /** Whether {@link Engine#expect} is of use, and the tables that are reached have their rows. */
+  public boolean canRunAhead() {
+    return false;
+  }
+
   /** A view's SELECT, if readers are to look through the view. A view under `inputs` is a table. */
   public abstract Optional<String> expansion(Table table);
 
@@ -214,11 +215,8 @@ public abstract class Source implements AutoCloseable {
   /** A relation of the engine with the rows that the product means by this table. */
   public abstract String rows(Table table);
 
-  /**
-   * The table's rows with one more column for each condition, named by {@link #verdict}: TRUE where
-   * the source finds it so, and else FALSE or NULL. All are evaluated in one pass.
-   */
-  public abstract String rowsWithVerdicts(Table table, List<Text> conditions);
+  /** Has the source accept the conditions, or fails at the first that it refuses. */
+  public abstract Verdicts verdicts(Table table, List<Text> conditions);
 
   /**
    * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
@@ -254,9 +252,8 @@ public abstract class Source implements AutoCloseable {
   }
 
   /**
-   * SQL over {@link #rowsWithVerdicts} for a value that is equal, and sorts, as the source says
-   * that a column's cells do. It must be asked for first. There is none if the engine cannot
-   * follow.
+   * SQL over {@link #verdicts} for a value that is equal, and sorts, as the source says that a
+   * column's cells do. It must be asked for first. There is none if the engine cannot follow.
    */
   public Optional<String> asCompared(Table table, int column) {
     return Optional.of(Sql.name(table.columns().get(column).name()));

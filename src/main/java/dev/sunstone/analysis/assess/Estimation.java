@@ -44,6 +44,9 @@ public final class Estimation {
 
   /** Takes what else is to be done with each port, which may give it a plan to show. */
   public Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) {
+    if (settings.method() != Method.RERUN && run.source().canRunAhead()) {
+      OwnResult.announce(run.source(), run.product().outputs());
+    }
     return run(output -> new PortQuery(run, output, null), further);
   }
 

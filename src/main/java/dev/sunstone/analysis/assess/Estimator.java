@@ -1,12 +1,10 @@
 package dev.sunstone.analysis.assess;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.check.Labels;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Fingerprint;
-import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
 import dev.sunstone.eval.rerun.Rerun;
@@ -22,11 +20,9 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 
 /** Chooses the method for one port, runs it, and holds its observed rows to the database's own. */
 public final class Estimator {
@@ -45,8 +41,6 @@ public final class Estimator {
   private final Splitting splitting;
   private final IntConsumer progress;
 
-  private final Supplier<Fingerprint> ownResult;
-
   /**
    * The plan over the flags that were found, and the two methods that sample, over the same draws.
    */
@@ -63,7 +57,6 @@ public final class Estimator {
     this.cautions = new Cautions(run, query, shape);
     this.progress = progress;
     this.splitting = new Splitting(engine, samplers.plan(), query, plan);
-    this.ownResult = Suppliers.memoize(query::ownFingerprint);
   }
 
   Measurement measure(Method method) {
@@ -187,7 +180,7 @@ public final class Estimator {
   }
 
   private Measurement split(Port port, Budget budget, String reason) throws Declined {
-    Fingerprint own = ownResult.get();
+    Fingerprint own = query.ownFingerprint();
     Tally tally = Declined.attempt(() -> Interpreter.evaluate(engine, port, budget));
     requireOwnRows(
         port,
@@ -214,7 +207,7 @@ public final class Estimator {
   }
 
   private Measurement worlds(Port port, String reason) throws Declined {
-    Fingerprint own = ownResult.get();
+    Fingerprint own = query.ownFingerprint();
     Comparison.Outcome outcome =
         Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress));
     requireOwnRows(port, own.matches(outcome.observed()));
@@ -316,15 +309,12 @@ public final class Estimator {
 
   /** With nothing to repair, every world is the observed one. */
   private Measurement untouched(Method method, String reason) {
-    Masks one = new Masks(1);
-    String rows =
-        engine.view("SELECT *, " + one.full() + " AS m FROM " + Sql.derived(query.ownRows()));
-    Tally tally = new Comparison(engine, shape, one).ofUntouched(rows);
+    OwnResult own = query.ownResult();
     return Measurement.of(
         method.toString(),
         reason,
         shape,
-        Tally.allSimilar(tally.rows(), samplers.count(), tally.cells()),
+        Tally.allSimilar(own.fingerprint().rows(), samplers.count(), own.cells()),
         true);
   }
 

@@ -44,6 +44,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
+  private @Nullable OwnResult ownResult;
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
@@ -118,9 +119,7 @@ public final class PortQuery {
    * position.
    */
   public String ownRows() {
-    return sql == null
-        ? rowsOf(plan())
-        : run.source().runnable(wholeRow().select(run.engine().dialect(), sql));
+    return sql == null ? rowsOf(plan()) : OwnResult.select(run.source(), columns, sql);
   }
 
   /** Of the rows that a plan gives, in the same form. */
@@ -129,7 +128,14 @@ public final class PortQuery {
   }
 
   public Fingerprint ownFingerprint() {
-    return fingerprint(ownRows(), Util.range(columns.size()));
+    return ownResult().fingerprint();
+  }
+
+  OwnResult ownResult() {
+    if (ownResult == null) {
+      ownResult = OwnResult.of(run.engine(), columns, ownRows());
+    }
+    return ownResult;
   }
 
   /** Whether a plan gives the database's own rows, in all that no open choice can change. */
@@ -137,7 +143,10 @@ public final class PortQuery {
     return SettledColumns.of(tracked).stream()
         .allMatch(
             settled ->
-                fingerprint(ownRows(), settled).matches(fingerprint(rowsOf(tracked), settled)));
+                (settled.equals(Util.range(columns.size()))
+                        ? ownFingerprint()
+                        : fingerprint(ownRows(), settled))
+                    .matches(fingerprint(rowsOf(tracked), settled)));
   }
 
   private String rowsOf(TrackedRel tracked) {

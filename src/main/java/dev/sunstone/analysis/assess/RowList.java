@@ -6,6 +6,7 @@ import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,27 @@ import org.jspecify.annotations.Nullable;
  * @param isCut whether there are more than the limit let through
  */
 public record RowList(List<Column> columns, List<List<@Nullable String>> rows, boolean isCut) {
-  /** Takes up to one row more than the limit. */
-  static RowList of(List<Column> columns, List<List<@Nullable String>> rows, int limit) {
-    return new RowList(columns, rows.subList(0, Math.min(limit, rows.size())), rows.size() > limit);
+
+  /** Gives {@code sink} the first rows of an ordered query, and tells whether there are more. */
+  static boolean stream(
+      Engine engine,
+      String select,
+      int limit,
+      Engine.RowReader<List<@Nullable String>> reader,
+      Consumer<List<@Nullable String>> sink) {
+    // Under a huge LIMIT, a database would keep a heap where it could sort and spill.
+    return engine.read(
+        limit == Integer.MAX_VALUE ? select : select + " LIMIT " + (limit + 1L),
+        rows -> {
+          for (int given = 0; given < limit; given++) {
+            if (!rows.next()) {
+              return false;
+            }
+            engine.activity().check();
+            sink.accept(reader.read(rows));
+          }
+          return rows.next();
+        });
   }
 
   /** A repeated name gets a number, except its last use, so that the labels keep theirs. */
@@ -33,30 +52,39 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
   }
 
   /** The input rows that a check flags, in the order of their key or else of their cells. */
-  public static RowList flaggedBy(Engine engine, TableCheck check, int limit) {
+  public static RowSource flaggedBy(Engine engine, TableCheck check) {
     LabelledTable table = check.table();
     List<Integer> all = Util.range(table.columns().size());
     List<Column> columns = Column.plain(table.columns());
-    return first(
-        engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key(), limit);
+    return ordered(
+        engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key());
   }
 
   /**
-   * The first rows of a relation whose columns are named by position, in the order of a key and
-   * then of all cells.
+   * The rows of a relation whose columns are named by position, in the order of a key and then of
+   * all cells.
    */
-  public static RowList first(
-      Engine engine, List<Column> columns, String from, List<Integer> key, int limit) {
+  public static RowSource ordered(
+      Engine engine, List<Column> columns, String from, List<Integer> key) {
     List<Integer> all = Util.range(columns.size());
     List<String> cells =
         Sql.map(all, i -> engine.dialect().comparable(Sql.column(i), columns.get(i).type()));
     String select =
-        "SELECT %s FROM %s ORDER BY %s LIMIT %s"
+        "SELECT %s FROM %s ORDER BY %s"
             .formatted(
                 Sql.list(all, i -> engine.dialect().text(cells.get(i)) + " AS shown" + i),
                 from,
-                Sql.list(Sql.concat(Sql.map(key, cells::get), cells)),
-                limit + 1L);
-    return of(columns, engine.list(select, row -> Engine.cells(row, 1, all.size())), limit);
+                Sql.list(Sql.concat(Sql.map(key, cells::get), cells)));
+    return new RowSource() {
+      @Override
+      public List<Column> columns() {
+        return columns;
+      }
+
+      @Override
+      public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
+        return stream(engine, select, limit, row -> Engine.cells(row, 1, all.size()), sink);
+      }
+    };
   }
 }

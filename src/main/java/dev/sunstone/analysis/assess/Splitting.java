@@ -1,6 +1,8 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.AddAttribute;
+import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.Exactness;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
@@ -10,12 +12,16 @@ import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Whether {@code split} is to evaluate a port, and on which plan. */
 public record Splitting(Engine engine, ProductPlan product, PortQuery query, Port plan) {
   /** Above this many rows in flagged tables, sampling inside the database is much the faster. */
   private static final long MOST_ROWS_TO_SPLIT = 2_000_000;
+
+  /** It sends statements of its own for each flagged column and each function of one. */
+  private static final long MOST_STEPS = 24;
 
   public static final String EXACT_UNFOLDED = "it is exact for this plan, taken as one query";
 
@@ -24,7 +30,8 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
     return Exactness.uncovered(plan)
         .map(Splitting::reached)
         .or(this::impossible)
-        .or(() -> tooLarge(plan));
+        .or(() -> tooLarge(plan))
+        .or(() -> tooLong(plan));
   }
 
   /**
@@ -67,6 +74,22 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
             .sum();
     return rows > MOST_ROWS_TO_SPLIT
         ? Optional.of(String.format(Locale.ROOT, "its flagged tables have %,d rows", rows))
+        : Optional.empty();
+  }
+
+  private static Optional<String> tooLong(Port port) {
+    long steps =
+        port.nodes()
+            .flatMap(
+                node ->
+                    node instanceof AddAttribute add
+                        ? Stream.of(add.added())
+                        : node instanceof Scan ? node.attributes().stream() : Stream.empty())
+            .filter(Attribute::flagged)
+            .count();
+    return steps > MOST_STEPS
+        ? Optional.of(
+            String.format(Locale.ROOT, "it has %,d flagged columns and functions of them", steps))
         : Optional.empty();
   }
 }

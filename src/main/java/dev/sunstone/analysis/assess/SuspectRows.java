@@ -4,9 +4,11 @@ import com.google.common.base.Splitter;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Differences;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.syntax.Sql;
@@ -16,8 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class SuspectRows {
           new Column("_checks", ColumnType.TEXT));
 
   /** Stands for the whole repair among the numbers of the causes. */
-  private static final int WHOLE = -1;
+  private static final String WHOLE = "-1";
 
   private final EstimatedPort port;
   private final Shape shape;
@@ -84,82 +85,85 @@ public final class SuspectRows {
   }
 
   /** The likeliest rows. With {@code all}, each row is also there as a right one, if it may be. */
-  public RowList list(boolean all, int limit) {
+  public RowSource rows(boolean all) {
+    return new RowSource() {
+      @Override
+      public List<Column> columns() {
+        return shown;
+      }
+
+      @Override
+      public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
+        return write(all, limit, sink);
+      }
+    };
+  }
+
+  private boolean write(boolean all, int limit, Consumer<List<@Nullable String>> sink) {
+    List<String> parts = causes.isEmpty() ? List.of(unchanged(all)) : differences(all);
+    String select = gather(Sql.unionAll(Sql.map(parts, part -> "SELECT * FROM " + part)));
+    boolean isCut = RowList.stream(gathering, select, limit, this::read, sink);
+    parts.forEach(gathering::drop);
+    return isCut;
+  }
+
+  private String unchanged(boolean all) {
     Engine engine = port.run().engine();
+    String rows =
+        engine.view(
+            "SELECT *, 1 AS m FROM "
+                + Sql.derived(port.query().ownRows())
+                + (all ? "" : " WHERE FALSE"));
+    return fetch(Differences.observed(engine.dialect(), shape, rows));
+  }
+
+  private List<String> differences(boolean all) {
+    Dialect dialect = port.run().engine().dialect();
+    Sampler sampler = port.sampler();
+    // A check is a cause even if its part of the change is within the tolerance.
+    Shape strict = new Shape(shape.columns(), shape.key(), Map.of());
     List<String> parts = new ArrayList<>();
-    if (causes.isEmpty()) {
-      String own = port.query().ownRows();
-      String rows =
-          engine.view("SELECT *, 1 AS m FROM " + Sql.derived(own) + (all ? "" : " WHERE FALSE"));
-      parts.add(
-          fetch(Differences.observed(engine.dialect(), shape, rows), world -> Optional.of(WHOLE)));
-    } else {
-      port.sampler()
-          .forEachBatch(
-              namesChecks || isOfOneCheck ? causes : List.of(),
-              (batch, rows) -> {
-                if (all && parts.isEmpty()) {
-                  parts.add(
-                      fetch(
-                          Differences.observed(engine.dialect(), shape, rows),
-                          world -> Optional.of(WHOLE)));
-                }
-                parts.addAll(differences(batch, rows));
-              });
+    for (Batch batch : sampler.batches()) {
+      if (!isOfOneCheck) {
+        sampler.read(
+            batch,
+            rows -> {
+              if (all && batch.skipped() == 0) {
+                parts.add(fetch(Differences.observed(dialect, shape, rows)));
+              }
+              parts.add(fetch(Differences.select(dialect, shape, batch.masks(), rows, WHOLE)));
+            });
+      }
+      boolean isTold = isOfOneCheck || (namesChecks && causes.size() > 1);
+      for (Batch part : batch.forEachOf(isTold ? causes : List.of(), sampler.bits())) {
+        String cause =
+            isOfOneCheck
+                ? WHOLE
+                : causes.indexOf(part.apart().get(0))
+                    + " + "
+                    + dialect.wholeDivision("(world - 1)", Integer.toString(part.count()));
+        sampler.read(
+            part,
+            rows ->
+                parts.add(fetch(Differences.select(dialect, strict, part.masks(), rows, cause))));
+      }
     }
-    String select =
-        gather(Sql.unionAll(Sql.map(parts, part -> "SELECT * FROM " + part)))
-            + " LIMIT "
-            + (limit + 1L);
-    return RowList.of(shown, gathering.list(select, this::read), limit);
+    return parts;
   }
 
-  /** A check is a cause even if its part of the change is within the tolerance. */
-  private List<String> differences(Batch batch, String rows) {
-    Function<Shape, String> select =
-        compared ->
-            Differences.select(port.run().engine().dialect(), compared, batch.masks(), rows);
-    return shape.tolerances().isEmpty() || !namesChecks
-        ? List.of(fetch(select.apply(shape), world -> cause(batch, world)))
-        : List.of(
-            fetch(
-                select.apply(shape), world -> cause(batch, world).filter(cause -> cause == WHOLE)),
-            fetch(
-                select.apply(new Shape(shape.columns(), shape.key(), Map.of())),
-                world -> cause(batch, world).filter(cause -> cause != WHOLE)));
-  }
-
-  /** Many checks take several rounds of batches, and the whole repairs count in the first only. */
-  private Optional<Integer> cause(Batch batch, int world) {
-    int variant = (world - 1) % batch.stride();
-    if (isOfOneCheck) {
-      return Optional.of(WHOLE).filter(own -> variant > 0);
-    }
-    return variant > 0
-        ? Optional.of(causes.indexOf(batch.apart().get(variant - 1)))
-        : Optional.of(WHOLE).filter(whole -> !namesChecks || batch.apart().contains(causes.get(0)));
-  }
-
-  /**
-   * Brings rows of {@link Differences} into the embedded engine, with a cause in place of their
-   * world.
-   */
-  private String fetch(String select, IntFunction<Optional<Integer>> cause) {
-    return port.run()
-        .engine()
-        .read(
+  /** Stores rows of {@link Differences} in the embedded engine. */
+  private String fetch(String select) {
+    Engine engine = port.run().engine();
+    return engine.equals(gathering)
+        ? engine.store(select)
+        : engine.read(
             select,
             rows ->
                 gathering.load(
                     4 + width,
                     sink -> {
                       while (rows.next()) {
-                        List<@Nullable String> cells = Engine.cells(rows, 1, 4 + width);
-                        Optional<Integer> found = cause.apply(Integer.parseInt(cells.get(0)));
-                        if (found.isPresent()) {
-                          cells.set(0, found.get().toString());
-                          sink.add(cells);
-                        }
+                        sink.add(Engine.cells(rows, 1, 4 + width));
                       }
                     }));
   }

@@ -9,18 +9,18 @@ import dev.sunstone.analysis.assess.ProductQuality;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
-import dev.sunstone.eval.compare.WorldPair;
+import dev.sunstone.eval.compare.Remainder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /**
  * Ranks checks by their gain. Each repair gets one more world for each check, in which only that
@@ -33,14 +33,23 @@ public final class Blame {
   public void add(EstimatedPort port) {
     List<TableCheck> causes = port.causes();
     Map<TableCheck, List<Counts>> after = new HashMap<>();
-    Map<Integer, Counts> before = new TreeMap<>();
+    List<Counts> before = new ArrayList<>();
     if (!causes.isEmpty()) {
-      port.sampler()
-          .forEachBatch(causes, (batch, rows) -> compare(port, batch, rows, before, after));
+      Sampler sampler = port.sampler();
+      for (Batch batch : sampler.batches()) {
+        List<Counts> counts = observed(port, sampler, batch);
+        before.addAll(counts);
+        compare(
+            port,
+            sampler,
+            batch,
+            counts,
+            (check, left) ->
+                after.computeIfAbsent(check, absent -> new ArrayList<>()).addAll(left));
+      }
     }
     today.put(
-        port.query().name(),
-        causes.isEmpty() ? port.measurement().counts() : Counts.mean(List.copyOf(before.values())));
+        port.query().name(), causes.isEmpty() ? port.measurement().counts() : Counts.mean(before));
     mended.put(port.query().name(), Map.copyOf(Maps.transformValues(after, Counts::mean)));
   }
 
@@ -79,37 +88,62 @@ public final class Blame {
     return Objects.requireNonNullElse(counts.quality(), 1.0);
   }
 
+  /** The observed result's counts against a batch's repairs, which the estimate mostly has. */
+  private static List<Counts> observed(EstimatedPort port, Sampler sampler, Batch batch) {
+    List<Counts> known = port.measurement().worlds();
+    if (!known.isEmpty()) {
+      return known.subList(batch.skipped(), batch.skipped() + batch.count());
+    }
+    List<Counts> counts = new ArrayList<>();
+    sampler.read(
+        batch,
+        rows ->
+            counts.addAll(
+                new Comparison(port.run().engine(), port.shape(), batch.masks())
+                    .of(rows)
+                    .tally()
+                    .worlds()));
+    return counts;
+  }
+
+  /**
+   * Gives {@code left} each check's counts in the batch's repairs, once its cells alone are mended.
+   */
   private static void compare(
       EstimatedPort port,
+      Sampler sampler,
       Batch batch,
-      String rows,
-      Map<Integer, Counts> before,
-      Map<TableCheck, List<Counts>> after) {
-    List<WorldPair> pairs = new ArrayList<>();
-    for (int repair = 0; repair < batch.count(); repair++) {
-      for (int variant = 0; variant < batch.stride(); variant++) {
-        pairs.add(
-            new WorldPair(variant == 0 ? 0 : batch.world(repair, variant), batch.world(repair, 0)));
-      }
+      List<Counts> today,
+      BiConsumer<TableCheck, List<Counts>> left) {
+    List<TableCheck> causes = port.causes();
+    if (causes.size() == 1) {
+      left.accept(
+          causes.get(0),
+          today.stream()
+              .map(world -> new Counts(world.found() + world.missed(), 0, 0, 0))
+              .toList());
+      return;
     }
-    Iterator<Counts> counts =
-        new Comparison(port.run().engine(), port.shape(), batch.masks())
-            .of(rows, pairs)
-            .tally()
-            .worlds()
-            .iterator();
-    for (int repair = 0; repair < batch.count(); repair++) {
-      Counts observed = counts.next();
-      before.put(batch.skipped() + repair, observed);
-      for (TableCheck check : batch.apart()) {
-        Counts partial = counts.next();
-        // The similar rows are those of the reference that are neither different nor missed.
-        double similar =
-            observed.found() + observed.missed() - partial.different() - partial.missed();
-        after
-            .computeIfAbsent(check, absent -> new ArrayList<>())
-            .add(new Counts(similar, partial.different(), partial.missed(), partial.extra()));
-      }
-    }
+    sampler.read(
+        batch,
+        whole -> {
+          try (Remainder remainder =
+              new Remainder(port.run().engine(), port.shape(), whole, today)) {
+            for (Batch part : batch.forEachOf(causes, sampler.bits())) {
+              sampler.read(
+                  part,
+                  rows -> {
+                    List<Counts> counts = remainder.after(part.masks(), rows);
+                    part.apart()
+                        .forEach(
+                            check ->
+                                left.accept(
+                                    check,
+                                    counts.subList(
+                                        part.offset(check), part.offset(check) + part.count())));
+                  });
+            }
+          }
+        });
   }
 }

@@ -178,8 +178,8 @@ public final class Verification {
             ? "the port lacks " + Figures.count((double) count, "row")
             : "rows share " + Figures.count((double) count, "value");
     RowList first =
-        RowList.first(
-            run.engine(), property.counterexampleColumns(), counterexamples, List.of(), limit);
+        RowList.ordered(run.engine(), property.counterexampleColumns(), counterexamples, List.of())
+            .list(limit);
     return Optional.of(new Finding(Outcome.REFUTED, reason + remark, first));
   }
 
@@ -197,7 +197,7 @@ public final class Verification {
     EstimatedPort estimated = estimation.estimate(port, repairs -> {});
     RowList changed =
         estimated.causes().contains(check)
-            ? SuspectRows.changedBy(estimated, check).list(false, limit)
+            ? SuspectRows.changedBy(estimated, check).rows(false).list(limit)
             : new RowList(List.of(), List.of(), false);
     if (!changed.rows().isEmpty()) {
       return new Finding(Outcome.REFUTED, "repairing what the check flags changes rows", changed);

@@ -1,5 +1,6 @@
 package dev.sunstone.app.cli;
 
+import com.google.common.io.CharSource;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warning;
@@ -14,8 +15,10 @@ import java.util.function.Function;
  * @param report the report, given all of the run's warnings
  */
 record Answer(
-    List<Assessment> assessments, List<Problem> failures, Function<List<Warning>, String> report) {
+    List<Assessment> assessments,
+    List<Problem> failures,
+    Function<List<Warning>, CharSource> report) {
   Answer(List<Assessment> assessments, Function<List<Warning>, String> report) {
-    this(assessments, List.of(), report);
+    this(assessments, List.of(), report.andThen(CharSource::wrap));
   }
 }

@@ -1,5 +1,8 @@
 package dev.sunstone.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import dev.sunstone.syntax.Sql;
 import java.io.PrintWriter;
 import java.util.List;
@@ -23,32 +26,34 @@ import picocli.CommandLine.Command;
       "1:a quality is below its gate, a property is refuted, or an incident is open",
       "2:the command, the product file, the SQL or a data file is wrong",
       "3:the source failed, or Sunstone did"
-    },
-    subcommands = {
-      AssessCommand.class,
-      ExplainCommand.class,
-      BlameCommand.class,
-      RowsCommand.class,
-      AuditCommand.class,
-      VerifyCommand.class,
-      ProvenanceCommand.class,
-      MeshCommand.class,
-      InitCommand.class,
-      ContractCommand.class,
-      ServeCommand.class,
-      MonitorCommand.class,
-      StatusCommand.class,
-      HistoryCommand.class,
-      IncidentCommand.class,
-      RefreshCommand.class,
-      SchemaCommand.class
     })
 public final class Commands {
+  private static final ImmutableList<Class<?>> ALL =
+      ImmutableList.of(
+          AssessCommand.class,
+          ExplainCommand.class,
+          BlameCommand.class,
+          RowsCommand.class,
+          AuditCommand.class,
+          VerifyCommand.class,
+          ProvenanceCommand.class,
+          MeshCommand.class,
+          InitCommand.class,
+          ContractCommand.class,
+          ServeCommand.class,
+          MonitorCommand.class,
+          StatusCommand.class,
+          HistoryCommand.class,
+          IncidentCommand.class,
+          RefreshCommand.class,
+          SchemaCommand.class);
+
   private Commands() {}
 
   /** Runs a command, and gives its exit code. */
   public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
     CommandLine all = new CommandLine(new Commands());
+    wanted(arguments).forEach(all::addSubcommand);
     all.getSubcommands().values().forEach(Commands::describeFormats);
     int code =
         all.setOut(out)
@@ -60,6 +65,20 @@ public final class Commands {
     out.flush();
     err.flush();
     return code;
+  }
+
+  /** Reading the options of every command would slow the start of each. */
+  private static List<Class<?>> wanted(String[] arguments) {
+    List<Class<?>> named =
+        ALL.stream()
+            .filter(
+                command ->
+                    arguments.length > 0
+                        && requireNonNull(command.getAnnotation(Command.class))
+                            .name()
+                            .equals(arguments[0]))
+            .toList();
+    return named.isEmpty() ? ALL : named;
   }
 
   private static void describeFormats(CommandLine command) {

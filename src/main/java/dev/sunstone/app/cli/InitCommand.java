@@ -1,5 +1,6 @@
 package dev.sunstone.app.cli;
 
+import com.google.common.io.CharSource;
 import dev.sunstone.app.draft.Draft;
 import dev.sunstone.app.draft.Drafter;
 import dev.sunstone.connector.Activity;
@@ -52,7 +53,7 @@ final class InitCommand extends SunstoneCommand {
     Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from);
     printWarnings();
     requireLeave();
-    OutputFile.replace(output, draft.text());
+    OutputFile.replace(output, CharSource.wrap(draft.text()));
     print(draft.summary(output));
     return ExitCode.DONE;
   }

@@ -7,8 +7,10 @@ import java.util.concurrent.CountDownLatch;
 
 /** While it is open, Ctrl-C cancels the running statement and removes the run's scratch files. */
 final class Interruption implements AutoCloseable {
-  private static final int TRIES = 50;
+
   private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private static final Duration PATIENCE = Activity.GRACE.plusMillis(400);
 
   private final CountDownLatch finished = new CountDownLatch(1);
   private final Activity activity;
@@ -19,12 +21,21 @@ final class Interruption implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** A statement that is just starting can miss a cancel, so it is repeated. */
+  /**
+   * A statement that is just starting can miss a cancel, so it is repeated. A driver may block on
+   * it.
+   */
   private void stop() {
-    int tries = 0;
-    do {
-      activity.cancel();
-    } while (!Uninterruptibles.awaitUninterruptibly(finished, PAUSE) && ++tries < TRIES);
+    Thread canceller =
+        Activity.threads("sunstone-cancel")
+            .newThread(
+                () -> {
+                  do {
+                    activity.cancel();
+                  } while (!Uninterruptibles.awaitUninterruptibly(finished, PAUSE));
+                });
+    canceller.start();
+    Uninterruptibles.joinUninterruptibly(canceller, PATIENCE);
     activity.deleteFiles();
   }
 

@@ -1,5 +1,6 @@
 package dev.sunstone.app.cli;
 
+import com.google.common.io.CharSource;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.app.report.JsonReport;
@@ -34,11 +35,12 @@ final class MeshCommand extends ReportCommand {
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.estimate())).toList(),
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.error())).toList(),
         warnings ->
-            switch (format) {
-              case JSON -> JsonReport.render(entries);
-              case JUNIT -> JunitReport.render(entries, failUnder());
-              case MARKDOWN -> MarkdownReport.render(entries);
-              default -> TextReport.render(entries);
-            });
+            CharSource.wrap(
+                switch (format) {
+                  case JSON -> JsonReport.render(entries);
+                  case JUNIT -> JunitReport.render(entries, failUnder());
+                  case MARKDOWN -> MarkdownReport.render(entries);
+                  default -> TextReport.render(entries);
+                }));
   }
 }

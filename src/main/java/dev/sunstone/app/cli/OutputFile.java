@@ -1,5 +1,9 @@
 package dev.sunstone.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.CharSource;
+import com.google.common.io.MoreFiles;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.io.IOException;
@@ -22,18 +26,23 @@ final class OutputFile {
     }
   }
 
-  static void replace(Path file, String report) {
+  /** Nothing does not replace an earlier report. */
+  static void replace(Path file, CharSource report) {
     try {
+      if (report.isEmpty()) {
+        return;
+      }
+
       // A device or a pipe, such as /dev/stdout, must be written and never replaced.
       if (Files.exists(file) && !Files.isRegularFile(file)) {
-        Files.writeString(file, report);
+        report.copyTo(MoreFiles.asCharSink(file, UTF_8));
         return;
       }
       Path target = Files.exists(file) ? file.toRealPath() : file;
       Path partial =
           target.resolveSibling("." + target.getFileName() + "." + ProcessHandle.current().pid());
       try {
-        Files.writeString(partial, report);
+        report.copyTo(MoreFiles.asCharSink(partial, UTF_8));
         Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(partial);

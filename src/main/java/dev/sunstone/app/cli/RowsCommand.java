@@ -1,17 +1,31 @@
 package dev.sunstone.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.CharSource;
+import com.google.common.io.MoreFiles;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.assess.Suspects;
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.app.report.RowsReport;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.syntax.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,9 +75,12 @@ final class RowsCommand extends ReportCommand {
         Objects.requireNonNullElse(
             limit, format == Format.TEXT ? ROWS_FOR_PEOPLE : Integer.MAX_VALUE);
     Product read = product.read();
+    Function<RowSource, CharSource> render =
+        rows -> render(rows, most, format, assessor.activity());
     if (check != null) {
-      RowList rows = assessor.flaggedRows(read, new Text(check, Place.option("--check")), most);
-      return new Answer(List.of(), warnings -> render(rows, format));
+      CharSource rows =
+          assessor.flaggedRows(read, new Text(check, Place.option("--check")), render);
+      return new Answer(List.of(), List.of(), warnings -> rows);
     }
     if (read.outputs().size() > 1) {
       throw Problem.input(
@@ -72,17 +89,42 @@ final class RowsCommand extends ReportCommand {
               + Sql.list(read.outputs(), Output::name)
               + ".");
     }
-    Suspects suspects = assessor.rows(read, method.settings(), all, most);
+    Suspects<CharSource> suspects = assessor.rows(read, method.settings(), all, render);
     return new Answer(
         List.of(suspects.estimate()),
-        warnings -> suspects.rows().map(rows -> render(rows, format)).orElse(""));
+        List.of(),
+        warnings -> suspects.rows().orElse(CharSource.empty()));
   }
 
-  private static String render(RowList rows, Format format) {
-    return switch (format) {
-      case JSON -> RowsReport.json(rows);
-      case CSV -> RowsReport.csv(rows);
-      default -> RowsReport.text(rows);
-    };
+  /** The rows wait in a file, since a run may still fail at its end, and then reports nothing. */
+  private CharSource render(RowSource rows, int most, Format format, Activity activity) {
+    if (format == Format.TEXT) {
+      RowList list = rows.list(most);
+      warnIfCut(list.isCut(), most);
+      return CharSource.wrap(RowsReport.text(list));
+    }
+    Path file = activity.newFolder().resolve("rows");
+    try (Writer out = Files.newBufferedWriter(file);
+        RowWriter writer =
+            format == Format.CSV
+                ? RowsReport.csv(rows.columns(), out)
+                : RowsReport.json(rows.columns(), out)) {
+      warnIfCut(rows.read(most, Failable.asConsumer(writer::add)), most);
+    } catch (IOException | UncheckedIOException e) {
+      throw Problem.of(
+          Problem.Kind.SOURCE,
+          "the rows cannot be written to the scratch folder: "
+              + e.getMessage()
+              + ". Free some space, or point TMPDIR at another disk.",
+          e);
+    }
+    return MoreFiles.asCharSource(file, UTF_8);
+  }
+
+  private void warnIfCut(boolean isCut, int most) {
+    if (isCut) {
+      warnings()
+          .add("more-rows", "Only the first " + most + " rows are listed. Raise --limit for more.");
+    }
   }
 }

@@ -64,7 +64,7 @@ final class ServeCommand extends SunstoneCommand {
             LISTEN,
             () ->
                 new ProductServer(
-                    read, method.settings(), Timeout.parse(timeout), address, login))) {
+                    read, method.settings(), Timeout.parse(timeout), activity, address, login))) {
       print("Serving " + read.name() + " at " + server.url() + "\n");
       while (true) {
         activity.check();

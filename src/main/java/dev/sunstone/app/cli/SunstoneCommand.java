@@ -2,11 +2,14 @@ package dev.sunstone.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.CharSource;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.problem.Warnings;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
@@ -14,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What all commands share: Ctrl-C, warnings, and one line and an exit code for each fault. */
@@ -28,6 +32,8 @@ abstract class SunstoneCommand implements Callable<Integer> {
       description = "Prints each pass's plan and each statement to standard error.")
   private boolean trace;
 
+  @Mixin private LimitOptions limits = new LimitOptions();
+
   private final Warnings warnings = new Warnings();
   private int warningsPrinted;
 
@@ -36,9 +42,13 @@ abstract class SunstoneCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    Activity activity = new Activity(trace ? err()::println : null);
-    try (Interruption unused = new Interruption(activity)) {
-      return execute(activity);
+    try {
+      Activity activity = new Activity(trace ? err()::println : null, limits.limits());
+      try (Interruption unused = new Interruption(activity)) {
+        return execute(activity);
+      } finally {
+        activity.deleteFiles();
+      }
     } catch (CancellationException e) {
       err().println("Interrupted.");
       return ExitCode.FAILURE;
@@ -65,8 +75,16 @@ abstract class SunstoneCommand implements Callable<Integer> {
   }
 
   final void print(String report) {
+    print(CharSource.wrap(report));
+  }
+
+  final void print(CharSource report) {
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
-    out.print(report);
+    try {
+      report.copyTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     if (out.checkError()) {
       throw Problem.of(
           Problem.Kind.SOURCE,

@@ -32,7 +32,7 @@ final class Timeout {
   <T> T run(Activity activity, Supplier<T> work) {
     Deadline deadline = new Deadline(limit(), () -> false, activity);
     try (deadline) {
-      return work.get();
+      return activity.abandonable(work);
     } catch (CancellationException e) {
       if (deadline.hasPassed()) {
         throw Problem.of(

@@ -1,6 +1,7 @@
 package dev.sunstone.app.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.CharSource;
 import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.connector.Activity;
@@ -58,11 +59,14 @@ abstract class WritingCommand extends SunstoneCommand {
             : TextReport.of(lines));
   }
 
-  /** Nothing does not replace an earlier report. */
   final void write(String report) {
+    write(CharSource.wrap(report));
+  }
+
+  final void write(CharSource report) {
     if (output == null) {
       print(report);
-    } else if (!report.isEmpty()) {
+    } else {
       OutputFile.replace(output, report);
     }
   }

@@ -52,6 +52,7 @@ final class Answers {
   private final Product product;
   private final Settings settings;
   private final Duration limit;
+  private final Activity server;
   private final Semaphore turns = new Semaphore(MOST_AT_ONCE, true);
   private volatile boolean isStopped;
 
@@ -63,7 +64,8 @@ final class Answers {
     static final Bounds NONE = new Bounds(-1, Duration.ZERO, () -> false);
   }
 
-  Answers(Product product, Settings settings, Duration limit) {
+  Answers(Product product, Settings settings, Duration limit, Activity server) {
+    this.server = server;
     this.product = product;
     this.settings = settings;
     this.limit = limit;
@@ -97,10 +99,7 @@ final class Answers {
                 default -> rows(assessor, asked, request, bounds.rows(), warnings);
               };
             })
-        .with(
-            warnings.list().stream()
-                .filter(warning -> !warning.code().equals("more-rows"))
-                .toList())
+        .with(warnings.list())
         .first(bounds.rows());
   }
 
@@ -173,13 +172,13 @@ final class Answers {
   }
 
   private <T> T inTurn(Bounds bounds, Function<Activity, T> work) {
-    Activity activity = new Activity();
+    Activity activity = server.another();
     Duration time = bounds.time().isZero() ? limit : bounds.time();
     turns.acquireUninterruptibly();
     Deadline deadline =
         new Deadline(time, () -> isStopped || bounds.isCancelled().getAsBoolean(), activity);
     try (deadline) {
-      return work.apply(activity);
+      return activity.abandonable(() -> work.apply(activity));
     } catch (CancellationException e) {
       throw fault(
           deadline.hasPassed()
@@ -197,7 +196,9 @@ final class Answers {
       Assessor assessor, Product asked, Request request, long wanted, Warnings warnings) {
     boolean needsAll =
         wanted < 0 || wanted > MOST_ROWS || !FinalOrder.of(request.select(), List.of()).isEmpty();
-    Suspects suspects = assessor.rows(asked, settings, true, needsAll ? MOST_ROWS : (int) wanted);
+    Suspects<RowList> suspects =
+        assessor.rows(
+            asked, settings, true, rows -> rows.list(needsAll ? MOST_ROWS : (int) wanted));
     requireSuccess(suspects.estimate(), request);
     RowList list = suspects.rows().orElseThrow();
     if (list.isCut() && needsAll) {

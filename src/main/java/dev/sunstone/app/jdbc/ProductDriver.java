@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.sunstone.analysis.assess.Method;
 import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -84,7 +85,7 @@ public class ProductDriver extends UnregisteredDriver {
         default -> settings = new Settings(settings.method(), settings.worlds(), number(value));
       }
     }
-    return new Answers(product, settings, Duration.ZERO);
+    return new Answers(product, settings, Duration.ZERO, new Activity());
   }
 
   @Override

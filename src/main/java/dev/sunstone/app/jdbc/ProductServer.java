@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.io.IOException;
@@ -50,6 +51,7 @@ public final class ProductServer implements AutoCloseable {
       Product product,
       Settings settings,
       Duration limit,
+      Activity activity,
       InetSocketAddress address,
       Optional<Login> login) {
     if (login.isEmpty() && !address.getAddress().isLoopbackAddress()) {
@@ -61,7 +63,7 @@ public final class ProductServer implements AutoCloseable {
           null);
     }
     this.hasLogin = login.isPresent();
-    this.answers = new Answers(product, settings, limit);
+    this.answers = new Answers(product, settings, limit, activity);
     Service service = new LocalService(new StatementMeta(null, () -> answers, Clients.remote()));
     this.json = new JsonHandler(service, NoopMetricsSystem.getInstance());
     this.protobuf =

@@ -72,15 +72,26 @@ final class Observer {
   Observation observe(Supplier<Optional<Problem>> timedOut) {
     Problem failure;
     try {
-      testAll();
-      return new Observation(now, findings, only.isEmpty(), estimate, refreshed, blame, errors);
+      return activity.abandonable(
+          () -> {
+            testAll();
+            return new Observation(
+                now, findings, only.isEmpty(), estimate, refreshed, blame, errors);
+          });
     } catch (Problem problem) {
       failure = problem;
     } catch (CancellationException e) {
       failure = timedOut.get().orElseThrow(() -> e);
     }
     fail(Finding.RUN, failure, Sql.map(product.outputs(), Output::name));
-    return new Observation(now, findings, false, estimate, refreshed, blame, errors);
+    return new Observation(
+        now,
+        List.copyOf(findings),
+        false,
+        estimate,
+        refreshed,
+        Map.copyOf(blame),
+        List.copyOf(errors));
   }
 
   private void testAll() {

@@ -55,7 +55,7 @@ public final class Round {
       Warnings warnings) {
     Product product = history.product();
     Optional.ofNullable(product.levels().webhook()).ifPresent(Webhook::request);
-    Activity activity = new Activity();
+    Activity activity = whole.another();
     Observation seen;
     try (Deadline deadline = new Deadline(limit, whole::isCancelled, activity)) {
       seen =

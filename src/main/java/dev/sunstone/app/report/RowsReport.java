@@ -2,6 +2,10 @@ package dev.sunstone.app.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SequenceWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +13,10 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.syntax.Sql;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -57,19 +65,61 @@ public final class RowsReport {
   }
 
   public static String csv(RowList list) {
-    StringBuilder csv =
-        new StringBuilder(
-                String.join(",", Sql.map(Column.names(list.columns()), RowsReport::csvText)))
-            .append('\n');
-    for (List<@Nullable String> row : list.rows()) {
-      for (int i = 0; i < row.size(); i++) {
-        String cell = row.get(i);
-        csv.append(
-            cell == null ? "" : isNumber(list.columns().get(i), cell) ? cell : csvText(cell));
-        csv.append(i + 1 < row.size() ? ',' : '\n');
+    StringWriter text = new StringWriter();
+    try (RowWriter writer = csv(list.columns(), text)) {
+      for (List<@Nullable String> row : list.rows()) {
+        writer.add(row);
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return csv.toString();
+    return text.toString();
+  }
+
+  public static RowWriter csv(List<Column> columns, Writer out) throws IOException {
+    out.append(String.join(",", Sql.map(Column.names(columns), RowsReport::csvText))).append('\n');
+    List<Boolean> areNumeric = columns.stream().map(column -> column.type().isNumeric()).toList();
+    return new RowWriter() {
+      @Override
+      public void add(List<@Nullable String> row) throws IOException {
+        for (int i = 0; i < row.size(); i++) {
+          String cell = row.get(i);
+          out.append(
+              cell == null
+                  ? ""
+                  : areNumeric.get(i) && NUMBER.matcher(cell).matches() ? cell : csvText(cell));
+          out.append(i + 1 < row.size() ? ',' : '\n');
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        out.close();
+      }
+    };
+  }
+
+  public static RowWriter json(List<Column> columns, Writer out) throws IOException {
+    SequenceWriter array =
+        new ObjectMapper()
+            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .writerWithDefaultPrettyPrinter()
+            .writeValuesAsArray(out);
+    return new RowWriter() {
+      @Override
+      public void add(List<@Nullable String> row) throws IOException {
+        array.write(object(columns, row));
+      }
+
+      @Override
+      public void close() throws IOException {
+        try (out) {
+          array.close();
+          out.append('\n');
+        }
+      }
+    };
   }
 
   public static String json(RowList list) {
@@ -78,22 +128,24 @@ public final class RowsReport {
 
   static ArrayNode tree(RowList list) {
     ArrayNode rows = JsonNodeFactory.instance.arrayNode();
-    List<String> names = Column.names(list.columns());
-    for (List<@Nullable String> row : list.rows()) {
-      ObjectNode json = rows.addObject();
-      for (int i = 0; i < row.size(); i++) {
-        Column column = list.columns().get(i);
-        String cell = row.get(i);
-        if (cell != null && isNumber(column, cell)) {
-          json.put(names.get(i), new BigDecimal(cell));
-        } else if (cell != null && column.type().equals(ColumnType.BOOLEAN)) {
-          json.put(names.get(i), Boolean.parseBoolean(cell));
-        } else {
-          json.put(names.get(i), cell);
-        }
+    list.rows().forEach(row -> rows.add(object(list.columns(), row)));
+    return rows;
+  }
+
+  private static ObjectNode object(List<Column> columns, List<@Nullable String> row) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    for (int i = 0; i < row.size(); i++) {
+      Column column = columns.get(i);
+      String cell = row.get(i);
+      if (cell != null && isNumber(column, cell)) {
+        json.put(column.name(), new BigDecimal(cell));
+      } else if (cell != null && column.type().equals(ColumnType.BOOLEAN)) {
+        json.put(column.name(), Boolean.parseBoolean(cell));
+      } else {
+        json.put(column.name(), cell);
       }
     }
-    return rows;
+    return json;
   }
 
   private static String shown(Column column, @Nullable String cell, int widest) {
@@ -111,7 +163,9 @@ public final class RowsReport {
    */
   private static String csvText(String text) {
     String inert = FORMULA.matcher(text).matches() ? "'" + text : text;
-    return inert.matches("[^\",;\\t\\r\\n]*") ? inert : '"' + inert.replace("\"", "\"\"") + '"';
+    return StringUtils.containsNone(inert, "\",;\t\r\n")
+        ? inert
+        : '"' + inert.replace("\"", "\"\"") + '"';
   }
 
   private static boolean isNumber(Column column, String cell) {

@@ -53,6 +53,14 @@ public enum DuckDbDialect implements Dialect {
     return "TRY(" + expression + ")";
   }
 
+  /** For each FILTER, DuckDB copies the arguments of all the aggregates. CASE lacks some types. */
+  @Override
+  public String valueWhere(String value, ColumnType type, String condition) {
+    return type.family() == ColumnType.Family.OTHER
+        ? Dialect.super.valueWhere(value, type, condition)
+        : "any_value(CASE WHEN " + condition + " THEN " + value + " END)";
+  }
+
   @Override
   public String singleValue(String value, String filter) {
     return "CASE WHEN count(*)%2$s > 1 THEN error(%3$s) ELSE any_value(%1$s)%2$s END"

@@ -9,18 +9,15 @@ import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Functions;
+import dev.sunstone.connector.Summary;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -30,6 +27,7 @@ import org.apache.calcite.util.Util;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
 final class DuckDbEngine extends EmbeddedEngine {
@@ -37,14 +35,14 @@ final class DuckDbEngine extends EmbeddedEngine {
   private static final String ON_DISK = "$copies";
 
   private final Activity activity;
-  private final Parameters parameters;
   private final Path folder;
-  private final DuckDBConnection connection;
+  private final DuckDbSession session;
+  private @Nullable Lookahead lookahead;
   private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
     this.activity = activity;
-    this.parameters = parameters;
+
     this.folder = activity.newFolder();
     Properties settings = new Properties();
     settings.setProperty("temp_directory", folder.resolve("spill").toString());
@@ -52,20 +50,29 @@ final class DuckDbEngine extends EmbeddedEngine {
     settings.setProperty("autoload_known_extensions", "false");
     // One statement's internal error must not fail the other ports.
     settings.setProperty("disable_database_invalidation", "true");
+    // It groups a whole table by its key below a join, where a few of its rows would have been
+    // looked up.
+    settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown");
+    activity
+        .limits()
+        .memory()
+        .ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
+    activity
+        .limits()
+        .threads()
+        .ifPresent(threads -> settings.setProperty("threads", Integer.toString(threads)));
     try {
-      connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-      run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA " + Sql.name(SCRATCH));
-      for (Map.Entry<String, Object> parameter : parameters.values().entrySet()) {
-        try (PreparedStatement set =
-            connection.prepareStatement(assignment(parameterName(parameter.getKey()), "?"))) {
-          set.setObject(1, parameter.getValue());
-          set.execute();
-        }
-      }
+      session =
+          new DuckDbSession(
+              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings),
+              activity,
+              parameters);
     } catch (SQLException e) {
       activity.delete(folder);
-      throw DuckDbFault.problem(e);
+      throw DuckDbFault.problem(e, activity.limits());
     }
+    session.run(
+        "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA " + Sql.name(SCRATCH));
   }
 
   @Override
@@ -98,21 +105,28 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public void run(String sql) {
-    try {
-      execute(sql).close();
-    } catch (SQLException e) {
-      throw DuckDbFault.problem(e);
-    }
+    Optional.ofNullable(lookahead).ifPresent(Lookahead::finish);
+    session.run(sql);
   }
 
   @Override
   public <T> T read(String select, RowReader<T> reader) {
-    try (Statement statement = execute(select);
-        ResultSet rows = statement.getResultSet()) {
-      return reader.read(rows);
-    } catch (SQLException e) {
-      throw DuckDbFault.problem(e);
+    return session.read(select, reader);
+  }
+
+  @Override
+  public void expect(Summary summary) {
+    if (lookahead == null) {
+      lookahead = new Lookahead(session.duplicate());
     }
+    lookahead.start(summary);
+  }
+
+  @Override
+  public double[] summarise(Summary summary) {
+    return Optional.ofNullable(lookahead)
+        .flatMap(ahead -> ahead.numbers(summary))
+        .orElseGet(() -> super.summarise(summary));
   }
 
   @Override
@@ -142,7 +156,7 @@ final class DuckDbEngine extends EmbeddedEngine {
   @Override
   public String store(String select) {
     String table = scratchName(newScratchTable());
-    run("CREATE TABLE " + table + " AS " + select);
+    session.run("CREATE TABLE " + table + " AS " + select);
     return table;
   }
 
@@ -186,10 +200,10 @@ final class DuckDbEngine extends EmbeddedEngine {
   private String appendRaw(List<ColumnType> types, Appending rows) {
     String table = newScratchTable();
     create(scratchName(table), types);
-    try (DuckDBAppender appender = connection.createAppender("memory", SCRATCH, table)) {
+    try (DuckDBAppender appender = session.appender("memory", SCRATCH, table)) {
       rows.to(appender);
     } catch (SQLException e) {
-      throw DuckDbFault.problem(e);
+      throw DuckDbFault.problem(e, activity.limits());
     }
     return scratchName(table);
   }
@@ -209,21 +223,17 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public String variable(String name) {
-    return "getvariable(" + Sql.string(name) + ")";
+    return DuckDbSession.variable(name);
   }
 
   @Override
   public void setVariable(String name, String value) {
-    run(assignment(name, value));
-  }
-
-  private static String assignment(String name, String value) {
-    return "SET VARIABLE " + Sql.name(name) + " = " + value;
+    run(DuckDbSession.assignment(name, value));
   }
 
   @Override
   public void drop(String table) {
-    run("DROP TABLE " + table);
+    session.run("DROP TABLE " + table);
   }
 
   @Override
@@ -267,42 +277,10 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw DuckDbFault.problem(e);
+    try (session) {
+      Optional.ofNullable(lookahead).ifPresent(Lookahead::close);
     } finally {
       activity.delete(folder);
-    }
-  }
-
-  /**
-   * DuckDB 2.0's operator cache can trip over a join's dictionary. Without the cache, plans take a
-   * sixth longer, so it is on until then.
-   */
-  private Statement execute(String sql) throws SQLException {
-    try {
-      return executeOnce(sql);
-    } catch (SQLException e) {
-      if (!String.valueOf(e.getMessage()).contains("dict-surviving cache")) {
-        throw e;
-      }
-      executeOnce("SET enable_caching_operators = false").close();
-      return executeOnce(sql);
-    }
-  }
-
-  private Statement executeOnce(String sql) throws SQLException {
-    Statement statement = connection.createStatement();
-    try {
-      activity.sending(
-          "the embedded engine",
-          () -> sql,
-          () -> activity.executing(statement, () -> statement.execute(bind(sql))));
-      return statement;
-    } catch (SQLException | RuntimeException e) {
-      statement.close();
-      throw e;
     }
   }
 
@@ -312,14 +290,5 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   private static String scratchName(String table) {
     return "memory." + Sql.name(SCRATCH, table);
-  }
-
-  /** A view cannot hold a placeholder, so parameters are bound once, as variables. */
-  private String bind(String sql) {
-    return parameters.mark(sql, name -> variable(parameterName(name)));
-  }
-
-  private String parameterName(String parameter) {
-    return "p" + List.copyOf(parameters.values().keySet()).indexOf(parameter);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sunstone.connector.duckdb;
 
+import dev.sunstone.connector.Limits;
 import dev.sunstone.problem.Problem;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
@@ -13,7 +14,7 @@ final class DuckDbFault {
 
   private DuckDbFault() {}
 
-  static Problem problem(SQLException e) {
+  static Problem problem(SQLException e, Limits limits) {
     String message = String.valueOf(e.getMessage());
     // The driver wraps an error that arose during execution in one of its own.
     message = message.replaceFirst("(?s)^.*pending query result\\s+Error: ", "");
@@ -22,6 +23,16 @@ final class DuckDbFault {
           Problem.Kind.SOURCE,
           "the disk with the scratch folder is full. Free some space, or point TMPDIR at another"
               + " disk.",
+          e);
+    }
+    if (message.contains("Out of Memory Error") || message.contains("failed to pin block")) {
+      return Problem.of(
+          Problem.Kind.SOURCE,
+          "the engine ran out of memory, on work that it cannot spill to disk. "
+              + (limits.memory().isPresent()
+                  ? "Raise --memory"
+                  : "Narrow the run with an input's `where`")
+              + ", or lower --threads or --worlds.",
           e);
     }
     Problem.Kind kind =

@@ -53,23 +53,13 @@ public final class Comparison {
    * times.
    */
   public Outcome of(String masked) {
-    return of(masked, WorldPair.all(masks));
-  }
-
-  /**
-   * The same for any pairs of worlds. The similar rows are right only where the first is world 0.
-   */
-  public Outcome of(String masked, List<WorldPair> compared) {
-    String unshared = WorldPair.unshared(dialect, masked, shape.columns().size(), masks, compared);
+    Unshared unshared = Unshared.of(dialect, masks, masked, shape.columns().size());
     List<List<double[]>> found =
         engine.summarise(List.of(shared(masked), pairs(pairing.byKey(unshared))));
-    Sums sums = new Sums(found.get(0).get(0), compared.size());
-    boolean doubtful =
-        sums.addPairs(found.get(1))
-            && sums.addPairs(
-                engine.summarise(List.of(pairs(pairing.withinCrowdedKeys(unshared)))).get(0))
-            && !shape.tolerances().isEmpty();
-    long rows = sums.observed.rows();
+    Sums sums = new Sums(masks.references());
+    Fingerprint observed = sums.addShared(found.get(0).get(0));
+    boolean doubtful = sums.add(found.get(1), unshared) && !shape.tolerances().isEmpty();
+    long rows = observed.rows();
     List<Counts> worlds =
         Stream.of(sums.worlds)
             .map(
@@ -77,13 +67,14 @@ public final class Comparison {
                     new Counts(
                         rows - w.different() - w.extra(), w.different(), w.missed(), w.extra()))
             .toList();
-    return new Outcome(new Tally(rows, worlds, List.of(sums.cells), doubtful), sums.observed);
+    return new Outcome(new Tally(rows, worlds, List.of(sums.cells), doubtful), observed);
   }
 
-  /** Tallies a relation in which every mask is full. It reads each cell, once. */
-  public Tally ofUntouched(String masked) {
-    Sums sums = new Sums(engine.summarise(shared(masked)), 0);
-    return Tally.allSimilar(sums.observed.rows(), masks.references(), List.of(sums.cells));
+  /** The different, missed and extra rows in each of so many worlds. */
+  List<Counts> ofUnshared(Unshared unshared, int worlds) {
+    Sums sums = new Sums(worlds);
+    sums.add(engine.summarise(List.of(pairs(pairing.byKey(unshared)))).get(0), unshared);
+    return List.of(sums.worlds);
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
@@ -129,11 +120,11 @@ public final class Comparison {
       String same = pairing.same(List.of(i));
       String observed = pairing.observed(i);
       String reference = pairing.reference(i);
-      items.add("sum(matched) FILTER (WHERE NOT " + same + ")");
+      items.add(sumWhere("matched", "NOT " + same));
       items.add(
           shape.columns().get(i).type().isFloat() && shape.tolerance(i).absolute() == 0
-              ? "sum(matched) FILTER (WHERE NOT %s AND abs(%s - %s) < 1e-6)"
-                  .formatted(same, observed, reference)
+              ? sumWhere(
+                  "matched", "NOT %s AND abs(%s - %s) < 1e-6".formatted(same, observed, reference))
               : "0");
       String unequal =
           shape.tolerance(i).equals(Tolerance.NONE)
@@ -141,8 +132,9 @@ public final class Comparison {
               : observed + " IS DISTINCT FROM " + reference;
       items.add(
           shape.isMeasured(i)
-              ? "sum(abs(%s - %s)) FILTER (WHERE matched > 0 AND %s)"
-                  .formatted(number(observed), number(reference), unequal)
+              ? sumWhere(
+                  "abs(%s - %s)".formatted(number(observed), number(reference)),
+                  "matched > 0 AND " + unequal)
               : "0");
       items.add(shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference) + ")" : "0");
     }
@@ -152,25 +144,41 @@ public final class Comparison {
     return new Summary(items, Sql.derived(matched) + " GROUP BY world");
   }
 
+  /** With FILTER, DuckDB's time would grow with the square of the number of sums. */
+  private static String sumWhere(String value, String condition) {
+    return "sum(CASE WHEN " + condition + " THEN " + value + " END)";
+  }
+
   private final class Sums {
     private final Counts[] worlds;
     private final CellErrors[] cells = new CellErrors[shape.columns().size()];
-    private final Fingerprint observed;
 
-    Sums(double[] shared, int pairs) {
-      worlds = new Counts[pairs];
+    Sums(int references) {
+      worlds = new Counts[references];
       Arrays.fill(worlds, Counts.ZERO);
       Arrays.fill(cells, CellErrors.ZERO);
+    }
+
+    /** Takes the numbers of {@link #shared}. */
+    Fingerprint addShared(double[] shared) {
       for (int i = 0; i < measured.size(); i++) {
         cells[measured.get(i)] = new CellErrors(0, 0, 0, shared[i]);
       }
-      observed =
-          Fingerprint.read(
-              shape.columns(), Arrays.copyOfRange(shared, measured.size(), shared.length));
+      return Fingerprint.read(
+          shape.columns(), Arrays.copyOfRange(shared, measured.size(), shared.length));
+    }
+
+    /**
+     * Adds the pairs of the keys, then those within crowded keys, and tells whether any is in
+     * doubt.
+     */
+    boolean add(List<double[]> byKey, Unshared unshared) {
+      return addPairs(byKey)
+          && addPairs(engine.summarise(List.of(pairs(pairing.withinCrowdedKeys(unshared)))).get(0));
     }
 
     /** Adds the pairs that are settled, and tells whether any was marked. */
-    boolean addPairs(List<double[]> byWorld) {
+    private boolean addPairs(List<double[]> byWorld) {
       for (double[] row : byWorld.stream().sorted(Comparator.comparingDouble(r -> r[0])).toList()) {
         int world = (int) row[0] - 1;
         worlds[world] = worlds[world].plus(new Counts(0, row[2], row[3], row[4]));

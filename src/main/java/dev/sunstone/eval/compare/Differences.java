@@ -11,16 +11,16 @@ public final class Differences {
   private Differences() {}
 
   /**
-   * A query of the {@code world}, the row's {@code kind} (found, missed or extra), its {@code
-   * track} with a 1 for each wrong cell and else 0, its number {@code n}, and its cells as text. A
-   * missed row has the reference's cells, and any other the observed ones.
+   * A query of what the row is counted under, as {@code cause}, which is given as SQL over its
+   * {@code world}; the row's {@code kind} (found, missed or extra), its {@code track} with a 1 for
+   * each wrong cell and else 0, its number {@code n}, and its cells as text. A missed row has the
+   * reference's cells, and any other the observed ones.
    */
-  public static String select(Dialect dialect, Shape shape, Masks masks, String masked) {
+  public static String select(
+      Dialect dialect, Shape shape, Masks masks, String masked, String cause) {
     Pairing pairing = new Pairing(dialect, shape);
     List<Integer> all = Util.range(shape.columns().size());
-    String pairs =
-        pairing.oneByOne(
-            WorldPair.unshared(dialect, masked, all.size(), masks, WorldPair.all(masks)));
+    String pairs = pairing.everyPair(Unshared.of(dialect, masks, masked, all.size()));
     // PostgreSQL's functions take 100 arguments at most.
     String track =
         String.join(
@@ -47,20 +47,22 @@ public final class Differences {
                                 .formatted(pairing.reference(i), pairing.observed(i))))));
     String names = Sql.list(Sql.columns(all.size()));
     return """
-    SELECT world, kind, track, count(*) AS n, %s FROM (
-      SELECT world, kind, %s AS track, %s
-      FROM (SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM (%s) AS paired) AS pairs
+    SELECT cause, kind, track, sum(n) AS n, %s FROM (
+      SELECT %s AS cause, kind, %s AS track,
+            CASE kind WHEN 'found' THEN matched WHEN 'missed' THEN r - matched ELSE o - matched END AS n, %s
+          FROM (SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM (%s) AS paired) AS pairs
       JOIN (VALUES ('found'), ('missed'), ('extra')) AS kinds(kind)
         ON CASE kind WHEN 'found' THEN matched > 0 AND NOT %s WHEN 'missed' THEN r > matched ELSE o > matched END) AS each_row
-    GROUP BY world, kind, track, %1$s\
+    GROUP BY cause, kind, track, %1$s\
     """
-        .formatted(names, track, cells, pairing.sameKey(), pairs, pairing.same(shape.values()));
+        .formatted(
+            names, cause, track, cells, pairing.sameKey(), pairs, pairing.same(shape.values()));
   }
 
-  /** The observed rows in the same form, as world 0 and of the kind {@code observed}. */
+  /** The observed rows in the same form, with a cause of -1 and of the kind {@code observed}. */
   public static String observed(Dialect dialect, Shape shape, String masked) {
     List<String> names = Sql.columns(shape.columns().size());
-    return "SELECT 0 AS world, 'observed' AS kind, '%s' AS track, count(*) AS n, %s FROM (SELECT %s FROM %s WHERE (m & 1) = 1) AS each_row GROUP BY %2$s"
+    return "SELECT -1 AS cause, 'observed' AS kind, '%s' AS track, count(*) AS n, %s FROM (SELECT %s FROM %s WHERE (m & 1) = 1) AS each_row GROUP BY %2$s"
         .formatted(
             "0".repeat(names.size()),
             Sql.list(names),

@@ -33,7 +33,7 @@ public record Fingerprint(long rows, long exactCells, List<Double> sums, double 
         engine.summarise(summary(engine.dialect(), columns, positions, relation)));
   }
 
-  static Summary summary(
+  public static Summary summary(
       Dialect dialect, List<Column> columns, List<Integer> positions, String from) {
     List<String> exact = new ArrayList<>();
     List<String> sums = new ArrayList<>();
@@ -46,8 +46,8 @@ public record Fingerprint(long rows, long exactCells, List<Double> sums, double 
             .forEach(
                 part ->
                     sums.add(
-                        "sum(%s(%s, 0)) FILTER (WHERE %s)"
-                            .formatted(part, cell, dialect.isFinite(cell))));
+                        "sum(CASE WHEN %s THEN %s(%s, 0) END)"
+                            .formatted(dialect.isFinite(cell), part, cell)));
       } else {
         exact.add(type.isComparable() ? dialect.canonical(Sql.column(i), type) : Sql.column(i));
       }
@@ -57,7 +57,7 @@ public record Fingerprint(long rows, long exactCells, List<Double> sums, double 
     return new Summary(Sql.concat(List.of("count(*)", hashes), sums), from);
   }
 
-  static Fingerprint read(List<Column> columns, double[] numbers) {
+  public static Fingerprint read(List<Column> columns, double[] numbers) {
     List<ColumnType> floats = Column.types(columns).stream().filter(ColumnType::isFloat).toList();
     return new Fingerprint(
         (long) numbers[0],

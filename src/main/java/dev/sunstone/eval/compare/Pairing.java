@@ -9,9 +9,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Queries that pair observed rows with reference rows. They take a query of {@code world}, {@code
- * observed} and the columns. They give pairs of {@code world}, the counts {@code o} and {@code r},
- * each side's cells as {@link #observed} and {@link #reference}, and {@code marked}.
+ * Queries that pair observed rows with reference rows. They take {@link Unshared} rows. They give
+ * pairs of {@code world}, the counts {@code o} and {@code r}, each side's cells as {@link
+ * #observed} and {@link #reference}, and {@code marked}.
  */
 final class Pairing {
   private static final int OWN_COLUMNS = 20;
@@ -52,33 +52,90 @@ final class Pairing {
     return same(approximateKey);
   }
 
-  /**
-   * One hash aggregation settles nearly every key. It marks a crowded one, and counts none of its
-   * rows.
-   */
-  String byKey(String rows) {
-    return "SELECT world, %s AS marked, CASE WHEN %1$s THEN 0 ELSE o END AS o, CASE WHEN %1$s THEN 0 ELSE r END AS r%s FROM (%s) AS grouped"
-        .formatted(
-            crowded(), Sql.clause(",", cells(compared)), grouped(rows, names(exactKey), compared));
+  /** Settles nearly every key. It marks a crowded one, and counts none of its rows. */
+  String byKey(Unshared rows) {
+    return byKey(rows, false);
   }
 
-  String withinCrowdedKeys(String rows) {
-    List<String> key = Sql.concat(names(exactKey), "world");
-    String left =
-        "SELECT * FROM (%s) AS a WHERE EXISTS (SELECT 1 FROM (%s) AS b WHERE %s AND %s)"
-            .formatted(
-                rows,
-                grouped(rows, names(exactKey), List.of()),
-                crowded(),
-                dialect.agree("a", "b", key));
-    return oneByOne(left);
+  String withinCrowdedKeys(Unshared rows) {
+    return oneByOne(
+        "SELECT * FROM (%s) AS u WHERE EXISTS (SELECT 1 FROM (%s) AS k WHERE k.crowded AND %s)"
+            .formatted(rows.inWorlds(), keys(rows, List.of()), agree(rows)));
+  }
+
+  /** All the pairs, with all their cells. */
+  String everyPair(Unshared rows) {
+    return compared.isEmpty()
+        ? byKey(rows, true)
+        : Sql.unionAll(
+            List.of(byKey(rows, true), "SELECT * FROM " + Sql.derived(withinCrowdedKeys(rows))));
+  }
+
+  /**
+   * With {@code isShown}, it gives the cells of the key too, and those of a row with no partner.
+   */
+  private String byKey(Unshared rows, boolean isShown) {
+    List<Integer> carried = isShown ? all : compared;
+    if (compared.isEmpty()) {
+      return "SELECT world, FALSE AS marked, o, r%s FROM (%s) AS grouped"
+          .formatted(
+              Sql.clause(",", cells(carried)), grouped(rows.inWorlds(), names(exactKey), carried));
+    }
+    List<String> cells =
+        Sql.map(
+            carried,
+            i ->
+                both(
+                    i,
+                    isShown
+                        ? "CASE WHEN u.observed THEN u.c%d ELSE k.o%1$d END".formatted(i)
+                        : "k.o" + i,
+                    "u.c" + i));
+    return """
+    SELECT u.world, k.crowded AS marked,
+      CASE WHEN NOT k.crowded AND (u.observed OR (k.lacking & u.bit) <> 0) THEN 1 ELSE 0 END AS o,
+      CASE WHEN k.crowded OR u.observed THEN 0 ELSE 1 END AS r%s
+    FROM (%s) AS u JOIN (%s) AS k ON %s WHERE NOT u.observed OR (k.offering & u.bit) = 0\
+    """
+        .formatted(Sql.clause(",", cells), rows.inWorlds(), keys(rows, carried), agree(rows));
+  }
+
+  /**
+   * For each key, its observed row, the worlds {@code lacking} that, and those {@code offering}
+   * another. It is {@code crowded} if a world may have a choice of pairs.
+   */
+  private String keys(Unshared rows, List<Integer> carried) {
+    List<String> key = Sql.concat(names(exactKey), rows.parts());
+    String theirs = dialect.bitOr("CASE WHEN NOT observed THEN worlds END", List.of());
+    String ours = "count(CASE WHEN observed THEN 1 END)";
+    List<String> items =
+        Sql.concat(
+            key,
+            dialect.bitOr("CASE WHEN observed THEN worlds END", List.of()) + " AS lacking",
+            theirs + " AS offering",
+            "(%s > 0 AND %s <> 0 AND (%1$s > 1 OR sum(CASE WHEN NOT observed THEN %s END) > %s)) AS crowded"
+                .formatted(ours, theirs, dialect.bitCount("worlds"), dialect.bitCount(theirs)));
+    return "SELECT %s FROM (%s) AS unshared%s"
+        .formatted(
+            Sql.list(Sql.concat(items, Sql.map(carried, i -> side(i, "observed") + " AS o" + i))),
+            rows.masked(),
+            Sql.clause("GROUP BY", key));
+  }
+
+  private String agree(Unshared rows) {
+    return dialect.agree("u", "k", Sql.concat(names(exactKey), rows.parts()));
+  }
+
+  private String both(int column, String observed, String reference) {
+    return (isPacked(column) ? "ARRAY[%s, %s] AS p%d" : "%s AS o%3$d, %2$s AS r%3$d")
+        .formatted(observed, reference, column);
   }
 
   /**
    * Pairs rows in rounds: equal rows, then rows that are close, then whatever is left in the order
    * of its cells. It marks a pair of the second round that had rivals and failed.
    */
-  String oneByOne(String left) {
+  private String oneByOne(String left) {
     List<Integer> approximate = all.stream().filter(shape::isApproximate).toList();
     List<Integer> exact = all.stream().filter(i -> !shape.isApproximate(i)).toList();
     List<String> with =
@@ -100,10 +157,6 @@ final class Pairing {
         "SELECT world, FALSE, o, r, %s FROM (%s) AS rest"
             .formatted(Sql.list(cells(all)), round(unsettled, exactKey, approximateKey)));
     return "WITH " + Sql.list(with) + " " + Sql.unionAll(results);
-  }
-
-  private String crowded() {
-    return compared.isEmpty() ? "FALSE" : "(o > 0 AND r > 0 AND o + r > 2)";
   }
 
   /** Pairs by rank among rows that agree on some columns, and lie in one cluster on others. */
@@ -157,17 +210,13 @@ final class Pairing {
   private String grouped(String rows, List<String> keys, List<Integer> carried) {
     List<String> groups = Sql.concat(keys, "world");
     List<String> sides =
-        Sql.map(
-            carried,
-            i ->
-                (isPacked(i)
-                        ? "ARRAY[%s FILTER (WHERE observed), %1$s FILTER (WHERE NOT observed)] AS"
-                            + " p%d"
-                        : "%s FILTER (WHERE observed) AS o%d, %1$s FILTER (WHERE NOT observed) AS"
-                            + " r%2$d")
-                    .formatted(dialect.anyValue(Sql.column(i), shape.columns().get(i).type()), i));
-    return "SELECT %s, count(*) FILTER (WHERE observed) AS o, count(*) FILTER (WHERE NOT observed) AS r%s FROM (%s) AS sides GROUP BY %1$s"
+        Sql.map(carried, i -> both(i, side(i, "observed"), side(i, "NOT observed")));
+    return "SELECT %s, count(CASE WHEN observed THEN 1 END) AS o, count(CASE WHEN NOT observed THEN 1 END) AS r%s FROM (%s) AS sides GROUP BY %1$s"
         .formatted(Sql.list(groups), Sql.clause(",", sides), rows);
+  }
+
+  private String side(int column, String isOfSide) {
+    return dialect.valueWhere(Sql.column(column), shape.columns().get(column).type(), isOfSide);
   }
 
   private List<String> cells(List<Integer> columns) {

@@ -4,6 +4,7 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -20,14 +21,15 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
 
   @Override
   public String keptIn() {
-    return batch.unrepaired(table, columns);
+    return Masks.only(0);
   }
 
   @Override
   public Optional<String> copies(List<String> wanted) {
     return draws.among(table, columns).isEmpty()
         ? Optional.empty()
-        : Optional.of(draws.repairs(table, columns, batch, wanted));
+        : Optional.of(
+            draws.repairs(table, columns, batch, Sql.concat(wanted, "NOT " + LabelledTable.EXTRA)));
   }
 
   @Override
@@ -49,14 +51,8 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
     String names = Sql.list(columns, Sql::column);
     String steady =
         "SELECT %s FROM %s WHERE %s IS NOT TRUE".formatted(names, table.rows(), isVarying());
-    UnaryOperator<String> kept =
-        bit ->
-            batch.apart().isEmpty()
-                ? steady
-                : "%s UNION ALL SELECT %s FROM %s WHERE %s <> 0"
-                    .formatted(steady, names, rows, engine.dialect().bitAnd(keptIn(), bit));
     if (flagged.isEmpty()) {
-      return kept;
+      return bit -> steady;
     }
     String drawn = draws.store(table, batch, scratch);
     String cells =
@@ -66,7 +62,7 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
           "SELECT %s FROM %s AS r JOIN %s AS d ON d.id = r.id WHERE %s <> 0"
               .formatted(cells, rows, drawn, engine.dialect().bitAnd("d.bit", bit));
       // PostgreSQL would join them anew for each run of a correlated sub-query.
-      return kept.apply(bit)
+      return steady
           + " UNION ALL "
           + (engine.keepsRows() ? copies : "SELECT * FROM " + engine.store(copies));
     };

@@ -4,12 +4,13 @@ import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.Batch;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 
 /**
- * The tables from which one column's values are drawn.
+ * The tables from which some flagged cells' values are drawn.
  *
  * <p>Each distribution's weights lie end to end on a line, and a draw is a position on it that
  * skips the cell's own value. The line is cut into as many buckets as it has values, so that a hash
@@ -21,8 +22,7 @@ final class WeightedSampler {
   private static final List<String> OWN_TERMS = List.of("own_start", "own_weight", "fresh");
 
   private final Dialect dialect;
-  private final InputColumn column;
-  private final String salt;
+  private final int number;
   private final String buckets;
   private final CellTerms cell;
   private final boolean skipsOwn;
@@ -43,11 +43,10 @@ final class WeightedSampler {
       String ownWeight,
       String fresh) {}
 
-  WeightedSampler(Engine engine, InputColumn column, long seed) {
+  /** Takes a number that tells it from the other samplers of a SELECT. */
+  WeightedSampler(Engine engine, TrueValues values, int number) {
     this.dialect = engine.dialect();
-    this.column = column;
-    this.salt = dialect.string(seed + " " + column.table().drawName(column.position()));
-    TrueValues values = column.table().prior().trueValues(column.position());
+    this.number = number;
     skipsOwn = values.mayHoldOwn();
     String line = values.areAlike() ? engine.view(line(values)) : engine.store(line(values));
     buckets =
@@ -61,22 +60,50 @@ final class WeightedSampler {
     cell = values.areAlike() ? sharedTerms(engine, buckets) : ownTerms(engine, values, line);
   }
 
-  /** Joins the cells' terms to the flagged rows {@code r}. */
-  String join() {
-    return cell.join();
+  /** SQL for the number from which all of a cell's draws are made, given its row's identity. */
+  static String seedOf(InputColumn column, String id, long seed) {
+    Dialect dialect = column.table().engine().dialect();
+    return dialect.hash(
+        id, dialect.string(seed + " " + column.table().drawName(column.position())));
   }
 
   /**
-   * What a flagged row must carry for {@link #lookup} and {@link #value}, once for all its worlds.
+   * A FROM clause with each of the rows {@code r} that meet {@code where} in each {@code world}, on
+   * which {@link #value} can be read.
+   *
+   * @param items what the rows are to carry, with each sampler's {@link #terms}
    */
-  List<String> terms() {
-    List<String> terms =
-        List.of(
-            "CASE WHEN r.%s THEN %s END AS %s"
-                .formatted(
-                    column.table().flag(column.position()),
-                    dialect.hash("r.id", salt),
-                    named("seed")));
+  static String inEachWorld(
+      List<WeightedSampler> draws,
+      List<String> items,
+      String from,
+      List<String> where,
+      Batch batch) {
+    Dialect dialect = draws.get(0).dialect;
+    String joins = String.join("", Sql.map(draws, sampler -> sampler.cell.join()));
+    String rows =
+        "SELECT %s FROM %s AS r%s%s".formatted(Sql.list(items), from, joins, Sql.where(where));
+    // Unnesting lets a join above filter the rows before they are drawn for. But DuckDB does not
+    // expect it to add any, and would hash the draws in place of a long line of strata.
+    String byWorld =
+        joins.isEmpty()
+            ? "SELECT *, %s AS world FROM (%s) AS flagged"
+                .formatted(dialect.eachOf("1", Integer.toString(batch.count())), rows)
+            : "SELECT * FROM (%s) AS flagged CROSS JOIN %s"
+                .formatted(rows, dialect.worlds(1, batch.count()));
+    return "(SELECT *, %s FROM (%s) AS by_world) AS d%s"
+        .formatted(
+            Sql.list(draws, sampler -> sampler.position("world + " + batch.skipped())),
+            byWorld,
+            String.join("", Sql.map(draws, WeightedSampler::lookup)));
+  }
+
+  /**
+   * What a row must carry for its draws, once for all its worlds. With a NULL seed, it draws
+   * nothing.
+   */
+  List<String> terms(String seed) {
+    List<String> terms = List.of(seed + " AS " + named("seed"));
     return cell.join().isEmpty()
         ? terms
         : Sql.concat(
@@ -87,7 +114,7 @@ final class WeightedSampler {
   }
 
   /** The position that a row draws in a world, or NULL if there is nothing to draw. */
-  String position(String world) {
+  private String position(String world) {
     String amongOthers =
         "CAST(floor(%s * %s) AS BIGINT)"
             .formatted(
@@ -102,7 +129,7 @@ final class WeightedSampler {
   }
 
   /** Joins the value at the position. */
-  String lookup() {
+  private String lookup() {
     // With AND between its two ends, the range makes DuckDB expect many matches, and misplan the
     // joins above.
     return " LEFT JOIN %s AS %s ON %2$s.bucket = %s AND (%2$s.start <= %s) = (%4$s < %2$s.stop)%s"
@@ -116,14 +143,9 @@ final class WeightedSampler {
                 : " AND " + named("v") + ".distribution = " + cell.distribution());
   }
 
-  /** The cell in the repair. */
+  /** The value that was drawn, in its comparable form. */
   String value() {
-    String drawn = "coalesce(%s, %s.v)".formatted(cell.fresh(), named("v"));
-    return "CASE WHEN %s THEN %s ELSE %s END"
-        .formatted(
-            column.table().flag(column.position()),
-            dialect.restored(drawn, column.table().columns().get(column.position()).type()),
-            Sql.column(column.position()));
+    return "coalesce(%s, %s.v)".formatted(cell.fresh(), named("v"));
   }
 
   private String line(TrueValues values) {
@@ -179,7 +201,7 @@ final class WeightedSampler {
 
   /** Several columns are drawn in one SELECT, so each has names of its own. */
   private String named(String term) {
-    return term + column.position();
+    return term + number;
   }
 
   private String bucket(String position, String span, String kinds) {

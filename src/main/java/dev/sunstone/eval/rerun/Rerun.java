@@ -1,5 +1,6 @@
 package dev.sunstone.eval.rerun;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
@@ -16,6 +17,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 
@@ -67,36 +71,62 @@ public final class Rerun {
   }
 
   public Sampler of(Subject port) {
-    return (apart, reader) ->
-        engine.withStored(
-            source.runnable(select(port)),
-            stored -> {
-              of(port, stored).forEachBatch(apart, reader);
-              return true;
-            });
+    return new Runs(port, Optional.empty());
   }
 
   /** The same, where the SQL's observed rows are stored already. */
   public Sampler of(Subject port, String observed) {
-    return (apart, reader) -> {
-      int bits =
-          engine
-              .mostRerunsAtOnce()
-              .orElseGet(
-                  () -> (int) Math.min(Masks.MOST, MOST_ROWS_KEPT / (1 + engine.count(observed))));
-      for (Batch batch : Batch.covering(count, bits, apart)) {
-        List<String> scratch = new ArrayList<>();
-        Map<Table, UnaryOperator<String>> varied =
-            worlds.inWorlds(port.tables, batch, scratch::add);
-        String results =
-            source.resultsIn(
-                Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only),
-                bit -> select(port),
-                bit -> Maps.transformValues(varied, in -> in.apply(bit)));
-        reader.accept(batch, with(observed, results));
-        Sql.concat(scratch, results).forEach(engine::drop);
+    return new Runs(port, Optional.of(observed));
+  }
+
+  private final class Runs implements Sampler {
+    private final Subject port;
+    private final Optional<String> stored;
+    private final Supplier<Integer> bits = Suppliers.memoize(this::mostKept);
+
+    Runs(Subject port, Optional<String> stored) {
+      this.port = port;
+      this.stored = stored;
+    }
+
+    @Override
+    public int count() {
+      return count;
+    }
+
+    @Override
+    public int bits() {
+      return bits.get();
+    }
+
+    @Override
+    public void read(Batch batch, Consumer<String> reader) {
+      List<String> scratch = new ArrayList<>();
+      String observed = stored.orElseGet(() -> engine.store(source.runnable(select(port))));
+      if (stored.isEmpty()) {
+        scratch.add(observed);
       }
-    };
+      Map<Table, UnaryOperator<String>> varied = worlds.inWorlds(port.tables, batch, scratch::add);
+      String results =
+          source.resultsIn(
+              Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only),
+              bit -> select(port),
+              bit -> Maps.transformValues(varied, in -> in.apply(bit)));
+      reader.accept(with(observed, results));
+      Sql.concat(scratch, results).forEach(engine::drop);
+    }
+
+    private int mostKept() {
+      return engine
+          .mostRerunsAtOnce()
+          .orElseGet(
+              () -> {
+                long rows =
+                    engine.count(
+                        stored.orElseGet(() -> engine.view(source.runnable(select(port)))));
+                return (int) Math.min(Masks.MOST, MOST_ROWS_KEPT / (1 + rows));
+              });
+    }
   }
 
   private String select(Subject port) {

@@ -61,7 +61,13 @@ final class Leaf {
     if (node instanceof Scan scan) {
       String isFlagged = scan.table().isFlagged(scan.columns());
       readUnflagged(
-          scan.table().rows() + " AS " + ALIAS + " WHERE " + isFlagged + " IS NOT TRUE", sink);
+          scan.table().rows(scan.columns())
+              + " AS "
+              + ALIAS
+              + " WHERE "
+              + isFlagged
+              + " IS NOT TRUE",
+          sink);
       if (scan.isReached()) {
         readFlagged(scan, isFlagged, sink);
       }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class RowFunction {
   private static final String ALIAS = "given";
 
+  /** Each step that pasted its argument twice would double the input's query. */
+  private static final int LONGEST_PASTED = 1000;
+
   private final Engine engine;
   private final List<Slot> arguments;
   private final Printer printer;
@@ -220,7 +223,11 @@ final class RowFunction {
     boolean oneLeaf =
         origins.size() == arguments.size()
             && origins.stream().map(Slot.Origin::leaf).distinct().count() == 1;
-    return oneLeaf && origins.stream().noneMatch(origin -> origin.sql().contains("EXISTS"))
+    return oneLeaf
+            && origins.stream()
+                .noneMatch(
+                    origin ->
+                        origin.sql().contains("EXISTS") || origin.sql().length() > LONGEST_PASTED)
         ? new Slot.Origin(origins.get(0).leaf(), observed(Sql.map(origins, Slot.Origin::sql)))
         : null;
   }

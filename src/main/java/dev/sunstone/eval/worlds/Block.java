@@ -37,6 +37,10 @@ record Block(
     Field(String sql) {
       this(sql, null);
     }
+
+    int length() {
+      return Math.max(sql.length(), drawn == null ? 0 : drawn.length());
+    }
   }
 
   String field(int position) {

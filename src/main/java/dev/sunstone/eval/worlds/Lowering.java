@@ -32,6 +32,7 @@ public final class Lowering {
   private final QueryBuilder query;
   private final ScanLowering scans;
   private final @Nullable BatchRun run;
+  private final WorldJoin worldJoin = new WorldJoin();
   private final Multiset<TrackedRel> readers = HashMultiset.create();
   private final Map<TrackedRel, Relation> shared = new HashMap<>();
 
@@ -79,6 +80,13 @@ public final class Lowering {
     if (filter.base() instanceof Scan scan) {
       scans.expect(scan, filter.condition());
     }
+  }
+
+  /** Every pair of two nodes' rows, in the worlds that both are in. */
+  Block pairs(TrackedRel left, Block leftRows, TrackedRel right, Block rightRows) {
+    return leftRows.mask() != null && rightRows.mask() != null && worldJoin.paysFor(left, right)
+        ? WorldJoin.pairs(query, leftRows, rightRows)
+        : leftRows.times(rightRows);
   }
 
   Block scan(Scan scan, boolean identified) {

@@ -20,6 +20,7 @@ import dev.sunstone.plan.TrackedVisitor;
 import dev.sunstone.plan.UnionAll;
 import dev.sunstone.plan.Unnest;
 import dev.sunstone.plan.Windowing;
+import java.util.Collections;
 
 /** Sends each operator to its rule. With {@code identified}, the rows get their identity. */
 record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identified)
@@ -46,7 +47,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(AddAttribute node) {
-    return RowLowering.add(input(node), node);
+    return RowLowering.add(query, input(node), node);
   }
 
   @Override
@@ -54,10 +55,13 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
     return RowLowering.add(input(node), node);
   }
 
+  /** The condition is taken whole, and nothing above reads the attributes of its steps. */
   @Override
   public Block visit(FilterBoolean node) {
     lowering.expect(node);
-    return RowLowering.filter(input(node), node.condition());
+    Block base = node.base().accept(this);
+    return RowLowering.filter(base, node.condition())
+        .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field("TRUE")));
   }
 
   @Override
@@ -67,7 +71,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(CrossProduct node) {
-    return input(node).times(node.right().accept(this));
+    return lowering.pairs(node.input(), input(node), node.right(), node.right().accept(this));
   }
 
   @Override
@@ -78,7 +82,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(OuterJoin node) {
-    return OuterJoinLowering.lower(query, node, input(node), node.right().accept(this));
+    return OuterJoinLowering.lower(lowering, node, input(node), node.right().accept(this));
   }
 
   @Override

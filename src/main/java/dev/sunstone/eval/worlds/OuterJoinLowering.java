@@ -13,7 +13,8 @@ import org.apache.calcite.util.mapping.Mappings;
 final class OuterJoinLowering {
   private OuterJoinLowering() {}
 
-  static Block lower(QueryBuilder query, OuterJoin join, Block leftRows, Block rightRows) {
+  static Block lower(Lowering lowering, OuterJoin join, Block leftRows, Block rightRows) {
+    QueryBuilder query = lowering.query();
     Relation left = query.name(leftRows);
     Relation right = query.name(rightRows);
     boolean keepsLeft = join.type().generatesNullsOnRight();
@@ -24,7 +25,9 @@ final class OuterJoinLowering {
     List<Block> parts =
         new ArrayList<>(
             List.of(
-                RowLowering.filter(query.open(left).times(query.open(right)), join.condition())));
+                RowLowering.filter(
+                    lowering.pairs(join.input(), query.open(left), join.right(), query.open(right)),
+                    join.condition())));
     if (keepsLeft) {
       Block alone =
           new Matches(query, query.open(right), join.condition()).keep(query.open(left), false);

@@ -16,6 +16,8 @@ import org.apache.calcite.util.Util;
 
 /** The operators that look at one row at a time, and so leave its mask alone. */
 final class RowLowering {
+  private static final int LONGEST_PASTED = 100;
+
   private RowLowering() {}
 
   static Block constants(QueryBuilder query, Constants constants) {
@@ -37,8 +39,12 @@ final class RowLowering {
     return query.open(query.union(rows));
   }
 
-  static Block add(Block input, AddAttribute add) {
-    return input.plus(List.of(input.compute(add.function())));
+  /** A long value is named, since each step that pasted it twice would double the statement. */
+  static Block add(QueryBuilder query, Block input, AddAttribute add) {
+    boolean pastesMuch =
+        add.arguments().stream().anyMatch(i -> input.fields().get(i).length() > LONGEST_PASTED);
+    Block rows = pastesMuch ? query.open(query.name(input)) : input;
+    return rows.plus(List.of(rows.compute(add.function())));
   }
 
   static Block add(Block input, AddBoolean add) {

@@ -96,10 +96,12 @@ final class ScanLowering {
     Function<String, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
     return identified && table.hasFlags()
         ? List.of(
-            read.apply(table.identifiedRows())
+            read.apply(table.identifiedRows(Util.range(table.columns().size())))
                 .filter(table.isFlagged(Util.range(table.columns().size())) + " IS NOT TRUE"),
             read.apply(table.flaggedRows(scan.columns())))
-        : List.of(read.apply(identified ? table.identifiedRows() : table.rows()));
+        : List.of(
+            read.apply(
+                identified ? table.identifiedRows(scan.columns()) : table.rows(scan.columns())));
   }
 
   /**
@@ -137,7 +139,7 @@ final class ScanLowering {
             .map(Block.Field::new)
             .toList();
     From from =
-        new Rows.Given(table.rows())
+        new Rows.Given(table.rows(Sql.concat(table.key(), scan.columns())))
             .as(own)
             .join(
                 JoinRelType.LEFT,

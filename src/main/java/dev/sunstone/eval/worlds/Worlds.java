@@ -1,5 +1,6 @@
 package dev.sunstone.eval.worlds;
 
+import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -7,9 +8,7 @@ import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
-import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
-import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.source.Source;
@@ -18,8 +17,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code worlds} method: evaluates a tracked plan in all worlds at once, inside the database.
@@ -35,6 +38,7 @@ public final class Worlds {
   private final Sharing sharing;
   private final Map<Batch, BatchRun> kept = new HashMap<>();
   private final Map<TrackedRel, List<Counts>> counted = new HashMap<>();
+  private @Nullable Statements latest;
 
   public Worlds(Source source, WorldSource worlds, int count, Sharing sharing) {
     this.source = source;
@@ -44,9 +48,14 @@ public final class Worlds {
     this.sharing = engine.keepsRows() ? sharing : Sharing.NONE;
   }
 
+  /** The rows of the port that was last asked for stay, for further questions about it. */
   public Sampler of(Port port) {
-    return sampler(
-        port.input(), false, rows -> port.shape().casts(engine.dialect(), rows.values()));
+    if (latest == null || !latest.node.equals(port)) {
+      Optional.ofNullable(latest).ifPresent(Statements::release);
+      latest =
+          new Statements(port, false, rows -> port.shape().casts(engine.dialect(), rows.values()));
+    }
+    return latest;
   }
 
   /**
@@ -74,44 +83,82 @@ public final class Worlds {
             .boxed()
             .toList();
     List<Counts> counts = new ArrayList<>();
-    sampler(node, true, rows -> Sql.concat(List.of(rows.identity()), Sql.map(flagged, rows::field)))
-        .forEachBatch(
-            List.of(),
-            (batch, rows) -> {
-              List<Column> columns =
-                  engine.describe("SELECT * FROM " + rows).subList(0, flagged.size() + 1);
-              counts.addAll(
-                  new Comparison(engine, new Shape(columns, List.of(0), Map.of()), batch.masks())
-                      .of(rows)
-                      .tally()
-                      .worlds());
-            });
+    Sampler sampler =
+        new Statements(
+            node,
+            true,
+            rows -> Sql.concat(List.of(rows.identity()), Sql.map(flagged, rows::field)));
+    for (Batch batch : sampler.batches()) {
+      sampler.read(
+          batch,
+          rows -> {
+            List<Column> columns =
+                engine.describe("SELECT * FROM " + rows).subList(0, flagged.size() + 1);
+            counts.addAll(
+                new Comparison(engine, new Shape(columns, List.of(0), Map.of()), batch.masks())
+                    .of(rows)
+                    .tally()
+                    .worlds());
+          });
+    }
     return counts;
   }
 
-  private Sampler sampler(
-      TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
-    int bits =
-        node.nodes(Opaque.class).stream().anyMatch(Opaque::isReached)
-            ? engine.mostRerunsAtOnce().orElse(Masks.MOST)
-            : Masks.MOST;
-    return (apart, reader) -> {
-      for (Batch batch : Batch.covering(count, bits, apart)) {
-        if (kept.size() < MOST_BATCHES_KEPT) {
-          kept.computeIfAbsent(batch, absent -> new BatchRun(source, worlds, batch, sharing));
-        }
-        try (BatchRun passing = new BatchRun(source, worlds, batch, Sharing.NONE)) {
-          Lowering lowering = new Lowering(engine, kept.getOrDefault(batch, passing), node, false);
-          Block rows = lowering.lower(node, identified);
-          String select =
-              lowering
-                  .query()
-                  .finish(rows.select(columns.apply(rows)).and(lowering.query().mask(rows), "m"));
-          String table = engine.overDrawnValues(() -> engine.store(select));
-          passing.hold(table);
-          reader.accept(batch, table);
-        }
+  /** One statement for each batch of a node's worlds. */
+  private final class Statements implements Sampler {
+    private final TrackedRel node;
+    private final boolean identified;
+    private final Function<Block, List<String>> columns;
+    private final Supplier<Integer> bits;
+    private @Nullable String allRepairs;
+
+    Statements(TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
+      this.node = node;
+      this.identified = identified;
+      this.columns = columns;
+      this.bits = Suppliers.memoize(() -> BatchSize.of(engine, node, count));
+    }
+
+    @Override
+    public int count() {
+      return count;
+    }
+
+    @Override
+    public int bits() {
+      return bits.get();
+    }
+
+    @Override
+    public void read(Batch batch, Consumer<String> reader) {
+      boolean isKept = equals(latest) && batch.equals(new Batch(0, count));
+      if (isKept && allRepairs != null) {
+        reader.accept(allRepairs);
+        return;
       }
-    };
+      if (kept.size() < MOST_BATCHES_KEPT) {
+        kept.computeIfAbsent(batch, absent -> new BatchRun(source, worlds, batch, sharing));
+      }
+      try (BatchRun passing = new BatchRun(source, worlds, batch, Sharing.NONE)) {
+        Lowering lowering = new Lowering(engine, kept.getOrDefault(batch, passing), node, false);
+        Block rows = lowering.lower(node, identified);
+        String select =
+            lowering
+                .query()
+                .finish(rows.select(columns.apply(rows)).and(lowering.query().mask(rows), "m"));
+        String table = engine.overDrawnValues(() -> engine.store(select));
+        if (isKept) {
+          allRepairs = table;
+        } else {
+          passing.hold(table);
+        }
+        reader.accept(table);
+      }
+    }
+
+    void release() {
+      Optional.ofNullable(allRepairs).ifPresent(engine::drop);
+      allRepairs = null;
+    }
   }
 }

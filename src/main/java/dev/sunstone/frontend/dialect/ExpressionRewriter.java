@@ -6,6 +6,8 @@ import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Template;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.ParsedSql;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -130,7 +132,8 @@ final class ExpressionRewriter {
 
   private SqlNode call(SqlCall call) {
     return switch (call.getKind()) {
-      case AND, OR, NOT -> withOperands(call, this::condition);
+      case AND, OR -> balanced(call, terms(call));
+      case NOT -> withOperands(call, this::condition);
       case ARRAY_QUERY_CONSTRUCTOR ->
           throw new Unplannable("the plan has no operator for this ARRAY of a query");
       case EXISTS -> withOperands(call, query);
@@ -141,6 +144,30 @@ final class ExpressionRewriter {
               : scalar(call);
       default -> scalar(call);
     };
+  }
+
+  /** The parser leans a chain to the left, and Calcite recurses once for each of its terms. */
+  private static List<SqlNode> terms(SqlCall chain) {
+    Deque<SqlNode> terms = new ArrayDeque<>();
+    SqlNode rest = chain;
+    while (rest.getKind() == chain.getKind()) {
+      terms.push(((SqlCall) rest).operand(1));
+      rest = ((SqlCall) rest).operand(0);
+    }
+    terms.push(rest);
+    return List.copyOf(terms);
+  }
+
+  private SqlNode balanced(SqlCall chain, List<SqlNode> terms) {
+    int half = (terms.size() + 1) / 2;
+    return terms.size() == 1
+        ? condition(terms.get(0))
+        : chain
+            .getOperator()
+            .createCall(
+                chain.getParserPosition(),
+                balanced(chain, terms.subList(0, half)),
+                balanced(chain, terms.subList(half, terms.size())));
   }
 
   private SqlNode rowOrExpression(SqlNode node) {

@@ -1,6 +1,7 @@
 package dev.sunstone.app.jdbc;
 
 import dev.sunstone.analysis.assess.Settings;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.product.ProductReader;
 import java.net.InetAddress;
@@ -52,6 +53,7 @@ enum Door {
         ProductReader.read(product),
         Settings.DEFAULT,
         Duration.ofMinutes(2),
+        new Activity(),
         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
         login);
   }

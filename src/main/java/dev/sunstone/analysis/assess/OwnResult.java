@@ -1,0 +1,73 @@
+package dev.sunstone.analysis.assess;
+
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Summary;
+import dev.sunstone.eval.compare.CellErrors;
+import dev.sunstone.eval.compare.Comparison;
+import dev.sunstone.eval.compare.Fingerprint;
+import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.util.Util;
+
+/**
+ * What the engine gives for a port's own SQL.
+ *
+ * @param cells for each column, its size, and no error
+ */
+record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
+  /**
+   * Lets the engine start on the ports' SQL, which needs no plan, once all their tables are ready.
+   */
+  static void announce(Source source, List<Output> outputs) {
+    outputs.stream()
+        .flatMap(output -> summary(source, output).stream())
+        .toList()
+        .forEach(source.engine()::expect);
+  }
+
+  private static Optional<Summary> summary(Source source, Output output) {
+    try {
+      Text text = source.sql(output);
+      String sql = source.reach(text.value());
+      List<Column> columns = Column.plain(source.describe(text, sql));
+      return Optional.of(summary(source.engine(), columns, select(source, columns, sql)));
+    } catch (Problem showsAgainInItsTurn) {
+      return Optional.empty();
+    }
+  }
+
+  /** A SELECT of its rows, with columns named by position. */
+  static String select(Source source, List<Column> columns, String reached) {
+    return source.runnable(
+        new Shape(columns, List.of(), Map.of()).select(source.engine().dialect(), reached));
+  }
+
+  static OwnResult of(Engine engine, List<Column> columns, String select) {
+    double[] numbers = engine.summarise(summary(engine, columns, select));
+    return new OwnResult(
+        Fingerprint.read(columns, Arrays.copyOfRange(numbers, columns.size(), numbers.length)),
+        Util.range(columns.size()).stream().map(i -> new CellErrors(0, 0, 0, numbers[i])).toList());
+  }
+
+  private static Summary summary(Engine engine, List<Column> columns, String select) {
+    List<Integer> all = Util.range(columns.size());
+    Summary fingerprint = Fingerprint.summary(engine.dialect(), columns, all, engine.view(select));
+    List<String> sizes =
+        Sql.map(
+            all,
+            i ->
+                columns.get(i).type().isNumeric()
+                    ? "sum(" + Comparison.magnitude(engine.dialect(), Sql.column(i)) + ")"
+                    : "0");
+    return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
+  }
+}

@@ -1,0 +1,153 @@
+package dev.sunstone.connector.duckdb;
+
+import com.google.common.collect.Sets;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.syntax.Sql;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to the embedded database, with the product's parameters bound. */
+final class DuckDbSession implements AutoCloseable {
+  private static final String SETTINGS =
+      "SELECT name, value FROM duckdb_settings() WHERE value IS NOT NULL";
+
+  private final DuckDBConnection connection;
+  private final Activity activity;
+  private final Parameters parameters;
+  private volatile @Nullable Statement running;
+
+  DuckDbSession(DuckDBConnection connection, Activity activity, Parameters parameters)
+      throws SQLException {
+    this.connection = connection;
+    this.activity = activity;
+    this.parameters = parameters;
+    for (Map.Entry<String, Object> parameter : parameters.values().entrySet()) {
+      try (PreparedStatement set =
+          connection.prepareStatement(assignment(parameterName(parameter.getKey()), "?"))) {
+        set.setObject(1, parameter.getValue());
+        set.execute();
+      }
+    }
+  }
+
+  static String variable(String name) {
+    return "getvariable(" + Sql.string(name) + ")";
+  }
+
+  static String assignment(String name, String value) {
+    return "SET VARIABLE " + Sql.name(name) + " = " + value;
+  }
+
+  /** Another connection, in which SQL means what it means in this one. */
+  DuckDbSession duplicate() {
+    try {
+      DuckDbSession other = new DuckDbSession(connection.duplicate(), activity, parameters);
+      Sets.difference(settings(), other.settings())
+          .forEach(
+              setting ->
+                  other.run(
+                      "SET SESSION "
+                          + Sql.name(setting.getKey())
+                          + " = "
+                          + Sql.string(setting.getValue())));
+      return other;
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e, activity.limits());
+    }
+  }
+
+  void run(String sql) {
+    try {
+      execute(sql).close();
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e, activity.limits());
+    }
+  }
+
+  <T> T read(String select, Engine.RowReader<T> reader) {
+    try (Statement statement = execute(select);
+        ResultSet rows = statement.getResultSet()) {
+      return reader.read(rows);
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e, activity.limits());
+    }
+  }
+
+  DuckDBAppender appender(String catalog, String schema, String table) throws SQLException {
+    return connection.createAppender(catalog, schema, table);
+  }
+
+  /** Stops the statement that another thread is running. */
+  void cancel() {
+    Optional.ofNullable(running).ifPresent(Activity::cancel);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e, activity.limits());
+    }
+  }
+
+  private Set<Map.Entry<String, String>> settings() {
+    return Set.copyOf(
+        read(
+            SETTINGS,
+            rows -> Engine.all(rows, row -> Map.entry(row.getString(1), row.getString(2)))));
+  }
+
+  /**
+   * DuckDB 2.0's operator cache can trip over a join's dictionary. Without the cache, plans take a
+   * sixth longer, so it is on until then.
+   */
+  private Statement execute(String sql) throws SQLException {
+    try {
+      return executeOnce(sql);
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getMessage()).contains("dict-surviving cache")) {
+        throw e;
+      }
+      executeOnce("SET enable_caching_operators = false").close();
+      return executeOnce(sql);
+    }
+  }
+
+  private Statement executeOnce(String sql) throws SQLException {
+    Statement statement = connection.createStatement();
+    running = statement;
+    try {
+      activity.sending(
+          "the embedded engine",
+          () -> sql,
+          () -> activity.executing(statement, () -> statement.execute(bind(sql))));
+      return statement;
+    } catch (SQLException | RuntimeException e) {
+      statement.close();
+      throw e;
+    } finally {
+      running = null;
+    }
+  }
+
+  /** A view cannot hold a placeholder, so parameters are bound once, as variables. */
+  private String bind(String sql) {
+    return parameters.mark(sql, name -> variable(parameterName(name)));
+  }
+
+  private String parameterName(String parameter) {
+    return "p" + List.copyOf(parameters.values().keySet()).indexOf(parameter);
+  }
+}

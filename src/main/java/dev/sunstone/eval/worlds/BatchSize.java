@@ -1,0 +1,64 @@
+package dev.sunstone.eval.worlds;
+
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Summary;
+import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.Windowing;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+
+/** How many worlds of a plan one statement takes. */
+final class BatchSize {
+  /**
+   * A window copies each partition that a flag touches once for each world, and sorts the copies.
+   */
+  private static final long MOST_COPIES = 4_000_000;
+
+  private BatchSize() {}
+
+  static int of(Engine engine, TrackedRel plan, int worlds) {
+    int most =
+        plan.nodes(Opaque.class).stream().anyMatch(Opaque::isReached)
+            ? engine.mostRerunsAtOnce().orElse(Masks.MOST)
+            : Masks.MOST;
+    for (Windowing window : plan.nodes(Windowing.class)) {
+      if (window.isReached() && Math.min(most, worlds) * inputRows(window) > MOST_COPIES) {
+        most = (int) Math.min(most, Math.max(1, MOST_COPIES / (1 + touchedRows(engine, window))));
+      }
+    }
+    return most;
+  }
+
+  private static long inputRows(Windowing window) {
+    return window.nodes(Scan.class).stream()
+        .mapToLong(scan -> scan.table().rowCount())
+        .max()
+        .orElse(0);
+  }
+
+  /** An estimate, for flags that each fall in a partition of their own. */
+  private static long touchedRows(Engine engine, Windowing window) {
+    Dialect dialect = engine.dialect();
+    ExpressionSql sql = new ExpressionSql(dialect, Sql::column);
+    String partition =
+        window.partitionKeys().isEmpty()
+            ? "0"
+            : dialect.hash(Sql.map(window.partitionKeys(), sql::of));
+    double[] sizes =
+        engine.summarise(
+            new Summary(
+                List.of("count(*)", "count(DISTINCT " + partition + ")"),
+                Sql.derived(Lowering.observed(engine, window.input()))));
+    long flags =
+        window.nodes(Scan.class).stream()
+            .filter(Scan::isReached)
+            .mapToLong(scan -> scan.table().flaggedRowCount())
+            .sum();
+    return Math.round(sizes[0] * Math.min(1, flags / Math.max(1, sizes[1])));
+  }
+}
