@@ -105,6 +105,14 @@ public abstract class Engine {
     return work.get();
   }
 
+  /**
+   * Stores a query over drawn values, by the time that its table is asked for. An engine may start
+   * on it at once.
+   */
+  public Supplier<String> storeAhead(String select) {
+    return () -> overDrawnValues(() -> store(select));
+  }
+
   /** The rows of each summary. They share what they read of stored tables. */
   public List<List<double[]>> summarise(List<Summary> summaries) {
     return summaries.stream()

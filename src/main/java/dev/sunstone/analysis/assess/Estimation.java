@@ -9,6 +9,7 @@ import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.eval.rerun.Rerun;
 import dev.sunstone.eval.worlds.Sharing;
 import dev.sunstone.eval.worlds.Worlds;
+import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
@@ -25,6 +26,7 @@ import java.util.function.Supplier;
 /** One estimate of a product: its checks first, and then each port in turn. */
 public final class Estimation {
   private static final double MOSTLY = 0.5;
+  private static final int PORTS_AHEAD = 3;
 
   private final Run run;
   private final Settings settings;
@@ -44,7 +46,7 @@ public final class Estimation {
 
   /** Takes what else is to be done with each port, which may give it a plan to show. */
   public Assessment run(Function<EstimatedPort, Optional<PlanNode>> further) {
-    if (settings.method() != Method.RERUN && run.source().canRunAhead()) {
+    if (runsAhead()) {
       OwnResult.announce(run.source(), run.product().outputs());
     }
     return run(output -> new PortQuery(run, output, null), further);
@@ -70,6 +72,15 @@ public final class Estimation {
               progress.at(
                   output.name(), (done + 1 + (double) repairs / worlds) / (queries.size() + 1));
       within.accept(0);
+      if (runsAhead()
+          && queries.size() > 1
+          && (settings.method() != Method.SPLIT || worlds >= Interval.FEWEST_WORLDS)) {
+        queries
+            .subList(
+                Math.min(queries.size(), done == 0 ? 0 : done + PORTS_AHEAD),
+                Math.min(queries.size(), done + PORTS_AHEAD + 1))
+            .forEach(this::expect);
+      }
       ports.add(
           run.guarded(
               output,
@@ -109,6 +120,21 @@ public final class Estimation {
     Measurement measurement =
         new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method());
     return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
+  }
+
+  private boolean runsAhead() {
+    return settings.method() != Method.RERUN && run.source().canRunAhead();
+  }
+
+  private void expect(Supplier<PortQuery> port) {
+    try {
+      samplers
+          .get()
+          .worlds()
+          .expect(samplers.get().plan().of(port.get().definition()), port.get().wholeRow());
+    } catch (Problem | Unplannable e) {
+      // The fault shows again in the port's turn.
+    }
   }
 
   private Estimator.Samplers newSamplers() {

@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -27,7 +29,6 @@ import org.apache.calcite.util.Util;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
-import org.jspecify.annotations.Nullable;
 
 /** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
 final class DuckDbEngine extends EmbeddedEngine {
@@ -37,7 +38,8 @@ final class DuckDbEngine extends EmbeddedEngine {
   private final Activity activity;
   private final Path folder;
   private final DuckDbSession session;
-  private @Nullable Lookahead lookahead;
+  private final Lookahead lookahead;
+  private final Map<Summary, Supplier<Optional<double[]>>> expected = new HashMap<>();
   private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
@@ -71,6 +73,7 @@ final class DuckDbEngine extends EmbeddedEngine {
       activity.delete(folder);
       throw DuckDbFault.problem(e, activity.limits());
     }
+    lookahead = new Lookahead(session);
     session.run(
         "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; CREATE SCHEMA " + Sql.name(SCRATCH));
   }
@@ -105,7 +108,7 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public void run(String sql) {
-    Optional.ofNullable(lookahead).ifPresent(Lookahead::finish);
+    lookahead.finish();
     session.run(sql);
   }
 
@@ -114,19 +117,36 @@ final class DuckDbEngine extends EmbeddedEngine {
     return session.read(select, reader);
   }
 
+  /** One connection is enough for these, since the planner needs a core too. */
   @Override
   public void expect(Summary summary) {
-    if (lookahead == null) {
-      lookahead = new Lookahead(session.duplicate());
-    }
-    lookahead.start(summary);
+    int width = summary.items().size();
+    expected.computeIfAbsent(
+        summary,
+        absent ->
+            lookahead.start(
+                1,
+                other ->
+                    other.read(
+                        summary.select(DUCKDB, width, "0"),
+                        rows -> all(rows, row -> Summary.read(row, width)).get(0))));
   }
 
   @Override
   public double[] summarise(Summary summary) {
-    return Optional.ofNullable(lookahead)
-        .flatMap(ahead -> ahead.numbers(summary))
+    return expected
+        .getOrDefault(summary, Optional::empty)
+        .get()
         .orElseGet(() -> super.summarise(summary));
+  }
+
+  @Override
+  public Supplier<String> storeAhead(String select) {
+    String table = scratchName(newScratchTable());
+    Supplier<Optional<String>> stored =
+        lookahead.start(
+            Lookahead.LANES, other -> other.overDrawnValues(() -> other.store(table, select)));
+    return () -> stored.get().orElseGet(super.storeAhead(select));
   }
 
   @Override
@@ -155,9 +175,7 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public String store(String select) {
-    String table = scratchName(newScratchTable());
-    session.run("CREATE TABLE " + table + " AS " + select);
-    return table;
+    return session.store(scratchName(newScratchTable()), select);
   }
 
   @Override
@@ -209,7 +227,7 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   private void create(String table, List<ColumnType> types) {
-    run(
+    session.run(
         "CREATE TABLE %s (%s)"
             .formatted(
                 table,
@@ -264,21 +282,15 @@ final class DuckDbEngine extends EmbeddedEngine {
     return DuckDbFunctions.forbidden(this);
   }
 
-  /** A whole-number division by zero then gives NULL. */
   @Override
   public <T> T overDrawnValues(Supplier<T> work) {
-    run("SET error_on_division_by_zero = false; SET preserve_insertion_order = false");
-    try {
-      return work.get();
-    } finally {
-      run("RESET error_on_division_by_zero; RESET preserve_insertion_order");
-    }
+    return session.overDrawnValues(work);
   }
 
   @Override
   public void close() {
     try (session) {
-      Optional.ofNullable(lookahead).ifPresent(Lookahead::close);
+      lookahead.close();
     } finally {
       activity.delete(folder);
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,23 @@ final class DuckDbSession implements AutoCloseable {
       return reader.read(rows);
     } catch (SQLException e) {
       throw DuckDbFault.problem(e, activity.limits());
+    }
+  }
+
+  String store(String table, String select) {
+    run("CREATE TABLE " + table + " AS " + select);
+    return table;
+  }
+
+  /** A whole-number division by zero then gives NULL. */
+  <T> T overDrawnValues(Supplier<T> work) {
+    run(
+        "SET SESSION error_on_division_by_zero = false; SET SESSION preserve_insertion_order ="
+            + " false");
+    try {
+      return work.get();
+    } finally {
+      run("RESET SESSION error_on_division_by_zero; RESET SESSION preserve_insertion_order");
     }
   }
 

@@ -1,71 +1,82 @@
 package dev.sunstone.connector.duckdb;
 
-import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
-
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 
 /**
- * Computes summaries on a second connection, while the first waits for the planner or runs small
- * statements. The two share a catalogue, so the first must {@link #finish} before it changes a view
- * or a setting.
+ * Runs statements ahead of their turn, on connections of its own. One statement seldom keeps every
+ * core busy, and none runs while Calcite plans. All connections share a catalogue, so whoever
+ * changes a view or a setting must {@link #finish} first.
  */
 final class Lookahead implements AutoCloseable {
-  private final DuckDbSession session;
-  private final Map<Summary, Future<double[]>> results = new HashMap<>();
-  private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(Activity.threads("sunstone-lookahead"));
+  static final int LANES = 2;
 
-  Lookahead(DuckDbSession session) {
-    this.session = session;
+  private final DuckDbSession original;
+  private final List<DuckDbSession> sessions = new ArrayList<>();
+  private final BlockingQueue<DuckDbSession> idle = new LinkedBlockingQueue<>();
+  private final List<Future<?>> started = new ArrayList<>();
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(LANES, Activity.threads("sunstone-lookahead"));
+
+  Lookahead(DuckDbSession original) {
+    this.original = original;
   }
 
-  void start(Summary summary) {
-    int width = summary.items().size();
-    results.computeIfAbsent(
-        summary,
-        absent ->
-            thread.submit(
-                () ->
-                    session.read(
-                        summary.select(DUCKDB, width, "0"),
-                        rows -> Engine.all(rows, row -> Summary.read(row, width)).get(0))));
-  }
-
-  /** There are none if the summary was not started, or failed. It is then to be run in its turn. */
-  Optional<double[]> numbers(Summary summary) {
-    try {
-      Future<double[]> result = results.get(summary);
-      return result == null
-          ? Optional.empty()
-          : Optional.of(Uninterruptibles.getUninterruptibly(result));
-    } catch (ExecutionException failed) {
-      return Optional.empty();
+  /**
+   * Starts work once one of so many connections is free. The result is empty if it failed, and it
+   * is then to be done again in its turn.
+   */
+  <T> Supplier<Optional<T>> start(int lanes, Function<DuckDbSession, T> work) {
+    while (sessions.size() < lanes) {
+      sessions.add(original.duplicate());
+      idle.add(Util.last(sessions));
     }
+    Future<T> result =
+        threads.submit(
+            () -> {
+              DuckDbSession session = idle.take();
+              try {
+                return work.apply(session);
+              } finally {
+                idle.add(session);
+              }
+            });
+    started.add(result);
+    return () -> outcome(result);
   }
 
   void finish() {
-    for (Summary summary : results.keySet()) {
-      Optional<double[]> unused = numbers(summary);
-    }
+    started.forEach(Lookahead::outcome);
+    started.clear();
   }
 
   @Override
   public void close() {
-    thread.shutdownNow();
+    threads.shutdownNow();
     do {
-      session.cancel();
-    } while (!Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofMillis(20)));
-    session.close();
+      sessions.forEach(DuckDbSession::cancel);
+    } while (!Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofMillis(20)));
+    sessions.forEach(DuckDbSession::close);
+  }
+
+  private static <T> Optional<T> outcome(Future<T> result) {
+    try {
+      return Optional.of(Uninterruptibles.getUninterruptibly(result));
+    } catch (ExecutionException failed) {
+      return Optional.empty();
+    }
   }
 }

@@ -74,21 +74,21 @@ final class ColumnDraws {
                           table.flag(column),
                           WeightedSampler.seedOf(new InputColumn(table, column), "r.id", seed))));
     }
-    List<String> cells =
-        Sql.map(
-            columns,
-            column ->
-                drawn.contains(column)
-                    ? "CASE WHEN %s THEN %s ELSE %s END AS %3$s"
-                        .formatted(
-                            table.flag(column),
-                            engine
-                                .dialect()
-                                .restored(
-                                    sampler(table, column).value(),
-                                    table.columns().get(column).type()),
-                            Sql.column(column))
-                    : Sql.column(column));
+    List<String> cells = new ArrayList<>(Sql.map(columns, Sql::column));
+    for (int column : drawn) {
+      String value =
+          engine
+              .dialect()
+              .restored(sampler(table, column).value(), table.columns().get(column).type());
+      cells.set(
+          columns.indexOf(column),
+          (drawn.size() == 1
+                  ? value
+                  : "CASE WHEN %s THEN %s ELSE %s END"
+                      .formatted(table.flag(column), value, Sql.column(column)))
+              + " AS "
+              + Sql.column(column));
+    }
     return "SELECT %s, %s << world AS bit FROM %s"
         .formatted(
             Sql.list(Sql.concat(cells, carried)),

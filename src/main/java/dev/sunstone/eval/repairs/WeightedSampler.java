@@ -1,5 +1,7 @@
 package dev.sunstone.eval.repairs;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
@@ -26,6 +28,7 @@ final class WeightedSampler {
   private final String buckets;
   private final CellTerms cell;
   private final boolean skipsOwn;
+  private final boolean hasFresh;
 
   /**
    * SQL for what a cell's draws need to know.
@@ -40,14 +43,14 @@ final class WeightedSampler {
       String kinds,
       String others,
       String ownStart,
-      String ownWeight,
-      String fresh) {}
+      String ownWeight) {}
 
   /** Takes a number that tells it from the other samplers of a SELECT. */
   WeightedSampler(Engine engine, TrueValues values, int number) {
     this.dialect = engine.dialect();
     this.number = number;
     skipsOwn = values.mayHoldOwn();
+    hasFresh = values.hasFresh();
     String line = values.areAlike() ? engine.view(line(values)) : engine.store(line(values));
     buckets =
         engine.store(
@@ -69,7 +72,7 @@ final class WeightedSampler {
 
   /**
    * A FROM clause with each of the rows {@code r} that meet {@code where} in each {@code world}, on
-   * which {@link #value} can be read.
+   * which {@link #value} can be read. With one sampler, every row must draw.
    *
    * @param items what the rows are to carry, with each sampler's {@link #terms}
    */
@@ -80,7 +83,13 @@ final class WeightedSampler {
       List<String> where,
       Batch batch) {
     Dialect dialect = draws.get(0).dialect;
-    String joins = String.join("", Sql.map(draws, sampler -> sampler.cell.join()));
+    // Through an inner join, a filter on the drawn value reaches the line, and shortens it.
+    String join = draws.size() == 1 && !draws.get(0).hasFresh ? " JOIN " : " LEFT JOIN ";
+    String joins =
+        draws.stream()
+            .filter(sampler -> !sampler.cell.join().isEmpty())
+            .map(sampler -> join + sampler.cell.join())
+            .collect(joining());
     String rows =
         "SELECT %s FROM %s AS r%s%s".formatted(Sql.list(items), from, joins, Sql.where(where));
     // Unnesting lets a join above filter the rows before they are drawn for. But DuckDB does not
@@ -95,7 +104,7 @@ final class WeightedSampler {
         .formatted(
             Sql.list(draws, sampler -> sampler.position("world + " + batch.skipped())),
             byWorld,
-            String.join("", Sql.map(draws, WeightedSampler::lookup)));
+            String.join("", Sql.map(draws, sampler -> join + sampler.lookup())));
   }
 
   /**
@@ -132,7 +141,7 @@ final class WeightedSampler {
   private String lookup() {
     // With AND between its two ends, the range makes DuckDB expect many matches, and misplan the
     // joins above.
-    return " LEFT JOIN %s AS %s ON %2$s.bucket = %s AND (%2$s.start <= %s) = (%4$s < %2$s.stop)%s"
+    return "%s AS %s ON %2$s.bucket = %s AND (%2$s.start <= %s) = (%4$s < %2$s.stop)%s"
         .formatted(
             buckets,
             named("v"),
@@ -145,7 +154,9 @@ final class WeightedSampler {
 
   /** The value that was drawn, in its comparable form. */
   String value() {
-    return "coalesce(%s, %s.v)".formatted(cell.fresh(), named("v"));
+    return hasFresh
+        ? "coalesce(%s, %s.v)".formatted(named("fresh"), named("v"))
+        : named("v") + ".v";
   }
 
   private String line(TrueValues values) {
@@ -171,7 +182,7 @@ final class WeightedSampler {
                 "SELECT " + Sql.list(names) + " FROM " + line + " LIMIT 1",
                 row -> List.of(row.getString(1), row.getString(2), row.getString(3)))
             : Sql.map(names, name -> "(SELECT " + name + " FROM " + line + " LIMIT 1)");
-    return new CellTerms("", "0", terms.get(0), terms.get(1), terms.get(2), "NULL", "NULL", "NULL");
+    return new CellTerms("", "0", terms.get(0), terms.get(1), terms.get(2), "NULL", "NULL");
   }
 
   private CellTerms ownTerms(Engine engine, TrueValues values, String line) {
@@ -189,14 +200,13 @@ final class WeightedSampler {
                     line,
                     values.mayHoldOwn() ? dialect.agree("own.v", "c.x") : "FALSE"));
     return new CellTerms(
-        " LEFT JOIN %s AS %s ON %2$s.id = r.id".formatted(perCell, named("t")),
+        "%s AS %s ON %2$s.id = r.id".formatted(perCell, named("t")),
         named("distribution"),
         named("span"),
         named("kinds"),
         named("others"),
         named("own_start"),
-        named("own_weight"),
-        skipsOwn ? named("fresh") : "NULL");
+        named("own_weight"));
   }
 
   /** Several columns are drawn in one SELECT, so each has names of its own. */

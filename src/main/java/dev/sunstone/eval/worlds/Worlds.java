@@ -1,6 +1,7 @@
 package dev.sunstone.eval.worlds;
 
-import com.google.common.base.Suppliers;
+import static java.util.Objects.requireNonNull;
+
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -9,6 +10,7 @@ import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.source.Source;
@@ -38,6 +40,8 @@ public final class Worlds {
   private final Sharing sharing;
   private final Map<Batch, BatchRun> kept = new HashMap<>();
   private final Map<TrackedRel, List<Counts>> counted = new HashMap<>();
+  private final Map<TrackedRel, Integer> bits = new HashMap<>();
+  private final Map<TrackedRel, Supplier<String>> ahead = new HashMap<>();
   private @Nullable Statements latest;
 
   public Worlds(Source source, WorldSource worlds, int count, Sharing sharing) {
@@ -50,12 +54,31 @@ public final class Worlds {
 
   /** The rows of the port that was last asked for stay, for further questions about it. */
   public Sampler of(Port port) {
-    if (latest == null || !latest.node.equals(port)) {
+    if (latest == null || !latest.node.equals(port.input())) {
       Optional.ofNullable(latest).ifPresent(Statements::release);
       latest =
-          new Statements(port, false, rows -> port.shape().casts(engine.dialect(), rows.values()));
+          new Statements(
+              port.input(), false, rows -> port.shape().casts(engine.dialect(), rows.values()));
     }
     return latest;
+  }
+
+  /** Lets the engine start on a port whose turn is near, if one statement has all its repairs. */
+  public void expect(TrackedRel node, Shape shape) {
+    Batch batch = new Batch(0, count);
+    if (node.isReached()
+        && node.nodes(Opaque.class).isEmpty()
+        && bits(node) >= count
+        && kept(batch).isPresent()) {
+      ahead.put(
+          node,
+          engine.storeAhead(
+              select(
+                  kept(batch).get(),
+                  node,
+                  false,
+                  rows -> shape.casts(engine.dialect(), rows.values()))));
+    }
   }
 
   /**
@@ -104,19 +127,38 @@ public final class Worlds {
     return counts;
   }
 
+  private int bits(TrackedRel node) {
+    return bits.computeIfAbsent(node, absent -> BatchSize.of(engine, node, count));
+  }
+
+  private Optional<BatchRun> kept(Batch batch) {
+    if (kept.size() < MOST_BATCHES_KEPT) {
+      kept.computeIfAbsent(batch, absent -> new BatchRun(source, worlds, batch, sharing));
+    }
+    return Optional.ofNullable(kept.get(batch));
+  }
+
+  private String select(
+      BatchRun run, TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
+    Lowering lowering = new Lowering(engine, run, node, false);
+    Block rows = lowering.lower(node, identified);
+    return lowering
+        .query()
+        .finish(rows.select(columns.apply(rows)).and(lowering.query().mask(rows), "m"));
+  }
+
   /** One statement for each batch of a node's worlds. */
   private final class Statements implements Sampler {
     private final TrackedRel node;
     private final boolean identified;
     private final Function<Block, List<String>> columns;
-    private final Supplier<Integer> bits;
+
     private @Nullable String allRepairs;
 
     Statements(TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
       this.node = node;
       this.identified = identified;
       this.columns = columns;
-      this.bits = Suppliers.memoize(() -> BatchSize.of(engine, node, count));
     }
 
     @Override
@@ -126,26 +168,21 @@ public final class Worlds {
 
     @Override
     public int bits() {
-      return bits.get();
+      return Worlds.this.bits(node);
     }
 
     @Override
     public void read(Batch batch, Consumer<String> reader) {
       boolean isKept = equals(latest) && batch.equals(new Batch(0, count));
+      if (isKept && allRepairs == null && ahead.containsKey(node)) {
+        allRepairs = requireNonNull(ahead.remove(node)).get();
+      }
       if (isKept && allRepairs != null) {
         reader.accept(allRepairs);
         return;
       }
-      if (kept.size() < MOST_BATCHES_KEPT) {
-        kept.computeIfAbsent(batch, absent -> new BatchRun(source, worlds, batch, sharing));
-      }
       try (BatchRun passing = new BatchRun(source, worlds, batch, Sharing.NONE)) {
-        Lowering lowering = new Lowering(engine, kept.getOrDefault(batch, passing), node, false);
-        Block rows = lowering.lower(node, identified);
-        String select =
-            lowering
-                .query()
-                .finish(rows.select(columns.apply(rows)).and(lowering.query().mask(rows), "m"));
+        String select = select(kept(batch).orElse(passing), node, identified, columns);
         String table = engine.overDrawnValues(() -> engine.store(select));
         if (isKept) {
           allRepairs = table;
