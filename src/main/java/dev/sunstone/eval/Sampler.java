@@ -5,6 +5,7 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
@@ -18,9 +19,15 @@ public interface Sampler {
 
   /**
    * Gives {@code reader} a batch's rows, as a relation with the port's columns by position and a
-   * mask. It lasts for that call.
+   * mask. It lasts for that call. Where checks are repaired apart, it may lack the rows that every
+   * world has.
    */
   void read(Batch batch, Consumer<String> reader);
+
+  /** The same for several batches in turn, which lets an engine start on the next. */
+  default void read(List<Batch> batches, BiConsumer<Batch, String> reader) {
+    batches.forEach(batch -> read(batch, rows -> reader.accept(batch, rows)));
+  }
 
   /** The batches that have every repair, whole. */
   default List<Batch> batches() {

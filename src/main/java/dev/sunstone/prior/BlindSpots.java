@@ -34,8 +34,12 @@ record BlindSpots(LabelledTable table, TableSample sample, int column, Warnings 
   private boolean losesWholeGroups(int other, int[] evenFlagged, int[] donors) {
     int[] values = sample.ranks(other);
     int[] flagged = new int[sample.values(other) + 1];
+    int most = 0;
     for (int row : evenFlagged) {
-      flagged[values[row]]++;
+      most = Math.max(most, values[row] == 0 ? 0 : ++flagged[values[row]]);
+    }
+    if (most < FEWEST_CELLS) {
+      return false;
     }
     for (int row : donors) {
       flagged[values[row]] = 0;

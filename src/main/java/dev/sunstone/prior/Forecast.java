@@ -43,34 +43,47 @@ final class Forecast {
   }
 
   /**
-   * The sum of {@link #losses} in each group, which takes much less time. Takes the groups' sizes.
+   * How many donors each group has, and by how much the sum of their {@link #losses} is below that
+   * of some earlier ones. It takes much less time than the losses themselves.
    */
-  double[] totals(Groups groups, int[] sizes) {
-    double[] totals = new double[groups.count()];
+  record Totals(int[] sizes, double[] savings) {}
+
+  Totals totals(Groups groups, double[] earlier) {
+    double[] savings = new double[groups.count()];
     if ((long) groups.count() * width > (long) (THRESHOLDS + 1) * classes.length) {
       double[] losses = losses(groups);
       for (int i = 0; i < donors.length; i++) {
-        totals[groups.of(donors[i])] += losses[i];
+        savings[groups.of(donors[i])] += earlier[i] - losses[i];
       }
-      return totals;
+      return new Totals(groups.sizes(donors), savings);
     }
+    int[] sizes = new int[groups.count()];
     int[] counts = new int[groups.count() * width];
-    for (int row : donors) {
-      counts[groups.of(row) * width + classes[row]]++;
+    for (int i = 0; i < donors.length; i++) {
+      int group = groups.of(donors[i]);
+      sizes[group]++;
+      savings[group] += earlier[i];
+      counts[group * width + classes[donors[i]]]++;
     }
-    for (int group = 0; group < totals.length; group++) {
+    for (int group = 0; group < sizes.length; group++) {
       long size = sizes[group];
       if (size > 1) {
-        long sum = 0;
-        long below = 0;
-        for (int i = group * width; i < (group + 1) * width; i++) {
-          below = isOrdered ? below + counts[i] : counts[i];
-          sum += below * (size - below);
-        }
-        totals[group] = (double) size * sum / ((size - 1) * (size - 1));
+        savings[group] -=
+            (double) size * disagreeing(counts, group * width, size) / ((size - 1) * (size - 1));
       }
     }
-    return totals;
+    return new Totals(sizes, savings);
+  }
+
+  /** The pairs of a group's rows that each class, or each threshold, sets apart. */
+  private long disagreeing(int[] counts, int first, long size) {
+    long pairs = 0;
+    long below = 0;
+    for (int i = first; i < first + width; i++) {
+      below = isOrdered ? below + counts[i] : counts[i];
+      pairs += below * (size - below);
+    }
+    return pairs;
   }
 
   /** With n rows in the group, c in each class and o in the row's own: sum(c^2) - 2 n o + n^2. */

@@ -30,11 +30,16 @@ final class Groups {
    * empty.
    */
   Groups divided(int[] codes) {
+    return divided(codes, Ints.max(codes));
+  }
+
+  /** The same, given a number that no code is above. */
+  Groups divided(int[] codes, int most) {
     if (count == 1) {
-      return new Groups(codes, Ints.max(codes) + 1);
+      return new Groups(codes, most + 1);
     }
     // A counting sort brings each code's rows together, which spares hashing the pairs.
-    int[] next = new int[Ints.max(codes) + 2];
+    int[] next = new int[most + 2];
     for (int code : codes) {
       next[code + 1]++;
     }

@@ -121,10 +121,14 @@ final class PredictorSearch {
   }
 
   private Trial attempt(Candidate candidate) {
-    Groups finer = groups.divided(sample.codes(candidate.column(), candidate.kind()));
-    int[] sizes = finer.sizes(donors);
+    Groups finer =
+        groups.divided(
+            sample.codes(candidate.column(), candidate.kind()),
+            sample.mostCode(candidate.column(), candidate.kind()));
+    Forecast.Totals totals = forecast.totals(finer, losses);
+    int[] sizes = totals.sizes();
     int[] flags = finer.sizes(flagged);
-    double best = bestGain(finer, sizes, flags);
+    double best = bestGain(totals, flags);
     // Nearly every candidate ends here, which is what makes a wide table affordable.
     if (best < WORTHWHILE * wholeLoss / 2) {
       return new Trial(candidate, 1, best, false);
@@ -159,16 +163,17 @@ final class PredictorSearch {
    * The gain under the best of the group sizes, from sums over groups, and so with no standard
    * error.
    */
-  private double bestGain(Groups finer, int[] sizes, int[] flags) {
-    double[] before = new double[finer.count()];
-    for (int i = 0; i < donors.length; i++) {
-      before[finer.of(donors[i])] += losses[i];
-    }
-    double[] after = forecast.totals(finer, sizes);
+  private double bestGain(Forecast.Totals totals, int[] flags) {
+    int[] sizes = totals.sizes();
     double[] sums = new double[GROUP_SIZES.length];
     for (int group = 0; group < sizes.length; group++) {
-      for (int i = 0; i < sums.length && sizes[group] > GROUP_SIZES[i]; i++) {
-        sums[i] += ((double) flags[group] / sizes[group] + even) * (before[group] - after[group]);
+      if (sizes[group] > GROUP_SIZES[0]) {
+        double gain =
+            (flags[group] == 0 ? even : (double) flags[group] / sizes[group] + even)
+                * totals.savings()[group];
+        for (int i = 0; i < sums.length && sizes[group] > GROUP_SIZES[i]; i++) {
+          sums[i] += gain;
+        }
       }
     }
     return Doubles.max(sums) / (flagged.length + even * donors.length);

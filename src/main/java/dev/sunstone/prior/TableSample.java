@@ -133,16 +133,22 @@ final class TableSample {
     };
   }
 
+  /** A number that none of the {@link #codes} is above. */
+  int mostCode(int column, Predictor.Kind kind) {
+    return kind == Predictor.Kind.VALUE ? values(column) : RANGES;
+  }
+
   /** The column cut into parts of about equal size, numbered from 1 in order. */
   int[] parts(int column, int count) {
     int[] cuts = cuts(column, count);
-    return Arrays.stream(ranks(column))
-        .map(
-            rank -> {
-              int found = Arrays.binarySearch(cuts, rank);
-              return rank == 0 ? 0 : 1 + (found < 0 ? -found - 1 : found);
-            })
-        .toArray();
+    int[] partOfRank = new int[values(column) + 1];
+    for (int rank = 1; rank < partOfRank.length; rank++) {
+      int found = Arrays.binarySearch(cuts, rank);
+      partOfRank[rank] = 1 + (found < 0 ? -found - 1 : found);
+    }
+    int[] parts = ranks(column).clone();
+    Arrays.setAll(parts, row -> partOfRank[parts[row]]);
+    return parts;
   }
 
   Predictor predictor(int column, Predictor.Kind kind) {
@@ -167,8 +173,8 @@ final class TableSample {
   }
 
   private int[] cuts(int column, int parts) {
-    int[] sorted =
-        even.stream().map(row -> ranks(column)[row]).filter(rank -> rank > 0).sorted().toArray();
+    int[] all = ranks(column);
+    int[] sorted = even.stream().map(row -> all[row]).filter(rank -> rank > 0).sorted().toArray();
     return sorted.length == 0
         ? sorted
         : IntStream.range(1, parts)
@@ -226,20 +232,21 @@ final class TableSample {
   }
 
   private static int[] ranked(List<double[]> sample, int position) {
-    double[] sorted =
-        sample.stream()
-            .mapToDouble(row -> row[position])
-            .filter(n -> !Double.isNaN(n))
-            .sorted()
-            .toArray();
-    double[] distinct =
-        IntStream.range(0, sorted.length)
-            .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
-            .mapToDouble(i -> sorted[i])
-            .toArray();
-    return sample.stream()
-        .mapToInt(row -> Math.max(0, 1 + Arrays.binarySearch(distinct, row[position])))
-        .toArray();
+    double[] cells = new double[sample.size()];
+    Arrays.setAll(cells, row -> sample.get(row)[position]);
+    double[] sorted = cells.clone();
+    Arrays.sort(sorted);
+    int distinct = 0;
+    for (double cell : sorted) {
+      if (!Double.isNaN(cell) && (distinct == 0 || cell != sorted[distinct - 1])) {
+        sorted[distinct++] = cell;
+      }
+    }
+    int[] ranks = new int[cells.length];
+    for (int row = 0; row < cells.length; row++) {
+      ranks[row] = Math.max(0, 1 + Arrays.binarySearch(sorted, 0, distinct, cells[row]));
+    }
+    return ranks;
   }
 
   private String rank(int column) {

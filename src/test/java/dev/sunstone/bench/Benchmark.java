@@ -3,13 +3,14 @@ package dev.sunstone.bench;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
+import dev.sunstone.syntax.Sql;
 import dev.sunstone.tpch.Fault;
 import dev.sunstone.tpch.Tpch;
+import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,31 +18,36 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Runs one benchmark, and prints its table as Markdown. {@code bin/benchmark} starts it. */
 public final class Benchmark {
   static final Path FOLDER = Path.of(System.getProperty("benchmark.folder", "target/benchmark"));
 
-  private static final int WORLDS = 16;
+  static final List<Integer> ALL_QUERIES = Util.range(1, Tpch.QUERIES + 1);
 
   private Benchmark() {}
 
   public static void main(String[] arguments) throws Exception {
     List<String> rest = Stream.of(arguments).skip(1).toList();
     switch (arguments.length == 0 ? "" : arguments[0]) {
-      case "worlds" -> WorldsBenchmark.run(queries(rest));
-      case "postgres" -> InPlaceBenchmark.run(Server.POSTGRES, 0.1, queries(rest));
-      case "spark" -> InPlaceBenchmark.run(Server.SPARK, 1, queries(rest));
+      case "product" -> ProductBenchmark.inFile();
+      case "postgres" -> ProductBenchmark.inServer(Server.POSTGRES, 0.1, 3);
+      case "spark" ->
+          ProductBenchmark.inServer(
+              Server.SPARK, rest.isEmpty() ? 1 : Double.parseDouble(rest.get(0)), 1);
+      case "queries" -> QueryBenchmark.run(queries(rest));
+      case "shapes" -> ShapeBenchmark.run();
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));
-      case "blame" -> BlameBenchmark.run();
+
       case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
@@ -51,9 +57,7 @@ public final class Benchmark {
   }
 
   private static List<Integer> queries(List<String> arguments) {
-    return arguments.isEmpty()
-        ? IntStream.rangeClosed(1, Tpch.QUERIES).boxed().toList()
-        : arguments.stream().map(Integer::valueOf).toList();
+    return arguments.isEmpty() ? ALL_QUERIES : arguments.stream().map(Integer::valueOf).toList();
   }
 
   static <T> double mean(List<T> timings, ToDoubleFunction<T> figure) {
@@ -70,19 +74,14 @@ public final class Benchmark {
     return DriverManager.getConnection(tpch.url(), settings);
   }
 
-  /**
-   * The whole command: reading the product, opening the source, planning, checks, draws and
-   * counting.
-   */
-  static JsonNode assess(Tpch tpch, String source, int query, String method, String prior) {
-    Path product =
-        new Folder(FOLDER)
-            .write(
-                "product.yaml",
-                tpch.product(source, Tpch.tables(query), Map.of("q" + query, Tpch.query(query))));
-    return succeeded(
-            Cli.json("assess", product, "--method", method, "--prior", prior, "--worlds", WORLDS))
-        .port();
+  /** All the queries as the ports of one product. */
+  static Path wholeProduct(Tpch tpch, String source) {
+    Map<String, String> ports = new LinkedHashMap<>();
+    ALL_QUERIES.forEach(number -> ports.put("q" + number, Tpch.query(number)));
+    return new Folder(FOLDER)
+        .write(
+            "product.yaml",
+            tpch.product(source, Sql.map(TpchTable.getTables(), TpchTable::getTableName), ports));
   }
 
   /** A refusal is quick, and must not pass for a good time. */

@@ -9,7 +9,6 @@ import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.eval.rerun.Rerun;
 import dev.sunstone.eval.worlds.Sharing;
 import dev.sunstone.eval.worlds.Worlds;
-import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
@@ -132,7 +131,7 @@ public final class Estimation {
           .get()
           .worlds()
           .expect(samplers.get().plan().of(port.get().definition()), port.get().wholeRow());
-    } catch (Problem | Unplannable e) {
+    } catch (Problem unprepared) {
       // The fault shows again in the port's turn.
     }
   }

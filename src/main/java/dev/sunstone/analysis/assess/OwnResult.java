@@ -66,7 +66,10 @@ record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
             all,
             i ->
                 columns.get(i).type().isNumeric()
-                    ? "sum(" + Comparison.magnitude(engine.dialect(), Sql.column(i)) + ")"
+                    ? "sum("
+                        + Comparison.magnitude(
+                            engine.dialect(), Sql.column(i), columns.get(i).type())
+                        + ")"
                     : "0");
     return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
   }

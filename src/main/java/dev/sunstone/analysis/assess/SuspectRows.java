@@ -135,18 +135,17 @@ public final class SuspectRows {
             });
       }
       boolean isTold = isOfOneCheck || (namesChecks && causes.size() > 1);
-      for (Batch part : batch.forEachOf(isTold ? causes : List.of(), sampler.bits())) {
-        String cause =
-            isOfOneCheck
-                ? WHOLE
-                : causes.indexOf(part.apart().get(0))
-                    + " + "
-                    + dialect.wholeDivision("(world - 1)", Integer.toString(part.count()));
-        sampler.read(
-            part,
-            rows ->
-                parts.add(fetch(Differences.select(dialect, strict, part.masks(), rows, cause))));
-      }
+      sampler.read(
+          batch.forEachOf(isTold ? causes : List.of(), sampler.bits()),
+          (part, rows) -> {
+            String cause =
+                isOfOneCheck
+                    ? WHOLE
+                    : causes.indexOf(part.apart().get(0))
+                        + " + "
+                        + dialect.wholeDivision("(world - 1)", Integer.toString(part.count()));
+            parts.add(fetch(Differences.select(dialect, strict, part.masks(), rows, cause)));
+          });
     }
     return parts;
   }

@@ -99,10 +99,8 @@ public final class Blame {
         batch,
         rows ->
             counts.addAll(
-                new Comparison(port.run().engine(), port.shape(), batch.masks())
-                    .of(rows)
-                    .tally()
-                    .worlds()));
+                Comparison.counting(port.run().engine(), port.shape(), batch.masks())
+                    .counts(rows)));
     return counts;
   }
 
@@ -129,20 +127,18 @@ public final class Blame {
         whole -> {
           try (Remainder remainder =
               new Remainder(port.run().engine(), port.shape(), whole, today)) {
-            for (Batch part : batch.forEachOf(causes, sampler.bits())) {
-              sampler.read(
-                  part,
-                  rows -> {
-                    List<Counts> counts = remainder.after(part.masks(), rows);
-                    part.apart()
-                        .forEach(
-                            check ->
-                                left.accept(
-                                    check,
-                                    counts.subList(
-                                        part.offset(check), part.offset(check) + part.count())));
-                  });
-            }
+            sampler.read(
+                batch.forEachOf(causes, sampler.bits()),
+                (part, rows) -> {
+                  List<Counts> counts = remainder.after(part.masks(), rows);
+                  part.apart()
+                      .forEach(
+                          check ->
+                              left.accept(
+                                  check,
+                                  counts.subList(
+                                      part.offset(check), part.offset(check) + part.count())));
+                });
           }
         });
   }

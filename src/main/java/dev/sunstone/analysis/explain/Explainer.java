@@ -23,6 +23,7 @@ import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -76,12 +77,29 @@ public final class Explainer {
             && Estimator.opaqueRoot(port.plan())
                 .filter(root -> root.sql().reason().equals(measured.reason()))
                 .isEmpty();
+    if (!isSplit && !seesNothing) {
+      port.samplers().worlds().announce(toCount(port.plan()));
+    }
     return new Explainer(
             node ->
                 seesNothing
                     ? Found.none("`rerun` runs the port's SQL whole, and sees nothing inside it")
                     : evaluate(node, countsAt))
         .describe(port.plan(), measured.counts());
+  }
+
+  /** The nodes whose counts do not follow from others', in the order in which they are needed. */
+  private static List<TrackedRel> toCount(Port port) {
+    List<TrackedRel> nodes = new ArrayList<>();
+    Explainer dry =
+        new Explainer(
+            node -> {
+              nodes.add(node);
+              return Found.none("it is only listed");
+            });
+    dry.known.put(port, Found.none("it is known"));
+    dry.describe(port);
+    return nodes;
   }
 
   private static Found evaluate(TrackedRel node, Function<TrackedRel, List<Counts>> countsAt) {

@@ -9,6 +9,7 @@ import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Functions;
+import dev.sunstone.connector.Limits;
 import dev.sunstone.connector.Summary;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
@@ -52,9 +53,9 @@ final class DuckDbEngine extends EmbeddedEngine {
     settings.setProperty("autoload_known_extensions", "false");
     // One statement's internal error must not fail the other ports.
     settings.setProperty("disable_database_invalidation", "true");
-    // It groups a whole table by its key below a join, where a few of its rows would have been
-    // looked up.
-    settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown");
+    // The first groups a whole table by its key below a join, where a few of its rows would have
+    // been looked up. The time of the second grows with the square of a select list.
+    settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown,projection_placement");
     activity
         .limits()
         .memory()
@@ -142,6 +143,9 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public Supplier<String> storeAhead(String select) {
+    if (!activity.limits().equals(Limits.NONE)) {
+      return super.storeAhead(select);
+    }
     String table = scratchName(newScratchTable());
     Supplier<Optional<String>> stored =
         lookahead.start(

@@ -1,5 +1,6 @@
 package dev.sunstone.eval.compare;
 
+import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
@@ -9,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /** Compares the observed rows with those of each reference, as bags, one key value at a time. */
@@ -21,6 +21,7 @@ public final class Comparison {
   private final Shape shape;
   private final Masks masks;
   private final Pairing pairing;
+  private final List<Integer> itemised;
   private final List<Integer> measured;
 
   /** A tally, and a summary of the observed rows to hold against the database's own. */
@@ -31,12 +32,23 @@ public final class Comparison {
   }
 
   public Comparison(Engine engine, Shape shape, Masks masks) {
+    this(engine, shape, masks, shape.values());
+  }
+
+  /** Takes the columns whose errors are to be summed. */
+  private Comparison(Engine engine, Shape shape, Masks masks, List<Integer> itemised) {
+    this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
     this.shape = shape;
     this.masks = masks;
     this.pairing = new Pairing(dialect, shape);
-    this.measured = shape.values().stream().filter(shape::isMeasured).toList();
+    this.measured = itemised.stream().filter(shape::isMeasured).toList();
+  }
+
+  /** One that finds the counts alone, and no column's errors. */
+  public static Comparison counting(Engine engine, Shape shape, Masks masks) {
+    return new Comparison(engine, shape, masks, List.of());
   }
 
   /** Compares two relations whose columns are in the shape's order. */
@@ -60,14 +72,29 @@ public final class Comparison {
     Fingerprint observed = sums.addShared(found.get(0).get(0));
     boolean doubtful = sums.add(found.get(1), unshared) && !shape.tolerances().isEmpty();
     long rows = observed.rows();
-    List<Counts> worlds =
-        Stream.of(sums.worlds)
-            .map(
-                w ->
-                    new Counts(
-                        rows - w.different() - w.extra(), w.different(), w.missed(), w.extra()))
-            .toList();
-    return new Outcome(new Tally(rows, worlds, List.of(sums.cells), doubtful), observed);
+    return new Outcome(
+        new Tally(rows, withSimilar(rows, List.of(sums.worlds)), List.of(sums.cells), doubtful),
+        observed);
+  }
+
+  /** The counts alone, of the same kind of relation. */
+  public List<Counts> counts(String masked) {
+    Unshared unshared = Unshared.of(dialect, masks, masked, shape.columns().size());
+    List<List<double[]>> found =
+        engine.summarise(
+            List.of(
+                new Summary(List.of("count(*)"), masked + OBSERVED),
+                pairs(pairing.byKey(unshared))));
+    Sums sums = new Sums(masks.references());
+    sums.add(found.get(1), unshared);
+    return withSimilar((long) found.get(0).get(0)[0], List.of(sums.worlds));
+  }
+
+  private static List<Counts> withSimilar(long rows, List<Counts> worlds) {
+    return worlds.stream()
+        .map(
+            w -> new Counts(rows - w.different() - w.extra(), w.different(), w.missed(), w.extra()))
+        .toList();
   }
 
   /** The different, missed and extra rows in each of so many worlds. */
@@ -78,15 +105,19 @@ public final class Comparison {
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
-  public static String magnitude(Dialect dialect, String cell) {
+  public static String magnitude(Dialect dialect, String cell, ColumnType type) {
     String value = dialect.real(cell);
-    return "CASE WHEN " + dialect.isFinite(value) + " THEN abs(" + value + ") ELSE 0 END";
+    return dialect.mayBeNan(type)
+        ? "CASE WHEN " + dialect.isFinite(value) + " THEN abs(" + value + ") ELSE 0 END"
+        : "coalesce(abs(" + value + "), 0)";
   }
 
   /** The cell as a number, in which NULL and NaN count as zero. */
-  private String number(String cell) {
+  private String number(String cell, ColumnType type) {
     String value = dialect.real(cell);
-    return "CASE WHEN NOT " + dialect.isNan(value) + " THEN " + value + " ELSE 0 END";
+    return dialect.mayBeNan(type)
+        ? "CASE WHEN NOT " + dialect.isNan(value) + " THEN " + value + " ELSE 0 END"
+        : "coalesce(" + value + ", 0)";
   }
 
   /** Of the observed rows: each measured column's size in the references, then the fingerprint. */
@@ -99,7 +130,7 @@ public final class Comparison {
             measured,
             i ->
                 "sum("
-                    + magnitude(dialect, Sql.column(i))
+                    + magnitude(dialect, Sql.column(i), shape.columns().get(i).type())
                     + " * "
                     + dialect.bitCount("m >> 1")
                     + ")");
@@ -116,13 +147,14 @@ public final class Comparison {
                 "sum(matched) FILTER (WHERE NOT " + pairing.same(shape.values()) + ")",
                 "sum(r - matched)",
                 "sum(o - matched)"));
-    for (int i : shape.values()) {
+    for (int i : itemised) {
+      ColumnType type = shape.columns().get(i).type();
       String same = pairing.same(List.of(i));
       String observed = pairing.observed(i);
       String reference = pairing.reference(i);
       items.add(sumWhere("matched", "NOT " + same));
       items.add(
-          shape.columns().get(i).type().isFloat() && shape.tolerance(i).absolute() == 0
+          type.isFloat() && shape.tolerance(i).absolute() == 0
               ? sumWhere(
                   "matched", "NOT %s AND abs(%s - %s) < 1e-6".formatted(same, observed, reference))
               : "0");
@@ -133,10 +165,11 @@ public final class Comparison {
       items.add(
           shape.isMeasured(i)
               ? sumWhere(
-                  "abs(%s - %s)".formatted(number(observed), number(reference)),
+                  "abs(%s - %s)".formatted(number(observed, type), number(reference, type)),
                   "matched > 0 AND " + unequal)
               : "0");
-      items.add(shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference) + ")" : "0");
+      items.add(
+          shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference, type) + ")" : "0");
     }
     String matched =
         "SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM %s"
@@ -183,7 +216,7 @@ public final class Comparison {
         int world = (int) row[0] - 1;
         worlds[world] = worlds[world].plus(new Counts(0, row[2], row[3], row[4]));
         int at = 5;
-        for (int column : shape.values()) {
+        for (int column : itemised) {
           cells[column] =
               cells[column].plus(new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3]));
           at += 4;

@@ -59,7 +59,7 @@ public final class Remainder implements AutoCloseable {
         "SELECT world + %d AS world, observed, %s FROM %s UNION ALL %s"
             .formatted(worlds, Sql.list(columns), before, left(before, partial));
     List<Counts> touched =
-        new Comparison(engine, shape, masks).ofUnshared(Unshared.listed(both), 2 * worlds);
+        Comparison.counting(engine, shape, masks).ofUnshared(Unshared.listed(both), 2 * worlds);
     List.of(before, partial).forEach(engine::drop);
     return Util.range(worlds).stream()
         .map(i -> replaced(today.get(i % today.size()), touched.get(worlds + i), touched.get(i)))

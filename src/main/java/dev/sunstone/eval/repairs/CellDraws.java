@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.calcite.util.Util;
 
 /**
@@ -151,9 +152,11 @@ final class CellDraws {
 
   /** DuckDB's planning takes the square of the number of joins in a statement. */
   private String stored(List<String> selects) {
-    List<String> parts =
-        Sql.map(Lists.partition(selects, BRANCHES), some -> engine.store(Sql.unionAll(some)));
-    return engine.view(Sql.unionAll(Sql.map(parts, part -> "SELECT * FROM " + part)));
+    List<Supplier<String>> parts =
+        Lists.partition(selects, BRANCHES).stream()
+            .map(some -> engine.storeAhead(Sql.unionAll(some)))
+            .toList();
+    return engine.view(Sql.unionAll(Sql.map(parts, part -> "SELECT * FROM " + part.get())));
   }
 
   private static String drawn(int column) {

@@ -41,21 +41,34 @@ record PartlyRepairedTable(
         + ")";
   }
 
+  /** Only the checks' own cells are drawn, and the rest of each row is joined to them. */
   @Override
   public Optional<String> copies(List<String> wanted) {
+    List<Integer> drawn = columns.stream().filter(this::isDrawn).toList();
+    if (drawn.isEmpty()) {
+      return Optional.empty();
+    }
+    String rows = table.flaggedRows(columns);
+    List<String> items = new ArrayList<>();
+    for (int column : columns) {
+      items.add(
+          (isDrawn(column) ? "CASE WHEN d.%2$s THEN d.%1$s ELSE r.%1$s END AS %1$s" : "r.%s")
+              .formatted(Sql.column(column), table.flag(column)));
+    }
+    drawn.forEach(column -> items.add("d." + table.flag(column)));
     List<String> parts =
         checks.stream()
             .filter(check -> !check.flagsRows())
-            .map(check -> repairsOf(check, wanted))
+            .map(check -> cellsOf(check, drawn, rows, wanted))
             .toList();
-    return parts.isEmpty() ? Optional.empty() : Optional.of(Sql.unionAll(parts));
+    return Optional.of(
+        "SELECT %s, d.id, d.bit FROM (%s) AS d JOIN %s AS r ON r.id = d.id"
+            .formatted(Sql.list(items), Sql.unionAll(parts), rows));
   }
 
   @Override
   public String mayChange(int column) {
-    return checks.stream().anyMatch(check -> check.columns().contains(column))
-        ? table.flag(column)
-        : "FALSE";
+    return isDrawn(column) ? table.flag(column) : "FALSE";
   }
 
   @Override
@@ -80,20 +93,29 @@ record PartlyRepairedTable(
                 .orElse("");
   }
 
-  /** Only the check's own cells are drawn, and the rest of the row is joined to them. */
-  private String repairsOf(TableCheck check, List<String> wanted) {
-    String rows = table.flaggedRows(columns);
-    List<Integer> own = columns.stream().filter(check.columns()::contains).toList();
+  private boolean isDrawn(int column) {
+    return checks.stream().anyMatch(check -> check.columns().contains(column));
+  }
+
+  /** One check's draws, in its worlds. A flag says whether the cell beside it is one of them. */
+  private String cellsOf(TableCheck check, List<Integer> drawn, String rows, List<String> wanted) {
+    List<Integer> own = drawn.stream().filter(check.columns()::contains).toList();
     List<String> items =
-        new ArrayList<>(Sql.map(columns, c -> (own.contains(c) ? "d." : "r.") + Sql.column(c)));
-    columns.stream()
-        .filter(c -> !mayChange(c).equals("FALSE"))
-        .forEach(c -> items.add(own.contains(c) + " AS " + table.flag(c)));
-    return "SELECT %s, d.id, d.bit << %d AS bit FROM (%s) AS d JOIN %s AS r ON r.id = d.id"
+        Sql.map(
+            drawn,
+            c ->
+                "%s AS %s, %s AS %s"
+                    .formatted(
+                        own.contains(c)
+                            ? Sql.column(c)
+                            : draws.engine().dialect().nullLike(Sql.column(c), rows),
+                        Sql.column(c),
+                        own.contains(c),
+                        table.flag(c)));
+    return "SELECT %s, id, bit << %d AS bit FROM %s"
         .formatted(
             Sql.list(items),
             batch.offset(check),
-            draws.repairs(table, own, batch, Sql.concat(wanted, check.failed())),
-            rows);
+            Sql.derived(draws.repairs(table, own, batch, Sql.concat(wanted, check.failed()))));
   }
 }

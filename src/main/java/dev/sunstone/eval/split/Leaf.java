@@ -88,7 +88,10 @@ final class Leaf {
     for (Slot slot : wanted) {
       String cell = Sql.column(items.size());
       boolean averaged = mayMerge && slot.need() == Slot.Need.MAGNITUDES;
-      items.add(averaged ? "avg(" + Comparison.magnitude(engine.dialect(), cell) + ")" : cell);
+      items.add(
+          averaged
+              ? "avg(" + Comparison.magnitude(engine.dialect(), cell, slot.type()) + ")"
+              : cell);
       readers.add(Cells.reader(averaged ? ColumnType.DOUBLE : slot.type()));
       if (!averaged) {
         groups.add(cell);

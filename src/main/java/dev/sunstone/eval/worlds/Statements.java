@@ -1,0 +1,140 @@
+package dev.sunstone.eval.worlds;
+
+import com.google.common.base.Suppliers;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.Sampler;
+import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Problem;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One statement for each batch of a node's worlds. If one has every repair, its rows are kept. */
+final class Statements implements Sampler {
+  /** How many statements are started before their turn. */
+  static final int AHEAD = 2;
+
+  private final Batches batches;
+  private final Engine engine;
+  private final TrackedRel node;
+  private final boolean identified;
+  private final Function<Block, List<String>> columns;
+  private final Supplier<Integer> bits;
+  private @Nullable Supplier<String> started;
+  private @Nullable String allRepairs;
+
+  Statements(
+      Batches batches, TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
+    this.batches = batches;
+    this.engine = batches.engine();
+    this.node = node;
+    this.identified = identified;
+    this.columns = columns;
+    this.bits = Suppliers.memoize(() -> BatchSize.of(engine, node, count()));
+  }
+
+  @Override
+  public int count() {
+    return batches.all().count();
+  }
+
+  @Override
+  public int bits() {
+    return bits.get();
+  }
+
+  /** Lets the engine start, if one statement has every repair. */
+  void start() {
+    try {
+      if (started == null
+          && allRepairs == null
+          && node.isReached()
+          && mayStartEarly()
+          && count() <= bits()) {
+        started =
+            batches.kept(batches.all()).map(run -> engine.storeAhead(select(run))).orElse(null);
+      }
+    } catch (Problem | Unplannable e) {
+      // The fault shows again in the node's turn.
+    }
+  }
+
+  @Override
+  public void read(Batch batch, Consumer<String> reader) {
+    try (BatchRun passing = batches.passing(batch)) {
+      Supplier<String> evaluate =
+          () -> {
+            String select = select(batches.kept(batch).orElse(passing));
+            return engine.overDrawnValues(() -> engine.store(select));
+          };
+      if (!batch.equals(batches.all())) {
+        String table = evaluate.get();
+        passing.hold(table);
+        reader.accept(table);
+        return;
+      }
+      if (allRepairs == null) {
+        allRepairs = Objects.requireNonNullElse(started, evaluate).get();
+        started = null;
+      }
+      reader.accept(allRepairs);
+    }
+  }
+
+  @Override
+  public void read(List<Batch> several, BiConsumer<Batch, String> reader) {
+    if (!mayStartEarly()) {
+      Sampler.super.read(several, reader);
+      return;
+    }
+    Deque<Runnable> pending = new ArrayDeque<>();
+    for (Batch batch : several) {
+      BatchRun passing = batches.passing(batch);
+      Supplier<String> table = engine.storeAhead(select(batches.kept(batch).orElse(passing)));
+      pending.add(
+          () -> {
+            try (passing) {
+              String rows = table.get();
+              passing.hold(rows);
+              reader.accept(batch, rows);
+            }
+          });
+      if (pending.size() > AHEAD) {
+        pending.remove().run();
+      }
+    }
+    pending.forEach(Runnable::run);
+  }
+
+  void release() {
+    Optional.ofNullable(allRepairs).ifPresent(engine::drop);
+    allRepairs = null;
+  }
+
+  /** An opaque node runs as it is lowered, and a plan with few bits takes much memory. */
+  private boolean mayStartEarly() {
+    return node.nodes(Opaque.class).isEmpty() && bits() == Masks.MOST;
+  }
+
+  private String select(BatchRun run) {
+    Lowering lowering = new Lowering(engine, run, node, false);
+    Block rows = lowering.lower(node, identified);
+    String mask = lowering.query().mask(rows);
+    Block wanted =
+        run.batch().apart().isEmpty()
+            ? rows
+            : rows.filter(mask + " <> " + run.batch().masks().full());
+    return lowering.query().finish(wanted.select(columns.apply(rows)).and(mask, "m"));
+  }
+}
