@@ -51,6 +51,7 @@ record ProductBenchmark(Path product, Stopwatch.Work floor, int rounds) {
 
   private void report() throws Exception {
     Command.run("--version");
+    // The server compiles or caches what it can first.
     floor.run();
     String[] trace = new String[1];
     // A limit on the threads also makes the statements take turns, so that their times add up.
@@ -66,7 +67,10 @@ record ProductBenchmark(Path product, Stopwatch.Work floor, int rounds) {
                             "--threads",
                             Runtime.getRuntime().availableProcessors())
                         .err())[0];
-    double[] seconds = Stopwatch.medians(rounds, () -> Command.counts(product), floor);
+    double[] seconds =
+        rounds == 1
+            ? new double[] {traced, Stopwatch.medians(1, floor)[0]}
+            : Stopwatch.medians(rounds, () -> Command.counts(product), floor);
     Benchmark.header("Floor, s", "`assess`, s", "`assess` / floor");
     Benchmark.row(seconds[1], seconds[0], seconds[0] / seconds[1]);
     System.out.println();

@@ -37,6 +37,16 @@ public record Shapes(Path folder) {
             + list(aggregates - 1, " ", i -> "JOIN a%d ON a%1$d.shop = a0.shop".formatted(i + 1)));
   }
 
+  /** One flagged table, joined to itself on its key so many times. */
+  public Path selfJoins(int reads, int rows) {
+    return overSales(
+        rows,
+        "SELECT s0.id, "
+            + list(reads, " + ", i -> "s" + i + ".amount")
+            + " AS total FROM sales s0 "
+            + list(reads - 1, " ", i -> "JOIN sales s%d ON s%1$d.id = s0.id".formatted(i + 1)));
+  }
+
   /** CTEs in a row, each a CASE that reads the one before it three times. */
   public Path chainedCases(int steps, int rows) {
     return overSales(

@@ -95,9 +95,15 @@ final class Pairing {
     SELECT u.world, k.crowded AS marked,
       CASE WHEN NOT k.crowded AND (u.observed OR (k.lacking & u.bit) <> 0) THEN 1 ELSE 0 END AS o,
       CASE WHEN k.crowded OR u.observed THEN 0 ELSE 1 END AS r%s
-    FROM (%s) AS u JOIN (%s) AS k ON %s WHERE NOT u.observed OR (k.offering & u.bit) = 0\
+    FROM (%s) AS u JOIN (%s) AS k ON %s WHERE NOT u.observed OR (k.offering & u.bit) = 0%s\
     """
-        .formatted(Sql.clause(",", cells), rows.inWorlds(), keys(rows, carried), agree(rows));
+        .formatted(
+            Sql.clause(",", cells),
+            rows.inWorlds(),
+            keys(rows, carried),
+            agree(rows),
+            // The database must pack the cells before it sorts or hashes the pairs.
+            isWide ? " OFFSET 0" : "");
   }
 
   /**

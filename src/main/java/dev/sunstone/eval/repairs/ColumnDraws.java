@@ -82,7 +82,7 @@ final class ColumnDraws {
               .restored(sampler(table, column).value(), table.columns().get(column).type());
       cells.set(
           columns.indexOf(column),
-          (drawn.size() == 1
+          (WeightedSampler.joinsInner(draws)
                   ? value
                   : "CASE WHEN %s THEN %s ELSE %s END"
                       .formatted(table.flag(column), value, Sql.column(column)))

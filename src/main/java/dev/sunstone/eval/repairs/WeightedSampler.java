@@ -29,6 +29,7 @@ final class WeightedSampler {
   private final CellTerms cell;
   private final boolean skipsOwn;
   private final boolean hasFresh;
+  private final boolean keepsJoinOrder;
 
   /**
    * SQL for what a cell's draws need to know.
@@ -47,6 +48,7 @@ final class WeightedSampler {
 
   /** Takes a number that tells it from the other samplers of a SELECT. */
   WeightedSampler(Engine engine, TrueValues values, int number) {
+    this.keepsJoinOrder = !engine.keepsRows();
     this.dialect = engine.dialect();
     this.number = number;
     skipsOwn = values.mayHoldOwn();
@@ -54,11 +56,12 @@ final class WeightedSampler {
     String line = values.areAlike() ? engine.view(line(values)) : engine.store(line(values));
     buckets =
         engine.store(
-            "SELECT %s AS bucket, start + weight AS stop, line.* FROM %s AS line"
+            "SELECT %s AS bucket, start, start + weight AS stop, v, %s FROM %s AS line"
                 .formatted(
                     dialect.eachOf(
                         bucket("start", "span", "kinds"),
                         bucket("(start + weight - 1)", "span", "kinds")),
+                    values.areAlike() ? "span, kinds, total" : "distribution",
                     line));
     cell = values.areAlike() ? sharedTerms(engine, buckets) : ownTerms(engine, values, line);
   }
@@ -83,8 +86,7 @@ final class WeightedSampler {
       List<String> where,
       Batch batch) {
     Dialect dialect = draws.get(0).dialect;
-    // Through an inner join, a filter on the drawn value reaches the line, and shortens it.
-    String join = draws.size() == 1 && !draws.get(0).hasFresh ? " JOIN " : " LEFT JOIN ";
+    String join = joinsInner(draws) ? " JOIN " : " LEFT JOIN ";
     String joins =
         draws.stream()
             .filter(sampler -> !sampler.cell.join().isEmpty())
@@ -105,6 +107,14 @@ final class WeightedSampler {
             Sql.list(draws, sampler -> sampler.position("world + " + batch.skipped())),
             byWorld,
             String.join("", Sql.map(draws, sampler -> join + sampler.lookup())));
+  }
+
+  /**
+   * Through an inner join, a filter on the drawn value reaches the line, and shortens it. But with
+   * no statistics, PostgreSQL would take that join first.
+   */
+  static boolean joinsInner(List<WeightedSampler> draws) {
+    return draws.size() == 1 && !draws.get(0).hasFresh && !draws.get(0).keepsJoinOrder;
   }
 
   /**

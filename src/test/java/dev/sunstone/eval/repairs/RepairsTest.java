@@ -7,11 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,5 +176,49 @@ class RepairsTest {
             .port();
 
     assertThat(Cli.counts(port)).containsExactly(1, 0, 0, 0);
+  }
+
+  /** Twelve columns of three types are drawn as lists of cells, and one alone by a join. */
+  @ParameterizedTest
+  @ValueSource(strings = {"marginal", "learned"})
+  void aWidePortSeesTheRepairsThatNarrowOnesDo(String prior) {
+    List<String> columns = Sql.columns(12);
+    List<String> lines = new ArrayList<>(List.of("id," + String.join(",", columns)));
+    for (int id = 0; id < 200; id++) {
+      int row = id;
+      lines.add(
+          id
+              + ","
+              + String.join(
+                  ",",
+                  Sql.map(
+                      Util.range(12),
+                      c ->
+                          (row + c) % 9 == 0
+                              ? ""
+                              : List.of("", "x", "0.").get(c % 3) + row % (5 + c / 2))));
+    }
+    // The consistency check flags values that other rows have too.
+    String checks =
+        Sql.list(columns, c -> "{type: fullness, column: " + c + "}")
+            + ", {type: consistency, column: c3, condition: id % 7 > 0}";
+    Function<String, String> sum = c -> "sum(hash(%s, id) %% 1000) AS %1$s".formatted(c);
+    Path product =
+        new Folder(path)
+            .table("t", lines.toArray(String[]::new))
+            .product(
+                "inputs: {t: {key: [id], checks: [%s]}}\noutputs: {wide: {sql: 'SELECT %s FROM t'}, %s}"
+                    .formatted(
+                        checks,
+                        Sql.list(columns, sum),
+                        Sql.list(
+                            columns, c -> c + ": {sql: 'SELECT " + sum.apply(c) + " FROM t'}")));
+
+    Map<String, JsonNode> ports =
+        Cli.json("assess", product, "--worlds", 5, "--prior", prior).ports();
+
+    assertThat(errors(ports.get("wide")))
+        .doesNotContain(0f)
+        .containsExactlyElementsOf(columns.stream().map(c -> errors(ports.get(c)).get(0)).toList());
   }
 }
