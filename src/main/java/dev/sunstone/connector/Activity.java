@@ -80,7 +80,7 @@ public final class Activity {
     Duration waited = Duration.ZERO;
     while (waited.compareTo(GRACE) < 0) {
       try {
-        return Uninterruptibles.getUninterruptibly(task, POLL);
+        return requireNonNull(Uninterruptibles.getUninterruptibly(task, POLL));
       } catch (ExecutionException e) {
         Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
         throw new IllegalStateException(e);

@@ -46,6 +46,8 @@ final class Forecast {
    * How many donors each group has, and by how much the sum of their {@link #losses} is below that
    * of some earlier ones. It takes much less time than the losses themselves.
    */
+  @SuppressWarnings(
+      "ArrayRecordComponent") // It is never compared, and a list would box each number.
   record Totals(int[] sizes, double[] savings) {}
 
   Totals totals(Groups groups, double[] earlier) {

@@ -41,9 +41,7 @@ public final class Benchmark {
     switch (arguments.length == 0 ? "" : arguments[0]) {
       case "product" -> ProductBenchmark.inFile();
       case "postgres" -> ProductBenchmark.inServer(Server.POSTGRES, 0.1, 3);
-      case "spark" ->
-          ProductBenchmark.inServer(
-              Server.SPARK, rest.isEmpty() ? 1 : Double.parseDouble(rest.get(0)), 1);
+      case "spark" -> ProductBenchmark.inServer(Server.SPARK, 0.1, 1);
       case "queries" -> QueryBenchmark.run(queries(rest));
       case "shapes" -> ShapeBenchmark.run();
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));

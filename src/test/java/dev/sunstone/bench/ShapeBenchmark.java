@@ -77,7 +77,7 @@ final class ShapeBenchmark {
     bounded();
   }
 
-  static void pages() throws Exception {
+  private static void pages() throws Exception {
     Benchmark.header("Product", "`assess`, s", "The page, s", "The page / `assess`");
     page("The demo", Command.DEMO);
     page("100 ports", SHAPES.manyPorts(100, 10_000));
@@ -120,7 +120,7 @@ final class ShapeBenchmark {
   private static void page(String name, Path product) throws Exception {
     double[] seconds =
         Stopwatch.medians(
-            ROUNDS,
+            2,
             () -> Command.counts(product),
             () -> Command.run("assess", product, "--format", "html"));
     Benchmark.row(name, seconds[0], seconds[1], seconds[1] / seconds[0]);

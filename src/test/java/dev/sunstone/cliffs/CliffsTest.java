@@ -64,8 +64,8 @@ class CliffsTest {
   @Test
   void aWideTableTakesNoJoinForEachColumn() throws Exception {
     Shapes shapes = new Shapes(path);
-    Work few = Work.of("assess", shapes.wideTable(25, 400), "--worlds", 4, "--prior", "marginal");
-    Work many = Work.of("assess", shapes.wideTable(100, 400), "--worlds", 4, "--prior", "marginal");
+    Work few = Work.of("assess", shapes.wideTable(40, 400), "--worlds", 4, "--prior", "marginal");
+    Work many = Work.of("assess", shapes.wideTable(160, 400), "--worlds", 4, "--prior", "marginal");
 
     assertThat(many.run().port().get("method").asText()).isEqualTo("worlds");
     assertThat(many.characters()).isLessThan(5 * few.characters());
@@ -133,6 +133,7 @@ class CliffsTest {
                 .findValuesAsText("operator"))
         .contains("FilterBoolean")
         .doesNotContain("Opaque");
+    assertAgreesWithRerun(shapes.longOr(120, 1_000));
     assertAgreesWithRerun(shapes.manyBranches(30, 1_000));
   }
 

@@ -23,6 +23,8 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
   /** It sends statements of its own for each flagged column and each function of one. */
   private static final long MOST_STEPS = 24;
 
+  private static final int LARGEST_FUNCTION = 500;
+
   public static final String EXACT_UNFOLDED = "it is exact for this plan, taken as one query";
 
   /** Why {@code auto} need not try it. */
@@ -87,9 +89,13 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
                         : node instanceof Scan ? node.attributes().stream() : Stream.empty())
             .filter(Attribute::flagged)
             .count();
-    return steps > MOST_STEPS
-        ? Optional.of(
-            String.format(Locale.ROOT, "it has %,d flagged columns and functions of them", steps))
-        : Optional.empty();
+    if (steps > MOST_STEPS) {
+      return Optional.of(
+          String.format(Locale.ROOT, "it has %,d flagged columns and functions of them", steps));
+    }
+    return port.nodes(AddAttribute.class).stream()
+        .filter(add -> add.added().flagged() && add.function().nodeCount() > LARGEST_FUNCTION)
+        .findFirst()
+        .map(add -> "`split` would send a very long expression several times");
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -50,10 +52,18 @@ final class DuckDbSession implements AutoCloseable {
     return "SET VARIABLE " + Sql.name(name) + " = " + value;
   }
 
-  /** Another connection, in which SQL means what it means in this one. */
-  DuckDbSession duplicate() {
+  /**
+   * Another connection, in which SQL means what it means in this one, if the settings can be
+   * copied.
+   */
+  Optional<DuckDbSession> duplicate() {
+    DuckDbSession other;
     try {
-      DuckDbSession other = new DuckDbSession(connection.duplicate(), activity, parameters);
+      other = new DuckDbSession(connection.duplicate(), activity, parameters);
+    } catch (SQLException e) {
+      throw DuckDbFault.problem(e, activity.limits());
+    }
+    try {
       Sets.difference(settings(), other.settings())
           .forEach(
               setting ->
@@ -62,9 +72,10 @@ final class DuckDbSession implements AutoCloseable {
                           + Sql.name(setting.getKey())
                           + " = "
                           + Sql.string(setting.getValue())));
-      return other;
-    } catch (SQLException e) {
-      throw DuckDbFault.problem(e, activity.limits());
+      return Optional.of(other);
+    } catch (Problem | CancellationException e) {
+      other.close();
+      return Optional.empty();
     }
   }
 

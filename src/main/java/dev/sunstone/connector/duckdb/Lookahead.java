@@ -41,7 +41,11 @@ final class Lookahead implements AutoCloseable {
    */
   <T> Supplier<Optional<T>> start(int lanes, Function<DuckDbSession, T> work) {
     while (sessions.size() < lanes) {
-      sessions.add(original.duplicate());
+      Optional<DuckDbSession> another = original.duplicate();
+      if (another.isEmpty()) {
+        return Optional::empty;
+      }
+      sessions.add(another.get());
       idle.add(Util.last(sessions));
     }
     Future<T> result =
@@ -74,7 +78,7 @@ final class Lookahead implements AutoCloseable {
 
   private static <T> Optional<T> outcome(Future<T> result) {
     try {
-      return Optional.of(Uninterruptibles.getUninterruptibly(result));
+      return Optional.ofNullable(Uninterruptibles.getUninterruptibly(result));
     } catch (ExecutionException failed) {
       return Optional.empty();
     }

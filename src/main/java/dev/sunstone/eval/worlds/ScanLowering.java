@@ -162,6 +162,14 @@ final class ScanLowering {
         new ExpressionSql(query.dialect(), i -> "r." + Sql.column(scan.columns().get(i)));
     return filters.getOrDefault(scan, List.of()).stream()
         .filter(RexUtil::isDeterministic)
+        // One that reads every varying cell would rule out no row.
+        .filter(
+            condition ->
+                changed(scan).isEmpty()
+                    || !ExpressionSql.columnsOf(condition).stream()
+                        .map(scan.columns()::get)
+                        .toList()
+                        .containsAll(changed(scan)))
         .map(
             condition ->
                 Sql.or(
