@@ -8,17 +8,19 @@ import java.nio.file.Path;
 import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Work grows no faster than the product does. It is counted, and never timed. */
+/** Work grows no faster than the product does. It is counted, and the timeout only ends a hang. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class CliffsTest {
   @TempDir Path path;
 
   @Test
   void joinedAggregatesMeetOnceInEachWorld() throws Exception {
     Shapes shapes = new Shapes(path);
-    Work few = Work.of("assess", shapes.joinedAggregates(2, 2_000));
-    Work many = Work.of("assess", shapes.joinedAggregates(6, 2_000));
+    Work few = Work.of("assess", shapes.joinedAggregates(2, 80_000));
+    Work many = Work.of("assess", shapes.joinedAggregates(6, 80_000));
 
     assertThat(many.rows()).isLessThan(5 * few.rows());
     assertAgreesWithRerun(shapes.joinedAggregates(4, 2_000));
@@ -112,8 +114,8 @@ class CliffsTest {
                 " AS WITH ");
 
     assertThat(stored.applyAsInt(12) - stored.applyAsInt(2))
-        .as("each port, its filter and its aggregate")
-        .isLessThanOrEqualTo(4 * 10);
+        .as("for each port, its own worlds and those of its aggregate")
+        .isEqualTo(2 * 10);
   }
 
   @Test

@@ -52,7 +52,8 @@ final class LimitOptions {
             : 0;
     if (bytes < LEAST_MEMORY || bytes == Long.MAX_VALUE) {
       throw Problem.input(
-          Place.option("--memory"), "`" + size + "` is no size from 32m up. Write 512m or 2g.");
+          Place.option("--memory"),
+          "`" + size + "` is no size that the engine can have, from 32m up. Write 512m or 2g.");
     }
     return bytes;
   }

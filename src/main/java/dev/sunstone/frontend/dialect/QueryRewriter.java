@@ -198,6 +198,11 @@ public final class QueryRewriter {
       if (isAsof && join.getConditionType() != JoinConditionType.ON) {
         throw new Unplannable("the plan has no operator for ASOF JOIN with USING");
       }
+      if (mergesColumns(join)
+          && (takesFromRight(join.getLeft()) || takesFromRight(join.getRight()))) {
+        throw new Unplannable(
+            "Calcite misreads USING or NATURAL above a RIGHT or FULL JOIN that has one too");
+      }
       join.setLeft(from(join.getLeft()));
       join.setRight(from(join.getRight()));
       if (join.getConditionType() == JoinConditionType.ON) {
@@ -250,5 +255,19 @@ public final class QueryRewriter {
           .forEach(operand -> refuseShadowing(operand, select));
     }
     return expression;
+  }
+
+  private static boolean mergesColumns(SqlJoin join) {
+    return join.isNatural() || join.getConditionType() == JoinConditionType.USING;
+  }
+
+  /**
+   * Whether a merged column may have its right table's value. Calcite 1.42 joins on the left one's.
+   */
+  private static boolean takesFromRight(SqlNode from) {
+    return from instanceof SqlJoin join
+        && ((mergesColumns(join) && join.getJoinType().generatesNullsOnLeft())
+            || takesFromRight(join.getLeft())
+            || takesFromRight(join.getRight()));
   }
 }
