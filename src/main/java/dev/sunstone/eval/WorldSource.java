@@ -38,6 +38,14 @@ public interface WorldSource extends Flags {
     /** A condition that is TRUE for the rows which some world lacks or changes. */
     String isVarying();
 
+    /**
+     * Whether its SQL reads only the checks of the columns asked for, so that a scan may skip the
+     * rest.
+     */
+    default boolean keepsToItsColumns() {
+      return false;
+    }
+
     /** The mask of the worlds in which such a row is as it is today. */
     String keptIn();
 

@@ -29,6 +29,11 @@ record PartlyRepairedTable(
   }
 
   @Override
+  public boolean keepsToItsColumns() {
+    return true;
+  }
+
+  @Override
   public String keptIn() {
     return "("
         + batch.masks().full()

@@ -20,6 +20,11 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
   }
 
   @Override
+  public boolean keepsToItsColumns() {
+    return true;
+  }
+
+  @Override
   public String keptIn() {
     return Masks.only(0);
   }

@@ -56,7 +56,7 @@ final class ScanLowering {
   }
 
   Block observed(Scan scan, boolean identified) {
-    List<Block> parts = today(scan, null, identified);
+    List<Block> parts = today(scan, scan.columns(), null, identified);
     return parts.size() == 1 ? parts.get(0) : query.open(query.union(parts));
   }
 
@@ -70,6 +70,7 @@ final class ScanLowering {
         new ArrayList<>(
             today(
                 scan,
+                needed(scan, varied),
                 "CASE WHEN %s THEN %s ELSE %s END"
                     .formatted(varied.isVarying(), varied.keptIn(), query.masks().full()),
                 identified));
@@ -91,17 +92,16 @@ final class ScanLowering {
   }
 
   /** A flagged row has the identity that its repairs are drawn for, whichever columns are read. */
-  private List<Block> today(Scan scan, @Nullable String mask, boolean identified) {
+  private List<Block> today(
+      Scan scan, List<Integer> needed, @Nullable String mask, boolean identified) {
     LabelledTable table = scan.table();
     Function<String, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
     return identified && table.hasFlags()
         ? List.of(
             read.apply(table.identifiedRows(Util.range(table.columns().size())))
                 .filter(table.isFlagged(Util.range(table.columns().size())) + " IS NOT TRUE"),
-            read.apply(table.flaggedRows(scan.columns())))
-        : List.of(
-            read.apply(
-                identified ? table.identifiedRows(scan.columns()) : table.rows(scan.columns())));
+            read.apply(table.flaggedRows(needed)))
+        : List.of(read.apply(identified ? table.identifiedRows(needed) : table.rows(needed)));
   }
 
   /**
@@ -139,7 +139,7 @@ final class ScanLowering {
             .map(Block.Field::new)
             .toList();
     From from =
-        new Rows.Given(table.rows(Sql.concat(table.key(), scan.columns())))
+        new Rows.Given(table.rows(Sql.concat(table.key(), needed(scan, varied))))
             .as(own)
             .join(
                 JoinRelType.LEFT,
@@ -181,6 +181,10 @@ final class ScanLowering {
                             .toList(),
                         sql.of(condition))))
         .toList();
+  }
+
+  private static List<Integer> needed(Scan scan, WorldSource.Variation varied) {
+    return varied.keepsToItsColumns() ? scan.columns() : Util.range(scan.table().columns().size());
   }
 
   private static List<Integer> changed(Scan scan) {
