@@ -137,7 +137,10 @@ public final class LabelledTable {
     return rows.with(wanted);
   }
 
-  /** The same rows with an {@link #ID}: the verified key, or the row's hash and its ordinal. */
+  /**
+   * The rows of {@link #rows(Collection)} with an {@link #ID}: the verified key, or the row's hash
+   * and its ordinal.
+   */
   public String identifiedRows(Collection<Integer> wanted) {
     return keyHolds(false)
         ? engine.view(

@@ -122,10 +122,6 @@ public final class RowsReport {
     };
   }
 
-  public static String json(RowList list) {
-    return tree(list).toPrettyString() + "\n";
-  }
-
   static ArrayNode tree(RowList list) {
     ArrayNode rows = JsonNodeFactory.instance.arrayNode();
     list.rows().forEach(row -> rows.add(object(list.columns(), row)));
