@@ -1,7 +1,7 @@
 package dev.sunstone;
 
-import dev.sunstone.analysis.assess.Figures;
 import dev.sunstone.analysis.assess.Interval;
+import dev.sunstone.analysis.assess.Numbers;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +37,6 @@ public final class Quality {
 
   @Override
   public String toString() {
-    return Figures.percent(estimate);
+    return Numbers.percent(estimate);
   }
 }

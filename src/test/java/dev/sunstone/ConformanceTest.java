@@ -148,9 +148,9 @@ class ConformanceTest {
     }
   }
 
-  /** Spark takes long, so only {@code -DallOnSpark} runs more than one case there. */
+  /** Spark takes long, so only {@code -DallOnSpark} runs more than two cases there. */
   static Stream<String> sparkCases() throws IOException {
-    return Boolean.getBoolean("allOnSpark") ? cases() : Stream.of("true-values");
+    return Boolean.getBoolean("allOnSpark") ? cases() : Stream.of("true-values", "absent-rows");
   }
 
   @ParameterizedTest

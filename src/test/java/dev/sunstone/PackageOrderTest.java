@@ -42,6 +42,8 @@ class PackageOrderTest {
           "analysis.proof",
           "analysis.assess",
           "analysis.explain",
+          "analysis.rows",
+          "analysis.figures",
           "analysis.blame",
           "analysis.lineage",
           "analysis.verify",

@@ -13,13 +13,13 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.assess.Settings;
-import dev.sunstone.analysis.assess.SuspectRows;
-import dev.sunstone.analysis.assess.Suspects;
 import dev.sunstone.analysis.blame.Blame;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.analysis.explain.Explainer;
+import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.analysis.lineage.Lineage;
 import dev.sunstone.analysis.lineage.Tracing;
+import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.analysis.verify.Guarantees;
 import dev.sunstone.analysis.verify.Specification;
 import dev.sunstone.analysis.verify.Verdict;
@@ -45,6 +45,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -102,11 +103,12 @@ public final class Assessor {
             port -> {
               if (samples > 0) {
                 rows.put(
-                    port.query().name(), new SuspectRows(port, true).rows(false).list(samples));
+                    port.query().name(),
+                    SuspectRows.of(port, Set.of(SuspectRows.Extra.CHECKS)).list(samples));
               }
               return Optional.of(Explainer.of(port));
             });
-    return new Survey(ranking.estimate(), ranking.gains(), rows);
+    return new Survey(ranking, rows);
   }
 
   /** What can be promised of each port. */
@@ -160,19 +162,18 @@ public final class Assessor {
   }
 
   /** The suspect rows of a product's only port. */
-  public <T> Suspects<T> rows(
-      Product product, Settings settings, boolean all, Function<RowSource, T> reader) {
-    List<T> rows = new ArrayList<>();
-    Assessment estimate =
-        estimate(
-            product,
-            settings,
-            false,
-            port -> {
-              rows.add(reader.apply(new SuspectRows(port, !port.query().isFromClient()).rows(all)));
-              return Optional.empty();
-            });
-    return new Suspects<>(estimate, rows.stream().findFirst());
+  public <T> Listed<T> rows(
+      Product product,
+      Settings settings,
+      Set<SuspectRows.Extra> extras,
+      Function<RowSource, T> reader) {
+    return list(product, settings, port -> reader.apply(SuspectRows.of(port, extras)));
+  }
+
+  /** The figures of a product's only port. */
+  public <T> Listed<T> figures(
+      Product product, Settings settings, Figures.Choice choice, Function<Figures, T> reader) {
+    return list(product, settings, port -> reader.apply(new Figures(port, choice)));
   }
 
   public <T> T flaggedRows(Product product, Text check, Function<RowSource, T> reader) {
@@ -232,7 +233,7 @@ public final class Assessor {
                   Shape shape = query.shape();
                   PlanNode plan =
                       Explainer.withoutCounts(new Port(query.plan(), output.name(), shape));
-                  return new PortResult(output.name(), weight, shape.keyNames(), null, plan);
+                  return PortResult.of(query, shape, weight, null, plan);
                 }));
       }
       return new Assessment(
@@ -292,6 +293,21 @@ public final class Assessor {
     }
   }
 
+  private <T> Listed<T> list(
+      Product product, Settings settings, Function<EstimatedPort, T> reader) {
+    List<T> rows = new ArrayList<>();
+    Assessment estimate =
+        estimate(
+            product,
+            settings,
+            false,
+            port -> {
+              rows.add(reader.apply(port));
+              return Optional.empty();
+            });
+    return new Listed<>(estimate, rows.stream().findFirst());
+  }
+
   private Ranking rank(
       Product product,
       Settings settings,
@@ -306,7 +322,8 @@ public final class Assessor {
                     blame.add(port);
                     return further.apply(port);
                   });
-      return new Ranking(estimate, blame.gains(run, estimate.ports()));
+      return new Ranking(
+          estimate, blame.gains(run, estimate.ports()), product.outputs().equals(product.ports()));
     }
   }
 

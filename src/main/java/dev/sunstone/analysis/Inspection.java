@@ -2,7 +2,7 @@ package dev.sunstone.analysis;
 
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
-import dev.sunstone.analysis.assess.SuspectRows;
+import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.TableCheck;

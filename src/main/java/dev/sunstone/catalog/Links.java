@@ -245,7 +245,11 @@ public final class Links {
       } else if (rule instanceof Check.Unique own) {
         rule = new Check.Unique(fragment(own.keep()));
       } else if (rule instanceof Check.Reference own) {
-        rule = new Check.Reference(own.to().stream().map(to -> target(input, to)).toList());
+        rule =
+            new Check.Reference(
+                own.to().stream().map(to -> target(input, to)).toList(), own.fault());
+      } else if (rule instanceof Check.Missing own) {
+        rule = new Check.Missing(own.by(), requireNonNull(fragment(own.expected())));
       }
       return new Check(check.place(), check.name(), check.columns(), fragment(check.where()), rule);
     }

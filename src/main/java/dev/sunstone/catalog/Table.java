@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A table or view of the source, under the name that the product's SQL uses for it. */
@@ -63,6 +64,13 @@ public abstract class Table {
   /** Whether it belongs to an upstream product, and so has no name in this one's SQL. */
   public final boolean isUpstream() {
     return isUpstream;
+  }
+
+  /** The name of that product, with which its schema starts. */
+  public final Optional<String> upstream() {
+    return isUpstream
+        ? Optional.of(StringUtils.substringBeforeLast(schema, "#"))
+        : Optional.empty();
   }
 
   /** Has a moved view's definition follow its tables. */

@@ -1,13 +1,15 @@
 package dev.sunstone.check;
 
+import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
+import dev.sunstone.product.Check;
 import java.util.List;
 
 /**
  * A check as SQL over a row of its table and the source's verdicts on that row.
  *
  * @param type its type in the product file, or {@code type} if it is implied
- * @param columns the columns that it flags; none for {@code unique}, which flags the row
+ * @param subject the columns that it is about, which it need not flag
  * @param looksAt whether the row is one that the check looks at
  * @param fails whether such a row fails; for a {@code dependency}, the columns that determine it
  * @param join what {@code fails} needs joined to the row, if anything
@@ -17,7 +19,8 @@ public record BoundCheck(
     String name,
     String type,
     Kind kind,
-    List<Integer> columns,
+    Finding finding,
+    List<Integer> subject,
     String looksAt,
     String fails,
     String join,
@@ -35,22 +38,55 @@ public record BoundCheck(
     UNIQUE
   }
 
+  /** What a check finds. */
+  public sealed interface Finding {}
+
+  /** A finding about the row that fails. */
+  public enum OfRow implements Finding {
+    WRONG_CELLS,
+    EXTRA
+  }
+
+  /** Values that these columns of the parent lack. */
+  public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
+
+  /** Groups with fewer rows than a number, or a SELECT, says. */
+  record Shortfall(String expected) implements Finding {}
+
   BoundCheck(
-      String name, Kind kind, List<Integer> columns, String looksAt, String fails, Place place) {
-    this(name, "type", kind, columns, looksAt, fails, "", false, place);
+      String name, Kind kind, List<Integer> subject, String looksAt, String fails, Place place) {
+    this(name, "type", kind, OfRow.WRONG_CELLS, subject, looksAt, fails, "", false, place);
+  }
+
+  /** The columns whose cells it flags. */
+  public List<Integer> columns() {
+    return flagsExtraRows() || findsMissedRows() ? List.of() : subject;
+  }
+
+  boolean flagsExtraRows() {
+    return finding == OfRow.EXTRA;
+  }
+
+  /** A row that fails such a check is evidence, and is itself right. */
+  boolean findsMissedRows() {
+    return finding instanceof Shortfall
+        || (finding instanceof Orphans orphans && orphans.fault == Check.Fault.PARENT);
   }
 
   BoundCheck named(String unique) {
-    return new BoundCheck(unique, type, kind, columns, looksAt, fails, join, byValue, place);
+    return new BoundCheck(
+        unique, type, kind, finding, subject, looksAt, fails, join, byValue, place);
   }
 
-  BoundCheck declaredAs(String declared, boolean isByValue) {
-    return new BoundCheck(name, declared, kind, columns, looksAt, fails, join, isByValue, place);
+  BoundCheck declaredAs(String declared, Finding found, boolean isByValue) {
+    return new BoundCheck(
+        name, declared, kind, found, subject, looksAt, fails, join, isByValue, place);
   }
 
   /** The check as a test on its own row. */
   BoundCheck onRow(String test, String joined) {
-    return new BoundCheck(name, type, Kind.ROW, columns, looksAt, test, joined, byValue, place);
+    return new BoundCheck(
+        name, type, Kind.ROW, finding, subject, looksAt, test, joined, byValue, place);
   }
 
   boolean isSameAs(BoundCheck other) {
@@ -60,7 +96,8 @@ public record BoundCheck(
                 name,
                 type,
                 other.kind,
-                other.columns,
+                other.finding,
+                other.subject,
                 other.looksAt,
                 other.fails,
                 other.join,

@@ -50,7 +50,8 @@ final class CheckBinder {
     String prefix = input.owner().upstream() == null ? "" : input.owner().upstream() + "/";
     List<BoundCheck> checks = new ArrayList<>();
     for (Check check : input.checks()) {
-      BoundCheck bound = bind(check).declaredAs(check.rule().type(), isByValue(check));
+      BoundCheck bound =
+          bind(check).declaredAs(check.rule().type(), finding(check), isByValue(check));
       if (checks.stream().noneMatch(bound::isSameAs)) {
         if (check.rule() instanceof Check.Domain rule) {
           int column = bound.columns().get(0);
@@ -97,6 +98,14 @@ final class CheckBinder {
             ? input.table() + subject + "." + check.rule().type()
             : check.name().value();
     String looksAt = check.where() == null ? "TRUE" : verdict(check.where());
+    if (check.rule() instanceof Check.Spurious) {
+      return new BoundCheck(name, BoundCheck.Kind.ROW, columns, "TRUE", looksAt, check.place());
+    }
+    if (check.rule() instanceof Check.Missing rule) {
+      List<Integer> by = rule.by().stream().map(table::column).distinct().toList();
+      by.forEach(column -> source.warnIfComparedOtherwise(table, name, name(column)));
+      return new BoundCheck(name, BoundCheck.Kind.ROW, by, looksAt, "FALSE", check.place());
+    }
     if (check.rule() instanceof Check.Dependency rule) {
       List<Integer> determinants = rule.determinedBy().stream().map(table::column).toList();
       if (determinants.contains(columns.get(0))) {
@@ -138,6 +147,18 @@ final class CheckBinder {
     }
     return new BoundCheck(
         name, BoundCheck.Kind.ROW, columns, looksAt, fails(check, columns), check.place());
+  }
+
+  private BoundCheck.Finding finding(Check check) {
+    if (check.rule() instanceof Check.Reference rule) {
+      return new Reference(
+              source, table, check.columns().stream().map(table::column).toList(), rule)
+          .orphans(rule.fault());
+    }
+    if (check.rule() instanceof Check.Missing rule) {
+      return new BoundCheck.Shortfall(rule.expected().value());
+    }
+    return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
   }
 
   private String fails(Check check, List<Integer> columns) {

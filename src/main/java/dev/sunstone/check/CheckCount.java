@@ -6,5 +6,12 @@ import org.jspecify.annotations.Nullable;
  * How many of the {@code rows} that a check looks at it flags.
  *
  * @param upstream the product that has the check, unless it is the one being assessed
+ * @param missingFrom the table that lacks the {@code flagged} rows, if the check finds rows that
+ *     are absent
  */
-public record CheckCount(String name, long flagged, long rows, @Nullable String upstream) {}
+public record CheckCount(
+    String name, long flagged, long rows, @Nullable String upstream, @Nullable String missingFrom) {
+  CheckCount of(Gap gap) {
+    return new CheckCount(name, gap.count(), rows, upstream, gap.table().toString());
+  }
+}

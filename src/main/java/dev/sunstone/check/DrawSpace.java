@@ -20,11 +20,13 @@ public record DrawSpace(String name, List<LabelledTable> earlier) {
       for (int column = 0; column < table.columns().size(); column++) {
         ColumnType other = table.columns().get(column).type();
         long flagged = table.flaggedCells(column);
-        if (flagged > 0
-            && !table.drawSpace().name().equals(name)
-            && (other.isNumeric() ? type.isNumeric() : other.family() == type.family())
-            && (table.isWholeKey(column) || flagged == table.rowCount())) {
-          fresh += flagged;
+        if (!table.drawSpace().name().equals(name)
+            && (other.isNumeric() ? type.isNumeric() : other.family() == type.family())) {
+          fresh += table.missedRows().freshIn(column);
+          fresh +=
+              flagged > 0 && (table.isWholeKey(column) || flagged == table.rowCount())
+                  ? flagged
+                  : 0;
         }
       }
     }

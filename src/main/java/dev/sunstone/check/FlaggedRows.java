@@ -45,6 +45,13 @@ final class FlaggedRows {
     return tally.get();
   }
 
+  /** Implied checks come last, so the others' counts are at their own positions. */
+  List<CheckCount> counts() {
+    List<CheckCount> counts = new ArrayList<>(tally().checks());
+    table.gaps().forEach((at, gap) -> counts.set(at, counts.get(at).of(gap)));
+    return counts;
+  }
+
   void expect(Collection<Integer> wanted) {
     boolean grown = columns.addAll(wanted);
     if (!table.engine().keepsRows()) {
@@ -75,7 +82,7 @@ final class FlaggedRows {
    * Repairs need flagged rows told apart only from each other, which spares a pass over the key.
    */
   private String store() {
-    return store(tally().keyTellsApart() ? keyId() : table.hashAndOrdinal("'flagged'"));
+    return store(tally().keyTellsApart() ? keyId() : table.identity().hashAndOrdinal("'flagged'"));
   }
 
   private String keyId() {
@@ -94,7 +101,13 @@ final class FlaggedRows {
     items.addAll(failed);
     return table
         .engine()
-        .store("SELECT " + Sql.list(items) + " FROM " + table.rows() + " WHERE " + Sql.or(failed));
+        .store(
+            "SELECT "
+                + Sql.list(items)
+                + " FROM "
+                + table.rows()
+                + " WHERE "
+                + table.failsAnyCheck());
   }
 
   private List<Integer> checkedColumns() {
@@ -128,7 +141,8 @@ final class FlaggedRows {
     List<Long> numbers;
     if (table.engine().keepsRows()) {
       columns.addAll(table.prior().earlyPredictors(columns));
-      stored = store(table.key().isEmpty() ? table.hashAndOrdinal("'flagged'") : keyId());
+      stored =
+          store(table.key().isEmpty() ? table.identity().hashAndOrdinal("'flagged'") : keyId());
       numbers =
           count(
               new Summary(Sql.concat(repeats, tallies(marks)), stored),
@@ -154,7 +168,11 @@ final class FlaggedRows {
             .mapToObj(
                 i ->
                     new CheckCount(
-                        checks.get(i).name(), flagged.get(i), looked.get(i), table.upstream()))
+                        checks.get(i).name(),
+                        flagged.get(i),
+                        looked.get(i),
+                        table.upstream(),
+                        null))
             .toList();
     return new Tally(
         looked.get(checks.size()),

@@ -109,10 +109,7 @@ final class LabelSql {
                     anyFailed(checks, check -> check.columns().contains(column))
                         + " IS TRUE AS "
                         + LabelledTable.flagName(column)));
-    items.add(
-        anyFailed(checks, check -> check.kind() == BoundCheck.Kind.UNIQUE)
-            + " IS TRUE AS "
-            + LabelledTable.EXTRA);
+    items.add(anyFailed(checks, BoundCheck::flagsExtraRows) + " IS TRUE AS " + LabelledTable.EXTRA);
     return "SELECT " + Sql.list(items) + " FROM " + rows;
   }
 

@@ -49,7 +49,9 @@ final class LabelledRows {
   }
 
   String with(Collection<Integer> columns) {
-    return isRowWise() ? narrowed.computeIfAbsent(new TreeSet<>(columns), this::narrow) : whole();
+    return isRowWise() && Set.copyOf(columns).size() < table.columns().size()
+        ? narrowed.computeIfAbsent(new TreeSet<>(columns), this::narrow)
+        : whole();
   }
 
   private BoundCheck settled(BoundCheck check) {
@@ -82,7 +84,10 @@ final class LabelledRows {
     List<BoundCheck> all = checks.get();
     List<Integer> tested =
         Util.range(all.size()).stream()
-            .filter(i -> !Collections.disjoint(columns, all.get(i).columns()))
+            .filter(
+                i ->
+                    all.get(i).flagsExtraRows()
+                        || !Collections.disjoint(columns, all.get(i).columns()))
             .toList();
     Set<String> read =
         tested.stream()

@@ -1,6 +1,5 @@
 package dev.sunstone.check;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
@@ -20,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table with its checks: which cells are flagged, which rows are extra, and what its key is. */
 public final class LabelledTable {
-  /** Whether a {@code unique} check finds that the row should not be there. */
+  /** Whether a check finds that the row should not be there. */
   public static final String EXTRA = "is_extra";
 
   /** The identity of a row. */
@@ -52,8 +50,9 @@ public final class LabelledTable {
   private final LabelledRows rows;
   private final FlaggedRows flaggedRows = new FlaggedRows(this);
 
-  private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
-  private final Supplier<String> numberedRows = Suppliers.memoize(this::number);
+  private final RowIdentity identity;
+  private final MissedRows missedRows = new MissedRows(this);
+  private final Map<Integer, Gap> gaps = new HashMap<>();
 
   LabelledTable(
       Source source,
@@ -81,6 +80,7 @@ public final class LabelledTable {
             : input.key().stream().map(table::column).distinct().toList();
     this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
     this.keyIsPrimary = keyIsEnforced && primaryKey.containsAll(key);
+    this.identity = new RowIdentity(this, keyIsEnforced);
     this.prior = priors.of(this, Optional.ofNullable(input));
     List<Text> conditions = List.of();
     if (input == null) {
@@ -142,11 +142,12 @@ public final class LabelledTable {
    * and its ordinal.
    */
   public String identifiedRows(Collection<Integer> wanted) {
-    return keyHolds(false)
-        ? engine.view(
-            "SELECT *, %s AS %s FROM %s"
-                .formatted(keyHash(), ID, rows(Sql.concat(key, List.copyOf(wanted)))))
-        : numberedRows.get();
+    return identity.rows(wanted);
+  }
+
+  /** All of {@link #rows()}, with an {@link #ID}. */
+  public String wholeIdentifiedRows() {
+    return identifiedRows(Util.range(columns.size()));
   }
 
   /** The rows that have a flag, as {@link #identifiedRows} but with at least these columns only. */
@@ -165,15 +166,16 @@ public final class LabelledTable {
   public Set<Integer> columnsRead() {
     // Without an enforced key, a flagged row may be identified by all its cells.
     // Any column may turn out to be a predictor.
-    if (!checks.isEmpty()
-        && (!keyIsEnforced
-            || Util.range(columns.size()).stream().anyMatch(prior::isLearned)
-            || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW))) {
+    if (missedRows.arePossible()
+        || (!checks.isEmpty()
+            && (!keyIsEnforced
+                || Util.range(columns.size()).stream().anyMatch(prior::isLearned)
+                || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW)))) {
       return Set.copyOf(Util.range(columns.size()));
     }
     Set<Integer> read = new HashSet<>(flaggedRows.expected());
     read.addAll(key);
-    checks.forEach(check -> read.addAll(check.columns()));
+    checks.forEach(check -> read.addAll(check.subject()));
     Util.range(columns.size()).forEach(column -> read.addAll(prior.declaredColumns(column)));
     return read;
   }
@@ -191,7 +193,7 @@ public final class LabelledTable {
     return LabelSql.anyFailed(
         checks,
         check ->
-            check.kind() == BoundCheck.Kind.UNIQUE
+            check.flagsExtraRows()
                 || check.columns().stream()
                     .anyMatch(column -> among.contains(column) && flaggedCells(column) > 0));
   }
@@ -200,8 +202,8 @@ public final class LabelledTable {
     return checked.contains(column);
   }
 
-  public boolean isCheckedForDuplicates() {
-    return checks.stream().anyMatch(check -> check.kind() == BoundCheck.Kind.UNIQUE);
+  public boolean isCheckedForExtraRows() {
+    return checks.stream().anyMatch(BoundCheck::flagsExtraRows);
   }
 
   public long flaggedCells(int column) {
@@ -214,17 +216,25 @@ public final class LabelledTable {
         : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** At least as many as the rows that have a flag. */
+  /** At least as many as the rows that have a flag or are missed. */
   public long flaggedRowCount() {
-    return checkCounts().stream().mapToLong(CheckCount::flagged).sum();
+    return missedRows.count()
+        + checkCounts().stream()
+            .filter(count -> count.missingFrom() == null)
+            .mapToLong(CheckCount::flagged)
+            .sum();
   }
 
   public boolean hasExtraRows() {
-    return isCheckedForDuplicates() && flaggedRows.tally().extra() > 0;
+    return isCheckedForExtraRows() && flaggedRows.tally().extra() > 0;
+  }
+
+  public boolean hasFlaggedRows() {
+    return flaggedCells() > 0 || hasExtraRows();
   }
 
   public boolean hasFlags() {
-    return flaggedCells() > 0 || hasExtraRows();
+    return hasFlaggedRows() || missedRows.count() > 0;
   }
 
   public long rowCount() {
@@ -232,7 +242,7 @@ public final class LabelledTable {
   }
 
   public List<CheckCount> checkCounts() {
-    return checks.isEmpty() ? List.of() : Problem.at(place, () -> flaggedRows.tally().checks());
+    return checks.isEmpty() ? List.of() : Problem.at(place, () -> flaggedRows.counts());
   }
 
   public Set<Integer> expectedColumns() {
@@ -247,6 +257,7 @@ public final class LabelledTable {
   public void warnOfGuesses(Warnings warnings) {
     allowed.forEach(values -> values.warnIfOneIsLost(this, warnings));
     prior.warn(warnings);
+    missedRows.warn(warnings);
   }
 
   /** Whether the key finds a flagged row among the flagged ones, and is the same in its repairs. */
@@ -264,7 +275,8 @@ public final class LabelledTable {
    * Whether no two rows share the key, leaving aside flagged keys that only clash with each other.
    */
   public boolean keyIsVerified() {
-    return keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0);
+    return identity.keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0)
+        && missedRows.haveOwnKeys();
   }
 
   @Override
@@ -308,8 +320,9 @@ public final class LabelledTable {
     return upstream;
   }
 
+  /** SQL that is TRUE if the row has a flag. */
   public String failsAnyCheck() {
-    return LabelSql.anyFailed(checks, check -> true);
+    return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
   }
 
   /** The SQL of each of the column's checks on one row, with the user's conditions written out. */
@@ -320,48 +333,18 @@ public final class LabelledTable {
         .toList();
   }
 
-  private boolean keyHolds(boolean sparingFlagged) {
-    return !key.isEmpty()
-        && (keyIsEnforced
-            || keyHolds.computeIfAbsent(
-                sparingFlagged, absent -> keyRises() || !keyRepeats(sparingFlagged)));
+  RowIdentity identity() {
+    return identity;
   }
 
-  /**
-   * Most tables are stored in the order of their key. DuckDB keeps it, and needs no hash table to
-   * see that.
-   */
-  private boolean keyRises() {
-    return key.size() == 1
-        && engine.keepsRowOrder()
-        && !engine.exists(
-            "SELECT 1 FROM (SELECT %1$s > lag(%1$s) OVER () AS rises, row_number() OVER () AS place FROM %2$s) WHERE place > 1 AND rises IS NOT TRUE"
-                .formatted(Sql.column(key.get(0)), rows(key)));
+  /** The rows that this table lacks, by its own checks and by those of its children. */
+  public MissedRows missedRows() {
+    return missedRows;
   }
 
-  private boolean keyRepeats(boolean sparingFlagged) {
-    return engine.exists(
-        "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
-            .formatted(
-                rows(key),
-                Sql.list(key, Sql::column),
-                sparingFlagged ? " AND NOT bool_and(" + flag(key.get(0)) + ")" : ""));
-  }
-
-  private String number() {
-    return engine.store(
-        "SELECT *, %s AS %s FROM %s".formatted(hashAndOrdinal("'any'"), ID, rows()));
-  }
-
-  /** The identity of a row that no key tells apart. The salt keeps two numberings from meeting. */
-  String hashAndOrdinal(String salt) {
-    String content = engine.dialect().hash(Sql.columns(columns.size()));
-    return engine
-        .dialect()
-        .hash(
-            content,
-            salt,
-            "row_number() OVER (PARTITION BY " + content + " ORDER BY " + EXTRA + ")");
+  /** What its checks find absent, here or in a parent, by their position. */
+  Map<Integer, Gap> gaps() {
+    return gaps;
   }
 
   public Prior prior() {

@@ -43,6 +43,19 @@ public final class Labels {
               tables.put(table, labelled);
               inputs.add(labelled);
             });
+    inputs.forEach(table -> table.tableChecks().forEach(this::findGap));
+  }
+
+  private void findGap(TableCheck check) {
+    BoundCheck bound = check.table().checks().get(check.index());
+    if (bound.findsMissedRows()) {
+      Gap gap =
+          bound.finding() instanceof BoundCheck.Orphans orphans
+              ? new LostParents(check, of(orphans.parent()), orphans.to())
+              : new ShortGroups(source, check, ((BoundCheck.Shortfall) bound.finding()).expected());
+      check.table().gaps().put(check.index(), gap);
+      gap.table().missedRows().add(gap);
+    }
   }
 
   public LabelledTable of(Table table) {

@@ -8,6 +8,9 @@ import java.util.List;
 public interface Prior {
   TrueValues trueValues(int column);
 
+  /** What the table's missed rows may be, in at least these columns. */
+  List<MissedValues> missedValues(Collection<Integer> columns);
+
   /** The columns that the product file gives as this one's predictors. */
   List<Integer> declaredColumns(int column);
 

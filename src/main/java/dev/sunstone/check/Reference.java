@@ -24,6 +24,7 @@ final class Reference {
   private final List<String> cells = new ArrayList<>();
   private final List<String> children = new ArrayList<>();
   private final List<String> parents = new ArrayList<>();
+  private final List<Integer> positions = new ArrayList<>();
 
   Reference(Source source, Table table, List<Integer> columns, Check.Reference rule) {
     this.source = source;
@@ -37,6 +38,10 @@ final class Reference {
           rule.to().get(0).place(), "`to` names several tables. A reference points at one.");
     }
     this.parent = targets.iterator().next();
+  }
+
+  BoundCheck.Orphans orphans(Check.Fault fault) {
+    return new BoundCheck.Orphans(parent, List.copyOf(positions), fault);
   }
 
   /** Whether the row is an orphan, in standard SQL. */
@@ -73,7 +78,7 @@ final class Reference {
   static BoundCheck settle(Source source, Table table, BoundCheck check) {
     List<String> cells =
         Sql.map(
-            check.columns(), column -> Sql.name(table.name(), table.columns().get(column).name()));
+            check.subject(), column -> Sql.name(table.name(), table.columns().get(column).name()));
     String orphans =
         Problem.at(
             check.place(),
@@ -110,7 +115,8 @@ final class Reference {
     if (target.isView()) {
       source.expansion(target);
     }
-    Column key = target.columns().get(target.column(to.withValue(to.value().substring(dot + 1))));
+    positions.add(target.column(to.withValue(to.value().substring(dot + 1))));
+    Column key = target.columns().get(Util.last(positions));
     // One stray word makes a file's column text. It is then an orphan, not a failed cast.
     UnaryOperator<String> alike =
         side ->

@@ -12,7 +12,12 @@ public record TableCheck(LabelledTable table, int index) {
     return bound().name();
   }
 
-  /** The columns whose cells it flags. A {@code unique} check has none, and flags rows. */
+  /** The columns that it is about, whether or not it flags them. */
+  public List<Integer> subject() {
+    return bound().subject();
+  }
+
+  /** The columns whose cells it flags. A check on rows has none. */
   public List<Integer> columns() {
     return bound().columns();
   }
@@ -25,8 +30,30 @@ public record TableCheck(LabelledTable table, int index) {
     return bound().place();
   }
 
+  /** Whether it finds rows that are extra or missed. */
   public boolean flagsRows() {
-    return bound().kind() == BoundCheck.Kind.UNIQUE;
+    return columns().isEmpty();
+  }
+
+  public boolean isImplied() {
+    return bound().kind() == BoundCheck.Kind.IMPLIED;
+  }
+
+  /** The rows that it finds absent, if it looks for any. */
+  public Optional<Gap> gap() {
+    return Optional.ofNullable(table.gaps().get(index));
+  }
+
+  /** The table that its repair changes: its own, unless it blames the parent. */
+  public LabelledTable damaged() {
+    return gap().map(Gap::table).orElse(table);
+  }
+
+  /** Where it points, if it is a {@code reference}. */
+  public Optional<BoundCheck.Orphans> orphans() {
+    return bound().finding() instanceof BoundCheck.Orphans orphans
+        ? Optional.of(orphans)
+        : Optional.empty();
   }
 
   /** The column of the table's labelled rows that is TRUE where the row fails the check. */
@@ -43,9 +70,11 @@ public record TableCheck(LabelledTable table, int index) {
     return count().map(CheckCount::flagged).orElse(0L);
   }
 
-  /** Whether it flags anything that a reader of these columns of its table would see. */
-  public boolean reaches(Collection<Integer> read) {
-    return flagged() > 0 && (flagsRows() || !Collections.disjoint(columns(), read));
+  /** Whether it flags anything that a reader of these columns of a table would see. */
+  public boolean reaches(LabelledTable other, Collection<Integer> read) {
+    return damaged().equals(other)
+        && flagged() > 0
+        && (flagsRows() || !Collections.disjoint(columns(), read));
   }
 
   private BoundCheck bound() {

@@ -113,11 +113,13 @@ public final class Exactness {
   }
 
   private static Optional<String> unidentifiedRows(Port port) {
-    // With duplicates alone, the reference is a part of the observed rows, whatever the key.
-    boolean onlyLosesRows =
-        port.nodes(Scan.class).stream()
-                .flatMap(scan -> scan.attributes().stream())
-                .noneMatch(Attribute::flagged)
+    // With only extra rows, or only missed ones, one result is a part of the other, whatever the
+    // key.
+    List<Scan> scans = port.nodes(Scan.class);
+    boolean isOneSided =
+        scans.stream().flatMap(scan -> scan.attributes().stream()).noneMatch(Attribute::flagged)
+            && (scans.stream().noneMatch(scan -> scan.table().hasExtraRows())
+                || scans.stream().allMatch(scan -> scan.table().missedRows().count() == 0))
             && port.nodes(Collapse.class).stream()
                 .noneMatch(collapse -> collapse.negated() && collapse.inner().isReached());
     Dependencies dependencies = new Dependencies(true);
@@ -126,7 +128,7 @@ public final class Exactness {
         port.shape().key().stream()
             .filter(i -> port.shape().tolerance(i).equals(Tolerance.NONE))
             .toList();
-    if (onlyLosesRows || dependencies.determines(rows.at(exactKey), rows.identities())) {
+    if (isOneSided || dependencies.determines(rows.at(exactKey), rows.identities())) {
       return Optional.empty();
     }
     return Optional.of(

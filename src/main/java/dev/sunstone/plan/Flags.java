@@ -16,7 +16,7 @@ public interface Flags {
 
         @Override
         public boolean onRows(LabelledTable table) {
-          return table.isCheckedForDuplicates();
+          return table.isCheckedForExtraRows() || table.missedRows().arePossible();
         }
       };
 

@@ -53,7 +53,7 @@ final class Distributions {
         hasFresh
             ? engine.store(
                 "SELECT *, CASE WHEN distribution IS NULL THEN %s END AS fresh FROM %s"
-                    .formatted(FreshValue.sql(table, column), chosen))
+                    .formatted(FreshValue.ofCell(table, column), chosen))
             : engine.view("SELECT *, CASE WHEN FALSE THEN x END AS fresh FROM " + chosen);
     return new TrueValues(
         cells, engine.store(weigh(engine.dialect(), chosen, shares)), hasFresh, false, true);

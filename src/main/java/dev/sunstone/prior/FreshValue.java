@@ -1,6 +1,7 @@
 package dev.sunstone.prior;
 
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.MissedRows;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
@@ -10,17 +11,36 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/**
- * SQL for a value that no other row has, for a flagged cell with the columns {@code id} and {@code
- * x}.
- */
+/** SQL for a value that no other row has. */
 final class FreshValue {
   private static final String ORDINAL =
       "row_number() OVER (PARTITION BY distribution IS NULL ORDER BY id)";
 
   private FreshValue() {}
 
-  static String sql(LabelledTable table, int column) {
+  /** For a flagged cell with the columns {@code id}, {@code x} and {@code distribution}. */
+  static String ofCell(LabelledTable table, int column) {
+    return sql(table, column, ORDINAL, "x");
+  }
+
+  /**
+   * For a missed row with an {@code id}, after so many fresh values that other rows have {@code
+   * taken}.
+   */
+  static String ofMissedRow(LabelledTable table, int column, long taken) {
+    return table
+        .engine()
+        .dialect()
+        .restored(
+            sql(
+                table,
+                column,
+                "row_number() OVER (ORDER BY id) + " + taken,
+                ColumnType.BOOLEAN.cast("NULL")),
+            table.columns().get(column).type());
+  }
+
+  private static String sql(LabelledTable table, int column, String nth, String observed) {
     ColumnType type = table.columns().get(column).type();
     Dialect dialect = table.engine().dialect();
     String cell = Sql.column(column);
@@ -30,11 +50,11 @@ final class FreshValue {
                 .formatted(
                     cell,
                     otherwise,
-                    table.rows(List.of(column)),
+                    held(table, column),
                     type.isNumeric()
                         ? dialect.mayBeNan(type) ? " WHERE " + dialect.isFinite(cell) : ""
                         : " WHERE " + dialect.isFiniteMoment(cell));
-    String ordinal = "(" + ORDINAL + " + " + table.drawSpace().freshBefore(type) + ")";
+    String ordinal = "(" + nth + " + " + table.drawSpace().freshBefore(type) + ")";
     String unique =
         "md5(concat("
             + dialect.string(table.drawSpace().name() + "." + column + ".")
@@ -55,7 +75,7 @@ final class FreshValue {
               case FLOAT ->
                   "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ordinal);
               case TEXT -> "'fresh ' || " + unique;
-              case BOOLEAN -> "coalesce(NOT x, TRUE)";
+              case BOOLEAN -> "coalesce(NOT " + observed + ", TRUE)";
               case DATE ->
                   largest.apply("DATE '2000-01-01'") + " + CAST(" + ordinal + " AS INTEGER)";
               case TIMESTAMP ->
@@ -66,6 +86,23 @@ final class FreshValue {
               case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
             });
     return dialect.comparable(fresh, type);
+  }
+
+  /** The column's values, with those that are known of missed rows. */
+  private static String held(LabelledTable table, int column) {
+    String rows = table.rows(List.of(column));
+    List<String> known =
+        table.missedRows().parts().stream()
+            .filter(part -> part.gap().known().contains(column))
+            .map(MissedRows.Part::rows)
+            .toList();
+    return known.isEmpty()
+        ? rows
+        : Sql.derived(
+            Sql.unionAll(
+                Sql.map(
+                    Sql.concat(known, rows),
+                    each -> "SELECT " + Sql.column(column) + " FROM " + each)));
   }
 
   private static String other(LabelledTable table, int column, String unique, String ordinal) {

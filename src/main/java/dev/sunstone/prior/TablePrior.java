@@ -6,6 +6,8 @@ import com.google.common.base.Suppliers;
 import dev.sunstone.check.BoundCheck;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.MissedRows;
+import dev.sunstone.check.MissedValues;
 import dev.sunstone.check.Prior;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Column;
@@ -18,6 +20,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +49,7 @@ public final class TablePrior implements Prior {
   private final Map<Integer, Strata> settled = new TreeMap<>();
 
   private final Map<Integer, TrueValues> trueValues = new HashMap<>();
+  private final List<DonorRows> donorRows = new ArrayList<>();
 
   /** Takes the table's entry in the product file, if it has one. */
   public TablePrior(LabelledTable table, Optional<Input> input) {
@@ -69,6 +73,16 @@ public final class TablePrior implements Prior {
         absent ->
             Distributions.of(
                 table, column, new Shares(table, column, strata(column), ownChecks(column))));
+  }
+
+  @Override
+  public List<MissedValues> missedValues(Collection<Integer> columns) {
+    List<MissedRows.Part> parts = table.missedRows().parts();
+    while (donorRows.size() < parts.size()) {
+      donorRows.add(
+          new DonorRows(table, parts.get(donorRows.size()), parts.subList(0, donorRows.size())));
+    }
+    return donorRows.stream().map(rows -> rows.with(columns)).toList();
   }
 
   private void declare(Text column, List<Text> entries) {
@@ -95,6 +109,7 @@ public final class TablePrior implements Prior {
               column -> new BlindSpots(table, requireNonNull(sampled), column, warnings).warn());
     }
     trueValues.forEach((column, values) -> warnIfNothingFits(column, values, warnings));
+    donorRows.forEach(rows -> rows.warn(warnings));
   }
 
   @Override

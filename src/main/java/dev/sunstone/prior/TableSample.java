@@ -203,7 +203,7 @@ final class TableSample {
     return "SELECT %s FROM %s WHERE %s AND (%s < %s OR %s) ORDER BY 1 LIMIT %s"
         .formatted(
             Sql.list(items),
-            byIdentity ? table.identifiedRows(Util.range(table.columns().size())) : table.rows(),
+            byIdentity ? table.wholeIdentifiedRows() : table.rows(),
             part.condition(),
             lot,
             share(ROWS, part.rows()),

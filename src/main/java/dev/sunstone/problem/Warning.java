@@ -1,4 +1,27 @@
 package dev.sunstone.problem;
 
+import com.google.common.collect.ImmutableSet;
+
 /** A reason to trust a result less. Scripts match on the code. */
-public record Warning(String code, String message) {}
+public record Warning(String code, String message) {
+  /** These tell of speed, of a file's layout or of a list's length. */
+  private static final ImmutableSet<String> BESIDE_THE_NUMBERS =
+      ImmutableSet.of(
+          "fell-to-rerun",
+          "more-rows",
+          "rows-sampled",
+          "no-interval",
+          "empty-rows",
+          "title-skipped",
+          "schema-not-read",
+          "not-in-machine",
+          "order-not-kept",
+          "alert-not-sent",
+          "no-levels",
+          "changes-missed");
+
+  /** Whether a number may be wrong for this reason. */
+  public boolean castsDoubt() {
+    return !BESIDE_THE_NUMBERS.contains(code);
+  }
+}

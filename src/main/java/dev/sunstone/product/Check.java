@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A check on an input table.
  *
- * @param columns the columns whose cells it flags: none for {@code unique}, and several only for a
- *     composite {@code reference}
+ * @param columns the columns whose cells it tests: none for a check on whole rows, and several only
+ *     for a composite {@code reference}
  */
 public record Check(
     Place place, @Nullable Text name, List<Text> columns, @Nullable Text where, Rule rule) {
@@ -35,7 +35,21 @@ public record Check(
   public record Consistency(Text condition) implements Rule {}
 
   /** The cells occur in these columns, each written {@code table.column}. */
-  public record Reference(List<Text> to) implements Rule {}
+  public record Reference(List<Text> to, Fault fault) implements Rule {}
+
+  /** What an orphan means: that its cell is wrong, or that the parent table lacks a row. */
+  public enum Fault {
+    CHILD,
+    PARENT,
+    /** It is taken as {@link #CHILD}, with a warning. */
+    UNSAID
+  }
+
+  /** No row is within the check's {@code where}. */
+  public record Spurious() implements Rule {}
+
+  /** Each group has so many rows: a whole number, or a SELECT of the groups and their counts. */
+  public record Missing(List<Text> by, Text expected) implements Rule {}
 
   /** No other value is more frequent among the rows that agree on these columns. */
   public record Dependency(List<Text> determinedBy) implements Rule {}

@@ -16,12 +16,22 @@ import org.jspecify.annotations.Nullable;
 final class CheckReader {
   static final ImmutableMap<String, List<String>> OWN_FIELDS =
       ImmutableMap.of(
-          "fullness", List.of("column"),
-          "domain", List.of("column", "values", "min", "max", "pattern"),
-          "consistency", List.of("column", "condition"),
-          "reference", List.of("column", "to"),
-          "dependency", List.of("column", "determinedBy"),
-          "unique", List.of("keep"));
+          "fullness",
+          List.of("column"),
+          "domain",
+          List.of("column", "values", "min", "max", "pattern"),
+          "consistency",
+          List.of("column", "condition"),
+          "reference",
+          List.of("column", "to", "fault"),
+          "dependency",
+          List.of("column", "determinedBy"),
+          "unique",
+          List.of("keep"),
+          "spurious",
+          List.of(),
+          "missing",
+          List.of("by", "expected"));
   private static final List<String> COMMON_FIELDS = List.of("type", "name", "where");
 
   private CheckReader() {}
@@ -35,7 +45,7 @@ final class CheckReader {
         yaml.fields(Sql.concat(COMMON_FIELDS, requireNonNull(OWN_FIELDS.get(type))));
     List<Text> columns =
         switch (type) {
-          case "unique" -> List.of();
+          case "unique", "spurious", "missing" -> List.of();
           case "reference" -> fields.required("column").texts();
           default -> List.of(fields.required("column").text());
         };
@@ -47,6 +57,11 @@ final class CheckReader {
               new Check.Consistency(ReadOnlySql.fragment(fields.required("condition").text()));
           case "reference" -> reference(fields, columns);
           case "dependency" -> new Check.Dependency(nonEmpty(fields.required("determinedBy")));
+          case "spurious" -> spurious(fields);
+          case "missing" ->
+              new Check.Missing(
+                  fields.optional("by").map(Yaml::texts).orElse(List.of()),
+                  expected(fields.required("expected").text()));
           default -> unique(fields.sql("keep"));
         };
     return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule);
@@ -74,7 +89,39 @@ final class CheckReader {
           "`column` names %d columns and `to` names %d. Give one target for each."
               .formatted(columns.size(), to.size()));
     }
-    return new Check.Reference(to);
+    return new Check.Reference(
+        to, fields.optional("fault").map(CheckReader::fault).orElse(Check.Fault.UNSAID));
+  }
+
+  private static Check.Fault fault(Yaml yaml) {
+    return Names.find(yaml.text(), List.of("child", "parent"), "unknown fault") == 0
+        ? Check.Fault.CHILD
+        : Check.Fault.PARENT;
+  }
+
+  private static Check.Spurious spurious(Yaml.Fields fields) {
+    if (fields.optional("where").isEmpty()) {
+      throw Problem.input(
+          fields.owner().place(),
+          "this check would call every row spurious. Add a `where` that finds those which are.");
+    }
+    return new Check.Spurious();
+  }
+
+  private static Text expected(Text given) {
+    String value = given.value().strip();
+    if (value.matches("\\d{1,18}")) {
+      return given.withValue(value);
+    }
+    if (value.matches("[-+.\\d].*")) {
+      throw Problem.input(
+          given.place(),
+          "`"
+              + value
+              + "` is no number of rows. Give a whole number from 0 up, in digits alone, or a"
+              + " SELECT.");
+    }
+    return ReadOnlySql.query(given);
   }
 
   /** The list goes into a window's ORDER BY, where a number is a constant and would be ignored. */

@@ -42,7 +42,8 @@ public final class ProductReader {
           "monitor",
           "stage");
   static final ImmutableList<String> OUTPUT_FIELDS =
-      ImmutableList.of("sql", "sqlFile", "key", "weight", "tolerance", "failUnder", "properties");
+      ImmutableList.of(
+          "sql", "sqlFile", "key", "weight", "tolerance", "failUnder", "maxError", "properties");
   static final ImmutableList<String> CSV_FIELDS =
       ImmutableList.of("separator", "encoding", "decimal", "dateFormat", "nulls");
   static final ImmutableList<String> INPUT_FIELDS =
@@ -273,6 +274,7 @@ public final class ProductReader {
         fields.optional("weight").map(weight -> weight(weight.text())).orElse(1.0),
         fields.map("tolerance", value -> Tolerance.parse(value.text())),
         fields.optional("failUnder").map(Yaml::share).orElse(null),
+        fields.map("maxError", Yaml::share),
         fields.optional("properties").map(Property::read).orElse(List.of()),
         false);
   }

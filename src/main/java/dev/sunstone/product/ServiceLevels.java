@@ -1,6 +1,7 @@
 package dev.sunstone.product;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param sustain how long a breach is only a warning
  * @param retry the wait before a failing level's first retry
  * @param portQuality the least quality of some ports, by their names
+ * @param portErrors the largest relative errors of their columns
  */
 public record ServiceLevels(
     Duration sustain,
@@ -28,11 +30,12 @@ public record ServiceLevels(
     @Nullable Text webhook,
     @Nullable Double quality,
     Map<String, Double> portQuality,
+    Map<String, Map<Text, Double>> portErrors,
     Map<Text, OfTable> tables,
     Map<Text, Custom> custom) {
   static final ServiceLevels DEFAULT =
       new ServiceLevels(
-          Duration.ZERO, Duration.ofMinutes(1), null, null, Map.of(), Map.of(), Map.of());
+          Duration.ZERO, Duration.ofMinutes(1), null, null, Map.of(), Map.of(), Map.of(), Map.of());
   static final ImmutableList<String> FIELDS =
       ImmutableList.of(
           "sustain", "retry", "webhook", "qualityAtLeast", "ports", "tables", "custom");
@@ -91,14 +94,21 @@ public record ServiceLevels(
     Yaml.Fields fields = yaml.fields(FIELDS);
     List<String> names = Sql.map(ports, Output::name);
     Map<String, Double> portQuality = new LinkedHashMap<>();
+    Map<String, Map<Text, Double>> portErrors = new LinkedHashMap<>();
     fields
-        .map(
-            "ports",
-            port -> port.fields(List.of("qualityAtLeast")).required("qualityAtLeast").share())
+        .map("ports", port -> port.fields(List.of("qualityAtLeast", "maxError")))
         .forEach(
-            (port, least) ->
-                portQuality.put(
-                    names.get(Names.find(port, names, "the product has no port")), least));
+            (port, own) -> {
+              String name = names.get(Names.find(port, names, "the product has no port"));
+              if (own.values().isEmpty()) {
+                throw Problem.input(
+                    port.place(),
+                    "this asks nothing of " + name + ". Add `qualityAtLeast` or `maxError`.");
+              }
+              own.optional("qualityAtLeast")
+                  .ifPresent(least -> portQuality.put(name, least.share()));
+              portErrors.put(name, own.map("maxError", Yaml::share));
+            });
     return new ServiceLevels(
         fields
             .optional("sustain")
@@ -108,6 +118,7 @@ public record ServiceLevels(
         fields.text("webhook"),
         fields.optional("qualityAtLeast").map(Yaml::share).orElse(null),
         portQuality,
+        portErrors,
         fields.map("tables", table -> table(table, folder)),
         fields.map("custom", ServiceLevels::custom));
   }
@@ -116,6 +127,19 @@ public record ServiceLevels(
   public Optional<Double> leastQuality(Output port) {
     return Optional.ofNullable(portQuality.get(port.name()))
         .or(() -> Optional.ofNullable(port.failUnder()));
+  }
+
+  /** The same holds for each column's {@code maxError}. */
+  public Map<Text, Double> maxError(Output port) {
+    Map<Text, Double> own = portErrors.getOrDefault(port.name(), Map.of());
+    Map<Text, Double> all =
+        new LinkedHashMap<>(
+            Maps.filterKeys(
+                port.maxError(),
+                column ->
+                    Names.matches(column.value(), Sql.map(own.keySet(), Text::value)).isEmpty()));
+    all.putAll(own);
+    return all;
   }
 
   private static OfTable table(Yaml yaml, Path folder) {

@@ -99,6 +99,10 @@ public abstract class Source implements AutoCloseable {
                                       origins, links, catalog, database, engine, warnings)))
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
+      List.copyOf(source.inputs.values()).stream()
+          .flatMap(input -> input.blamedParents().stream())
+          .forEach(
+              parent -> source.inputs.putIfAbsent(source.catalog.table(parent.table()), parent));
       new Snapshots(source.catalog, warnings).hold(product, source.inputs, links::sql);
       return source;
     } catch (RuntimeException e) {

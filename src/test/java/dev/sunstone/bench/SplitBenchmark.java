@@ -2,7 +2,7 @@ package dev.sunstone.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.tpch.Fault;
@@ -67,7 +67,7 @@ final class SplitBenchmark {
         double[] seconds = Stopwatch.medians(ROUNDS, reading, split, byDefault);
         Benchmark.row(
             Double.toString(scale),
-            Figures.count(1_500_000 * scale),
+            Numbers.count(1_500_000 * scale),
             seconds[0],
             seconds[1],
             seconds[1] / seconds[0],

@@ -2,7 +2,7 @@ package dev.sunstone.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ final class StagingBenchmark {
                 () ->
                     assertThat(Benchmark.succeeded(Cli.json("assess", product)).flagged().values())
                         .containsExactly(rows / 100L));
-        Benchmark.row(Figures.count(rows), seconds[0], seconds[1], seconds[1] / seconds[0]);
+        Benchmark.row(Numbers.count(rows), seconds[0], seconds[1], seconds[1] / seconds[0]);
       }
     }
     Benchmark.printHeap();

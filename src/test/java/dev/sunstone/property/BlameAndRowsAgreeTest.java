@@ -55,21 +55,53 @@ class BlameAndRowsAgreeTest {
             port -> !port.has("error"));
 
     assertThat(run).hasSizeGreaterThanOrEqualTo(PORTS - 1);
-    run.forEach(
-        (name, port) -> {
-          double[] sums = new double[4];
-          for (JsonNode row :
-              Cli.json("rows", product, "--port", name, "--all", "--method", "worlds", WORLDS)
-                  .tree()) {
-            String type = row.get("_type").asText();
-            sums[
-                    type.equals("found")
-                        ? row.get("_track").asText().isEmpty() ? 0 : 1
-                        : Cli.COUNTS.indexOf(type)] +=
-                row.get("_coef").asDouble();
-          }
-          assertThat(sums).as("port " + name).containsExactly(Cli.counts(port), within(1e-9));
-        });
+    run.forEach((name, port) -> expectRowsToAddUp(product, port, "worlds"));
+  }
+
+  @Test
+  void underSplitTheyAddUpToTheExactCounts() throws Exception {
+    int damaged = 0;
+    for (long seed : seeds().toArray()) {
+      Dice dice = new Dice(seed);
+      Path product =
+          new RandomProduct(
+                  RandomProduct.tables(dice, 9, 5, 4, 2),
+                  Stream.generate(new PaperQueries(dice)::next).limit(2 * PORTS).toList())
+              .write(folder.resolve("seed" + seed));
+      for (JsonNode port : Cli.json("assess", product, WORLDS).ports().values()) {
+        if (port.get("method").asText().equals("split") && port.get("quality").asDouble(1) < 1) {
+          expectRowsToAddUp(product, port, "auto");
+          damaged++;
+        }
+      }
+    }
+    assertThat(damaged).isGreaterThanOrEqualTo(2 * (int) seeds().count());
+  }
+
+  private static void expectRowsToAddUp(Path product, JsonNode port, String method) {
+    double[] sums = new double[4];
+    for (JsonNode row :
+        Cli.json(
+                "rows",
+                product,
+                "--port",
+                port.get("name").asText(),
+                "--all",
+                "--expected",
+                "--method",
+                method,
+                WORLDS)
+            .tree()) {
+      String type = row.get("_type").asText();
+      sums[
+              type.equals("found")
+                  ? row.get("_track").asText().isEmpty() ? 0 : 1
+                  : Cli.COUNTS.indexOf(type)] +=
+          row.get("_coef").asDouble();
+    }
+    assertThat(sums)
+        .as("port %s of %s", port.get("name"), product)
+        .containsExactly(Cli.counts(port), within(1e-9));
   }
 
   private Path product(long seed) throws Exception {

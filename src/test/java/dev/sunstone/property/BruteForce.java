@@ -8,15 +8,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,7 +29,12 @@ final class BruteForce implements AutoCloseable {
   private final List<Cell> cells = new ArrayList<>();
   private final Map<RandomTable, List<Object[]>> references = new IdentityHashMap<>();
 
+  private final List<Lost> lost = new ArrayList<>();
+
   private record Cell(Object[] row, int column, Map<Object, Double> truth) {}
+
+  /** A missed row, which takes each donor's numbers in turn. */
+  private record Lost(Object[] row, List<Object[]> donors) {}
 
   /** A port to count: its SQL, its key by position, and each column's absolute tolerance. */
   record Question(String sql, List<Integer> key, Map<Integer, Double> tolerance) {}
@@ -40,7 +42,8 @@ final class BruteForce implements AutoCloseable {
   /**
    * The four counts, and for each column the sums behind {@code wrong} and {@code relativeError}.
    */
-  record Answer(double[] counts, double[] wrong, double[] difference, double[] magnitude) {}
+  record Answer(
+      double[] counts, double[] wrong, double[] difference, double[] excess, double[] magnitude) {}
 
   BruteForce(List<RandomTable> tables) throws SQLException {
     this.tables = tables;
@@ -52,7 +55,23 @@ final class BruteForce implements AutoCloseable {
           }
         }
       }
+      if (table.lost() != null) {
+        addLost(table);
+      }
     }
+  }
+
+  private void addLost(RandomTable table) {
+    List<Object[]> unflagged =
+        reference(table).stream().filter(row -> row[RandomTable.BAD].equals("-")).toList();
+    List<Object[]> alike =
+        unflagged.stream().filter(row -> table.lost().equals(row[RandomTable.S])).toList();
+    Object[] row = {2000L + lost.size(), null, null, null, table.lost(), "-"};
+    lost.add(
+        new Lost(
+            row,
+            !alike.isEmpty() ? alike : unflagged.isEmpty() ? List.<Object[]>of(row) : unflagged));
+    reference(table).add(row);
   }
 
   List<Answer> answer(List<Question> questions) throws SQLException {
@@ -61,7 +80,9 @@ final class BruteForce implements AutoCloseable {
     List<Answer> answers = new ArrayList<>();
     for (Question question : questions) {
       observed.add(run(question.sql()));
-      answers.add(new Answer(new double[4], new double[20], new double[20], new double[20]));
+      answers.add(
+          new Answer(
+              new double[4], new double[20], new double[20], new double[20], new double[20]));
     }
     visit(0, 1, questions, observed, answers);
     return answers;
@@ -74,11 +95,19 @@ final class BruteForce implements AutoCloseable {
       List<List<List<Object>>> observed,
       List<Answer> answers)
       throws SQLException {
-    if (next == cells.size()) {
+    if (next == cells.size() + lost.size()) {
       load(this::reference);
       for (int i = 0; i < questions.size(); i++) {
         compare(
             questions.get(i), observed.get(i), run(questions.get(i).sql()), chance, answers.get(i));
+      }
+      return;
+    }
+    if (next >= cells.size()) {
+      Lost missed = lost.get(next - cells.size());
+      for (Object[] donor : missed.donors()) {
+        System.arraycopy(donor, 1, missed.row(), 1, RandomTable.B);
+        visit(next + 1, chance / missed.donors().size(), questions, observed, answers);
       }
       return;
     }
@@ -91,23 +120,8 @@ final class BruteForce implements AutoCloseable {
     cell.row()[cell.column()] = seen;
   }
 
-  /**
-   * Of rows that share a key, the first in the order of all columns stays. Only {@code a} can
-   * differ.
-   */
   private List<Object[]> reference(RandomTable table) {
-    return references.computeIfAbsent(
-        table,
-        absent -> {
-          Set<Object> keys = new HashSet<>();
-          return table.rows().stream()
-              .sorted(
-                  Comparator.comparing(
-                      row -> (Long) row[RandomTable.A],
-                      Comparator.nullsLast(Comparator.naturalOrder())))
-              .filter(row -> !table.checksUnique() || keys.add(row[RandomTable.ID]))
-              .toList();
-        });
+    return references.computeIfAbsent(table, absent -> new ArrayList<>(table.genuineRows()));
   }
 
   private Map<Object, Double> truth(RandomTable table, Object[] row, int column) {
@@ -192,6 +206,7 @@ final class BruteForce implements AutoCloseable {
     wrong.forEach(column -> sum.wrong()[column] += chance);
     for (int i = 0; i < observed.size(); i++) {
       sum.difference()[i] += chance * Math.abs(number(observed.get(i)) - number(reference.get(i)));
+      sum.excess()[i] += chance * (number(observed.get(i)) - number(reference.get(i)));
       sum.magnitude()[i] += chance * Math.abs(number(reference.get(i)));
     }
   }
@@ -218,7 +233,7 @@ final class BruteForce implements AutoCloseable {
       script.append(
           "CREATE OR REPLACE TABLE %s (id BIGINT, k BIGINT, a BIGINT, b DOUBLE, s VARCHAR, bad VARCHAR);"
               .formatted(table.name()));
-      if (!table.rows().isEmpty()) {
+      if (!rows.apply(table).isEmpty()) {
         script.append(
             rows.apply(table).stream()
                 .map(

@@ -68,12 +68,13 @@ class DeterminedRepairsTest {
 
   @Test
   void theDefaultSeedsUseEveryTypeOfCheck() {
-    assertThat(
-            LongStream.of(1, 2)
-                .boxed()
-                .flatMap(seed -> tables(new Dice(seed)).stream())
-                .flatMap(table -> table.flaws().stream()))
+    List<SpoiltTable> tables =
+        LongStream.of(1, 2).boxed().flatMap(seed -> tables(new Dice(seed)).stream()).toList();
+
+    assertThat(tables.stream().flatMap(table -> table.flaws().stream()))
         .contains(SpoiltTable.Flaw.values());
+    assertThat(tables.stream().flatMap(table -> table.rowFlaws().stream()))
+        .contains(SpoiltTable.RowFlaw.values());
   }
 
   private void expect(long seed, Oracle oracle, int least, int worlds, int reruns)

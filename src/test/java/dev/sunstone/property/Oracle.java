@@ -83,7 +83,7 @@ final class Oracle {
     Map<String, Bag> observed = results(plainUrl, false);
     Map<String, Bag> reference = results(plainUrl, true);
     Map<String, Object> inputs = new LinkedHashMap<>();
-    tables.forEach(table -> inputs.put(table.name + "_all", table.input()));
+    tables.forEach(table -> inputs.putAll(table.inputs()));
     Path product =
         new Folder(folder)
             .write(

@@ -3,17 +3,24 @@ package dev.sunstone.property;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * A small table with NULLs and duplicates, whose flags are known without running a check. Each row
- * names in {@code bad} the columns that a consistency check is to flag.
+ * names in {@code bad} the columns that a consistency check is to flag, or with {@code row} that it
+ * is spurious.
+ *
+ * @param lost the {@code s} of the one row that is missing, or null if none is
  */
-record RandomTable(String name, List<Object[]> rows, boolean checksUnique, boolean aGivenS) {
+record RandomTable(
+    String name, List<Object[]> rows, boolean checksUnique, boolean aGivenS, String lost) {
   static final List<String> COLUMNS = List.of("id", "k", "a", "b", "s", "bad");
   static final List<String> TYPES =
       List.of("bigint", "bigint", "bigint", "double", "varchar", "varchar");
@@ -37,9 +44,13 @@ record RandomTable(String name, List<Object[]> rows, boolean checksUnique, boole
             "-"
           });
     }
-    for (int i = 0; i < flags && count > 0; i++) {
+    String lost = flags > 0 && dice.oneIn(3) ? dice.pick("x", "y", "w") : null;
+    for (int i = lost == null ? 0 : 1; i < flags && count > 0; i++) {
       Object[] row = dice.of(rows);
-      row[BAD] = row[BAD] + (dice.oneIn(12) ? "id" : dice.pick("k", "a", "a", "b", "s")) + "-";
+      row[BAD] =
+          row[BAD]
+              + (dice.oneIn(5) ? dice.pick("id", "row", "row") : dice.pick("k", "a", "a", "b", "s"))
+              + "-";
     }
     boolean duplicates = count > 0 && dice.oneIn(4);
     if (duplicates) {
@@ -47,7 +58,23 @@ record RandomTable(String name, List<Object[]> rows, boolean checksUnique, boole
       copy[A] = dice.oneIn(2) ? copy[A] : (Object) 7L;
       rows.add(copy);
     }
-    return new RandomTable(name, rows, duplicates && flags > 0 && !dice.oneIn(3), dice.oneIn(3));
+    return new RandomTable(
+        name, rows, duplicates && flags > 0 && !dice.oneIn(3), dice.oneIn(3), lost);
+  }
+
+  /**
+   * Of rows that share a key, the first in the order of all columns stays. Only {@code a} can
+   * differ.
+   */
+  List<Object[]> genuineRows() {
+    Set<Object> keys = new HashSet<>();
+    return rows.stream()
+        .sorted(
+            Comparator.comparing(
+                row -> (Long) row[A], Comparator.nullsLast(Comparator.naturalOrder())))
+        .filter(
+            row -> (!checksUnique || keys.add(row[ID])) && !((String) row[BAD]).contains("-row-"))
+        .toList();
   }
 
   static boolean isFlagged(Object[] row, int column) {
@@ -74,6 +101,18 @@ record RandomTable(String name, List<Object[]> rows, boolean checksUnique, boole
               COLUMNS.get(i),
               "condition",
               "bad NOT LIKE '%-" + COLUMNS.get(i) + "-%'"));
+    }
+    checks.add(Map.of("type", "spurious", "where", "bad LIKE '%-row-%'"));
+    if (lost != null) {
+      long present = genuineRows().stream().filter(row -> lost.equals(row[S])).count();
+      checks.add(
+          Map.of(
+              "type",
+              "missing",
+              "by",
+              "s",
+              "expected",
+              "SELECT '%s' AS s, %d AS n".formatted(lost, present + 1)));
     }
     if (checksUnique) {
       checks.add(Map.of("type", "unique"));

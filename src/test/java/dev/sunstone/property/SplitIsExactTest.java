@@ -87,6 +87,9 @@ class SplitIsExactTest {
         assertThat(column.get("relativeError").asDouble())
             .as("error of %s in %s", name, what)
             .isCloseTo(answer.difference()[position] / answer.magnitude()[position], within(1e-9));
+        assertThat(column.get("bias").asDouble())
+            .as("bias of %s in %s", name, what)
+            .isCloseTo(answer.excess()[position] / answer.magnitude()[position], within(1e-9));
       }
     }
   }

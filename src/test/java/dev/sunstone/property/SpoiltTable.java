@@ -2,6 +2,8 @@ package dev.sunstone.property;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -36,6 +38,17 @@ final class SpoiltTable {
     DEPENDENCY
   }
 
+  /**
+   * How a whole row is at fault. A lost one is known by its twins, so its donors have its true
+   * values.
+   */
+  enum RowFlaw {
+    SPURIOUS,
+    COUNTED,
+    ORPHANED,
+    COUNTED_AND_ORPHANED
+  }
+
   private record Row(int id, String role, List<String> truth, List<String> seen) {}
 
   private static final String NULL = "NULL";
@@ -57,6 +70,7 @@ final class SpoiltTable {
   final String name;
   private final List<Row> rows = new ArrayList<>();
   private final Map<Kind, Flaw> flaws = new LinkedHashMap<>();
+  private final Map<Row, RowFlaw> rowFlaws = new LinkedHashMap<>();
 
   SpoiltTable(String name, Dice dice) {
     this.name = name;
@@ -77,6 +91,29 @@ final class SpoiltTable {
       Row twice = dice.of(shown);
       rows.add(new Row(twice.id, "twice", twice.truth, twice.truth));
     }
+    for (int count = dice.below(4); rowFlaws.size() < count; ) {
+      addRow(dice.pick(RowFlaw.values()), dice);
+    }
+  }
+
+  /** An orphan has no NULL. */
+  private void addRow(RowFlaw flaw, Dice dice) {
+    List<String> truth =
+        KINDS.stream()
+            .map(kind -> flaw == RowFlaw.COUNTED && dice.oneIn(7) ? NULL : dice.of(kind.values))
+            .toList();
+    Row row =
+        new Row(50 + rowFlaws.size(), flaw == RowFlaw.SPURIOUS ? "spurious" : SHOWN, truth, truth);
+    rowFlaws.put(row, flaw);
+    rows.add(flaw == RowFlaw.SPURIOUS ? row : new Row(rows.size() + 100, "donor", truth, truth));
+  }
+
+  Collection<RowFlaw> rowFlaws() {
+    return rowFlaws.values();
+  }
+
+  private Stream<Row> lost(RowFlaw... how) {
+    return rowFlaws.keySet().stream().filter(row -> List.of(how).contains(rowFlaws.get(row)));
   }
 
   private void spoil(Row row, Kind kind, Dice dice) {
@@ -113,8 +150,12 @@ final class SpoiltTable {
         name,
         Stream.concat(
             Stream.of("id INTEGER"), KINDS.stream().map(kind -> kind.name + " " + kind.type)),
-        rows.stream()
-            .filter(row -> row.role.equals(SHOWN) || (!isClean && row.role.equals("twice")))
+        Stream.concat(
+                rows.stream()
+                    .filter(
+                        row -> row.role.equals(SHOWN) || (!isClean && !row.role.equals("donor"))),
+                lost(RowFlaw.COUNTED, RowFlaw.ORPHANED, RowFlaw.COUNTED_AND_ORPHANED)
+                    .filter(row -> isClean))
             .map(row -> row.id + ", " + literals(isClean ? row.truth : row.seen)));
   }
 
@@ -122,26 +163,61 @@ final class SpoiltTable {
    * The table with its twins and donors, the lists of allowed values, and the view that hides all.
    */
   String hidden() {
-    Stream<String> columns =
-        Stream.of("", "_true")
-            .flatMap(twin -> KINDS.stream().map(kind -> kind.name + twin + " " + kind.type));
-    return create(
-            name + "_all",
-            Stream.concat(Stream.of("id INTEGER, role VARCHAR"), columns),
-            rows.stream()
-                .map(
-                    row ->
-                        "%d, '%s', %s, %s"
-                            .formatted(row.id, row.role, literals(row.seen), literals(row.truth))))
+    return withTwins("_all", rows.stream())
+        + withTwins("_counted", lost(RowFlaw.COUNTED, RowFlaw.COUNTED_AND_ORPHANED))
+        + withTwins("_children", lost(RowFlaw.ORPHANED, RowFlaw.COUNTED_AND_ORPHANED))
         + "CREATE TABLE %1$s_allowed AS SELECT * FROM %1$s_all;".formatted(name)
         + "CREATE VIEW %1$s AS SELECT id, k, a, b, s, d, z, m FROM %1$s_all WHERE role <> 'donor';"
             .formatted(name);
   }
 
-  /** The entry under {@code inputs} of the hidden table. */
-  Map<String, Object> input() {
+  private String withTwins(String suffix, Stream<Row> some) {
+    Stream<String> columns =
+        Stream.of("", "_true")
+            .flatMap(twin -> KINDS.stream().map(kind -> kind.name + twin + " " + kind.type));
+    return create(
+        name + suffix,
+        Stream.concat(Stream.of("id INTEGER, role VARCHAR"), columns),
+        some.map(
+            row ->
+                "%d, '%s', %s, %s"
+                    .formatted(row.id, row.role, literals(row.seen), literals(row.truth))));
+  }
+
+  /** The entries under {@code inputs} of the hidden table and of its children. */
+  Map<String, Object> inputs() {
+    List<String> known = Sql.concat(Sql.map(KINDS, kind -> kind.name + "_true"), "role", "id");
+    List<String> all = Sql.concat(known, Sql.map(KINDS, Kind::name));
+    Map<String, Object> orphans =
+        Map.of(
+            "type",
+            "reference",
+            "column",
+            all,
+            "to",
+            Sql.map(all, column -> name + "_all." + column),
+            "fault",
+            "parent");
+    return lost(RowFlaw.ORPHANED, RowFlaw.COUNTED_AND_ORPHANED).findAny().isEmpty()
+        ? Map.of(name + "_all", input(known))
+        : ImmutableMap.of(
+            name + "_all", input(known), name + "_children", Map.of("checks", List.of(orphans)));
+  }
+
+  private Map<String, Object> input(List<String> known) {
     List<Map<String, Object>> checks =
         new ArrayList<>(List.of(Map.of("type", "unique", "keep", "role")));
+    checks.add(Map.of("type", "spurious", "where", "role = 'spurious'"));
+    if (lost(RowFlaw.COUNTED, RowFlaw.COUNTED_AND_ORPHANED).findAny().isPresent()) {
+      checks.add(
+          Map.of(
+              "type",
+              "missing",
+              "by",
+              known,
+              "expected",
+              "SELECT " + Sql.list(known) + ", 1 AS n FROM " + name + "_counted"));
+    }
     Map<String, Object> given = new LinkedHashMap<>();
     flaws.forEach(
         (kind, flaw) -> {

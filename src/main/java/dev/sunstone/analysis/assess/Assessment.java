@@ -4,7 +4,6 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.problem.Warning;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +41,13 @@ public record Assessment(
         warnings);
   }
 
-  /** Says so if the product's quality is below a gate. */
-  public Optional<String> breach(@Nullable Double failUnder) {
-    return Figures.shortfall(product, quality, "--fail-under", failUnder);
+  /** Whether no flag reaches any port. */
+  public boolean hasNoKnownDamage() {
+    return !ports.isEmpty() && ports.stream().allMatch(PortResult::hasNoKnownDamage);
+  }
+
+  public List<PortResult> worstFirst() {
+    return ports.stream().sorted(PortResult.WORST_FIRST).toList();
   }
 
   /** What the numbers are. */

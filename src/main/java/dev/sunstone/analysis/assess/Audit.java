@@ -66,10 +66,10 @@ public record Audit(Run run, Source clean, Output output) {
     cautions.aboutVolatility();
     cautions.aboutComparison(tally);
     warnOfRetyping(observed.columns(), reference.columns());
-    return new PortResult(
-        output.name(),
+    return PortResult.of(
+        query,
+        shape,
         weight,
-        shape.keyNames(),
         Measurement.of("audit", "a clean copy was given", shape, tally, false),
         null);
   }

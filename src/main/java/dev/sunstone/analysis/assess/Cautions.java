@@ -80,6 +80,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   void aboutDrawnValues(Port plan) {
     aboutFreshValues(plan);
+    aboutFreshKeys(plan);
     aboutFreshErrors(plan);
     aboutVolatility();
     aboutFunctions();
@@ -205,6 +206,24 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
                                 : "it has no other unflagged value")));
   }
 
+  private void aboutFreshKeys(Port plan) {
+    ColumnLineage.of(plan, table -> List.of()).rows().stream()
+        .map(ColumnLineage.Origin::column)
+        .distinct()
+        .filter(
+            column ->
+                column.table().missedRows().freshIn(column.position()) > 0
+                    && query.mentions().has(column.name()))
+        .forEach(
+            column ->
+                warn(
+                    "fresh-value",
+                    "a filter, join or grouping reads "
+                        + column
+                        + ", which is made up in the rows that are missing, because it is in the"
+                        + " table's key. The counts are a guess."));
+  }
+
   private void aboutFreshErrors(Port port) {
     shape.values().stream()
         .filter(shape::isMeasured)
@@ -265,7 +284,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
           isExcused ? "open-choice" : "source-differs",
           "the source returns %s and Sunstone's copy %d, of which %d agree. %s, and the counts are for the copy."
               .formatted(
-                  Figures.count(counts.observed(), "row"),
+                  Numbers.count(counts.observed(), "row"),
                   Math.round(counts.similar() + counts.missed()),
                   Math.round(counts.similar()),
                   isExcused ? choice.get() + " may leave each a choice" : whyOtherRows()));

@@ -20,7 +20,7 @@ import java.util.function.Function;
 /** The three ways in which a row is bad. */
 public enum Damage {
   WRONG,
-  LOST,
+  MISSING,
   SPURIOUS;
 
   /** Sampling alone moves a share a little from node to node. */
@@ -29,7 +29,7 @@ public enum Damage {
   public double in(Counts counts) {
     return switch (this) {
       case WRONG -> counts.different();
-      case LOST -> counts.missed();
+      case MISSING -> counts.missed();
       case SPURIOUS -> counts.extra();
     };
   }

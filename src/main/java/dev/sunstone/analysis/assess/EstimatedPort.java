@@ -4,9 +4,12 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** A port once it has its numbers, with what it takes to ask more of its worlds. */
 public record EstimatedPort(
@@ -24,12 +27,8 @@ public record EstimatedPort(
         .filter(
             check ->
                 distrustsPlan()
-                    ? query.flaggedTables().contains(check.table()) && check.flagged() > 0
-                    : scans.stream()
-                        .anyMatch(
-                            scan ->
-                                scan.table().equals(check.table())
-                                    && check.reaches(scan.columns())))
+                    ? query.flaggedTables().contains(check.damaged()) && check.flagged() > 0
+                    : scans.stream().anyMatch(scan -> check.reaches(scan.table(), scan.columns())))
         .toList();
   }
 
@@ -46,5 +45,34 @@ public record EstimatedPort(
 
   public boolean isRerun() {
     return measurement.method().equals(Method.RERUN.toString());
+  }
+
+  public boolean isSplit() {
+    return measurement.method().equals(Method.SPLIT.toString());
+  }
+
+  /** The plan that {@code split} runs on, which may have its definitions unfolded. */
+  public Port splitPlan() {
+    return new Splitting(run.engine(), samplers.plan(), query, plan).best();
+  }
+
+  /** The columns with figures that a check's repair may change. */
+  public List<Integer> figuresReachedBy(TableCheck check, ColumnLineage lineage) {
+    Predicate<Set<ColumnLineage.Origin>> readsIt =
+        origins ->
+            origins.stream()
+                .map(ColumnLineage.Origin::column)
+                .anyMatch(
+                    column ->
+                        column.table().equals(check.table())
+                            && check.columns().contains(column.position()));
+    boolean changesAll =
+        check.flagsRows()
+            || distrustsPlan()
+            || readsIt.test(lineage.rows())
+            || shape.key().stream().map(lineage.attributes()::get).anyMatch(readsIt);
+    return shape.measured().stream()
+        .filter(column -> changesAll || readsIt.test(lineage.attributes().get(column)))
+        .toList();
   }
 }

@@ -62,6 +62,7 @@ public final class Estimation {
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
     warnOfWeakGround();
+    UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
     for (Output output : product.outputs()) {
@@ -85,10 +86,10 @@ public final class Estimation {
               output,
               weight -> {
                 EstimatedPort port = estimate(queries.get(done).get(), within);
-                return new PortResult(
-                    output.name(),
+                return PortResult.of(
+                    port.query(),
+                    port.shape(),
                     weight,
-                    port.shape().keyNames(),
                     port.measurement(),
                     further.apply(port).orElse(null));
               }));
@@ -139,7 +140,9 @@ public final class Estimation {
   private Estimator.Samplers newSamplers() {
     int worlds =
         settings.worldsFor(
-            run.labels().inputs().stream().mapToLong(LabelledTable::flaggedCells).sum());
+            run.labels().inputs().stream()
+                .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
+                .sum());
     WorldSource repairs = new Repairs(run.engine(), settings.seed(), worlds);
     ProductPlan plan = new ProductPlan(run.labels(), repairs);
     Sharing sharing =
@@ -182,7 +185,7 @@ public final class Estimation {
                   "mostly-flagged",
                   "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"
                       .formatted(
-                          Figures.percent((double) flagged / table.rowCount()),
+                          Numbers.percent((double) flagged / table.rowCount()),
                           new InputColumn(table, column)));
         }
       }

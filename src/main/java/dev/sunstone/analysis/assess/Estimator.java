@@ -3,7 +3,6 @@ package dev.sunstone.analysis.assess;
 import dev.sunstone.check.Labels;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Comparison;
-import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
@@ -186,23 +185,23 @@ public final class Estimator {
         port,
         tally.rows() == own.rows()
             && own.matches(Declined.attempt(() -> query.fingerprintOf(port.input()))));
-    return Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false)
-        .withWorlds(spread(plan));
+    Measurement exact = Measurement.of(Method.SPLIT.toString(), reason, shape, tally, false);
+    return spread(plan).map(exact::withWorlds).orElse(exact);
   }
 
   /**
    * An exact expectation says nothing of the spread, so worlds are sampled for the interval alone.
    */
-  private List<Counts> spread(Port port) {
+  private Optional<Tally> spread(Port port) {
     try {
       return samplers.count() < Interval.FEWEST_WORLDS
-          ? List.of()
-          : Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress))
-              .tally()
-              .worlds();
+          ? Optional.empty()
+          : Optional.of(
+              Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress))
+                  .tally());
     } catch (Declined declined) {
       cautions.noInterval(String.valueOf(declined.getMessage()));
-      return List.of();
+      return Optional.empty();
     }
   }
 
@@ -311,11 +310,12 @@ public final class Estimator {
   private Measurement untouched(Method method, String reason) {
     OwnResult own = query.ownResult();
     return Measurement.of(
-        method.toString(),
-        reason,
-        shape,
-        Tally.allSimilar(own.fingerprint().rows(), samplers.count(), own.cells()),
-        true);
+            method.toString(),
+            reason,
+            shape,
+            Tally.allSimilar(own.fingerprint().rows(), samplers.count(), own.cells()),
+            true)
+        .unreached();
   }
 
   private Measurement sampled(Method method, String reason, Tally tally) {

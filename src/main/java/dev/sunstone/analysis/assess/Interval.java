@@ -15,8 +15,12 @@ public record Interval(double low, double high) {
     if (estimate == null || n < FEWEST_WORLDS) {
       return null;
     }
-    double t = new TDistribution(n - 1).inverseCumulativeProbability(0.975);
-    double half = t * Stats.of(byWorld).sampleStandardDeviation() * Math.sqrt(1 + 1.0 / n);
+    double half = reach(n) * Stats.of(byWorld).sampleStandardDeviation();
     return new Interval(Math.max(0, estimate - half), Math.min(1, estimate + half));
+  }
+
+  /** How many standard deviations of n worlds the interval reaches to each side. */
+  public static double reach(int n) {
+    return new TDistribution(n - 1).inverseCumulativeProbability(0.975) * Math.sqrt(1 + 1.0 / n);
   }
 }

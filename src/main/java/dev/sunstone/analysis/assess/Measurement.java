@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * A port's numbers, and how they were found.
  *
  * @param worlds the counts in each repair, or none if nothing was sampled
+ * @param sampledCells each column's errors, summed over those repairs
+ * @param isReached whether any flag reaches the port
  */
 public record Measurement(
     String method,
@@ -20,14 +22,22 @@ public record Measurement(
     long rows,
     Counts counts,
     List<Counts> worlds,
-    List<ColumnResult> columns) {
+    List<CellErrors> sampledCells,
+    List<ColumnResult> columns,
+    boolean isReached) {
 
   /**
    * How wrong one column outside the key is.
    *
    * @param wrong the expected number of different rows in which this cell is wrong
+   * @param bias the relative error with its sign, which is negative where the numbers are too low
    */
-  public record ColumnResult(String name, double wrong, @Nullable Double relativeError) {}
+  public record ColumnResult(
+      String name,
+      int position,
+      double wrong,
+      @Nullable Double relativeError,
+      @Nullable Double bias) {}
 
   static Measurement of(String method, String reason, Shape shape, Tally tally, boolean sampled) {
     List<ColumnResult> columns = new ArrayList<>();
@@ -36,15 +46,29 @@ public record Measurement(
       columns.add(
           new ColumnResult(
               shape.columns().get(column).name(),
+              column,
               sums.wrong() / tally.worlds().size(),
-              shape.isMeasured(column) ? sums.relativeError() : null));
+              shape.isMeasured(column) ? sums.relativeError() : null,
+              shape.isMeasured(column) ? sums.bias() : null));
     }
     return new Measurement(
-        method, reason, tally.rows(), tally.mean(), sampled ? tally.worlds() : List.of(), columns);
+        method,
+        reason,
+        tally.rows(),
+        tally.mean(),
+        sampled ? tally.worlds() : List.of(),
+        sampled ? tally.cells() : List.of(),
+        columns,
+        true);
   }
 
-  Measurement withWorlds(List<Counts> sampled) {
-    return new Measurement(method, reason, rows, counts, sampled, columns);
+  Measurement unreached() {
+    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, false);
+  }
+
+  Measurement withWorlds(Tally sampled) {
+    return new Measurement(
+        method, reason, rows, counts, sampled.worlds(), sampled.cells(), columns, isReached);
   }
 
   public @Nullable Interval interval() {

@@ -60,12 +60,12 @@ public record Notes(
           + flagged(own.isEmpty() ? drop.dropped() : own);
     } else if (node instanceof CrossProduct) {
       return "Pairs every row with every other: "
-          + Figures.count(counts.observed(), "pair")
+          + Numbers.count(counts.observed(), "pair")
           + ", each as right as its two rows";
     } else if (node instanceof Collapse collapse) {
       return "Keeps %s of %s, those with %s match%s"
           .formatted(
-              Figures.count(counts.observed()),
+              Numbers.count(counts.observed()),
               rows(in.observed()),
               collapse.negated() ? "no" : "a",
               damage(in));
@@ -76,14 +76,14 @@ public record Notes(
       return aggregation(in);
     } else if (node instanceof Windowing) {
       return "%s wrong: a flagged row changes the result for others in its partition"
-          .formatted(Figures.count(counts.different() - in.different(), "more row"));
+          .formatted(Numbers.count(counts.different() - in.different(), "more row"));
     } else if (node instanceof Limit) {
       return "Keeps %s of %s%s"
           .formatted(
-              Figures.count(counts.observed()),
+              Numbers.count(counts.observed()),
               rows(in.observed()),
               counts.extra() > NOTICEABLE
-                  ? ", and " + Figures.count(counts.extra()) + " of them hold another row's place"
+                  ? ", and " + Numbers.count(counts.extra()) + " of them hold another row's place"
                   : "");
     } else if (node instanceof Port port) {
       return port(port, in);
@@ -91,9 +91,9 @@ public record Notes(
     return "Gives %s from its inputs, with %s wrong, %s missing and %s spurious"
         .formatted(
             rows(counts.observed()),
-            Figures.count(counts.different()),
-            Figures.count(counts.missed()),
-            Figures.count(counts.extra()));
+            Numbers.count(counts.different()),
+            Numbers.count(counts.missed()),
+            Numbers.count(counts.extra()));
   }
 
   private Optional<String> scan(Scan scan) {
@@ -102,7 +102,10 @@ public record Notes(
       parts.add(rows(counts.different()) + " with a flagged " + flagged(scan.attributes()));
     }
     if (counts.extra() > NOTICEABLE) {
-      parts.add(rows(counts.extra()) + " repeating another's key");
+      parts.add(rows(counts.extra()) + " spurious");
+    }
+    if (counts.missed() > NOTICEABLE) {
+      parts.add(rows(counts.missed()) + " missing");
     }
     return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(", and ", parts));
   }
@@ -115,8 +118,8 @@ public record Notes(
     String kept =
         "Keeps %s of %s"
             .formatted(
-                Figures.count(counts.observed()),
-                isJoin ? Figures.count(in.observed(), "pair") : rows(in.observed()));
+                Numbers.count(counts.observed()),
+                isJoin ? Numbers.count(in.observed(), "pair") : rows(in.observed()));
     Attribute test = filter.decidingAttributes().get(0);
     if (!test.flagged() || counts.missed() + counts.extra() < NOTICEABLE) {
       return kept;
@@ -126,7 +129,7 @@ public record Notes(
         .isEmpty()) { // Which flags reach a column of an opaque node is not known.
       return kept
           + ", with %s missing and %s spurious"
-              .formatted(Figures.count(counts.missed()), Figures.count(counts.extra()));
+              .formatted(Numbers.count(counts.missed()), Numbers.count(counts.extra()));
     }
     String condition = "`" + filter.detail() + "`";
     String cause =
@@ -139,15 +142,15 @@ public record Notes(
                     .collect(joining(" or ")));
     if (in.missed() + in.extra() > NOTICEABLE) {
       return "%s now missing and %s spurious: %s can be wrong%s"
-          .formatted(rows(counts.missed()), Figures.count(counts.extra()), condition, cause);
+          .formatted(rows(counts.missed()), Numbers.count(counts.extra()), condition, cause);
     }
     if (counts.extra() < NOTICEABLE) {
-      return "%s lost: %s is false%s".formatted(rows(counts.missed()), condition, cause);
+      return "%s missing: %s is false%s".formatted(rows(counts.missed()), condition, cause);
     }
     return counts.missed() < NOTICEABLE
-        ? "%s let in: %s is true%s".formatted(rows(counts.extra()), condition, cause)
-        : "%s lost and %s let in: %s is wrong%s"
-            .formatted(rows(counts.missed()), Figures.count(counts.extra()), condition, cause);
+        ? "%s spurious: %s is true%s".formatted(rows(counts.extra()), condition, cause)
+        : "%s missing and %s spurious: %s is wrong%s"
+            .formatted(rows(counts.missed()), Numbers.count(counts.extra()), condition, cause);
   }
 
   private String outerJoin(OuterJoin join, Counts kept) {
@@ -167,7 +170,7 @@ public record Notes(
     return "Keeps every row, with its partners or NULLs: "
         + rows(counts.observed())
         + (counts.different() > NOTICEABLE
-            ? ", " + Figures.count(counts.different()) + " wrong"
+            ? ", " + Numbers.count(counts.different()) + " wrong"
             : "");
   }
 
@@ -183,11 +186,11 @@ public record Notes(
     return given < NOTICEABLE || factor < NOTICEABLE_FACTOR
         ? ""
         : ". The join multiplies the damage by %s: from %s to %s"
-            .formatted(Figures.count(factor), Figures.count(given, "bad row"), Figures.count(bad));
+            .formatted(Numbers.count(factor), Numbers.count(given, "bad row"), Numbers.count(bad));
   }
 
   private String aggregation(Counts in) {
-    String groups = Figures.count(counts.observed(), "group");
+    String groups = Numbers.count(counts.observed(), "group");
     double bad = in.different() + in.missed() + in.extra();
     double spoiled = counts.different() + counts.missed() + counts.extra();
     if (bad < NOTICEABLE) {
@@ -195,15 +198,15 @@ public record Notes(
     }
     if (counts.observed() == 1 && counts.different() > NOTICEABLE) {
       return "Spreads the damage: %s of the rows are bad, and all go into one result"
-          .formatted(Figures.percent(bad / (in.observed() + in.missed())));
+          .formatted(Numbers.percent(bad / (in.observed() + in.missed())));
     }
     double before = bad / (in.observed() + in.missed());
     double after = spoiled < NOTICEABLE ? 0 : spoiled / (counts.observed() + counts.missed());
     return "%s the damage: %s of the rows are bad, and so are %s of the %s"
         .formatted(
             after > before ? "Spreads" : "Absorbs some of",
-            Figures.percent(before),
-            Figures.percent(after),
+            Numbers.percent(before),
+            Numbers.percent(after),
             groups);
   }
 
@@ -211,19 +214,19 @@ public record Notes(
     String key = "(" + Sql.list(port.shape().keyNames()) + ")";
     if (counts.extra() > in.extra() + NOTICEABLE) {
       return "%s both spurious and missing: the wrong cell is in the key %s"
-          .formatted(Figures.count(counts.extra() - in.extra(), "more row"), key);
+          .formatted(Numbers.count(counts.extra() - in.extra(), "more row"), key);
     }
     if (counts.extra() < in.extra() - NOTICEABLE) {
       double met = in.extra() - counts.extra();
       double wrong = Math.max(0, Math.min(met, counts.different() - in.different()));
-      boolean isOne = Figures.count(met).equals("1");
+      boolean isOne = Numbers.count(met).equals("1");
       return "Matched by the key %s, %s that seemed spurious %s a missing one, and %s"
           .formatted(
               key,
               rows(met),
               isOne ? "meets" : "meet",
               met - wrong < NOTICEABLE
-                  ? (isOne ? "counts" : "count") + " as different"
+                  ? (isOne ? "counts" : "count") + " as wrong"
                   : "that leaves " + rows(met - wrong) + " right after all");
     }
     return counts.similar() > in.similar()
@@ -241,9 +244,9 @@ public record Notes(
       return "";
     }
     return (in.missed() + in.extra() < NOTICEABLE
-            ? ": flagged cells lose %s and let in %s"
+            ? ": flags leave %s missing and %s spurious"
             : ": %s are now missing and %s spurious")
-        .formatted(Figures.count(lost), Figures.count(gained));
+        .formatted(Numbers.count(lost), Numbers.count(gained));
   }
 
   private boolean changes(Counts in) {
@@ -264,6 +267,6 @@ public record Notes(
   }
 
   private static String rows(double count) {
-    return Figures.count(count, "row");
+    return Numbers.count(count, "row");
   }
 }

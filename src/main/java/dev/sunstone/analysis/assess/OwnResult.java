@@ -55,7 +55,7 @@ record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
     double[] numbers = engine.summarise(summary(engine, columns, select));
     return new OwnResult(
         Fingerprint.read(columns, Arrays.copyOfRange(numbers, columns.size(), numbers.length)),
-        Util.range(columns.size()).stream().map(i -> new CellErrors(0, 0, 0, numbers[i])).toList());
+        Util.range(columns.size()).stream().map(i -> CellErrors.ofSize(numbers[i])).toList());
   }
 
   private static Summary summary(Engine engine, List<Column> columns, String select) {

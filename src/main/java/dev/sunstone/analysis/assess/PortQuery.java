@@ -12,6 +12,7 @@ import dev.sunstone.frontend.CallersPlan;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
@@ -255,7 +256,39 @@ public final class PortQuery {
               }
               tolerances.put(column, tolerance);
             });
-    return new Shape(columns, key, tolerances);
+    return new Shape(columns, key, tolerances, Identifiers.of(plan(), run.checks()));
+  }
+
+  Coverage coverage(boolean checksHaveRun) {
+    return Coverage.of(run, plan(), checksHaveRun);
+  }
+
+  @Nullable Double failUnder() {
+    return output.failUnder();
+  }
+
+  Map<Integer, Double> maxError(Shape shape) {
+    Map<Integer, Double> limits = new HashMap<>();
+    output.maxError().forEach((name, most) -> limits.put(figureColumn(shape, name), most));
+    return limits;
+  }
+
+  /** The position of the column that the user means, which must have figures. */
+  public int figureColumn(Shape shape, Text name) {
+    int column = column(name);
+    if (shape.isMeasured(column)) {
+      return column;
+    }
+    String cause =
+        !columns.get(column).type().isNumeric()
+            ? "is " + columns.get(column).type().sql()
+            : shape.key().contains(column)
+                ? "is in the port's key, (" + Sql.list(shape.keyNames()) + ")"
+                : "copies a key or a reference";
+    throw Problem.input(
+        name.place(),
+        "column %s %s, so it has no figures and no relative error. Name a number outside the port's `key`."
+            .formatted(name, cause));
   }
 
   public Shape wholeRow() {

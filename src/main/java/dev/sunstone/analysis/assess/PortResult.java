@@ -1,52 +1,146 @@
 package dev.sunstone.analysis.assess;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Tolerance;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a run found for one port: its measurement, or the error that stopped it.
  *
  * @param weight the port's share of the product's quality
+ * @param maxError the largest relative error that passes, by the position of its column
  */
 public record PortResult(
     String name,
     double weight,
     @Nullable List<String> key,
     @Nullable Measurement measurement,
+    @Nullable Coverage coverage,
     @Nullable PlanNode plan,
     @Nullable Problem error,
-    @Nullable Double failUnder) {
-  public PortResult(
-      String name,
+    @Nullable Double failUnder,
+    Map<Integer, Double> maxError) {
+
+  /**
+   * Failed ports come first, and then those with the least quality and the largest errors. One with
+   * no rows comes last.
+   */
+  public static final Comparator<PortResult> WORST_FIRST =
+      Comparator.<PortResult, Boolean>comparing(port -> port.error == null)
+          .thenComparingDouble(port -> Objects.requireNonNullElse(port.quality(), 2.0))
+          .thenComparingDouble(
+              port ->
+                  -port.figuresOff().stream()
+                      .mapToDouble(column -> requireNonNull(column.relativeError()))
+                      .max()
+                      .orElse(0))
+          .thenComparing(PortResult::hasNoKnownDamage);
+
+  public static PortResult of(
+      PortQuery query,
+      Shape shape,
       double weight,
-      List<String> key,
       @Nullable Measurement measurement,
       @Nullable PlanNode plan) {
-    this(name, weight, key, measurement, plan, null, null);
+    return new PortResult(
+        query.name(),
+        weight,
+        shape.keyNames(),
+        measurement,
+        query.coverage(measurement != null),
+        plan,
+        null,
+        query.failUnder(),
+        query.maxError(shape));
+  }
+
+  static PortResult failed(Output port, double weight, Problem error) {
+    return new PortResult(
+        port.name(), weight, null, null, null, null, error, port.failUnder(), Map.of());
   }
 
   public @Nullable Double quality() {
     return measurement == null ? null : measurement.counts().quality();
   }
 
-  /** Says so if the quality is below the port's own {@code failUnder}. */
-  public Optional<String> breach() {
-    return Figures.shortfall("port " + name, quality(), "its failUnder", failUnder);
+  /** Whether no flag reaches it, so that its quality of 1 rests on nothing. */
+  public boolean hasNoKnownDamage() {
+    return measurement != null && !measurement.isReached();
+  }
+
+  public List<Measurement.ColumnResult> columns() {
+    return measurement == null ? List.of() : measurement.columns();
+  }
+
+  /** The numeric columns that are off, the furthest first. */
+  public List<Measurement.ColumnResult> figuresOff() {
+    return columns().stream()
+        .filter(
+            column ->
+                Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)
+        .sorted(Comparator.comparingDouble(column -> -requireNonNull(column.relativeError())))
+        .toList();
+  }
+
+  /** A sentence on each of its own gates that it fails. */
+  public List<String> breaches() {
+    return Stream.concat(
+            Numbers.shortfall("port " + name, quality(), "its failUnder", failUnder).stream(),
+            columns().stream()
+                .filter(column -> maxError.containsKey(column.position()))
+                .flatMap(
+                    column ->
+                        breach(column, requireNonNull(maxError.get(column.position()))).stream()))
+        .toList();
+  }
+
+  /** The sentence has every digit, since rounding could hide the gap. */
+  private Optional<String> breach(Measurement.ColumnResult column, double most) {
+    return exceeds(column, most)
+        ? Optional.of(
+            "The relative error of %s in port %s, %s, is above its maxError %s."
+                .formatted(
+                    column.name(),
+                    name,
+                    Objects.toString(column.relativeError(), "which has no bound"),
+                    most))
+        : Optional.empty();
+  }
+
+  /**
+   * A column has no relative error if it should be all zeros, or if no row is matched. It then
+   * fails unless all is right.
+   */
+  public boolean exceeds(Measurement.ColumnResult column, double most) {
+    Double relative = column.relativeError();
+    Counts counts = requireNonNull(measurement).counts();
+    return relative == null
+        ? column.wrong() > 0 || (counts.found() == 0 && counts.missed() + counts.extra() > 0)
+        : relative > most + Tolerance.FLOAT_NOISE;
   }
 
   PortResult withPlan(UnaryOperator<PlanNode> change) {
     return new PortResult(
-        name, weight, key, measurement, plan == null ? null : change.apply(plan), error, failUnder);
-  }
-
-  PortResult gatedAt(@Nullable Double least) {
-    return new PortResult(name, weight, key, measurement, plan, error, least);
-  }
-
-  static PortResult failed(String name, double weight, Problem error) {
-    return new PortResult(name, weight, null, null, null, error, null);
+        name,
+        weight,
+        key,
+        measurement,
+        coverage,
+        plan == null ? null : change.apply(plan),
+        error,
+        failUnder,
+        maxError);
   }
 }

@@ -1,8 +1,10 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record RowList(List<Column> columns, List<List<@Nullable String>> rows, boolean isCut) {
 
   /** Gives {@code sink} the first rows of an ordered query, and tells whether there are more. */
-  static boolean stream(
+  public static boolean stream(
       Engine engine,
       String select,
       int limit,
@@ -53,11 +55,29 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
 
   /** The input rows that a check flags, in the order of their key or else of their cells. */
   public static RowSource flaggedBy(Engine engine, TableCheck check) {
+    if (check.gap().isPresent()) {
+      return groupsOf(engine, check.gap().get());
+    }
     LabelledTable table = check.table();
     List<Integer> all = Util.range(table.columns().size());
     List<Column> columns = Column.plain(table.columns());
     return ordered(
         engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key());
+  }
+
+  /** What is known of the rows that a check finds absent, and their number. */
+  private static RowSource groupsOf(Engine engine, Gap gap) {
+    List<Column> known =
+        gap.known().stream().map(Column.plain(gap.table().columns())::get).toList();
+    return ordered(
+        engine,
+        namedApart(Sql.concat(known, List.of(new Column("_missing", ColumnType.BIGINT)))),
+        Sql.derived(
+            "SELECT "
+                + Sql.list(Sql.asColumns(Sql.concat(Sql.map(gap.known(), Sql::column), "n")))
+                + " FROM "
+                + gap.groups()),
+        List.of());
   }
 
   /**

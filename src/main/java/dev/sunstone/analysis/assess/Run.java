@@ -121,10 +121,9 @@ public final class Run implements AutoCloseable {
   public PortResult guarded(Output output, DoubleFunction<PortResult> work) {
     double weight = output.weight() / product.outputs().stream().mapToDouble(Output::weight).sum();
     try {
-      return work.apply(weight).gatedAt(output.failUnder());
+      return work.apply(weight);
     } catch (Problem problem) {
-      return PortResult.failed(output.name(), weight, problem.at(output.sql().place()))
-          .gatedAt(output.failUnder());
+      return PortResult.failed(output, weight, problem.at(output.sql().place()));
     }
   }
 

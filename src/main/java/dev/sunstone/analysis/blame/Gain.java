@@ -9,10 +9,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gain that of the product, or null if it has no quality
  * @param ports that of each port which reads one of the cells
+ * @param figures for each port, the fall in the relative error of each column that the repair may
+ *     change
+ * @param isUnexplained whether its orphans may mean that a port misses rows
  */
-public record Gain(CheckCount check, @Nullable Double gain, Map<String, Double> ports) {
+public record Gain(
+    CheckCount check,
+    @Nullable Double gain,
+    Map<String, Double> ports,
+    Map<String, Map<String, Double>> figures,
+    boolean isUnexplained) {
   /** Whether it flags cells, but none that a port reads. */
   public boolean isHarmless() {
-    return check.flagged() > 0 && ports.isEmpty() && gain != null;
+    return check.flagged() > 0 && ports.isEmpty() && gain != null && !isUnexplained;
+  }
+
+  public double fall(String port, String column) {
+    return figures.getOrDefault(port, Map.of()).getOrDefault(column, 0.0);
+  }
+
+  public boolean shrinksAnError() {
+    return figures.values().stream()
+        .flatMap(falls -> falls.values().stream())
+        .anyMatch(fall -> fall > 0);
   }
 }

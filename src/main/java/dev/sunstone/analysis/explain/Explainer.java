@@ -4,7 +4,6 @@ import dev.sunstone.analysis.assess.Damage;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Estimator;
 import dev.sunstone.analysis.assess.Measurement;
-import dev.sunstone.analysis.assess.Method;
 import dev.sunstone.analysis.assess.Notes;
 import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.analysis.assess.Splitting;
@@ -64,9 +63,7 @@ public final class Explainer {
   /** Where {@code rerun} only stands in for an opaque root, the nodes below that can be counted. */
   public static PlanNode of(EstimatedPort port) {
     Measurement measured = port.measurement();
-    boolean isSplit =
-        measured.method().equals(Method.SPLIT.toString())
-            && !measured.reason().equals(Splitting.EXACT_UNFOLDED);
+    boolean isSplit = port.isSplit() && !measured.reason().equals(Splitting.EXACT_UNFOLDED);
     Function<TrackedRel, List<Counts>> countsAt =
         node ->
             isSplit && node.isReached()

@@ -16,6 +16,7 @@ import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Reads;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.text.SqlText;
@@ -184,7 +185,8 @@ public final class Tracing {
   private Lineage.OfTable table(LabelledTable table) {
     List<Column> columns = Column.plain(table.columns());
     List<Lineage.OfCheck> checks =
-        table.tableChecks().stream()
+        run.checks().stream()
+            .filter(check -> check.damaged().equals(table))
             .flatMap(
                 check ->
                     check
@@ -195,7 +197,9 @@ public final class Tracing {
                                     count,
                                     Dataset.uriOf(owner(count)),
                                     check.type(),
-                                    Sql.map(check.columns(), i -> columns.get(i).name())))
+                                    Sql.map(
+                                        check.gap().map(Gap::known).orElse(check.columns()),
+                                        i -> columns.get(i).name())))
                         .stream())
             .toList();
     return new Lineage.OfTable(columns, checks.isEmpty() ? null : table.rowCount(), checks);

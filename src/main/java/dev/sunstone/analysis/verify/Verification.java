@@ -4,16 +4,16 @@ import com.google.common.collect.Streams;
 import dev.sunstone.analysis.assess.Cautions;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Estimation;
-import dev.sunstone.analysis.assess.Figures;
 import dev.sunstone.analysis.assess.InputFilters;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.assess.Settings;
-import dev.sunstone.analysis.assess.SuspectRows;
 import dev.sunstone.analysis.proof.Claim;
 import dev.sunstone.analysis.proof.Prover;
+import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.analysis.verify.Verdict.Outcome;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
@@ -175,8 +175,8 @@ public final class Verification {
     }
     String reason =
         property.contained().isPresent()
-            ? "the port lacks " + Figures.count((double) count, "row")
-            : "rows share " + Figures.count((double) count, "value");
+            ? "the port lacks " + Numbers.count((double) count, "row")
+            : "rows share " + Numbers.count((double) count, "value");
     RowList first =
         RowList.ordered(run.engine(), property.counterexampleColumns(), counterexamples, List.of())
             .list(limit);
@@ -197,7 +197,7 @@ public final class Verification {
     EstimatedPort estimated = estimation.estimate(port, repairs -> {});
     RowList changed =
         estimated.causes().contains(check)
-            ? SuspectRows.changedBy(estimated, check).rows(false).list(limit)
+            ? SuspectRows.changedBy(estimated, check).list(limit)
             : new RowList(List.of(), List.of(), false);
     if (!changed.rows().isEmpty()) {
       return new Finding(Outcome.REFUTED, "repairing what the check flags changes rows", changed);
@@ -205,7 +205,7 @@ public final class Verification {
     requireFixedInputs(port, check);
     return new Finding(
         Outcome.HOLDS,
-        "on this data, in " + Figures.count(estimated.samplers().count(), "sampled repair"),
+        "on this data, in " + Numbers.count(estimated.samplers().count(), "sampled repair"),
         null);
   }
 
@@ -233,8 +233,8 @@ public final class Verification {
     if (!Collections.disjoint(inWhere, Set.of("select", "from"))) {
       return true;
     }
-    if (!scan.table().equals(check.table())) {
-      return read.mayOverlap(check.table().table());
+    if (!scan.table().equals(check.damaged())) {
+      return read.mayOverlap(check.damaged().table());
     }
     return check.flagsRows()
         || check.columns().stream()

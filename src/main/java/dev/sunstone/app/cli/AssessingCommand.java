@@ -2,14 +2,33 @@ package dev.sunstone.app.cli;
 
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.connector.Activity;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** What the commands that assess a product share: a time limit, and progress on a terminal. */
 abstract class AssessingCommand extends WritingCommand {
   @Mixin private Timeout timeout = new Timeout();
+
+  @Option(
+      names = "--strict",
+      description = "Exits with 1 on any warning that makes a number doubtful.")
+  private boolean strict;
+
+  final boolean isStrict() {
+    return strict;
+  }
+
+  /** Says so if a warning fails {@code --strict}, and gives the exit code for that. */
+  final int doubts() {
+    Optional<String> breach = new Gates(null, strict).ofWarnings(warnings().list());
+    breach.ifPresent(err()::println);
+    return breach.isPresent() ? ExitCode.GATE_FAILED : ExitCode.DONE;
+  }
 
   final <T> T assessing(Activity activity, Function<Assessor, T> work) {
     try (TerminalProgress progress = new TerminalProgress(err())) {

@@ -23,10 +23,8 @@ final class BlameCommand extends EstimateCommand {
       case JSON ->
           new Answer(
               List.of(ranking.estimate()),
-              warnings ->
-                  JsonReport.render(
-                      new Ranking(ranking.estimate().withWarnings(warnings), ranking.gains())));
-      default -> answer(new Survey(ranking.estimate(), ranking.gains(), Map.of()));
+              warnings -> JsonReport.render(ranking.withWarnings(warnings)));
+      default -> answer(new Survey(ranking, Map.of()));
     };
   }
 }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Command;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:done",
-      "1:a quality is below its gate, a property is refuted, or an incident is open",
+      "1:a gate failed, a property is refuted, or an incident is open",
       "2:the command, the product file, the SQL or a data file is wrong",
       "3:the source failed, or Sunstone did"
     })
@@ -32,6 +32,7 @@ public final class Commands {
       ImmutableList.of(
           AssessCommand.class,
           ExplainCommand.class,
+          FiguresCommand.class,
           BlameCommand.class,
           RowsCommand.class,
           AuditCommand.class,

@@ -38,7 +38,7 @@ final class MeshCommand extends ReportCommand {
             CharSource.wrap(
                 switch (format) {
                   case JSON -> JsonReport.render(entries);
-                  case JUNIT -> JunitReport.render(entries, failUnder());
+                  case JUNIT -> JunitReport.render(entries, gates());
                   case MARKDOWN -> MarkdownReport.render(entries);
                   default -> TextReport.render(entries);
                 }));

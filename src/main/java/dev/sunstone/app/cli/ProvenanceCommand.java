@@ -78,7 +78,7 @@ final class ProvenanceCommand extends AssessingCommand {
                     : answer(question.prepare(activity), files, assessor));
     printWarnings();
     write(report);
-    return estimates.stream().mapToInt(this::failures).max().orElse(ExitCode.DONE);
+    return estimates.stream().mapToInt(this::failures).reduce(doubts(), Math::max);
   }
 
   private String describe(List<Path> files, Assessor assessor) {

@@ -3,6 +3,7 @@ package dev.sunstone.app.cli;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.app.report.HtmlReport;
 import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.JunitReport;
@@ -32,13 +33,13 @@ abstract class ReportCommand extends AssessingCommand {
     return List.of(Format.TEXT, Format.JSON, Format.HTML, Format.MARKDOWN, Format.JUNIT);
   }
 
-  /** Whether a port's own {@code failUnder} decides the exit code. */
+  /** Whether a port's own gates decide the exit code. */
   boolean gatesPorts() {
     return true;
   }
 
-  final @Nullable Double failUnder() {
-    return failUnder;
+  final Gates gates() {
+    return new Gates(failUnder, isStrict());
   }
 
   /** A survey in the chosen form. As text and JSON, it is the assessment alone. */
@@ -46,14 +47,12 @@ abstract class ReportCommand extends AssessingCommand {
     return new Answer(
         List.of(survey.estimate()),
         warnings -> {
-          Survey warned =
-              new Survey(
-                  survey.estimate().withWarnings(warnings), survey.gains(), survey.samples());
+          Survey warned = new Survey(survey.ranking().withWarnings(warnings), survey.samples());
           return switch (format()) {
             case JSON -> JsonReport.render(warned.estimate());
-            case HTML -> HtmlReport.render(warned, failUnder);
-            case MARKDOWN -> MarkdownReport.render(warned, failUnder);
-            case JUNIT -> JunitReport.render(warned.estimate(), failUnder);
+            case HTML -> HtmlReport.render(warned, gates());
+            case MARKDOWN -> MarkdownReport.render(warned, gates());
+            case JUNIT -> JunitReport.render(warned.estimate(), gates());
             default -> TextReport.render(warned.estimate());
           };
         });
@@ -71,8 +70,7 @@ abstract class ReportCommand extends AssessingCommand {
     return IntStream.concat(
             answer.failures().stream().mapToInt(problem -> fail(problem.getMessage(), problem)),
             answer.assessments().stream().mapToInt(this::exitCode))
-        .max()
-        .orElse(ExitCode.DONE);
+        .reduce(doubts(), Math::max);
   }
 
   private void requireSense() {
@@ -88,7 +86,7 @@ abstract class ReportCommand extends AssessingCommand {
         .filter(
             port ->
                 gatesPorts()
-                    && port.failUnder() != null
+                    && (port.failUnder() != null || !port.maxError().isEmpty())
                     && port.measurement() != null
                     && port.quality() == null)
         .forEach(
@@ -98,7 +96,9 @@ abstract class ReportCommand extends AssessingCommand {
                         "empty-port",
                         "Port "
                             + port.name()
-                            + " has no rows and so no quality. It passes its failUnder untested."));
+                            + " has no rows and so no quality. It passes its "
+                            + (port.failUnder() == null ? "maxError" : "failUnder")
+                            + " untested."));
     if (failUnder == null) {
       return;
     }
@@ -124,8 +124,8 @@ abstract class ReportCommand extends AssessingCommand {
         Stream.concat(
                 result.ports().stream()
                     .filter(port -> gatesPorts())
-                    .flatMap(port -> port.breach().stream()),
-                result.breach(failUnder).stream())
+                    .flatMap(port -> port.breaches().stream()),
+                gates().ofQuality(result).stream())
             .toList();
     breaches.forEach(err()::println);
     return Math.max(breaches.isEmpty() ? ExitCode.DONE : ExitCode.GATE_FAILED, failures(result));

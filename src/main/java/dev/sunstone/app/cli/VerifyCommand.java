@@ -36,7 +36,7 @@ final class VerifyCommand extends AssessingCommand {
       String machine = assessing(activity, assessor -> assessor.specify(product));
       printWarnings();
       write(machine);
-      return ExitCode.DONE;
+      return doubts();
     }
     if (limit < 1) {
       throw Problem.input(Place.option("--limit"), "give a number of rows, from 1 up.");
@@ -53,7 +53,7 @@ final class VerifyCommand extends AssessingCommand {
         VerdictReport.lines(product.name(), verdicts),
         VerdictReport.json(product.name(), verdicts),
         warnings());
-    return verdicts.stream().mapToInt(this::exitCode).max().orElseThrow();
+    return Math.max(doubts(), verdicts.stream().mapToInt(this::exitCode).max().orElseThrow());
   }
 
   private int exitCode(Verdict verdict) {

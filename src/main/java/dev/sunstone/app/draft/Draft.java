@@ -2,7 +2,7 @@ package dev.sunstone.app.draft;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.product.YamlText;
 import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
@@ -112,15 +112,15 @@ public final class Draft {
                 "Wrote %s: %s, %s and %s."
                     .formatted(
                         file,
-                        Figures.count(
+                        Numbers.count(
                             (double)
                                 inputs.values().stream()
                                     .filter(
                                         input -> !input.checks.isEmpty() || !input.key.isEmpty())
                                     .count(),
                             "input"),
-                        Figures.count(checks().size(), "check"),
-                        Figures.count(ports.size(), "port"))));
+                        Numbers.count(checks().size(), "check"),
+                        Numbers.count(ports.size(), "port"))));
     lines.addAll(notes);
     if (!leftOut.isEmpty()) {
       lines.add("Left out:");

@@ -1,7 +1,7 @@
 package dev.sunstone.app.draft;
 
 import dev.sunstone.analysis.Inspection;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.CheckCount;
@@ -87,7 +87,7 @@ final class Origin {
                           check,
                           "its model drops rows, which may hold the %s that %s flags in the source"
                               .formatted(
-                                  Figures.count((double) count.flagged(), "cell"), check.yaml())));
+                                  Numbers.count((double) count.flagged(), "cell"), check.yaml())));
         }
         return;
       } catch (Problem problem) {

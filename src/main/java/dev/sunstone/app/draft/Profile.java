@@ -1,6 +1,6 @@
 package dev.sunstone.app.draft;
 
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
@@ -86,7 +86,7 @@ final class Profile {
   }
 
   String share(long count, String predicate) {
-    return (count == 0 ? "none" : Figures.percent((double) count / rowCount()))
+    return (count == 0 ? "none" : Numbers.percent((double) count / rowCount()))
         + " "
         + predicate
         + " today";

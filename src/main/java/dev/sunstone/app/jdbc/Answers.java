@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Inspection;
+import dev.sunstone.analysis.Listed;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Settings;
-import dev.sunstone.analysis.assess.Suspects;
+import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.app.report.PlanText;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Column;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -196,9 +198,12 @@ final class Answers {
       Assessor assessor, Product asked, Request request, long wanted, Warnings warnings) {
     boolean needsAll =
         wanted < 0 || wanted > MOST_ROWS || !FinalOrder.of(request.select(), List.of()).isEmpty();
-    Suspects<RowList> suspects =
+    Listed<RowList> suspects =
         assessor.rows(
-            asked, settings, true, rows -> rows.list(needsAll ? MOST_ROWS : (int) wanted));
+            asked,
+            settings,
+            Set.of(SuspectRows.Extra.RIGHT_ROWS),
+            rows -> rows.list(needsAll ? MOST_ROWS : (int) wanted));
     requireSuccess(suspects.estimate(), request);
     RowList list = suspects.rows().orElseThrow();
     if (list.isCut() && needsAll) {

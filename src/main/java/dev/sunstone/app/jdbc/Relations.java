@@ -1,7 +1,7 @@
 package dev.sunstone.app.jdbc;
 
 import dev.sunstone.analysis.Inspection;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.problem.Place;
@@ -45,7 +45,7 @@ final class Relations {
                 input
                     .map(
                         declared ->
-                            "input with " + Figures.count(declared.checks().size(), "check"))
+                            "input with " + Numbers.count(declared.checks().size(), "check"))
                     .orElse("counts as clean"),
                 () -> readable(table::columns),
                 () ->

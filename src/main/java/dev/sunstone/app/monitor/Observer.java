@@ -109,7 +109,9 @@ final class Observer {
         testTables(upstream, inspection, reach);
       }
     }
-    if (only.isEmpty() || only.get().stream().anyMatch(level -> level.endsWith("quality"))) {
+    if (only.isEmpty()
+        || only.get().stream()
+            .anyMatch(level -> level.endsWith("quality") || level.endsWith(QualityLevels.ERROR))) {
       Staging staging = product.staging();
       if (staging == null) {
         testQuality(product, reach);
@@ -203,10 +205,17 @@ final class Observer {
   /**
    * Ranking the checks takes longer than assessing, and is done only when something is breached.
    */
-  private void testQuality(Product read, Reach reach) {
+  private void testQuality(Product stored, Reach reach) {
+    Product read =
+        stored.with(
+            stored.source(),
+            stored.parameters(),
+            stored.outputs().stream()
+                .map(port -> port.limitedTo(product.levels().maxError(port)))
+                .toList());
     Assessor assessor = new Assessor(activity, warnings, Progress.UNHEARD);
     Assessment assessed = assessor.assess(read, settings);
-    Ranking ranking = new Ranking(assessed, List.of());
+    Ranking ranking = Ranking.none(assessed);
     if (Stream.concat(
             findings.stream(), new QualityLevels(product, ranking, reach).findings().stream())
         .anyMatch(finding -> finding.isBreach() && finding.outcome() != Outcome.FAILED)) {
@@ -221,7 +230,9 @@ final class Observer {
     for (Gain gain : ranking.gains()) {
       List<Incident.Blamed> top =
           blame.computeIfAbsent(reach.tableOf(gain.check().name()), absent -> new ArrayList<>());
-      if (gain.gain() != null && gain.gain() > 0 && top.size() < MOST_BLAMED) {
+      if (gain.gain() != null
+          && (gain.gain() > 0 || gain.shrinksAnError())
+          && top.size() < MOST_BLAMED) {
         top.add(new Incident.Blamed(gain.check().name(), gain.check().flagged(), gain.gain()));
       }
     }

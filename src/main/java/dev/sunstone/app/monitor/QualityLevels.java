@@ -3,13 +3,16 @@ package dev.sunstone.app.monitor;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.app.monitor.Finding.Outcome;
+import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,10 +25,16 @@ import org.apache.calcite.linq4j.Ord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests the least qualities of a product and its ports. A breach is put down to the table of the
- * check that would gain most.
+ * Tests the least qualities of a product and its ports, and the largest errors of their columns. A
+ * breach is put down to the table of the check that would gain most.
  */
 record QualityLevels(Product product, Ranking ranking, Reach reach) {
+  /** How the name of a column's level ends. */
+  static final String ERROR = ".error";
+
+  /** What a level's test found, before it is put down to a cause. */
+  private record Result(boolean passed, @Nullable Double value, String message) {}
+
   List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
     Assessment estimate = ranking.estimate();
@@ -49,6 +58,10 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
                                 gain -> gain.ports().getOrDefault(port.name(), 0.0),
                                 List.of(port.name()))));
           }
+          product
+              .levels()
+              .maxError(product.outputs().get(i))
+              .forEach((column, most) -> findings.add(error(port, column.value(), most)));
         });
     Double least = product.levels().quality();
     if (least != null) {
@@ -67,13 +80,56 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
     return findings;
   }
 
+  private Finding error(PortResult port, String name, double most) {
+    String level = port.name() + "." + name + ERROR;
+    if (port.error() != null) {
+      return Finding.failed(level, port.error(), List.of(port.name()));
+    }
+    Measurement.ColumnResult column =
+        port.columns()
+            .get(
+                Names.matches(name, Sql.map(port.columns(), Measurement.ColumnResult::name))
+                    .get(0));
+    Double error = column.relativeError();
+    String message =
+        error == null
+            ? "it has no relative error, since it matches no row or should be all zeros"
+            : "it is off by %s, and may be by %s"
+                .formatted(Numbers.percent(error, most), Numbers.percent(most, error));
+    return blamed(
+        level,
+        new Result(!port.exceeds(column, most), error, message),
+        0,
+        gain -> gain.fall(port.name(), column.name()),
+        List.of(port.name()));
+  }
+
+  private Finding finding(
+      String level,
+      @Nullable Double quality,
+      double least,
+      ToDoubleFunction<Gain> gainHere,
+      List<String> own) {
+    String message =
+        quality == null
+            ? "it has no rows, and so no quality"
+            : "the quality is %s, and must be %s"
+                .formatted(Numbers.percent(quality, least), Numbers.percent(least, quality));
+    return blamed(
+        level,
+        new Result(quality == null || quality >= least, quality, message),
+        least,
+        gainHere,
+        own);
+  }
+
   /**
    * Every port that would gain from the blamed table's checks is damaged, whether or not it has a
    * level.
    */
-  private Finding finding(
+  private Finding blamed(
       String level,
-      @Nullable Double quality,
+      Result result,
       double least,
       ToDoubleFunction<Gain> gainHere,
       List<String> own) {
@@ -101,12 +157,9 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
             .map(PortResult::name);
     return new Finding(
         level,
-        quality == null || quality >= least ? Outcome.PASSED : Outcome.BREACHED,
-        quality,
-        quality == null
-            ? "it has no rows, and so no quality"
-            : "the quality is %s, and must be %s"
-                .formatted(Figures.percent(quality), Figures.percent(least)),
+        result.passed ? Outcome.PASSED : Outcome.BREACHED,
+        result.value,
+        result.message,
         cause,
         blamed.map(reach::consultedBy).orElse(Set.of()),
         Streams.concat(own.stream(), damaged, asLow).distinct().toList());

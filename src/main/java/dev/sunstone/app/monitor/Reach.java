@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Which ports read which tables, and which tables each check is about. A table is named {@code
@@ -58,7 +57,7 @@ final class Reach {
                           && each.columns().stream()
                               .map(check.table().table()::column)
                               .toList()
-                              .equals(check.columns()))
+                              .equals(check.type().equals("missing") ? List.of() : check.subject()))
               .toList();
       List<Text> conditions =
           declared.stream()
@@ -66,20 +65,19 @@ final class Reach {
                   each ->
                       each.rule() instanceof Check.Consistency rule
                           ? Stream.of(rule.condition())
-                          : Stream.<Text>empty())
+                          : each.rule() instanceof Check.Missing missing
+                              ? Stream.of(missing.expected())
+                              : Stream.<Text>empty())
               .toList();
-      tableOfCheck.put(check.name(), label(check.table().table()));
+      tableOfCheck.put(check.name(), label(check.damaged().table()));
       consultedByCheck.put(
           check.name(),
           Set.copyOf(Sql.map(catalog.consultedBy(conditions, declared), this::label)));
     }
   }
 
-  /** An upstream table's schema starts with its product's name. */
   String label(Table table) {
-    return (table.isUpstream() ? StringUtils.substringBeforeLast(table.schema(), "#") : product)
-        + "/"
-        + table;
+    return table.upstream().orElse(product) + "/" + table;
   }
 
   /** The tables and views that SQL reads, at any depth. */

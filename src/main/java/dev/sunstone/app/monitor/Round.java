@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.app.report.Grid;
+import dev.sunstone.app.report.Lead;
 import dev.sunstone.app.report.Phrases;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Deadline;
@@ -150,6 +151,7 @@ public final class Round {
                             .map(Phrases::headline)
                             .orElse(product + " was not assessed")),
                 ""));
+    seen.estimate().ifPresent(estimate -> lines.addAll(1, Lead.of(estimate)));
     seen.refreshed().ifPresent(refreshed -> lines.addAll(Sql.concat(refreshed.lines(), "")));
     if (!verdict.states().isEmpty()) {
       lines.addAll(

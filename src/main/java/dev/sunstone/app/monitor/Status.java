@@ -3,7 +3,7 @@ package dev.sunstone.app.monitor;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Durations;
 import dev.sunstone.syntax.Sql;
@@ -61,7 +61,7 @@ public record Status(
 
   public List<String> lines() {
     String found =
-        incidents.isEmpty() ? "no incident" : Figures.count(incidents.size(), "incident");
+        incidents.isEmpty() ? "no incident" : Numbers.count(incidents.size(), "incident");
     return Sql.concat(
         List.of(
             "%s: %s %s. The last run was %s ago."

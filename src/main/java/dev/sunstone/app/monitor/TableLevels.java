@@ -1,7 +1,7 @@
 package dev.sunstone.app.monitor;
 
 import dev.sunstone.analysis.Inspection;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
@@ -185,11 +185,11 @@ final class TableLevels {
         share,
         "%s to %s %s is %s, and must be %s"
             .formatted(
-                Figures.count((double) own, "row"),
-                Figures.count((double) theirs),
+                Numbers.count((double) own, "row"),
+                Numbers.count((double) theirs),
                 isReplica ? "in the replica" : "upstream",
-                Figures.percent(share),
-                Figures.percent(other.atLeast())));
+                Numbers.percent(share, other.atLeast()),
+                Numbers.percent(other.atLeast(), share)));
   }
 
   private Result duplicates(Table table, Text name, List<Text> declared, double most) {
@@ -216,7 +216,7 @@ final class TableLevels {
         share <= most,
         share,
         "%s of the rows repeat a key, and %s may"
-            .formatted(Figures.percent(share), Figures.percent(most)));
+            .formatted(Numbers.percent(share, most), Numbers.percent(most, share)));
   }
 
   private static long count(Inspection where, Text table, Optional<Text> condition) {

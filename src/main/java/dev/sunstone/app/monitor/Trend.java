@@ -7,17 +7,22 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.Grid;
 import dev.sunstone.product.Durations;
+import dev.sunstone.product.Tolerance;
 import dev.sunstone.syntax.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** The quality of a product or of one port over time, and its incidents. */
 public final class Trend {
   private static final int ROWS_SHOWN = 12;
-  private static final int SPARKS = 72;
-  private static final String BARS = "▁▂▃▄▅▆▇█";
 
   final String subject;
   final Instant from;
@@ -36,8 +39,17 @@ public final class Trend {
   final List<Point> points;
   final List<Incident> incidents;
 
-  /** One run. Its interval is the quality alone where it had none. */
-  record Point(History.Run run, @Nullable Double quality, double low, double high) {}
+  /**
+   * One run. Its interval is the quality alone where it had none.
+   *
+   * @param biases by the names of the port and the column
+   */
+  record Point(
+      History.Run run,
+      @Nullable Double quality,
+      double low,
+      double high,
+      Map<List<String>, Double> biases) {}
 
   /**
    * It starts no earlier than the first run or incident, since nothing is known of the time before.
@@ -88,16 +100,16 @@ public final class Trend {
 
   List<String> summary() {
     return List.of(
-        "%s from %s to %s.".formatted(Figures.count(points.size(), "run"), from, to),
+        "%s from %s to %s.".formatted(Numbers.count(points.size(), "run"), from, to),
         detectedShare()
             .map(
                 share ->
                     "%s, for %s of %s. The monitor detected %s of them, and users reported the rest."
                         .formatted(
-                            Figures.count(incidents.size(), "incident"),
+                            Numbers.count(incidents.size(), "incident"),
                             Durations.shown(inIncidents()),
                             Durations.shown(Duration.between(from, to)),
-                            Figures.percent(share)))
+                            Numbers.percent(share)))
             .orElse("No incident."));
   }
 
@@ -119,6 +131,9 @@ public final class Trend {
               .put("quality", point.quality);
       run.set("levels", point.run.levels());
       run.set("checks", point.run.report().get("checks"));
+      ObjectNode biases = run.putObject("bias");
+      point.biases.forEach(
+          (column, bias) -> biases.withObjectProperty(column.get(0)).put(column.get(1), bias));
     }
     incidents.stream().map(Incident::json).forEach(json.putArray("incidents")::add);
     return json;
@@ -130,31 +145,60 @@ public final class Trend {
         points.stream().flatMap(point -> Stream.ofNullable(point.quality)).toList();
     if (!qualities.isEmpty()) {
       double least = Collections.min(qualities);
-      double range = Collections.max(qualities) - least;
-      // Where runs share a bar, it shows the worst of them.
-      String sparks =
-          Lists.partition(qualities, (qualities.size() + SPARKS - 1) / SPARKS).stream()
-              .map(
-                  some ->
-                      String.valueOf(
-                          BARS.charAt(
-                              range == 0
-                                  ? BARS.length() - 1
-                                  : (int)
-                                      Math.round(
-                                          (Collections.min(some) - least)
-                                              / range
-                                              * (BARS.length() - 1)))))
-              .collect(joining());
+      double most = Collections.max(qualities);
       lines.addAll(
           List.of(
               "",
-              sparks + "  " + Figures.percent(least) + " to " + Figures.percent(least + range)));
+              Sparkline.of(qualities, Collections::min)
+                  + "  "
+                  + Numbers.percent(least, most)
+                  + " to "
+                  + Numbers.percent(most, least)));
+    }
+    Grid biases = biases();
+    if (!biases.rows().isEmpty()) {
+      lines.add("");
+      lines.addAll(biases.lines());
     }
     lines.add("");
     lines.addAll(Sql.concat(latest().lines(), ""));
     incidents.forEach(incident -> lines.addAll(incident.lines()));
     return lines;
+  }
+
+  /**
+   * Each column that was off in some run, the furthest off at the end first. A higher bar is a
+   * higher bias.
+   */
+  Grid biases() {
+    ListMultimap<List<String>, Double> series = LinkedListMultimap.create();
+    points.forEach(point -> point.biases.forEach(series::put));
+    return new Grid(
+        "lrlr",
+        List.of("bias", "at first", "", "at last"),
+        series.keySet().stream()
+            .filter(
+                column ->
+                    series.get(column).stream()
+                        .anyMatch(bias -> Math.abs(bias) > Tolerance.FLOAT_NOISE))
+            .sorted(Comparator.comparingDouble(column -> -Math.abs(Util.last(series.get(column)))))
+            .limit(ROWS_SHOWN)
+            .map(
+                column ->
+                    List.of(
+                        String.join(".", column),
+                        signed(series.get(column).get(0)),
+                        Sparkline.of(
+                            List.copyOf(series.get(column)),
+                            some -> Collections.max(some, Comparator.comparingDouble(Math::abs))),
+                        signed(Util.last(series.get(column)))))
+            .toList());
+  }
+
+  private static String signed(double bias) {
+    return Math.abs(bias) <= Tolerance.FLOAT_NOISE
+        ? "0%"
+        : (bias < 0 ? "-" : "+") + Numbers.percent(Math.abs(bias));
   }
 
   Grid latest() {
@@ -166,7 +210,7 @@ public final class Trend {
                 point ->
                     List.of(
                         point.run.at().toString(),
-                        point.quality == null ? "-" : Figures.percent(point.quality),
+                        point.quality == null ? "-" : Numbers.percent(point.quality),
                         Streams.stream(point.run.levels())
                             .filter(level -> !level.path("state").asText().equals("passed"))
                             .map(
@@ -188,10 +232,22 @@ public final class Trend {
                 .findFirst()
                 .orElse(JsonNodeFactory.instance.missingNode());
     double quality = result.path("quality").asDouble();
+    Map<List<String>, Double> biases = new LinkedHashMap<>();
+    for (JsonNode each : port.isEmpty() ? run.report().path("ports") : List.of(result)) {
+      each.path("columns")
+          .valueStream()
+          .filter(column -> column.path("bias").isNumber())
+          .forEach(
+              column ->
+                  biases.put(
+                      List.of(each.path("name").asText(), column.path("name").asText()),
+                      column.path("bias").asDouble()));
+    }
     return new Point(
         run,
         result.path("quality").isNumber() ? quality : null,
         result.at("/interval/0").asDouble(quality),
-        result.at("/interval/1").asDouble(quality));
+        result.at("/interval/1").asDouble(quality),
+        biases);
   }
 }

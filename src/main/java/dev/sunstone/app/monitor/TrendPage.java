@@ -55,6 +55,7 @@ public final class TrendPage {
             p("The line is the estimated quality, the band its 95% interval, and each numbered"
                     + " stripe an incident.")
                 .withClass("aside"),
+            trend.biases().rows().isEmpty() ? div() : HtmlPage.grid(trend.biases()),
             HtmlPage.grid(trend.latest()),
             each(
                 trend.incidents,

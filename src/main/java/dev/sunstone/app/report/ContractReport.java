@@ -1,6 +1,7 @@
 package dev.sunstone.app.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,13 +10,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.verify.Guarantees;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.syntax.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -51,7 +54,8 @@ public final class ContractReport {
                         Phrases.basis(estimate).orElseThrow()),
                     Sql.map(estimate.warnings(), Warning::message))));
     ArrayNode schema = root.putArray("schema");
-    guarantees.ports().forEach(port -> port(schema.addObject(), port));
+    Ord.forEach(
+        guarantees.ports(), (port, i) -> port(schema.addObject(), port, estimate.ports().get(i)));
     try {
       return asJson
           ? root.toPrettyString() + "\n"
@@ -65,8 +69,19 @@ public final class ContractReport {
     }
   }
 
-  private static void port(ObjectNode object, Guarantees.OfPort port) {
+  private static void port(ObjectNode object, Guarantees.OfPort port, PortResult estimated) {
     object.put("name", port.name()).put("logicalType", "object");
+    Collection<String> unchecked = requireNonNull(estimated.coverage()).unchecked();
+    object.put(
+        "description",
+        (estimated.hasNoKnownDamage()
+                ? "It has no known damage, which is all that its guarantees rest on. "
+                : "")
+            + (unchecked.isEmpty()
+                ? "Every column that it reads has a check."
+                : "Its guarantees do not cover errors in "
+                    + Sql.list(List.copyOf(unchecked))
+                    + ", which have no check."));
     ArrayNode properties = object.putArray("properties");
     Ord.forEach(
         port.columns(),
@@ -96,7 +111,7 @@ public final class ContractReport {
                               "By the estimate, "
                                   + finding
                                   + " of "
-                                  + Figures.count((double) port.measurement().rows())
+                                  + Numbers.count((double) port.measurement().rows())
                                   + "."));
         });
     ArrayNode rules = object.putArray("quality");

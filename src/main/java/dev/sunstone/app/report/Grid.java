@@ -1,21 +1,23 @@
 package dev.sunstone.app.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.syntax.Sql;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import org.apache.calcite.util.Util;
 
 /**
  * A table of a report, in the words that every form for people shares.
@@ -23,45 +25,55 @@ import java.util.function.ToDoubleFunction;
  * @param alignments a letter for each column: {@code l} to align it left, {@code r} right
  */
 public record Grid(String alignments, List<String> header, List<List<String>> rows) {
-  private static final int MOST_PORTS_NAMED = 3;
+  private static final int MOST_NAMED = 3;
 
+  /** The worst comes first. */
   static Grid ofPorts(Assessment result) {
     boolean intervals =
         result.ports().stream()
-            .anyMatch(port -> port.measurement() != null && port.measurement().interval() != null);
+            .anyMatch(
+                port ->
+                    port.measurement() != null
+                        && !port.hasNoKnownDamage()
+                        && port.measurement().interval() != null);
+    boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
     return new Grid(
-        "lrrrrrrr",
-        List.of(
-            "port",
-            "quality",
-            intervals ? "95% interval" : "",
-            "rows",
-            "similar",
-            "different",
-            "missed",
-            "extra"),
-        result.ports().stream().map(Grid::row).toList());
+        "lrrrrrrrr",
+        Sql.concat(
+            Sql.concat(
+                List.of("port", "quality", intervals ? "95% interval" : "", "rows"), Phrases.WORDS),
+            isEstimate ? "unchecked" : ""),
+        result.worstFirst().stream()
+            .map(
+                port ->
+                    Sql.concat(
+                        row(port),
+                        isEstimate && port.coverage() != null ? unchecked(port.coverage()) : ""))
+            .toList());
   }
 
   static Grid ofChecks(List<CheckCount> checks) {
     return new Grid(
-        "lrrr",
-        List.of("check", "flagged", "of rows", ""),
+        "lrrrl",
+        List.of("check", "flagged", "of rows", "", ""),
         checks.stream()
             .map(
                 check ->
                     List.of(
                         check.name(),
-                        Figures.count((double) check.flagged()),
-                        Figures.count((double) check.rows()),
-                        check.flagged() == 0
+                        Numbers.count((double) check.flagged()),
+                        Numbers.count((double) check.rows()),
+                        check.flagged() == 0 || check.missingFrom() != null
                             ? ""
-                            : Figures.percent((double) check.flagged() / check.rows())))
+                            : Numbers.percent((double) check.flagged() / check.rows()),
+                        check.flagged() == 0 || check.missingFrom() == null
+                            ? ""
+                            : "missing from " + check.missingFrom()))
             .toList());
   }
 
   /** The checks that flag something. */
-  static Grid ofGains(List<Gain> gains) {
+  static Grid ofGains(List<Gain> gains, boolean isOfAllPorts) {
     return new Grid(
         "lrrl",
         List.of("check", "gain", "to fix", "ports that gain"),
@@ -72,25 +84,53 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
                     List.of(
                         gain.check().name(),
                         gain.gain() == null ? "-" : points(gain.gain()),
-                        Figures.count((double) gain.check().flagged()),
-                        ports(gain)))
+                        Numbers.count((double) gain.check().flagged()),
+                        ports(gain, isOfAllPorts)))
+            .toList());
+  }
+
+  /** Each numeric column that is off, and the checks whose repair removes most of that. */
+  static Grid ofFalls(Assessment result, List<Gain> gains) {
+    return new Grid(
+        "lrl",
+        List.of("numbers", "off by", "share of that which a repair removes"),
+        result.worstFirst().stream()
+            .flatMap(
+                port ->
+                    port.figuresOff().stream()
+                        .map(
+                            column ->
+                                List.of(
+                                    port.name() + "." + column.name(),
+                                    Numbers.percent(requireNonNull(column.relativeError())),
+                                    falls(port, column, gains))))
             .toList());
   }
 
   static Grid ofMesh(List<MeshEntry> entries) {
     return new Grid(
-        "lrrlll",
-        List.of("product", "quality", "95% interval", "weakest port", "reads", "file"),
+        "lrrrlll",
+        List.of("product", "quality", "95% interval", "unchecked", "weakest port", "reads", "file"),
         entries.stream()
             .map(
                 entry ->
                     Sql.concat(
                         entry.estimate() == null
-                            ? List.of("-", "failed", "", "")
+                            ? List.of("-", "failed", "", "", "")
                             : row(entry.estimate()),
                         Sql.list(entry.upstream()),
                         entry.file().toString()))
             .toList());
+  }
+
+  /** The columns that have a heading or a cell. */
+  List<Integer> usedColumns() {
+    return Util.range(header.size()).stream()
+        .filter(
+            column ->
+                !header.get(column).isEmpty()
+                    || rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
+        .toList();
   }
 
   boolean alignsRight(int column) {
@@ -109,33 +149,64 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
     if (measured == null) {
       return List.of(port.name(), "failed", "", "", "", "", "", "");
     }
-    Interval interval = measured.interval();
+    Interval interval = port.hasNoKnownDamage() ? null : measured.interval();
     return Sql.concat(
         List.of(
             port.name(),
-            port.quality() == null ? "-" : Figures.percent(port.quality()),
+            quality(port),
             interval == null ? "" : Phrases.range(interval),
-            Figures.count((double) measured.rows())),
+            Numbers.count((double) measured.rows())),
         Phrases.cells(measured.counts()));
   }
 
   private static List<String> row(Assessment estimate) {
     if (estimate.quality() == null) {
       boolean failed = estimate.ports().stream().anyMatch(port -> port.error() != null);
-      return List.of(estimate.product(), failed ? "failed" : "no rows", "", "");
+      return List.of(estimate.product(), failed ? "failed" : "no rows", "", "", "");
     }
-    ToDoubleFunction<PortResult> quality = port -> Objects.requireNonNullElse(port.quality(), 1.0);
-    PortResult weakest = Collections.min(estimate.ports(), Comparator.comparingDouble(quality));
-    return List.of(
-        estimate.product(),
-        Figures.percent(estimate.quality()),
-        estimate.interval() == null ? "" : Phrases.range(estimate.interval()),
-        weakest.name() + " " + Figures.percent(quality.applyAsDouble(weakest)));
+    PortResult weakest = estimate.worstFirst().get(0);
+    String unchecked = unchecked(Coverage.of(estimate.ports()));
+    return estimate.hasNoKnownDamage()
+        ? List.of(estimate.product(), Phrases.NO_KNOWN_DAMAGE, "", unchecked, "")
+        : List.of(
+            estimate.product(),
+            Numbers.percent(estimate.quality()),
+            estimate.interval() == null ? "" : Phrases.range(estimate.interval()),
+            unchecked,
+            weakest.name() + " " + quality(weakest));
   }
 
-  private static String ports(Gain gain) {
+  private static String quality(PortResult port) {
+    return port.quality() == null
+        ? "-"
+        : port.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(port.quality());
+  }
+
+  private static String unchecked(Coverage coverage) {
+    return coverage.unchecked().size() + " of " + coverage.read().size();
+  }
+
+  private static String falls(PortResult port, Measurement.ColumnResult column, List<Gain> gains) {
+    ToDoubleFunction<Gain> share =
+        gain -> gain.fall(port.name(), column.name()) / requireNonNull(column.relativeError());
+    List<String> most =
+        gains.stream()
+            .filter(gain -> share.applyAsDouble(gain) >= 0.005)
+            .sorted(Comparator.comparingDouble(share).reversed())
+            .limit(MOST_NAMED)
+            .map(gain -> gain.check().name() + " " + Numbers.percent(share.applyAsDouble(gain)))
+            .toList();
+    return most.isEmpty() ? "none, from one check alone" : Sql.list(most);
+  }
+
+  private static String ports(Gain gain, boolean isOfAllPorts) {
     if (gain.isHarmless()) {
-      return "harmless: no port reads these cells";
+      return isOfAllPorts
+          ? "harmless: no port reads what it flags"
+          : "harmless to the chosen ports only, which do not read what it flags";
+    }
+    if (gain.isUnexplained() && gain.ports().isEmpty()) {
+      return "unknown: its orphans may mean missing rows. Give it a `fault`.";
     }
     List<String> gaining =
         gain.ports().entrySet().stream()
@@ -143,10 +214,10 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
             .map(port -> port.getKey() + " " + points(port.getValue()))
             .toList();
-    if (gaining.size() > MOST_PORTS_NAMED) {
-      return Sql.list(gaining.subList(0, MOST_PORTS_NAMED))
+    if (gaining.size() > MOST_NAMED) {
+      return Sql.list(gaining.subList(0, MOST_NAMED))
           + " and "
-          + (gaining.size() - MOST_PORTS_NAMED)
+          + (gaining.size() - MOST_NAMED)
           + " more";
     }
     return gaining.isEmpty() ? "none, from this check alone" : Sql.list(gaining);

@@ -60,7 +60,7 @@ public final class HtmlPage {
 
   /** Takes what makes the first cell of each row. */
   static DomContent grid(Grid grid, BiFunction<Integer, String, DomContent> first) {
-    List<Integer> columns = Util.range(grid.header().size());
+    List<Integer> columns = grid.usedColumns();
     return div(table(
             thead(
                 tr(

@@ -18,11 +18,13 @@ import static j2html.TagCreator.ul;
 
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.syntax.Sql;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
@@ -41,20 +43,20 @@ public final class HtmlReport {
     this.result = survey.estimate();
   }
 
-  public static String render(Survey survey, @Nullable Double failUnder) {
-    return HtmlPage.render(
-        Phrases.headline(survey.estimate()), new HtmlReport(survey).page(failUnder));
+  public static String render(Survey survey, Gates gates) {
+    return HtmlPage.render(Phrases.headline(survey.estimate()), new HtmlReport(survey).page(gates));
   }
 
-  private DomContent page(@Nullable Double failUnder) {
+  private DomContent page(Gates gates) {
     boolean hasNumbers = result.kind() != Assessment.Kind.PLAN_ONLY;
     List<DomContent> parts = new ArrayList<>();
     parts.add(
         header(
             h1(result.product()),
             p(StringUtils.capitalize(Phrases.verdict(result))).withClass("verdict"),
-            gauge(result.quality(), result.interval())));
-    Phrases.alarms(result, failUnder)
+            gauge(result.hasNoKnownDamage() ? null : result.quality(), result.interval()),
+            each(Lead.abovePorts(result), sentence -> p(sentence))));
+    Phrases.alarms(result, gates)
         .forEach(alarm -> parts.add(p("Failed: " + alarm).withClass("alarm")));
     result
         .warnings()
@@ -67,15 +69,19 @@ public final class HtmlReport {
               p(Phrases.COUNTS).withClass("aside")));
     }
     if (!survey.gains().isEmpty()) {
-      Grid gains = Grid.ofGains(survey.gains());
+      Grid gains = Grid.ofGains(survey.gains(), survey.ranking().isOfAllPorts());
+      Grid falls = Grid.ofFalls(result, survey.gains());
       parts.add(
           section(
               h2("What to fix first"),
               gains.rows().isEmpty()
                   ? p(Phrases.NOTHING_FLAGGED)
-                  : div(HtmlPage.grid(gains), p(Phrases.GAINS).withClass("aside"))));
+                  : div(
+                      HtmlPage.grid(gains),
+                      p(Phrases.GAINS).withClass("aside"),
+                      falls.rows().isEmpty() ? text("") : HtmlPage.grid(falls))));
     }
-    Ord.forEach(result.ports(), (port, i) -> parts.add(port(port, i)));
+    Ord.forEach(result.worstFirst(), (port, i) -> parts.add(port(port, i)));
     if (!result.checks().isEmpty()) {
       parts.add(section(h2("Checks"), HtmlPage.grid(Grid.ofChecks(result.checks()))));
     }
@@ -90,17 +96,27 @@ public final class HtmlReport {
       return section;
     }
     Measurement measured = port.measurement();
-    if (measured != null && port.quality() != null) {
+    if (port.hasNoKnownDamage()) {
+      section.with(p(StringUtils.capitalize(Phrases.NO_KNOWN_DAMAGE)));
+    } else if (measured != null && port.quality() != null) {
       Interval interval = measured.interval();
       section.with(
           p(
               "Quality "
-                  + Figures.percent(port.quality())
+                  + Numbers.percent(port.quality())
                   + (interval == null ? "" : " (95% interval " + Phrases.range(interval) + ")")),
           gauge(port.quality(), interval));
     }
     section.with(
-        ul(each(Phrases.columns(port), column -> li(column))),
+        ul(
+            each(
+                Sql.concat(
+                    Phrases.columns(port),
+                    Phrases.unchecked(port)
+                        .filter(any -> result.kind() != Assessment.Kind.AUDIT)
+                        .stream()
+                        .toList()),
+                column -> li(column))),
         p(StringUtils.capitalize(Phrases.method(port, result.kind()))).withClass("aside"));
     if (port.plan() != null) {
       section.with(new PlanPicture(port.plan()).figure());
@@ -112,7 +128,7 @@ public final class HtmlReport {
               rows.isCut()
                   ? "The " + rows.rows().size() + " likeliest suspect rows"
                   : "Suspect rows"),
-          HtmlPage.grid(RowsReport.grid(rows)));
+          HtmlPage.grid(RowsReport.grid(RowsReport.inPlainWords(rows))));
     }
     return section;
   }

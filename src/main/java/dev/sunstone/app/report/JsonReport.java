@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.PlanNode;
@@ -55,6 +56,8 @@ public final class JsonReport {
       ObjectNode json =
           check(checks, gain.check()).put("gain", gain.gain()).put("harmless", gain.isHarmless());
       gain.ports().forEach(json.putObject("ports")::put);
+      ObjectNode figures = json.putObject("figures");
+      gain.figures().forEach((port, falls) -> falls.forEach(figures.putObject(port)::put));
     }
     return root.toPrettyString() + "\n";
   }
@@ -92,6 +95,7 @@ public final class JsonReport {
             .put("name", check.name())
             .put("flagged", check.flagged())
             .put("rows", check.rows());
+    Optional.ofNullable(check.missingFrom()).ifPresent(table -> json.put("missingFrom", table));
     return check.upstream() == null ? json : json.put("product", check.upstream());
   }
 
@@ -144,18 +148,33 @@ public final class JsonReport {
         measured.map(m -> m.counts().quality()).orElse(null),
         measured.map(Measurement::interval).orElse(null));
     ArrayNode columns = json.putArray("columns");
-    for (Measurement.ColumnResult column : measured.map(Measurement::columns).orElse(List.of())) {
-      columns
-          .addObject()
-          .put("name", column.name())
-          .put("wrong", column.wrong())
-          .put("relativeError", column.relativeError());
+    for (Measurement.ColumnResult column : port.columns()) {
+      ObjectNode own =
+          columns
+              .addObject()
+              .put("name", column.name())
+              .put("wrong", column.wrong())
+              .put("relativeError", column.relativeError())
+              .put("bias", column.bias());
+      Optional.ofNullable(port.maxError().get(column.position()))
+          .ifPresent(most -> own.put("maxError", most));
     }
+    coverage(json, port.coverage());
     if (port.plan() != null) {
       node(json.putObject("plan"), port.plan());
     }
     if (port.error() != null) {
       json.put("error", port.error().getMessage());
+    }
+  }
+
+  static void coverage(ObjectNode port, @Nullable Coverage coverage) {
+    if (coverage == null) {
+      port.putNull("coverage");
+    } else {
+      ObjectNode json = port.putObject("coverage");
+      coverage.read().forEach(json.putArray("read")::add);
+      coverage.unchecked().forEach(json.putArray("unchecked")::add);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.syntax.Sql;
@@ -14,9 +15,7 @@ import java.util.Optional;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * JUnit's XML, which CI servers show: a suite for each product, with a case for it and for each
@@ -30,17 +29,17 @@ public final class JunitReport {
 
   private record Suite(String name, List<Case> cases, List<Warning> warnings) {}
 
-  public static String render(Assessment result, @Nullable Double failUnder) {
-    return write(List.of(suite(result, failUnder)));
+  public static String render(Assessment result, Gates gates) {
+    return write(List.of(suite(result, gates)));
   }
 
-  public static String render(List<MeshEntry> entries, @Nullable Double failUnder) {
+  public static String render(List<MeshEntry> entries, Gates gates) {
     return write(
         entries.stream()
             .map(
                 entry ->
                     entry.estimate() != null
-                        ? suite(entry.estimate(), failUnder)
+                        ? suite(entry.estimate(), gates)
                         : new Suite(
                             entry.file().toString(),
                             List.of(
@@ -53,31 +52,42 @@ public final class JunitReport {
             .toList());
   }
 
-  private static Suite suite(Assessment result, @Nullable Double failUnder) {
+  private static Suite suite(Assessment result, Gates gates) {
     Grid ports = Grid.ofPorts(result);
     boolean isUntested =
-        failUnder != null && result.ports().stream().anyMatch(port -> port.error() != null);
+        gates.failUnder() != null && result.ports().stream().anyMatch(port -> port.error() != null);
     List<Case> cases =
         new ArrayList<>(
             List.of(
                 new Case(
                     "product",
-                    Phrases.headline(result),
-                    result.breach(failUnder),
+                    String.join(
+                        " ", Sql.concat(List.of(Phrases.headline(result) + "."), Lead.of(result))),
+                    joined(gates.breaches(result)),
                     Optional.of(Phrases.verdict(result)).filter(verdict -> isUntested))));
-    Ord.forEach(
-        result.ports(),
-        (port, i) ->
-            cases.add(
-                new Case(
-                    "port " + port.name(),
-                    Util.range(1, ports.header().size()).stream()
-                        .filter(cell -> !ports.rows().get(i).get(cell).isEmpty())
-                        .map(cell -> ports.header().get(cell) + " " + ports.rows().get(i).get(cell))
-                        .collect(joining("; ")),
-                    port.breach(),
-                    Optional.ofNullable(port.error()).map(Problem::getMessage))));
+    result
+        .ports()
+        .forEach(
+            port ->
+                cases.add(
+                    new Case(
+                        "port " + port.name(),
+                        finding(ports, result.worstFirst().indexOf(port)),
+                        joined(port.breaches()),
+                        Optional.ofNullable(port.error()).map(Problem::getMessage))));
     return new Suite(result.product(), cases, result.warnings());
+  }
+
+  private static String finding(Grid ports, int row) {
+    List<String> cells = ports.rows().get(row);
+    return Util.range(1, cells.size()).stream()
+        .filter(cell -> !cells.get(cell).isEmpty())
+        .map(cell -> ports.header().get(cell) + " " + cells.get(cell))
+        .collect(joining("; "));
+  }
+
+  private static Optional<String> joined(List<String> breaches) {
+    return breaches.stream().reduce((one, other) -> one + " " + other);
   }
 
   private static String write(List<Suite> suites) {

@@ -5,11 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Gates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /** A result for a pull request or a CI job's summary. */
 public final class MarkdownReport {
@@ -20,14 +19,15 @@ public final class MarkdownReport {
 
   private MarkdownReport() {}
 
-  public static String render(Survey survey, @Nullable Double failUnder) {
+  public static String render(Survey survey, Gates gates) {
     Assessment result = survey.estimate();
     List<String> blocks = new ArrayList<>(List.of("### " + inert(Phrases.headline(result))));
-    Phrases.alarms(result, failUnder).forEach(alarm -> blocks.add("**Failed:** " + inert(alarm)));
+    blocks.add(inert(String.join(" ", Lead.of(result))));
+    Phrases.alarms(result, gates).forEach(alarm -> blocks.add("**Failed:** " + inert(alarm)));
     result.warnings().forEach(warning -> blocks.add("**Warning:** " + inert(warning.message())));
     blocks.add(table(Grid.ofPorts(result)));
     blocks.add(
-        result.ports().stream()
+        result.worstFirst().stream()
             .flatMap(
                 port ->
                     Phrases.columns(port).stream()
@@ -36,8 +36,10 @@ public final class MarkdownReport {
     Grid checks =
         survey.gains().isEmpty()
             ? Grid.ofChecks(result.checks().stream().filter(check -> check.flagged() > 0).toList())
-            : Grid.ofGains(survey.gains());
+            : Grid.ofGains(survey.gains(), survey.ranking().isOfAllPorts());
     blocks.add(checks.rows().isEmpty() ? Phrases.NOTHING_FLAGGED : table(checks));
+    Grid falls = Grid.ofFalls(result, survey.gains());
+    blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);
     blocks.add((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip());
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n\n", "", "\n"));
@@ -48,17 +50,20 @@ public final class MarkdownReport {
   }
 
   private static String table(Grid grid) {
-    List<String> lines = new ArrayList<>(List.of(row(grid.header())));
+    List<String> lines = new ArrayList<>(List.of(row(grid, grid.header())));
     lines.add(
-        Util.range(grid.header().size()).stream()
+        grid.usedColumns().stream()
             .map(i -> grid.alignsRight(i) ? "--:" : "---")
             .collect(joining("|", "|", "|")));
-    grid.rows().forEach(cells -> lines.add(row(cells)));
+    grid.rows().forEach(cells -> lines.add(row(grid, cells)));
     return String.join("\n", lines);
   }
 
-  private static String row(List<String> cells) {
-    return cells.stream().map(MarkdownReport::inert).collect(joining(" | ", "| ", " |"));
+  private static String row(Grid grid, List<String> cells) {
+    return grid.usedColumns().stream()
+        .map(cells::get)
+        .map(MarkdownReport::inert)
+        .collect(joining(" | ", "| ", " |"));
   }
 
   private static String inert(String text) {

@@ -2,29 +2,42 @@ package dev.sunstone.app.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Coverage;
+import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.product.Tolerance;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /** The sentences that every form for people shares. */
 public final class Phrases {
+  /** The words for similar, different, missed and extra rows. */
+  static final ImmutableList<String> WORDS =
+      ImmutableList.of("right", "wrong", "missing", "spurious");
+
+  static final String NO_KNOWN_DAMAGE = "no known damage";
   static final String COUNTS =
-      "Similar rows are right, different ones have a wrong cell, missed ones are absent, extra ones"
-          + " spurious.";
+      "A wrong row has a wrong cell. A missing row should be there, and a spurious one should not.";
   static final String GAINS =
       "A gain is the rise in quality, in points, if that check's cells alone were right. Gains need"
           + " not add up.";
   static final String NOTHING_FLAGGED = "No check flags anything.";
+
+  private static final int MOST_NAMED = 8;
 
   private Phrases() {}
 
@@ -41,8 +54,11 @@ public final class Phrases {
           ? "no quality, because a port failed"
           : "no quality, because it has no rows";
     }
+    if (result.hasNoKnownDamage()) {
+      return NO_KNOWN_DAMAGE;
+    }
     return (result.kind() == Assessment.Kind.AUDIT ? "true quality " : "estimated quality ")
-        + Figures.percent(result.quality())
+        + Numbers.percent(result.quality())
         + (result.interval() == null ? "" : " (95% interval " + range(result.interval()) + ")");
   }
 
@@ -51,24 +67,95 @@ public final class Phrases {
   }
 
   /** Each port that failed, and each gate that did. */
-  static List<String> alarms(Assessment result, @Nullable Double failUnder) {
+  static List<String> alarms(Assessment result, Gates gates) {
     return Stream.concat(
-            result.breach(failUnder).stream(),
+            gates.breaches(result).stream(),
             result.ports().stream()
                 .flatMap(
                     port ->
-                        port.error() == null ? port.breach().stream() : Stream.of(failure(port))))
+                        port.error() == null ? port.breaches().stream() : Stream.of(failure(port))))
         .toList();
   }
 
-  /** How a port's rows were matched and counted. */
+  /** How a port's rows were matched, and beside a plan how they were counted. */
   static String method(PortResult port, Assessment.Kind kind) {
     List<String> key = requireNonNull(port.key());
     Measurement measured = port.measurement();
-    return (key.isEmpty() ? "no key" : "key " + Sql.list(key))
-        + (measured != null && kind == Assessment.Kind.ESTIMATE
+    return (key.isEmpty() ? "no key" : "key " + named(key))
+        + (measured != null && port.plan() != null && kind == Assessment.Kind.ESTIMATE
             ? ": by " + measured.method() + ", because " + measured.reason()
             : "");
+  }
+
+  /** How much of what the ports read no check covers. */
+  static String coverage(Assessment result, boolean namesColumns) {
+    Coverage all = Coverage.of(result.ports());
+    String readers = result.ports().size() == 1 ? "the port reads" : "the ports read";
+    if (all.read().isEmpty()) {
+      return StringUtils.capitalize(readers) + " no column.";
+    }
+    if (all.unchecked().isEmpty()) {
+      return "Every column that " + readers + " has a check.";
+    }
+    return "No check covers %s that %s%s."
+        .formatted(
+            all.read().size() == 1
+                ? "the one column"
+                : (all.unchecked().size() == all.read().size() ? "any" : all.unchecked().size())
+                    + " of the "
+                    + all.read().size()
+                    + " columns",
+            readers,
+            namesColumns ? ": " + named(all.unchecked()) : "");
+  }
+
+  static Optional<String> unchecked(PortResult port) {
+    return Optional.ofNullable(port.coverage())
+        .map(Coverage::unchecked)
+        .filter(columns -> !columns.isEmpty())
+        .map(columns -> "unchecked: " + named(columns));
+  }
+
+  /** The rows that are not right, as in "3 wrong and 1 missing". */
+  static Optional<String> damage(Counts counts) {
+    List<String> cells = cells(counts);
+    List<String> parts = new ArrayList<>();
+    for (int i = 1; i < cells.size(); i++) {
+      if (!cells.get(i).equals("0")) {
+        parts.add(cells.get(i) + " " + WORDS.get(i));
+      }
+    }
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            parts.size() == 1
+                ? parts.get(0)
+                : Sql.list(Util.skipLast(parts)) + " and " + Util.last(parts));
+  }
+
+  /**
+   * How far a numeric column is off, and in which direction. Errors of both signs leave less bias
+   * than error.
+   */
+  static String offBy(Measurement.ColumnResult column) {
+    double error = requireNonNull(column.relativeError());
+    double bias = Objects.requireNonNullElse(column.bias(), 0.0);
+    String balance = Numbers.percent(Math.abs(bias)) + (bias < 0 ? " too low" : " too high");
+    if (Math.abs(bias) >= 0.9 * error) {
+      return "about " + balance;
+    }
+    return "off by about "
+        + Numbers.percent(error)
+        + (Math.abs(bias) >= 0.1 * error ? ", on balance " + balance : ", in both directions");
+  }
+
+  static String named(Collection<String> names) {
+    return names.size() <= MOST_NAMED + 1
+        ? Sql.list(List.copyOf(names))
+        : Sql.list(names.stream().limit(MOST_NAMED).toList())
+            + " and "
+            + (names.size() - MOST_NAMED)
+            + " more";
   }
 
   static List<String> columns(PortResult port) {
@@ -81,11 +168,11 @@ public final class Phrases {
   static Optional<String> column(Measurement.ColumnResult column) {
     List<String> findings = new ArrayList<>();
     Double error = column.relativeError();
-    if (error != null && error > 0) {
-      findings.add("off by about " + Figures.percent(error));
+    if (error != null && error > Tolerance.FLOAT_NOISE) {
+      findings.add(offBy(column));
     }
     if (column.wrong() > 0) {
-      findings.add("wrong in " + Figures.count(column.wrong(), "row"));
+      findings.add("wrong in " + Numbers.count(column.wrong(), "row"));
     }
     return findings.isEmpty()
         ? Optional.empty()
@@ -102,11 +189,11 @@ public final class Phrases {
 
   static List<String> cells(Counts counts) {
     return DoubleStream.of(counts.similar(), counts.different(), counts.missed(), counts.extra())
-        .mapToObj(Figures::count)
+        .mapToObj(Numbers::count)
         .toList();
   }
 
   static String range(Interval interval) {
-    return Figures.percent(interval.low()) + " to " + Figures.percent(interval.high());
+    return Numbers.percent(interval.low()) + " to " + Numbers.percent(interval.high());
   }
 }

@@ -16,7 +16,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.assess.Damage;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.eval.compare.Counts;
 import j2html.TagCreator;
@@ -104,7 +104,7 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
                             + (root.counts() == null
                                 ? ""
                                 : "Bad rows arise in the heavy boxes, and follow the heavy lines: ≠"
-                                    + " wrong, − lost, + spurious. ")
+                                    + " wrong, − missing, + spurious. ")
                             + "Select a step to read more. "),
                     label(input().withType("checkbox"), text(" Fit to width")))
                 .withClass("aside"),
@@ -171,7 +171,7 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
   }
 
   private DomContent details(PlanNode node) {
-    List<String> names = List.of("similar", "different", "missed", "extra");
+    List<String> names = Phrases.WORDS;
     Counts counts = node.counts();
     return div(
             p(b(node.operator()), text(" " + node.detail())).withClass("step"),
@@ -253,14 +253,14 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
   private static String mark(Damage kind) {
     return switch (kind) {
       case WRONG -> "≠";
-      case LOST -> "−";
+      case MISSING -> "−";
       case SPURIOUS -> "+";
     };
   }
 
   private static String brief(double count) {
     return count < 10_000
-        ? Figures.count(count)
+        ? Numbers.count(count)
         : count < 1e15
             ? NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT)
                 .format(count)

@@ -23,7 +23,7 @@ public final class PlanText {
   public static List<String> lines(PlanNode root) {
     PlanText text = new PlanText(root.counts() != null);
     if (text.hasCounts) {
-      text.table.add(List.of("similar", "different", "missed", "extra", ""));
+      text.table.add(Sql.concat(Phrases.WORDS, ""));
     }
     text.add(root, "", "");
     return text.table.lines();

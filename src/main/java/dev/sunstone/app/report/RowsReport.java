@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
@@ -18,8 +19,10 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -37,13 +40,31 @@ public final class RowsReport {
     return text(list, WIDEST_CELL);
   }
 
+  /** Labelled rows, with each type in the word that the counts have for it. */
+  public static RowList inPlainWords(RowList list) {
+    int type = Column.names(list.columns()).lastIndexOf("_type");
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (List<@Nullable String> row : list.rows()) {
+      List<@Nullable String> worded = new ArrayList<>(row);
+      worded.set(
+          type,
+          switch (String.valueOf(row.get(type))) {
+            case "missed" -> "missing";
+            case "extra" -> "spurious";
+            default -> StringUtils.isEmpty(row.get(type + 1)) ? "right" : "wrong";
+          });
+      rows.add(worded);
+    }
+    return new RowList(list.columns(), rows, list.isCut());
+  }
+
   /** A URI is of no use once it is cut. */
   public static String wholeText(RowList list) {
     return text(list, Integer.MAX_VALUE);
   }
 
   private static String text(RowList list, int widest) {
-    return list.rows().isEmpty()
+    return list.rows().isEmpty() && !list.isCut()
         ? "No rows to show.\n"
         : String.join("\n", grid(list, widest).lines()) + "\n";
   }
@@ -100,6 +121,11 @@ public final class RowsReport {
   }
 
   public static RowWriter json(List<Column> columns, Writer out) throws IOException {
+    return json(out, row -> object(columns, row), "\n");
+  }
+
+  static RowWriter json(Writer out, Function<List<@Nullable String>, ObjectNode> shape, String end)
+      throws IOException {
     SequenceWriter array =
         new ObjectMapper()
             .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
@@ -109,14 +135,14 @@ public final class RowsReport {
     return new RowWriter() {
       @Override
       public void add(List<@Nullable String> row) throws IOException {
-        array.write(object(columns, row));
+        array.write(shape.apply(row));
       }
 
       @Override
       public void close() throws IOException {
         try (out) {
           array.close();
-          out.append('\n');
+          out.append(end);
         }
       }
     };
@@ -128,7 +154,7 @@ public final class RowsReport {
     return rows;
   }
 
-  private static ObjectNode object(List<Column> columns, List<@Nullable String> row) {
+  static ObjectNode object(List<Column> columns, List<@Nullable String> row) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     for (int i = 0; i < row.size(); i++) {
       Column column = columns.get(i);
@@ -147,6 +173,12 @@ public final class RowsReport {
   private static String shown(Column column, @Nullable String cell, int widest) {
     if (cell != null && column.name().equals("_coef") && isNumber(column, cell)) {
       return String.format(Locale.ROOT, "%.2f", Double.parseDouble(cell));
+    }
+    if (column.name().startsWith("_expected_") && (cell == null || isNumber(column, cell))) {
+      return cell == null
+          ? ""
+          : Numbers.within(Double.parseDouble(cell), Math.abs(Double.parseDouble(cell)) / 100)
+              .replace(",", "");
     }
     return cell == null
         ? "NULL"

@@ -23,11 +23,11 @@ public final class TextReport {
   public static String render(Assessment result) {
     TextReport report = new TextReport(result);
     boolean hasNumbers = result.kind() != Assessment.Kind.PLAN_ONLY;
-    report.paragraph(List.of(Phrases.headline(result)));
+    report.paragraph(Sql.concat(List.of(Phrases.headline(result)), Lead.abovePorts(result)));
     if (hasNumbers) {
       report.paragraph(Grid.ofPorts(result).lines());
     }
-    result.ports().forEach(report::port);
+    result.worstFirst().forEach(report::port);
     report.lines.add("");
     if (hasNumbers) {
       report.paragraph(
@@ -41,15 +41,18 @@ public final class TextReport {
   /** The checks in the order in which to fix them. */
   public static String render(Ranking ranking) {
     TextReport report = new TextReport(ranking.estimate());
-    report.paragraph(List.of(Phrases.headline(ranking.estimate())));
+    report.paragraph(
+        List.of(Phrases.headline(ranking.estimate()), Phrases.coverage(ranking.estimate(), true)));
     ranking.estimate().ports().stream()
         .filter(port -> port.error() != null)
         .forEach(port -> report.paragraph(List.of(Phrases.failure(port))));
-    Grid gains = Grid.ofGains(ranking.gains());
+    Grid gains = Grid.ofGains(ranking.gains(), ranking.isOfAllPorts());
     if (gains.rows().isEmpty()) {
       report.lines.add(Phrases.NOTHING_FLAGGED);
     } else {
       report.paragraph(gains.lines());
+      Grid falls = Grid.ofFalls(ranking.estimate(), ranking.gains());
+      report.paragraph(falls.rows().isEmpty() ? List.of() : falls.lines());
       report.paragraph(
           List.of(
               Phrases.GAINS, "To list the cells to fix, run `sunstone rows` with --check NAME."));
@@ -88,6 +91,10 @@ public final class TextReport {
     }
     lines.add(port.name() + ", " + Phrases.method(port, result.kind()));
     Phrases.columns(port).forEach(column -> lines.add("  " + column));
+    // With one port, the lead has named them.
+    Phrases.unchecked(port)
+        .filter(any -> result.ports().size() > 1 && result.kind() != Assessment.Kind.AUDIT)
+        .ifPresent(columns -> lines.add("  " + columns));
     if (port.plan() != null) {
       lines.add("");
       paragraph(PlanText.lines(port.plan()));
@@ -111,9 +118,13 @@ public final class TextReport {
   private void footer() {
     lines.add(Phrases.COUNTS);
     Phrases.basis(result).ifPresent(lines::add);
-    if (result.kind() == Assessment.Kind.ESTIMATE
-        && result.quality() != null
-        && result.quality() < 1) {
+    if (result.kind() != Assessment.Kind.ESTIMATE) {
+      return;
+    }
+    if (result.ports().stream().anyMatch(port -> !port.figuresOff().isEmpty())) {
+      lines.add("To see what each number should be, run `sunstone figures` with --port NAME.");
+    }
+    if (result.quality() != null && result.quality() < 1) {
       lines.add("To see which check to fix first, run `sunstone blame` on this product.");
     }
   }

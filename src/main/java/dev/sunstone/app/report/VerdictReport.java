@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.verify.Verdict;
+import dev.sunstone.product.Property;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,12 @@ public final class VerdictReport {
                     + ", "
                     + verdict.property().name()
                     + ":"));
-        lines.addAll(RowsReport.grid(rows).lines());
+        lines.addAll(
+            RowsReport.grid(
+                    verdict.property().demand() instanceof Property.UnaffectedBy
+                        ? RowsReport.inPlainWords(rows)
+                        : rows)
+                .lines());
       }
     }
     return lines;

@@ -127,6 +127,10 @@ public final class Refresh {
         columns -> Sql.list(columns, column -> Sql.name(column.value()));
     if (check.rule() instanceof Check.Consistency rule) {
       return rule.condition().value();
+    } else if (check.rule() instanceof Check.Spurious) {
+      return String.valueOf(check.where());
+    } else if (check.rule() instanceof Check.Missing rule) {
+      return names.apply(rule.by());
     } else if (check.rule() instanceof Check.Unique) {
       return input.key().isEmpty()
           ? Sql.list(table.primaryKey(), Sql::name)

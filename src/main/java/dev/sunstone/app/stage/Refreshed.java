@@ -3,7 +3,7 @@ package dev.sunstone.app.stage;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sunstone.analysis.assess.Figures;
+import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.Grid;
 import dev.sunstone.syntax.Sql;
 import java.time.Instant;
@@ -68,7 +68,7 @@ public record Refreshed(Instant cutOff, List<OfTable> tables, List<OfPort> ports
 
   private static List<String> counts(@Nullable Long... counts) {
     return Stream.of(counts)
-        .map(count -> count == null ? "-" : Figures.count((double) count))
+        .map(count -> count == null ? "-" : Numbers.count((double) count))
         .toList();
   }
 }

@@ -23,6 +23,7 @@ public final class Comparison {
   private final Pairing pairing;
   private final List<Integer> itemised;
   private final List<Integer> measured;
+  private final boolean sizesMissed;
 
   /** A tally, and a summary of the observed rows to hold against the database's own. */
   public record Outcome(Tally tally, Fingerprint observed) {
@@ -32,11 +33,13 @@ public final class Comparison {
   }
 
   public Comparison(Engine engine, Shape shape, Masks masks) {
-    this(engine, shape, masks, shape.values());
+    this(engine, shape, masks, shape.values(), false);
   }
 
   /** Takes the columns whose errors are to be summed. */
-  private Comparison(Engine engine, Shape shape, Masks masks, List<Integer> itemised) {
+  private Comparison(
+      Engine engine, Shape shape, Masks masks, List<Integer> itemised, boolean sizesMissed) {
+    this.sizesMissed = sizesMissed;
     this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
@@ -48,7 +51,7 @@ public final class Comparison {
 
   /** One that finds the counts alone, and no column's errors. */
   public static Comparison counting(Engine engine, Shape shape, Masks masks) {
-    return new Comparison(engine, shape, masks, List.of());
+    return new Comparison(engine, shape, masks, List.of(), false);
   }
 
   /** Compares two relations whose columns are in the shape's order. */
@@ -97,11 +100,25 @@ public final class Comparison {
         .toList();
   }
 
-  /** The different, missed and extra rows in each of so many worlds. */
-  List<Counts> ofUnshared(Unshared unshared, int worlds) {
-    Sums sums = new Sums(worlds);
-    sums.add(engine.summarise(List.of(pairs(pairing.byKey(unshared)))).get(0), unshared);
-    return List.of(sums.worlds);
+  /**
+   * What is wrong in one world. A column's magnitude is that of its missed rows, since no shared
+   * row is known.
+   */
+  record Wrong(Counts counts, List<CellErrors> cells) {}
+
+  /**
+   * The different, missed and extra rows in each of so many worlds, and the errors of some columns.
+   */
+  static List<Wrong> ofUnshared(
+      Engine engine, Shape shape, List<Integer> itemised, Unshared unshared, int worlds) {
+    Comparison comparison = new Comparison(engine, shape, new Masks(0), itemised, true);
+    Sums sums = comparison.new Sums(worlds);
+    sums.add(
+        engine.summarise(List.of(comparison.pairs(comparison.pairing.byKey(unshared)))).get(0),
+        unshared);
+    return Util.range(worlds).stream()
+        .map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i])))
+        .toList();
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
@@ -137,7 +154,7 @@ public final class Comparison {
     return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
   }
 
-  /** For each world: its number, the marked pairs, three counts, and four sums for each value. */
+  /** For each world: its number, the marked pairs, three counts, and five sums for each value. */
   private Summary pairs(String pairs) {
     List<String> items =
         new ArrayList<>(
@@ -162,14 +179,18 @@ public final class Comparison {
           shape.tolerance(i).equals(Tolerance.NONE)
               ? "NOT " + same
               : observed + " IS DISTINCT FROM " + reference;
-      items.add(
+      String excess = number(observed, type) + " - " + number(reference, type);
+      items.addAll(
           shape.isMeasured(i)
-              ? sumWhere(
-                  "abs(%s - %s)".formatted(number(observed, type), number(reference, type)),
-                  "matched > 0 AND " + unequal)
-              : "0");
-      items.add(
-          shape.isMeasured(i) ? "sum(matched * " + magnitude(dialect, reference, type) + ")" : "0");
+              ? List.of(
+                  sumWhere("abs(" + excess + ")", "matched > 0 AND " + unequal),
+                  sumWhere(excess, "matched > 0 AND " + unequal),
+                  "sum("
+                      + (sizesMissed ? "(r - matched)" : "matched")
+                      + " * "
+                      + magnitude(dialect, reference, type)
+                      + ")")
+              : List.of("0", "0", "0"));
     }
     String matched =
         "SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM %s"
@@ -184,18 +205,21 @@ public final class Comparison {
 
   private final class Sums {
     private final Counts[] worlds;
+    private final CellErrors[][] cellsByWorld;
     private final CellErrors[] cells = new CellErrors[shape.columns().size()];
 
     Sums(int references) {
       worlds = new Counts[references];
       Arrays.fill(worlds, Counts.ZERO);
       Arrays.fill(cells, CellErrors.ZERO);
+      cellsByWorld = new CellErrors[references][];
+      Arrays.setAll(cellsByWorld, world -> cells.clone());
     }
 
     /** Takes the numbers of {@link #shared}. */
     Fingerprint addShared(double[] shared) {
       for (int i = 0; i < measured.size(); i++) {
-        cells[measured.get(i)] = new CellErrors(0, 0, 0, shared[i]);
+        cells[measured.get(i)] = CellErrors.ofSize(shared[i]);
       }
       return Fingerprint.read(
           shape.columns(), Arrays.copyOfRange(shared, measured.size(), shared.length));
@@ -217,9 +241,11 @@ public final class Comparison {
         worlds[world] = worlds[world].plus(new Counts(0, row[2], row[3], row[4]));
         int at = 5;
         for (int column : itemised) {
-          cells[column] =
-              cells[column].plus(new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3]));
-          at += 4;
+          CellErrors found =
+              new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3], row[at + 4]);
+          cells[column] = cells[column].plus(found);
+          cellsByWorld[world][column] = cellsByWorld[world][column].plus(found);
+          at += 5;
         }
       }
       return byWorld.stream().anyMatch(row -> row[1] > 0);

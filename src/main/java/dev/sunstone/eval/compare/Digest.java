@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -21,7 +22,8 @@ import org.apache.calcite.util.Util;
  * @param items the SQL of each column of the {@code shape}
  */
 record Digest(Shape shape, List<String> items) {
-  static Digest of(Dialect dialect, Shape wide) {
+  /** The {@code sized} columns are there as they are too, so that their errors can be summed. */
+  static Digest of(Dialect dialect, Shape wide, List<Integer> sized) {
     // A hash knows nothing of a text's collation.
     Map<Boolean, List<Integer>> hashed =
         Util.range(wide.columns().size()).stream()
@@ -46,7 +48,10 @@ record Digest(Shape shape, List<String> items) {
     }
     List<Integer> key = new ArrayList<>(List.of(0));
     Map<Integer, Tolerance> tolerances = new HashMap<>();
-    for (int column : requireNonNull(hashed.get(false))) {
+    for (int column :
+        Stream.concat(requireNonNull(hashed.get(false)).stream(), sized.stream())
+            .distinct()
+            .toList()) {
       if (wide.key().contains(column)) {
         key.add(columns.size());
       }
@@ -57,6 +62,11 @@ record Digest(Shape shape, List<String> items) {
       items.add(Sql.column(column));
     }
     return new Digest(new Shape(columns, key, tolerances), items);
+  }
+
+  /** Where it has one of the port's columns as that is. */
+  int positionOf(int column) {
+    return items.indexOf(Sql.column(column));
   }
 
   /** As {@link Unshared#inWorlds}, in this form. */

@@ -1,11 +1,13 @@
 package dev.sunstone.eval.compare;
 
+import com.google.common.collect.Maps;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.util.Util;
 
 /**
@@ -20,26 +22,41 @@ public final class Remainder implements AutoCloseable {
 
   private final Engine engine;
   private final Dialect dialect;
-  private final Digest digest;
+  private final Shape wide;
+  private final Digest wholeDigest;
   private final List<Counts> today;
   private final String whole;
+
+  /**
+   * One world after a partial repair.
+   *
+   * @param changes for some columns, what that adds to the sums of today's errors
+   */
+  public record Left(Counts counts, Map<Integer, CellErrors> changes) {}
 
   /**
    * Takes the rows of a batch of whole repairs.
    *
    * @param today the observed result's counts against each of them
+   * @param sized the columns whose errors may be asked for
    */
-  public Remainder(Engine engine, Shape shape, String masked, List<Counts> today) {
+  public Remainder(
+      Engine engine, Shape shape, String masked, List<Counts> today, List<Integer> sized) {
     this.engine = engine;
     this.dialect = engine.dialect();
-    this.digest = Digest.of(dialect, shape);
+    this.wide = shape;
+    this.wholeDigest = Digest.of(dialect, shape, sized);
     this.today = today;
-    this.whole = engine.store(digest.unshared(dialect, new Masks(today.size()), masked));
+    this.whole = engine.store(wholeDigest.unshared(dialect, new Masks(today.size()), masked));
   }
 
-  /** The counts of each world of a batch that has the same repairs once for each of some checks. */
-  public List<Counts> after(Masks masks, String masked) {
+  /**
+   * Each world of a batch that has the same repairs once for each of some checks, with the errors
+   * of some columns.
+   */
+  public List<Left> after(Masks masks, String masked, List<Integer> sized) {
     int worlds = masks.references();
+    Digest digest = Digest.of(dialect, wide, sized);
     Shape shape = digest.shape();
     List<String> columns = Sql.columns(shape.columns().size());
     List<String> key =
@@ -49,7 +66,18 @@ public final class Remainder implements AutoCloseable {
         engine.store(
             "SELECT t.world, w.observed, %s FROM (SELECT DISTINCT world, %s FROM %s) AS t JOIN %s AS w ON w.world = (t.world - 1) %% %d + 1 AND %s"
                 .formatted(
-                    Sql.list(columns, c -> "w." + c),
+                    Sql.list(
+                        Sql.asColumns(
+                            Sql.map(
+                                Util.range(columns.size()),
+                                i ->
+                                    "w."
+                                        + Sql.column(
+                                            i < 2
+                                                ? i
+                                                : wholeDigest
+                                                    .items()
+                                                    .indexOf(digest.items().get(i)))))),
                     Sql.list(key),
                     partial,
                     whole,
@@ -57,12 +85,29 @@ public final class Remainder implements AutoCloseable {
                     dialect.agree("w", "t", key)));
     String both =
         "SELECT world + %d AS world, observed, %s FROM %s UNION ALL %s"
-            .formatted(worlds, Sql.list(columns), before, left(before, partial));
-    List<Counts> touched =
-        Comparison.counting(engine, shape, masks).ofUnshared(Unshared.listed(both), 2 * worlds);
+            .formatted(worlds, Sql.list(columns), before, left(shape.columns(), before, partial));
+    List<Comparison.Wrong> touched =
+        Comparison.ofUnshared(
+            engine,
+            shape,
+            sized.stream().map(digest::positionOf).toList(),
+            Unshared.listed(both),
+            2 * worlds);
     List.of(before, partial).forEach(engine::drop);
     return Util.range(worlds).stream()
-        .map(i -> replaced(today.get(i % today.size()), touched.get(worlds + i), touched.get(i)))
+        .map(
+            i ->
+                new Left(
+                    replaced(
+                        today.get(i % today.size()),
+                        touched.get(worlds + i).counts(),
+                        touched.get(i).counts()),
+                    Maps.toMap(
+                        sized,
+                        column ->
+                            change(
+                                touched.get(worlds + i).cells().get(digest.positionOf(column)),
+                                touched.get(i).cells().get(digest.positionOf(column))))))
         .toList();
   }
 
@@ -72,8 +117,7 @@ public final class Remainder implements AutoCloseable {
   }
 
   /** Partial minus whole is observed minus whole, less observed minus partial. */
-  private String left(String before, String partial) {
-    List<Column> columns = digest.shape().columns();
+  private String left(List<Column> columns, String before, String partial) {
     List<String> same = new ArrayList<>();
     List<String> cells = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
@@ -112,5 +156,15 @@ public final class Remainder implements AutoCloseable {
         different,
         missed,
         all.extra() - before.extra() + after.extra());
+  }
+
+  /** A reference row that is no longer missed is matched, and adds its size. */
+  private static CellErrors change(CellErrors before, CellErrors after) {
+    return new CellErrors(
+        after.wrong() - before.wrong(),
+        0,
+        after.difference() - before.difference(),
+        after.excess() - before.excess(),
+        before.magnitude() - after.magnitude());
   }
 }

@@ -6,13 +6,35 @@ import dev.sunstone.product.Tolerance;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 
-/** How two results are compared: their columns, the key that matches rows, and the tolerances. */
-public record Shape(List<Column> columns, List<Integer> key, Map<Integer, Tolerance> tolerances) {
+/**
+ * How two results are compared: their columns, the key that matches rows, and the tolerances.
+ *
+ * @param identifiers the columns that name something, and so have no size even if they are numbers
+ */
+public record Shape(
+    List<Column> columns,
+    List<Integer> key,
+    Map<Integer, Tolerance> tolerances,
+    Set<Integer> identifiers) {
   /** Widens a bound, so that a difference which meets it exactly is not lost to rounding. */
   static final double SLACK = 1 + 1e-9;
+
+  public Shape(List<Column> columns, List<Integer> key, Map<Integer, Tolerance> tolerances) {
+    this(columns, key, tolerances, Set.of());
+  }
+
+  public Shape withoutTolerances() {
+    return new Shape(columns, key, Map.of(), identifiers);
+  }
+
+  /** The columns that have figures. */
+  public List<Integer> measured() {
+    return values().stream().filter(this::isMeasured).toList();
+  }
 
   public List<String> keyNames() {
     return key.stream().map(i -> columns.get(i).name()).toList();
@@ -48,9 +70,11 @@ public record Shape(List<Column> columns, List<Integer> key, Map<Integer, Tolera
     return IntStream.range(0, columns.size()).filter(i -> !key.contains(i)).boxed().toList();
   }
 
-  /** Whether the column gets a relative error. */
+  /** Whether the column gets a relative error, a bias and figures. */
   public boolean isMeasured(int column) {
-    return !key.contains(column) && columns.get(column).type().isNumeric();
+    return !key.contains(column)
+        && !identifiers.contains(column)
+        && columns.get(column).type().isNumeric();
   }
 
   /** Whether two unequal values of the column can count as the same. */

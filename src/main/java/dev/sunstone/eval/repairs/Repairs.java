@@ -7,6 +7,7 @@ import dev.sunstone.eval.WorldSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.util.Util;
@@ -20,6 +21,7 @@ public final class Repairs implements WorldSource {
   private static final int MOST_COLUMNS_JOINED = 8;
 
   private final Engine engine;
+  private final long seed;
   private final ColumnDraws byColumn;
   private final CellDraws byCell;
 
@@ -31,6 +33,7 @@ public final class Repairs implements WorldSource {
   /** Takes how many repairs the run draws. */
   public Repairs(Engine engine, long seed, int count) {
     this.engine = engine;
+    this.seed = seed;
     this.byColumn = new ColumnDraws(engine, seed);
     this.byCell = new CellDraws(engine, seed);
     this.only = new Batch(0, count);
@@ -43,21 +46,26 @@ public final class Repairs implements WorldSource {
 
   @Override
   public boolean onRows(LabelledTable table) {
-    return table.hasExtraRows();
+    return table.hasExtraRows() || table.missedRows().count() > 0;
   }
 
   @Override
   public Variation of(LabelledTable table, List<Integer> columns, Batch batch) {
-    return batch.apart().isEmpty()
-        ? new RepairedTable(this, table, columns, batch)
-        : new PartlyRepairedTable(
-            this,
-            table,
-            columns,
-            batch,
-            batch.apart().stream()
-                .filter(check -> check.table().equals(table) && check.reaches(columns))
-                .toList());
+    Variation present =
+        batch.apart().isEmpty()
+            ? new RepairedTable(this, table, columns, batch)
+            : new PartlyRepairedTable(
+                this,
+                table,
+                columns,
+                batch,
+                batch.apart().stream()
+                    .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
+                    .toList());
+    Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
+    return missed.isEmpty()
+        ? present
+        : new CompletedTable(engine, present, columns, among(table, columns), missed.get());
   }
 
   Engine engine() {

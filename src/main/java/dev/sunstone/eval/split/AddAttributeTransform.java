@@ -39,6 +39,7 @@ final class AddAttributeTransform implements Flow.Transform {
       if (split.psi() > 0) {
         Tuple wrong = copy(tuple, split.psi(), split.outcomes(), true);
         wrong.track(function.result(), split.outcomes().results());
+        wrong.blame(function.result(), tuple.causesOf(function.arguments()));
         result.add(wrong);
       }
       if (split.psi() < 1) {

@@ -24,6 +24,7 @@ record AddBooleanTransform(boolean isAnd, List<Slot> operands, Slot result)
       }
       tuple.values[result.index()] = observed;
       tuple.track(result, observed == truly ? null : Distribution.UNREAD);
+      tuple.blame(result, tuple.causesOf(operands));
     }
     return tuples;
   }

@@ -2,11 +2,15 @@ package dev.sunstone.eval.split;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.sunstone.check.TableCheck;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Folds a join's matches onto their outer rows. An outer row is in the observed result if any match
@@ -40,36 +44,43 @@ final class CollapseTransform implements Flow.Transform {
     boolean[] observed = new boolean[outers.size()];
     double[] noneInReference = new double[outers.size()];
     Arrays.fill(noneInReference, 1);
+    SetMultimap<Integer, TableCheck> causes = HashMultimap.create();
     List<Tuple> pairs = new ArrayList<>();
     for (int i = 0; i < outers.size(); i++) {
       // Whether it has a match is independent of whether the outer row itself is there.
       Tuple outer = outers.get(i).copy(1);
       outer.type = Tuple.Type.FOUND;
       outer.coef = 1;
+      outer.causes = Set.of();
       for (Tuple inner : join.candidates(outer)) {
         Tuple pair = requireNonNull(CrossProductTransform.pair(outer, inner));
         pair.values[match.index()] = new Match(i, inner.source);
         pairs.add(pair);
       }
       if (pairs.size() >= Flow.BATCH || i == outers.size() - 1) {
-        fold(condition.apply(pairs), observed, noneInReference);
+        fold(condition.apply(pairs), observed, noneInReference, causes);
         pairs = new ArrayList<>();
       }
     }
     List<Tuple> result = new ArrayList<>();
     for (int i = 0; i < outers.size(); i++) {
       double psi = Psi.snap(observed[i] ? noneInReference[i] : 1 - noneInReference[i]);
-      keep(outers.get(i), psi, observed[i] != negated, true, result);
-      keep(outers.get(i), 1 - psi, observed[i] != negated, false, result);
+      keep(outers.get(i), psi, observed[i] != negated, true, causes.get(i), result);
+      keep(outers.get(i), 1 - psi, observed[i] != negated, false, Set.of(), result);
     }
     return result;
   }
 
-  private void fold(List<Tuple> matches, boolean[] observed, double[] noneInReference) {
+  private void fold(
+      List<Tuple> matches,
+      boolean[] observed,
+      double[] noneInReference,
+      SetMultimap<Integer, TableCheck> causes) {
     Map<Match, Double> inReference = new LinkedHashMap<>();
     for (Tuple pair : matches) {
       Match from = (Match) requireNonNull(pair.value(match));
       observed[from.outer()] |= pair.type != Tuple.Type.MISSED;
+      causes.putAll(from.outer(), pair.causes);
       if (pair.type != Tuple.Type.EXTRA) {
         inReference.merge(from, pair.coef, Double::sum);
       }
@@ -78,9 +89,15 @@ final class CollapseTransform implements Flow.Transform {
   }
 
   private static void keep(
-      Tuple outer, double share, boolean passes, boolean wrongly, List<Tuple> result) {
+      Tuple outer,
+      double share,
+      boolean passes,
+      boolean wrongly,
+      Set<TableCheck> causes,
+      List<Tuple> result) {
     if (share > 0) {
       Tuple copy = outer.copy(share);
+      copy.blame(causes);
       if (FilterBooleanTransform.filter(copy, passes, wrongly)) {
         result.add(copy);
       }

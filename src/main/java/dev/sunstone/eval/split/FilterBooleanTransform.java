@@ -10,6 +10,8 @@ record FilterBooleanTransform(Slot condition) implements Flow.Transform {
 
   @Override
   public List<Tuple> apply(List<Tuple> tuples) {
+    List<Slot> read = List.of(condition);
+    tuples.forEach(tuple -> tuple.blame(tuple.causesOf(read)));
     tuples.removeIf(tuple -> !filter(tuple, tuple.isTrue(condition), tuple.tracks(condition)));
     return tuples;
   }

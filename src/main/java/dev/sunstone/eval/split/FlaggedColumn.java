@@ -2,7 +2,9 @@ package dev.sunstone.eval.split;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import java.sql.ResultSet;
@@ -10,6 +12,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Tracks the flagged cells of one input column, each with the distribution of its true value. */
 final class FlaggedColumn {
@@ -68,6 +71,10 @@ final class FlaggedColumn {
       tuple.track(slot, isRead() ? truth(row, at + 1) : Distribution.UNREAD);
     }
     return at + (isRead() ? 3 : 1);
+  }
+
+  void blame(Tuple tuple, Set<TableCheck> failed) {
+    tuple.blame(slot, Set.copyOf(Sets.filter(failed, check -> check.columns().contains(column))));
   }
 
   private Distribution truth(ResultSet row, int at) throws SQLException {

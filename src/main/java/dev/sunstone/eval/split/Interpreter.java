@@ -1,6 +1,7 @@
 package dev.sunstone.eval.split;
 
 import com.google.common.base.Suppliers;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Counts;
@@ -35,12 +36,14 @@ import org.apache.calcite.util.Util;
 public final class Interpreter {
   private final Engine engine;
   private final Budget budget;
+  private final List<TableCheck> causes;
   private final Slots slots = new Slots();
 
   /** A collapse weighs each of its inner source rows on its own. */
   private final Set<TrackedRel> matchedOneByOne = new HashSet<>();
 
-  private Interpreter(Engine engine, Budget budget) {
+  private Interpreter(Engine engine, Budget budget, List<TableCheck> causes) {
+    this.causes = causes;
     this.engine = engine;
     this.budget = budget;
   }
@@ -56,7 +59,7 @@ public final class Interpreter {
         }
       }
     }
-    Flow flow = new Interpreter(engine, budget).flow(port.input());
+    Flow flow = new Interpreter(engine, budget, List.of()).flow(port.input());
     PortTransform root = new PortTransform(port.shape(), flow.slots());
     return engine.overDrawnValues(
         () -> {
@@ -65,9 +68,28 @@ public final class Interpreter {
         });
   }
 
+  /**
+   * Gives {@code sink} each way in which each of the port's rows may be, with those of the {@code
+   * causes} behind it.
+   */
+  public static void list(
+      Engine engine,
+      Port port,
+      Budget budget,
+      List<TableCheck> causes,
+      Consumer<PossibleRow> sink) {
+    Flow flow = new Interpreter(engine, budget, causes).flow(port.input());
+    RowListing root = new RowListing(port.shape(), flow.slots(), budget, sink);
+    engine.overDrawnValues(
+        () -> {
+          flow.run(root);
+          return true;
+        });
+  }
+
   /** An inner node's expected counts, with rows matched by identity. */
   public static Counts countsAt(Engine engine, TrackedRel node, Budget budget) {
-    Flow flow = new Interpreter(engine, budget).flow(node);
+    Flow flow = new Interpreter(engine, budget, List.of()).flow(node);
     Sum[] sums = Sum.several(4);
     return engine.overDrawnValues(
         () -> {
@@ -86,7 +108,7 @@ public final class Interpreter {
 
   private Flow flow(TrackedRel node) {
     if (node instanceof Scan || !node.isReached()) {
-      return new Leaf(engine, slots, node, !matchedOneByOne.contains(node)).flow();
+      return new Leaf(engine, slots, node, !matchedOneByOne.contains(node), budget, causes).flow();
     } else if (node instanceof Named) {
       return flow(node.input());
     } else if (node instanceof FilterBoolean filter

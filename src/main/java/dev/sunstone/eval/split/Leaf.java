@@ -1,10 +1,14 @@
 package dev.sunstone.eval.split;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.MissedValues;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.plan.Scan;
@@ -13,10 +17,13 @@ import dev.sunstone.syntax.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads labelled tuples from the database: a flagged table, or a sub-plan that no flag reaches. */
 final class Leaf {
@@ -26,12 +33,25 @@ final class Leaf {
   private final Slots slots;
   private final TrackedRel node;
   private final boolean mayMerge;
+  private final Budget budget;
+  private final List<TableCheck> causes;
   private final List<Slot> attributes = new ArrayList<>();
   private final Supplier<String> unreached;
   private long rowsRead;
 
-  /** With {@code mayMerge}, nothing above needs to tell one unflagged row from another. */
-  Leaf(Engine engine, Slots slots, TrackedRel node, boolean mayMerge) {
+  /**
+   * With {@code mayMerge}, nothing above needs to tell one unflagged row from another. The tuples
+   * will tell which of the {@code causes} are behind them.
+   */
+  Leaf(
+      Engine engine,
+      Slots slots,
+      TrackedRel node,
+      boolean mayMerge,
+      Budget budget,
+      List<TableCheck> causes) {
+    this.budget = budget;
+    this.causes = causes;
     this.mayMerge = mayMerge;
     this.engine = engine;
     this.slots = slots;
@@ -68,9 +88,13 @@ final class Leaf {
               + isFlagged
               + " IS NOT TRUE",
           sink);
-      if (scan.isReached()) {
+      if (scan.isReached() && scan.table().hasFlaggedRows()) {
         readFlagged(scan, isFlagged, sink);
       }
+      scan.table()
+          .prior()
+          .missedValues(scan.columns())
+          .forEach(missed -> readMissed(scan, missed, sink));
     } else {
       readUnflagged(unreached.get() + " AS " + ALIAS, sink);
     }
@@ -126,10 +150,18 @@ final class Leaf {
                     new FlaggedColumn(
                         engine, scan.table(), scan.columns().get(i), attributes.get(i)))
             .toList();
+    List<TableCheck> checks =
+        causes.stream()
+            .filter(check -> check.gap().isEmpty() && check.reaches(scan.table(), scan.columns()))
+            .toList();
     List<String> items =
-        Sql.concat(
-            Sql.concat(values(wanted), LabelledTable.EXTRA),
-            columns.stream().flatMap(column -> column.items().stream()).toList());
+        Stream.of(
+                values(wanted),
+                List.of(LabelledTable.EXTRA),
+                columns.stream().flatMap(column -> column.items().stream()).toList(),
+                Sql.map(checks, TableCheck::failed))
+            .flatMap(List::stream)
+            .toList();
     String select =
         "SELECT %s FROM %s AS %s%s WHERE %s"
             .formatted(
@@ -145,6 +177,11 @@ final class Leaf {
           for (FlaggedColumn column : columns) {
             next = column.label(row, next, tuple);
           }
+          Set<TableCheck> failed = failed(checks, row, next);
+          if (!failed.isEmpty()) {
+            tuple.blame(Sets.filter(failed, TableCheck::flagsRows));
+            columns.forEach(column -> column.blame(tuple, failed));
+          }
         };
     read(
         select,
@@ -152,6 +189,62 @@ final class Leaf {
         wanted.stream().map(slot -> Cells.reader(slot.type())).toList(),
         labeller,
         sink);
+  }
+
+  /** A missed row is one tuple for each way in which its donors differ in what is read. */
+  private void readMissed(Scan scan, MissedValues missed, Consumer<List<Tuple>> sink) {
+    List<Slot> wanted = wanted(Slot.Need.ALL_ROWS);
+    List<TableCheck> checks = causes.stream().filter(missed.part().foundBy()::containsKey).toList();
+    List<String> marks = Sql.map(checks, check -> "(" + missed.part().foundBy().get(check) + ")");
+    boolean drawsNothing = wanted.isEmpty() || missed.own().containsAll(scan.columns());
+    if (!drawsNothing) {
+      budget.evaluate(
+          (long) engine.summarise(new Summary(List.of("sum(donors)"), missed.rows()))[0]);
+    }
+    String rows =
+        drawsNothing
+            ? "SELECT *, 1 AS ways FROM " + missed.rows()
+            : "SELECT %s FROM %s AS r LEFT JOIN %s AS d ON d.stratum = r.stratum"
+                .formatted(
+                    Sql.list(
+                        Sql.concat(
+                            missed.cells(scan.columns()), "r.id", "greatest(r.donors, 1) AS ways")),
+                    missed.rows(),
+                    missed.donors());
+    List<String> read =
+        Sql.concat(
+            Sql.concat(values(wanted), mayMerge ? ColumnType.BIGINT.cast("0") : "id"), marks);
+    String select =
+        "SELECT %s, sum(1 / %s) FROM (SELECT %s, ways FROM (%s) AS %s) AS cells GROUP BY %1$s ORDER BY %1$s"
+            .formatted(
+                Sql.list(Sql.columns(read.size())),
+                engine.dialect().real("ways"),
+                Sql.list(Sql.asColumns(read)),
+                rows,
+                ALIAS);
+    long leaf = rowsRead;
+    read(
+        select,
+        wanted,
+        wanted.stream().map(slot -> Cells.reader(slot.type())).toList(),
+        (row, at, tuple) -> {
+          tuple.type = Tuple.Type.MISSED;
+          tuple.source = leaf ^ row.getLong(at);
+          tuple.blame(failed(checks, row, at + 1));
+          tuple.coef = row.getDouble(at + 1 + checks.size());
+        },
+        sink);
+  }
+
+  private static Set<TableCheck> failed(List<TableCheck> checks, ResultSet row, int at)
+      throws SQLException {
+    Set<TableCheck> failed = new HashSet<>();
+    for (int i = 0; i < checks.size(); i++) {
+      if (row.getBoolean(at + i)) {
+        failed.add(checks.get(i));
+      }
+    }
+    return failed;
   }
 
   private List<Slot> wanted(Slot.Need least) {

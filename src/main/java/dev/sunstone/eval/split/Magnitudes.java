@@ -69,6 +69,28 @@ final class Magnitudes {
     return (distanceSum(x) + weightOfBlanks * Math.abs(x)) / others(observed);
   }
 
+  /**
+   * By how much the observed value is above the true one, on average. NULL and NaN count as zero.
+   */
+  double meanExcess(@Nullable Object observed) {
+    double x = Double.isNaN(number(observed)) ? 0 : number(observed);
+    return weightOfInfinities > 0
+        ? Double.NaN
+        : x - (sumBelow[finite.length] - distribution.weightOf(observed) * x) / others(observed);
+  }
+
+  /**
+   * The mean of the finite values that are neither {@code x} nor close to it, or NaN if there are
+   * none.
+   */
+  double meanOutside(double x, DoublePredicate isClose) {
+    int first = Double.isFinite(x) ? firstWhere(v -> v >= x || isClose.test(v)) : 0;
+    int end = Double.isFinite(x) ? firstWhere(v -> v > x && !isClose.test(v)) : 0;
+    int all = finite.length;
+    return (sumBelow[first] + (sumBelow[all] - sumBelow[end]))
+        / (weightBelow[first] + (weightBelow[all] - weightBelow[end]));
+  }
+
   /** The expected absolute true value. */
   double meanMagnitude(@Nullable Object observed) {
     return (distanceSum(0) - distribution.weightOf(observed) * magnitude(observed))

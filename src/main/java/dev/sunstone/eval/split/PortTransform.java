@@ -20,6 +20,7 @@ final class PortTransform implements Consumer<List<Tuple>> {
   private final int[] measured;
   private final Sum[] wrong;
   private final Sum[] difference;
+  private final Sum[] excess;
   private final Sum[] magnitude;
   private final Sum similar = new Sum();
   private final Sum different = new Sum();
@@ -33,6 +34,7 @@ final class PortTransform implements Consumer<List<Tuple>> {
     this.measured = values.stream().filter(shape::isMeasured).mapToInt(i -> i).toArray();
     this.wrong = Sum.several(slots.size());
     this.difference = Sum.several(slots.size());
+    this.excess = Sum.several(slots.size());
     this.magnitude = Sum.several(slots.size());
     IntStream.range(0, slots.size())
         .filter(i -> shape.isMeasured(i) || shape.isApproximate(i))
@@ -62,7 +64,11 @@ final class PortTransform implements Consumer<List<Tuple>> {
             .mapToObj(
                 i ->
                     new CellErrors(
-                        wrong[i].value(), 0, difference[i].value(), magnitude[i].value()))
+                        wrong[i].value(),
+                        0,
+                        difference[i].value(),
+                        excess[i].value(),
+                        magnitude[i].value()))
             .toList();
     return new Tally(Math.round(counts.observed()), List.of(counts), cells, false);
   }
@@ -70,13 +76,13 @@ final class PortTransform implements Consumer<List<Tuple>> {
   private void addTracked(Tuple tuple) {
     double matched = tuple.coef;
     for (int column : shape.key()) {
-      matched *= 1 - psi(tuple, column);
+      matched *= 1 - psi(shape, tuple, slots.get(column), column);
     }
     missed.add(tuple.coef - matched);
     extra.add(tuple.coef - matched);
     double right = matched;
     for (int column : values) {
-      double psi = psi(tuple, column);
+      double psi = psi(shape, tuple, slots.get(column), column);
       wrong[column].add(matched * psi);
       right *= 1 - psi;
     }
@@ -87,12 +93,13 @@ final class PortTransform implements Consumer<List<Tuple>> {
     }
   }
 
-  private double psi(Tuple tuple, int column) {
-    Distribution truth = tuple.truth(slots.get(column));
+  /** The chance that a cell counts as wrong. */
+  static double psi(Shape shape, Tuple tuple, Slot slot, int column) {
+    Distribution truth = tuple.truth(slot);
     if (truth == null) {
       return 0;
     }
-    if (shape.isApproximate(column) && tuple.value(slots.get(column)) instanceof Number observed) {
+    if (shape.isApproximate(column) && tuple.value(slot) instanceof Number observed) {
       return truth
           .magnitudes()
           .chanceOutside(
@@ -110,6 +117,7 @@ final class PortTransform implements Consumer<List<Tuple>> {
       } else {
         magnitude[column].add(matched * truth.magnitudes().meanMagnitude(observed));
         difference[column].add(matched * truth.magnitudes().meanDistance(observed));
+        excess[column].add(matched * truth.magnitudes().meanExcess(observed));
       }
     }
   }

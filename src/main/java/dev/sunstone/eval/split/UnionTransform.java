@@ -41,6 +41,7 @@ record UnionTransform(List<Slot> from, List<Slot> to) implements Flow.Transform 
       for (Tuple tuple : tuples) {
         tuple.values[target.index()] = tuple.value(source);
         tuple.track(target, tuple.truth(source));
+        tuple.blame(target, tuple.causesOf(List.of(source)));
       }
     }
     return new DropAttributeTransform(from).apply(tuples);

@@ -96,9 +96,9 @@ final class ScanLowering {
       Scan scan, List<Integer> needed, @Nullable String mask, boolean identified) {
     LabelledTable table = scan.table();
     Function<String, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
-    return identified && table.hasFlags()
+    return identified && table.hasFlaggedRows()
         ? List.of(
-            read.apply(table.identifiedRows(Util.range(table.columns().size())))
+            read.apply(table.wholeIdentifiedRows())
                 .filter(table.isFlagged(Util.range(table.columns().size())) + " IS NOT TRUE"),
             read.apply(table.flaggedRows(needed)))
         : List.of(read.apply(identified ? table.identifiedRows(needed) : table.rows(needed)));

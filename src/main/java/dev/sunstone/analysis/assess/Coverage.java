@@ -1,0 +1,62 @@
+package dev.sunstone.analysis.assess;
+
+import dev.sunstone.catalog.Table;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.TrackedRel;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * The source columns that can change a port's rows or cells, and those of them that no check can
+ * flag, as {@code table.column}.
+ */
+public record Coverage(SortedSet<String> read, SortedSet<String> unchecked) {
+  /**
+   * The check that a type implies is known to find anything only once the checks {@code haveRun}.
+   */
+  static Coverage of(Run run, TrackedRel plan, boolean haveRun) {
+    ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
+    Coverage coverage = new Coverage(new TreeSet<>(), new TreeSet<>());
+    Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
+        .map(ColumnLineage.Origin::column)
+        .distinct()
+        .forEach(
+            column -> {
+              coverage.read.add(name(column));
+              if (column.table().tableChecks().stream()
+                  .noneMatch(
+                      check ->
+                          check.columns().contains(column.position())
+                              && (!check.isImplied() || (haveRun && check.flagged() > 0)))) {
+                coverage.unchecked.add(name(column));
+              }
+            });
+    return coverage;
+  }
+
+  /** Of all these ports together. */
+  public static Coverage of(List<PortResult> ports) {
+    Coverage all = new Coverage(new TreeSet<>(), new TreeSet<>());
+    ports.stream()
+        .flatMap(port -> Stream.ofNullable(port.coverage()))
+        .forEach(
+            own -> {
+              all.read.addAll(own.read);
+              all.unchecked.addAll(own.unchecked);
+            });
+    return all;
+  }
+
+  private static String name(InputColumn column) {
+    Table table = column.table().table();
+    return table.upstream().map(product -> product + "/").orElse("")
+        + CaseTwins.plain(table.fullName())
+        + "."
+        + column.name();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.sunstone.analysis.assess;
+
+import dev.sunstone.problem.Warning;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the command line demands of a product, beside its ports' own gates. */
+public record Gates(@Nullable Double failUnder, boolean isStrict) {
+  /** A sentence on each that the product fails. */
+  public List<String> breaches(Assessment result) {
+    return Stream.concat(ofQuality(result).stream(), ofWarnings(result.warnings()).stream())
+        .toList();
+  }
+
+  public Optional<String> ofQuality(Assessment result) {
+    return Numbers.shortfall(result.product(), result.quality(), "--fail-under", failUnder);
+  }
+
+  public Optional<String> ofWarnings(List<Warning> warnings) {
+    List<String> codes =
+        warnings.stream().filter(Warning::castsDoubt).map(Warning::code).distinct().toList();
+    return isStrict && !codes.isEmpty()
+        ? Optional.of(
+            "Under --strict, these warnings make the numbers too doubtful to pass: "
+                + Sql.list(codes)
+                + ".")
+        : Optional.empty();
+  }
+}

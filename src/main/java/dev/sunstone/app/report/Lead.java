@@ -1,0 +1,105 @@
+package dev.sunstone.app.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Measurement;
+import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.eval.compare.Counts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.DoubleStream;
+
+/**
+ * The sentences that open a report: which port is worst, how far its numbers are off, and what is
+ * unchecked.
+ */
+public final class Lead {
+  private static final int MAIN_FIGURES = 2;
+
+  private Lead() {}
+
+  public static List<String> of(Assessment result) {
+    return of(result, true);
+  }
+
+  /** The same, for a report in which each of several ports names its own unchecked columns. */
+  static List<String> abovePorts(Assessment result) {
+    return of(result, result.ports().size() == 1);
+  }
+
+  private static List<String> of(Assessment result, boolean namesColumns) {
+    List<PortResult> measured =
+        result.worstFirst().stream().filter(port -> port.quality() != null).toList();
+    List<String> lead = new ArrayList<>();
+    if (!measured.isEmpty() && !result.hasNoKnownDamage()) {
+      PortResult worst = measured.get(0);
+      lead.add(
+          rows(worst, result)
+              + worst.figuresOff().stream()
+                  .limit(MAIN_FIGURES)
+                  .map(column -> " Its " + column.name() + " is " + Phrases.offBy(column) + ".")
+                  .collect(joining()));
+      PortResult furthest =
+          Collections.max(measured, Comparator.comparingDouble(Lead::largestError));
+      if (largestError(furthest) > largestError(worst)) {
+        Measurement.ColumnResult column = furthest.figuresOff().get(0);
+        lead.add(
+            "The numbers are furthest off in "
+                + furthest.name()
+                + ", whose "
+                + column.name()
+                + " is "
+                + Phrases.offBy(column)
+                + ".");
+      }
+    }
+    if (result.kind() != Assessment.Kind.AUDIT
+        && result.ports().stream().anyMatch(port -> port.coverage() != null)) {
+      lead.add(Phrases.coverage(result, namesColumns));
+    }
+    return lead;
+  }
+
+  private static String rows(PortResult worst, Assessment result) {
+    Measurement measured = requireNonNull(worst.measurement());
+    boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
+    String subject =
+        result.ports().size() == 1
+            ? worst.name()
+            : "The worst port"
+                + (result.quality() == null ? " that ran" : "")
+                + " is "
+                + worst.name()
+                + ". It";
+    return Phrases.damage(measured.counts())
+        .map(
+            damage ->
+                subject
+                    + " has "
+                    + Numbers.count((double) measured.rows(), "row")
+                    + ", with "
+                    + (isEstimate && !damage.startsWith("<") && !isWhole(measured.counts())
+                        ? "about "
+                        : "")
+                    + damage
+                    + ".")
+        .orElse(isEstimate ? "What the checks flag makes no row wrong." : "Every row is right.");
+  }
+
+  private static double largestError(PortResult port) {
+    return port.figuresOff().stream()
+        .findFirst()
+        .map(Measurement.ColumnResult::relativeError)
+        .orElse(0.0);
+  }
+
+  private static boolean isWhole(Counts counts) {
+    return DoubleStream.of(counts.different(), counts.missed(), counts.extra())
+        .allMatch(count -> Math.abs(count - Math.rint(count)) < 1e-6);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.sunstone.check;
+
+import dev.sunstone.problem.Warnings;
+import java.util.List;
+
+/** The rows that one check finds absent from a table. */
+public interface Gap {
+  /** More would take hours to draw, and most likely mean a wrong check. */
+  long MOST_ROWS = 10_000_000;
+
+  TableCheck check();
+
+  /** The table that lacks them, which for a {@code reference} is the parent. */
+  LabelledTable table();
+
+  /** The columns whose cells are known. */
+  List<Integer> known();
+
+  /**
+   * The known columns on which a donor is to agree, of which the last is the first to be given up.
+   */
+  List<Integer> by();
+
+  /** SQL over the table's labelled rows for those that the absent ones would be among. */
+  String within();
+
+  /**
+   * A relation of the known cells, in columns named as the table's are, and how many rows {@code n}
+   * are absent with them.
+   */
+  String groups();
+
+  long count();
+
+  default void warn(Warnings warnings) {}
+}
