@@ -1,6 +1,5 @@
 package dev.sunstone.check;
 
-import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.ColumnType;

@@ -109,7 +109,7 @@ public final class Yaml {
     } catch (NumberFormatException e) {
       // The message below says what to write.
     }
-    throw Problem.input(place(), label + " lies between 0 and 1. Write 0.95 or 95%.");
+    throw Problem.input(place(), label + " is a share between 0 and 1. Write it as in 0.05 or 5%.");
   }
 
   /** The items of a list. A single value is a list of one. */

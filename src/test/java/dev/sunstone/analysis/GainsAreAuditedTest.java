@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Where each column has one true value, a check's gain is known: {@code audit} gives the quality of
+ * Where each column has one true value, a check's gain is known: {@code audit} gives the quality and errors of
  * the data in which its cells alone are mended.
  */
 class GainsAreAuditedTest {
@@ -47,7 +47,7 @@ class GainsAreAuditedTest {
                 .formatted(
                     Sql.list(COLUMNS, c -> "{type: fullness, name: %s, column: %1$s}".formatted(c)),
                     port));
-    double today = audited(product, "data");
+    JsonNode today = audited(product, "data");
 
     // Twenty worlds leave room for three checks in a mask, so the five take two statements.
     JsonNode checks = Cli.json("blame", product, "--worlds", 20).tree().get("checks");
@@ -56,13 +56,17 @@ class GainsAreAuditedTest {
     for (JsonNode check : checks) {
       String column = check.get("name").asText();
       write(folder, column, Set.of(column));
-      assertThat(check.get("gain").asDouble())
-          .as(column)
-          .isCloseTo(audited(product, column) - today, within(1e-9));
+      JsonNode mended = audited(product, column);
+assertThat(check.get("gain").asDouble()).as(column).isCloseTo(mended.get("quality").asDouble() - today.get("quality").asDouble(), within(1e-9));
+for (int i = 0; i < today.get("columns").size(); i++) {
+JsonNode before = today.get("columns").get(i);
+String name = before.get("name").asText();
+assertThat(check.at("/figures/p/" + name).asDouble()).as("the fall of %s by %s", name, column).isCloseTo(before.path("relativeError").asDouble() - mended.get("columns").get(i).path("relativeError").asDouble(), within(1e-9));
+}
     }
   }
 
-  private double audited(Path product, String source) {
+  private JsonNode audited(Path product, String source) {
     return Cli.json(
             "audit",
             product,
@@ -70,10 +74,7 @@ class GainsAreAuditedTest {
             path.resolve(source),
             "--reference",
             path.resolve("clean"))
-        .tree()
-        .get("quality")
-        .asDouble();
-  }
+        .port(); }
 
   private static void write(Folder folder, String source, Set<String> mended) {
     Random random = new Random(1);

@@ -46,7 +46,8 @@ public final class Benchmark {
       case "shapes" -> ShapeBenchmark.run();
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));
 
-      case "refresh" -> RefreshBenchmark.run();
+      case "figures" -> FigureBenchmark.run(rest);
+case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));

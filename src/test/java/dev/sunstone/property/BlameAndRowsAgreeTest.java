@@ -66,7 +66,7 @@ class BlameAndRowsAgreeTest {
       Path product =
           new RandomProduct(
                   RandomProduct.tables(dice, 9, 5, 4, 2),
-                  Stream.generate(new PaperQueries(dice)::next).limit(2 * PORTS).toList())
+                  Stream.generate(new PaperQueries(dice)::next).limit(8 * PORTS).toList())
               .write(folder.resolve("seed" + seed));
       for (JsonNode port : Cli.json("assess", product, WORLDS).ports().values()) {
         if (port.get("method").asText().equals("split") && port.get("quality").asDouble(1) < 1) {

@@ -82,7 +82,8 @@ final class SpoiltTable {
     List<Row> shown = List.copyOf(rows);
     for (Kind kind : KINDS) {
       if (!shown.isEmpty() && !dice.oneIn(3)) {
-        Flaw flaw = dice.pick(Flaw.values());
+        // Only a text can fail a pattern, so it does so more often.
+Flaw flaw = kind.name.equals("s") && dice.oneIn(3) ? Flaw.PATTERN : dice.pick(Flaw.values());
         flaws.put(kind, flaw == Flaw.PATTERN && !kind.name.equals("s") ? Flaw.CONSISTENCY : flaw);
         IntStream.range(0, 1 + dice.below(2)).forEach(i -> spoil(dice.of(shown), kind, dice));
       }

@@ -135,7 +135,8 @@ public final class Figures implements RowSource {
   private List<@Nullable String> read(ResultSet row) throws SQLException {
     int width = shape.key().size();
     List<@Nullable String> cells = Engine.cells(row, 1, width);
-    cells.add(names().get(row.getInt(width + 1)));
+    // Spark's driver reads no long as an int.
+cells.add(names().get(Integer.parseInt(row.getString(width + 1))));
     cells.add(row.getString(width + 2));
     for (int at = width + 3; at <= width + FIELDS.size(); at++) {
       cells.add(
@@ -143,7 +144,7 @@ public final class Figures implements RowSource {
               ? BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros().toPlainString()
               : null);
     }
-    if (row.getInt(width + FIELDS.size() + 1) > 0) {
+    if (Double.parseDouble(row.getString(width + FIELDS.size() + 1)) > 0) {
       port.run()
           .warnings()
           .add(

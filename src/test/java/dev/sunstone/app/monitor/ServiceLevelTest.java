@@ -1,5 +1,6 @@
 package dev.sunstone.app.monitor;
 
+import dev.sunstone.support.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -138,4 +139,20 @@ class ServiceLevelTest extends Scenario {
     assertThat(List.of(status(product, "--port", "pt"), status(product, "--port", "pu")))
         .containsExactly(0, 1);
   }
+
+
+  @Test
+  void aColumnsErrorIsALevelAndItsBiasHasATrend() {
+    Path product = shop("ports: {total: {maxError: {n: 30%}}}");
+
+    orders("2,5,1", "3,5,1", "4,,1");
+    assertThat(states(run(product, 0))).contains("total.n.error passed");
+    orders("2,5,1", "3,,1", "4,,1");
+    Round breached = run(product, 1);
+
+    assertThat(states(breached)).contains("total.n.error incident");
+    assertThat(breached.json().at("/incidents/0/cause").asText()).endsWith("orders");
+    assertThat(Cli.json("history", product, "--history", history, "--from", hour(0), "--to", hour(2)).tree().get("runs")).extracting(run -> run.at("/bias/total/n").asDouble()).containsExactly(-0.25, -0.5);
+  }
+
 }
