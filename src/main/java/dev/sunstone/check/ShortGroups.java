@@ -1,6 +1,5 @@
 package dev.sunstone.check;
 
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Summary;

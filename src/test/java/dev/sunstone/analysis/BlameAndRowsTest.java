@@ -105,7 +105,7 @@ class BlameAndRowsTest {
         Cli.run("rows", product(), "--check", "T.A.fullness", "--limit", 2, "--format", "csv");
 
     assertThat(run.out()).isEqualTo("id,a,b,note,unread\n2,,1,'=1+1,\n3,,1,\"x,y\",\n");
-    assertThat(run.err()).contains("Only the first 2 rows");
+    assertThat(run.err()).contains("stops after 2 lines");
   }
 
   private Path product() {

@@ -42,8 +42,8 @@ class ExplainTest {
     assertThat(Cli.counts(node(plan, "FilterBoolean"))).containsExactly(2, 0, 1, 0);
     assertThat(Cli.counts(plan)).containsExactly(2, 0, 1, 0);
     assertThat(Cli.run("explain", product, "--sql", LOW, "--method", method).out())
-        .startsWith("product: estimated quality 66.7%")
-        .contains("1 row lost: `score < 0.6` is false on a flagged score");
+        .startsWith("product: estimated quality 67%")
+        .contains("1 row missing: `score < 0.6` is false on a flagged score");
   }
 
   @ParameterizedTest

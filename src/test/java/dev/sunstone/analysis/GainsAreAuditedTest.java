@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Where each column has one true value, a check's gain is known: {@code audit} gives the quality and errors of
- * the data in which its cells alone are mended.
+ * Where each column has one true value, a check's gain is known: {@code audit} gives the quality
+ * and errors of the data in which its cells alone are mended.
  */
 class GainsAreAuditedTest {
   private static final List<String> COLUMNS = List.of("a", "b", "c", "d", "e");
@@ -57,12 +57,20 @@ class GainsAreAuditedTest {
       String column = check.get("name").asText();
       write(folder, column, Set.of(column));
       JsonNode mended = audited(product, column);
-assertThat(check.get("gain").asDouble()).as(column).isCloseTo(mended.get("quality").asDouble() - today.get("quality").asDouble(), within(1e-9));
-for (int i = 0; i < today.get("columns").size(); i++) {
-JsonNode before = today.get("columns").get(i);
-String name = before.get("name").asText();
-assertThat(check.at("/figures/p/" + name).asDouble()).as("the fall of %s by %s", name, column).isCloseTo(before.path("relativeError").asDouble() - mended.get("columns").get(i).path("relativeError").asDouble(), within(1e-9));
-}
+      assertThat(check.get("gain").asDouble())
+          .as(column)
+          .isCloseTo(
+              mended.get("quality").asDouble() - today.get("quality").asDouble(), within(1e-9));
+      for (int i = 0; i < today.get("columns").size(); i++) {
+        JsonNode before = today.get("columns").get(i);
+        String name = before.get("name").asText();
+        assertThat(check.at("/figures/p/" + name).asDouble())
+            .as("the fall of %s by %s", name, column)
+            .isCloseTo(
+                before.path("relativeError").asDouble()
+                    - mended.get("columns").get(i).path("relativeError").asDouble(),
+                within(1e-9));
+      }
     }
   }
 
@@ -74,7 +82,8 @@ assertThat(check.at("/figures/p/" + name).asDouble()).as("the fall of %s by %s",
             path.resolve(source),
             "--reference",
             path.resolve("clean"))
-        .port(); }
+        .port();
+  }
 
   private static void write(Folder folder, String source, Set<String> mended) {
     Random random = new Random(1);

@@ -137,7 +137,8 @@ class PortTest {
     assertThat(Cli.json("assess", lost, "--sql", "SELECT tag FROM t WHERE id > 1").warnings())
         .containsExactly("fresh-value");
     assertThat(
-            Cli.json("assess", lost, "--sql", "SELECT tag, id FROM t", "--key", "tag").warnings())
+            Cli.json("assess", lost, "--sql", "SELECT tag, 2 * id AS n FROM t", "--key", "tag")
+                .warnings())
         .containsExactly("fresh-value");
   }
 
@@ -200,7 +201,7 @@ class PortTest {
             .table("sales", "id,n", "1,10", "2,10", "3,10", "4,")
             .product("inputs:\n  sales: {checks: [{type: fullness, column: n}]}\n");
     assertThat(Cli.run("assess", certain, "--sql", "SELECT SUM(n) AS revenue FROM sales").out())
-        .contains("revenue is off by about 25.0%");
+        .contains("revenue is about 25% too low");
   }
 
   private Cli assess(String sql, Object... options) {

@@ -47,7 +47,7 @@ public final class Benchmark {
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));
 
       case "figures" -> FigureBenchmark.run(rest);
-case "refresh" -> RefreshBenchmark.run();
+      case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));

@@ -1,26 +1,28 @@
 package dev.sunstone.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.math.StatsAccumulator;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Server;
+import dev.sunstone.support.ServerCopy;
+import dev.sunstone.tpch.Tpch;
+import java.nio.file.Path;
 import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.sunstone.support.Server;
-import dev.sunstone.support.ServerCopy;
-import com.google.common.math.StatsAccumulator;
 import java.util.function.ToDoubleFunction;
-import dev.sunstone.tpch.Tpch;
+
 /** How near figures come to the truth, and what they cost. */
 final class FigureBenchmark {
   private static final int SALES = 30_000;
   private static final int SHOPS = 300;
   private static final int SEEDS = 10;
   private static final double LOST = 0.08;
-  private static final String PRODUCT = """
+  private static final String PRODUCT =
+      """
       inputs:
         sales: {key: [id], checks: [{type: fullness, column: amount}]}
       outputs:
@@ -55,12 +57,19 @@ final class FigureBenchmark {
     void add(Path product, Object... port) {
       Path clean = product.resolveSibling("clean");
       Map<JsonNode, Double> truth = new HashMap<>();
-      figures(product, port, "--source", clean).forEach(figure -> truth.put(figure.get("key"), figure.get("observed").asDouble()));
+      figures(product, port, "--source", clean)
+          .forEach(figure -> truth.put(figure.get("key"), figure.get("observed").asDouble()));
       for (JsonNode figure : figures(product, port)) {
         double right = truth.getOrDefault(figure.get("key"), Double.NaN);
         double observed = figure.get("observed").asDouble();
-        if (!Double.isNaN(right) && (observed != right || figure.get("low").asDouble() < figure.get("high").asDouble())) {
-          holds.add(figure.get("low").asDouble() - 1e-9 <= right && right <= figure.get("high").asDouble() + 1e-9 ? 100 : 0);
+        if (!Double.isNaN(right)
+            && (observed != right
+                || figure.get("low").asDouble() < figure.get("high").asDouble())) {
+          holds.add(
+              figure.get("low").asDouble() - 1e-9 <= right
+                      && right <= figure.get("high").asDouble() + 1e-9
+                  ? 100
+                  : 0);
           today.add(Math.abs(observed - right));
           expected.add(Math.abs(figure.get("expected").asDouble() - right));
         }
@@ -70,7 +79,14 @@ final class FigureBenchmark {
     }
 
     void print(String data, String figure) {
-      Benchmark.row(data, figure, holds.count(), holds.mean(), expected.mean() / today.mean(), bias.mean(), trueBias.mean());
+      Benchmark.row(
+          data,
+          figure,
+          holds.count(),
+          holds.mean(),
+          expected.mean() / today.mean(),
+          bias.mean(),
+          trueBias.mean());
     }
 
     private static JsonNode figures(Object... arguments) {
@@ -85,7 +101,14 @@ final class FigureBenchmark {
   private FigureBenchmark() {}
 
   static void run(List<String> study) throws Exception {
-    Benchmark.header("Data", "Figure", "Figures", "Range holds, %", "Error of `expected` / of `observed`", "Bias, %", "True bias, %");
+    Benchmark.header(
+        "Data",
+        "Figure",
+        "Figures",
+        "Range holds, %",
+        "Error of `expected` / of `observed`",
+        "Bias, %",
+        "True bias, %");
     for (Amounts amounts : Amounts.values()) {
       for (String port : List.of("totals", "averages", "ratios")) {
         Score score = new Score();
@@ -99,7 +122,10 @@ final class FigureBenchmark {
       for (String by : List.of("id_assessment", "id_student")) {
         for (String function : List.of("sum", "avg")) {
           Score score = new Score();
-          score.add(Path.of(folder, "product.yaml").toAbsolutePath(), "--sql", "SELECT %s, %s(score) AS x FROM results GROUP BY 1".formatted(by, function));
+          score.add(
+              Path.of(folder, "product.yaml").toAbsolutePath(),
+              "--sql",
+              "SELECT %s, %s(score) AS x FROM results GROUP BY 1".formatted(by, function));
           score.print("The mart", "`%s(score)` by `%s`".formatted(function, by));
         }
       }
@@ -119,13 +145,20 @@ final class FigureBenchmark {
     if (System.getenv("SUNSTONE_TEST_POSTGRES") != null) {
       Path sales = write(Amounts.EVEN, new Random(1));
       for (Server server : List.of(Server.POSTGRES, Server.SPARK)) {
-        time("The shops' totals, in " + server, ServerCopy.of(server, sales, sales.getParent()), "totals");
+        time(
+            "The shops' totals, in " + server,
+            ServerCopy.of(server, sales, sales.getParent()),
+            "totals");
       }
     }
   }
 
   private static void time(String title, Path product, String port) throws Exception {
-    double[] seconds = Stopwatch.medians(3, () -> Command.run("assess", product, "--port", port), () -> Command.run("figures", product, "--port", port));
+    double[] seconds =
+        Stopwatch.medians(
+            3,
+            () -> Command.run("assess", product, "--port", port),
+            () -> Command.run("figures", product, "--port", port));
     Benchmark.row(title, seconds[0], seconds[1], seconds[1] / seconds[0]);
   }
 

@@ -1,30 +1,37 @@
 package dev.sunstone.check;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sunstone.support.Cli;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
 import dev.sunstone.support.Folder;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThat;
-/** Rows that are absent or should not be there. The conformance case has their counts under each method. */
+
+/**
+ * Rows that are absent or should not be there. The conformance case has their counts under each
+ * method.
+ */
 class RowChecksTest {
-  private static final String PORTS = """
+  private static final String PORTS =
+      """
       outputs:
         listed: {sql: "SELECT id, amount FROM orders"}
         revenue: {sql: "SELECT shop, sum(amount) AS revenue FROM orders GROUP BY shop"}
       """;
-  private static final String LOST = "{type: reference, column: order_id, to: orders.id, fault: parent, name: lost}";
+  private static final String LOST =
+      "{type: reference, column: order_id, to: orders.id, fault: parent, name: lost}";
 
   @TempDir Path path;
 
@@ -34,11 +41,17 @@ class RowChecksTest {
         .table("orders", "id,shop,amount", "1,a,10", "2,a,10", "3,b,7", "4,test,99")
         .table("items", "item,order_id", "1,1", "2,8", "3,8", "4,9", "5,")
         .table("totals", "shop,n", "a,3", "b,3", "test,1")
-        .product("inputs: {orders: {key: [id], checks: [%s]}, items: {key: [item], checks: [%s]}}\n%s".formatted(ofOrders, ofItems, PORTS));
+        .product(
+            "inputs: {orders: {key: [id], checks: [%s]}, items: {key: [item], checks: [%s]}}\n%s"
+                .formatted(ofOrders, ofItems, PORTS));
   }
 
   private Path shortAndSpurious() {
-    return product("{type: missing, by: [shop], expected: \"SELECT n, shop FROM totals WHERE shop <> 'test'\", where: \"shop <> 'test'\", name: short}, {type: spurious, where: \"shop = 'test'\", name: test}", "");
+    return product(
+        "{type: missing, by: [shop], expected: \"SELECT n, shop FROM totals WHERE shop <> 'test'\","
+            + " where: \"shop <> 'test'\", name: short}, {type: spurious, where: \"shop = 'test'\","
+            + " name: test}",
+        "");
   }
 
   @Test
@@ -48,19 +61,48 @@ class RowChecksTest {
     Cli explained = Cli.json("explain", product, "--port", "listed");
     assertThat(explained.flagged()).isEqualTo(Map.of("short", 3L, "test", 1L));
     assertThat(Cli.counts(explained.port())).containsExactly(3, 0, 3, 1);
-    assertThat(explained.port().findParents("operator")).filteredOn(node -> node.get("operator").asText().equals("Scan")).singleElement().satisfies(scan -> assertThat(Cli.counts(scan)).containsExactly(3, 0, 3, 1));
-    assertThat(Cli.json("blame", product, "--port", "listed").tree().get("checks")).extracting(check -> check.get("gain").asDouble()).zipSatisfy(List.of(6 / 7.0 - 3 / 7.0, 3 / 6.0 - 3 / 7.0), (gain, right) -> assertThat(gain).isCloseTo(right, within(1e-9)));
-    assertThat(Cli.json("rows", product, "--port", "revenue").tree()).extracting(row -> row.get("shop").asText() + " " + row.get("_type").asText() + " " + row.get("_checks").asText()).containsExactlyInAnyOrder("a found short", "b found short", "test extra test");
-    assertThat(Cli.run("rows", product, "--check", "short", "--format", "csv").out().lines()).containsExactly("shop,_missing", "a,1", "b,2");
-    assertThat(Cli.json("figures", product, "--port", "revenue").tree().get("figures")).extracting(figure -> figure.get("expected").asText() + " " + figure.get("exists").asText()).containsExactly("null 0", "21 1", "30 1");
-    assertThat(Cli.json("contract", product, "--port", "listed").tree().findParents("metric")).extracting(rule -> rule.get("metric").asText() + " " + rule.get("atLeast").asText()).contains("complete 0.5", "genuine 0.75");
+    assertThat(explained.port().findParents("operator"))
+        .filteredOn(node -> node.get("operator").asText().equals("Scan"))
+        .singleElement()
+        .satisfies(scan -> assertThat(Cli.counts(scan)).containsExactly(3, 0, 3, 1));
+    assertThat(Cli.json("blame", product, "--port", "listed").tree().get("checks"))
+        .extracting(check -> check.get("gain").asDouble())
+        .zipSatisfy(
+            List.of(6 / 7.0 - 3 / 7.0, 3 / 6.0 - 3 / 7.0),
+            (gain, right) -> assertThat(gain).isCloseTo(right, within(1e-9)));
+    assertThat(Cli.json("rows", product, "--port", "revenue").tree())
+        .extracting(
+            row ->
+                row.get("shop").asText()
+                    + " "
+                    + row.get("_type").asText()
+                    + " "
+                    + row.get("_checks").asText())
+        .containsExactlyInAnyOrder("a found short", "b found short", "test extra test");
+    assertThat(Cli.run("rows", product, "--check", "short", "--format", "csv").out().lines())
+        .containsExactly("shop,_missing", "a,1", "b,2");
+    assertThat(Cli.json("figures", product, "--port", "revenue").tree().get("figures"))
+        .extracting(figure -> figure.get("expected").asText() + " " + figure.get("exists").asText())
+        .containsExactly("null 0", "21 1", "30 1");
+    assertThat(Cli.json("contract", product, "--port", "listed").tree().findParents("metric"))
+        .extracting(rule -> rule.get("metric").asText() + " " + rule.get("atLeast").asText())
+        .contains("complete 0.5", "genuine 0.75");
     assertThat(Cli.run("provenance", product).out()).contains("\"short\"", "\"test\"");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"split", "worlds", "rerun"})
   void aRowThatTwoChecksMissIsMissedOnce(String method) {
-    Cli run = Cli.json("assess", product("{type: missing, expected: 7}", LOST), "--port", "listed", "--method", method, "--worlds", 3);
+    Cli run =
+        Cli.json(
+            "assess",
+            product("{type: missing, expected: 7}", LOST),
+            "--port",
+            "listed",
+            "--method",
+            method,
+            "--worlds",
+            3);
 
     assertThat(run.flagged()).isEqualTo(Map.of("orders.missing", 3L, "lost", 2L));
     assertThat(Cli.counts(run.port())).containsExactly(4, 0, 3, 0);
@@ -77,21 +119,31 @@ class RowChecksTest {
   @ParameterizedTest
   @CsvSource({"'', true", "', fault: child', false"})
   void orphansWhoseFaultIsUnsaidAreNeverHarmless(String fault, boolean isUnsaid) {
-    Cli run = Cli.json("blame", product("", "{type: reference, column: order_id, to: orders.id" + fault + "}"));
+    Cli run =
+        Cli.json(
+            "blame",
+            product("", "{type: reference, column: order_id, to: orders.id" + fault + "}"));
 
     assertThat(run.warnings().contains("orphans-unexplained")).isEqualTo(isUnsaid);
     assertThat(run.tree().at("/checks/0/harmless").asBoolean()).isEqualTo(!isUnsaid);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-      "{type: missing, by: [shop], expected: SELECT n FROM totals} | must give shop and one count",
-      "{type: missing, expected: 'SELECT shop, n FROM totals'} | name the other columns under `by`",
-      "{type: missing, expected: SELECT n FROM totals} | gives 3 rows, and must give one",
-      "{type: missing, by: [shop], expected: 'SELECT shop, n - 2 AS n FROM totals'} | gives the count -1 for shop test",
-      "{type: missing, expected: -1} | from 0 up",
-      "{type: missing, expected: 20000000} | draws at most 10,000,000",
-      "{type: spurious} | `where`"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{type: missing, by: [shop], expected: SELECT n FROM totals} | must give shop and one"
+            + " count",
+        "{type: missing, expected: 'SELECT shop, n FROM totals'} | name the other columns under"
+            + " `by`",
+        "{type: missing, expected: SELECT n FROM totals} | gives 3 rows, and must give one",
+        "{type: missing, by: [shop], expected: 'SELECT shop, n - 2 AS n FROM totals'} | gives the"
+            + " count -1 for shop test",
+        "{type: missing, expected: -1} | from 0 up",
+        "{type: missing, expected: 20000000} | draws at most 10,000,000",
+        "{type: spurious} | `where`"
+      })
   void aBadCheckIsRefusedAtItsLine(String check, String message) {
     Cli run = Cli.run("assess", product(check, ""));
 
@@ -102,10 +154,14 @@ class RowChecksTest {
   @Test
   void theyReachAProductDownstream() {
     shortAndSpurious();
-    Path downstream = new Folder(path).write("down.yaml", """
-        inputs: {listed: {from: "product.yaml#listed"}}
-        outputs: {large: {sql: SELECT id FROM listed WHERE amount > 8, key: [id]}}
-        """);
+    Path downstream =
+        new Folder(path)
+            .write(
+                "down.yaml",
+                """
+                inputs: {listed: {from: "product.yaml#listed"}}
+                outputs: {large: {sql: SELECT id FROM listed WHERE amount > 8, key: [id]}}
+                """);
 
     assertThat(Cli.counts(Cli.json("assess", downstream).port())).containsExactly(2, 0, 1, 1);
   }
@@ -113,10 +169,25 @@ class RowChecksTest {
   @Test
   void aCopiedSourceHasThemToo() {
     String url = "jdbc:sqlite:" + path.resolve("shop.db");
-    Folder.execute(url, "CREATE TABLE orders (id INTEGER PRIMARY KEY, shop TEXT, amount INTEGER)", "INSERT INTO orders VALUES (1, 'a', 10), (2, 'b', 7)", "CREATE TABLE totals AS SELECT 'b' AS shop, 3 AS n UNION ALL SELECT 'a', 1");
-    Path product = new Folder(path).product(url, "inputs: {orders: {checks: [{type: missing, by: shop, expected: SELECT * FROM totals}]}}\n" + PORTS);
+    Folder.execute(
+        url,
+        "CREATE TABLE orders (id INTEGER PRIMARY KEY, shop TEXT, amount INTEGER)",
+        "INSERT INTO orders VALUES (1, 'a', 10), (2, 'b', 7)",
+        "CREATE TABLE totals AS SELECT 'b' AS shop, 3 AS n UNION ALL SELECT 'a', 1");
+    Path product =
+        new Folder(path)
+            .product(
+                url,
+                "inputs: {orders: {checks: [{type: missing, by: shop, expected: SELECT * FROM"
+                    + " totals}]}}\n"
+                    + PORTS);
 
-    assertThat(Cli.json("assess", product, "--port", "revenue").port().at("/columns/0/bias").asDouble()).isCloseTo(-14 / 31.0, within(1e-9));
+    assertThat(
+            Cli.json("assess", product, "--port", "revenue")
+                .port()
+                .at("/columns/0/bias")
+                .asDouble())
+        .isCloseTo(-14 / 31.0, within(1e-9));
   }
 
   @Test
@@ -124,20 +195,31 @@ class RowChecksTest {
     Path clean = Path.of("models/shop/clean").toAbsolutePath();
     FileUtils.copyDirectory(clean.toFile(), path.resolve("data").toFile());
     Random random = new Random(1);
-    Files.write(path.resolve("data/orders.csv"), Files.readAllLines(clean.resolve("orders.csv")).stream().filter(line -> line.startsWith("order_id") || random.nextInt(5) > 0).toList());
-    Path product = new Folder(path).product("""
-        inputs:
-          orders: {key: [order_id]}
-          shipments: {checks: [{type: reference, column: order_id, to: orders.order_id, fault: parent}]}
-        outputs:
-          sent: {sql: "SELECT order_id, amount FROM orders WHERE order_id IN (SELECT order_id FROM shipments)"}
-          revenue: {sql: "SELECT sum(amount) AS revenue FROM orders WHERE order_id IN (SELECT order_id FROM shipments)"}
-        """);
+    Files.write(
+        path.resolve("data/orders.csv"),
+        Files.readAllLines(clean.resolve("orders.csv")).stream()
+            .filter(line -> line.startsWith("order_id") || random.nextInt(5) > 0)
+            .toList());
+    Path product =
+        new Folder(path)
+            .product(
+                """
+                inputs:
+                  orders: {key: [order_id]}
+                  shipments: {checks: [{type: reference, column: order_id, to: orders.order_id, fault: parent}]}
+                outputs:
+                  sent: {sql: "SELECT order_id, amount FROM orders WHERE order_id IN (SELECT order_id FROM shipments)"}
+                  revenue: {sql: "SELECT sum(amount) AS revenue FROM orders WHERE order_id IN (SELECT order_id FROM shipments)"}
+                """);
 
     Map<String, JsonNode> truth = Cli.json("audit", product, "--reference", clean).ports();
     Map<String, JsonNode> estimate = Cli.json("assess", product).ports();
 
-    assertThat(estimate.get("sent").get("missed").asDouble()).isGreaterThan(400).isCloseTo(truth.get("sent").get("missed").asDouble(), within(1e-6));
-    assertThat(estimate.get("revenue").at("/columns/0/bias").asDouble()).isBetween(-0.22, -0.18).isCloseTo(truth.get("revenue").at("/columns/0/bias").asDouble(), within(0.01));
+    assertThat(estimate.get("sent").get("missed").asDouble())
+        .isGreaterThan(400)
+        .isCloseTo(truth.get("sent").get("missed").asDouble(), within(1e-6));
+    assertThat(estimate.get("revenue").at("/columns/0/bias").asDouble())
+        .isBetween(-0.22, -0.18)
+        .isCloseTo(truth.get("revenue").at("/columns/0/bias").asDouble(), within(0.01));
   }
 }

@@ -83,7 +83,8 @@ final class SpoiltTable {
     for (Kind kind : KINDS) {
       if (!shown.isEmpty() && !dice.oneIn(3)) {
         // Only a text can fail a pattern, so it does so more often.
-Flaw flaw = kind.name.equals("s") && dice.oneIn(3) ? Flaw.PATTERN : dice.pick(Flaw.values());
+        Flaw flaw =
+            kind.name.equals("s") && dice.oneIn(3) ? Flaw.PATTERN : dice.pick(Flaw.values());
         flaws.put(kind, flaw == Flaw.PATTERN && !kind.name.equals("s") ? Flaw.CONSISTENCY : flaw);
         IntStream.range(0, 1 + dice.below(2)).forEach(i -> spoil(dice.of(shown), kind, dice));
       }
@@ -92,8 +93,10 @@ Flaw flaw = kind.name.equals("s") && dice.oneIn(3) ? Flaw.PATTERN : dice.pick(Fl
       Row twice = dice.of(shown);
       rows.add(new Row(twice.id, "twice", twice.truth, twice.truth));
     }
-    for (int count = dice.below(4); rowFlaws.size() < count; ) {
-      addRow(dice.pick(RowFlaw.values()), dice);
+    for (RowFlaw flaw : RowFlaw.values()) {
+      if (dice.oneIn(2)) {
+        addRow(flaw, dice);
+      }
     }
   }
 

@@ -40,7 +40,7 @@ class DatabaseTest {
           where: sold >= :since
           checks:
             - {type: domain, column: price, min: 0}
-            - {type: reference, column: shop, to: shops.id}
+            - {type: reference, column: shop, to: shops.id, fault: child}
       outputs:
         dear: {sql: SELECT id FROM dear}
         towns: {sql: "SELECT town, COUNT(*) AS n FROM shops GROUP BY town"}

@@ -24,7 +24,7 @@ public class SeveralSourcesTest {
   private static final String PRODUCT =
       """
       inputs:
-        shop.orders: {checks: [{type: fullness, column: amount}, {type: reference, column: customer, to: crm.customers.id}]}
+        shop.orders: {checks: [{type: fullness, column: amount}, {type: reference, column: customer, to: crm.customers.id, fault: child}]}
         crm.customers: {checks: [{type: fullness, column: zip}]}
       outputs:
         by_town:

@@ -184,7 +184,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
       warn(
           "key-not-unique",
           "several rows share a key and are compared within a tolerance, so a few more may be"
-              + " similar than were counted. Give it a unique `key`.");
+              + " right than were counted. Give it a unique `key`.");
     }
   }
 

@@ -40,7 +40,7 @@ public final class UnexplainedOrphans {
                 run.warnings()
                     .add(
                         "orphans-unexplained",
-                        "Check %s finds %s, which are taken for wrong cells. If %s has lost rows instead, the estimate misses those. Write `fault: parent` or `fault: child` in the check."
+                        "Check %s finds %s, and takes an orphan for a wrong cell. If %s has lost rows instead, the estimate misses those. Write `fault: parent` or `fault: child` in the check."
                             .formatted(
                                 check.name(),
                                 Numbers.count((double) check.flagged(), "orphan"),

@@ -136,7 +136,7 @@ public final class Figures implements RowSource {
     int width = shape.key().size();
     List<@Nullable String> cells = Engine.cells(row, 1, width);
     // Spark's driver reads no long as an int.
-cells.add(names().get(Integer.parseInt(row.getString(width + 1))));
+    cells.add(names().get(Integer.parseInt(row.getString(width + 1))));
     cells.add(row.getString(width + 2));
     for (int at = width + 3; at <= width + FIELDS.size(); at++) {
       cells.add(

@@ -1,9 +1,9 @@
 package dev.sunstone.app.monitor;
 
-import dev.sunstone.support.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.sunstone.support.Cli;
 import dev.sunstone.support.Server;
 import java.nio.file.Path;
 import java.util.List;
@@ -140,7 +140,6 @@ class ServiceLevelTest extends Scenario {
         .containsExactly(0, 1);
   }
 
-
   @Test
   void aColumnsErrorIsALevelAndItsBiasHasATrend() {
     Path product = shop("ports: {total: {maxError: {n: 30%}}}");
@@ -152,7 +151,11 @@ class ServiceLevelTest extends Scenario {
 
     assertThat(states(breached)).contains("total.n.error incident");
     assertThat(breached.json().at("/incidents/0/cause").asText()).endsWith("orders");
-    assertThat(Cli.json("history", product, "--history", history, "--from", hour(0), "--to", hour(2)).tree().get("runs")).extracting(run -> run.at("/bias/total/n").asDouble()).containsExactly(-0.25, -0.5);
+    assertThat(
+            Cli.json("history", product, "--history", history, "--from", hour(0), "--to", hour(2))
+                .tree()
+                .get("runs"))
+        .extracting(run -> run.at("/bias/total/n").asDouble())
+        .containsExactly(-0.25, -0.5);
   }
-
 }

@@ -64,10 +64,10 @@ class PageTest {
             By.xpath(
                 "//*[@data-node and contains(@class, 'origin')][contains(., 'FilterBoolean')]"));
     filter.click();
-    assertThat(filter.getText()).contains("− 1 lost");
+    assertThat(filter.getText()).contains("− 1 missing");
     assertThat(details())
         .isEqualTo(
-            "FilterBoolean amount > 1 similar 2 different 0 missed 1 extra 0 1 row lost: `amount >"
+            "FilterBoolean amount > 1 right 2 wrong 0 missing 1 spurious 0 1 row missing: `amount >"
                 + " 1` is false on a flagged amount");
 
     filter.sendKeys(Keys.TAB);
