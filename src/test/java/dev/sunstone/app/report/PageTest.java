@@ -71,7 +71,7 @@ class PageTest {
                 + " 1` is false on a flagged amount");
 
     filter.sendKeys(Keys.TAB);
-    assertThat(details()).startsWith("AddAttribute").contains("different 1");
+    assertThat(details()).startsWith("AddAttribute").contains("wrong 1");
   }
 
   @Test
