@@ -27,7 +27,7 @@ class PackageOrderTest {
           "connector.files",
           "source",
           "check",
-          "prior",
+          "prior", "review",
           "frontend.scalar",
           "frontend.passes",
           "frontend.dialect",

@@ -1,5 +1,8 @@
 package dev.sunstone.analysis;
 
+import dev.sunstone.analysis.assess.ReviewSampling;
+import dev.sunstone.review.NewSheet;
+
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Audit;
 import dev.sunstone.analysis.assess.EstimatedPort;
@@ -176,6 +179,10 @@ public final class Assessor {
     return list(product, settings, port -> reader.apply(new Figures(port, choice)));
   }
 
+  public NewSheet review(Product product, Text input, int rows, long seed, Path file) {
+    try (Run run = open(product)) { return new ReviewSampling(run).sheet(input, rows, seed, file); }
+  }
+
   public <T> T flaggedRows(Product product, Text check, Function<RowSource, T> reader) {
     try (Run run = open(product)) {
       TableCheck found = run.check(check);
@@ -245,7 +252,7 @@ public final class Assessor {
           settings.seed(),
           null,
           List.of(),
-          List.of(),
+          List.of(), List.of(),
           ports,
           warnings.list());
     }
@@ -277,7 +284,7 @@ public final class Assessor {
           Settings.DEFAULT_SEED,
           null,
           run.checkCounts(),
-          List.of(),
+          List.of(), List.of(),
           ports,
           warnings.list());
     }

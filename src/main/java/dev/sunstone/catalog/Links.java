@@ -179,7 +179,7 @@ public final class Links {
           fragment(input.where()),
           input.types(),
           input.csv(),
-          input.given(),
+          input.given(), input.reviewed(),
           input.checks().stream().map(check -> link(input, check)).toList(),
           new Input.Owner(prefix.isEmpty() ? null : root.nameOf(product), product.prior()));
     }

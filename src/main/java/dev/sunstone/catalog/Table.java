@@ -108,9 +108,8 @@ public abstract class Table {
   }
 
   /**
-   * For each column of a file that has them, the hidden column that marks cells of the wrong type.
-   */
-  public Map<Integer, String> unparsedMarks() {
+   * For each column of a file that was given a type, the hidden column with the text of the cells that lack it. */
+  public Map<Integer, String> strayTexts() {
     return Map.of();
   }
 

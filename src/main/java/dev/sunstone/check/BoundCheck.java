@@ -27,9 +27,12 @@ public record BoundCheck(
     boolean byValue,
     Place place) {
 
-  /** How a check decides. */
+  /** The type of what stands for the errors that no check finds. */
+ static final String UNFOUND = "unfound";
+
+/** How a check decides. */
   public enum Kind {
-    /** From the cell's failure to parse. It is reported only if it flags something. */
+    /** From the cell's failure to parse, or from a review. It is reported only if it flags something. */
     IMPLIED,
     ROW,
     /** From another table, in the embedded engine. Elsewhere a verdict or a join serves. */

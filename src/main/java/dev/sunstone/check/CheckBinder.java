@@ -1,5 +1,8 @@
 package dev.sunstone.check;
 
+import java.util.function.IntPredicate;
+import org.apache.calcite.util.Util;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.catalog.Table;
@@ -46,7 +49,7 @@ final class CheckBinder {
     return allowed;
   }
 
-  List<BoundCheck> bind(CheckNames names) {
+  List<BoundCheck> bind(CheckNames names, IntPredicate canBeReviewed) {
     String prefix = input.owner().upstream() == null ? "" : input.owner().upstream() + "/";
     List<BoundCheck> checks = new ArrayList<>();
     for (Check check : input.checks()) {
@@ -65,9 +68,9 @@ final class CheckBinder {
       }
     }
     table
-        .unparsedMarks()
+        .strayTexts()
         .forEach(
-            (column, mark) -> {
+            (column, text) -> {
               if (table.columns().get(column).type().family() != ColumnType.Family.TEXT) {
                 String name =
                     input.table()
@@ -79,12 +82,24 @@ final class CheckBinder {
                         name,
                         BoundCheck.Kind.IMPLIED,
                         List.of(column),
-                        "TRUE",
-                        mark,
+                        "TRUE", "(" + text + " IS NOT NULL)",
                         input.table().place()));
               }
             });
+    if (!input.reviewed().isEmpty()) {
+      Util.range(table.columns().size()).stream()
+          .filter(column -> !key.contains(column) && canBeReviewed.test(column))
+          .forEach(column -> checks.add(unfound(List.of(column))));
+      checks.add(unfound(List.of()));
+    }
     return checks.stream().map(check -> check.named(names.claim(prefix + check.name()))).toList();
+  }
+
+  /** Stands for the errors that a review shows and no check finds, in a column or in whole rows. It flags nothing. */
+  private BoundCheck unfound(List<Integer> columns) {
+    String subject = columns.stream().map(column -> "." + CaseTwins.plain(table.columns().get(column).name())).collect(joining());
+    return new BoundCheck(input.table() + subject + "." + BoundCheck.UNFOUND, BoundCheck.Kind.IMPLIED, columns, "TRUE", "FALSE", input.reviewed().get(0).place())
+        .declaredAs(BoundCheck.UNFOUND, columns.isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS, true);
   }
 
   private BoundCheck bind(Check check) {

@@ -99,6 +99,7 @@ final class FlaggedRows {
     items.addAll(Sql.map(columns, Sql::column));
     items.addAll(Sql.map(checkedColumns(), table::flag));
     items.addAll(failed);
+    checkedColumns().forEach(column -> table.strayText(column).ifPresent(items::add));
     return table
         .engine()
         .store(
@@ -171,8 +172,7 @@ final class FlaggedRows {
                         checks.get(i).name(),
                         flagged.get(i),
                         looked.get(i),
-                        table.upstream(),
-                        null))
+                        table.upstream(), null, null))
             .toList();
     return new Tally(
         looked.get(checks.size()),

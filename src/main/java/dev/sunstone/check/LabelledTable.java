@@ -42,7 +42,7 @@ public final class LabelledTable {
   private final boolean keyIsPrimary;
   private final Prior prior;
   private final @Nullable String upstream;
-  private final UnaryOperator<String> withConditions;
+  private final RowTests tests; private final Optional<Review> review;
   private final List<AllowedValues> allowed = new ArrayList<>();
   private final List<BoundCheck> checks;
   private final String unlabelledRows;
@@ -60,7 +60,7 @@ public final class LabelledTable {
       @Nullable Input input,
       CheckNames names,
       DrawSpace drawSpace,
-      Labels.Priors priors) {
+      Labels.Models models) {
     this.drawSpace = drawSpace;
 
     this.upstream = input == null ? null : input.owner().upstream();
@@ -81,14 +81,14 @@ public final class LabelledTable {
     this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
     this.keyIsPrimary = keyIsEnforced && primaryKey.containsAll(key);
     this.identity = new RowIdentity(this, keyIsEnforced);
-    this.prior = priors.of(this, Optional.ofNullable(input));
+    this.prior = models.prior(this, Optional.ofNullable(input));
     List<Text> conditions = List.of();
     if (input == null) {
       this.checks = List.of();
     } else {
 
       CheckBinder binder = new CheckBinder(source, table, input, key);
-      this.checks = binder.bind(names);
+      this.checks = binder.bind(names, column -> Review.isPossible(this, column));
       conditions = binder.conditions();
       allowed.addAll(binder.allowed());
     }
@@ -96,7 +96,8 @@ public final class LabelledTable {
         checks.stream().flatMap(check -> check.columns().stream()).collect(Collectors.toSet());
     this.rows = new LabelledRows(source, table, conditions, checks);
     this.unlabelledRows = source.rows(table);
-    this.withConditions = LabelSql.withConditions(source, table, conditions);
+    this.tests = new RowTests(this, source, conditions);
+ this.review = Optional.ofNullable(input).filter(own -> !own.reviewed().isEmpty()).map(own -> models.review(this, own));
 
     this.place = input == null ? Place.option("source") : input.table().place();
   }
@@ -233,8 +234,9 @@ public final class LabelledTable {
     return flaggedCells() > 0 || hasExtraRows();
   }
 
-  public boolean hasFlags() {
-    return hasFlaggedRows() || missedRows.count() > 0;
+  /** Whether the true table may differ from this one. */
+public boolean hasFlags() {
+    return hasFlaggedRows() || missedRows.count() > 0 || review().isPresent();
   }
 
   public long rowCount() {
@@ -325,12 +327,21 @@ public final class LabelledTable {
     return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
   }
 
-  /** The SQL of each of the column's checks on one row, with the user's conditions written out. */
-  public List<String> rowTests(int column) {
-    return checks.stream()
-        .filter(check -> check.kind() == BoundCheck.Kind.ROW && check.columns().contains(column))
-        .map(check -> withConditions.apply(Sql.and(List.of(check.looksAt(), check.fails()))))
-        .toList();
+  public RowTests tests() { return tests; }
+
+  /** Its review, if a sheet has a row with a verdict. The sheets are read when this is first asked. */
+  public Optional<Review> review() { return review.filter(sheets -> !sheets.isEmpty()); }
+
+  /** The rows of {@link #rows(Collection)}, each flagged one with the {@link #ID} that it has among {@link #flaggedRows}. */
+  public String rowsAsDrawn(Collection<Integer> wanted) {
+    return identity.rowsAsDrawn(wanted, () -> flaggedRows.tally().keyTellsApart());
+  }
+
+  
+
+  /** The column of the labelled rows that has a file's own text, where that is not of this column's type. */
+  public Optional<String> strayText(int column) {
+    return table.strayTexts().containsKey(column) && isChecked(column) ? Optional.of(LabelSql.stray(column)) : Optional.empty();
   }
 
   RowIdentity identity() {

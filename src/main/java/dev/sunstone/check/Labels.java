@@ -12,18 +12,20 @@ import java.util.Optional;
 /** The labelled form of every table of a source. A table with no checks is clean. */
 public final class Labels {
   private final Source source;
-  private final Priors priors;
+  private final Models models;
   private final Map<Table, LabelledTable> tables = new LinkedHashMap<>();
   private final List<LabelledTable> inputs = new ArrayList<>();
 
-  /** Gives a table its prior, once its columns and its key are known. */
-  public interface Priors {
-    Prior of(LabelledTable table, Optional<Input> input);
+  /** Gives a table its prior and its review, once its columns and its key are known. */
+  public interface Models {
+    Prior prior(LabelledTable table, Optional<Input> input);
+
+    Review review(LabelledTable table, Input input);
   }
 
   /** Resolves and validates the checks. Only a remote source has run them when this returns. */
-  public Labels(Source source, Priors priors) {
-    this.priors = priors;
+  public Labels(Source source, Models models) {
+    this.models = models;
     this.source = source;
     CheckNames names = new CheckNames();
     DrawNames drawNames = new DrawNames();
@@ -39,7 +41,7 @@ public final class Labels {
                       input,
                       names,
                       new DrawSpace(drawNames.claim(table), List.copyOf(inputs)),
-                      priors);
+                      models);
               tables.put(table, labelled);
               inputs.add(labelled);
             });
@@ -68,7 +70,7 @@ public final class Labels {
                 null,
                 new CheckNames(),
                 new DrawSpace(table.fullName(), List.of()),
-                priors));
+                models));
   }
 
   /** The inputs, and the other tables that a plan reads. */

@@ -23,7 +23,9 @@ public interface Prior {
    */
   List<Integer> earlyPredictors(Collection<Integer> read);
 
-  /** What the columns that were drawn for were drawn given. */
+  ColumnHabits habits(int column);
+
+/** What the columns that were drawn for were drawn given. */
   List<ColumnPrior> report();
 
   /** Says where the values that were drawn rest on little. */

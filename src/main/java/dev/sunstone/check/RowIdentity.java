@@ -1,5 +1,9 @@
 package dev.sunstone.check;
 
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import org.apache.calcite.util.Util;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.syntax.Sql;
@@ -85,5 +89,20 @@ final class RowIdentity {
         .store(
             "SELECT *, %s AS %s FROM %s"
                 .formatted(hashAndOrdinal("'any'"), LabelledTable.ID, table.rows()));
+  }
+
+
+  /** As {@link LabelledTable#rowsAsDrawn}. */
+  String rowsAsDrawn(Collection<Integer> wanted, BooleanSupplier keyTellsFlaggedApart) {
+    if (!table.hasFlaggedRows() || (keyHolds(false) && keyTellsFlaggedApart.getAsBoolean())) {
+      return rows(wanted);
+    }
+    List<String> items = new ArrayList<>(List.of(LabelledTable.ID, LabelledTable.EXTRA));
+    wanted.stream().distinct().forEach(column -> items.add(Sql.column(column)));
+    wanted.stream().distinct().filter(table::isChecked).forEach(column -> items.add(table.flag(column)));
+    Util.range(table.checks().size()).forEach(check -> items.add(LabelSql.failed(check)));
+    return table.engine().view(
+        "SELECT %s FROM %s WHERE %s IS NOT TRUE UNION ALL SELECT %1$s FROM %s"
+            .formatted(Sql.list(items), table.wholeIdentifiedRows(), table.failsAnyCheck(), table.flaggedRows(wanted)));
   }
 }

@@ -1,5 +1,8 @@
 package dev.sunstone.check;
 
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+
 import dev.sunstone.problem.Place;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,6 +42,28 @@ public record TableCheck(LabelledTable table, int index) {
     return bound().kind() == BoundCheck.Kind.IMPLIED;
   }
 
+  /** Whether it stands for the errors that no check finds. */
+  public boolean isUnfound() { return type().equals(BoundCheck.UNFOUND); }
+
+  /** Whether its repair may change anything. */
+  public boolean hasErrors() {
+    return isUnfound()
+        ? table.review().filter(review -> columns().stream().allMatch(review::covers)).isPresent()
+        : flagged() > 0;
+  }
+
+  /** Its {@link #count}, or for errors that no check finds the number that the review suggests. */
+  public Optional<CheckCount> countOrEstimate() {
+    if (!isUnfound() || !hasErrors()) { return count(); }
+    ReviewSummary review = table.review().orElseThrow().summary();
+    ReviewSummary.Errors errors = review.columns().stream()
+            .filter(column -> columns().contains(column.position()))
+            .map(ReviewSummary.OfColumn::errors).findFirst().orElse(review.wholeRows());
+    long unflagged = table.rowCount() - columns().stream().mapToLong(table::flaggedCells).sum();
+    return Optional.of(new CheckCount(name(), Math.round(unflagged * Objects.requireNonNullElse(errors.missedRate(), 0.0)),
+            table.rowCount(), table.upstream(), null, StringUtils.substringBeforeLast(name(), ".")));
+  }
+
   /** The rows that it finds absent, if it looks for any. */
   public Optional<Gap> gap() {
     return Optional.ofNullable(table.gaps().get(index));
@@ -72,8 +97,7 @@ public record TableCheck(LabelledTable table, int index) {
 
   /** Whether it flags anything that a reader of these columns of a table would see. */
   public boolean reaches(LabelledTable other, Collection<Integer> read) {
-    return damaged().equals(other)
-        && flagged() > 0
+    return damaged().equals(other) && hasErrors()
         && (flagsRows() || !Collections.disjoint(columns(), read));
   }
 

@@ -74,6 +74,16 @@ public interface Dialect {
   /** Whether the text matches an RE2 pattern as a whole. */
   String matchesWhole(String text, String pattern);
 
+  /** The first group of a pattern that every engine reads alike. With no match it is NULL or empty. */
+  default String firstGroup(String text, String pattern) {
+    return "regexp_extract(" + text + ", " + string(pattern) + ", 1)";
+  }
+
+  /** A literal double. */
+  default String number(double value) {
+    return real(Sql.string(Double.toString(value)));
+  }
+
   default String emptyArray() {
     return "'{}'";
   }

@@ -61,7 +61,7 @@ final class Distributions {
 
   /** The cells whose distribution is the whole column's. */
   static String inWholeColumn(TrueValues values) {
-    return "(SELECT 1 FROM " + values.cells() + " WHERE distribution < 2) AS widest";
+    return "(SELECT 1 FROM " + values.cells() + " WHERE distribution IN (0, 1)) AS widest";
   }
 
   /** Where no stratum has a cell's own value, the cell takes the narrowest that has any. */

@@ -46,19 +46,7 @@ record OwnChecks(List<Integer> context, String fails) {
         : Optional.of(new OwnChecks(context, Sql.or(usable)));
   }
 
-  boolean isAccepted(LabelledTable table) {
-    try {
-      table
-          .engine()
-          .describe(
-              "SELECT 1 FROM %s AS %s WHERE %s"
-                  .formatted(table.unlabelledRows(), Sql.name(table.table().name()), fails));
-      return true;
-    } catch (Problem refused) {
-      refused.rethrowIfOfSource();
-      return false;
-    }
-  }
+  
 
   /** Numbers the cells that agree on a level's stratum and on the context. */
   String stratum(Dialect dialect, int level, String wider) {

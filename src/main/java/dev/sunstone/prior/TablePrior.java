@@ -1,5 +1,7 @@
 package dev.sunstone.prior;
 
+import dev.sunstone.check.ColumnHabits;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -68,11 +70,27 @@ public final class TablePrior implements Prior {
           .toList()
           .forEach(each -> table.expectToRead(strata(each).columns()));
     }
-    return trueValues.computeIfAbsent(
-        column,
-        absent ->
-            Distributions.of(
-                table, column, new Shares(table, column, strata(column), ownChecks(column))));
+    return trueValues.computeIfAbsent(column, this::weigh);
+  }
+
+  @Override
+  public ColumnHabits habits(int column) {
+    return table.rowCount() == 0
+        ? new ColumnHabits(donors(column), 0, 1, 1, List.of())
+        : new Habits(sample(), column).with(donors(column), table.tests().determinants(column));
+  }
+
+  private String donors(int column) {
+    return table.engine().view("SELECT %s AS v FROM %s WHERE NOT %s"
+            .formatted(Sql.column(column), sampled == null ? table.rows(List.of(column)) : sampled.rows(), table.flag(column)));
+  }
+
+  private TrueValues weigh(int column) {
+    TrueValues far = Distributions.of(table, column, new Shares(table, column, strata(column), ownChecks(column)));
+    if (!isLearned(column) || !NearValues.arePossible(table, column)) {
+      return far;
+    }
+    return new NearValues(table, column, donors(column), strata(column).origin() == Strata.Origin.DEPENDENCY).addTo(far);
   }
 
   @Override
@@ -139,7 +157,7 @@ public final class TablePrior implements Prior {
   /** A condition that the source tests in its own SQL may mean nothing to the engine. */
   Optional<OwnChecks> ownChecks(int column) {
     return isLearned(column)
-        ? OwnChecks.of(table, column, table.rowTests(column)).filter(own -> own.isAccepted(table))
+        ? OwnChecks.of(table, column, table.tests().of(column)).filter(own -> table.tests().accepts(own.fails()))
         : Optional.empty();
   }
 
@@ -177,16 +195,8 @@ public final class TablePrior implements Prior {
 
   private Strata settle(int column) {
     if (isLearned(column)) {
-      List<Integer> determinants =
-          table.checks().stream()
-              .filter(
-                  check ->
-                      check.kind() == BoundCheck.Kind.DEPENDENCY
-                          && check.columns().contains(column))
-              .findFirst()
-              .map(check -> named(check.fails()))
-              .orElse(List.of());
-      Set<Integer> named = Set.copyOf(named(String.join("\n", table.rowTests(column))));
+      List<Integer> determinants = table.tests().determinants(column);
+      Set<Integer> named = Set.copyOf(table.tests().columnsIn(String.join("\n", table.tests().of(column))));
       boolean isTooSmall =
           quickSample.get().isEmpty()
               && table.rowCount() - table.flaggedCells(column) < PredictorSearch.FEWEST_DONORS;
@@ -207,12 +217,7 @@ public final class TablePrior implements Prior {
         : new Strata(List.of(new Strata.Level(predictors, 1)), Strata.Origin.GIVEN);
   }
 
-  private List<Integer> named(String sql) {
-    Set<String> names = SqlText.names(sql);
-    return Util.range(table.columns().size()).stream()
-        .filter(i -> names.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
-        .toList();
-  }
+  
 
   private Predictor predictor(Text entry) {
     Matcher form = FORM.matcher(entry.value());

@@ -88,6 +88,9 @@ final class TableSample {
         .filter(sample -> Math.abs(sample.even.cardinality() - ROWS) < FLAGGED_ROWS / 2);
   }
 
+  /** The stored rows, in which a flagged cell is NULL. */
+  String rows() { return rows; }
+
   List<Integer> columns() {
     return columns;
   }

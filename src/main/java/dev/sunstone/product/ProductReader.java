@@ -47,7 +47,7 @@ public final class ProductReader {
   static final ImmutableList<String> CSV_FIELDS =
       ImmutableList.of("separator", "encoding", "decimal", "dateFormat", "nulls");
   static final ImmutableList<String> INPUT_FIELDS =
-      ImmutableList.of("key", "where", "types", "csv", "given", "checks", "from");
+      ImmutableList.of("key", "where", "types", "csv", "given", "reviewed", "checks", "from");
 
   private final Path folder;
   private final Map<Path, Product> read;
@@ -224,7 +224,7 @@ public final class ProductReader {
     return new Upstream(name, product, product.ports().get(port), fields.sql("where"));
   }
 
-  private static Input input(Text table, Yaml yaml, Product.Prior prior) {
+  private Input input(Text table, Yaml yaml, Product.Prior prior) {
     Yaml.Fields fields = yaml.fields(INPUT_FIELDS);
     return new Input(
         table,
@@ -233,6 +233,8 @@ public final class ProductReader {
         fields.map("types", Yaml::text),
         fields.optional("csv").map(ProductReader::csv).orElse(CsvOptions.DEFAULT),
         fields.map("given", Yaml::texts),
+        fields.optional("reviewed").map(Yaml::texts).orElse(List.of()).stream()
+            .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString())).toList(),
         fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
             .map(CheckReader::read)
             .toList(),

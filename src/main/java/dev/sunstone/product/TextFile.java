@@ -16,11 +16,13 @@ public final class TextFile {
   private TextFile() {}
 
   /** The file's text. {@code named} is where the user named the file. */
-  public static String read(Path file, Place named) {
+  public static String read(Path file, Place named) { return read(file, named, MOST_BYTES); }
+
+ public static String read(Path file, Place named, int mostBytes) {
     try {
-      if (Files.size(file) > MOST_BYTES) {
+      if (Files.size(file) > mostBytes) {
         throw Problem.input(
-            named, file + " is over " + MOST_BYTES + " bytes. Is it the right file?");
+            named, file + " is over " + mostBytes + " bytes. Is it the right file?");
       }
       return StringUtils.removeStart(Files.readString(file), '\uFEFF');
     } catch (NoSuchFileException e) {

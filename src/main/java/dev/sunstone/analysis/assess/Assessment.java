@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.check.ReviewSummary;
+
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.problem.Warning;
@@ -17,13 +19,13 @@ public record Assessment(
     long seed,
     @Nullable Integer worlds,
     List<CheckCount> checks,
-    List<ColumnPrior> priors,
+    List<ColumnPrior> priors, List<ReviewSummary> reviews,
     List<PortResult> ports,
     List<Warning> warnings) {
 
   public Assessment withWarnings(List<Warning> all) {
     return new Assessment(
-        kind, product, quality, interval, prior, seed, worlds, checks, priors, ports, all);
+        kind, product, quality, interval, prior, seed, worlds, checks, priors, reviews, ports, all);
   }
 
   public Assessment withPlans(UnaryOperator<PlanNode> change) {
@@ -35,8 +37,7 @@ public record Assessment(
         prior,
         seed,
         worlds,
-        checks,
-        priors,
+        checks, priors, reviews,
         ports.stream().map(port -> port.withPlan(change)).toList(),
         warnings);
   }

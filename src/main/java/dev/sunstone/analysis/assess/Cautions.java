@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.plan.InputColumn;
+
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
@@ -193,7 +195,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
         .flatMap(node -> node.decidingAttributes().stream())
         .flatMap(attribute -> attribute.sources().stream())
         .distinct()
-        .filter(column -> column.table().prior().trueValues(column.position()).hasFresh())
+        .filter(Cautions::takesFreshValues)
         .forEach(
             column ->
                 warn(
@@ -232,7 +234,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
             shown ->
                 shown.sources().stream()
                     .anyMatch(
-                        column -> column.table().prior().trueValues(column.position()).hasFresh()))
+                        Cautions::takesFreshValues))
         .forEach(
             shown ->
                 warn(
@@ -327,5 +329,9 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   private void warn(String code, String message) {
     run.warnings().add(code, "Port " + query.name() + ": " + message);
+  }
+
+  private static boolean takesFreshValues(InputColumn column) {
+    return column.table().flaggedCells(column.position()) > 0 && column.table().prior().trueValues(column.position()).hasFresh();
   }
 }

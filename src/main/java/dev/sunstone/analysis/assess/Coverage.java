@@ -14,40 +14,46 @@ import java.util.stream.Stream;
 /**
  * The source columns that can change a port's rows or cells, and those of them that no check can
  * flag, as {@code table.column}.
+ *
+ * @param unreviewed those outside a key that no review sheet has
  */
-public record Coverage(SortedSet<String> read, SortedSet<String> unchecked) {
+public record Coverage(SortedSet<String> read, SortedSet<String> unchecked, SortedSet<String> unreviewed) {
   /**
    * The check that a type implies is known to find anything only once the checks {@code haveRun}.
    */
   static Coverage of(Run run, TrackedRel plan, boolean haveRun) {
-    ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
-    Coverage coverage = new Coverage(new TreeSet<>(), new TreeSet<>());
-    Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
-        .map(ColumnLineage.Origin::column)
-        .distinct()
-        .forEach(
+    Coverage coverage = new Coverage(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+    columnsRead(run, plan).forEach(
             column -> {
               coverage.read.add(name(column));
+  if (haveRun && !column.table().key().contains(column.position()) && column.table().review().filter(review -> review.covers(column.position())).isEmpty()) {
+    coverage.unreviewed.add(name(column));
+  }
               if (column.table().tableChecks().stream()
                   .noneMatch(
                       check ->
                           check.columns().contains(column.position())
-                              && (!check.isImplied() || (haveRun && check.flagged() > 0)))) {
+                              && (!check.isImplied() || (haveRun && check.hasErrors())))) {
                 coverage.unchecked.add(name(column));
               }
             });
     return coverage;
   }
 
+  static Stream<InputColumn> columnsRead(Run run, TrackedRel plan) {
+    ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
+    return Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream)).map(ColumnLineage.Origin::column).distinct();
+  }
+
   /** Of all these ports together. */
   public static Coverage of(List<PortResult> ports) {
-    Coverage all = new Coverage(new TreeSet<>(), new TreeSet<>());
+    Coverage all = new Coverage(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
     ports.stream()
         .flatMap(port -> Stream.ofNullable(port.coverage()))
         .forEach(
             own -> {
               all.read.addAll(own.read);
-              all.unchecked.addAll(own.unchecked);
+              all.unchecked.addAll(own.unchecked); all.unreviewed.addAll(own.unreviewed);
             });
     return all;
   }

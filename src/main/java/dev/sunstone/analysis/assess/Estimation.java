@@ -1,5 +1,8 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.check.Review;
+import dev.sunstone.plan.Scan;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.LabelledTable;
@@ -109,7 +112,7 @@ public final class Estimation {
         settings.seed(),
         worlds,
         checks,
-        run.priors(),
+        run.priors(), run.reviews(),
         ports,
         run.warnings().list());
   }
@@ -118,7 +121,8 @@ public final class Estimation {
     Shape shape = query.shape();
     Port plan = new Port(samplers.get().plan().of(query.definition()), query.name(), shape);
     Measurement measurement =
-        new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method());
+        new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method())
+.given(plan.nodes(Scan.class).stream().flatMap(scan -> scan.table().review().stream()).map(Review::summary).toList());
     return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
   }
 
@@ -168,7 +172,7 @@ public final class Estimation {
   }
 
   private void warnOfWeakGround() {
-    if (run.checks().stream().allMatch(check -> check.count().isEmpty())) {
+    if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
       run.warnings()
           .add(
               "no-checks",

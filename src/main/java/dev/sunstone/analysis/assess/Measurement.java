@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.check.ReviewSummary;
+
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param worlds the counts in each repair, or none if nothing was sampled
  * @param sampledCells each column's errors, summed over those repairs
  * @param isReached whether any flag reaches the port
+ * @param unreviewed as {@link Interval} takes it
  */
 public record Measurement(
     String method,
@@ -23,8 +26,7 @@ public record Measurement(
     Counts counts,
     List<Counts> worlds,
     List<CellErrors> sampledCells,
-    List<ColumnResult> columns,
-    boolean isReached) {
+    List<ColumnResult> columns, boolean isReached, double unreviewed) {
 
   /**
    * How wrong one column outside the key is.
@@ -58,22 +60,26 @@ public record Measurement(
         tally.mean(),
         sampled ? tally.worlds() : List.of(),
         sampled ? tally.cells() : List.of(),
-        columns,
-        true);
+        columns, true, 0);
   }
 
   Measurement unreached() {
-    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, false);
+    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, false, 0);
   }
 
   Measurement withWorlds(Tally sampled) {
     return new Measurement(
-        method, reason, rows, counts, sampled.worlds(), sampled.cells(), columns, isReached);
+        method, reason, rows, counts, sampled.worlds(), sampled.cells(), columns, isReached, unreviewed); }
+
+  /** The same numbers, for a port that reads these reviewed tables. */
+  Measurement given(List<ReviewSummary> reviews) {
+    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, isReached,
+        isReached ? reviews.stream().mapToDouble(ReviewSummary::unreviewedShare).max().orElse(0) : 0);
   }
 
   public @Nullable Interval interval() {
     return Interval.around(
         counts.quality(),
-        worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList());
+        worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(), unreviewed);
   }
 }

@@ -1,5 +1,13 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.Prior;
+import dev.sunstone.check.Review;
+import dev.sunstone.check.ReviewSummary;
+import dev.sunstone.product.Input;
+import dev.sunstone.review.TableReview;
+import java.util.Optional;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
@@ -42,7 +50,11 @@ public final class Run implements AutoCloseable {
     this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source));
     try {
-      this.labels = new Labels(source, TablePrior::new);
+      this.labels = new Labels(source, new Labels.Models() {
+        @Override public Prior prior(LabelledTable table, Optional<Input> input) { return new TablePrior(table, input); }
+
+        @Override public Review review(LabelledTable table, Input input) { return new TableReview(table, input, warnings); }
+      });
     } catch (RuntimeException e) {
       try (Source closing = source) {
         throw e;
@@ -111,6 +123,10 @@ public final class Run implements AutoCloseable {
 
   List<ColumnPrior> priors() {
     return labels.inputs().stream().flatMap(table -> table.prior().report().stream()).toList();
+  }
+
+  List<ReviewSummary> reviews() {
+    return labels.inputs().stream().flatMap(table -> table.review().stream()).map(Review::summary).toList();
   }
 
   public List<CheckCount> checkCounts() {

@@ -50,6 +50,9 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
   }
 
   Optional<String> impossible() {
+    if (plan.nodes(Scan.class).stream().anyMatch(scan -> scan.table().review().isPresent())) {
+      return Optional.of("`split` cannot follow the rates that each world draws from a review");
+    }
     if (!Exactness.isSmall(plan)) {
       return Optional.of("`split` would compute its shared parts too often");
     }

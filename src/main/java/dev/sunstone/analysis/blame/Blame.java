@@ -34,7 +34,7 @@ public final class Blame {
    */
   public List<Gain> gains(Run run, List<PortResult> ports) {
     return run.checks().stream()
-        .flatMap(check -> check.count().map(count -> gain(check, count, ports)).stream())
+        .flatMap(check -> check.countOrEstimate().map(count -> gain(check, count, ports)).stream())
         .sorted(
             Comparator.<Gain>comparingDouble(
                     each -> each.gain() == null ? 0 : 0.0 - Math.rint(1e12 * each.gain()))

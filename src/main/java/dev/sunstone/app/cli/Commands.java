@@ -35,7 +35,7 @@ public final class Commands {
           FiguresCommand.class,
           BlameCommand.class,
           RowsCommand.class,
-          AuditCommand.class,
+          ReviewCommand.class, AuditCommand.class,
           VerifyCommand.class,
           ProvenanceCommand.class,
           MeshCommand.class,

@@ -49,20 +49,14 @@ final class InitCommand extends SunstoneCommand {
           Place.option("init"), "there is nothing to start from. Give --source, --from, or both.");
     }
     OutputFile.requireFolder(output);
-    requireLeave();
+    OutputFile.requireLeave(output, force);
     Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from);
     printWarnings();
-    requireLeave();
+    OutputFile.requireLeave(output, force);
     OutputFile.replace(output, CharSource.wrap(draft.text()));
     print(draft.summary(output));
     return ExitCode.DONE;
   }
 
-  private void requireLeave() {
-    if (!force && Files.isRegularFile(output)) {
-      throw Problem.input(
-          Place.option("--output"),
-          output + " exists. Name another file, or add --force to replace it.");
-    }
-  }
+  
 }

@@ -26,6 +26,13 @@ final class OutputFile {
     }
   }
 
+  /** For a file that a person goes on to edit. */
+  static void requireLeave(Path file, boolean force) {
+    if (!force && Files.isRegularFile(file)) {
+      throw Problem.input(OPTION, file + " exists. Name another file, or add --force to replace it.");
+    }
+  }
+
   /** Nothing does not replace an earlier report. */
   static void replace(Path file, CharSource report) {
     try {

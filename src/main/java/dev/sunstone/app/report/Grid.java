@@ -77,15 +77,9 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
     return new Grid(
         "lrrl",
         List.of("check", "gain", "to fix", "ports that gain"),
-        gains.stream()
-            .filter(gain -> gain.check().flagged() > 0)
-            .map(
-                gain ->
-                    List.of(
-                        gain.check().name(),
+        gains.stream().filter(gain -> gain.check().flagged() > 0 || (gain.gain() != null && gain.gain() >= 0.001)).map( gain -> List.of( title(gain.check()),
                         gain.gain() == null ? "-" : points(gain.gain()),
-                        Numbers.count((double) gain.check().flagged()),
-                        ports(gain, isOfAllPorts)))
+                        toFix(gain.check()), ports(gain, isOfAllPorts)))
             .toList());
   }
 
@@ -194,7 +188,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
             .filter(gain -> share.applyAsDouble(gain) >= 0.005)
             .sorted(Comparator.comparingDouble(share).reversed())
             .limit(MOST_NAMED)
-            .map(gain -> gain.check().name() + " " + Numbers.percent(share.applyAsDouble(gain)))
+            .map(gain -> title(gain.check()) + " " + Numbers.percent(share.applyAsDouble(gain)))
             .toList();
     return most.isEmpty() ? "none, from one check alone" : Sql.list(most);
   }
@@ -221,6 +215,15 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
           + " more";
     }
     return gaining.isEmpty() ? "none, from this check alone" : Sql.list(gaining);
+  }
+
+  private static String title(CheckCount check) {
+    return check.unfoundIn() == null ? check.name() : "errors that no check finds in " + check.unfoundIn();
+  }
+
+  private static String toFix(CheckCount check) {
+    String count = Numbers.count((double) check.flagged());
+    return check.unfoundIn() == null ? count : check.flagged() == 0 ? "none seen" : "about " + count;
   }
 
   private static String points(double gain) {

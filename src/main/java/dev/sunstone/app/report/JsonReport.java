@@ -96,7 +96,8 @@ public final class JsonReport {
             .put("flagged", check.flagged())
             .put("rows", check.rows());
     Optional.ofNullable(check.missingFrom()).ifPresent(table -> json.put("missingFrom", table));
-    return check.upstream() == null ? json : json.put("product", check.upstream());
+    Optional.ofNullable(check.unfoundIn()).ifPresent(place -> json.put("unfoundIn", place));
+return check.upstream() == null ? json : json.put("product", check.upstream());
   }
 
   private static ObjectNode tree(Assessment result) {
@@ -114,6 +115,10 @@ public final class JsonReport {
       ObjectNode json =
           priors.addObject().put("table", prior.table()).put("column", prior.column());
       prior.given().forEach(json.put("declared", prior.isDeclared()).putArray("given")::add);
+    }
+    if (!result.reviews().isEmpty()) {
+      ArrayNode reviews = root.putArray("review");
+      result.reviews().forEach(review -> Lessons.json(reviews, review));
     }
     ArrayNode ports = root.putArray("ports");
     result.ports().forEach(port -> port(ports.addObject(), port));

@@ -41,6 +41,9 @@ public final class MarkdownReport {
     Grid falls = Grid.ofFalls(result, survey.gains());
     blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);
+    blocks.add(inert(String.join(" ", Lessons.samples(result))));
+    Grid findings = Lessons.findings(result);
+    blocks.add(findings.rows().isEmpty() ? "" : table(findings));
     blocks.add((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip());
     return blocks.stream().filter(block -> !block.isEmpty()).collect(joining("\n\n", "", "\n"));
   }

@@ -32,7 +32,7 @@ public final class TextReport {
     if (hasNumbers) {
       report.paragraph(
           result.checks().isEmpty() ? List.of() : Grid.ofChecks(result.checks()).lines());
-      report.priors();
+      report.reviews(); report.priors();
       report.footer();
     }
     return report.text();
@@ -99,6 +99,12 @@ public final class TextReport {
       lines.add("");
       paragraph(PlanText.lines(port.plan()));
     }
+  }
+
+  private void reviews() {
+    paragraph(Lessons.samples(result));
+    Grid findings = Lessons.findings(result);
+    paragraph(findings.rows().isEmpty() ? List.of() : findings.lines());
   }
 
   private void priors() {

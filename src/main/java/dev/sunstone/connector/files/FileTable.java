@@ -46,7 +46,7 @@ final class FileTable extends Table {
   private List<Text> matchedByPattern = List.of();
 
   private record Loaded(
-      String relation, List<Column> columns, Map<Integer, String> unparsedMarks) {}
+      String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
 
   private FileTable(
       String schema, String name, List<Path> files, EmbeddedEngine engine, Warnings warnings) {
@@ -100,8 +100,8 @@ final class FileTable extends Table {
   }
 
   @Override
-  public Map<Integer, String> unparsedMarks() {
-    return loaded.get().unparsedMarks();
+  public Map<Integer, String> strayTexts() {
+    return loaded.get().strayTexts();
   }
 
   /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
@@ -176,7 +176,7 @@ final class FileTable extends Table {
     for (int i : declared) {
       marks.put(i, Sql.name("$unparsed" + i));
       items.add(
-          "(trim(%s) <> '' AND %s IS NULL) IS TRUE AS %s"
+          "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
               .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), marks.get(i)));
     }
     matchedByPattern.stream()

@@ -1,5 +1,7 @@
 package dev.sunstone.connector.postgres;
 
+import static j2html.TagCreator.text;
+
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EngineFault;
@@ -55,6 +57,11 @@ enum PostgresDialect implements Dialect {
         .formatted(
             text,
             string(PortablePattern.whole(pattern, new PortablePattern.Syntax("\\U%08X", "\\Z"))));
+  }
+
+  @Override
+  public String firstGroup(String text, String pattern) {
+    return "substring(" + text + " FROM " + string(pattern) + ")";
   }
 
   @Override

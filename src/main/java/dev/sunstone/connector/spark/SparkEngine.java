@@ -1,5 +1,11 @@
 package dev.sunstone.connector.spark;
 
+import dev.sunstone.app.report.RowWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.base.Ascii;
@@ -171,7 +177,22 @@ final class SparkEngine extends RemoteEngine {
 
   @Override
   public String load(int width, RowWriter writer) {
-    throw new UnsupportedOperationException("no rows pass between the JVM and a cluster");
+    List<String> rows = new ArrayList<>();
+    session.attempt(() -> {
+          writer.write(cells -> rows.add("(" + Sql.list(Util.range(width), i -> literal(cells.get(i))) + ")"));
+          return true;
+        });
+    return view(
+        "SELECT %s FROM (VALUES %s) AS loaded(%s) WHERE %s"
+            .formatted(
+                Sql.list(Sql.asColumns(Sql.map(Sql.columns(width), dialect()::text))),
+                rows.isEmpty() ? "(" + Sql.list(Collections.nCopies(width, "NULL")) + ")" : Sql.list(rows),
+                Sql.list(Sql.columns(width)),
+                !rows.isEmpty()));
+  }
+
+  private String literal(@Nullable String text) {
+    return text == null ? "NULL" : dialect().string(text);
   }
 
   @Override

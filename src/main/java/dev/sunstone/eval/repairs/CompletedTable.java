@@ -23,7 +23,9 @@ record CompletedTable(
     List<Integer> flagged,
     String missed)
     implements WorldSource.Variation {
-  @Override
+  @Override public Optional<String> ownRows() { return present.ownRows(); }
+
+@Override
   public String isVarying() {
     return present.isVarying();
   }

@@ -1,5 +1,7 @@
 package dev.sunstone.eval.repairs;
 
+import dev.sunstone.review.TableReview;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -24,6 +26,7 @@ public final class Repairs implements WorldSource {
   private final long seed;
   private final ColumnDraws byColumn;
   private final CellDraws byCell;
+ private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
 
   /** Where one batch holds every repair, all reruns share it. */
   private final Map<LabelledTable, String> stored = new HashMap<>();
@@ -41,31 +44,32 @@ public final class Repairs implements WorldSource {
 
   @Override
   public boolean on(LabelledTable table, int column) {
-    return table.flaggedCells(column) > 0;
+    return edits(table).map(own -> own.reach(column)).orElse(table.flaggedCells(column) > 0);
   }
 
   @Override
   public boolean onRows(LabelledTable table) {
-    return table.hasExtraRows() || table.missedRows().count() > 0;
+    return table.hasExtraRows() || table.missedRows().count() > 0 || edits(table).isPresent();
   }
 
   @Override
   public Variation of(LabelledTable table, List<Integer> columns, Batch batch) {
-    Variation present =
-        batch.apart().isEmpty()
-            ? new RepairedTable(this, table, columns, batch)
-            : new PartlyRepairedTable(
-                this,
-                table,
-                columns,
-                batch,
-                batch.apart().stream()
-                    .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
-                    .toList());
-    Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
+    Variation present = edits(table).<Variation>map(own -> own.in(columns, batch)).orElseGet(() -> asChecked(table, columns, batch));
+ Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
     return missed.isEmpty()
         ? present
         : new CompletedTable(engine, present, columns, among(table, columns), missed.get());
+  }
+
+  private Variation asChecked(LabelledTable table, List<Integer> columns, Batch batch) {
+    return batch.apart().isEmpty()
+        ? new RepairedTable(this, table, columns, batch)
+        : new PartlyRepairedTable(this, table, columns, batch,
+            batch.apart().stream().filter(check -> check.gap().isEmpty() && check.reaches(table, columns)).toList());
+  }
+
+  private Optional<TableEdits> edits(LabelledTable table) {
+    return TableReview.of(table).map(review -> edits.computeIfAbsent(table, absent -> new TableEdits(table, review, seed, only.count())));
   }
 
   Engine engine() {

@@ -66,14 +66,10 @@ final class ScanLowering {
     if (keepsStatistics && !identified && varied.foundByKey().isPresent()) {
       return lookUp(scan, worlds.of(table, Sql.concat(table.key(), changed(scan)), batch));
     }
-    List<Block> parts =
-        new ArrayList<>(
-            today(
-                scan,
-                needed(scan, varied),
-                "CASE WHEN %s THEN %s ELSE %s END"
-                    .formatted(varied.isVarying(), varied.keptIn(), query.masks().full()),
-                identified));
+    String mask = "CASE WHEN %s THEN %s ELSE %s END".formatted(varied.isVarying(), varied.keptIn(), query.masks().full());
+    List<Block> parts = new ArrayList<>(varied.ownRows()
+                .map(rows -> List.of(read(scan, rows, mask, identified, column -> null)))
+                .orElseGet(() -> today(scan, needed(scan, varied), mask, identified)));
     varied
         .copies(mayPass(scan, varied))
         .ifPresent(

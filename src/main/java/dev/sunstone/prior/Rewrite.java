@@ -1,0 +1,59 @@
+package dev.sunstone.prior;
+
+import com.google.common.collect.ImmutableList;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.syntax.Sql;
+
+/** A way in which dirt keeps a trace of a text's true value. The likelier ones come first. */
+public enum Rewrite {
+  /** Stray spaces. */
+  TRIMMED,
+  /** {@code 12.0 oz} for 12. */
+  SHORT_NUMBER,
+  /** {@code $1.50} for 1.50. */
+  NUMBER,
+  LOWER_CASE,
+  UPPER_CASE,
+  /** {@code Reno NV} for Reno. */
+  LAST_WORD_DROPPED;
+
+  /** What exports and people write for NULL, in lower case. */
+  public static final ImmutableList<String> PLACEHOLDERS =
+      ImmutableList.of("", "n/a", "#n/a", "na", "null", "none", "nan", "nil", "-", "--", "?");
+
+  private static final String BEFORE = "^[^0-9A-Za-z.+-]*";
+  private static final String AFTER = "([^0-9.,:/-][^0-9]*)?$";
+
+  /** Whether a column's text can be taken apart without losing how it compares. */
+  public static boolean appliesTo(LabelledTable table, int column) {
+    return table.columns().get(column).type().isText()
+        && (table.table().isView() || !table.table().isCollated(column));
+  }
+
+  static String isPlaceholder(String text) {
+    return "lower(trim(%s)) IN (%s)".formatted(text, Sql.list(PLACEHOLDERS, Sql::string));
+  }
+
+  /** The rewritten text, or NULL if this does not fit it. */
+  public String of(Dialect dialect, String text) {
+    String trimmed = "trim(replace(replace(%s, chr(160), ' '), '  ', ' '))".formatted(text);
+    return "nullif(%s, '')".formatted(
+        switch (this) {
+          case TRIMMED -> trimmed;
+          case SHORT_NUMBER ->
+              "coalesce(nullif(%s, ''), %s)".formatted(
+                  dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+)([.]0*)?" + AFTER),
+                  dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+[.][0-9]*[1-9])0*" + AFTER));
+          case NUMBER -> dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+([.][0-9]+)?)" + AFTER);
+          case LOWER_CASE -> "lower(" + trimmed + ")";
+          case UPPER_CASE -> "upper(" + trimmed + ")";
+          case LAST_WORD_DROPPED -> dialect.firstGroup(trimmed, "^(.*[^ ,]),? +[^ ]+$");
+        });
+  }
+
+  /** Whether its result can be believed although no other cell holds it. */
+  boolean standsAlone() {
+    return this == TRIMMED || this == SHORT_NUMBER || this == NUMBER;
+  }
+}

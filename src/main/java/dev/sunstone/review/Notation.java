@@ -1,0 +1,124 @@
+package dev.sunstone.review;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import dev.sunstone.connector.ColumnType;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalQuery;
+import java.time.LocalTime;
+import org.apache.commons.lang3.BooleanUtils;
+
+
+/** One way in which a spreadsheet writes the values of a type. */
+interface Notation {
+  /** The value in a form that a CAST takes and that is the same for equal values, or nothing if the text is none. */
+  Optional<String> read(String text);
+
+  /** The first is the engines' own, which each of the others also reads where that is safe. */
+  static List<Notation> of(ColumnType type) {
+    return switch (type.family()) {
+      case INTEGER, DECIMAL, FLOAT -> List.of(new Numeral(type, '.', ','), new Numeral(type, ',', '.'));
+      case DATE, TIMESTAMP -> Stream.of(Moment.Order.values()).<Notation>map(order -> new Moment(type, order)).toList();
+      case BOOLEAN -> List.of(Notation::truthValue);
+      case TEXT -> List.of(Optional::of);
+      case OTHER -> List.of(text -> Optional.of(text.strip()));
+    };
+  }
+
+  private static Optional<String> truthValue(String text) {
+    return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip())).map(Object::toString);
+  }
+
+  /** Numbers with a decimal mark, and perhaps a separator of thousands. */
+  record Numeral(ColumnType type, char point, char thousands) implements Notation {
+    @Override
+    public Optional<String> read(String text) {
+      String number = text.strip();
+      if (type.isFloat() && number.matches("(?i)nan|-?inf(inity)?")) {
+        return Optional.of(number.equalsIgnoreCase("nan") ? "NaN" : number.startsWith("-") ? "-Infinity" : "Infinity");
+      }
+      String shape = "[+-]?(?=[%1$s]?\\d)(\\d*|[1-9]\\d{0,2}([%2$s]\\d{3})+)([%1$s]\\d*)?([eE][+-]?\\d{1,3})?";
+      if (!number.matches(shape.formatted(point, thousands))) {
+        return Optional.empty();
+      }
+      BigDecimal value = new BigDecimal(number.replace(String.valueOf(thousands), "").replace(point, '.')).stripTrailingZeros();
+      boolean fits = type.isFloat() || type.sql().equals("NUMERIC") || value.scale() <= type.scale();
+      return fits ? Optional.of(value.toPlainString()) : Optional.empty();
+    }
+  }
+
+  /** Dates, with or without a time. A year of four digits that comes first is read in any order. */
+  record Moment(ColumnType type, Order order) implements Notation {
+    /** Which part of a date comes first. */
+    enum Order {
+      YEAR("uu-M-d"),
+      DAY("d-M-uuuu", "d-M-uu", "d-MMM-uuuu", "d-MMMM-uuuu", "d-MMM-uu"),
+      MONTH("M-d-uuuu", "M-d-uu", "MMM-d-uuuu", "MMMM-d-uuuu");
+
+      private final ImmutableList<DateTimeFormatter> formats;
+
+      Order(String... patterns) {
+        formats = Stream.concat(Stream.of("uuuu-M-d"), Stream.of(patterns)).map(Moment::format).collect(ImmutableList.toImmutableList());
+      }
+    }
+
+    private static final Pattern PARTS =
+        Pattern.compile("(\\w+)[-/. ]+(\\w+)[-/., ]+(\\d+)(?:[T, ]+(\\d\\d?:[\\d:.]+(?: ?[AaPp][Mm])?) ?(Z|[+-][\\d:]+)?)?");
+
+    private static final ImmutableList<DateTimeFormatter> TIMES = ImmutableList.of(format("H:mm[:ss]"), format("h:mm[:ss]a"), DateTimeFormatter.ISO_LOCAL_TIME);
+
+    @Override
+    public Optional<String> read(String text) {
+      Matcher parts = PARTS.matcher(text.strip());
+      if (!parts.matches()) {
+        return Optional.empty();
+      }
+      Optional<LocalDate> day = parse(String.join("-", parts.group(1), parts.group(2), parts.group(3)), order.formats, LocalDate::from);
+      Optional<LocalTime> time = parts.group(4) == null ? Optional.of(LocalTime.MIDNIGHT) : parse(parts.group(4).replace(" ", ""), TIMES, LocalTime::from);
+      if (day.isEmpty() || time.isEmpty()) {
+        return Optional.empty();
+      }
+      if (type.family() == ColumnType.Family.DATE) {
+        return time.filter(LocalTime.MIDNIGHT::equals).map(midnight -> day.get().toString());
+      }
+      return Optional.of(day.get() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time.get()) + Objects.toString(parts.group(5), ""));
+    }
+
+    private static <T> Optional<T> parse(String text, List<DateTimeFormatter> formats, TemporalQuery<T> query) {
+      for (DateTimeFormatter format : formats) {
+        try {
+          return Optional.of(format.parse(text, query));
+        } catch (DateTimeParseException otherFormat) {
+          // The next may fit.
+        }
+      }
+      return Optional.empty();
+    }
+
+    /** A year of two digits lies from 1930 to 2029, as in spreadsheets. */
+    private static DateTimeFormatter format(String pattern) {
+      DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+      for (String part : Splitter.onPattern("(?<=-)|(?=-)").split(pattern)) {
+        if (part.equals("uu")) {
+          builder.appendValueReduced(ChronoField.YEAR, 2, 2, 1930);
+        } else {
+          builder.appendPattern(part);
+        }
+      }
+      return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.sunstone.review;
+
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reviewed cell, with its values as the engine prints them.
+ *
+ * @param own its class by its checks and its looks alone
+ * @param hints what is suggested as its true value, in the order in which that is tried
+ */
+record Observation(CellClass own, @Nullable String group, @Nullable String observed, @Nullable String truth, boolean isWrong, List<Hint> hints) {
+  /** Whether a hint has another value to offer, and whether that is the true one. */
+  enum Hint { SILENT, RIGHT, WRONG }
+
+  boolean isFlagged() {
+    return own.kind() == CellClass.Kind.FLAGGED;
+  }
+
+  /** The same cell in another class, with one more hint before its others. */
+  Observation in(CellClass other, Hint first) {
+    return new Observation(other, group, observed, truth, isWrong, Sql.concat(List.of(first), hints));
+  }
+}
