@@ -1,5 +1,7 @@
 package dev.sunstone.analysis;
 
+import dev.sunstone.analysis.assess.Cautions;
+
 import dev.sunstone.analysis.assess.ReviewSampling;
 import dev.sunstone.review.NewSheet;
 
@@ -309,7 +311,8 @@ public final class Assessor {
             settings,
             false,
             port -> {
-              rows.add(reader.apply(port));
+              new Cautions(port.run(), port.query(), port.shape()).aboutListedKeys(port.plan());
+rows.add(reader.apply(port));
               return Optional.empty();
             });
     return new Listed<>(estimate, rows.stream().findFirst());

@@ -1,5 +1,9 @@
 package dev.sunstone.analysis;
 
+import dev.sunstone.analysis.assess.Coverage;
+import dev.sunstone.plan.InputColumn;
+import java.util.stream.Stream;
+
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.rows.SuspectRows;
@@ -66,6 +70,8 @@ public final class Inspection implements AutoCloseable {
     }
     return rows.get(0);
   }
+
+  public Stream<InputColumn> columnsRead(Output port) { return Coverage.columnsRead(run, query(port).plan()); }
 
   public List<TableCheck> checks() {
     return run.checks();

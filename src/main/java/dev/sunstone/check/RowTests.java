@@ -50,6 +50,16 @@ public final class RowTests {
     }
   }
 
+  /** The input's `where`. */
+  Optional<String> ofInput() {
+    return source.where(table.table()).map(where -> Sql.enclose(source.spelled(table.table(), where.value())));
+  }
+
+  /** A check's `where`. */
+  Optional<String> scopeOf(TableCheck check) {
+    return Optional.of(table.checks().get(check.index()).looksAt()).filter(sql -> !sql.equals("TRUE")).map(withConditions);
+  }
+
   public List<Integer> columnsIn(String sql) {
     Set<String> names = SqlText.names(sql);
     return Util.range(table.columns().size()).stream()

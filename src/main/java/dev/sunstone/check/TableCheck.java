@@ -91,6 +91,11 @@ public record TableCheck(LabelledTable table, int index) {
     return table.checkCounts().stream().filter(count -> count.name().equals(name())).findFirst();
   }
 
+  /** Whether its `where` leaves it no row of a table that has some. */
+  public boolean looksAtNothing() {
+    return gap().isEmpty() && count().filter(count -> count.rows() == 0).isPresent() && table.rowCount() > 0;
+  }
+
   public long flagged() {
     return count().map(CheckCount::flagged).orElse(0L);
   }

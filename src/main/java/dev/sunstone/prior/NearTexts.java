@@ -9,8 +9,7 @@ import java.util.List;
 record NearTexts(Engine engine, String cells, String donors) {
   static final double PER_EDIT = 0.02;
 
-  /** The prior of a form that no unflagged cell holds. Each later rewrite gets less. */
-  private static final double UNSEEN = 1e-3;
+  private static final double PRIOR_OF_NULL = 1e-3;
 
   /**
    * A query of {@code x}, a form {@code v}, its {@code weight}, and whether it {@code is_seen}
@@ -31,23 +30,23 @@ record NearTexts(Engine engine, String cells, String donors) {
         Sql.map(
             List.of(Rewrite.values()),
             rewrite ->
-                "SELECT x, %s AS v, %d AS way, %s AS stands_alone FROM %s"
-                    .formatted(rewrite.of(dialect, "x"), rewrite.ordinal(), rewrite.standsAlone(), texts));
+                "SELECT x, %s AS v, %d AS way, %s AS unseen, %s AS stands_alone FROM %s"
+                    .formatted(rewrite.of(dialect, "x"), rewrite.ordinal(), dialect.number(rewrite.unseen), rewrite.standsAlone(), texts));
     // A rewrite that gives a known value for some texts is believed for the others too.
     String forms =
         """
-        SELECT x, v, coalesce(share, %s * power(%s, way)) AS weight, share IS NOT NULL AS is_seen
+        SELECT x, v, coalesce(share, unseen) AS weight, share IS NOT NULL AS is_seen
         FROM (
           SELECT f.*, k.share, count(k.share) OVER (PARTITION BY way) AS proven
           FROM (%s) AS f LEFT JOIN %s AS k ON k.v = f.v WHERE f.v <> f.x) AS forms
         WHERE stands_alone OR proven > 0\
         """
-            .formatted(dialect.number(UNSEEN), dialect.number(0.3), Sql.unionAll(rewritten), known);
+            .formatted( Sql.unionAll(rewritten), known);
     String slips =
         "SELECT p.x, p.v, k.share * power(%s, p.edits), TRUE FROM (%s) AS p JOIN %s AS k ON k.v = p.v"
             .formatted(dialect.number(PER_EDIT), Misspellings.pairs(dialect, texts, known), known);
     String nulls =
-        "SELECT x, NULL, %s, FALSE FROM %s WHERE %s".formatted(dialect.number(UNSEEN), odd, Rewrite.isPlaceholder("x"));
+        "SELECT x, NULL, %s, FALSE FROM %s WHERE %s".formatted(dialect.number(PRIOR_OF_NULL), odd, Rewrite.isPlaceholder("x"));
     return Sql.unionAll(List.of(forms, slips, nulls));
   }
 }

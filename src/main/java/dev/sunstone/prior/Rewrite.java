@@ -8,15 +8,15 @@ import dev.sunstone.syntax.Sql;
 /** A way in which dirt keeps a trace of a text's true value. The likelier ones come first. */
 public enum Rewrite {
   /** Stray spaces. */
-  TRIMMED,
+  TRIMMED(1e-3),
   /** {@code 12.0 oz} for 12. */
-  SHORT_NUMBER,
+  SHORT_NUMBER(2e-3),
   /** {@code $1.50} for 1.50. */
-  NUMBER,
-  LOWER_CASE,
-  UPPER_CASE,
+  NUMBER(5e-5),
+  LOWER_CASE(3e-4),
+  UPPER_CASE(3e-4),
   /** {@code Reno NV} for Reno. */
-  LAST_WORD_DROPPED;
+  LAST_WORD_DROPPED(1e-4);
 
   /** What exports and people write for NULL, in lower case. */
   public static final ImmutableList<String> PLACEHOLDERS =
@@ -24,6 +24,11 @@ public enum Rewrite {
 
   private static final String BEFORE = "^[^0-9A-Za-z.+-]*";
   private static final String AFTER = "([^0-9.,:/-][^0-9]*)?$";
+
+  /** The prior of its result, where no unflagged cell holds that. */
+  final double unseen;
+
+  Rewrite(double unseen) { this.unseen = unseen; }
 
   /** Whether a column's text can be taken apart without losing how it compares. */
   public static boolean appliesTo(LabelledTable table, int column) {

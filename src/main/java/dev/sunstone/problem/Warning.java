@@ -8,7 +8,7 @@ public record Warning(String code, String message) {
   private static final ImmutableSet<String> BESIDE_THE_NUMBERS =
       ImmutableSet.of(
           "fell-to-rerun",
-          "more-rows",
+          "more-rows", "made-up-keys",
           "rows-sampled",
           "no-interval",
           "empty-rows",

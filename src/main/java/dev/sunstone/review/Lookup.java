@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import dev.sunstone.connector.Dialect;
+
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.syntax.Sql;
@@ -25,6 +27,10 @@ final class Lookup {
               }
             });
     return engine.view("SELECT %s FROM %s".formatted(
-        Sql.list(Util.range(columns.size()), i -> columns.get(i).getValue().cast(Sql.column(i)) + " AS " + columns.get(i).getKey()), text));
+        Sql.list(Util.range(columns.size()), i -> cast(engine.dialect(), Sql.column(i), columns.get(i).getValue()) + " AS " + columns.get(i).getKey()), text));
+  }
+
+  private static String cast(Dialect dialect, String text, ColumnType type) {
+    return type.equals(ColumnType.DOUBLE) ? dialect.real(text) : type.cast(text);
   }
 }

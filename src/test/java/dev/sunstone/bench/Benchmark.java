@@ -47,7 +47,9 @@ public final class Benchmark {
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));
 
       case "figures" -> FigureBenchmark.run(rest);
-      case "refresh" -> RefreshBenchmark.run();
+      case "checks" -> ReviewBenchmark.accuracy(rest);
+case "reviewed" -> ReviewBenchmark.cost();
+case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));

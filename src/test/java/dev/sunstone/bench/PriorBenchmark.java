@@ -1,5 +1,7 @@
 package dev.sunstone.bench;
 
+import dev.sunstone.support.Reviewer;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.math.Stats;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
 final class PriorBenchmark {
   private static final int ROWS = 3_000;
   private static final double[] RATES = {0.01, 0.05, 0.20};
-  private static final List<String> PRIORS = List.of("marginal", "learned");
+  private static final int REVIEWED = 300;
 
   private static final String PRODUCT =
       """
@@ -73,52 +75,24 @@ final class PriorBenchmark {
   private PriorBenchmark() {}
 
   static void run(int seeds) {
-    Benchmark.header(
-        "Errors",
-        "Rate",
-        "`marginal`, points",
-        "`learned`, points",
-        "`marginal` holds, %",
-        "`learned` holds, %");
+    Benchmark.header("Errors", "Rate", "`marginal`", "`learned`", "`learned`, and " + REVIEWED + " reviewed rows");
     for (Errors errors : Errors.values()) {
       for (double rate : RATES) {
-        List<Stats> figures = measure(errors, rate, seeds);
-        Benchmark.row(
-            errors.title,
-            Math.round(100 * rate) + "%",
-            100 * figures.get(0).mean(),
-            100 * figures.get(1).mean(),
-            Math.round(100 * figures.get(2).mean()),
-            Math.round(100 * figures.get(3).mean()));
-      }
-    }
-  }
-
-  /** Over all ports and seeds: each prior's absolute error, and then whether its interval held. */
-  private static List<Stats> measure(Errors errors, double rate, int seeds) {
-    List<StatsAccumulator> figures = Stream.generate(StatsAccumulator::new).limit(4).toList();
-    for (int seed = 1; seed <= seeds; seed++) {
-      Path product = write(errors, rate, new Random(seed * 1000L + Math.round(100 * rate)));
-      Map<String, JsonNode> truth =
-          Benchmark.succeeded(
-                  Cli.json("audit", product, "--reference", product.resolveSibling("clean")))
-              .ports();
-      for (int prior = 0; prior < PRIORS.size(); prior++) {
-        Cli run = Cli.json("assess", product, "--prior", PRIORS.get(prior), "--seed", seed);
-        for (Map.Entry<String, JsonNode> port : Benchmark.succeeded(run).ports().entrySet()) {
-          double quality = truth.get(port.getKey()).get("quality").asDouble();
-          JsonNode interval = port.getValue().get("interval");
-          figures.get(prior).add(Math.abs(port.getValue().get("quality").asDouble() - quality));
-          figures
-              .get(2 + prior)
-              .add(
-                  interval.get(0).asDouble() <= quality && quality <= interval.get(1).asDouble()
-                      ? 1
-                      : 0);
+        Accuracy marginal = new Accuracy();
+        Accuracy learned = new Accuracy();
+        Accuracy reviewed = new Accuracy();
+        for (int seed = 1; seed <= seeds; seed++) {
+          Path product = write(errors, rate, new Random(seed * 1000L + Math.round(100 * rate)));
+          Cli truth = Cli.json("audit", product, "--reference", product.resolveSibling("clean"));
+          marginal.add(Cli.json("assess", product, "--prior", "marginal", "--seed", seed), truth);
+          learned.add(Cli.json("assess", product, "--seed", seed), truth);
+          Reviewer.review(product, "orders", REVIEWED, seed, product.resolveSibling("sheet.csv"), Reviewer.from(product.resolveSibling("clean/orders.csv"), "id"));
+          new Folder(product.getParent()).product(PRODUCT.replace("key: [id]", "key: [id]\n    reviewed: sheet.csv"));
+          reviewed.add(Cli.json("assess", product, "--seed", seed), truth);
         }
+        Benchmark.row(errors.title, Math.round(100 * rate) + "%", marginal, learned, reviewed);
       }
     }
-    return figures.stream().map(StatsAccumulator::snapshot).toList();
   }
 
   private static Path write(Errors errors, double rate, Random random) {

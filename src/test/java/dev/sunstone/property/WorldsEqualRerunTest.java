@@ -1,5 +1,10 @@
 package dev.sunstone.property;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.support.Reviewer;
+import java.nio.file.Files;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,6 +49,31 @@ class WorldsEqualRerunTest {
     RandomProduct product = nestedQueries(seed, true, PORTS);
     Path file = ServerCopy.of(Server.POSTGRES, product.write(folder), folder);
 
+    assertThat(Disagreements.in(product, file, seed, worlds(seed), LEAST_RUN)).isEmpty();
+  }
+
+  static LongStream reviewSeeds() { return RandomProduct.seeds(60, PORTS); }
+
+  @ParameterizedTest
+  @MethodSource("reviewSeeds")
+  void withReviewedRows(long seed) throws Exception {
+    RandomProduct product = nestedQueries(seed, false, PORTS);
+    Path file = product.write(folder);
+    Dice dice = new Dice(seed);
+    ObjectNode json = (ObjectNode) new ObjectMapper().readTree(file.toFile());
+    for (RandomTable table : product.tables()) {
+      if (!table.rows().isEmpty() && (table.checksUnique() || table.rows().stream().map(row -> row[RandomTable.ID]).distinct().count() == table.rows().size())) {
+        Reviewer.review(file, table.name(), 3, seed, folder.resolve(table.name() + ".csv"),
+            line -> {
+              line.put("_verdict", dice.oneIn(6) ? "spurious" : "ok");
+              line.put(dice.pick("true_k", "true_a", "true_b", "true_s"), dice.pick("1", "2", ""));
+            });
+        json.withObject("/inputs/" + table.name()).put("reviewed", table.name() + ".csv");
+      }
+    }
+    Files.writeString(file, json.toString());
+
+    assertThat(json.findValues("reviewed")).isNotEmpty();
     assertThat(Disagreements.in(product, file, seed, worlds(seed), LEAST_RUN)).isEmpty();
   }
 

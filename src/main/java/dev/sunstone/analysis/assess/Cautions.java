@@ -172,6 +172,24 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
             + " tolerance.");
   }
 
+  void aboutErrorGate(Measurement measured) {
+    double whole = measured.counts().missed() + measured.counts().extra();
+    if (whole >= 0.5 && !query.maxError(shape).isEmpty()) {
+      warn("gate-skips-rows", "its maxError does not count the " + Numbers.count(whole, "missing or spurious row") + ". Give it a `failUnder` too.");
+    }
+  }
+
+  /** For a list of rows, in which a made-up key would pass for a real one. */
+  public void aboutListedKeys(Port plan) {
+    ColumnLineage lineage = ColumnLineage.of(plan, table -> List.of());
+    lineage.attributes().stream().flatMap(Set::stream)
+        .filter(origin -> origin.use() == ColumnLineage.Use.IDENTITY)
+        .map(ColumnLineage.Origin::column)
+        .distinct()
+        .filter(column -> column.table().missedRows().freshIn(column.position()) > 0)
+        .forEach(column -> warn("made-up-keys", "nothing tells which " + column + " a missing row has, so the one that is listed is made up."));
+  }
+
   void aboutComparison(Tally tally) {
     for (int column : shape.values()) {
       if (tally.cells().get(column).barelyWrong() > 0) {

@@ -33,14 +33,14 @@ public record Coverage(SortedSet<String> read, SortedSet<String> unchecked, Sort
                   .noneMatch(
                       check ->
                           check.columns().contains(column.position())
-                              && (!check.isImplied() || (haveRun && check.hasErrors())))) {
+                              && !(haveRun && check.looksAtNothing()) && (!check.isImplied() || (haveRun && check.hasErrors())))) {
                 coverage.unchecked.add(name(column));
               }
             });
     return coverage;
   }
 
-  static Stream<InputColumn> columnsRead(Run run, TrackedRel plan) {
+  public static Stream<InputColumn> columnsRead(Run run, TrackedRel plan) {
     ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
     return Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream)).map(ColumnLineage.Origin::column).distinct();
   }

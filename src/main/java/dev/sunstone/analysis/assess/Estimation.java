@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 
 /** One estimate of a product: its checks first, and then each port in turn. */
 public final class Estimation {
-  private static final double MOSTLY = 0.5;
+  
   private static final int PORTS_AHEAD = 3;
 
   private final Run run;
@@ -64,7 +64,7 @@ public final class Estimation {
     run.copy(prepared);
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
-    warnOfWeakGround();
+    WeakChecks.warn(run);
     UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
@@ -123,7 +123,8 @@ public final class Estimation {
     Measurement measurement =
         new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method())
 .given(plan.nodes(Scan.class).stream().flatMap(scan -> scan.table().review().stream()).map(Review::summary).toList());
-    return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
+    new Cautions(run, query, shape).aboutErrorGate(measurement);
+return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
   }
 
   private boolean runsAhead() {
@@ -171,28 +172,4 @@ public final class Estimation {
     }
   }
 
-  private void warnOfWeakGround() {
-    if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
-      run.warnings()
-          .add(
-              "no-checks",
-              "The product has no checks, so nothing is flagged and every port looks perfect. Add"
-                  + " `checks` under `inputs`.");
-    }
-    for (LabelledTable table : run.labels().inputs()) {
-
-      for (int column = 0; column < table.columns().size(); column++) {
-        long flagged = table.flaggedCells(column);
-        if (flagged > 0 && flagged > MOSTLY * table.rowCount()) {
-          run.warnings()
-              .add(
-                  "mostly-flagged",
-                  "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"
-                      .formatted(
-                          Numbers.percent((double) flagged / table.rowCount()),
-                          new InputColumn(table, column)));
-        }
-      }
-    }
-  }
 }

@@ -50,11 +50,7 @@ public final class Run implements AutoCloseable {
     this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source));
     try {
-      this.labels = new Labels(source, new Labels.Models() {
-        @Override public Prior prior(LabelledTable table, Optional<Input> input) { return new TablePrior(table, input); }
-
-        @Override public Review review(LabelledTable table, Input input) { return new TableReview(table, input, warnings); }
-      });
+      this.labels = new Labels(source, new TableModels(warnings));
     } catch (RuntimeException e) {
       try (Source closing = source) {
         throw e;

@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.figures;
 
+import org.apache.commons.lang3.StringUtils;
+
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.RowList;
@@ -204,8 +206,7 @@ public final class Figures implements RowSource {
       refused.rethrowIfOfSource();
       throw Problem.input(
           where.place(),
-          refused.getMessage()
-              + " Write a condition on the port's columns: "
+          StringUtils.appendIfMissing(refused.getMessage(), ".", "?") + " Write a condition on the port's columns: "
               + Sql.list(Column.names(shape.columns()))
               + ".");
     }

@@ -13,6 +13,13 @@ final class DraftInput {
   final Map<String, String> types = new LinkedHashMap<>();
   final List<DraftCheck> checks = new ArrayList<>();
 
+  /** Checks that may as well be wrong as right. They are written as comments. */
+  final List<DraftCheck> doubtful = new ArrayList<>();
+
+  void suggest(DraftCheck check, boolean isSure) {
+    if (isSure) { add(check); } else { doubtful.add(check); }
+  }
+
   /** Of two checks that ask the same, the surer stays, and names both origins. */
   void add(DraftCheck check) {
     int same = Iterables.indexOf(checks, check::asksTheSame);

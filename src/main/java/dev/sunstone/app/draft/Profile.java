@@ -1,5 +1,7 @@
 package dev.sunstone.app.draft;
 
+import java.util.stream.Stream;
+
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
@@ -68,6 +70,10 @@ final class Profile {
     return CaseTwins.plain(columns.get(column).name());
   }
 
+  boolean isNamedLikeId(int column) {
+    return name(column).matches("(?i)(.*[_ ])?(id|key|code)|(?-i).*[a-z]I[dD]");
+  }
+
   ColumnType type(int column) {
     return columns.get(column).type();
   }
@@ -104,8 +110,19 @@ final class Profile {
     return number("count(%1$s) - count(DISTINCT %1$s)".formatted(Sql.column(column)), rows);
   }
 
-  long negatives(int column) {
-    return number("count(*)", rows + " WHERE " + Sql.column(column) + " < 0");
+  /** The rows that meet a condition, in which {@code %s} stands for the column. */
+  long count(int column, String condition) {
+    return number("count(*)", rows + " WHERE " + condition.replace("%s", Sql.column(column)));
+  }
+
+  /** The cells that are not NULL and do not match a pattern. */
+  long mismatches(int column, String pattern) {
+    return number("count(*)", rows + " WHERE NOT " + engine.dialect().matchesWhole(engine.dialect().text(Sql.column(column)), pattern));
+  }
+
+  /** The sample's cells that are not NULL. */
+  List<String> cells(int column) {
+    return sample.stream().flatMap(row -> Stream.ofNullable(row.get(column))).toList();
   }
 
   /** The most frequent values, in falling order. */

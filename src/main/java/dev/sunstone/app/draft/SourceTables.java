@@ -1,5 +1,9 @@
 package dev.sunstone.app.draft;
 
+import dev.sunstone.product.Product;
+import java.util.HashSet;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -39,9 +43,34 @@ final class SourceTables {
         "The checks are guesses from today's data. Keep those that should hold, and put your own"
             + " SELECTs under `outputs`.");
     try (Inspection inspection = origin.open(origin.read(draft))) {
-      new SourceTables(inspection.source(), draft).add(only);
-    }
+      new SourceTables(inspection.source(), draft).add(only); }
+    dropUnfelt(origin, draft);
     return draft;
+  }
+
+  /** A check on cells that no port reads changes no number. A `reference` may, once it blames the parent. */
+  private static void dropUnfelt(Origin origin, Draft draft) {
+    Product product = origin.read(draft);
+    Set<List<String>> read = new HashSet<>();
+    try (Inspection inspection = origin.open(product)) {
+      product.ports().stream().flatMap(inspection::columnsRead)
+          .forEach(column -> read.add(List.of(String.join(".", Origin.nameOf(column.table().table(), inspection.source().catalog())), column.name())));
+    } catch (Problem unplanned) {
+      // With no plan nothing is known to be unread, and trying the checks out shows any fault.
+      unplanned.rethrowIfOutage();
+      return;
+    }
+    draft.inputs.forEach(
+        (table, input) -> {
+          Predicate<DraftCheck> isUnfelt = check -> check.fields().get("column") instanceof String column
+                      && !check.fields().containsKey("to") && !read.contains(List.of(table, column));
+          input.doubtful.removeIf(isUnfelt);
+          input.checks.stream().filter(isUnfelt).toList()
+              .forEach(check -> {
+                input.checks.remove(check);
+                draft.leaveOut(table + " " + check.yaml(), "no port reads that column");
+              });
+        });
   }
 
   private void add(List<Text> only) {
@@ -101,7 +130,7 @@ final class SourceTables {
     Profile profile = new Profile(source, table);
     DraftInput input = draft.input(name(table));
     input.key.addAll(table.primaryKey());
-    new Suggestions(profile, input).add(table.constraints().notNull());
+    new Suggestions(profile, input).add();
     profiles.put(table, profile);
   }
 
@@ -131,7 +160,7 @@ final class SourceTables {
                         DraftCheck.oneOrList(Sql.map(to, column -> name(target) + "." + column))));
               });
     }
-    if (table.isFile()) {
+    if (table.constraints().foreignKeys().isEmpty()) {
       profiles.keySet().stream()
           .filter(target -> !target.equals(table))
           .forEach(target -> guessReference(table, target));

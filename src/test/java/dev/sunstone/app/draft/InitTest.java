@@ -72,9 +72,9 @@ class InitTest {
     assertThat(written())
         .contains(
             "key: [a, b]",
-            "{type: fullness, column: x}  # NOT NULL",
+            
             "{type: reference, column: [x, y], to: [parent.a, parent.b]}")
-        .doesNotContain("column: y");
+        .doesNotContain("fullness");
     if (!database.startsWith("jdbc:")) {
       assertThat(written() + run.out())
           .contains("password=${SUNSTONE_PASSWORD}")

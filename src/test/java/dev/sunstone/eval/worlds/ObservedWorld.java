@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import dev.sunstone.analysis.assess.TableModels;
+
 import dev.sunstone.check.Labels;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.Batch;
@@ -42,7 +44,7 @@ public final class ObservedWorld {
             Source.Copying.AT_ONCE,
             new Activity(),
             new Warnings())) {
-      Labels labels = new Labels(source, TablePrior::new);
+      Labels labels = new Labels(source, new TableModels(new Warnings()));
       Planner planner = new Planner(source);
       Repairs draws = new Repairs(source.engine(), 1, 2);
       Map<String, List<List<Object>>> ports = new LinkedHashMap<>();

@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import dev.sunstone.analysis.assess.TableModels;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sunstone.check.LabelledTable;
@@ -62,7 +64,7 @@ class WorldSourceTest {
       String reached = source.reach(sql);
       WorldSource worlds = new WithoutRowThree();
       TrackedRel plan =
-          new ProductPlan(new Labels(source, TablePrior::new), worlds)
+          new ProductPlan(new Labels(source, new TableModels(new Warnings())), worlds)
               .of(new Planner(source).plan(port, reached, source.describe(port.sql(), reached)));
       assertThat(new Worlds(source, worlds, 2, Sharing.NONE).countsAt(plan))
           .containsOnly(new Counts(similar, different, missed, extra));
