@@ -1,12 +1,8 @@
 package dev.sunstone.analysis;
 
-import dev.sunstone.analysis.assess.Cautions;
-
-import dev.sunstone.analysis.assess.ReviewSampling;
-import dev.sunstone.review.NewSheet;
-
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Audit;
+import dev.sunstone.analysis.assess.Cautions;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Estimation;
 import dev.sunstone.analysis.assess.PlanNode;
@@ -14,6 +10,7 @@ import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.ProductQuality;
 import dev.sunstone.analysis.assess.Progress;
+import dev.sunstone.analysis.assess.ReviewSampling;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.assess.Run;
@@ -41,6 +38,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.product.SourceSpec;
+import dev.sunstone.review.NewSheet;
 import dev.sunstone.source.Source;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -182,7 +180,9 @@ public final class Assessor {
   }
 
   public NewSheet review(Product product, Text input, int rows, long seed, Path file) {
-    try (Run run = open(product)) { return new ReviewSampling(run).sheet(input, rows, seed, file); }
+    try (Run run = open(product)) {
+      return new ReviewSampling(run).sheet(input, rows, seed, file);
+    }
   }
 
   public <T> T flaggedRows(Product product, Text check, Function<RowSource, T> reader) {
@@ -254,7 +254,8 @@ public final class Assessor {
           settings.seed(),
           null,
           List.of(),
-          List.of(), List.of(),
+          List.of(),
+          List.of(),
           ports,
           warnings.list());
     }
@@ -286,7 +287,8 @@ public final class Assessor {
           Settings.DEFAULT_SEED,
           null,
           run.checkCounts(),
-          List.of(), List.of(),
+          List.of(),
+          List.of(),
           ports,
           warnings.list());
     }
@@ -312,7 +314,7 @@ public final class Assessor {
             false,
             port -> {
               new Cautions(port.run(), port.query(), port.shape()).aboutListedKeys(port.plan());
-rows.add(reader.apply(port));
+              rows.add(reader.apply(port));
               return Optional.empty();
             });
     return new Listed<>(estimate, rows.stream().findFirst());

@@ -1,9 +1,6 @@
 package dev.sunstone.analysis;
 
 import dev.sunstone.analysis.assess.Coverage;
-import dev.sunstone.plan.InputColumn;
-import java.util.stream.Stream;
-
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.rows.SuspectRows;
@@ -12,6 +9,7 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Column;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -22,6 +20,7 @@ import dev.sunstone.source.Source;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An open product, for questions about its tables and ports that need no estimate. */
 public final class Inspection implements AutoCloseable {
@@ -71,7 +70,9 @@ public final class Inspection implements AutoCloseable {
     return rows.get(0);
   }
 
-  public Stream<InputColumn> columnsRead(Output port) { return Coverage.columnsRead(run, query(port).plan()); }
+  public Stream<InputColumn> columnsRead(Output port) {
+    return Coverage.columnsRead(run, query(port).plan());
+  }
 
   public List<TableCheck> checks() {
     return run.checks();

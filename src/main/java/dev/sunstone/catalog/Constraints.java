@@ -6,8 +6,6 @@ import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Session;
 import dev.sunstone.syntax.Sql;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,25 +15,16 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a database's catalogue says of a table, beside its primary key. */
-public record Constraints(List<String> notNull, List<ForeignKey> foreignKeys) {
-  static final Constraints NONE = new Constraints(List.of(), List.of());
+public record Constraints(List<ForeignKey> foreignKeys) {
+  static final Constraints NONE = new Constraints(List.of());
 
   /** Columns that refer to those of a table, whose schema has the name that the product uses. */
   public record ForeignKey(List<String> columns, List<String> table, List<String> to) {}
 
-  /**
-   * Takes a query for none of the table's rows, and the product's name for each of the database's
-   * schemas.
-   */
+  /** Takes the product's name for each of the database's schemas. */
   static Constraints read(
-      Session session,
-      String select,
-      @Nullable String schema,
-      String table,
-      UnaryOperator<String> shownAs) {
-    List<String> notNull = session.read(select, List.of(), rows -> notNull(rows.getMetaData()));
+      Session session, @Nullable String schema, String table, UnaryOperator<String> shownAs) {
     return new Constraints(
-        notNull,
         session.ask(
             connection -> {
               // Rows come by the table referred to and then by position, so two keys to one table
@@ -68,15 +57,5 @@ public record Constraints(List<String> notNull, List<ForeignKey> foreignKeys) {
               }
               return List.copyOf(keys.values());
             }));
-  }
-
-  private static List<String> notNull(ResultSetMetaData columns) throws SQLException {
-    List<String> names = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      if (columns.isNullable(i) == ResultSetMetaData.columnNoNulls) {
-        names.add(columns.getColumnLabel(i));
-      }
-    }
-    return names;
   }
 }

@@ -179,7 +179,8 @@ public final class Links {
           fragment(input.where()),
           input.types(),
           input.csv(),
-          input.given(), input.reviewed(),
+          input.given(),
+          input.reviewed(),
           input.checks().stream().map(check -> link(input, check)).toList(),
           new Input.Owner(prefix.isEmpty() ? null : root.nameOf(product), product.prior()));
     }

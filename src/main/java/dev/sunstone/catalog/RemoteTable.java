@@ -133,7 +133,6 @@ public final class RemoteTable extends Table {
         ? Constraints.NONE
         : Constraints.read(
             database.session(),
-            selectAll() + " WHERE 1 = 0",
             database.hasSchemas() ? ownSchema : null,
             toString(),
             schema -> schemaNames().getOrDefault(schema, schema));

@@ -108,7 +108,9 @@ public abstract class Table {
   }
 
   /**
-   * For each column of a file that was given a type, the hidden column with the text of the cells that lack it. */
+   * For each column of a file that was given a type, the hidden column with the text of the cells
+   * that lack it.
+   */
   public Map<Integer, String> strayTexts() {
     return Map.of();
   }

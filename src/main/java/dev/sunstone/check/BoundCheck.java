@@ -28,11 +28,14 @@ public record BoundCheck(
     Place place) {
 
   /** The type of what stands for the errors that no check finds. */
- static final String UNFOUND = "unfound";
+  static final String UNFOUND = "unfound";
 
-/** How a check decides. */
+  /** How a check decides. */
   public enum Kind {
-    /** From the cell's failure to parse, or from a review. It is reported only if it flags something. */
+    /**
+     * From the cell's failure to parse, or from a review. It is reported only if it flags
+     * something.
+     */
     IMPLIED,
     ROW,
     /** From another table, in the embedded engine. Elsewhere a verdict or a join serves. */

@@ -1,8 +1,5 @@
 package dev.sunstone.check;
 
-import java.util.function.IntPredicate;
-import org.apache.calcite.util.Util;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.catalog.Table;
@@ -20,7 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.util.Util;
 
 /**
  * Turns the checks of one input into SQL, and gathers the conditions that the source is to test.
@@ -82,7 +81,8 @@ final class CheckBinder {
                         name,
                         BoundCheck.Kind.IMPLIED,
                         List.of(column),
-                        "TRUE", "(" + text + " IS NOT NULL)",
+                        "TRUE",
+                        "(" + text + " IS NOT NULL)",
                         input.table().place()));
               }
             });
@@ -95,11 +95,26 @@ final class CheckBinder {
     return checks.stream().map(check -> check.named(names.claim(prefix + check.name()))).toList();
   }
 
-  /** Stands for the errors that a review shows and no check finds, in a column or in whole rows. It flags nothing. */
+  /**
+   * Stands for the errors that a review shows and no check finds, in a column or in whole rows. It
+   * flags nothing.
+   */
   private BoundCheck unfound(List<Integer> columns) {
-    String subject = columns.stream().map(column -> "." + CaseTwins.plain(table.columns().get(column).name())).collect(joining());
-    return new BoundCheck(input.table() + subject + "." + BoundCheck.UNFOUND, BoundCheck.Kind.IMPLIED, columns, "TRUE", "FALSE", input.reviewed().get(0).place())
-        .declaredAs(BoundCheck.UNFOUND, columns.isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS, true);
+    String subject =
+        columns.stream()
+            .map(column -> "." + CaseTwins.plain(table.columns().get(column).name()))
+            .collect(joining());
+    return new BoundCheck(
+            input.table() + subject + "." + BoundCheck.UNFOUND,
+            BoundCheck.Kind.IMPLIED,
+            columns,
+            "TRUE",
+            "FALSE",
+            input.reviewed().get(0).place())
+        .declaredAs(
+            BoundCheck.UNFOUND,
+            columns.isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS,
+            true);
   }
 
   private BoundCheck bind(Check check) {

@@ -11,7 +11,10 @@ import java.util.List;
  * @param singletons the share of the cells whose value no other has
  * @param determinants the columns that nearly always settle it, if any do
  */
-public record ColumnHabits(String donors, int values, double distinct, double singletons, List<Integer> determinants) {
+public record ColumnHabits(
+    String donors, int values, double distinct, double singletons, List<Integer> determinants) {
   /** Whether a value that no other cell has is nothing unusual, as among names. */
-  public boolean isOpenEnded() { return singletons >= 0.2; }
+  public boolean isOpenEnded() {
+    return singletons >= 0.2;
+  }
 }

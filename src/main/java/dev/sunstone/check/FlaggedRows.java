@@ -172,7 +172,9 @@ final class FlaggedRows {
                         checks.get(i).name(),
                         flagged.get(i),
                         looked.get(i),
-                        table.upstream(), null, null))
+                        table.upstream(),
+                        null,
+                        null))
             .toList();
     return new Tally(
         looked.get(checks.size()),

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 record GapScope(LabelledTable table, String condition, List<Integer> known) {
   /** Takes the check's own `where`, if that is on the same table. */
   static List<GapScope> of(LabelledTable table, List<Integer> known, Optional<TableCheck> check) {
-    return Stream.concat(table.tests().ofInput().stream(), check.flatMap(table.tests()::scopeOf).stream())
+    return Stream.concat(
+            table.tests().ofInput().stream(), check.flatMap(table.tests()::scopeOf).stream())
         .map(condition -> new GapScope(table, condition, known))
         .toList();
   }
@@ -31,7 +32,10 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
   }
 
   boolean isDecided() {
-    return known.containsAll(table.tests().columnsIn(condition)) && readsKnownCells() && Volatility.isRowWise(condition) && table.tests().accepts(condition);
+    return known.containsAll(table.tests().columnsIn(condition))
+        && readsKnownCells()
+        && Volatility.isRowWise(condition)
+        && table.tests().accepts(condition);
   }
 
   boolean readsKnownCells() {
@@ -39,7 +43,8 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
   }
 
   void warn(TableCheck check, Warnings warnings) {
-    warnings.add("missed-outside-where",
+    warnings.add(
+        "missed-outside-where",
         "Check %s may count rows of %s as missing that a `where` only leaves out. Limit the check to the same rows, or move the condition into the ports."
             .formatted(check.name(), table));
   }
@@ -50,6 +55,8 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
         .formatted(
             Sql.list(known, column -> name.apply(column) + " AS " + Sql.column(column)),
             Sql.list(known, column -> Sql.column(column) + " AS " + name.apply(column)),
-            groups, Sql.name(table.table().name()), condition);
+            groups,
+            Sql.name(table.table().name()),
+            condition);
   }
 }

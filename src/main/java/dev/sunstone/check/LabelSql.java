@@ -32,7 +32,9 @@ final class LabelSql {
     return "\"$failed" + check + "\"";
   }
 
-  static String stray(int column) { return "stray" + column; }
+  static String stray(int column) {
+    return "stray" + column;
+  }
 
   static String lookedAt(int check) {
     return "\"$looked" + check + "\"";
@@ -101,9 +103,14 @@ final class LabelSql {
             Sql.map(
                 columns, c -> Sql.name(table.columns().get(c).name()) + " AS " + Sql.column(c)));
     tested.forEach(i -> items.addAll(List.of(failed(i), lookedAt(i))));
-    table.strayTexts().forEach((column, text) -> {
-      if (columns.contains(column)) { items.add(text + " AS " + stray(column)); }
-    });
+    table
+        .strayTexts()
+        .forEach(
+            (column, text) -> {
+              if (columns.contains(column)) {
+                items.add(text + " AS " + stray(column));
+              }
+            });
     tested.stream()
         .flatMap(i -> checks.get(i).columns().stream())
         .distinct()

@@ -19,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,8 @@ public final class LabelledTable {
   private final boolean keyIsPrimary;
   private final Prior prior;
   private final @Nullable String upstream;
-  private final RowTests tests; private final Optional<Review> review;
+  private final RowTests tests;
+  private final Optional<Review> review;
   private final List<AllowedValues> allowed = new ArrayList<>();
   private final List<BoundCheck> checks;
   private final String unlabelledRows;
@@ -97,7 +97,10 @@ public final class LabelledTable {
     this.rows = new LabelledRows(source, table, conditions, checks);
     this.unlabelledRows = source.rows(table);
     this.tests = new RowTests(this, source, conditions);
- this.review = Optional.ofNullable(input).filter(own -> !own.reviewed().isEmpty()).map(own -> models.review(this, own));
+    this.review =
+        Optional.ofNullable(input)
+            .filter(own -> !own.reviewed().isEmpty())
+            .map(own -> models.review(this, own));
 
     this.place = input == null ? Place.option("source") : input.table().place();
   }
@@ -235,7 +238,7 @@ public final class LabelledTable {
   }
 
   /** Whether the true table may differ from this one. */
-public boolean hasFlags() {
+  public boolean hasFlags() {
     return hasFlaggedRows() || missedRows.count() > 0 || review().isPresent();
   }
 
@@ -327,21 +330,33 @@ public boolean hasFlags() {
     return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
   }
 
-  public RowTests tests() { return tests; }
+  public RowTests tests() {
+    return tests;
+  }
 
-  /** Its review, if a sheet has a row with a verdict. The sheets are read when this is first asked. */
-  public Optional<Review> review() { return review.filter(sheets -> !sheets.isEmpty()); }
+  /**
+   * Its review, if a sheet has a row with a verdict. The sheets are read when this is first asked.
+   */
+  public Optional<Review> review() {
+    return review.filter(sheets -> !sheets.isEmpty());
+  }
 
-  /** The rows of {@link #rows(Collection)}, each flagged one with the {@link #ID} that it has among {@link #flaggedRows}. */
+  /**
+   * The rows of {@link #rows(Collection)}, each flagged one with the {@link #ID} that it has among
+   * {@link #flaggedRows}.
+   */
   public String rowsAsDrawn(Collection<Integer> wanted) {
     return identity.rowsAsDrawn(wanted, () -> flaggedRows.tally().keyTellsApart());
   }
 
-  
-
-  /** The column of the labelled rows that has a file's own text, where that is not of this column's type. */
+  /**
+   * The column of the labelled rows that has a file's own text, where that is not of this column's
+   * type.
+   */
   public Optional<String> strayText(int column) {
-    return table.strayTexts().containsKey(column) && isChecked(column) ? Optional.of(LabelSql.stray(column)) : Optional.empty();
+    return table.strayTexts().containsKey(column) && isChecked(column)
+        ? Optional.of(LabelSql.stray(column))
+        : Optional.empty();
   }
 
   RowIdentity identity() {

@@ -1,16 +1,15 @@
 package dev.sunstone.check;
 
-import dev.sunstone.problem.Warnings;
-import java.util.Optional;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Warnings;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A {@code reference} with {@code fault: parent}: one row for each distinct orphan value. */
@@ -81,14 +80,22 @@ final class LostParents implements Gap {
       requireConvertible(orphans, cells.get(i), key);
       items.add(key.type().cast(Sql.column(cells.get(i))) + " AS " + Sql.column(to.get(i)));
     }
-    return GapScope.within(scopes(), engine.store("SELECT %s, %s AS n FROM %s".formatted(Sql.list(items), ColumnType.BIGINT.cast("1"), orphans)));
+    return GapScope.within(
+        scopes(),
+        engine.store(
+            "SELECT %s, %s AS n FROM %s"
+                .formatted(Sql.list(items), ColumnType.BIGINT.cast("1"), orphans)));
   }
 
-  private List<GapScope> scopes() { return GapScope.of(parent, to, Optional.empty()); }
+  private List<GapScope> scopes() {
+    return GapScope.of(parent, to, Optional.empty());
+  }
 
   @Override
   public void warn(Warnings warnings) {
-    scopes().stream().filter(scope -> count() > 0 && !scope.isDecided()).forEach(scope -> scope.warn(check, warnings));
+    scopes().stream()
+        .filter(scope -> count() > 0 && !scope.isDecided())
+        .forEach(scope -> scope.warn(check, warnings));
   }
 
   private void requireConvertible(String orphans, int column, Column key) {

@@ -25,7 +25,7 @@ public interface Prior {
 
   ColumnHabits habits(int column);
 
-/** What the columns that were drawn for were drawn given. */
+  /** What the columns that were drawn for were drawn given. */
   List<ColumnPrior> report();
 
   /** Says where the values that were drawn rest on little. */

@@ -2,7 +2,10 @@ package dev.sunstone.check;
 
 import dev.sunstone.connector.ColumnType;
 
-/** What a person has found in a sample of one table's rows, as far as its checks and its readers need to know. */
+/**
+ * What a person has found in a sample of one table's rows, as far as its checks and its readers
+ * need to know.
+ */
 public interface Review {
   /** Whether the cells of a column can go through a sheet, as text, and come back as they were. */
   static boolean isPossible(LabelledTable table, int column) {

@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param wholeRows the errors of rows that should not be there
  */
 public record ReviewSummary(
-    String table, long rows, long tableRows, long changedRows, Errors wholeRows, List<OfColumn> columns, List<OfCheck> checks) {
+    String table,
+    long rows,
+    long tableRows,
+    long changedRows,
+    Errors wholeRows,
+    List<OfColumn> columns,
+    List<OfCheck> checks) {
 
   /**
    * The reviewed cells, or rows, by whether a check flags them.
@@ -45,7 +51,11 @@ public record ReviewSummary(
     return more >= left ? 1 : 1 - Math.sqrt((double) (left - more) / (rows + more) * rows / left);
   }
 
-  public long unreviewedRows() { return Math.max(0, tableRows - rows + changedRows); }
+  public long unreviewedRows() {
+    return Math.max(0, tableRows - rows + changedRows);
+  }
 
-  public double unreviewedShare() { return (double) unreviewedRows() / Math.max(1, tableRows); }
+  public double unreviewedShare() {
+    return (double) unreviewedRows() / Math.max(1, tableRows);
+  }
 }

@@ -1,17 +1,16 @@
 package dev.sunstone.check;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import org.apache.calcite.util.Util;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 
 /** What tells a table's rows apart: its key, once that is verified, or else their cells. */
 final class RowIdentity {
@@ -91,7 +90,6 @@ final class RowIdentity {
                 .formatted(hashAndOrdinal("'any'"), LabelledTable.ID, table.rows()));
   }
 
-
   /** As {@link LabelledTable#rowsAsDrawn}. */
   String rowsAsDrawn(Collection<Integer> wanted, BooleanSupplier keyTellsFlaggedApart) {
     if (!table.hasFlaggedRows() || (keyHolds(false) && keyTellsFlaggedApart.getAsBoolean())) {
@@ -99,10 +97,19 @@ final class RowIdentity {
     }
     List<String> items = new ArrayList<>(List.of(LabelledTable.ID, LabelledTable.EXTRA));
     wanted.stream().distinct().forEach(column -> items.add(Sql.column(column)));
-    wanted.stream().distinct().filter(table::isChecked).forEach(column -> items.add(table.flag(column)));
+    wanted.stream()
+        .distinct()
+        .filter(table::isChecked)
+        .forEach(column -> items.add(table.flag(column)));
     Util.range(table.checks().size()).forEach(check -> items.add(LabelSql.failed(check)));
-    return table.engine().view(
-        "SELECT %s FROM %s WHERE %s IS NOT TRUE UNION ALL SELECT %1$s FROM %s"
-            .formatted(Sql.list(items), table.wholeIdentifiedRows(), table.failsAnyCheck(), table.flaggedRows(wanted)));
+    return table
+        .engine()
+        .view(
+            "SELECT %s FROM %s WHERE %s IS NOT TRUE UNION ALL SELECT %1$s FROM %s"
+                .formatted(
+                    Sql.list(items),
+                    table.wholeIdentifiedRows(),
+                    table.failsAnyCheck(),
+                    table.flaggedRows(wanted)));
   }
 }

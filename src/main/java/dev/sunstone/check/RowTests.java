@@ -42,7 +42,11 @@ public final class RowTests {
   /** Whether the engine takes a condition. One that the source tests may mean nothing to it. */
   public boolean accepts(String condition) {
     try {
-      table.engine().describe("SELECT 1 FROM %s AS %s WHERE %s".formatted(table.unlabelledRows(), alias(), condition));
+      table
+          .engine()
+          .describe(
+              "SELECT 1 FROM %s AS %s WHERE %s"
+                  .formatted(table.unlabelledRows(), alias(), condition));
       return true;
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
@@ -52,12 +56,16 @@ public final class RowTests {
 
   /** The input's `where`. */
   Optional<String> ofInput() {
-    return source.where(table.table()).map(where -> Sql.enclose(source.spelled(table.table(), where.value())));
+    return source
+        .where(table.table())
+        .map(where -> Sql.enclose(source.spelled(table.table(), where.value())));
   }
 
   /** A check's `where`. */
   Optional<String> scopeOf(TableCheck check) {
-    return Optional.of(table.checks().get(check.index()).looksAt()).filter(sql -> !sql.equals("TRUE")).map(withConditions);
+    return Optional.of(table.checks().get(check.index()).looksAt())
+        .filter(sql -> !sql.equals("TRUE"))
+        .map(withConditions);
   }
 
   public List<Integer> columnsIn(String sql) {
@@ -70,15 +78,19 @@ public final class RowTests {
   /** The columns that the declared checks read. */
   public Set<Integer> columnsRead() {
     return table.checks().stream()
-        .filter(check -> check.kind() != BoundCheck.Kind.IMPLIED && check.kind() != BoundCheck.Kind.UNIQUE)
-        .flatMap(check -> Stream.concat(check.subject().stream(), columnsIn(written(check)).stream()))
+        .filter(
+            check ->
+                check.kind() != BoundCheck.Kind.IMPLIED && check.kind() != BoundCheck.Kind.UNIQUE)
+        .flatMap(
+            check -> Stream.concat(check.subject().stream(), columnsIn(written(check)).stream()))
         .collect(Collectors.toSet());
   }
 
   /** Those of the column's first {@code dependency} check, if it has one. */
   public List<Integer> determinants(int column) {
     return table.checks().stream()
-        .filter(check -> check.kind() == BoundCheck.Kind.DEPENDENCY && check.columns().contains(column))
+        .filter(
+            check -> check.kind() == BoundCheck.Kind.DEPENDENCY && check.columns().contains(column))
         .findFirst()
         .map(check -> columnsIn(check.fails()))
         .orElse(List.of());
@@ -86,7 +98,8 @@ public final class RowTests {
 
   /** A pattern reads the hidden column that has a file's own text. */
   public Set<String> writtenNames(int column) {
-    return Sets.filter(SqlText.names(table.table().asText(column)), name -> name.startsWith("$written"));
+    return Sets.filter(
+        SqlText.names(table.table().asText(column)), name -> name.startsWith("$written"));
   }
 
   /**
@@ -103,9 +116,16 @@ public final class RowTests {
             case IMPLIED, UNIQUE -> Set.of();
             case DEPENDENCY -> numbers(outvoted(index, rows));
             case ROW, REFERENCE ->
-                numbers("SELECT %s FROM %s AS %s%s WHERE %s".formatted(
-                    NUMBER, named(rows), alias(), check.join(),
-                    check.kind() == BoundCheck.Kind.ROW ? written(check) : source.reach(written(check))));
+                numbers(
+                    "SELECT %s FROM %s AS %s%s WHERE %s"
+                        .formatted(
+                            NUMBER,
+                            named(rows),
+                            alias(),
+                            check.join(),
+                            check.kind() == BoundCheck.Kind.ROW
+                                ? written(check)
+                                : source.reach(written(check))));
           });
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
@@ -121,7 +141,11 @@ public final class RowTests {
     List<String> items = new ArrayList<>(List.of(NUMBER));
     for (int column : Util.range(table.columns().size())) {
       items.add(Sql.column(column) + " AS " + Sql.name(table.columns().get(column).name()));
-      writtenNames(column).forEach(name -> items.add(table.engine().dialect().text(Sql.column(column)) + " AS " + Sql.name(name)));
+      writtenNames(column)
+          .forEach(
+              name ->
+                  items.add(
+                      table.engine().dialect().text(Sql.column(column)) + " AS " + Sql.name(name)));
     }
     return "(SELECT " + Sql.list(items) + " FROM " + rows + ")";
   }
@@ -132,13 +156,21 @@ public final class RowTests {
     List<String> group = Sql.map(columnsIn(check.fails()), Sql::column);
     int column = check.columns().get(0);
     return """
-        SELECT r.%1$s FROM (SELECT * FROM %2$s) AS r JOIN (
-          SELECT %3$s, %4$s, count(*) AS n FROM %5$s
-          WHERE %6$s AND %4$s IS NOT NULL AND (NOT %7$s OR %8$s) GROUP BY %3$s, %4$s) AS v ON %9$s
-        WHERE r.%4$s IS NOT NULL
-        GROUP BY r.%1$s HAVING max(v.n) > max(CASE WHEN v.%4$s = r.%4$s THEN v.n ELSE 1 END)\
-        """
-        .formatted(NUMBER, rows, Sql.list(group), Sql.column(column), table.rows(), LabelSql.lookedAt(index), table.flag(column), LabelSql.failed(index),
+    SELECT r.%1$s FROM (SELECT * FROM %2$s) AS r JOIN (
+      SELECT %3$s, %4$s, count(*) AS n FROM %5$s
+      WHERE %6$s AND %4$s IS NOT NULL AND (NOT %7$s OR %8$s) GROUP BY %3$s, %4$s) AS v ON %9$s
+    WHERE r.%4$s IS NOT NULL
+    GROUP BY r.%1$s HAVING max(v.n) > max(CASE WHEN v.%4$s = r.%4$s THEN v.n ELSE 1 END)\
+    """
+        .formatted(
+            NUMBER,
+            rows,
+            Sql.list(group),
+            Sql.column(column),
+            table.rows(),
+            LabelSql.lookedAt(index),
+            table.flag(column),
+            LabelSql.failed(index),
             Sql.and(Sql.map(group, cell -> "v." + cell + " = r." + cell)));
   }
 

@@ -81,7 +81,14 @@ final class ShortGroups implements Gap {
   @Override
   public void warn(Warnings warnings) {
     Totals found = totals.get();
-    scopes().stream().filter(scope -> query.isPresent() && found.absent > 0 && scope.readsKnownCells() && !scope.isDecided()).forEach(scope -> scope.warn(check, warnings));
+    scopes().stream()
+        .filter(
+            scope ->
+                query.isPresent()
+                    && found.absent > 0
+                    && scope.readsKnownCells()
+                    && !scope.isDecided())
+        .forEach(scope -> scope.warn(check, warnings));
     if (found.surplus > 0) {
       warnings.add(
           "surplus-rows",
@@ -121,7 +128,9 @@ final class ShortGroups implements Gap {
           .store(by.isEmpty() ? seen : "SELECT * FROM " + Sql.derived(seen) + " WHERE seen > 0");
     }
     String wanted =
-        "SELECT %s FROM %s".formatted(Sql.list(Sql.concat(by, "0", "n")), GapScope.within(scopes(), query.get().store()));
+        "SELECT %s FROM %s"
+            .formatted(
+                Sql.list(Sql.concat(by, "0", "n")), GapScope.within(scopes(), query.get().store()));
     return table()
         .engine()
         .store(
@@ -136,9 +145,11 @@ final class ShortGroups implements Gap {
                     Sql.clause("GROUP BY", by)));
   }
 
-  private List<GapScope> scopes() { return GapScope.of(table(), by(), Optional.of(check)); }
+  private List<GapScope> scopes() {
+    return GapScope.of(table(), by(), Optional.of(check));
+  }
 
-private Totals add() {
+  private Totals add() {
     double[] sums =
         table()
             .engine()

@@ -1,13 +1,12 @@
 package dev.sunstone.check;
 
-import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
-
 import dev.sunstone.problem.Place;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** One check of a table, as blame and the list of suspect rows name it. */
 public record TableCheck(LabelledTable table, int index) {
@@ -43,7 +42,9 @@ public record TableCheck(LabelledTable table, int index) {
   }
 
   /** Whether it stands for the errors that no check finds. */
-  public boolean isUnfound() { return type().equals(BoundCheck.UNFOUND); }
+  public boolean isUnfound() {
+    return type().equals(BoundCheck.UNFOUND);
+  }
 
   /** Whether its repair may change anything. */
   public boolean hasErrors() {
@@ -54,14 +55,25 @@ public record TableCheck(LabelledTable table, int index) {
 
   /** Its {@link #count}, or for errors that no check finds the number that the review suggests. */
   public Optional<CheckCount> countOrEstimate() {
-    if (!isUnfound() || !hasErrors()) { return count(); }
+    if (!isUnfound() || !hasErrors()) {
+      return count();
+    }
     ReviewSummary review = table.review().orElseThrow().summary();
-    ReviewSummary.Errors errors = review.columns().stream()
+    ReviewSummary.Errors errors =
+        review.columns().stream()
             .filter(column -> columns().contains(column.position()))
-            .map(ReviewSummary.OfColumn::errors).findFirst().orElse(review.wholeRows());
+            .map(ReviewSummary.OfColumn::errors)
+            .findFirst()
+            .orElse(review.wholeRows());
     long unflagged = table.rowCount() - columns().stream().mapToLong(table::flaggedCells).sum();
-    return Optional.of(new CheckCount(name(), Math.round(unflagged * Objects.requireNonNullElse(errors.missedRate(), 0.0)),
-            table.rowCount(), table.upstream(), null, StringUtils.substringBeforeLast(name(), ".")));
+    return Optional.of(
+        new CheckCount(
+            name(),
+            Math.round(unflagged * Objects.requireNonNullElse(errors.missedRate(), 0.0)),
+            table.rowCount(),
+            table.upstream(),
+            null,
+            StringUtils.substringBeforeLast(name(), ".")));
   }
 
   /** The rows that it finds absent, if it looks for any. */
@@ -93,7 +105,9 @@ public record TableCheck(LabelledTable table, int index) {
 
   /** Whether its `where` leaves it no row of a table that has some. */
   public boolean looksAtNothing() {
-    return gap().isEmpty() && count().filter(count -> count.rows() == 0).isPresent() && table.rowCount() > 0;
+    return gap().isEmpty()
+        && count().filter(count -> count.rows() == 0).isPresent()
+        && table.rowCount() > 0;
   }
 
   public long flagged() {
@@ -102,7 +116,8 @@ public record TableCheck(LabelledTable table, int index) {
 
   /** Whether it flags anything that a reader of these columns of a table would see. */
   public boolean reaches(LabelledTable other, Collection<Integer> read) {
-    return damaged().equals(other) && hasErrors()
+    return damaged().equals(other)
+        && hasErrors()
         && (flagsRows() || !Collections.disjoint(columns(), read));
   }
 

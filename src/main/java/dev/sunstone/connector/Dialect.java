@@ -74,7 +74,9 @@ public interface Dialect {
   /** Whether the text matches an RE2 pattern as a whole. */
   String matchesWhole(String text, String pattern);
 
-  /** The first group of a pattern that every engine reads alike. With no match it is NULL or empty. */
+  /**
+   * The first group of a pattern that every engine reads alike. With no match it is NULL or empty.
+   */
   default String firstGroup(String text, String pattern) {
     return "regexp_extract(" + text + ", " + string(pattern) + ", 1)";
   }

@@ -35,8 +35,13 @@ public interface WorldSource extends Flags {
 
   /** Its SQL is over the table's labelled rows, whose columns are named by position. */
   interface Variation {
-    /** Today's rows with their {@code id}, where the conditions below read more than the labelled ones have. */
-    default Optional<String> ownRows() { return Optional.empty(); }
+    /**
+     * Today's rows with their {@code id}, where the conditions below read more than the labelled
+     * ones have.
+     */
+    default Optional<String> ownRows() {
+      return Optional.empty();
+    }
 
     /** A condition that is TRUE for the rows which some world lacks or changes. */
     String isVarying();

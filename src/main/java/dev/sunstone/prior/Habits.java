@@ -7,7 +7,10 @@ import java.util.stream.IntStream;
 
 /** Reads a column's {@link ColumnHabits} from the table's sample. */
 record Habits(TableSample sample, int column) {
-  /** A dependency must hold in this share of the rows, and mend half of what a blind guess gets wrong. */
+  /**
+   * A dependency must hold in this share of the rows, and mend half of what a blind guess gets
+   * wrong.
+   */
   private static final double HOLDS = 0.8;
 
   private static final int FEWEST_PAIRS = 20;
@@ -39,11 +42,15 @@ record Habits(TableSample sample, int column) {
     return best;
   }
 
-  /** The share of the rows that have their group's commonest value. Each group's first is left out, since it always could. */
+  /**
+   * The share of the rows that have their group's commonest value. Each group's first is left out,
+   * since it always could.
+   */
   private double agreement(int other) {
     int[] by = sample.ranks(other);
     int[] own = sample.ranks(column);
-    int[] rows = IntStream.range(0, own.length).filter(row -> by[row] > 0 && own[row] > 0).toArray();
+    int[] rows =
+        IntStream.range(0, own.length).filter(row -> by[row] > 0 && own[row] > 0).toArray();
     Groups groups = Groups.whole(own.length).divided(by);
     Groups alike = groups.divided(own);
     int[] sizes = alike.sizes(rows);
@@ -53,6 +60,8 @@ record Habits(TableSample sample, int column) {
     }
     long firsts = Arrays.stream(commonest).filter(size -> size > 0).count();
     long later = rows.length - firsts;
-    return later < Math.max(FEWEST_PAIRS, rows.length / 4) ? 0 : (double) (Arrays.stream(commonest).sum() - firsts) / later;
+    return later < Math.max(FEWEST_PAIRS, rows.length / 4)
+        ? 0
+        : (double) (Arrays.stream(commonest).sum() - firsts) / later;
   }
 }

@@ -15,26 +15,26 @@ public final class Misspellings {
   private Misspellings() {}
 
   /**
-   * A query of each {@code x} of one relation, each {@code v} of the other that is near it, and
-   * the {@code edits} between them. Letter case is no edit, and the digits must agree.
+   * A query of each {@code x} of one relation, each {@code v} of the other that is near it, and the
+   * {@code edits} between them. Letter case is no edit, and the digits must agree.
    */
   public static String pairs(Dialect dialect, String odd, String known) {
     return """
-        SELECT DISTINCT o.x, k.v, CASE WHEN o.folded = k.folded THEN 0 ELSE 1 END AS edits
-        FROM (%s) AS o JOIN (%s) AS k ON k.stem = o.stem WHERE o.x <> k.v\
-        """
+    SELECT DISTINCT o.x, k.v, CASE WHEN o.folded = k.folded THEN 0 ELSE 1 END AS edits
+    FROM (%s) AS o JOIN (%s) AS k ON k.stem = o.stem WHERE o.x <> k.v\
+    """
         .formatted(stems(dialect, "x", odd), stems(dialect, "v", known));
   }
 
   private static String stems(Dialect dialect, String text, String from) {
     return """
-        SELECT %1$s, folded, substr(folded, 1, cut - 1) || substr(folded, cut + 1) AS stem
-        FROM (
-          SELECT %1$s, folded, %3$s AS cut
-          FROM (SELECT DISTINCT %1$s, lower(trim(%1$s)) AS folded FROM %2$s WHERE length(%1$s) <= %5$s) AS texts) AS cuts
-        WHERE cut > length(folded)
-          OR (length(folded) >= %4$s AND position(substr(folded, cut, 1) IN '0123456789') = 0)\
-        """
+    SELECT %1$s, folded, substr(folded, 1, cut - 1) || substr(folded, cut + 1) AS stem
+    FROM (
+      SELECT %1$s, folded, %3$s AS cut
+      FROM (SELECT DISTINCT %1$s, lower(trim(%1$s)) AS folded FROM %2$s WHERE length(%1$s) <= %5$s) AS texts) AS cuts
+    WHERE cut > length(folded)
+      OR (length(folded) >= %4$s AND position(substr(folded, cut, 1) IN '0123456789') = 0)\
+    """
         .formatted(text, from, dialect.eachOf("1", "length(folded) + 1"), SHORTEST, LONGEST);
   }
 }

@@ -25,13 +25,19 @@ record NearTexts(Engine engine, String cells, String donors) {
         engine.store(
             "SELECT DISTINCT x FROM (SELECT x FROM %s WHERE x IS NOT NULL) AS c LEFT JOIN %s AS k ON k.v = c.x WHERE k.v IS NULL"
                 .formatted(cells, known));
-    String texts = "(SELECT x FROM %s WHERE NOT %s) AS texts".formatted(odd, Rewrite.isPlaceholder("x"));
+    String texts =
+        "(SELECT x FROM %s WHERE NOT %s) AS texts".formatted(odd, Rewrite.isPlaceholder("x"));
     List<String> rewritten =
         Sql.map(
             List.of(Rewrite.values()),
             rewrite ->
                 "SELECT x, %s AS v, %d AS way, %s AS unseen, %s AS stands_alone FROM %s"
-                    .formatted(rewrite.of(dialect, "x"), rewrite.ordinal(), dialect.number(rewrite.unseen), rewrite.standsAlone(), texts));
+                    .formatted(
+                        rewrite.of(dialect, "x"),
+                        rewrite.ordinal(),
+                        dialect.number(rewrite.unseen),
+                        rewrite.standsAlone(),
+                        texts));
     // A rewrite that gives a known value for some texts is believed for the others too.
     String forms =
         """
@@ -41,12 +47,13 @@ record NearTexts(Engine engine, String cells, String donors) {
           FROM (%s) AS f LEFT JOIN %s AS k ON k.v = f.v WHERE f.v <> f.x) AS forms
         WHERE stands_alone OR proven > 0\
         """
-            .formatted( Sql.unionAll(rewritten), known);
+            .formatted(Sql.unionAll(rewritten), known);
     String slips =
         "SELECT p.x, p.v, k.share * power(%s, p.edits), TRUE FROM (%s) AS p JOIN %s AS k ON k.v = p.v"
             .formatted(dialect.number(PER_EDIT), Misspellings.pairs(dialect, texts, known), known);
     String nulls =
-        "SELECT x, NULL, %s, FALSE FROM %s WHERE %s".formatted(dialect.number(PRIOR_OF_NULL), odd, Rewrite.isPlaceholder("x"));
+        "SELECT x, NULL, %s, FALSE FROM %s WHERE %s"
+            .formatted(dialect.number(PRIOR_OF_NULL), odd, Rewrite.isPlaceholder("x"));
     return Sql.unionAll(List.of(forms, slips, nulls));
   }
 }

@@ -5,7 +5,6 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
-import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -45,8 +44,6 @@ record OwnChecks(List<Integer> context, String fails) {
         ? Optional.empty()
         : Optional.of(new OwnChecks(context, Sql.or(usable)));
   }
-
-  
 
   /** Numbers the cells that agree on a level's stratum and on the context. */
   String stratum(Dialect dialect, int level, String wider) {

@@ -31,12 +31,21 @@ public record Rescaling(BigDecimal factor) {
     List<String> fits =
         new ArrayList<>(
             List.of(
-                "%s BETWEEN %s AND %s".formatted(scaled, dialect.number(range.lowerEndpoint()), dialect.number(range.upperEndpoint()))));
+                "%s BETWEEN %s AND %s"
+                    .formatted(
+                        scaled,
+                        dialect.number(range.lowerEndpoint()),
+                        dialect.number(range.upperEndpoint()))));
     if (!type.isReal() && factor.scale() > 0) {
-      fits.add("floor(%1$s / %2$s) * %2$s = %1$s".formatted(real, BigDecimal.ONE.divide(factor).toPlainString()));
+      fits.add(
+          "floor(%1$s / %2$s) * %2$s = %1$s"
+              .formatted(real, BigDecimal.ONE.divide(factor).toPlainString()));
     }
     return "CASE WHEN abs(%s) < %s THEN CASE WHEN %s THEN %s END END"
-        .formatted(real, dialect.number(LARGEST), Sql.and(fits),
+        .formatted(
+            real,
+            dialect.number(LARGEST),
+            Sql.and(fits),
             type.cast(Sql.cast(number, "DECIMAL(27, 9)") + " * " + factor.toPlainString()));
   }
 }

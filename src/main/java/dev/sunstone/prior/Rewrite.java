@@ -28,7 +28,9 @@ public enum Rewrite {
   /** The prior of its result, where no unflagged cell holds that. */
   final double unseen;
 
-  Rewrite(double unseen) { this.unseen = unseen; }
+  Rewrite(double unseen) {
+    this.unseen = unseen;
+  }
 
   /** Whether a column's text can be taken apart without losing how it compares. */
   public static boolean appliesTo(LabelledTable table, int column) {
@@ -43,18 +45,21 @@ public enum Rewrite {
   /** The rewritten text, or NULL if this does not fit it. */
   public String of(Dialect dialect, String text) {
     String trimmed = "trim(replace(replace(%s, chr(160), ' '), '  ', ' '))".formatted(text);
-    return "nullif(%s, '')".formatted(
-        switch (this) {
-          case TRIMMED -> trimmed;
-          case SHORT_NUMBER ->
-              "coalesce(nullif(%s, ''), %s)".formatted(
-                  dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+)([.]0*)?" + AFTER),
-                  dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+[.][0-9]*[1-9])0*" + AFTER));
-          case NUMBER -> dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+([.][0-9]+)?)" + AFTER);
-          case LOWER_CASE -> "lower(" + trimmed + ")";
-          case UPPER_CASE -> "upper(" + trimmed + ")";
-          case LAST_WORD_DROPPED -> dialect.firstGroup(trimmed, "^(.*[^ ,]),? +[^ ]+$");
-        });
+    return "nullif(%s, '')"
+        .formatted(
+            switch (this) {
+              case TRIMMED -> trimmed;
+              case SHORT_NUMBER ->
+                  "coalesce(nullif(%s, ''), %s)"
+                      .formatted(
+                          dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+)([.]0*)?" + AFTER),
+                          dialect.firstGroup(
+                              trimmed, BEFORE + "(-?[0-9]+[.][0-9]*[1-9])0*" + AFTER));
+              case NUMBER -> dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+([.][0-9]+)?)" + AFTER);
+              case LOWER_CASE -> "lower(" + trimmed + ")";
+              case UPPER_CASE -> "upper(" + trimmed + ")";
+              case LAST_WORD_DROPPED -> dialect.firstGroup(trimmed, "^(.*[^ ,]),? +[^ ]+$");
+            });
   }
 
   /** Whether its result can be believed although no other cell holds it. */

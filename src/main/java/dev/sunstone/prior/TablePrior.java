@@ -1,11 +1,9 @@
 package dev.sunstone.prior;
 
-import dev.sunstone.check.ColumnHabits;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.check.BoundCheck;
+import dev.sunstone.check.ColumnHabits;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedRows;
@@ -14,7 +12,6 @@ import dev.sunstone.check.Prior;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -34,7 +31,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, for each flagged column of a table, which rows are its donors. */
@@ -81,16 +77,26 @@ public final class TablePrior implements Prior {
   }
 
   private String donors(int column) {
-    return table.engine().view("SELECT %s AS v FROM %s WHERE NOT %s"
-            .formatted(Sql.column(column), sampled == null ? table.rows(List.of(column)) : sampled.rows(), table.flag(column)));
+    return table
+        .engine()
+        .view(
+            "SELECT %s AS v FROM %s WHERE NOT %s"
+                .formatted(
+                    Sql.column(column),
+                    sampled == null ? table.rows(List.of(column)) : sampled.rows(),
+                    table.flag(column)));
   }
 
   private TrueValues weigh(int column) {
-    TrueValues far = Distributions.of(table, column, new Shares(table, column, strata(column), ownChecks(column)));
+    TrueValues far =
+        Distributions.of(
+            table, column, new Shares(table, column, strata(column), ownChecks(column)));
     if (!isLearned(column) || !NearValues.arePossible(table, column)) {
       return far;
     }
-    return new NearValues(table, column, donors(column), strata(column).origin() == Strata.Origin.DEPENDENCY).addTo(far);
+    return new NearValues(
+            table, column, donors(column), strata(column).origin() == Strata.Origin.DEPENDENCY)
+        .addTo(far);
   }
 
   @Override
@@ -157,7 +163,8 @@ public final class TablePrior implements Prior {
   /** A condition that the source tests in its own SQL may mean nothing to the engine. */
   Optional<OwnChecks> ownChecks(int column) {
     return isLearned(column)
-        ? OwnChecks.of(table, column, table.tests().of(column)).filter(own -> table.tests().accepts(own.fails()))
+        ? OwnChecks.of(table, column, table.tests().of(column))
+            .filter(own -> table.tests().accepts(own.fails()))
         : Optional.empty();
   }
 
@@ -196,7 +203,8 @@ public final class TablePrior implements Prior {
   private Strata settle(int column) {
     if (isLearned(column)) {
       List<Integer> determinants = table.tests().determinants(column);
-      Set<Integer> named = Set.copyOf(table.tests().columnsIn(String.join("\n", table.tests().of(column))));
+      Set<Integer> named =
+          Set.copyOf(table.tests().columnsIn(String.join("\n", table.tests().of(column))));
       boolean isTooSmall =
           quickSample.get().isEmpty()
               && table.rowCount() - table.flaggedCells(column) < PredictorSearch.FEWEST_DONORS;
@@ -216,8 +224,6 @@ public final class TablePrior implements Prior {
         ? Strata.NONE
         : new Strata(List.of(new Strata.Level(predictors, 1)), Strata.Origin.GIVEN);
   }
-
-  
 
   private Predictor predictor(Text entry) {
     Matcher form = FORM.matcher(entry.value());

@@ -89,7 +89,9 @@ final class TableSample {
   }
 
   /** The stored rows, in which a flagged cell is NULL. */
-  String rows() { return rows; }
+  String rows() {
+    return rows;
+  }
 
   List<Integer> columns() {
     return columns;

@@ -8,7 +8,8 @@ public record Warning(String code, String message) {
   private static final ImmutableSet<String> BESIDE_THE_NUMBERS =
       ImmutableSet.of(
           "fell-to-rerun",
-          "more-rows", "made-up-keys",
+          "more-rows",
+          "made-up-keys",
           "rows-sampled",
           "no-interval",
           "empty-rows",

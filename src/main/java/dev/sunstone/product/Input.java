@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An input table, as the product file declares it. Names are not yet resolved.
+/**
+ * An input table, as the product file declares it. Names are not yet resolved.
  *
  * @param reviewed the paths of its review sheets
  */
@@ -19,7 +20,9 @@ public record Input(
     @Nullable Text where,
     Map<Text, Text> types,
     CsvOptions csv,
-    Map<Text, List<Text>> given, List<Text> reviewed, List<Check> checks,
+    Map<Text, List<Text>> given,
+    List<Text> reviewed,
+    List<Check> checks,
     Owner owner) {
   /**
    * The product that declares an input.
@@ -46,7 +49,10 @@ public record Input(
                     null,
                     Map.of(),
                     CsvOptions.DEFAULT,
-                    Map.of(), List.of(), List.of(), owner))
+                    Map.of(),
+                    List.of(),
+                    List.of(),
+                    owner))
         .toList();
   }
 

@@ -234,7 +234,8 @@ public final class ProductReader {
         fields.optional("csv").map(ProductReader::csv).orElse(CsvOptions.DEFAULT),
         fields.map("given", Yaml::texts),
         fields.optional("reviewed").map(Yaml::texts).orElse(List.of()).stream()
-            .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString())).toList(),
+            .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString()))
+            .toList(),
         fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
             .map(CheckReader::read)
             .toList(),

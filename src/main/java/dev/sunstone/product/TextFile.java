@@ -16,9 +16,11 @@ public final class TextFile {
   private TextFile() {}
 
   /** The file's text. {@code named} is where the user named the file. */
-  public static String read(Path file, Place named) { return read(file, named, MOST_BYTES); }
+  public static String read(Path file, Place named) {
+    return read(file, named, MOST_BYTES);
+  }
 
- public static String read(Path file, Place named, int mostBytes) {
+  public static String read(Path file, Place named, int mostBytes) {
     try {
       if (Files.size(file) > mostBytes) {
         throw Problem.input(

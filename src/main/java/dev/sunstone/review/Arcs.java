@@ -1,5 +1,8 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.primitives.Doubles;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
@@ -12,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Which cells of each class are wrong in each world. A cell has one place on a circle, and each
@@ -22,20 +23,27 @@ import static java.util.stream.Collectors.joining;
  */
 public final class Arcs {
   /** Below this no table has a cell to take, and PostgreSQL refuses the smallest doubles. */
- private static final double NEGLIGIBLE = 1e-15;
+  private static final double NEGLIGIBLE = 1e-15;
 
-private final Map<CellClass, double[]> rates = new LinkedHashMap<>();
+  private final Map<CellClass, double[]> rates = new LinkedHashMap<>();
   private final Map<CellClass, double[]> starts = new HashMap<>();
 
-  Arcs(Map<CellClass, ErrorRates.Tally> tallies, List<ErrorRates.InWorld> worlds, long seed, String name) {
+  Arcs(
+      Map<CellClass, ErrorRates.Tally> tallies,
+      List<ErrorRates.InWorld> worlds,
+      long seed,
+      String name) {
     tallies.forEach(
         (own, tally) -> {
           double[] each = new double[worlds.size()];
           double[] from = new double[worlds.size() + 1];
           for (int world = 0; world < each.length; world++) {
-            each[world] = worlds.get(world).rate(tally, new Chance(seed, name + " rate " + own.number(), world + 1));
+            each[world] =
+                worlds
+                    .get(world)
+                    .rate(tally, new Chance(seed, name + " rate " + own.number(), world + 1));
             each[world] = each[world] < NEGLIGIBLE ? 0 : each[world];
-from[world + 1] = from[world] + each[world];
+            from[world + 1] = from[world] + each[world];
           }
           rates.put(own, each);
           starts.put(own, from);
@@ -45,7 +53,12 @@ from[world + 1] = from[world] + each[world];
   /** Whether some world may take the cell with this {@code class} and {@code lot}. */
   public String mayCover(Dialect dialect) {
     return rates.keySet().stream()
-        .map(own -> " WHEN " + own.number() + " THEN " + dialect.number(Doubles.max(requireNonNull(starts.get(own)))))
+        .map(
+            own ->
+                " WHEN "
+                    + own.number()
+                    + " THEN "
+                    + dialect.number(Doubles.max(requireNonNull(starts.get(own)))))
         .collect(joining("", "lot < CASE class", " END"));
   }
 
@@ -60,16 +73,27 @@ from[world + 1] = from[world] + each[world];
   }
 
   /** The same, with more numbers for each. */
-  String load(Engine engine, List<String> names, BiFunction<CellClass, Integer, List<Double>> more) {
-    List<Map.Entry<String, ColumnType>> columns = new ArrayList<>(List.of(Map.entry("class", Lookup.INTEGER), Map.entry("world", Lookup.INTEGER)));
-    Sql.concat(List.of("start", "rate"), names).forEach(name -> columns.add(Map.entry(name, ColumnType.DOUBLE)));
+  String load(
+      Engine engine, List<String> names, BiFunction<CellClass, Integer, List<Double>> more) {
+    List<Map.Entry<String, ColumnType>> columns =
+        new ArrayList<>(
+            List.of(Map.entry("class", Lookup.INTEGER), Map.entry("world", Lookup.INTEGER)));
+    Sql.concat(List.of("start", "rate"), names)
+        .forEach(name -> columns.add(Map.entry(name, ColumnType.DOUBLE)));
     List<List<@Nullable String>> rows = new ArrayList<>();
     rates.forEach(
         (own, each) -> {
           for (int world = 0; world < each.length; world++) {
             if (each[world] > 0) {
-              List<Number> row = new ArrayList<>(List.of(own.number(), world + 1, requireNonNull(starts.get(own))[world] % 1, each[world]));
-              more.apply(own, world + 1).forEach(number -> row.add(number < NEGLIGIBLE ? 0 : number));
+              List<Number> row =
+                  new ArrayList<>(
+                      List.of(
+                          own.number(),
+                          world + 1,
+                          requireNonNull(starts.get(own))[world] % 1,
+                          each[world]));
+              more.apply(own, world + 1)
+                  .forEach(number -> row.add(number < NEGLIGIBLE ? 0 : number));
               rows.add(new ArrayList<>(Sql.map(row, Object::toString)));
             }
           }

@@ -9,7 +9,11 @@ import dev.sunstone.check.TableCheck;
  */
 record CellClass(int number, Kind kind) {
   /** What is believed of a class before any review. */
-  enum Kind { PLAIN, SUSPECT, FLAGGED }
+  enum Kind {
+    PLAIN,
+    SUSPECT,
+    FLAGGED
+  }
 
   static final CellClass PLAIN = new CellClass(0, Kind.PLAIN);
   static final CellClass EMPTY = new CellClass(1, Kind.PLAIN);

@@ -13,7 +13,15 @@ final class Chance {
   private final RandomGenerator random;
 
   Chance(long seed, String purpose, int world) {
-    this.random = new Well512a(Hashing.murmur3_128().newHasher().putLong(seed).putUnencodedChars(purpose).putInt(world).hash().asLong());
+    this.random =
+        new Well512a(
+            Hashing.murmur3_128()
+                .newHasher()
+                .putLong(seed)
+                .putUnencodedChars(purpose)
+                .putInt(world)
+                .hash()
+                .asLong());
   }
 
   double uniform() {
@@ -25,7 +33,10 @@ final class Chance {
   }
 
   double[] dirichlet(double[] weights) {
-    double[] draws = Arrays.stream(weights).map(weight -> new GammaDistribution(random, weight, 1).sample()).toArray();
+    double[] draws =
+        Arrays.stream(weights)
+            .map(weight -> new GammaDistribution(random, weight, 1).sample())
+            .toArray();
     double sum = Arrays.stream(draws).sum();
     return Arrays.stream(draws).map(draw -> draw / sum).toArray();
   }

@@ -1,6 +1,6 @@
 package dev.sunstone.review;
 
-import dev.sunstone.prior.Rewrite;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
@@ -11,6 +11,7 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.prior.Rewrite;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** One column's reviewed cells, and the classes into which they sort all the others. */
 public final class ColumnReview {
@@ -52,13 +52,30 @@ public final class ColumnReview {
     this.sample = sample;
     this.checks = TableReview.checksOf(table, List.of(column));
     this.suspects = new Suspects(table, column, sample.relation());
-    List<String> offered = Sql.concat(Sql.concat(suspects.traces(), suspects.rewrites()), rearrangements());
+    List<String> offered =
+        Sql.concat(Sql.concat(suspects.traces(), suspects.rewrites()), rearrangements());
     List<Observation> all = observe(offered);
-    Set<Integer> borneOut = all.stream().map(cell -> cell.hints().indexOf(Observation.Hint.RIGHT)).collect(Collectors.toSet());
-    List<Integer> used = Util.range(offered.size()).stream().filter(hint -> hint < suspects.traces().size() || borneOut.contains(hint)).toList();
+    Set<Integer> borneOut =
+        all.stream()
+            .map(cell -> cell.hints().indexOf(Observation.Hint.RIGHT))
+            .collect(Collectors.toSet());
+    List<Integer> used =
+        Util.range(offered.size()).stream()
+            .filter(hint -> hint < suspects.traces().size() || borneOut.contains(hint))
+            .toList();
     this.hints = Sql.map(used, offered::get);
-    this.precedents = new Precedents(all.stream()
-                .map(cell -> new Observation(cell.own(), cell.group(), cell.observed(), cell.truth(), cell.isWrong(), used.stream().map(cell.hints()::get).toList()))
+    this.precedents =
+        new Precedents(
+            all.stream()
+                .map(
+                    cell ->
+                        new Observation(
+                            cell.own(),
+                            cell.group(),
+                            cell.observed(),
+                            cell.truth(),
+                            cell.isWrong(),
+                            used.stream().map(cell.hints()::get).toList()))
                 .toList());
     this.observations = precedents.leftOut();
   }
@@ -71,7 +88,10 @@ public final class ColumnReview {
     return new Mending(engine, type, suspects, observations, 1 + hints.size());
   }
 
-  /** A relation of the reviewed cells that the table still has: {@code id}, the true value {@code v}, and whether it {@code is_wrong}. */
+  /**
+   * A relation of the reviewed cells that the table still has: {@code id}, the true value {@code
+   * v}, and whether it {@code is_wrong}.
+   */
   public String pins() {
     return pins.get();
   }
@@ -86,36 +106,71 @@ public final class ColumnReview {
   public String cells(Arcs arcs, long seed) {
     String cell = "r." + Sql.column(column);
     String salt = dialect.string(seed + " " + table.drawName(column));
-    String groups = Lookup.load(engine, List.of(Map.entry("g", ColumnType.BIGINT), Map.entry("v", type)), precedents.groups());
-    String values = Lookup.load(engine, List.of(Map.entry("x", type), Map.entry("v", type)), precedents.values());
+    String groups =
+        Lookup.load(
+            engine,
+            List.of(Map.entry("g", ColumnType.BIGINT), Map.entry("v", type)),
+            precedents.groups());
+    String values =
+        Lookup.load(
+            engine, List.of(Map.entry("x", type), Map.entry("v", type)), precedents.values());
     boolean hasGroups = !habits().determinants().isEmpty();
     boolean hasValues = !precedents.values().isEmpty();
-    List<String> items = new ArrayList<>(List.of("r.id", cell + " AS x", table.flag(column) + " AS is_flagged"));
+    List<String> items =
+        new ArrayList<>(List.of("r.id", cell + " AS x", table.flag(column) + " AS is_flagged"));
     items.add(classOf(hasGroups, hasValues) + " AS class");
-    String owner = hasGroups ? "CASE WHEN known.g IS NULL THEN coalesce(" + suspects.group() + ", r.id) ELSE r.id END" : "r.id";
+    String owner =
+        hasGroups
+            ? "CASE WHEN known.g IS NULL THEN coalesce("
+                + suspects.group()
+                + ", r.id) ELSE r.id END"
+            : "r.id";
     items.add(dialect.hash(owner, salt) + " AS seed");
-    items.add(hasGroups || hasValues
-        ? "CASE%s%s END AS hint0".formatted(hasGroups ? " WHEN known.g IS NOT NULL THEN known.v" : "", hasValues ? " WHEN mended.x IS NOT NULL THEN mended.v ELSE " + cell : " ELSE " + cell)
-        : cell + " AS hint0");
-    Ord.forEach(hints, (hint, i) -> items.add("coalesce(%s, %s) AS hint%d".formatted(hint, cell, i + 1)));
+    items.add(
+        hasGroups || hasValues
+            ? "CASE%s%s END AS hint0"
+                .formatted(
+                    hasGroups ? " WHEN known.g IS NOT NULL THEN known.v" : "",
+                    hasValues
+                        ? " WHEN mended.x IS NOT NULL THEN mended.v ELSE " + cell
+                        : " ELSE " + cell)
+            : cell + " AS hint0");
+    Ord.forEach(
+        hints, (hint, i) -> items.add("coalesce(%s, %s) AS hint%d".formatted(hint, cell, i + 1)));
     String classed =
-        "SELECT %s FROM %s AS r%s%s%s".formatted(
+        "SELECT %s FROM %s AS r%s%s%s"
+            .formatted(
                 Sql.list(items),
                 table.rowsAsDrawn(Sql.concat(habits().determinants(), List.of(column))),
                 suspects.joins(),
-                hasGroups ? " LEFT JOIN %s AS known ON known.g = %s".formatted(groups, suspects.group()) : "",
-                hasValues ? " LEFT JOIN %s AS mended ON mended.x = %s".formatted(values, cell) : "");
-    String lot = dialect.uniform(hasGroups ? dialect.hash("seed", dialect.canonical("x", type)) : "seed", ColumnType.BIGINT.cast("0"));
+                hasGroups
+                    ? " LEFT JOIN %s AS known ON known.g = %s".formatted(groups, suspects.group())
+                    : "",
+                hasValues
+                    ? " LEFT JOIN %s AS mended ON mended.x = %s".formatted(values, cell)
+                    : "");
+    String lot =
+        dialect.uniform(
+            hasGroups ? dialect.hash("seed", dialect.canonical("x", type)) : "seed",
+            ColumnType.BIGINT.cast("0"));
     return "SELECT c.*, %s FROM (SELECT * FROM (SELECT *, %s AS lot FROM (%s) AS classed) AS placed WHERE %s) AS c LEFT JOIN %s AS pin ON pin.id = c.id WHERE pin.id IS NULL"
         .formatted(
-            Sql.list(Util.range(1 + hints.size()), hint -> "NOT " + dialect.agree("c.hint" + hint, "c.x") + " AS has" + hint),
-            lot, classed, arcs.mayCover(dialect), pins());
+            Sql.list(
+                Util.range(1 + hints.size()),
+                hint -> "NOT " + dialect.agree("c.hint" + hint, "c.x") + " AS has" + hint),
+            lot,
+            classed,
+            arcs.mayCover(dialect),
+            pins());
   }
 
   /** The names of the columns of {@link #cells}. */
   public List<String> cellColumns() {
-    return Sql.concat(List.of("id", "x", "class", "lot", "seed"),
-        Util.range(1 + hints.size()).stream().flatMap(hint -> Stream.of("has" + hint, "hint" + hint)).toList());
+    return Sql.concat(
+        List.of("id", "x", "class", "lot", "seed"),
+        Util.range(1 + hints.size()).stream()
+            .flatMap(hint -> Stream.of("has" + hint, "hint" + hint))
+            .toList());
   }
 
   Map<CellClass, ErrorRates.Tally> tallies() {
@@ -129,7 +184,8 @@ public final class ColumnReview {
         classes.add(CellClass.recurring(isFlagged));
       }
     }
-    return Maps.toMap(classes, own -> new ErrorRates.Tally(own.kind(), count(own, true), count(own, false)));
+    return Maps.toMap(
+        classes, own -> new ErrorRates.Tally(own.kind(), count(own, true), count(own, false)));
   }
 
   private List<String> rearrangements() {
@@ -142,12 +198,15 @@ public final class ColumnReview {
       }
     }
     return Rewrite.appliesTo(table, column)
-        ? Sql.map(Rearrangement.learn(corrections), each -> each.sql(dialect, "r." + Sql.column(column)))
+        ? Sql.map(
+            Rearrangement.learn(corrections), each -> each.sql(dialect, "r." + Sql.column(column)))
         : List.of();
   }
 
   private long count(CellClass own, boolean isWrong) {
-    return observations.stream().filter(cell -> cell.own().equals(own) && cell.isWrong() == isWrong).count();
+    return observations.stream()
+        .filter(cell -> cell.own().equals(own) && cell.isWrong() == isWrong)
+        .count();
   }
 
   private String classOf(boolean hasGroups, boolean hasValues) {
@@ -155,7 +214,12 @@ public final class ColumnReview {
     for (boolean isFlagged : List.of(true, false)) {
       String flag = (isFlagged ? "" : "NOT ") + table.flag(column) + " AND ";
       if (hasGroups) {
-        branches.append(CellClass.confirmed(isFlagged).when(flag + "known.g IS NOT NULL AND " + dialect.agree("known.v", "r." + Sql.column(column))));
+        branches.append(
+            CellClass.confirmed(isFlagged)
+                .when(
+                    flag
+                        + "known.g IS NOT NULL AND "
+                        + dialect.agree("known.v", "r." + Sql.column(column))));
         branches.append(CellClass.contradicted(isFlagged).when(flag + "known.g IS NOT NULL"));
       }
       if (hasValues) {
@@ -169,29 +233,52 @@ public final class ColumnReview {
   private List<Observation> observe(List<String> offered) {
     String cell = "r." + Sql.column(column);
     String truth = "r.t" + column;
-    List<String> items = new ArrayList<>(List.of("r." + RowTests.NUMBER, "CASE" + suspects.branches() + " END"));
+    List<String> items =
+        new ArrayList<>(List.of("r." + RowTests.NUMBER, "CASE" + suspects.branches() + " END"));
     items.addAll(Sql.map(List.of(suspects.group(), cell, truth), dialect::text));
-    offered.forEach(hint -> items.add("CASE WHEN %1$s IS NULL OR %1$s = %2$s THEN 0 WHEN %1$s = %3$s THEN 1 ELSE 2 END".formatted(hint, cell, truth)));
+    offered.forEach(
+        hint ->
+            items.add(
+                "CASE WHEN %1$s IS NULL OR %1$s = %2$s THEN 0 WHEN %1$s = %3$s THEN 1 ELSE 2 END"
+                    .formatted(hint, cell, truth)));
     Map<Integer, CellClass> classes = Maps.uniqueIndex(suspects.classes(), CellClass::number);
     Map<Integer, Observation> byLooks = new TreeMap<>();
     engine.list(
-        "SELECT %s FROM %s AS r%s".formatted(Sql.list(Sql.asColumns(items)), sample.relation(), suspects.joins()),
+        "SELECT %s FROM %s AS r%s"
+            .formatted(Sql.list(Sql.asColumns(items)), sample.relation(), suspects.joins()),
         row -> {
           List<Observation.Hint> outcomes = new ArrayList<>();
           while (outcomes.size() < offered.size()) {
             outcomes.add(Observation.Hint.values()[row.getInt(6 + outcomes.size())]);
           }
-          byLooks.put(row.getInt(1), new Observation(requireNonNull(classes.get(row.getInt(2))), row.getString(3), row.getString(4), row.getString(5),
-                  !Objects.equals(row.getString(4), row.getString(5)), outcomes));
+          byLooks.put(
+              row.getInt(1),
+              new Observation(
+                  requireNonNull(classes.get(row.getInt(2))),
+                  row.getString(3),
+                  row.getString(4),
+                  row.getString(5),
+                  !Objects.equals(row.getString(4), row.getString(5)),
+                  outcomes));
           return true;
         });
     List<Observation> all = new ArrayList<>();
     byLooks.forEach(
         (number, seen) ->
-            sample.failed(number, checks)
+            sample
+                .failed(number, checks)
                 .filter(known -> sample.rows().get(number).speaksOf(column))
                 .map(failed -> failed.isEmpty() ? seen.own() : CellClass.failing(failed.get(0)))
-                .ifPresent(own -> all.add(new Observation(own, seen.group(), seen.observed(), seen.truth(), seen.isWrong(), seen.hints()))));
+                .ifPresent(
+                    own ->
+                        all.add(
+                            new Observation(
+                                own,
+                                seen.group(),
+                                seen.observed(),
+                                seen.truth(),
+                                seen.isWrong(),
+                                seen.hints()))));
     return all;
   }
 
@@ -201,9 +288,18 @@ public final class ColumnReview {
       ReviewedRow.Cell cell = row.cells().get(column);
       if (row.speaksOf(column) && requireNonNull(cell).isHeld()) {
         String id = row.today().orElseThrow().id();
-        byId.merge(id, Arrays.asList(id, cell.truth(), Boolean.toString(cell.isWrong())), (earlier, later) -> row.isUnchanged() ? later : earlier);
+        byId.merge(
+            id,
+            Arrays.asList(id, cell.truth(), Boolean.toString(cell.isWrong())),
+            (earlier, later) -> row.isUnchanged() ? later : earlier);
       }
     }
-    return Lookup.load(engine, List.of(Map.entry("id", ColumnType.BIGINT), Map.entry("v", type), Map.entry("is_wrong", ColumnType.BOOLEAN)), List.copyOf(byId.values()));
+    return Lookup.load(
+        engine,
+        List.of(
+            Map.entry("id", ColumnType.BIGINT),
+            Map.entry("v", type),
+            Map.entry("is_wrong", ColumnType.BOOLEAN)),
+        List.copyOf(byId.values()));
   }
 }

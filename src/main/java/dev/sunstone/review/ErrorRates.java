@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -8,7 +10,6 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Beta;
-import static java.util.Objects.requireNonNull;
 
 /**
  * How often the cells of each class are wrong. A class has few reviewed cells, so the classes of a
@@ -20,7 +21,7 @@ import static java.util.Objects.requireNonNull;
 final class ErrorRates {
   private static final double[] STRENGTHS = {1, 4, 16, 100};
   private static final double[] PURE = {0, 0.5, 0.85};
-private static final double LOGIT_STEP = 0.5;
+  private static final double LOGIT_STEP = 0.5;
   private static final int LOGIT_STEPS = 20;
   private static final double LOGIT_SPREAD = 2;
   private static final double GOLDEN = (Math.sqrt(5) - 1) / 2;
@@ -33,7 +34,10 @@ private static final double LOGIT_STEP = 0.5;
   /** The reviewed cells of one class. */
   record Tally(CellClass.Kind kind, long wrong, long right) {}
 
-  /** A Beta distribution, but for the {@code pure} share of the classes, which are all wrong or all right. */
+  /**
+   * A Beta distribution, but for the {@code pure} share of the classes, which are all wrong or all
+   * right.
+   */
   private record Shape(double a, double b, double pure) {
     /** The chance of the tally if its class is all wrong, and if it is all right. */
     double asWhole(Tally tally, boolean isWrong) {
@@ -41,11 +45,15 @@ private static final double LOGIT_STEP = 0.5;
     }
 
     double logAsMixed(Tally tally) {
-      return Math.log(1 - pure) + Beta.logBeta(a + tally.wrong, b + tally.right) - Beta.logBeta(a, b);
+      return Math.log(1 - pure)
+          + Beta.logBeta(a + tally.wrong, b + tally.right)
+          - Beta.logBeta(a, b);
     }
 
     double[] logChances(Tally tally) {
-      return new double[] {Math.log(asWhole(tally, false)), Math.log(asWhole(tally, true)), logAsMixed(tally)};
+      return new double[] {
+        Math.log(asWhole(tally, false)), Math.log(asWhole(tally, true)), logAsMixed(tally)
+      };
     }
 
     double draw(Tally tally, Chance chance) {
@@ -70,21 +78,37 @@ private static final double LOGIT_STEP = 0.5;
     for (int step = -LOGIT_STEPS; step <= LOGIT_STEPS; step++) {
       double mean = 1 / (1 + Math.exp(-step * LOGIT_STEP));
       for (double strength : STRENGTHS) {
-        Arrays.stream(PURE).forEach(pure -> grid.add(new Shape(mean * strength, (1 - mean) * strength, pure)));
+        Arrays.stream(PURE)
+            .forEach(pure -> grid.add(new Shape(mean * strength, (1 - mean) * strength, pure)));
       }
     }
     for (CellClass.Kind kind : CellClass.Kind.values()) {
-      double[] prior = grid.stream().mapToDouble(shape -> -Math.pow((Math.log(shape.a / shape.b) - centre(kind)) / LOGIT_SPREAD, 2) / 2).toArray();
+      double[] prior =
+          grid.stream()
+              .mapToDouble(
+                  shape ->
+                      -Math.pow((Math.log(shape.a / shape.b) - centre(kind)) / LOGIT_SPREAD, 2) / 2)
+              .toArray();
       double total = Chance.logSum(prior);
-      List<Tally> own = tallies.stream().filter(tally -> tally.kind == kind && tally.wrong + tally.right > 0).toList();
-      logWeights.put(kind, IntStream.range(0, prior.length).mapToDouble(i -> prior[i] - total + logLikelihood(grid.get(i), own)).toArray());
+      List<Tally> own =
+          tallies.stream()
+              .filter(tally -> tally.kind == kind && tally.wrong + tally.right > 0)
+              .toList();
+      logWeights.put(
+          kind,
+          IntStream.range(0, prior.length)
+              .mapToDouble(i -> prior[i] - total + logLikelihood(grid.get(i), own))
+              .toArray());
     }
     Predicate<Tally> isFlagged = tally -> tally.kind == CellClass.Kind.FLAGGED;
     this.noneMissed =
         tallies.stream().filter(isFlagged.negate()).anyMatch(tally -> tally.wrong > 0)
             ? 0
             : 1 / (1 + evidence(CellClass.Kind.PLAIN) * evidence(CellClass.Kind.SUSPECT));
-    this.noFalseAlarm = tallies.stream().filter(isFlagged).anyMatch(tally -> tally.right > 0) ? 0 : 1 / (1 + evidence(CellClass.Kind.FLAGGED));
+    this.noFalseAlarm =
+        tallies.stream().filter(isFlagged).anyMatch(tally -> tally.right > 0)
+            ? 0
+            : 1 / (1 + evidence(CellClass.Kind.FLAGGED));
   }
 
   InWorld in(long seed, String table, int world) {

@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.check.TableCheck;
@@ -7,7 +9,6 @@ import dev.sunstone.frontend.text.CaseTwins;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.linq4j.Ord;
-import static java.util.Objects.requireNonNull;
 
 /** Counts what a table's checks got wrong in its reviewed rows. */
 record Findings(LabelledTable table, ReviewedSample sample) {
@@ -20,14 +21,25 @@ record Findings(LabelledTable table, ReviewedSample sample) {
         rows.stream().filter(row -> !row.isUnchanged()).count(),
         errors(TableReview.checksOf(table, List.of()), List.of()),
         sample.columns().stream()
-            .map(column -> new ReviewSummary.OfColumn(CaseTwins.plain(table.columns().get(column).name()), column,
+            .map(
+                column ->
+                    new ReviewSummary.OfColumn(
+                        CaseTwins.plain(table.columns().get(column).name()),
+                        column,
                         errors(TableReview.checksOf(table, List.of(column)), List.of(column))))
             .toList(),
         table.tableChecks().stream()
-            .filter(check -> check.count().isPresent() && (check.flagsRows() ? check.type().equals("spurious") : sample.columns().containsAll(check.columns())))
-            .map(check -> {
+            .filter(
+                check ->
+                    check.count().isPresent()
+                        && (check.flagsRows()
+                            ? check.type().equals("spurious")
+                            : sample.columns().containsAll(check.columns())))
+            .map(
+                check -> {
                   ReviewSummary.Errors errors = errors(List.of(check), check.columns());
-                  return new ReviewSummary.OfCheck(check.name(), errors.flagged(), errors.falseAlarms());
+                  return new ReviewSummary.OfCheck(
+                      check.name(), errors.flagged(), errors.falseAlarms());
                 })
             .toList());
   }
@@ -40,7 +52,10 @@ record Findings(LabelledTable table, ReviewedSample sample) {
       Optional<List<TableCheck>> failed = sample.failed(row.i, checks);
       if (failed.isPresent() && columns.stream().allMatch(row.e::speaksOf)) {
         boolean isFlagged = !failed.get().isEmpty();
-        boolean isWrong = row.e.isSpurious() || columns.stream().anyMatch(column -> requireNonNull(row.e.cells().get(column)).isWrong());
+        boolean isWrong =
+            row.e.isSpurious()
+                || columns.stream()
+                    .anyMatch(column -> requireNonNull(row.e.cells().get(column)).isWrong());
         all[isFlagged ? 1 : 0]++;
         mistaken[isFlagged ? 1 : 0] += isFlagged == isWrong ? 0 : 1;
       }

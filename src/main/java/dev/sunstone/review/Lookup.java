@@ -1,8 +1,7 @@
 package dev.sunstone.review;
 
-import dev.sunstone.connector.Dialect;
-
 import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
@@ -17,7 +16,10 @@ final class Lookup {
   private Lookup() {}
 
   /** A relation with these names and types, from rows of text. */
-  static String load(Engine engine, List<Map.Entry<String, ColumnType>> columns, List<List<@Nullable String>> rows) {
+  static String load(
+      Engine engine,
+      List<Map.Entry<String, ColumnType>> columns,
+      List<List<@Nullable String>> rows) {
     String text =
         engine.load(
             columns.size(),
@@ -26,8 +28,16 @@ final class Lookup {
                 sink.add(row);
               }
             });
-    return engine.view("SELECT %s FROM %s".formatted(
-        Sql.list(Util.range(columns.size()), i -> cast(engine.dialect(), Sql.column(i), columns.get(i).getValue()) + " AS " + columns.get(i).getKey()), text));
+    return engine.view(
+        "SELECT %s FROM %s"
+            .formatted(
+                Sql.list(
+                    Util.range(columns.size()),
+                    i ->
+                        cast(engine.dialect(), Sql.column(i), columns.get(i).getValue())
+                            + " AS "
+                            + columns.get(i).getKey()),
+                text));
   }
 
   private static String cast(Dialect dialect, String text, ColumnType type) {

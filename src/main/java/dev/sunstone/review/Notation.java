@@ -5,7 +5,13 @@ import com.google.common.collect.ImmutableList;
 import dev.sunstone.connector.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalQuery;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -13,25 +19,23 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalQuery;
-import java.time.LocalTime;
 import org.apache.commons.lang3.BooleanUtils;
-
 
 /** One way in which a spreadsheet writes the values of a type. */
 interface Notation {
-  /** The value in a form that a CAST takes and that is the same for equal values, or nothing if the text is none. */
+  /**
+   * The value in a form that a CAST takes and that is the same for equal values, or nothing if the
+   * text is none.
+   */
   Optional<String> read(String text);
 
   /** The first is the engines' own, which each of the others also reads where that is safe. */
   static List<Notation> of(ColumnType type) {
     return switch (type.family()) {
-      case INTEGER, DECIMAL, FLOAT -> List.of(new Numeral(type, '.', ','), new Numeral(type, ',', '.'));
-      case DATE, TIMESTAMP -> Stream.of(Moment.Order.values()).<Notation>map(order -> new Moment(type, order)).toList();
+      case INTEGER, DECIMAL, FLOAT ->
+          List.of(new Numeral(type, '.', ','), new Numeral(type, ',', '.'));
+      case DATE, TIMESTAMP ->
+          Stream.of(Moment.Order.values()).<Notation>map(order -> new Moment(type, order)).toList();
       case BOOLEAN -> List.of(Notation::truthValue);
       case TEXT -> List.of(Optional::of);
       case OTHER -> List.of(text -> Optional.of(text.strip()));
@@ -48,14 +52,21 @@ interface Notation {
     public Optional<String> read(String text) {
       String number = text.strip();
       if (type.isFloat() && number.matches("(?i)nan|-?inf(inity)?")) {
-        return Optional.of(number.equalsIgnoreCase("nan") ? "NaN" : number.startsWith("-") ? "-Infinity" : "Infinity");
+        return Optional.of(
+            number.equalsIgnoreCase("nan")
+                ? "NaN"
+                : number.startsWith("-") ? "-Infinity" : "Infinity");
       }
-      String shape = "[+-]?(?=[%1$s]?\\d)(\\d*|[1-9]\\d{0,2}([%2$s]\\d{3})+)([%1$s]\\d*)?([eE][+-]?\\d{1,3})?";
+      String shape =
+          "[+-]?(?=[%1$s]?\\d)(\\d*|[1-9]\\d{0,2}([%2$s]\\d{3})+)([%1$s]\\d*)?([eE][+-]?\\d{1,3})?";
       if (!number.matches(shape.formatted(point, thousands))) {
         return Optional.empty();
       }
-      BigDecimal value = new BigDecimal(number.replace(String.valueOf(thousands), "").replace(point, '.')).stripTrailingZeros();
-      boolean fits = type.isFloat() || type.sql().equals("NUMERIC") || value.scale() <= type.scale();
+      BigDecimal value =
+          new BigDecimal(number.replace(String.valueOf(thousands), "").replace(point, '.'))
+              .stripTrailingZeros();
+      boolean fits =
+          type.isFloat() || type.sql().equals("NUMERIC") || value.scale() <= type.scale();
       return fits ? Optional.of(value.toPlainString()) : Optional.empty();
     }
   }
@@ -71,14 +82,21 @@ interface Notation {
       private final ImmutableList<DateTimeFormatter> formats;
 
       Order(String... patterns) {
-        formats = Stream.concat(Stream.of("uuuu-M-d"), Stream.of(patterns)).map(Moment::format).collect(ImmutableList.toImmutableList());
+        formats =
+            Stream.concat(Stream.of("uuuu-M-d"), Stream.of(patterns))
+                .map(Moment::format)
+                .collect(ImmutableList.toImmutableList());
       }
     }
 
     private static final Pattern PARTS =
-        Pattern.compile("(\\w+)[-/. ]+(\\w+)[-/., ]+(\\d+)(?:[T, ]+(\\d\\d?:[\\d:.]+(?: ?[AaPp][Mm])?) ?(Z|[+-][\\d:]+)?)?");
+        Pattern.compile(
+            "(\\w+)[-/. ]+(\\w+)[-/., ]+(\\d+)(?:[T, ]+(\\d\\d?:[\\d:.]+(?: ?[AaPp][Mm])?)"
+                + " ?(Z|[+-][\\d:]+)?)?");
 
-    private static final ImmutableList<DateTimeFormatter> TIMES = ImmutableList.of(format("H:mm[:ss]"), format("h:mm[:ss]a"), DateTimeFormatter.ISO_LOCAL_TIME);
+    private static final ImmutableList<DateTimeFormatter> TIMES =
+        ImmutableList.of(
+            format("H:mm[:ss]"), format("h:mm[:ss]a"), DateTimeFormatter.ISO_LOCAL_TIME);
 
     @Override
     public Optional<String> read(String text) {
@@ -86,18 +104,30 @@ interface Notation {
       if (!parts.matches()) {
         return Optional.empty();
       }
-      Optional<LocalDate> day = parse(String.join("-", parts.group(1), parts.group(2), parts.group(3)), order.formats, LocalDate::from);
-      Optional<LocalTime> time = parts.group(4) == null ? Optional.of(LocalTime.MIDNIGHT) : parse(parts.group(4).replace(" ", ""), TIMES, LocalTime::from);
+      Optional<LocalDate> day =
+          parse(
+              String.join("-", parts.group(1), parts.group(2), parts.group(3)),
+              order.formats,
+              LocalDate::from);
+      Optional<LocalTime> time =
+          parts.group(4) == null
+              ? Optional.of(LocalTime.MIDNIGHT)
+              : parse(parts.group(4).replace(" ", ""), TIMES, LocalTime::from);
       if (day.isEmpty() || time.isEmpty()) {
         return Optional.empty();
       }
       if (type.family() == ColumnType.Family.DATE) {
         return time.filter(LocalTime.MIDNIGHT::equals).map(midnight -> day.get().toString());
       }
-      return Optional.of(day.get() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time.get()) + Objects.toString(parts.group(5), ""));
+      return Optional.of(
+          day.get()
+              + " "
+              + DateTimeFormatter.ISO_LOCAL_TIME.format(time.get())
+              + Objects.toString(parts.group(5), ""));
     }
 
-    private static <T> Optional<T> parse(String text, List<DateTimeFormatter> formats, TemporalQuery<T> query) {
+    private static <T> Optional<T> parse(
+        String text, List<DateTimeFormatter> formats, TemporalQuery<T> query) {
       for (DateTimeFormatter format : formats) {
         try {
           return Optional.of(format.parse(text, query));

@@ -10,9 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param own its class by its checks and its looks alone
  * @param hints what is suggested as its true value, in the order in which that is tried
  */
-record Observation(CellClass own, @Nullable String group, @Nullable String observed, @Nullable String truth, boolean isWrong, List<Hint> hints) {
+record Observation(
+    CellClass own,
+    @Nullable String group,
+    @Nullable String observed,
+    @Nullable String truth,
+    boolean isWrong,
+    List<Hint> hints) {
   /** Whether a hint has another value to offer, and whether that is the true one. */
-  enum Hint { SILENT, RIGHT, WRONG }
+  enum Hint {
+    SILENT,
+    RIGHT,
+    WRONG
+  }
 
   boolean isFlagged() {
     return own.kind() == CellClass.Kind.FLAGGED;
@@ -20,6 +30,7 @@ record Observation(CellClass own, @Nullable String group, @Nullable String obser
 
   /** The same cell in another class, with one more hint before its others. */
   Observation in(CellClass other, Hint first) {
-    return new Observation(other, group, observed, truth, isWrong, Sql.concat(List.of(first), hints));
+    return new Observation(
+        other, group, observed, truth, isWrong, Sql.concat(List.of(first), hints));
   }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What a column's reviewed cells say of others: those in the same group of a dependency, and those
@@ -54,15 +55,24 @@ final class Precedents {
   List<Observation> leftOut() {
     List<Observation> all = new ArrayList<>();
     for (Observation cell : cells) {
-      Optional<Precedent> ofGroup = Optional.ofNullable(cell.group()).map(byGroup::get).flatMap(votes -> commonest(votes, Optional.of(cell), 0));
-      Optional<Precedent> ofValue = Optional.ofNullable(cell.observed()).flatMap(value -> correction(value, Optional.of(cell)));
+      Optional<Precedent> ofGroup =
+          Optional.ofNullable(cell.group())
+              .map(byGroup::get)
+              .flatMap(votes -> commonest(votes, Optional.of(cell), 0));
+      Optional<Precedent> ofValue =
+          Optional.ofNullable(cell.observed())
+              .flatMap(value -> correction(value, Optional.of(cell)));
       ofGroup.ifPresent(
-          precedent -> all.add(
-              Objects.equals(precedent.value, cell.observed())
-                  ? cell.in(CellClass.confirmed(cell.isFlagged()), Observation.Hint.SILENT)
-                  : cell.in(CellClass.contradicted(cell.isFlagged()), hint(precedent, cell))));
-      ofValue.ifPresent(precedent -> all.add(cell.in(CellClass.recurring(cell.isFlagged()), hint(precedent, cell))));
-      if (ofValue.isEmpty() || correction(requireNonNull(cell.observed()), Optional.empty()).isEmpty()) {
+          precedent ->
+              all.add(
+                  Objects.equals(precedent.value, cell.observed())
+                      ? cell.in(CellClass.confirmed(cell.isFlagged()), Observation.Hint.SILENT)
+                      : cell.in(CellClass.contradicted(cell.isFlagged()), hint(precedent, cell))));
+      ofValue.ifPresent(
+          precedent ->
+              all.add(cell.in(CellClass.recurring(cell.isFlagged()), hint(precedent, cell))));
+      if (ofValue.isEmpty()
+          || correction(requireNonNull(cell.observed()), Optional.empty()).isEmpty()) {
         all.add(cell.in(cell.own(), Observation.Hint.SILENT));
       }
     }
@@ -70,10 +80,12 @@ final class Precedents {
   }
 
   private Optional<Precedent> correction(String value, Optional<Observation> without) {
-    return commonest(requireNonNull(byValue.get(value)), without, AGREEMENT).filter(precedent -> !value.equals(precedent.value));
+    return commonest(requireNonNull(byValue.get(value)), without, AGREEMENT)
+        .filter(precedent -> !value.equals(precedent.value));
   }
 
-  private static Optional<Precedent> commonest(Multiset<Optional<String>> all, Optional<Observation> without, double share) {
+  private static Optional<Precedent> commonest(
+      Multiset<Optional<String>> all, Optional<Observation> without, double share) {
     Multiset<Optional<String>> votes = LinkedHashMultiset.create(all);
     without.ifPresent(cell -> votes.remove(Optional.ofNullable(cell.truth())));
     return votes.elementSet().stream()
@@ -83,19 +95,29 @@ final class Precedents {
   }
 
   private static Observation.Hint hint(Precedent precedent, Observation cell) {
-    return Objects.equals(precedent.value, cell.truth()) ? Observation.Hint.RIGHT : Observation.Hint.WRONG;
+    return Objects.equals(precedent.value, cell.truth())
+        ? Observation.Hint.RIGHT
+        : Observation.Hint.WRONG;
   }
 
-  private static void vote(Map<String, Multiset<Optional<String>>> votes, @Nullable String on, Observation cell) {
+  private static void vote(
+      Map<String, Multiset<Optional<String>>> votes, @Nullable String on, Observation cell) {
     if (on != null) {
-      votes.computeIfAbsent(on, absent -> LinkedHashMultiset.create()).add(Optional.ofNullable(cell.truth()));
+      votes
+          .computeIfAbsent(on, absent -> LinkedHashMultiset.create())
+          .add(Optional.ofNullable(cell.truth()));
     }
   }
 
   private static List<List<@Nullable String>> rows(
-      Map<String, Multiset<Optional<String>>> votes, BiFunction<String, Multiset<Optional<String>>, Optional<Precedent>> settle) {
+      Map<String, Multiset<Optional<String>>> votes,
+      BiFunction<String, Multiset<Optional<String>>, Optional<Precedent>> settle) {
     List<List<@Nullable String>> rows = new ArrayList<>();
-    votes.forEach((on, own) -> settle.apply(on, own).ifPresent(precedent -> rows.add(Arrays.asList(on, precedent.value))));
+    votes.forEach(
+        (on, own) ->
+            settle
+                .apply(on, own)
+                .ifPresent(precedent -> rows.add(Arrays.asList(on, precedent.value))));
     return rows;
   }
 }

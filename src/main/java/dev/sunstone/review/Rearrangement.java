@@ -36,7 +36,12 @@ record Rearrangement(int words, List<Piece> pieces) {
   private static final int MOST_LEARNED = 3;
 
   /** How a piece is made. */
-  enum Form { WORD, WITHOUT_ZEROS, TWO_DIGITS, LITERAL }
+  enum Form {
+    WORD,
+    WITHOUT_ZEROS,
+    TWO_DIGITS,
+    LITERAL
+  }
 
   /** A word of the observed text in some form, or else a {@code literal}. */
   record Piece(Form form, int word, String literal) {
@@ -50,7 +55,9 @@ record Rearrangement(int words, List<Piece> pieces) {
     }
 
     String sql(Dialect dialect, String text) {
-      String own = dialect.firstGroup(text, "^%s*%s(%s)".formatted(GAP, ("(?:" + WORD + GAP + "+)").repeat(word), WORD));
+      String own =
+          dialect.firstGroup(
+              text, "^%s*%s(%s)".formatted(GAP, ("(?:" + WORD + GAP + "+)").repeat(word), WORD));
       return switch (form) {
         case WORD -> own;
         case WITHOUT_ZEROS -> "trim(LEADING '0' FROM " + own + ")";
@@ -63,12 +70,17 @@ record Rearrangement(int words, List<Piece> pieces) {
   /** Those that each account for at least two of the corrections, from observed to true text. */
   static List<Rearrangement> learn(Map<String, String> corrections) {
     SetMultimap<Rearrangement, String> explained = LinkedHashMultimap.create();
-    corrections.forEach((observed, truth) -> readings(observed, truth).forEach(reading -> explained.put(reading, observed)));
+    corrections.forEach(
+        (observed, truth) ->
+            readings(observed, truth).forEach(reading -> explained.put(reading, observed)));
     List<Rearrangement> learned = new ArrayList<>();
     Set<String> done = new HashSet<>();
     ToIntFunction<Rearrangement> gain = each -> Sets.difference(explained.get(each), done).size();
     while (learned.size() < MOST_LEARNED) {
-      Optional<Rearrangement> best = explained.keySet().stream().max(Comparator.comparingInt(gain)).filter(each -> gain.applyAsInt(each) > 1);
+      Optional<Rearrangement> best =
+          explained.keySet().stream()
+              .max(Comparator.comparingInt(gain))
+              .filter(each -> gain.applyAsInt(each) > 1);
       if (best.isEmpty()) {
         break;
       }
@@ -80,9 +92,11 @@ record Rearrangement(int words, List<Piece> pieces) {
 
   /** The rearranged text, or NULL if it has another number of words. */
   String sql(Dialect dialect, String text) {
-    return "CASE WHEN %s THEN %s END".formatted(
-        dialect.matchesWhole(text, GAP + "*" + (WORD + GAP + "+").repeat(words - 1) + WORD + GAP + "*"),
-        String.join(" || ", Sql.map(pieces, piece -> piece.sql(dialect, text))));
+    return "CASE WHEN %s THEN %s END"
+        .formatted(
+            dialect.matchesWhole(
+                text, GAP + "*" + (WORD + GAP + "+").repeat(words - 1) + WORD + GAP + "*"),
+            String.join(" || ", Sql.map(pieces, piece -> piece.sql(dialect, text))));
   }
 
   private static List<Rearrangement> readings(String observed, String truth) {
@@ -103,8 +117,11 @@ record Rearrangement(int words, List<Piece> pieces) {
 
   private static List<Piece> pieces(List<String> words, String part) {
     List<Piece> fitting =
-        (StringUtils.isNumeric(part) ? Stream.of(Form.WORD, Form.WITHOUT_ZEROS, Form.TWO_DIGITS) : Stream.of(Form.WORD))
-            .flatMap(form -> Util.range(words.size()).stream().map(word -> new Piece(form, word, "")))
+        (StringUtils.isNumeric(part)
+                ? Stream.of(Form.WORD, Form.WITHOUT_ZEROS, Form.TWO_DIGITS)
+                : Stream.of(Form.WORD))
+            .flatMap(
+                form -> Util.range(words.size()).stream().map(word -> new Piece(form, word, "")))
             .filter(piece -> piece.of(words).equals(part))
             .toList();
     return fitting.isEmpty() ? List.of(new Piece(Form.LITERAL, 0, part)) : fitting;

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param cells the verdict on each column that the sheet has
  */
 record ReviewedRow(
-    Place place, boolean isSpurious, Optional<TodaysRows.Row> today, Map<Integer, @Nullable String> observed, Map<Integer, Cell> cells) {
+    Place place,
+    boolean isSpurious,
+    Optional<TodaysRows.Row> today,
+    Map<Integer, @Nullable String> observed,
+    Map<Integer, Cell> cells) {
 
   /**
    * One reviewed cell.
@@ -23,7 +27,9 @@ record ReviewedRow(
   record Cell(@Nullable String truth, boolean isWrong, boolean isHeld) {}
 
   /** A row that should not exist has no true values. */
-  boolean speaksOf(int column) { return !isSpurious && cells.containsKey(column); }
+  boolean speaksOf(int column) {
+    return !isSpurious && cells.containsKey(column);
+  }
 
   boolean isUnchanged() {
     return today.isPresent() && cells.values().stream().allMatch(Cell::isHeld);

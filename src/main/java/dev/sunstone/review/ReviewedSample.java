@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
@@ -27,9 +29,11 @@ import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
-/** The reviewed rows of all a table's sheets, each with the checks that it failed when it was reviewed. */
+/**
+ * The reviewed rows of all a table's sheets, each with the checks that it failed when it was
+ * reviewed.
+ */
 final class ReviewedSample {
   /** A uniform sample has so many flagged rows by chance once in this many times. */
   private static final double UNLIKELY = 1e-4;
@@ -39,7 +43,9 @@ final class ReviewedSample {
   private final Set<Integer> columns = new TreeSet<>();
   private final Supplier<String> relation = Suppliers.memoize(this::load);
 
-  /** For each check, the changed rows that would fail it. It is empty where the engine cannot tell. */
+  /**
+   * For each check, the changed rows that would fail it. It is empty where the engine cannot tell.
+   */
   private final Map<Integer, Optional<Set<Integer>>> failing = new HashMap<>();
 
   ReviewedSample(LabelledTable table, List<SheetReader> sheets, Warnings warnings) {
@@ -47,11 +53,18 @@ final class ReviewedSample {
     Map<String, ReviewedRow> byId = new HashMap<>();
     sheets.forEach(sheet -> sheet.rows(warnings).forEach(row -> add(row, byId)));
     if (rows.size() > Sheet.MOST_ROWS) {
-      throw Problem.input(rows.get(Sheet.MOST_ROWS).place(), "the sheets of %s have over %d reviewed rows. List fewer.".formatted(table, Sheet.MOST_ROWS));
+      throw Problem.input(
+          rows.get(Sheet.MOST_ROWS).place(),
+          "the sheets of %s have over %d reviewed rows. List fewer."
+              .formatted(table, Sheet.MOST_ROWS));
     }
     // The order of the lines must not change a draw.
-    rows.sort(Comparator.comparing(row -> Sql.list(table.key(), column -> String.valueOf(row.observed().get(column)))));
-    rows.stream().filter(row -> !row.isSpurious()).forEach(row -> columns.addAll(row.cells().keySet()));
+    rows.sort(
+        Comparator.comparing(
+            row -> Sql.list(table.key(), column -> String.valueOf(row.observed().get(column)))));
+    rows.stream()
+        .filter(row -> !row.isSpurious())
+        .forEach(row -> columns.addAll(row.cells().keySet()));
     columns.forEach(this::requireType);
     warnIfChosen(sheets.stream().anyMatch(SheetReader::hasOpenLines), warnings);
   }
@@ -64,7 +77,10 @@ final class ReviewedSample {
     return columns;
   }
 
-  /** The rows as they were, numbered as {@link RowTests#NUMBER}. Their true cells are {@code t0} and so on. */
+  /**
+   * The rows as they were, numbered as {@link RowTests#NUMBER}. Their true cells are {@code t0} and
+   * so on.
+   */
   String relation() {
     return relation.get();
   }
@@ -77,7 +93,9 @@ final class ReviewedSample {
       Optional<Boolean> fails =
           row.isUnchanged()
               ? row.today().map(today -> today.failed().contains(check.index()))
-              : failing.computeIfAbsent(check.index(), index -> table.tests().failing(index, relation())).map(numbers -> numbers.contains(number));
+              : failing
+                  .computeIfAbsent(check.index(), index -> table.tests().failing(index, relation()))
+                  .map(numbers -> numbers.contains(number));
       if (fails.isEmpty()) {
         return Optional.empty();
       }
@@ -89,11 +107,20 @@ final class ReviewedSample {
   }
 
   private void add(ReviewedRow row, Map<String, ReviewedRow> byId) {
-    ReviewedRow earlier = row.today().filter(any -> row.isUnchanged()).map(today -> byId.putIfAbsent(today.id(), row)).orElse(null);
+    ReviewedRow earlier =
+        row.today()
+            .filter(any -> row.isUnchanged())
+            .map(today -> byId.putIfAbsent(today.id(), row))
+            .orElse(null);
     if (earlier == null) {
       rows.add(row);
-    } else if (earlier.isSpurious() != row.isSpurious() || !Maps.difference(earlier.cells(), row.cells()).entriesDiffering().isEmpty()) {
-      throw Problem.input(row.place(), "this row is reviewed at " + earlier.place() + " too, with another result. Keep one of the two lines.");
+    } else if (earlier.isSpurious() != row.isSpurious()
+        || !Maps.difference(earlier.cells(), row.cells()).entriesDiffering().isEmpty()) {
+      throw Problem.input(
+          row.place(),
+          "this row is reviewed at "
+              + earlier.place()
+              + " too, with another result. Keep one of the two lines.");
     } else {
       row.cells().forEach(earlier.cells()::putIfAbsent);
     }
@@ -101,7 +128,13 @@ final class ReviewedSample {
 
   /** Only the engine knows the bounds of a type. Halving finds the line that it refuses. */
   private void requireType(int column) {
-    List<ReviewedRow> corrected = rows.stream().filter(row -> row.cells().containsKey(column) && requireNonNull(row.cells().get(column)).isWrong()).toList();
+    List<ReviewedRow> corrected =
+        rows.stream()
+            .filter(
+                row ->
+                    row.cells().containsKey(column)
+                        && requireNonNull(row.cells().get(column)).isWrong())
+            .toList();
     if (table.columns().get(column).type().isText() || converts(corrected, column)) {
       return;
     }
@@ -110,15 +143,20 @@ final class ReviewedSample {
       corrected = converts(half, column) ? Util.skip(corrected, half.size()) : half;
     }
     Column own = table.columns().get(column);
-    throw Problem.input(corrected.get(0).place(),
-        new SheetColumn(CaseTwins.plain(own.name()), own.type(), List.of()).notOfType(String.valueOf(truth(corrected.get(0), column))));
+    throw Problem.input(
+        corrected.get(0).place(),
+        new SheetColumn(CaseTwins.plain(own.name()), own.type(), List.of())
+            .notOfType(String.valueOf(truth(corrected.get(0), column))));
   }
 
   private boolean converts(List<ReviewedRow> some, int column) {
     if (some.isEmpty()) {
       return true;
     }
-    String values = Lookup.load(table.engine(), List.of(Map.entry("v", table.columns().get(column).type())),
+    String values =
+        Lookup.load(
+            table.engine(),
+            List.of(Map.entry("v", table.columns().get(column).type())),
             some.stream().map(row -> Collections.singletonList(truth(row, column))).toList());
     try {
       table.engine().count("(SELECT DISTINCT v FROM " + values + ") AS converted");
@@ -131,15 +169,27 @@ final class ReviewedSample {
 
   private void warnIfChosen(boolean hasOpenLines, Warnings warnings) {
     List<TodaysRows.Row> held = rows.stream().flatMap(row -> row.today().stream()).toList();
-    Set<Integer> flagging = table.tableChecks().stream().filter(check -> check.gap().isEmpty()).map(TableCheck::index).collect(Collectors.toSet());
-    int flagged = (int) held.stream().filter(row -> !Collections.disjoint(row.failed(), flagging)).count();
+    Set<Integer> flagging =
+        table.tableChecks().stream()
+            .filter(check -> check.gap().isEmpty())
+            .map(TableCheck::index)
+            .collect(Collectors.toSet());
+    int flagged =
+        (int) held.stream().filter(row -> !Collections.disjoint(row.failed(), flagging)).count();
     if (flagged == 0) {
       return;
     }
-    double share = (double) table.engine().count(table.flaggedRows(List.of()) + " WHERE " + table.failsAnyCheck()) / table.rowCount();
-    double chance = 1 - new BinomialDistribution(null, held.size(), share).cumulativeProbability(flagged - 1);
+    double share =
+        (double)
+                table
+                    .engine()
+                    .count(table.flaggedRows(List.of()) + " WHERE " + table.failsAnyCheck())
+            / table.rowCount();
+    double chance =
+        1 - new BinomialDistribution(null, held.size(), share).cumulativeProbability(flagged - 1);
     if (chance < UNLIKELY || (hasOpenLines && flagged == held.size() && chance < 0.5)) {
-      warnings.add("review-not-uniform",
+      warnings.add(
+          "review-not-uniform",
           "%d of the %d reviewed rows of %s are flagged, and only %d in 100 of the table's. That is no uniform sample, and says little of the errors that no check finds. Review every row of a sheet, from the top down."
               .formatted(flagged, held.size(), table, Math.round(100 * share)));
     }
@@ -147,9 +197,18 @@ final class ReviewedSample {
 
   private String load() {
     List<Integer> all = Util.range(table.columns().size());
-    List<Map.Entry<String, ColumnType>> names = new ArrayList<>(List.of(Map.entry(RowTests.NUMBER, Lookup.INTEGER)));
-    all.forEach(column -> names.add(Map.entry(Sql.column(column), Review.isPossible(table, column) ? table.columns().get(column).type() : ColumnType.TEXT)));
-    columns.forEach(column -> names.add(Map.entry("t" + column, table.columns().get(column).type())));
+    List<Map.Entry<String, ColumnType>> names =
+        new ArrayList<>(List.of(Map.entry(RowTests.NUMBER, Lookup.INTEGER)));
+    all.forEach(
+        column ->
+            names.add(
+                Map.entry(
+                    Sql.column(column),
+                    Review.isPossible(table, column)
+                        ? table.columns().get(column).type()
+                        : ColumnType.TEXT)));
+    columns.forEach(
+        column -> names.add(Map.entry("t" + column, table.columns().get(column).type())));
     List<List<@Nullable String>> lines = new ArrayList<>();
     for (Ord<ReviewedRow> row : Ord.zip(rows)) {
       List<@Nullable String> line = new ArrayList<>(List.of(Integer.toString(row.i)));

@@ -1,6 +1,9 @@
 package dev.sunstone.review;
 
 import com.google.common.collect.Iterables;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -12,9 +15,6 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.apache.calcite.util.Util;
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 
 /** A review sheet as a spreadsheet gives it back: a header and lines of text. */
 public record Sheet(Place place, List<String> header, List<Line> lines) {
@@ -41,16 +41,25 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
     String text = TextFile.read(Path.of(path.value()), path.place(), MOST_BYTES);
     for (char separator : SEPARATORS.toCharArray()) {
       List<Line> lines = lines(path, text, separator);
-      int at = Iterables.indexOf(lines, line -> line.cells.stream().anyMatch(cell -> cell.strip().equalsIgnoreCase(VERDICT)));
+      int at =
+          Iterables.indexOf(
+              lines,
+              line -> line.cells.stream().anyMatch(cell -> cell.strip().equalsIgnoreCase(VERDICT)));
       if (at >= 0) {
-        Sheet sheet = new Sheet(lines.get(at).place, Sql.map(lines.get(at).cells, name -> unguarded(name).strip()), Util.skip(lines, at + 1));
+        Sheet sheet =
+            new Sheet(
+                lines.get(at).place,
+                Sql.map(lines.get(at).cells, name -> unguarded(name).strip()),
+                Util.skip(lines, at + 1));
         sheet.requireShape();
         return sheet;
       }
     }
     throw Problem.input(
         new Place(path.value(), 1),
-        "no column is called `" + VERDICT + "`. Give a sheet that `sunstone review` wrote, saved as CSV.");
+        "no column is called `"
+            + VERDICT
+            + "`. Give a sheet that `sunstone review` wrote, saved as CSV.");
   }
 
   /** A spreadsheet may keep the guard or drop it, so a text is compared without. */
@@ -69,11 +78,16 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
 
   private void requireShape() {
     if (lines.size() > MOST_ROWS) {
-      throw Problem.input(place, "the sheet has over " + MOST_ROWS + " rows. Review a smaller sample.");
+      throw Problem.input(
+          place, "the sheet has over " + MOST_ROWS + " rows. Review a smaller sample.");
     }
     for (Line line : lines) {
-      if (line.cells.size() > header.size() && !String.join("", Util.skip(line.cells, header.size())).isBlank()) {
-        throw Problem.input(line.place, "this line has more cells than the header. Quote a value that holds the separator, or name the extra column.");
+      if (line.cells.size() > header.size()
+          && !String.join("", Util.skip(line.cells, header.size())).isBlank()) {
+        throw Problem.input(
+            line.place,
+            "this line has more cells than the header. Quote a value that holds the separator, or"
+                + " name the extra column.");
       }
     }
   }
@@ -88,10 +102,14 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
           .ofCsvRecord(text)
           .stream()
           .filter(row -> !String.join("", row.getFields()).isBlank())
-          .map(row -> new Line(new Place(path.value(), (int) row.getStartingLineNumber()), row.getFields()))
+          .map(
+              row ->
+                  new Line(
+                      new Place(path.value(), (int) row.getStartingLineNumber()), row.getFields()))
           .toList();
     } catch (CsvParseException e) {
-      throw Problem.input(new Place(path.value(), 0), "this is not CSV (" + e.getMessage() + "). Save it as CSV.");
+      throw Problem.input(
+          new Place(path.value(), 0), "this is not CSV (" + e.getMessage() + "). Save it as CSV.");
     }
   }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * show what a spreadsheet has done to the column, and with that how to read the corrections.
  */
 final class SheetColumn {
-  private static final Pattern GUESSED_DATE = Pattern.compile("\\d\\d?-[A-Za-z]{3}|[A-Za-z]{3}-\\d\\d");
+  private static final Pattern GUESSED_DATE =
+      Pattern.compile("\\d\\d?-[A-Za-z]{3}|[A-Za-z]{3}-\\d\\d");
   private static final List<Notation> NUMBERS = Notation.of(ColumnType.DOUBLE);
   private static final List<Notation> MOMENTS = Notation.of(ColumnType.TIMESTAMP);
 
@@ -39,12 +40,30 @@ final class SheetColumn {
     this.name = name;
     this.type = type;
     List<Notation> all = Notation.of(type);
-    List<Long> fits = all.stream().map(notation -> shown.stream().filter(cell -> holds(cell, notation)).count()).toList();
-    this.notations = Util.range(all.size()).stream().filter(i -> fits.get(i).equals(Collections.max(fits))).map(all::get).toList();
-    this.rewritten = shown.stream()
-            .filter(cell -> type.isText() && cell.today != null && holds(cell) && !cell.text.strip().equals(Sheet.unguarded(cell.today).strip()))
+    List<Long> fits =
+        all.stream()
+            .map(notation -> shown.stream().filter(cell -> holds(cell, notation)).count())
             .toList();
-    this.codeWidths = shown.stream().map(Shown::today).filter(StringUtils::isNumeric).map(StringUtils::length).collect(Collectors.toSet());
+    this.notations =
+        Util.range(all.size()).stream()
+            .filter(i -> fits.get(i).equals(Collections.max(fits)))
+            .map(all::get)
+            .toList();
+    this.rewritten =
+        shown.stream()
+            .filter(
+                cell ->
+                    type.isText()
+                        && cell.today != null
+                        && holds(cell)
+                        && !cell.text.strip().equals(Sheet.unguarded(cell.today).strip()))
+            .toList();
+    this.codeWidths =
+        shown.stream()
+            .map(Shown::today)
+            .filter(StringUtils::isNumeric)
+            .map(StringUtils::length)
+            .collect(Collectors.toSet());
   }
 
   /** Whether the table still has what the sheet shows. */
@@ -56,7 +75,8 @@ final class SheetColumn {
   boolean agree(String text, String other) {
     return text.equals(other)
         || (!type.isText()
-            && (text.strip().equals(other.strip()) || (readings(text).size() == 1 && readings(text).equals(readings(other)))));
+            && (text.strip().equals(other.strip())
+                || (readings(text).size() == 1 && readings(text).equals(readings(other)))));
   }
 
   /** What a text may mean. */
@@ -77,8 +97,14 @@ final class SheetColumn {
           place,
           found.isEmpty()
               ? notOfType(text)
-              : "`%s` in %s%s may mean %s or %s. Write it in one of those forms%s.".formatted(
-                  text, Sheet.TRUE, name, found.get(0), found.get(1), type.isNumeric() ? ", with a fourth decimal or none" : ""));
+              : "`%s` in %s%s may mean %s or %s. Write it in one of those forms%s."
+                  .formatted(
+                      text,
+                      Sheet.TRUE,
+                      name,
+                      found.get(0),
+                      found.get(1),
+                      type.isNumeric() ? ", with a fourth decimal or none" : ""));
     }
     return rewritten.isEmpty() ? found.get(0) : restored(place, text);
   }
@@ -90,10 +116,13 @@ final class SheetColumn {
 
   /** Codes that all have one width get their zeros back. */
   private String restored(Place place, String text) {
-    if (StringUtils.isNumeric(text) && codeWidths.size() == 1 && rewritten.stream().allMatch(cell -> StringUtils.isNumeric(cell.text))) {
+    if (StringUtils.isNumeric(text)
+        && codeWidths.size() == 1
+        && rewritten.stream().allMatch(cell -> StringUtils.isNumeric(cell.text))) {
       return StringUtils.leftPad(text, Iterables.getOnlyElement(codeWidths), '0');
     }
-    if (readings(text, Sql.concat(NUMBERS, MOMENTS)).isEmpty() && !GUESSED_DATE.matcher(text).matches()) {
+    if (readings(text, Sql.concat(NUMBERS, MOMENTS)).isEmpty()
+        && !GUESSED_DATE.matcher(text).matches()) {
       return text;
     }
     Shown proof = rewritten.get(0);
@@ -114,18 +143,31 @@ final class SheetColumn {
     Optional<String> own = Notation.of(type).get(0).read(today);
     return own.isEmpty()
         ? today.equals(cell.text)
-        : notation.read(cell.text).filter(read -> isRounded(own.get(), read, cell.text, type)).isPresent();
+        : notation
+            .read(cell.text)
+            .filter(read -> isRounded(own.get(), read, cell.text, type))
+            .isPresent();
   }
 
   /** A spreadsheet takes a text for a number, a date or a truth value if it can. */
   private static boolean isRespelt(String today, String text) {
-    return NUMBERS.get(0).read(today).filter(own -> readings(text, NUMBERS).stream().anyMatch(read -> isRounded(own, read, text, ColumnType.DOUBLE))).isPresent()
+    return NUMBERS
+            .get(0)
+            .read(today)
+            .filter(
+                own ->
+                    readings(text, NUMBERS).stream()
+                        .anyMatch(read -> isRounded(own, read, text, ColumnType.DOUBLE)))
+            .isPresent()
         || !Collections.disjoint(readings(today, MOMENTS), readings(text, MOMENTS))
         || (today.matches("(?i)true|false") && today.equalsIgnoreCase(text))
         || (GUESSED_DATE.matcher(text).matches() && today.matches("\\w*[-/]?\\d+"));
   }
 
-  /** A spreadsheet saves what it shows: fewer digits of a long number, and a time without its seconds. */
+  /**
+   * A spreadsheet saves what it shows: fewer digits of a long number, and a time without its
+   * seconds.
+   */
   private static boolean isRounded(String own, String read, String text, ColumnType type) {
     if (own.equals(read)) {
       return true;
@@ -137,12 +179,16 @@ final class SheetColumn {
       return false;
     }
     BigDecimal shown = new BigDecimal(read).stripTrailingZeros();
-    return (shown.precision() >= 9 || shown.scale() >= 2 || StringUtils.containsIgnoreCase(text, "e"))
+    return (shown.precision() >= 9
+            || shown.scale() >= 2
+            || StringUtils.containsIgnoreCase(text, "e"))
         && (shown.scale() > 0 || own.length() > 11)
         && new BigDecimal(own).subtract(shown).abs().compareTo(shown.ulp()) < 0;
   }
 
   private static Set<String> readings(String text, List<Notation> notations) {
-    return notations.stream().flatMap(notation -> notation.read(text).stream()).collect(Collectors.toCollection(LinkedHashSet::new));
+    return notations.stream()
+        .flatMap(notation -> notation.read(text).stream())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 }

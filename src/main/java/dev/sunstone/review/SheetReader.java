@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ListMultimap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Review;
@@ -22,7 +24,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Turns the lines of one sheet that have a verdict into reviewed rows of its table. */
 final class SheetReader {
@@ -40,15 +41,26 @@ final class SheetReader {
     this.sheet = sheet;
     this.todays = new TodaysRows(table);
     this.verdict = sheet.find(Sheet.VERDICT).orElseThrow();
-    this.key = table.key().stream()
-            .map(column -> sheet.find(name(column)).orElseThrow(() -> lacks(name(column), "which is in the key of " + table)))
+    this.key =
+        table.key().stream()
+            .map(
+                column ->
+                    sheet
+                        .find(name(column))
+                        .orElseThrow(() -> lacks(name(column), "which is in the key of " + table)))
             .toList();
     for (int column : Util.range(table.columns().size())) {
       OptionalInt truth = sheet.find(Sheet.TRUE + name(column));
       if (!table.key().contains(column) && Review.isPossible(table, column) && truth.isPresent()) {
-        pairs.put(column, new int[] {
-              sheet.find(name(column)).orElseThrow(() -> lacks(name(column), "which goes with " + Sheet.TRUE + name(column))),
-              truth.getAsInt()});
+        pairs.put(
+            column,
+            new int[] {
+              sheet
+                  .find(name(column))
+                  .orElseThrow(
+                      () -> lacks(name(column), "which goes with " + Sheet.TRUE + name(column))),
+              truth.getAsInt()
+            });
       }
     }
   }
@@ -71,14 +83,26 @@ final class SheetReader {
     Map<Integer, SheetColumn> columns = new HashMap<>();
     pairs.forEach(
         (column, pair) ->
-            columns.put(column, new SheetColumn(name(column), type(column),
+            columns.put(
+                column,
+                new SheetColumn(
+                    name(column),
+                    type(column),
                     Util.range(lines.size()).stream()
-                        .flatMap(i -> found.get(i).map(row -> shown(lines.get(i), pair[0], row, column)).stream())
+                        .flatMap(
+                            i ->
+                                found
+                                    .get(i)
+                                    .map(row -> shown(lines.get(i), pair[0], row, column))
+                                    .stream())
                         .toList())));
-    return Util.range(lines.size()).stream().map(i -> row(lines.get(i), found.get(i), columns)).toList();
+    return Util.range(lines.size()).stream()
+        .map(i -> row(lines.get(i), found.get(i), columns))
+        .toList();
   }
 
-  private ReviewedRow row(Sheet.Line line, Optional<TodaysRows.Row> today, Map<Integer, SheetColumn> columns) {
+  private ReviewedRow row(
+      Sheet.Line line, Optional<TodaysRows.Row> today, Map<Integer, SheetColumn> columns) {
     Map<Integer, @Nullable String> observed = new HashMap<>();
     for (Ord<Integer> column : Ord.zip(table.key())) {
       observed.put(column.e, todays.readings(column.e, line.cell(key.get(column.i))).get(0));
@@ -89,13 +113,17 @@ final class SheetReader {
         (column, pair) -> {
           SheetColumn reader = requireNonNull(columns.get(column));
           String text = line.cell(pair[0]);
-          boolean isHeld = today.filter(row -> reader.holds(shown(line, pair[0], row, column))).isPresent();
+          boolean isHeld =
+              today.filter(row -> reader.holds(shown(line, pair[0], row, column))).isPresent();
           if (!isHeld && (text.isBlank() || !reader.readings(text).isEmpty())) {
             observed.put(column, text.isBlank() ? null : reader.readings(text).iterator().next());
           }
           boolean isRight = isSpurious(line) || reader.agree(text, line.cell(pair[1]));
-          String truth = isRight ? observed.get(column) : reader.trueValue(line.place(), line.cell(pair[1]));
-          cells.put(column, new ReviewedRow.Cell(truth, !Objects.equals(truth, observed.get(column)), isHeld));
+          String truth =
+              isRight ? observed.get(column) : reader.trueValue(line.place(), line.cell(pair[1]));
+          cells.put(
+              column,
+              new ReviewedRow.Cell(truth, !Objects.equals(truth, observed.get(column)), isHeld));
         });
     return new ReviewedRow(line.place(), isSpurious(line), today, observed, cells);
   }
@@ -105,33 +133,69 @@ final class SheetReader {
       for (Ord<Integer> column : Ord.zip(table.key())) {
         String text = line.cell(key.get(column.i));
         if (todays.readings(column.e, text).isEmpty() || text.matches("[\\d.,]+E\\+\\d+")) {
-          throw Problem.input(line.place(), "`%s` is not a whole value of the key column %s. Did a spreadsheet round it? Open the sheet with its columns as text."
+          throw Problem.input(
+              line.place(),
+              "`%s` is not a whole value of the key column %s. Did a spreadsheet round it? Open the sheet with its columns as text."
                   .formatted(text, name(column.e)));
         }
       }
     }
     ListMultimap<Integer, TodaysRows.Row> found =
-        Problem.at(sheet.place(), () -> todays.find(lines.stream().map(line -> Sql.map(key, line::cell)).toList()));
+        Problem.at(
+            sheet.place(),
+            () -> todays.find(lines.stream().map(line -> Sql.map(key, line::cell)).toList()));
     List<SheetColumn> readers =
         Util.range(key.size()).stream()
-            .map(k -> new SheetColumn(name(table.key().get(k)), type(table.key().get(k)),
-                        found.entries().stream().map(hit -> shown(lines.get(hit.getKey()), key.get(k), hit.getValue(), table.key().get(k))).toList()))
+            .map(
+                k ->
+                    new SheetColumn(
+                        name(table.key().get(k)),
+                        type(table.key().get(k)),
+                        found.entries().stream()
+                            .map(
+                                hit ->
+                                    shown(
+                                        lines.get(hit.getKey()),
+                                        key.get(k),
+                                        hit.getValue(),
+                                        table.key().get(k)))
+                            .toList()))
             .toList();
-    return Util.range(lines.size()).stream().map(i -> choose(lines.get(i), found.get(i), readers)).toList();
+    return Util.range(lines.size()).stream()
+        .map(i -> choose(lines.get(i), found.get(i), readers))
+        .toList();
   }
 
   /** Where a key may mean several rows, as 7 may mean 007, the other cells decide. */
-  private Optional<TodaysRows.Row> choose(Sheet.Line line, List<TodaysRows.Row> candidates, List<SheetColumn> readers) {
+  private Optional<TodaysRows.Row> choose(
+      Sheet.Line line, List<TodaysRows.Row> candidates, List<SheetColumn> readers) {
     ToLongFunction<TodaysRows.Row> likeness =
-        row -> 2 * pairs.entrySet().stream().filter(pair -> isAsToday(line, pair.getValue()[0], row, pair.getKey())).count()
-                + (Util.range(key.size()).stream().allMatch(k -> isAsToday(line, key.get(k), row, table.key().get(k))) ? 1 : 0);
+        row ->
+            2
+                    * pairs.entrySet().stream()
+                        .filter(pair -> isAsToday(line, pair.getValue()[0], row, pair.getKey()))
+                        .count()
+                + (Util.range(key.size()).stream()
+                        .allMatch(k -> isAsToday(line, key.get(k), row, table.key().get(k)))
+                    ? 1
+                    : 0);
     List<TodaysRows.Row> ranked =
         candidates.stream()
-            .filter(row -> Util.range(key.size()).stream().allMatch(k -> readers.get(k).holds(shown(line, key.get(k), row, table.key().get(k)))))
+            .filter(
+                row ->
+                    Util.range(key.size()).stream()
+                        .allMatch(
+                            k ->
+                                readers
+                                    .get(k)
+                                    .holds(shown(line, key.get(k), row, table.key().get(k)))))
             .sorted(Comparator.comparingLong(likeness).reversed())
             .toList();
-    if (ranked.size() > 1 && likeness.applyAsLong(ranked.get(0)) == likeness.applyAsLong(ranked.get(1))) {
-      throw Problem.input(line.place(), "the key %s fits several rows of %s. Write it as the table has it. If the table repeats it, add a `unique` check."
+    if (ranked.size() > 1
+        && likeness.applyAsLong(ranked.get(0)) == likeness.applyAsLong(ranked.get(1))) {
+      throw Problem.input(
+          line.place(),
+          "the key %s fits several rows of %s. Write it as the table has it. If the table repeats it, add a `unique` check."
               .formatted(Sql.list(key, line::cell), table));
     }
     return ranked.stream().findFirst();
@@ -140,10 +204,14 @@ final class SheetReader {
   private void requireOwnKeys(List<Sheet.Line> lines, List<Optional<TodaysRows.Row>> found) {
     Map<Object, Place> seen = new HashMap<>();
     for (Ord<Sheet.Line> line : Ord.zip(lines)) {
-      Object identity = found.get(line.i).<Object>map(TodaysRows.Row::id).orElse(Sql.map(key, line.e::cell));
+      Object identity =
+          found.get(line.i).<Object>map(TodaysRows.Row::id).orElse(Sql.map(key, line.e::cell));
       Place earlier = seen.put(identity, line.e.place());
       if (earlier != null) {
-        throw Problem.input(line.e.place(), "the key %s is on line %d too. Keep one of the two lines.".formatted(Sql.list(key, line.e::cell), earlier.line()));
+        throw Problem.input(
+            line.e.place(),
+            "the key %s is on line %d too. Keep one of the two lines."
+                .formatted(Sql.list(key, line.e::cell), earlier.line()));
       }
     }
   }
@@ -151,10 +219,16 @@ final class SheetReader {
   private void warnOfForgottenVerdicts(Warnings warnings) {
     List<Sheet.Line> forgotten =
         sheet.lines().stream()
-            .filter(line -> !hasVerdict(line) && pairs.values().stream().anyMatch(pair -> !line.cell(pair[0]).equals(line.cell(pair[1]))))
+            .filter(
+                line ->
+                    !hasVerdict(line)
+                        && pairs.values().stream()
+                            .anyMatch(pair -> !line.cell(pair[0]).equals(line.cell(pair[1]))))
             .toList();
     if (!forgotten.isEmpty()) {
-      warnings.add("review-incomplete", "%s: this line has a correction but no verdict, and so is not counted (%d such in all). Set its `%s` to ok."
+      warnings.add(
+          "review-incomplete",
+          "%s: this line has a correction but no verdict, and so is not counted (%d such in all). Set its `%s` to ok."
               .formatted(forgotten.get(0).place(), forgotten.size(), Sheet.VERDICT));
     }
   }
@@ -166,7 +240,12 @@ final class SheetReader {
   private boolean isSpurious(Sheet.Line line) {
     String word = line.cell(verdict).strip();
     if (!word.matches("(?i)ok|spurious")) {
-      throw Problem.input(line.place(), "unknown verdict `" + word + "`. Write ok if the row is checked, corrected or not, or spurious if it should not exist.");
+      throw Problem.input(
+          line.place(),
+          "unknown verdict `"
+              + word
+              + "`. Write ok if the row is checked, corrected or not, or spurious if it should not"
+              + " exist.");
     }
     return word.equalsIgnoreCase("spurious");
   }
@@ -180,7 +259,10 @@ final class SheetReader {
   }
 
   private Problem lacks(String name, String why) {
-    return Problem.input(sheet.place(), "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`.".formatted(name, why));
+    return Problem.input(
+        sheet.place(),
+        "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`."
+            .formatted(name, why));
   }
 
   private String name(int column) {

@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Range;
 import dev.sunstone.check.ColumnHabits;
 import dev.sunstone.check.LabelledTable;
@@ -16,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Tells the unflagged cells of a column apart by how odd they look. Looks alone prove nothing: the
@@ -25,7 +26,6 @@ import static java.util.stream.Collectors.joining;
 final class Suspects {
   private static final int SMALL_TABLE = 50_000;
   private static final double CATEGORICAL = 0.5;
-  
 
   /** A value is a misspelling only of one that is so many times as common. */
   private static final int COMMONER = 3;
@@ -58,7 +58,7 @@ final class Suspects {
     }
     if (Rewrite.appliesTo(table, column)) {
       tests.put(CellClass.FOREIGN, "NOT " + dialect.matchesWhole(cell, "[ -~]*"));
-if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
+      if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
         findRareTexts(reviewed);
       }
       Stream.of(Rewrite.values()).forEach(rewrite -> rewrites.add(rewrite.of(dialect, cell)));
@@ -67,9 +67,13 @@ if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
     }
   }
 
-  ColumnHabits habits() { return habits; }
+  ColumnHabits habits() {
+    return habits;
+  }
 
-  String joins() { return joins.toString(); }
+  String joins() {
+    return joins.toString();
+  }
 
   List<CellClass> classes() {
     return Sql.concat(List.copyOf(tests.keySet()), List.of(CellClass.PLAIN));
@@ -77,7 +81,11 @@ if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
 
   /** The last branches of a CASE for the cell's class. */
   String branches() {
-    return tests.entrySet().stream().map(test -> test.getKey().when(test.getValue())).collect(joining()) + " ELSE " + CellClass.PLAIN.number();
+    return tests.entrySet().stream()
+            .map(test -> test.getKey().when(test.getValue()))
+            .collect(joining())
+        + " ELSE "
+        + CellClass.PLAIN.number();
   }
 
   /** Numbers the rows that should agree in this column. It is NULL for a row in no group. */
@@ -85,24 +93,40 @@ if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
     List<Integer> by = habits.determinants();
     return by.isEmpty()
         ? ColumnType.BIGINT.cast("NULL")
-        : "CASE WHEN %s THEN %s END".formatted(
-            Sql.and(Sql.map(by, other -> "r." + Sql.column(other) + " IS NOT NULL")),
-            dialect.hash(Sql.map(by, other -> dialect.canonical("r." + Sql.column(other), table.columns().get(other).type()))));
+        : "CASE WHEN %s THEN %s END"
+            .formatted(
+                Sql.and(Sql.map(by, other -> "r." + Sql.column(other) + " IS NOT NULL")),
+                dialect.hash(
+                    Sql.map(
+                        by,
+                        other ->
+                            dialect.canonical(
+                                "r." + Sql.column(other), table.columns().get(other).type()))));
   }
 
   /** What other cells suggest as the true value. Each is NULL where it has nothing to say. */
-  List<String> traces() { return traces; }
+  List<String> traces() {
+    return traces;
+  }
 
   /** What the cell's own value suggests, which counts only once a review has borne it out. */
-  List<String> rewrites() { return rewrites; }
+  List<String> rewrites() {
+    return rewrites;
+  }
 
   /** Where a numeric column's values are cut into parts, in rising order. */
-  List<Double> cuts() { return cuts; }
+  List<Double> cuts() {
+    return cuts;
+  }
 
   private void findDissent() {
     String votes =
         "SELECT g, v, count(*) AS n FROM (SELECT %s AS g, %s AS v FROM %s AS r WHERE NOT %s) AS voters WHERE g IS NOT NULL AND v IS NOT NULL GROUP BY g, v"
-            .formatted(group(), cell, table.rows(Sql.concat(habits.determinants(), List.of(column))), table.flag(column));
+            .formatted(
+                group(),
+                cell,
+                table.rows(Sql.concat(habits.determinants(), List.of(column))),
+                table.flag(column));
     String modes =
         engine.store(
             "SELECT g, v, n > 1 AND 3 * n >= 2 * total AS prevails FROM (SELECT *, sum(n) OVER (PARTITION BY g) AS total, row_number() OVER (PARTITION BY g ORDER BY n DESC, v) AS place FROM (%s) AS votes) AS ranked WHERE place = 1"
@@ -121,10 +145,12 @@ if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
               UNION ALL SELECT %1$s, 0, 0 FROM %4$s) AS counted
             WHERE v IS NOT NULL GROUP BY v\
             """
-                .formatted(Sql.column(column), table.flag(column), table.rows(List.of(column)), reviewed));
+                .formatted(
+                    Sql.column(column), table.flag(column), table.rows(List.of(column)), reviewed));
     String most = "(SELECT v%s FROM %s WHERE %s ORDER BY n DESC, v LIMIT %d) AS bounded";
     String pairs =
-        Misspellings.pairs(dialect,
+        Misspellings.pairs(
+            dialect,
             most.formatted(" AS x", counts, "TRUE", SMALL_TABLE),
             most.formatted("", counts, "passes = 1 AND n >= " + COMMONER, SMALL_TABLE));
     String odd =
@@ -145,9 +171,14 @@ if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
 
   /** Fences at twice the interquartile range, on a log scale if the numbers are positive. */
   private void findOutliers() {
-    List<String> quantiles = Sql.map(List.of(0.0, 0.25, 0.5, 0.75, 0.9, 1.0), share -> "min(CASE WHEN place >= " + share + " THEN v END)");
+    List<String> quantiles =
+        Sql.map(
+            List.of(0.0, 0.25, 0.5, 0.75, 0.9, 1.0),
+            share -> "min(CASE WHEN place >= " + share + " THEN v END)");
     double[] at =
-        engine.summarise(new Summary(quantiles,
+        engine.summarise(
+            new Summary(
+                quantiles,
                 "(SELECT v, cume_dist() OVER (ORDER BY v) AS place FROM (SELECT %s AS v FROM %s) AS reals WHERE %s) AS ranked"
                     .formatted(dialect.real("v"), habits.donors(), dialect.isFinite("v"))));
     cuts = Stream.of(at[1], at[2], at[3], at[4]).distinct().toList();

@@ -41,15 +41,27 @@ public final class TableReview implements Review {
   }
 
   static void requireKey(LabelledTable table, Place place) {
-    if (table.key().isEmpty() || !table.key().stream().allMatch(column -> Review.isPossible(table, column))) {
-      throw Problem.input(place, "a review finds its rows by their key, and table " + table + " has none that a sheet can hold. Give the input a `key`.");
+    if (table.key().isEmpty()
+        || !table.key().stream().allMatch(column -> Review.isPossible(table, column))) {
+      throw Problem.input(
+          place,
+          "a review finds its rows by their key, and table "
+              + table
+              + " has none that a sheet can hold. Give the input a `key`.");
     }
   }
 
-  /** The checks that a review puts to the test: those of a column, or with none those of whole rows. */
+  /**
+   * The checks that a review puts to the test: those of a column, or with none those of whole rows.
+   */
   static List<TableCheck> checksOf(LabelledTable table, List<Integer> column) {
     return table.tableChecks().stream()
-        .filter(check -> !check.isUnfound() && (column.isEmpty() ? check.type().equals("spurious") : check.columns().containsAll(column)))
+        .filter(
+            check ->
+                !check.isUnfound()
+                    && (column.isEmpty()
+                        ? check.type().equals("spurious")
+                        : check.columns().containsAll(column)))
         .toList();
   }
 
@@ -85,22 +97,36 @@ public final class TableReview implements Review {
   }
 
   private List<ErrorRates.InWorld> priors(long seed, int worlds) {
-    return IntStream.rangeClosed(1, worlds).mapToObj(world -> rates.get().in(seed, table.drawSpace().name(), world)).toList();
+    return IntStream.rangeClosed(1, worlds)
+        .mapToObj(world -> rates.get().in(seed, table.drawSpace().name(), world))
+        .toList();
   }
 
-  /** Every column of the sheets counts, so that the worlds do not depend on which ports are asked for. */
+  /**
+   * Every column of the sheets counts, so that the worlds do not depend on which ports are asked
+   * for.
+   */
   private ErrorRates fit() {
     List<ErrorRates.Tally> tallies = new ArrayList<>(rows().tallies().values());
     sample.get().columns().forEach(column -> tallies.addAll(column(column).tallies().values()));
     return new ErrorRates(tallies);
   }
 
-  private ReviewSummary summarise() { return new Findings(table, sample.get()).summary(); }
+  private ReviewSummary summarise() {
+    return new Findings(table, sample.get()).summary();
+  }
 
-private ReviewedSample read() {
-    ReviewedSample read = new ReviewedSample(table, sheets.stream().map(sheet -> new SheetReader(table, Sheet.read(sheet))).toList(), warnings);
+  private ReviewedSample read() {
+    ReviewedSample read =
+        new ReviewedSample(
+            table,
+            sheets.stream().map(sheet -> new SheetReader(table, Sheet.read(sheet))).toList(),
+            warnings);
     if (read.rows().isEmpty()) {
-      warnings.add("review-incomplete", "No row in the sheets of %s has a verdict, so its checks are taken at their word. Set `%s` to ok in each row that has been checked.".formatted(table, Sheet.VERDICT));
+      warnings.add(
+          "review-incomplete",
+          "No row in the sheets of %s has a verdict, so its checks are taken at their word. Set `%s` to ok in each row that has been checked."
+              .formatted(table, Sheet.VERDICT));
     }
     return read;
   }

@@ -1,9 +1,10 @@
 package dev.sunstone.review;
 
-import com.google.common.collect.TreeMultiset;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.collect.TreeMultiset;
 import com.google.common.primitives.Doubles;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.math3.special.Gamma;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Bends the prior's draws towards a column's reviewed corrections, as when large values are the
@@ -27,8 +27,12 @@ import static java.util.stream.Collectors.joining;
 final class Tilt {
   private static final int MOST_VALUES = 8;
 
-  /** How many corrections the prior is worth. The last means that it is right, and has half the belief. */
+  /**
+   * How many corrections the prior is worth. The last means that it is right, and has half the
+   * belief.
+   */
   private static final double[] STRENGTHS = {0.5, 2, 8, 32, 1e6};
+
   private static final double[] BELIEF = {0.125, 0.125, 0.125, 0.125, 0.5};
 
   private static final double LEAST_SHARE = 1e-3;
@@ -53,7 +57,8 @@ final class Tilt {
     this.cuts = cuts;
     Multiset<String> counts = TreeMultiset.create();
     corrected.stream().flatMap(cell -> Stream.ofNullable(cell.truth())).forEach(counts::add);
-    this.values = Multisets.copyHighestCountFirst(counts).elementSet().stream()
+    this.values =
+        Multisets.copyHighestCountFirst(counts).elementSet().stream()
             .filter(value -> hasFewValues || counts.count(value) > Math.max(1, counts.size() / 10))
             .limit(MOST_VALUES)
             .toList();
@@ -67,12 +72,19 @@ final class Tilt {
     List<String> tests = new ArrayList<>(List.of(value + " IS NULL"));
     values.forEach(own -> tests.add(value + " = " + type.cast(dialect.string(own))));
     cuts.forEach(cut -> tests.add(dialect.real(value) + " <= " + dialect.number(cut)));
-    return Util.range(tests.size()).stream().map(i -> " WHEN " + tests.get(i) + " THEN " + i).collect(joining("", "CASE", " ELSE " + tests.size() + " END"));
+    return Util.range(tests.size()).stream()
+        .map(i -> " WHEN " + tests.get(i) + " THEN " + i)
+        .collect(joining("", "CASE", " ELSE " + tests.size() + " END"));
   }
 
-  /** Takes a class's corrections, and how many of the prior's draws for its cells fall in each bin. */
+  /**
+   * Takes a class's corrections, and how many of the prior's draws for its cells fall in each bin.
+   */
   InWorld in(List<Observation> corrected, double[] drawn, Chance chance) {
-    List<List<Observation>> byBin = Util.range(bins()).stream().map(bin -> corrected.stream().filter(cell -> binOf(cell.truth()) == bin).toList()).toList();
+    List<List<Observation>> byBin =
+        Util.range(bins()).stream()
+            .map(bin -> corrected.stream().filter(cell -> binOf(cell.truth()) == bin).toList())
+            .toList();
     double all = Arrays.stream(drawn).sum();
     List<Double> kept = new ArrayList<>(Collections.nCopies(bins(), 1.0));
     if (corrected.isEmpty() || all == 0) {
@@ -80,14 +92,20 @@ final class Tilt {
     }
     double[] prior = Arrays.stream(drawn).map(count -> count / all).toArray();
     double[] shares = shares(prior, byBin, chance);
-    double[] lacking = IntStream.range(0, bins()).mapToDouble(bin -> byBin.get(bin).isEmpty() ? 0 : Math.max(0, shares[bin] - prior[bin])).toArray();
+    double[] lacking =
+        IntStream.range(0, bins())
+            .mapToDouble(
+                bin -> byBin.get(bin).isEmpty() ? 0 : Math.max(0, shares[bin] - prior[bin]))
+            .toArray();
     double moved = Arrays.stream(lacking).sum();
-    double spare = IntStream.range(0, bins()).mapToDouble(bin -> Math.max(0, prior[bin] - shares[bin])).sum();
+    double spare =
+        IntStream.range(0, bins()).mapToDouble(bin -> Math.max(0, prior[bin] - shares[bin])).sum();
     if (moved < 2 * LEAST_SHARE) {
       return new InWorld(kept, List.of());
     }
     for (int bin = 0; bin < bins(); bin++) {
-      kept.set(bin, prior[bin] > shares[bin] ? 1 - (1 - shares[bin] / prior[bin]) * moved / spare : 1);
+      kept.set(
+          bin, prior[bin] > shares[bin] ? 1 - (1 - shares[bin] / prior[bin]) * moved / spare : 1);
     }
     double[] logs = Arrays.stream(lacking).map(Math::log).toArray();
     List<@Nullable String> replacements = new ArrayList<>();
@@ -101,19 +119,30 @@ final class Tilt {
   }
 
   private double[] shares(double[] prior, List<List<Observation>> byBin, Chance chance) {
-    double[] base = Arrays.stream(prior).map(share -> (share + LEAST_SHARE) / (1 + bins() * LEAST_SHARE)).toArray();
+    double[] base =
+        Arrays.stream(prior)
+            .map(share -> (share + LEAST_SHARE) / (1 + bins() * LEAST_SHARE))
+            .toArray();
     int corrections = byBin.stream().mapToInt(List::size).sum();
     double[] logs = new double[STRENGTHS.length];
     for (int i = 0; i < logs.length; i++) {
-      logs[i] = Math.log(BELIEF[i]) + Gamma.logGamma(STRENGTHS[i]) - Gamma.logGamma(STRENGTHS[i] + corrections);
+      logs[i] =
+          Math.log(BELIEF[i])
+              + Gamma.logGamma(STRENGTHS[i])
+              - Gamma.logGamma(STRENGTHS[i] + corrections);
       for (int bin = 0; bin < bins(); bin++) {
-        logs[i] += Gamma.logGamma(STRENGTHS[i] * base[bin] + byBin.get(bin).size()) - Gamma.logGamma(STRENGTHS[i] * base[bin]);
+        logs[i] +=
+            Gamma.logGamma(STRENGTHS[i] * base[bin] + byBin.get(bin).size())
+                - Gamma.logGamma(STRENGTHS[i] * base[bin]);
       }
     }
     int strength = chance.pick(logs);
     return strength == logs.length - 1
         ? prior
-        : chance.dirichlet(IntStream.range(0, bins()).mapToDouble(bin -> STRENGTHS[strength] * base[bin] + byBin.get(bin).size()).toArray());
+        : chance.dirichlet(
+            IntStream.range(0, bins())
+                .mapToDouble(bin -> STRENGTHS[strength] * base[bin] + byBin.get(bin).size())
+                .toArray());
   }
 
   private int binOf(@Nullable String value) {

@@ -39,16 +39,26 @@ final class TodaysRows {
   TodaysRows(LabelledTable table) {
     this.table = table;
     this.engine = table.engine();
-    this.columns = Util.range(table.columns().size()).stream().filter(column -> Review.isPossible(table, column)).toList();
+    this.columns =
+        Util.range(table.columns().size()).stream()
+            .filter(column -> Review.isPossible(table, column))
+            .toList();
   }
 
   /** The rows that a sheet can have. A duplicate is taken at the word of its check. */
   static String reviewable(LabelledTable table) {
-    return Sql.and(Sql.concat(Sql.map(table.key(), column -> Sql.column(column) + " IS NOT NULL"), isDuplicate(table) + " IS NOT TRUE"));
+    return Sql.and(
+        Sql.concat(
+            Sql.map(table.key(), column -> Sql.column(column) + " IS NOT NULL"),
+            isDuplicate(table) + " IS NOT TRUE"));
   }
 
   static String isDuplicate(LabelledTable table) {
-    return Sql.or(table.tableChecks().stream().filter(check -> check.type().equals("unique")).map(TableCheck::failed).toList());
+    return Sql.or(
+        table.tableChecks().stream()
+            .filter(check -> check.type().equals("unique"))
+            .map(TableCheck::failed)
+            .toList());
   }
 
   /** Takes the key's cells of each line, and gives for each line the rows that they may mean. */
@@ -60,26 +70,44 @@ final class TodaysRows {
             key.size() + 1,
             sink -> {
               for (Ord<List<String>> line : Ord.zip(keys)) {
-                for (List<String> meant : Lists.cartesianProduct(Util.range(key.size()).stream().map(i -> readings(key.get(i), line.e.get(i))).toList())) {
+                for (List<String> meant :
+                    Lists.cartesianProduct(
+                        Util.range(key.size()).stream()
+                            .map(i -> readings(key.get(i), line.e.get(i)))
+                            .toList())) {
                   sink.add(new ArrayList<>(Sql.concat(meant, Integer.toString(line.i))));
                 }
               }
             });
     List<String> matches =
-        Sql.map(Util.range(key.size()), i -> loose("r." + Sql.column(key.get(i)), key.get(i)) + " = " + loose(type(key.get(i)).cast("k." + Sql.column(i)), key.get(i)));
-    List<String> items = new ArrayList<>(List.of("k." + Sql.column(key.size()), dialect.text("r.id")));
+        Sql.map(
+            Util.range(key.size()),
+            i ->
+                loose("r." + Sql.column(key.get(i)), key.get(i))
+                    + " = "
+                    + loose(type(key.get(i)).cast("k." + Sql.column(i)), key.get(i)));
+    List<String> items =
+        new ArrayList<>(List.of("k." + Sql.column(key.size()), dialect.text("r.id")));
     columns.forEach(column -> items.add(dialect.text("r." + Sql.column(column))));
     table.tableChecks().forEach(check -> items.add("r." + check.failed() + " IS TRUE"));
     ListMultimap<Integer, Row> found = ArrayListMultimap.create();
     engine.list(
         "SELECT %s FROM (SELECT * FROM %s WHERE %s) AS r JOIN %s AS k ON %s"
-            .formatted(Sql.list(Sql.asColumns(items)), table.rowsAsDrawn(Util.range(table.columns().size())), reviewable(table), wanted, Sql.and(matches)),
+            .formatted(
+                Sql.list(Sql.asColumns(items)),
+                table.rowsAsDrawn(Util.range(table.columns().size())),
+                reviewable(table),
+                wanted,
+                Sql.and(matches)),
         row -> found.put(Integer.valueOf(row.getString(1)), read(row)));
     return found;
   }
 
   List<String> readings(int column, String text) {
-    return Notation.of(type(column)).stream().flatMap(notation -> notation.read(text).stream()).distinct().toList();
+    return Notation.of(type(column)).stream()
+        .flatMap(notation -> notation.read(text).stream())
+        .distinct()
+        .toList();
   }
 
   /** A spreadsheet drops a code's leading zeros. */

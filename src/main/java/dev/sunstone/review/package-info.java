@@ -1,4 +1,6 @@
-/** Reviewed rows: reads their sheets, and fits to them how often and in what way cells are wrong. */
+/**
+ * Reviewed rows: reads their sheets, and fits to them how often and in what way cells are wrong.
+ */
 @NullMarked
 package dev.sunstone.review;
 

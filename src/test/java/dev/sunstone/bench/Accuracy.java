@@ -14,7 +14,10 @@ final class Accuracy {
 
   void add(Cli estimate, Cli audit) {
     Map<String, JsonNode> truth = Benchmark.succeeded(audit).ports();
-    Benchmark.succeeded(estimate).ports().forEach((name, port) -> {
+    Benchmark.succeeded(estimate)
+        .ports()
+        .forEach(
+            (name, port) -> {
               double right = truth.get(name).get("quality").asDouble();
               double low = port.at("/interval/0").asDouble();
               double high = port.at("/interval/1").asDouble();
@@ -24,11 +27,21 @@ final class Accuracy {
             });
   }
 
-  double error() { return error.mean(); }
+  double error() {
+    return error.mean();
+  }
 
-  /** The mean error in points, how often the interval holds in percent, and its mean width in points. */
+  /**
+   * The mean error in points, how often the interval holds in percent, and its mean width in
+   * points.
+   */
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, error() < 3 ? "%.2f, %.0f%%, %.1f" : "%.1f, %.0f%%, %.1f", error(), holds.mean(), width.mean());
+    return String.format(
+        Locale.ROOT,
+        error() < 3 ? "%.2f, %.0f%%, %.1f" : "%.1f, %.0f%%, %.1f",
+        error(),
+        holds.mean(),
+        width.mean());
   }
 }

@@ -1,16 +1,11 @@
 package dev.sunstone.bench;
 
-import dev.sunstone.support.Reviewer;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
-import com.google.common.math.Stats;
-import com.google.common.math.StatsAccumulator;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Reviewer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -75,7 +70,12 @@ final class PriorBenchmark {
   private PriorBenchmark() {}
 
   static void run(int seeds) {
-    Benchmark.header("Errors", "Rate", "`marginal`", "`learned`", "`learned`, and " + REVIEWED + " reviewed rows");
+    Benchmark.header(
+        "Errors",
+        "Rate",
+        "`marginal`",
+        "`learned`",
+        "`learned`, and " + REVIEWED + " reviewed rows");
     for (Errors errors : Errors.values()) {
       for (double rate : RATES) {
         Accuracy marginal = new Accuracy();
@@ -86,8 +86,15 @@ final class PriorBenchmark {
           Cli truth = Cli.json("audit", product, "--reference", product.resolveSibling("clean"));
           marginal.add(Cli.json("assess", product, "--prior", "marginal", "--seed", seed), truth);
           learned.add(Cli.json("assess", product, "--seed", seed), truth);
-          Reviewer.review(product, "orders", REVIEWED, seed, product.resolveSibling("sheet.csv"), Reviewer.from(product.resolveSibling("clean/orders.csv"), "id"));
-          new Folder(product.getParent()).product(PRODUCT.replace("key: [id]", "key: [id]\n    reviewed: sheet.csv"));
+          Reviewer.review(
+              product,
+              "orders",
+              REVIEWED,
+              seed,
+              product.resolveSibling("sheet.csv"),
+              Reviewer.from(product.resolveSibling("clean/orders.csv"), "id"));
+          new Folder(product.getParent())
+              .product(PRODUCT.replace("key: [id]", "key: [id]\n    reviewed: sheet.csv"));
           reviewed.add(Cli.json("assess", product, "--seed", seed), truth);
         }
         Benchmark.row(errors.title, Math.round(100 * rate) + "%", marginal, learned, reviewed);

@@ -30,7 +30,11 @@ final class ReviewBenchmark {
   private record Effort(String title, int rows, double overlooked) {}
 
   private static final List<Effort> EFFORTS =
-      List.of(new Effort("No review", 0, 0), new Effort("100 rows", 100, 0), new Effort("300 rows", 300, 0), new Effort("100 rows, a fifth overlooked", 100, 0.2));
+      List.of(
+          new Effort("No review", 0, 0),
+          new Effort("100 rows", 100, 0),
+          new Effort("300 rows", 300, 0),
+          new Effort("100 rows, a fifth overlooked", 100, 0.2));
 
   private ReviewBenchmark() {}
 
@@ -45,8 +49,13 @@ final class ReviewBenchmark {
       List<Object> row = new ArrayList<>(List.of(study.getFileName()));
       for (int i = 0; i < titles.size(); i++) {
         Accuracy own = new Accuracy();
-        for (int seed = 1; seed <= (i < EFFORTS.size() && EFFORTS.get(i).rows > 0 ? SEEDS : 1); seed++) {
-          Cli estimate = Cli.json("assess", i < EFFORTS.size() ? reviewed(study, EFFORTS.get(i), seed) : drafted(study));
+        for (int seed = 1;
+            seed <= (i < EFFORTS.size() && EFFORTS.get(i).rows > 0 ? SEEDS : 1);
+            seed++) {
+          Cli estimate =
+              Cli.json(
+                  "assess",
+                  i < EFFORTS.size() ? reviewed(study, EFFORTS.get(i), seed) : drafted(study));
           own.add(estimate, truth);
           all.get(i).add(estimate, truth);
         }
@@ -65,21 +74,34 @@ final class ReviewBenchmark {
     String yaml = Files.readString(plain);
     for (String table : Fault.USUAL.stream().map(Fault::table).distinct().toList()) {
       try (Connection truth = Benchmark.readOnly(clean)) {
-        Reviewer.review(plain, table, 100, 1, plain.resolveSibling(table + ".csv"), line -> correct(truth, table, line));
+        Reviewer.review(
+            plain,
+            table,
+            100,
+            1,
+            plain.resolveSibling(table + ".csv"),
+            line -> correct(truth, table, line));
       }
       yaml = yaml.replace(" " + table + ": {", " %s: {reviewed: %1$s.csv, ".formatted(table));
     }
     Path reviewed = new Folder(Benchmark.FOLDER).write("reviewed.yaml", yaml);
     Command.run("--version");
-    double[] seconds = Stopwatch.medians(3, () -> Command.counts(plain), () -> Command.counts(reviewed));
+    double[] seconds =
+        Stopwatch.medians(3, () -> Command.counts(plain), () -> Command.counts(reviewed));
     Benchmark.header("Unreviewed, s", "Reviewed, s", "Reviewed / unreviewed");
     Benchmark.row(seconds[0], seconds[1], seconds[1] / seconds[0]);
   }
 
   private static void correct(Connection truth, String table, Map<String, String> line) {
-    List<String> key = line.keySet().stream().takeWhile(name -> !name.equals("_verdict")).map(name -> name + " = " + line.get(name)).toList();
+    List<String> key =
+        line.keySet().stream()
+            .takeWhile(name -> !name.equals("_verdict"))
+            .map(name -> name + " = " + line.get(name))
+            .toList();
     try (Statement statement = truth.createStatement();
-        ResultSet row = statement.executeQuery("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + table + Sql.where(key))) {
+        ResultSet row =
+            statement.executeQuery(
+                "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + table + Sql.where(key))) {
       row.next();
       for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
         line.replace("true_" + row.getMetaData().getColumnLabel(i), row.getString(i));
@@ -97,10 +119,19 @@ final class ReviewBenchmark {
       Random random = new Random(seed);
       Map<String, Map<String, String>> dirty = rows(study.resolve("dirty/" + table + ".csv"));
       Map<String, Map<String, String>> clean = rows(study.resolve("clean/" + table + ".csv"));
-      Reviewer.review(write(product), table, effort.rows, seed, Benchmark.FOLDER.resolve("sheet.csv"),
+      Reviewer.review(
+          write(product),
+          table,
+          effort.rows,
+          seed,
+          Benchmark.FOLDER.resolve("sheet.csv"),
           line -> {
-            clean.get(line.get("rid")).forEach((column, value) -> {
-                      if (!value.equals(dirty.get(line.get("rid")).get(column)) && random.nextDouble() >= effort.overlooked) {
+            clean
+                .get(line.get("rid"))
+                .forEach(
+                    (column, value) -> {
+                      if (!value.equals(dirty.get(line.get("rid")).get(column))
+                          && random.nextDouble() >= effort.overlooked) {
                         line.replace("true_" + column, value);
                       }
                     });
@@ -111,18 +142,19 @@ final class ReviewBenchmark {
     return write(product);
   }
 
-  /** The study's own ports and types, with the checks that `init` writes. */
+  /** The study's own ports, with the inputs that `init` writes. */
   private static Path drafted(Path study) throws IOException {
     Path draft = Files.createDirectories(Benchmark.FOLDER).resolve("draft.yaml");
-    Benchmark.succeeded(Cli.run("init", "--source", study.resolve("dirty"), "--output", draft, "--force"));
+    Benchmark.succeeded(
+        Cli.run("init", "--source", study.resolve("dirty"), "--output", draft, "--force"));
     ObjectNode product = product(study);
-    String input = "/inputs/" + product.get("inputs").fieldNames().next();
-    product.withObject(input).set("checks", new YAMLMapper().readTree(draft.toFile()).at(input + "/checks"));
+    product.set("inputs", new YAMLMapper().readTree(draft.toFile()).get("inputs"));
     return write(product);
   }
 
   private static ObjectNode product(Path study) throws IOException {
-    return ((ObjectNode) new YAMLMapper().readTree(study.resolve("product.yaml").toFile())).put("source", study.resolve("dirty").toString());
+    return ((ObjectNode) new YAMLMapper().readTree(study.resolve("product.yaml").toFile()))
+        .put("source", study.resolve("dirty").toString());
   }
 
   private static Path write(ObjectNode product) {

@@ -223,37 +223,55 @@ class RowChecksTest {
         .isCloseTo(truth.get("revenue").at("/columns/0/bias").asDouble(), within(0.01));
   }
 
-
   @Test
   void aRowThatAWhereLeavesOutIsNotMissing() {
-    String check = "{type: missing, by: [shop], expected: 'SELECT * FROM totals', where: \"%s\", name: short}";
-    assertThat(Cli.json("assess", product(check.formatted("shop = 'a'"), "")).flagged()).containsEntry("short", 1L);
-    assertThat(Cli.json("assess", product(check.formatted("shop = 'a' AND amount > 0"), "")).warnings()).contains("missed-outside-where");
+    String check =
+        "{type: missing, by: [shop], expected: 'SELECT * FROM totals', where: \"%s\", name: short}";
+    assertThat(Cli.json("assess", product(check.formatted("shop = 'a'"), "")).flagged())
+        .containsEntry("short", 1L);
+    assertThat(
+            Cli.json("assess", product(check.formatted("shop = 'a' AND amount > 0"), ""))
+                .warnings())
+        .contains("missed-outside-where");
 
-    String yaml = "inputs: {orders: {key: [id], where: %s}, items: {checks: [" + LOST + "]}}\n" + PORTS;
-    Cli decided = Cli.json("assess", new Folder(path).product(yaml.formatted("id BETWEEN 2 AND 8")));
+    String yaml =
+        "inputs: {orders: {key: [id], where: %s}, items: {checks: [" + LOST + "]}}\n" + PORTS;
+    Cli decided =
+        Cli.json("assess", new Folder(path).product(yaml.formatted("id BETWEEN 2 AND 8")));
     assertThat(decided.flagged()).containsEntry("lost", 1L);
     assertThat(decided.warnings()).isEmpty();
-    assertThat(Cli.json("assess", new Folder(path).product(yaml.formatted("amount < 10"))).warnings()).contains("missed-outside-where");
+    assertThat(
+            Cli.json("assess", new Folder(path).product(yaml.formatted("amount < 10"))).warnings())
+        .contains("missed-outside-where");
   }
 
   @Test
   void whatWouldMisleadGetsAWarning() throws IOException {
-    Cli idle = Cli.json("assess", product("{type: fullness, column: amount, where: \"shop = 'z'\"}", ""), "--port", "listed");
+    Cli idle =
+        Cli.json(
+            "assess",
+            product("{type: fullness, column: amount, where: \"shop = 'z'\"}", ""),
+            "--port",
+            "listed");
     assertThat(idle.warnings()).containsExactly("idle-check");
     assertThat(idle.port().at("/coverage/unchecked").toString()).contains("orders.amount");
-    assertThat(Cli.json("assess", product("{type: spurious, where: amount > 7}", "")).warnings()).containsExactly("mostly-flagged");
-    assertThat(Cli.json("figures", shortAndSpurious(), "--port", "listed").warnings()).contains("made-up-keys");
+    assertThat(Cli.json("assess", product("{type: spurious, where: amount > 7}", "")).warnings())
+        .containsExactly("mostly-flagged");
+    assertThat(Cli.json("figures", shortAndSpurious(), "--port", "listed").warnings())
+        .contains("made-up-keys");
 
     Path gated = shortAndSpurious();
-    Files.writeString(gated, Files.readString(gated).replace("listed: {", "listed: {maxError: {amount: 1%}, "));
+    Files.writeString(
+        gated, Files.readString(gated).replace("listed: {", "listed: {maxError: {amount: 1%}, "));
     assertThat(Cli.json("assess", gated).warnings()).containsExactly("gate-skips-rows");
   }
 
   @Test
   void aFigureThatShouldBeZeroIsCalledWrong() {
     Path product = product("{type: spurious, where: \"shop = 'test'\"}", "");
-    assertThat(Cli.run("figures", product, "--sql", "SELECT sum(amount) - 27 AS gap FROM orders").out()).contains("gap is wrong in 1 row");
+    assertThat(
+            Cli.run("figures", product, "--sql", "SELECT sum(amount) - 27 AS gap FROM orders")
+                .out())
+        .contains("gap is wrong in 1 row");
   }
-
 }

@@ -1,17 +1,16 @@
 package dev.sunstone.property;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sunstone.support.Reviewer;
-import java.nio.file.Files;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.sunstone.support.Cli;
+import dev.sunstone.support.Reviewer;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,9 @@ class WorldsEqualRerunTest {
     assertThat(Disagreements.in(product, file, seed, worlds(seed), LEAST_RUN)).isEmpty();
   }
 
-  static LongStream reviewSeeds() { return RandomProduct.seeds(60, PORTS); }
+  static LongStream reviewSeeds() {
+    return RandomProduct.seeds(60, PORTS);
+  }
 
   @ParameterizedTest
   @MethodSource("reviewSeeds")
@@ -62,8 +63,16 @@ class WorldsEqualRerunTest {
     Dice dice = new Dice(seed);
     ObjectNode json = (ObjectNode) new ObjectMapper().readTree(file.toFile());
     for (RandomTable table : product.tables()) {
-      if (!table.rows().isEmpty() && (table.checksUnique() || table.rows().stream().map(row -> row[RandomTable.ID]).distinct().count() == table.rows().size())) {
-        Reviewer.review(file, table.name(), 3, seed, folder.resolve(table.name() + ".csv"),
+      if (!table.rows().isEmpty()
+          && (table.checksUnique()
+              || table.rows().stream().map(row -> row[RandomTable.ID]).distinct().count()
+                  == table.rows().size())) {
+        Reviewer.review(
+            file,
+            table.name(),
+            3,
+            seed,
+            folder.resolve(table.name() + ".csv"),
             line -> {
               line.put("_verdict", dice.oneIn(6) ? "spurious" : "ok");
               line.put(dice.pick("true_k", "true_a", "true_b", "true_s"), dice.pick("1", "2", ""));

@@ -1,4 +1,7 @@
 package dev.sunstone.review;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,14 +25,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** Worlds that are fitted to reviewed rows. */
 class ReviewTest {
   @TempDir Path path;
 
-  private Sales sales(int rows) { return new Sales(path).generate(rows, 1); }
+  private Sales sales(int rows) {
+    return new Sales(path).generate(rows, 1);
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"worlds", "rerun"})
@@ -39,16 +42,27 @@ class ReviewTest {
   }
 
   @Test
-  void inPostgres() throws Exception { inServer(Server.POSTGRES, "large", "first"); }
+  void inPostgres() throws Exception {
+    inServer(Server.POSTGRES, "large", "first");
+  }
 
   @Test
-  void inSpark() throws Exception { inServer(Server.SPARK, "large"); }
+  void inSpark() throws Exception {
+    inServer(Server.SPARK, "large");
+  }
 
   /** The server's own sheet has every row, and then only the first 60 keep their verdict. */
   private void inServer(Server server, String... ports) throws Exception {
     Sales sales = sales(80);
     Path product = ServerCopy.of(server, sales.product("sheet.csv"), path);
-    Path sheet = Reviewer.review(product, "sales", 80, 1, path.resolve("sheet.csv"), Reviewer.from(path.resolve("clean/sales.csv"), "id"));
+    Path sheet =
+        Reviewer.review(
+            product,
+            "sales",
+            80,
+            1,
+            path.resolve("sheet.csv"),
+            Reviewer.from(path.resolve("clean/sales.csv"), "id"));
     Object[] chosen = Stream.of(ports).flatMap(port -> Stream.of("--port", port)).toArray();
     Map<String, JsonNode> truth = sales.truth();
     assertIsTheAudit(product, truth, chosen, "--worlds", 8, "--method", "worlds");
@@ -56,13 +70,19 @@ class ReviewTest {
     Reviewer.write(sheet, Reviewer.read(sheet).subList(0, 60), ',');
     JsonNode port = Cli.json("assess", product, "--port", "large", "--worlds", 8).port();
     assertThat(port.get("method").asText()).isEqualTo("worlds");
-    assertThat(port.get("quality").asDouble()).isCloseTo(truth.get("large").get("quality").asDouble(), within(0.12));
+    assertThat(port.get("quality").asDouble())
+        .isCloseTo(truth.get("large").get("quality").asDouble(), within(0.12));
   }
 
-  private static void assertIsTheAudit(Path product, Map<String, JsonNode> truth, Object... options) {
-    Cli.json("assess", product, options).ports().forEach((name, port) -> {
+  private static void assertIsTheAudit(
+      Path product, Map<String, JsonNode> truth, Object... options) {
+    Cli.json("assess", product, options)
+        .ports()
+        .forEach(
+            (name, port) -> {
               assertThat(Cli.counts(port)).as(name).containsExactly(Cli.counts(truth.get(name)));
-              assertThat(port.at("/interval/1").asDouble()).isCloseTo(port.at("/interval/0").asDouble(), within(1e-9));
+              assertThat(port.at("/interval/1").asDouble())
+                  .isCloseTo(port.at("/interval/0").asDouble(), within(1e-9));
             });
   }
 
@@ -72,51 +92,83 @@ class ReviewTest {
     StatsAccumulator holds = new StatsAccumulator();
     for (int seed = 1; seed <= 5; seed++) {
       Sales sales = new Sales(path).generate(1000, seed);
-      Map<String, JsonNode> ports = Cli.json("assess", sales.reviewed(150, seed), "--port", "amounts", "--port", "notes", "--port", "large").ports();
+      Map<String, JsonNode> ports =
+          Cli.json(
+                  "assess",
+                  sales.reviewed(150, seed),
+                  "--port",
+                  "amounts",
+                  "--port",
+                  "notes",
+                  "--port",
+                  "large")
+              .ports();
       Map<String, JsonNode> truth = sales.truth();
-      ports.forEach((name, port) -> {
+      ports.forEach(
+          (name, port) -> {
             double right = truth.get(name).get("quality").asDouble();
             errors.add(Math.abs(port.get("quality").asDouble() - right));
-            holds.add(port.at("/interval/0").asDouble() <= right && right <= port.at("/interval/1").asDouble() ? 1 : 0);
+            holds.add(
+                port.at("/interval/0").asDouble() <= right
+                        && right <= port.at("/interval/1").asDouble()
+                    ? 1
+                    : 0);
           });
     }
     assertThat(errors.count()).isEqualTo(15);
     assertThat(errors.mean()).isLessThan(0.03);
     assertThat(holds.sum()).isGreaterThanOrEqualTo(14);
-    assertThat(Cli.json("assess", new Sales(path).product(), "--port", "amounts").port().get("quality").asDouble()).isEqualTo(1);
+    assertThat(
+            Cli.json("assess", new Sales(path).product(), "--port", "amounts")
+                .port()
+                .get("quality")
+                .asDouble())
+        .isEqualTo(1);
   }
 
   @Test
   void allMethodsPortsAndBatchesSeeTheSameWorlds() {
     Path product = sales(120).reviewed(30, 1);
     Map<String, JsonNode> all = Cli.json("assess", product, "--worlds", 64).ports();
-    JsonNode alone = Cli.json("assess", product, "--worlds", 64, "--method", "rerun", "--port", "large").port();
+    JsonNode alone =
+        Cli.json("assess", product, "--worlds", 64, "--method", "rerun", "--port", "large").port();
 
     assertThat(Cli.counts(alone)).containsExactly(Cli.counts(all.get("large")), within(1e-9));
-    assertThat(Cli.run("assess", product, "--method", "split", "--port", "amounts").err()).contains("`split` cannot follow", "review");
+    assertThat(Cli.run("assess", product, "--method", "split", "--port", "amounts").err())
+        .contains("`split` cannot follow", "review");
   }
 
   @Test
   void theReportHasTheSheetsRatesAndBlameRanksWhatNoCheckFinds() {
     Path product = sales(1000).reviewed(200, 1);
-    List<Map<String, String>> kept = Reviewer.read(path.resolve("sheet.csv")).stream().filter(line -> line.get("_verdict").equals("ok")).toList();
-    long wrong = kept.stream().filter(line -> !line.get("amount").equals(line.get("true_amount"))).count();
+    List<Map<String, String>> kept =
+        Reviewer.read(path.resolve("sheet.csv")).stream()
+            .filter(line -> line.get("_verdict").equals("ok"))
+            .toList();
+    long wrong =
+        kept.stream().filter(line -> !line.get("amount").equals(line.get("true_amount"))).count();
 
     JsonNode review = Cli.json("assess", product, "--port", "amounts").tree().at("/review/0");
     assertThat(review.get("rows").asInt()).isEqualTo(200);
     assertThat(review.at("/spurious/missedRate").asDouble()).isEqualTo((200 - kept.size()) / 200.0);
-    Map<String, JsonNode> columns = Maps.uniqueIndex(review.get("columns"), column -> column.get("name").asText());
-    assertThat(columns.get("amount").get("missedRate").asDouble()).isEqualTo((double) wrong / kept.size());
+    Map<String, JsonNode> columns =
+        Maps.uniqueIndex(review.get("columns"), column -> column.get("name").asText());
+    assertThat(columns.get("amount").get("missedRate").asDouble())
+        .isEqualTo((double) wrong / kept.size());
     assertThat(columns.get("amount").get("falseAlarmRate").isNull()).isTrue();
     assertThat(columns.get("note").get("falseAlarmRate").asDouble()).isEqualTo(1);
 
-    JsonNode checks = Cli.json("blame", product, "--port", "amounts", "--worlds", 16).tree().get("checks");
+    JsonNode checks =
+        Cli.json("blame", product, "--port", "amounts", "--worlds", 16).tree().get("checks");
     assertThat(checks.findValuesAsText("name")).startsWith("sales.amount.unfound", "sales.unfound");
     assertThat(checks.at("/0/gain").asDouble()).isCloseTo(0.1, within(0.03));
     assertThat(checks.at("/1/gain").asDouble()).isCloseTo(0.035, within(0.025));
-    assertThat(Cli.run("blame", product, "--port", "amounts", "--worlds", 8).out()).contains("errors that no check finds in sales.amount");
+    assertThat(Cli.run("blame", product, "--port", "amounts", "--worlds", 8).out())
+        .contains("errors that no check finds in sales.amount");
     assertThat(Cli.run("assess", product, "--port", "notes").out())
-        .contains("The review of sales has 200 rows, of which none has changed", "100 more would narrow the intervals by up to about 24%")
+        .contains(
+            "The review of sales has 200 rows, of which none has changed",
+            "100 more would narrow the intervals by up to about 24%")
         .containsPattern("sales.note.fullness +false alarms +100%")
         .doesNotContain("if the checks are right");
   }
@@ -124,8 +176,14 @@ class ReviewTest {
   @Test
   void figuresLearnWhatTheCorrectionsHaveInCommon() {
     Sales sales = sales(1000);
-    JsonNode figure = Cli.json("figures", sales.reviewed(200, 1), "--port", "total", "--column", "amount").tree().at("/figures/0");
-    double truth = Reviewer.read(path.resolve("clean/sales.csv")).stream().mapToDouble(row -> Double.parseDouble(row.get("amount"))).sum();
+    JsonNode figure =
+        Cli.json("figures", sales.reviewed(200, 1), "--port", "total", "--column", "amount")
+            .tree()
+            .at("/figures/0");
+    double truth =
+        Reviewer.read(path.resolve("clean/sales.csv")).stream()
+            .mapToDouble(row -> Double.parseDouble(row.get("amount")))
+            .sum();
 
     assertThat(figure.get("observed").asDouble()).isGreaterThan(8 * truth);
     assertThat(figure.get("expected").asDouble()).isCloseTo(truth, withinPercentage(25));
@@ -134,26 +192,34 @@ class ReviewTest {
 
   @Test
   void withNoReviewTheReportSaysWhatItAssumes() {
-    assertThat(Cli.run("assess", sales(100).product(), "--port", "notes").out()).contains("if the checks are right and complete", "`sunstone review`");
+    assertThat(Cli.run("assess", sales(100).product(), "--port", "notes").out())
+        .contains("if the checks are right and complete", "`sunstone review`");
   }
 
   @Test
   void theRatesStayWhenTheReviewedRowsAreMendedOrDeleted() {
     Path product = sales(400).reviewed(100, 1);
     JsonNode before = Cli.json("assess", product, "--port", "amounts").tree();
-    Set<String> listed = Reviewer.read(path.resolve("sheet.csv")).stream().map(line -> line.get("id")).collect(Collectors.toSet());
+    Set<String> listed =
+        Reviewer.read(path.resolve("sheet.csv")).stream()
+            .map(line -> line.get("id"))
+            .collect(Collectors.toSet());
     List<Map<String, String>> rows = Reviewer.read(path.resolve("data/sales.csv"));
     int size = rows.size();
     rows.removeIf(row -> listed.contains(row.get("id")) && row.get("id").endsWith("1"));
-    rows.stream().filter(row -> listed.contains(row.get("id")))
-        .forEach(row -> row.putAll(Map.of("amount", "7", "note", "n1", "shop", "0", "city", "Birmingham")));
+    rows.stream()
+        .filter(row -> listed.contains(row.get("id")))
+        .forEach(
+            row ->
+                row.putAll(Map.of("amount", "7", "note", "n1", "shop", "0", "city", "Birmingham")));
     Reviewer.write(path.resolve("data/sales.csv"), rows, ',');
 
     JsonNode after = Cli.json("assess", product, "--port", "amounts").tree();
     assertThat(rows).hasSizeLessThan(size);
     assertThat(after.at("/review/0/changedRows").asInt()).isEqualTo(100);
     for (int column : List.of(0, 2, 3)) {
-      assertThat(after.at("/review/0/columns/" + column)).isEqualTo(before.at("/review/0/columns/" + column));
+      assertThat(after.at("/review/0/columns/" + column))
+          .isEqualTo(before.at("/review/0/columns/" + column));
     }
     assertThat(after.at("/review/0/columns/1/flagged").asInt()).isPositive();
     assertThat(after.at("/ports/0/quality").asDouble()).isBetween(0.8, 0.95);
@@ -162,12 +228,34 @@ class ReviewTest {
   @Test
   void aCorrectionSpreadsToItsGroupAndToItsForm() {
     List<String> lines = new ArrayList<>(List.of("id,flight,gate,pilot"));
-    IntStream.range(0, 600).forEach(id -> lines.add("%d,f%d,%s,\"Name%d, First%1$d\"".formatted(id, id % 20, id % 7 == 0 ? "" : "old" + id % 20, id)));
+    IntStream.range(0, 600)
+        .forEach(
+            id ->
+                lines.add(
+                    "%d,f%d,%s,\"Name%d, First%1$d\""
+                        .formatted(id, id % 20, id % 7 == 0 ? "" : "old" + id % 20, id)));
     Folder folder = new Folder(path).table("t", lines.toArray(String[]::new));
-    String yaml = "inputs: {t: {key: [id], reviewed: %s, checks: [{type: fullness, column: gate}, {type: dependency, column: gate, determinedBy: [flight]}]}}\n"
-            + "outputs: {p: {sql: \"SELECT count(*) FILTER (gate = 'new' || substr(flight, 2)) AS gates, count(*) FILTER (pilot = 'First' || id || ' Name' || id) AS pilots FROM t\"}}";
-    Reviewer.review(folder.product(yaml.formatted("[]")), "t", 120, 1, path.resolve("s.csv"),
-        line -> line.putAll(Map.of("_verdict", "ok", "true_gate", "new" + line.get("flight").substring(1), "true_pilot", "First%s Name%1$s".formatted(line.get("id")))));
+    String yaml =
+        "inputs: {t: {key: [id], reviewed: %s, checks: [{type: fullness, column: gate}, {type:"
+            + " dependency, column: gate, determinedBy: [flight]}]}}\n"
+            + "outputs: {p: {sql: \"SELECT count(*) FILTER (gate = 'new' || substr(flight, 2)) AS"
+            + " gates, count(*) FILTER (pilot = 'First' || id || ' Name' || id) AS pilots FROM"
+            + " t\"}}";
+    Reviewer.review(
+        folder.product(yaml.formatted("[]")),
+        "t",
+        120,
+        1,
+        path.resolve("s.csv"),
+        line ->
+            line.putAll(
+                Map.of(
+                    "_verdict",
+                    "ok",
+                    "true_gate",
+                    "new" + line.get("flight").substring(1),
+                    "true_pilot",
+                    "First%s Name%1$s".formatted(line.get("id")))));
 
     assertThat(Cli.json("figures", folder.product(yaml.formatted("s.csv"))).tree().get("figures"))
         .hasSize(2)
@@ -185,10 +273,19 @@ class ReviewTest {
       dirty.add(id + "," + (amount > 700 && random.nextInt(3) > 0 ? "" : amount));
     }
     Folder folder = new Folder(path).table("t", dirty.toArray(String[]::new));
-    String yaml = "inputs: {t: {key: [id], reviewed: %s, checks: [{type: fullness, column: amount}]}}\noutputs: {p: {sql: SELECT id FROM t WHERE amount > 600}}";
-    Reviewer.review(folder.product(yaml.formatted("[]")), "t", 200, 1, path.resolve("s.csv"), Reviewer.from(folder.write("clean/t.csv", String.join("\n", clean)), "id"));
+    String yaml =
+        "inputs: {t: {key: [id], reviewed: %s, checks: [{type: fullness, column: amount}]}}\n"
+            + "outputs: {p: {sql: SELECT id FROM t WHERE amount > 600}}";
+    Reviewer.review(
+        folder.product(yaml.formatted("[]")),
+        "t",
+        200,
+        1,
+        path.resolve("s.csv"),
+        Reviewer.from(folder.write("clean/t.csv", String.join("\n", clean)), "id"));
 
     Cli run = Cli.json("assess", folder.product(yaml.formatted("s.csv")));
-    assertThat(run.port().get("missed").asDouble()).isCloseTo(run.flagged().get("t.amount.fullness"), withinPercentage(10));
+    assertThat(run.port().get("missed").asDouble())
+        .isCloseTo(run.flagged().get("t.amount.fullness"), withinPercentage(10));
   }
 }

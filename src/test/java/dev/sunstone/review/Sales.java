@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import dev.sunstone.support.Cli;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A table whose checks are imperfect, beside its clean copy. A NULL note is a false alarm. One
@@ -20,8 +21,9 @@ import static java.util.stream.Collectors.joining;
  */
 record Sales(Path path) {
   static final String CHECKS =
-      "[{type: fullness, column: note}, {type: domain, column: amount, min: 0}, {type: dependency, column: city, determinedBy: [shop]},"
-          + " {type: reference, column: shop, to: shops.shop, fault: child}]";
+      "[{type: fullness, column: note}, {type: domain, column: amount, min: 0}, {type: dependency,"
+          + " column: city, determinedBy: [shop]}, {type: reference, column: shop, to: shops.shop,"
+          + " fault: child}]";
 
   static final String PORTS =
       """
@@ -33,7 +35,8 @@ record Sales(Path path) {
         first: {key: [shop], sql: "SELECT shop, id FROM (SELECT *, row_number() OVER (PARTITION BY shop ORDER BY amount, id) AS n FROM sales) s WHERE n = 1"}
       """;
 
-  private static final List<String> CITIES = List.of("Birmingham", "Leeds", "Newcastle", "Plymouth");
+  private static final List<String> CITIES =
+      List.of("Birmingham", "Leeds", "Newcastle", "Plymouth");
 
   Sales generate(int rows, long seed) {
     Random random = new Random(seed);
@@ -47,10 +50,20 @@ record Sales(Path path) {
       if (random.nextInt(25) > 0) {
         clean.add(Joiner.on(',').join(id, shop, city, amount, note));
       }
-      dirty.add(Joiner.on(',').join(id, random.nextInt(30) == 0 ? 99 : shop, random.nextInt(10) == 0 ? city.substring(1) : city, random.nextInt(10) == 0 ? 100 * amount : amount, note));
+      dirty.add(
+          Joiner.on(',')
+              .join(
+                  id,
+                  random.nextInt(30) == 0 ? 99 : shop,
+                  random.nextInt(10) == 0 ? city.substring(1) : city,
+                  random.nextInt(10) == 0 ? 100 * amount : amount,
+                  note));
     }
-    String shops = IntStream.range(0, 12).mapToObj(Integer::toString).collect(joining("\n", "shop\n", "\n"));
-    Map.of("data", dirty, "clean", clean).forEach((copy, lines) -> {
+    String shops =
+        IntStream.range(0, 12).mapToObj(Integer::toString).collect(joining("\n", "shop\n", "\n"));
+    Map.of("data", dirty, "clean", clean)
+        .forEach(
+            (copy, lines) -> {
               new Folder(path).write(copy + "/sales.csv", String.join("\n", lines));
               new Folder(path).write(copy + "/shops.csv", shops);
             });
@@ -58,16 +71,26 @@ record Sales(Path path) {
   }
 
   Path product(String... sheets) {
-    return new Folder(path).product("inputs: {sales: {key: [id], reviewed: %s, checks: %s}}\n%s".formatted(List.of(sheets), CHECKS, PORTS));
+    return new Folder(path)
+        .product(
+            "inputs: {sales: {key: [id], reviewed: %s, checks: %s}}\n%s"
+                .formatted(List.of(sheets), CHECKS, PORTS));
   }
 
   /** The product, with a sheet of so many rows. */
   Path reviewed(int rows, long seed) {
-    Reviewer.review(product(), "sales", rows, seed, path.resolve("sheet.csv"), Reviewer.from(path.resolve("clean/sales.csv"), "id"));
+    Reviewer.review(
+        product(),
+        "sales",
+        rows,
+        seed,
+        path.resolve("sheet.csv"),
+        Reviewer.from(path.resolve("clean/sales.csv"), "id"));
     return product("sheet.csv");
   }
 
   Map<String, JsonNode> truth() {
-    return Cli.json("audit", path.resolve("product.yaml"), "--reference", path.resolve("clean")).ports();
+    return Cli.json("audit", path.resolve("product.yaml"), "--reference", path.resolve("clean"))
+        .ports();
   }
 }

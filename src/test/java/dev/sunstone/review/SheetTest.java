@@ -1,5 +1,7 @@
 package dev.sunstone.review;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Lists;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
@@ -17,11 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Writing a sheet, and reading it back from a spreadsheet. */
 class SheetTest {
-  private static final String HEADER = "code,_verdict,day,true_day,price,true_price,zip,true_zip,note,true_note\n";
+  private static final String HEADER =
+      "code,_verdict,day,true_day,price,true_price,zip,true_zip,note,true_note\n";
   private static final String CLEAN =
       HEADER
           + """
@@ -35,11 +37,22 @@ class SheetTest {
 
   private Path product(String reviewed) {
     return new Folder(path)
-        .table("t", "code,day,price,zip,note,unread", "007,2026-01-02,1234.5,01001,=1+1,x", "008,2026-01-20,2.5,02002,b,x", "009,2026-03-04,,03003,c,x",
-            "7,2026-05-06,4,04004,d,x", "010,2026-07-08,5,05005,e,x", "011,2026-07-09,,05005,f,x")
-        .product("inputs: {t: {key: [code], reviewed: " + reviewed + ", checks: [{type: fullness, column: price}]}}\n"
-                + "outputs: {all: {sql: 'SELECT code, day, price, zip, note FROM t'}, mended: {sql: \"SELECT code FROM t"
-                + " WHERE day = DATE '2026-02-03' AND price = 1.25 AND zip = '01002' AND note = '=2+2'\"}}");
+        .table(
+            "t",
+            "code,day,price,zip,note,unread",
+            "007,2026-01-02,1234.5,01001,=1+1,x",
+            "008,2026-01-20,2.5,02002,b,x",
+            "009,2026-03-04,,03003,c,x",
+            "7,2026-05-06,4,04004,d,x",
+            "010,2026-07-08,5,05005,e,x",
+            "011,2026-07-09,,05005,f,x")
+        .product(
+            "inputs: {t: {key: [code], reviewed: "
+                + reviewed
+                + ", checks: [{type: fullness, column: price}]}}\n"
+                + "outputs: {all: {sql: 'SELECT code, day, price, zip, note FROM t'}, mended: {sql:"
+                + " \"SELECT code FROM t WHERE day = DATE '2026-02-03' AND price = 1.25 AND zip ="
+                + " '01002' AND note = '=2+2'\"}}");
   }
 
   private Cli assess(String sheet) {
@@ -50,8 +63,12 @@ class SheetTest {
   static Stream<String> savedSheets() {
     return Stream.of(
         "\uFEFF" + CLEAN.replace(',', ';').replace('.', ',').replace("\n", "\r\n"),
-        "Our review\n\n" + HEADER.toUpperCase(Locale.ROOT).replace(',', '\t')
-            + String.join("\n\t\t\n", Lists.reverse(CLEAN.replace(',', '\t').replace("ok", " OK").lines().skip(1).toList())),
+        "Our review\n\n"
+            + HEADER.toUpperCase(Locale.ROOT).replace(',', '\t')
+            + String.join(
+                "\n\t\t\n",
+                Lists.reverse(
+                    CLEAN.replace(',', '\t').replace("ok", " OK").lines().skip(1).toList())),
         CLEAN.replace("\n", ",why\n").replace(",=", ",'="),
         CLEAN.replaceAll("(?m)(^|,)0+(?=\\d+,)", "$1").replace("1234.5", "\"1,234.50\""),
         CLEAN.replaceAll("2026-(\\d\\d)-(\\d\\d)", "$2/$1/2026"),
@@ -69,7 +86,9 @@ class SheetTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
           """
           008,ok        | 008,fine        | sheet.csv:3: unknown verdict `fine`
           009,spurious  | 008,spurious    | sheet.csv:4: the key 008 is on line 3 too
@@ -92,26 +111,50 @@ class SheetTest {
   void aSheetThatIsNoUniformSampleOrIsUnfinishedGetsAWarning() {
     String open = HEADER + "008,,2026-01-20,2026-01-20,2.5,%s,02002,02002,b,b\n";
 
-    assertThat(assess(open.formatted("2.5") + "009,ok,2026-03-04,2026-03-04,,3,03003,03003,c,c").warnings()).containsExactly("review-not-uniform");
-    assertThat(assess(open.formatted("3")).warnings()).containsExactly("review-incomplete", "review-incomplete");
+    assertThat(
+            assess(open.formatted("2.5") + "009,ok,2026-03-04,2026-03-04,,3,03003,03003,c,c")
+                .warnings())
+        .containsExactly("review-not-uniform");
+    assertThat(assess(open.formatted("3")).warnings())
+        .containsExactly("review-incomplete", "review-incomplete");
     assertThat(assess(open.formatted("2.5")).tree().has("review")).isFalse();
     assertThat(assess(CLEAN).warnings()).isEmpty();
   }
 
   @Test
   void aSecondSheetHasTheOtherRowsAndNoneIsOverwrittenUnasked() throws IOException {
-    Path first = Reviewer.review(product("[]"), "t", 4, 1, path.resolve("first.csv"), line -> line.put("_verdict", "ok"));
+    Path first =
+        Reviewer.review(
+            product("[]"),
+            "t",
+            4,
+            1,
+            path.resolve("first.csv"),
+            line -> line.put("_verdict", "ok"));
     Path second = path.resolve("second.csv");
-    Cli.run("review", product("[first.csv, second.csv]"), "--input", "t", "--rows", 4, "--output", second);
+    Cli.run(
+        "review",
+        product("[first.csv, second.csv]"),
+        "--input",
+        "t",
+        "--rows",
+        4,
+        "--output",
+        second);
     String written = Files.readString(second);
 
     assertThat(written).startsWith(HEADER);
     List<Map<String, String>> lines = Sql.concat(Reviewer.read(first), Reviewer.read(second));
-    assertThat(lines).extracting(line -> line.get("code")).containsExactlyInAnyOrder("007", "008", "009", "7", "010", "011");
+    assertThat(lines)
+        .extracting(line -> line.get("code"))
+        .containsExactlyInAnyOrder("007", "008", "009", "7", "010", "011");
     assertThat(lines).extracting(line -> line.get("true_note")).contains("'=1+1");
 
     Files.writeString(second, written.replaceAll("(?m)^(\\d+),,", "$1,ok,"));
-    assertThat(Cli.run("review", path.resolve("product.yaml"), "--input", "t", "--output", second).err()).contains("exists", "--force");
+    assertThat(
+            Cli.run("review", path.resolve("product.yaml"), "--input", "t", "--output", second)
+                .err())
+        .contains("exists", "--force");
     Cli run = Cli.json("assess", path.resolve("product.yaml"));
     assertThat(run.tree().at("/review/0/rows").asInt()).isEqualTo(6);
     assertThat(Cli.counts(run.ports().get("all"))).containsExactly(6, 0, 0, 0);
@@ -123,10 +166,24 @@ class SheetTest {
     String yaml = "inputs: {t: {%s}}\noutputs: {p: {sql: 'SELECT id, a FROM t'}}";
     Path sheet = path.resolve("s.csv");
 
-    assertThat(Cli.run("review", folder.product(yaml.formatted("")), "--input", "t", "--output", sheet).err()).contains("Give the input a `key`");
-    assertThat(Cli.run("review", folder.product(yaml.formatted("key: [id]")), "--input", "t", "--output", sheet).err()).contains("Add a `unique` check");
-    Path product = folder.product(yaml.formatted("key: [id], reviewed: s.csv, checks: [{type: unique}]"));
-    Reviewer.review(product, "t", 9, 1, sheet, line -> line.putAll(Map.of("_verdict", "ok", "true_a", "7")));
+    assertThat(
+            Cli.run("review", folder.product(yaml.formatted("")), "--input", "t", "--output", sheet)
+                .err())
+        .contains("Give the input a `key`");
+    assertThat(
+            Cli.run(
+                    "review",
+                    folder.product(yaml.formatted("key: [id]")),
+                    "--input",
+                    "t",
+                    "--output",
+                    sheet)
+                .err())
+        .contains("Add a `unique` check");
+    Path product =
+        folder.product(yaml.formatted("key: [id], reviewed: s.csv, checks: [{type: unique}]"));
+    Reviewer.review(
+        product, "t", 9, 1, sheet, line -> line.putAll(Map.of("_verdict", "ok", "true_a", "7")));
     assertThat(Cli.counts(Cli.json("assess", product).port())).containsExactly(1, 1, 0, 1);
   }
 }

@@ -1,9 +1,8 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.check.ReviewSummary;
-
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.problem.Warning;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,7 +18,8 @@ public record Assessment(
     long seed,
     @Nullable Integer worlds,
     List<CheckCount> checks,
-    List<ColumnPrior> priors, List<ReviewSummary> reviews,
+    List<ColumnPrior> priors,
+    List<ReviewSummary> reviews,
     List<PortResult> ports,
     List<Warning> warnings) {
 
@@ -37,7 +37,9 @@ public record Assessment(
         prior,
         seed,
         worlds,
-        checks, priors, reviews,
+        checks,
+        priors,
+        reviews,
         ports.stream().map(port -> port.withPlan(change)).toList(),
         warnings);
   }

@@ -1,7 +1,5 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.plan.InputColumn;
-
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
@@ -11,6 +9,7 @@ import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
 import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
@@ -175,19 +174,30 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   void aboutErrorGate(Measurement measured) {
     double whole = measured.counts().missed() + measured.counts().extra();
     if (whole >= 0.5 && !query.maxError(shape).isEmpty()) {
-      warn("gate-skips-rows", "its maxError does not count the " + Numbers.count(whole, "missing or spurious row") + ". Give it a `failUnder` too.");
+      warn(
+          "gate-skips-rows",
+          "its maxError does not count the "
+              + Numbers.count(whole, "missing or spurious row")
+              + ". Give it a `failUnder` too.");
     }
   }
 
   /** For a list of rows, in which a made-up key would pass for a real one. */
   public void aboutListedKeys(Port plan) {
     ColumnLineage lineage = ColumnLineage.of(plan, table -> List.of());
-    lineage.attributes().stream().flatMap(Set::stream)
+    lineage.attributes().stream()
+        .flatMap(Set::stream)
         .filter(origin -> origin.use() == ColumnLineage.Use.IDENTITY)
         .map(ColumnLineage.Origin::column)
         .distinct()
         .filter(column -> column.table().missedRows().freshIn(column.position()) > 0)
-        .forEach(column -> warn("made-up-keys", "nothing tells which " + column + " a missing row has, so the one that is listed is made up."));
+        .forEach(
+            column ->
+                warn(
+                    "made-up-keys",
+                    "nothing tells which "
+                        + column
+                        + " a missing row has, so the one that is listed is made up."));
   }
 
   void aboutComparison(Tally tally) {
@@ -248,11 +258,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
     shape.values().stream()
         .filter(shape::isMeasured)
         .map(port.attributes()::get)
-        .filter(
-            shown ->
-                shown.sources().stream()
-                    .anyMatch(
-                        Cautions::takesFreshValues))
+        .filter(shown -> shown.sources().stream().anyMatch(Cautions::takesFreshValues))
         .forEach(
             shown ->
                 warn(
@@ -350,6 +356,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   private static boolean takesFreshValues(InputColumn column) {
-    return column.table().flaggedCells(column.position()) > 0 && column.table().prior().trueValues(column.position()).hasFresh();
+    return column.table().flaggedCells(column.position()) > 0
+        && column.table().prior().trueValues(column.position()).hasFresh();
   }
 }

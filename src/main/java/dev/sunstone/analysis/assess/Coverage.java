@@ -17,23 +17,32 @@ import java.util.stream.Stream;
  *
  * @param unreviewed those outside a key that no review sheet has
  */
-public record Coverage(SortedSet<String> read, SortedSet<String> unchecked, SortedSet<String> unreviewed) {
+public record Coverage(
+    SortedSet<String> read, SortedSet<String> unchecked, SortedSet<String> unreviewed) {
   /**
    * The check that a type implies is known to find anything only once the checks {@code haveRun}.
    */
   static Coverage of(Run run, TrackedRel plan, boolean haveRun) {
     Coverage coverage = new Coverage(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
-    columnsRead(run, plan).forEach(
+    columnsRead(run, plan)
+        .forEach(
             column -> {
               coverage.read.add(name(column));
-  if (haveRun && !column.table().key().contains(column.position()) && column.table().review().filter(review -> review.covers(column.position())).isEmpty()) {
-    coverage.unreviewed.add(name(column));
-  }
+              if (haveRun
+                  && !column.table().key().contains(column.position())
+                  && column
+                      .table()
+                      .review()
+                      .filter(review -> review.covers(column.position()))
+                      .isEmpty()) {
+                coverage.unreviewed.add(name(column));
+              }
               if (column.table().tableChecks().stream()
                   .noneMatch(
                       check ->
                           check.columns().contains(column.position())
-                              && !(haveRun && check.looksAtNothing()) && (!check.isImplied() || (haveRun && check.hasErrors())))) {
+                              && !(haveRun && check.looksAtNothing())
+                              && (!check.isImplied() || (haveRun && check.hasErrors())))) {
                 coverage.unchecked.add(name(column));
               }
             });
@@ -42,7 +51,10 @@ public record Coverage(SortedSet<String> read, SortedSet<String> unchecked, Sort
 
   public static Stream<InputColumn> columnsRead(Run run, TrackedRel plan) {
     ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
-    return Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream)).map(ColumnLineage.Origin::column).distinct();
+    return Stream.concat(
+            lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
+        .map(ColumnLineage.Origin::column)
+        .distinct();
   }
 
   /** Of all these ports together. */
@@ -53,7 +65,8 @@ public record Coverage(SortedSet<String> read, SortedSet<String> unchecked, Sort
         .forEach(
             own -> {
               all.read.addAll(own.read);
-              all.unchecked.addAll(own.unchecked); all.unreviewed.addAll(own.unreviewed);
+              all.unchecked.addAll(own.unchecked);
+              all.unreviewed.addAll(own.unreviewed);
             });
     return all;
   }

@@ -1,20 +1,17 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.check.Review;
-import dev.sunstone.plan.Scan;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
-import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.Review;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.eval.rerun.Rerun;
 import dev.sunstone.eval.worlds.Sharing;
 import dev.sunstone.eval.worlds.Worlds;
-import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -27,7 +24,7 @@ import java.util.function.Supplier;
 
 /** One estimate of a product: its checks first, and then each port in turn. */
 public final class Estimation {
-  
+
   private static final int PORTS_AHEAD = 3;
 
   private final Run run;
@@ -112,7 +109,8 @@ public final class Estimation {
         settings.seed(),
         worlds,
         checks,
-        run.priors(), run.reviews(),
+        run.priors(),
+        run.reviews(),
         ports,
         run.warnings().list());
   }
@@ -121,10 +119,15 @@ public final class Estimation {
     Shape shape = query.shape();
     Port plan = new Port(samplers.get().plan().of(query.definition()), query.name(), shape);
     Measurement measurement =
-        new Estimator(run, samplers.get(), query, shape, plan, within).measure(settings.method())
-.given(plan.nodes(Scan.class).stream().flatMap(scan -> scan.table().review().stream()).map(Review::summary).toList());
+        new Estimator(run, samplers.get(), query, shape, plan, within)
+            .measure(settings.method())
+            .given(
+                plan.nodes(Scan.class).stream()
+                    .flatMap(scan -> scan.table().review().stream())
+                    .map(Review::summary)
+                    .toList());
     new Cautions(run, query, shape).aboutErrorGate(measurement);
-return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
+    return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
   }
 
   private boolean runsAhead() {
@@ -171,5 +174,4 @@ return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
       };
     }
   }
-
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public record Interval(double low, double high) {
   public static final int FEWEST_WORLDS = 8;
 
-/** Three points to each side of a quality of 50%, and none at 0 or 100%. */
-private static final double PADDING = 0.06;
+  /** Three points to each side of a quality of 50%, and none at 0 or 100%. */
+  private static final double PADDING = 0.06;
 
   /** A prediction interval for one more world, which is much wider than the error of the mean. */
   public static @Nullable Interval around(@Nullable Double estimate, List<Double> byWorld) {
@@ -26,11 +26,15 @@ private static final double PADDING = 0.06;
    * The same for worlds that are fitted to a review. Their rates are skewed, so it also spans all
    * but the outer fortieth of them. It is padded for errors that follow what the model ignores.
    *
-   * @param unreviewed the share of a reviewed table's rows that no sheet has, or 0 if no such table is read
+   * @param unreviewed the share of a reviewed table's rows that no sheet has, or 0 if no such table
+   *     is read
    */
-  public static @Nullable Interval around(@Nullable Double estimate, List<Double> byWorld, double unreviewed) {
+  public static @Nullable Interval around(
+      @Nullable Double estimate, List<Double> byWorld, double unreviewed) {
     Interval plain = around(estimate, byWorld);
-    if (estimate == null || plain == null || unreviewed == 0) { return plain; }
+    if (estimate == null || plain == null || unreviewed == 0) {
+      return plain;
+    }
     List<Double> sorted = byWorld.stream().sorted().toList();
     int outside = Math.max(0, (sorted.size() + 1) / 40 - 1);
     double padding = PADDING * Math.sqrt(unreviewed * Math.max(0, estimate * (1 - estimate)));

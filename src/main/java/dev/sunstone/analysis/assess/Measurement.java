@@ -1,7 +1,6 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.check.ReviewSummary;
-
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
@@ -26,7 +25,9 @@ public record Measurement(
     Counts counts,
     List<Counts> worlds,
     List<CellErrors> sampledCells,
-    List<ColumnResult> columns, boolean isReached, double unreviewed) {
+    List<ColumnResult> columns,
+    boolean isReached,
+    double unreviewed) {
 
   /**
    * How wrong one column outside the key is.
@@ -60,7 +61,9 @@ public record Measurement(
         tally.mean(),
         sampled ? tally.worlds() : List.of(),
         sampled ? tally.cells() : List.of(),
-        columns, true, 0);
+        columns,
+        true,
+        0);
   }
 
   Measurement unreached() {
@@ -69,17 +72,37 @@ public record Measurement(
 
   Measurement withWorlds(Tally sampled) {
     return new Measurement(
-        method, reason, rows, counts, sampled.worlds(), sampled.cells(), columns, isReached, unreviewed); }
+        method,
+        reason,
+        rows,
+        counts,
+        sampled.worlds(),
+        sampled.cells(),
+        columns,
+        isReached,
+        unreviewed);
+  }
 
   /** The same numbers, for a port that reads these reviewed tables. */
   Measurement given(List<ReviewSummary> reviews) {
-    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, isReached,
-        isReached ? reviews.stream().mapToDouble(ReviewSummary::unreviewedShare).max().orElse(0) : 0);
+    return new Measurement(
+        method,
+        reason,
+        rows,
+        counts,
+        worlds,
+        sampledCells,
+        columns,
+        isReached,
+        isReached
+            ? reviews.stream().mapToDouble(ReviewSummary::unreviewedShare).max().orElse(0)
+            : 0);
   }
 
   public @Nullable Interval interval() {
     return Interval.around(
         counts.quality(),
-        worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(), unreviewed);
+        worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(),
+        unreviewed);
   }
 }

@@ -106,13 +106,18 @@ public record PortResult(
         .toList();
   }
 
-  
   private Optional<String> breach(Measurement.ColumnResult column, double most) {
     return exceeds(column, most)
-        ? Optional.of(column.relativeError() == null
-                ? "%s in port %s is wrong, and has no relative error to hold to its maxError, because it should be all zeros or no row is matched.".formatted(column.name(), name)
-                : "The relative error of %s in port %s, %s, is above its maxError %s.".formatted(column.name(), name,
-                        Numbers.percent(requireNonNull(column.relativeError()), most), Numbers.percent(most, requireNonNull(column.relativeError()))))
+        ? Optional.of(
+            column.relativeError() == null
+                ? "%s in port %s is wrong, and has no relative error to hold to its maxError, because it should be all zeros or no row is matched."
+                    .formatted(column.name(), name)
+                : "The relative error of %s in port %s, %s, is above its maxError %s."
+                    .formatted(
+                        column.name(),
+                        name,
+                        Numbers.percent(requireNonNull(column.relativeError()), most),
+                        Numbers.percent(most, requireNonNull(column.relativeError()))))
         : Optional.empty();
   }
 

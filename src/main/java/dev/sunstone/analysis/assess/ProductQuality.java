@@ -33,7 +33,13 @@ public final class ProductQuality {
                 world ->
                     Stream.ofNullable(
                         mean(
-                            ports, port -> requireNonNull(port.measurement()).worlds().get(world)))).toList(), ports.stream().flatMap(port -> Stream.ofNullable(port.measurement())).mapToDouble(Measurement::unreviewed).max().orElse(0));
+                            ports, port -> requireNonNull(port.measurement()).worlds().get(world))))
+            .toList(),
+        ports.stream()
+            .flatMap(port -> Stream.ofNullable(port.measurement()))
+            .mapToDouble(Measurement::unreviewed)
+            .max()
+            .orElse(0));
   }
 
   public static @Nullable Double mean(List<PortResult> ports, Function<PortResult, Counts> counts) {

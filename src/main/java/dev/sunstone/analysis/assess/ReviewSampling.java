@@ -22,21 +22,28 @@ public record ReviewSampling(Run run) {
     Table named = run.source().catalog().table(name);
     Input input = run.source().inputs().get(named);
     if (input == null) {
-      throw Problem.input(name.place(), "table " + named + " is not under `inputs`. Add it there, with its `key`.");
+      throw Problem.input(
+          name.place(), "table " + named + " is not under `inputs`. Add it there, with its `key`.");
     }
     LabelledTable table = run.labels().of(named);
     Set<Integer> read = new TreeSet<>(table.tests().columnsRead());
     for (Output port : run.product().ports()) {
       TrackedRel plan = Problem.at(port.sql().place(), () -> new PortQuery(run, port, null).plan());
-      Coverage.columnsRead(run, plan).filter(column -> column.table().equals(table)).forEach(column -> read.add(column.position()));
+      Coverage.columnsRead(run, plan)
+          .filter(column -> column.table().equals(table))
+          .forEach(column -> read.add(column.position()));
     }
     table.expectToRead(Util.range(table.columns().size()));
     run.copy(List.of());
-    List<Text> earlier = input.reviewed().stream().filter(sheet -> !isSame(Path.of(sheet.value()), file)).toList();
+    List<Text> earlier =
+        input.reviewed().stream().filter(sheet -> !isSame(Path.of(sheet.value()), file)).toList();
     return NewSheet.of(table, read, earlier, rows, seed, name.place());
   }
 
   private static boolean isSame(Path file, Path other) {
-    return TextFile.realPath(file).toAbsolutePath().normalize().equals(TextFile.realPath(other).toAbsolutePath().normalize());
+    return TextFile.realPath(file)
+        .toAbsolutePath()
+        .normalize()
+        .equals(TextFile.realPath(other).toAbsolutePath().normalize());
   }
 }

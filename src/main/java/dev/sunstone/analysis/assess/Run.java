@@ -1,24 +1,17 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.check.LabelledTable;
-import dev.sunstone.check.Prior;
-import dev.sunstone.check.Review;
-import dev.sunstone.check.ReviewSummary;
-import dev.sunstone.product.Input;
-import dev.sunstone.review.TableReview;
-import java.util.Optional;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.Labels;
+import dev.sunstone.check.Review;
+import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.Planner;
 import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.ProductPlan;
-import dev.sunstone.prior.TablePrior;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -122,7 +115,10 @@ public final class Run implements AutoCloseable {
   }
 
   List<ReviewSummary> reviews() {
-    return labels.inputs().stream().flatMap(table -> table.review().stream()).map(Review::summary).toList();
+    return labels.inputs().stream()
+        .flatMap(table -> table.review().stream())
+        .map(Review::summary)
+        .toList();
   }
 
   public List<CheckCount> checkCounts() {

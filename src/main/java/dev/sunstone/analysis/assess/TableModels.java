@@ -13,8 +13,12 @@ import java.util.Optional;
 /** Each table's prior, and the review of one that has sheets. */
 public record TableModels(Warnings warnings) implements Labels.Models {
   @Override
-  public Prior prior(LabelledTable table, Optional<Input> input) { return new TablePrior(table, input); }
+  public Prior prior(LabelledTable table, Optional<Input> input) {
+    return new TablePrior(table, input);
+  }
 
   @Override
-  public Review review(LabelledTable table, Input input) { return new TableReview(table, input, warnings); }
+  public Review review(LabelledTable table, Input input) {
+    return new TableReview(table, input, warnings);
+  }
 }

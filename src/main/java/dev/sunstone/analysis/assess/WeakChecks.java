@@ -5,7 +5,10 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Warnings;
 
-/** Warns of checks that look at nothing, or that flag so much that they are likelier wrong than the data. */
+/**
+ * Warns of checks that look at nothing, or that flag so much that they are likelier wrong than the
+ * data.
+ */
 final class WeakChecks {
   private static final double MOSTLY = 0.5;
 
@@ -14,22 +17,38 @@ final class WeakChecks {
   static void warn(Run run) {
     Warnings warnings = run.warnings();
     if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
-      warnings.add("no-checks", "The product has no checks, so nothing is flagged and every port looks perfect. Add `checks` under `inputs`.");
+      warnings.add(
+          "no-checks",
+          "The product has no checks, so nothing is flagged and every port looks perfect. Add"
+              + " `checks` under `inputs`.");
     }
     for (TableCheck check : run.checks()) {
       if (check.looksAtNothing()) {
-        warnings.add("idle-check", "Check " + check.name() + " looks at no row, and so vouches for nothing. Is its `where` right?");
-      } else if (check.type().equals("spurious") && check.flagged() > MOSTLY * check.table().rowCount()) {
-        warnings.add("mostly-flagged", "Check %s calls %s of the rows spurious. Is its `where` right?"
-                .formatted(check.name(), Numbers.percent((double) check.flagged() / check.table().rowCount())));
+        warnings.add(
+            "idle-check",
+            "Check "
+                + check.name()
+                + " looks at no row, and so vouches for nothing. Is its `where` right?");
+      } else if (check.type().equals("spurious")
+          && check.flagged() > MOSTLY * check.table().rowCount()) {
+        warnings.add(
+            "mostly-flagged",
+            "Check %s calls %s of the rows spurious. Is its `where` right?"
+                .formatted(
+                    check.name(),
+                    Numbers.percent((double) check.flagged() / check.table().rowCount())));
       }
     }
     for (LabelledTable table : run.labels().inputs()) {
       for (int column = 0; column < table.columns().size(); column++) {
         long flagged = table.flaggedCells(column);
         if (flagged > 0 && flagged > MOSTLY * table.rowCount()) {
-          warnings.add("mostly-flagged", "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"
-                  .formatted(Numbers.percent((double) flagged / table.rowCount()), new InputColumn(table, column)));
+          warnings.add(
+              "mostly-flagged",
+              "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"
+                  .formatted(
+                      Numbers.percent((double) flagged / table.rowCount()),
+                      new InputColumn(table, column)));
         }
       }
     }

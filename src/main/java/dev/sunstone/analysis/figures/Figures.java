@@ -1,7 +1,5 @@
 package dev.sunstone.analysis.figures;
 
-import org.apache.commons.lang3.StringUtils;
-
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.RowList;
@@ -27,6 +25,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,7 +205,8 @@ public final class Figures implements RowSource {
       refused.rethrowIfOfSource();
       throw Problem.input(
           where.place(),
-          StringUtils.appendIfMissing(refused.getMessage(), ".", "?") + " Write a condition on the port's columns: "
+          StringUtils.appendIfMissing(refused.getMessage(), ".", "?")
+              + " Write a condition on the port's columns: "
               + Sql.list(Column.names(shape.columns()))
               + ".");
     }

@@ -67,7 +67,8 @@ public record Guarantees(Assessment estimate, List<OfPort> ports) {
             .flatMap(world -> Stream.ofNullable(share.apply(world)))
             .sorted()
             .toList();
-    Interval interval = Interval.around(share.apply(measured.counts()), byWorld, measured.unreviewed());
+    Interval interval =
+        Interval.around(share.apply(measured.counts()), byWorld, measured.unreviewed());
     return interval == null ? null : Math.min(interval.low(), byWorld.get(byWorld.size() / 40));
   }
 

@@ -6,7 +6,6 @@ import dev.sunstone.app.draft.Drafter;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +56,4 @@ final class InitCommand extends SunstoneCommand {
     print(draft.summary(output));
     return ExitCode.DONE;
   }
-
-  
 }

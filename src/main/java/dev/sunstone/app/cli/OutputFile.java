@@ -29,7 +29,8 @@ final class OutputFile {
   /** For a file that a person goes on to edit. */
   static void requireLeave(Path file, boolean force) {
     if (!force && Files.isRegularFile(file)) {
-      throw Problem.input(OPTION, file + " exists. Name another file, or add --force to replace it.");
+      throw Problem.input(
+          OPTION, file + " exists. Name another file, or add --force to replace it.");
     }
   }
 

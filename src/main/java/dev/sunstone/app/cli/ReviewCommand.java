@@ -7,7 +7,6 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.app.report.RowsReport;
 import dev.sunstone.app.report.TextReport;
-import picocli.CommandLine.Command;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -16,14 +15,21 @@ import dev.sunstone.review.NewSheet;
 import dev.sunstone.review.Sheet;
 import java.nio.file.Path;
 import java.util.List;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "review", description = "Which rows should a person check? Writes a sample of an input as a sheet.")
+@Command(
+    name = "review",
+    description = "Which rows should a person check? Writes a sample of an input as a sheet.")
 final class ReviewCommand extends SunstoneCommand {
   @Mixin private ProductOptions product = new ProductOptions();
 
-  @Option(names = "--input", required = true, paramLabel = "TABLE", description = "The input to sample.")
+  @Option(
+      names = "--input",
+      required = true,
+      paramLabel = "TABLE",
+      description = "The input to sample.")
   private String input = "";
 
   @Option(names = "--rows", paramLabel = "N", description = "How many rows. Default: 100.")
@@ -32,7 +38,11 @@ final class ReviewCommand extends SunstoneCommand {
   @Option(names = "--seed", paramLabel = "S", description = "Chooses the rows. Default: 1.")
   private long seed = Settings.DEFAULT_SEED;
 
-  @Option(names = "--output", required = true, paramLabel = "FILE", description = "The sheet, as CSV.")
+  @Option(
+      names = "--output",
+      required = true,
+      paramLabel = "FILE",
+      description = "The sheet, as CSV.")
   private Path output = Path.of("");
 
   @Option(names = "--force", description = "Replaces the sheet if it exists.")
@@ -41,21 +51,34 @@ final class ReviewCommand extends SunstoneCommand {
   @Override
   int execute(Activity activity) {
     if (rows < 1 || rows > Sheet.MOST_ROWS) {
-      throw Problem.input(Place.option("--rows"), "give a number from 1 to " + Sheet.MOST_ROWS + ".");
+      throw Problem.input(
+          Place.option("--rows"), "give a number from 1 to " + Sheet.MOST_ROWS + ".");
     }
     OutputFile.requireFolder(output);
     OutputFile.requireLeave(output, force);
-    NewSheet sheet = new Assessor(activity, warnings(), (step, done) -> {})
+    NewSheet sheet =
+        new Assessor(activity, warnings(), (step, done) -> {})
             .review(product.read(), new Text(input, Place.option("--input")), rows, seed, output);
     printWarnings();
     if (sheet.rows().isEmpty()) {
-      throw Problem.input(Place.option("--input"), "table " + input + " has no row that is not in a sheet already. Finish those sheets.");
+      throw Problem.input(
+          Place.option("--input"),
+          "table " + input + " has no row that is not in a sheet already. Finish those sheets.");
     }
     OutputFile.requireLeave(output, force);
-    OutputFile.replace(output, CharSource.wrap(RowsReport.csv(new RowList(sheet.columns(), sheet.rows(), false))));
-    print(TextReport.of(List.of(
-                "Wrote %s: %s of %s%s.".formatted(output, Numbers.count((double) sheet.rows().size(), "row"), input, sheet.rows().size() < rows ? ", which are all that are left" : ""),
-                "From the top down, correct each true_ cell that is wrong, and set _verdict to ok or spurious.",
+    OutputFile.replace(
+        output, CharSource.wrap(RowsReport.csv(new RowList(sheet.columns(), sheet.rows(), false))));
+    print(
+        TextReport.of(
+            List.of(
+                "Wrote %s: %s of %s%s."
+                    .formatted(
+                        output,
+                        Numbers.count((double) sheet.rows().size(), "row"),
+                        input,
+                        sheet.rows().size() < rows ? ", which are all that are left" : ""),
+                "From the top down, correct each true_ cell that is wrong, and set _verdict to ok"
+                    + " or spurious.",
                 "Then list the sheet under `reviewed` in that input.")));
     return ExitCode.DONE;
   }

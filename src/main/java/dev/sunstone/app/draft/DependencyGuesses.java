@@ -28,56 +28,101 @@ final class DependencyGuesses {
   DependencyGuesses(Profile profile, DraftInput input) {
     this.profile = profile;
     this.input = input;
-    List<Long> distinct = Util.range(profile.width()).stream().map(profile::distinctInSample).toList();
-    this.repeating = Util.range(profile.width()).stream()
-            .filter(column -> !profile.type(column).isReal() && distinct.get(column) > 1 && 3 * distinct.get(column) <= profile.sample().size())
+    List<Long> distinct =
+        Util.range(profile.width()).stream().map(profile::distinctInSample).toList();
+    this.repeating =
+        Util.range(profile.width()).stream()
+            .filter(
+                column ->
+                    !profile.type(column).isReal()
+                        && distinct.get(column) > 1
+                        && 3 * distinct.get(column) <= profile.sample().size())
             .limit(MOST_COLUMNS_PAIRED)
             .sorted(Comparator.comparing(distinct::get))
             .toList();
   }
 
-  /** Each column gets its coarsest determinant. Two that determine each other get one check between them. */
+  /**
+   * Each column gets its coarsest determinant. Two that determine each other get one check between
+   * them.
+   */
   void add() {
     Map<Integer, Integer> found = new HashMap<>();
     for (int column : repeating) {
-      List<Integer> others = repeating.stream().filter(by -> by != column && !Objects.equals(found.get(by), column)).toList();
-      Optional<Integer> sure = others.stream().filter(by -> unexplained(column, by) < 0.05 && profile.isRare(2 * profile.dissenters(column, by))).findFirst();
+      List<Integer> others =
+          repeating.stream()
+              .filter(by -> by != column && !Objects.equals(found.get(by), column))
+              .toList();
+      Optional<Integer> sure =
+          others.stream()
+              .filter(
+                  by ->
+                      unexplained(column, by) < 0.05
+                          && profile.isRare(2 * profile.dissenters(column, by)))
+              .findFirst();
       sure.or(() -> best(column, others))
-          .ifPresent(by -> {
+          .ifPresent(
+              by -> {
                 found.put(column, by);
                 long dissenters = profile.dissenters(column, by);
                 if (dissenters > 0) {
                   input.suggest(
-                      DraftCheck.of(profile.share(dissenters, "disagree"), "dependency", "column", profile.name(column), "determinedBy", List.of(profile.name(by))),
+                      DraftCheck.of(
+                          profile.share(dissenters, "disagree"),
+                          "dependency",
+                          "column",
+                          profile.name(column),
+                          "determinedBy",
+                          List.of(profile.name(by))),
                       sure.isPresent());
                 }
               });
     }
   }
 
-  /** The column that mostly settles this one, if most of its empty cells lie in groups that have a value. */
+  /**
+   * The column that mostly settles this one, if most of its empty cells lie in groups that have a
+   * value.
+   */
   Optional<String> filledBy(int column) {
-    return best(column, repeating.stream().filter(by -> by != column && repeating.contains(column)).toList())
-        .filter(by -> {
+    return best(
+            column,
+            repeating.stream().filter(by -> by != column && repeating.contains(column)).toList())
+        .filter(
+            by -> {
               Set<@Nullable String> filled = new HashSet<>();
-              profile.sample().stream().filter(row -> row.get(column) != null && row.get(by) != null).forEach(row -> filled.add(row.get(by)));
+              profile.sample().stream()
+                  .filter(row -> row.get(column) != null && row.get(by) != null)
+                  .forEach(row -> filled.add(row.get(by)));
               long empty = profile.sample().size() - profile.cells(column).size();
-              return empty > 0 && profile.sample().stream().filter(row -> row.get(column) == null && filled.contains(row.get(by))).count() >= 0.8 * empty;
+              return empty > 0
+                  && profile.sample().stream()
+                          .filter(row -> row.get(column) == null && filled.contains(row.get(by)))
+                          .count()
+                      >= 0.8 * empty;
             })
         .map(profile::name);
   }
 
   private Optional<Integer> best(int column, List<Integer> others) {
     Map<Integer, Double> left = Maps.toMap(others, by -> unexplained(column, by));
-    return left.entrySet().stream().filter(by -> by.getValue() < 0.45).min(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    return left.entrySet().stream()
+        .filter(by -> by.getValue() < 0.45)
+        .min(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey);
   }
 
-  /** The share of a blind guess's mistakes that remain when each group's commonest value is guessed. */
+  /**
+   * The share of a blind guess's mistakes that remain when each group's commonest value is guessed.
+   */
   private double unexplained(int column, int by) {
     return dissent(column, row -> row.get(by)) / Math.max(1e-9, dissent(column, row -> ""));
   }
 
-  /** A group's first row always could agree, and is left out. A row with no group dissents, or a column that is mostly empty would settle every other. */
+  /**
+   * A group's first row always could agree, and is left out. A row with no group dissents, or a
+   * column that is mostly empty would settle every other.
+   */
   private double dissent(int column, Function<List<@Nullable String>, @Nullable String> group) {
     Map<String, Multiset<String>> votes = new HashMap<>();
     long voters = 0;
@@ -88,7 +133,12 @@ final class DependencyGuesses {
         votes.computeIfAbsent(by, absent -> HashMultiset.create()).add(row.get(column));
       }
     }
-    long agreeing = votes.values().stream().mapToLong(values -> values.entrySet().stream().mapToInt(Multiset.Entry::getCount).max().orElse(0)).sum();
+    long agreeing =
+        votes.values().stream()
+            .mapToLong(
+                values ->
+                    values.entrySet().stream().mapToInt(Multiset.Entry::getCount).max().orElse(0))
+            .sum();
     return voters == votes.size() ? 1 : (double) (voters - agreeing) / (voters - votes.size());
   }
 }

@@ -124,7 +124,10 @@ public final class Draft {
     lines.addAll(notes);
     int doubtful = inputs.values().stream().mapToInt(input -> input.doubtful.size()).sum();
     if (doubtful > 0) {
-      lines.add("It also has " + Numbers.count(doubtful, "doubtful check") + " in comments, with the evidence.");
+      lines.add(
+          "It also has "
+              + Numbers.count(doubtful, "doubtful check")
+              + " in comments, with the evidence.");
     }
     if (!leftOut.isEmpty()) {
       lines.add("Left out:");
@@ -143,7 +146,9 @@ public final class Draft {
   }
 
   private void write(String table, DraftInput input, List<String> lines) {
-    if (input.key.isEmpty() && input.checks.isEmpty() && input.doubtful.isEmpty()) { return; }
+    if (input.key.isEmpty() && input.checks.isEmpty() && input.doubtful.isEmpty()) {
+      return;
+    }
     lines.add("  " + YamlText.scalar(table) + ":");
     if (!input.key.isEmpty()) {
       lines.add("    key: " + list(input.key));
@@ -156,7 +161,8 @@ public final class Draft {
                   type -> YamlText.scalar(type.getKey()) + ": " + type.getValue())
               + "}");
     }
-    if (!input.checks.isEmpty() || !input.doubtful.isEmpty()) { lines.add("    checks:");
+    if (!input.checks.isEmpty() || !input.doubtful.isEmpty()) {
+      lines.add("    checks:");
     }
     for (DraftCheck check : input.checks) {
       String comment =
@@ -172,6 +178,10 @@ public final class Draft {
                           comment.equals(check.origin()) ? comment : "also " + comment)));
       checksByLine.put(lines.size(), check);
     }
-    input.doubtful.forEach(check -> lines.add("      " + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin())));
+    input.doubtful.forEach(
+        check ->
+            lines.add(
+                "      "
+                    + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin())));
   }
 }

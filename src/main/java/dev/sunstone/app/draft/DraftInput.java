@@ -17,7 +17,11 @@ final class DraftInput {
   final List<DraftCheck> doubtful = new ArrayList<>();
 
   void suggest(DraftCheck check, boolean isSure) {
-    if (isSure) { add(check); } else { doubtful.add(check); }
+    if (isSure) {
+      add(check);
+    } else {
+      doubtful.add(check);
+    }
   }
 
   /** Of two checks that ask the same, the surer stays, and names both origins. */

@@ -14,7 +14,14 @@ record NumberGuesses(Profile profile, DraftInput input, int column) {
   private static final double FAR = 10;
 
   void add() {
-    double[] sorted = profile.cells(column).stream().map(Doubles::tryParse).filter(Objects::nonNull).mapToDouble(Double::doubleValue).filter(Double::isFinite).sorted().toArray();
+    double[] sorted =
+        profile.cells(column).stream()
+            .map(Doubles::tryParse)
+            .filter(Objects::nonNull)
+            .mapToDouble(Double::doubleValue)
+            .filter(Double::isFinite)
+            .sorted()
+            .toArray();
     if (sorted.length == 0) {
       return;
     }
@@ -29,21 +36,52 @@ record NumberGuesses(Profile profile, DraftInput input, int column) {
     }
   }
 
-  /** Skewed amounts have a long tail that is right, so outliers are sure only where a gap or a sudden cluster sets them apart. */
   private void outliers(double[] sorted, double low, double high) {
     double reach = Math.max(FAR, Math.pow(high / low, 3));
+    String usual = " the usual %s to %s".formatted(plain(low), plain(high));
     BigDecimal most = new BigDecimal(high * reach, new MathContext(1, RoundingMode.UP));
-    long beyond = sorted[sorted.length - 1] > most.doubleValue() ? profile.count(column, "%s > " + most.toPlainString()) : 0;
-    if (beyond > 0 && profile.isRare(beyond)) {
-      long near = Arrays.stream(sorted).filter(value -> value > most.doubleValue() / 2 && value <= 2 * most.doubleValue()).count();
-      long far = Arrays.stream(sorted).filter(value -> value > 2 * most.doubleValue()).count();
-      input.suggest(
-          bound("max", most.toPlainString(), beyond, "are far above the usual " + Numbers.inFull(BigDecimal.valueOf(low).stripTrailingZeros()) + " to " + Numbers.inFull(BigDecimal.valueOf(high).stripTrailingZeros())),
-          far > near);
+    BigDecimal least = new BigDecimal(low / reach, new MathContext(1, RoundingMode.DOWN));
+    beyond(
+        "max",
+        most,
+        ">",
+        Arrays.stream(sorted).map(value -> value / most.doubleValue()).toArray(),
+        "are far above" + usual);
+    if (sorted[0] > 0) {
+      beyond(
+          "min",
+          least,
+          "<",
+          Arrays.stream(sorted).map(value -> least.doubleValue() / value).toArray(),
+          "are far below" + usual);
     }
   }
 
+  /**
+   * Skewed amounts have a long tail that is right, and that thins out. Outliers are sure only where
+   * they do not.
+   *
+   * @param ratios how many times each sampled number lies past the bound
+   */
+  private void beyond(
+      String side, BigDecimal limit, String operator, double[] ratios, String what) {
+    long count =
+        Doubles.max(ratios) > 1
+            ? profile.count(column, "%s " + operator + " " + limit.toPlainString())
+            : 0;
+    if (count > 0 && profile.isRare(count)) {
+      long near = Arrays.stream(ratios).filter(ratio -> ratio > 0.25 && ratio <= 2).count();
+      long far = Arrays.stream(ratios).filter(ratio -> ratio > 2).count();
+      input.suggest(bound(side, limit.toPlainString(), count, what), far > near);
+    }
+  }
+
+  private static String plain(double number) {
+    return Numbers.inFull(BigDecimal.valueOf(number).stripTrailingZeros());
+  }
+
   private DraftCheck bound(String side, String value, long count, String what) {
-    return DraftCheck.of(profile.share(count, what), "domain", "column", profile.name(column), side, value);
+    return DraftCheck.of(
+        profile.share(count, what), "domain", "column", profile.name(column), side, value);
   }
 }

@@ -1,7 +1,5 @@
 package dev.sunstone.app.draft;
 
-import java.util.stream.Stream;
-
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
@@ -15,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +116,11 @@ final class Profile {
 
   /** The cells that are not NULL and do not match a pattern. */
   long mismatches(int column, String pattern) {
-    return number("count(*)", rows + " WHERE NOT " + engine.dialect().matchesWhole(engine.dialect().text(Sql.column(column)), pattern));
+    return number(
+        "count(*)",
+        rows
+            + " WHERE NOT "
+            + engine.dialect().matchesWhole(engine.dialect().text(Sql.column(column)), pattern));
   }
 
   /** The sample's cells that are not NULL. */

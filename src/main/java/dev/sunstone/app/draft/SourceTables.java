@@ -1,9 +1,5 @@
 package dev.sunstone.app.draft;
 
-import dev.sunstone.product.Product;
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -13,12 +9,15 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.calcite.util.Util;
@@ -43,18 +42,30 @@ final class SourceTables {
         "The checks are guesses from today's data. Keep those that should hold, and put your own"
             + " SELECTs under `outputs`.");
     try (Inspection inspection = origin.open(origin.read(draft))) {
-      new SourceTables(inspection.source(), draft).add(only); }
+      new SourceTables(inspection.source(), draft).add(only);
+    }
     dropUnfelt(origin, draft);
     return draft;
   }
 
-  /** A check on cells that no port reads changes no number. A `reference` may, once it blames the parent. */
+  /**
+   * A check on cells that no port reads changes no number. A `reference` may, once it blames the
+   * parent.
+   */
   private static void dropUnfelt(Origin origin, Draft draft) {
     Product product = origin.read(draft);
     Set<List<String>> read = new HashSet<>();
     try (Inspection inspection = origin.open(product)) {
-      product.ports().stream().flatMap(inspection::columnsRead)
-          .forEach(column -> read.add(List.of(String.join(".", Origin.nameOf(column.table().table(), inspection.source().catalog())), column.name())));
+      product.ports().stream()
+          .flatMap(inspection::columnsRead)
+          .forEach(
+              column ->
+                  read.add(
+                      List.of(
+                          String.join(
+                              ".",
+                              Origin.nameOf(column.table().table(), inspection.source().catalog())),
+                          column.name())));
     } catch (Problem unplanned) {
       // With no plan nothing is known to be unread, and trying the checks out shows any fault.
       unplanned.rethrowIfOutage();
@@ -62,14 +73,20 @@ final class SourceTables {
     }
     draft.inputs.forEach(
         (table, input) -> {
-          Predicate<DraftCheck> isUnfelt = check -> check.fields().get("column") instanceof String column
-                      && !check.fields().containsKey("to") && !read.contains(List.of(table, column));
+          Predicate<DraftCheck> isUnfelt =
+              check ->
+                  check.fields().get("column") instanceof String column
+                      && !check.fields().containsKey("to")
+                      && !read.contains(List.of(table, column));
           input.doubtful.removeIf(isUnfelt);
-          input.checks.stream().filter(isUnfelt).toList()
-              .forEach(check -> {
-                input.checks.remove(check);
-                draft.leaveOut(table + " " + check.yaml(), "no port reads that column");
-              });
+          input.checks.stream()
+              .filter(isUnfelt)
+              .toList()
+              .forEach(
+                  check -> {
+                    input.checks.remove(check);
+                    draft.leaveOut(table + " " + check.yaml(), "no port reads that column");
+                  });
         });
   }
 
@@ -168,42 +185,67 @@ final class SourceTables {
   }
 
   /**
-   * Files have no foreign keys. A column is taken for one if it is named after a table's key, and
-   * nearly always occurs there.
+   * A column is taken for a foreign key if it is named after a table or its key, and its values
+   * mostly occur there.
    */
   private void guessReference(Table table, Table target) {
     Profile from = requireNonNull(profiles.get(table));
     Profile to = requireNonNull(profiles.get(target));
     List<String> key = draft.input(name(target)).key;
     for (int column : Util.range(key.size() == 1 ? from.width() : 0)) {
-      String stem =
-          from.name(column).toLowerCase(Locale.ROOT).replaceFirst("_?(id|key|code|no)$", "");
       int keyColumn = target.column(new Text(key.get(0), Place.option("source")));
-      if (stem.length() > 1
-          && stem.length() < from.name(column).length()
-          && target
-              .toString()
-              .toLowerCase(Locale.ROOT)
-              .matches("(.*_)?" + Pattern.quote(stem) + "(e?s)?")
-          && from.type(column).equals(to.type(keyColumn))) {
+      if (from.type(column).family() == to.type(keyColumn).family()
+          && pointsAt(from.name(column), target.toString(), key.get(0))
+          && !isOwnKey(table, from.name(column), target)) {
         long orphans = from.orphans(column, to, keyColumn);
-        if (from.isRare(orphans)) {
+        if (4 * orphans <= from.rowCount() && from.rowCount() > 0) {
           draft
               .input(name(table))
-              .add(
+              .suggest(
                   DraftCheck.of(
                       from.share(orphans, "lack a match"),
                       "reference",
                       "column",
                       from.name(column),
                       "to",
-                      name(target) + "." + key.get(0)));
+                      name(target) + "." + key.get(0)),
+                  from.isRare(orphans));
         }
       }
     }
   }
 
+  /**
+   * As {@code billing_customer_id} points at {@code customers}, and {@code PULocationID} at {@code
+   * LocationID}.
+   */
+  private static boolean pointsAt(String column, String table, String key) {
+    String suffix = "_?(id|key|code|no)$";
+    String own = column.toLowerCase(Locale.ROOT);
+    String stem = own.replaceFirst(suffix, "");
+    String keyStem =
+        key.toLowerCase(Locale.ROOT).replaceFirst(suffix, "").replaceFirst("^[a-z]{1,2}_", "");
+    return stem.length() > 1
+        && stem.length() < own.length()
+        && ((keyStem.length() > 2 && stem.endsWith(keyStem))
+            || table
+                .toLowerCase(Locale.ROOT)
+                .matches(
+                    "(.*_)?(%s|%s)(e?s)?"
+                        .formatted(
+                            Pattern.quote(stem), Pattern.quote(stem.replaceFirst(".*_", "")))));
+  }
+
   private String name(Table table) {
     return String.join(".", Origin.nameOf(table, source.catalog()));
+  }
+
+  /**
+   * Two tables with the same key each look like the other's parent. The one that is named after it
+   * is.
+   */
+  private boolean isOwnKey(Table table, String column, Table target) {
+    return draft.input(name(table)).key.equals(List.of(column))
+        && !pointsAt(column, target.toString(), "");
   }
 }

@@ -29,17 +29,26 @@ record Suggestions(Profile profile, DraftInput input) {
     }
   }
 
-  /** Many empty cells are most likely meant to be, unless rows that should agree with them have a value. */
+  /**
+   * Many empty cells are most likely meant to be, unless rows that should agree with them have a
+   * value.
+   */
   private void emptyCells(int column, DependencyGuesses dependencies) {
     long nulls = profile.nulls(column);
     if (nulls == 0) {
       return;
     }
-    Optional<String> witness = profile.isRare(nulls) ? Optional.empty() : dependencies.filledBy(column);
+    Optional<String> witness =
+        profile.isRare(nulls) ? Optional.empty() : dependencies.filledBy(column);
     input.suggest(
         DraftCheck.of(
-            profile.share(nulls, "are empty") + witness.map(by -> ", where other rows of the same " + by + " have a value").orElse(""),
-            "fullness", "column", profile.name(column)),
+            profile.share(nulls, "are empty")
+                + witness
+                    .map(by -> ", where other rows of the same " + by + " have a value")
+                    .orElse(""),
+            "fullness",
+            "column",
+            profile.name(column)),
         profile.isRare(nulls) || witness.isPresent());
   }
 
@@ -49,7 +58,9 @@ record Suggestions(Profile profile, DraftInput input) {
       ColumnType type = profile.type(column);
       boolean isNamed = profile.isNamedLikeId(column);
       if ((column == 0 || isNamed)
-          && (type.isText() || type.family() == ColumnType.Family.INTEGER || type.sql().equals("UUID"))
+          && (type.isText()
+              || type.family() == ColumnType.Family.INTEGER
+              || type.sql().equals("UUID"))
           && profile.isRare(profile.nulls(column))
           && profile.distinctInSample(column) >= 0.9 * profile.sample().size()) {
         long repeats = profile.repeats(column);

@@ -77,8 +77,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     }
     lines.add("");
     if (list.isCut()) {
-      lines.add(
-          "The largest differences come first. Raise --limit for more.");
+      lines.add("The largest differences come first. Raise --limit for more.");
     } else if (figures.isEmpty() && !names.isEmpty()) {
       lines.add(isFiltered ? "No row meets the condition." : "It has no rows.");
     }
@@ -110,15 +109,28 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
                         + "."
                         + largest(figures, column.name()).orElse("")));
     port.columns().stream()
-        .filter(column -> names.contains(column.name()) && column.wrong() > 0 && !port.figuresOff().contains(column))
+        .filter(
+            column ->
+                names.contains(column.name())
+                    && column.wrong() > 0
+                    && !port.figuresOff().contains(column))
         .limit(MOST_SENTENCES)
-        .forEach(column -> lead.add((isFiltered ? "In all of " : "In ") + port.name() + ", " + Phrases.column(column).orElseThrow() + "."));
+        .forEach(
+            column ->
+                lead.add(
+                    (isFiltered ? "In all of " : "In ")
+                        + port.name()
+                        + ", "
+                        + Phrases.column(column).orElseThrow()
+                        + "."));
     Counts counts = requireNonNull(port.measurement()).counts();
     Phrases.damage(new Counts(0, 0, counts.missed(), counts.extra()))
         .ifPresent(
             damage ->
                 lead.add(
-                    (lead.isEmpty() ? (isFiltered ? "Among all the rows of " : "Rows of ") + port.name() : "That leaves out whole rows")
+                    (lead.isEmpty()
+                            ? (isFiltered ? "Among all the rows of " : "Rows of ") + port.name()
+                            : "That leaves out whole rows")
                         + ": "
                         + damage
                         + "."));

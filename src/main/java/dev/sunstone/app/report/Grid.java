@@ -77,9 +77,16 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
     return new Grid(
         "lrrl",
         List.of("check", "gain", "to fix", "ports that gain"),
-        gains.stream().filter(gain -> gain.check().flagged() > 0 || (gain.gain() != null && gain.gain() >= 0.001)).map( gain -> List.of( title(gain.check()),
+        gains.stream()
+            .filter(
+                gain -> gain.check().flagged() > 0 || (gain.gain() != null && gain.gain() >= 0.001))
+            .map(
+                gain ->
+                    List.of(
+                        title(gain.check()),
                         gain.gain() == null ? "-" : points(gain.gain()),
-                        toFix(gain.check()), ports(gain, isOfAllPorts)))
+                        toFix(gain.check()),
+                        ports(gain, isOfAllPorts)))
             .toList());
   }
 
@@ -218,12 +225,16 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
   }
 
   private static String title(CheckCount check) {
-    return check.unfoundIn() == null ? check.name() : "errors that no check finds in " + check.unfoundIn();
+    return check.unfoundIn() == null
+        ? check.name()
+        : "errors that no check finds in " + check.unfoundIn();
   }
 
   private static String toFix(CheckCount check) {
     String count = Numbers.count((double) check.flagged());
-    return check.unfoundIn() == null ? count : check.flagged() == 0 ? "none seen" : "about " + count;
+    return check.unfoundIn() == null
+        ? count
+        : check.flagged() == 0 ? "none seen" : "about " + count;
   }
 
   private static String points(double gain) {

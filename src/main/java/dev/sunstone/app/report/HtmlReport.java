@@ -87,7 +87,11 @@ public final class HtmlReport {
     }
     if (!result.reviews().isEmpty()) {
       Grid findings = Lessons.findings(result);
-      parts.add(section(h2("Review"), each(Lessons.samples(result), sentence -> p(sentence)), findings.rows().isEmpty() ? text("") : HtmlPage.grid(findings)));
+      parts.add(
+          section(
+              h2("Review"),
+              each(Lessons.samples(result), sentence -> p(sentence)),
+              findings.rows().isEmpty() ? text("") : HtmlPage.grid(findings)));
     }
     parts.add(footer(Phrases.basis(result).orElse("")).withClass("aside"));
     return main().with(parts);

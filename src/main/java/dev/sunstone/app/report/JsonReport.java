@@ -97,7 +97,7 @@ public final class JsonReport {
             .put("rows", check.rows());
     Optional.ofNullable(check.missingFrom()).ifPresent(table -> json.put("missingFrom", table));
     Optional.ofNullable(check.unfoundIn()).ifPresent(place -> json.put("unfoundIn", place));
-return check.upstream() == null ? json : json.put("product", check.upstream());
+    return check.upstream() == null ? json : json.put("product", check.upstream());
   }
 
   private static ObjectNode tree(Assessment result) {

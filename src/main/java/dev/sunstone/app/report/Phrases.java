@@ -59,7 +59,12 @@ public final class Phrases {
     }
     return (result.kind() == Assessment.Kind.AUDIT ? "true quality " : "estimated quality ")
         + Numbers.percent(result.quality())
-        + (result.interval() == null ? "" : " (95% interval " + range(result.interval()) + (result.reviews().isEmpty() ? ", " + Lessons.IF_CHECKS_HOLD : "") + ")");
+        + (result.interval() == null
+            ? ""
+            : " (95% interval "
+                + range(result.interval())
+                + (result.reviews().isEmpty() ? ", " + Lessons.IF_CHECKS_HOLD : "")
+                + ")");
   }
 
   static String failure(PortResult port) {
@@ -95,9 +100,14 @@ public final class Phrases {
       return StringUtils.capitalize(readers) + " no column.";
     }
     if (all.unchecked().isEmpty()) {
-      return "Every column that " + readers + " has a check" + (result.reviews().isEmpty() ? "." : " or a review.");
+      return "Every column that "
+          + readers
+          + " has a check"
+          + (result.reviews().isEmpty() ? "." : " or a review.");
     }
-    return "No check%s covers %s that %s%s.".formatted(result.reviews().isEmpty() ? "" : " or review",
+    return "No check%s covers %s that %s%s."
+        .formatted(
+            result.reviews().isEmpty() ? "" : " or review",
             all.read().size() == 1
                 ? "the one column"
                 : (all.unchecked().size() == all.read().size() ? "any" : all.unchecked().size())
@@ -181,7 +191,12 @@ public final class Phrases {
   static Optional<String> basis(Assessment result) {
     return result.kind() == Assessment.Kind.ESTIMATE
         ? Optional.of(
-            "%s Prior: %s; %s, seed %s.".formatted(Lessons.premise(result), result.prior(), Numbers.count(requireNonNull(result.worlds()).doubleValue(), "world"), result.seed()))
+            "%s Prior: %s; %s, seed %s."
+                .formatted(
+                    Lessons.premise(result),
+                    result.prior(),
+                    Numbers.count(requireNonNull(result.worlds()).doubleValue(), "world"),
+                    result.seed()))
         : Optional.empty();
   }
 

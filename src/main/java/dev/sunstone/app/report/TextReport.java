@@ -32,7 +32,8 @@ public final class TextReport {
     if (hasNumbers) {
       report.paragraph(
           result.checks().isEmpty() ? List.of() : Grid.ofChecks(result.checks()).lines());
-      report.reviews(); report.priors();
+      report.reviews();
+      report.priors();
       report.footer();
     }
     return report.text();

@@ -155,7 +155,6 @@ final class AttachedDatabase implements Database {
     @Override
     public Constraints constraints() {
       return new Constraints(
-          constrained("NOT NULL"),
           engine.list(
               "SELECT constraint_column_names, referenced_table, referenced_column_names"
                   + ofType("FOREIGN KEY"),

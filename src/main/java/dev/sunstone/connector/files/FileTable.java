@@ -45,8 +45,7 @@ final class FileTable extends Table {
   private CsvOptions options = CsvOptions.DEFAULT;
   private List<Text> matchedByPattern = List.of();
 
-  private record Loaded(
-      String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
+  private record Loaded(String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
 
   private FileTable(
       String schema, String name, List<Path> files, EmbeddedEngine engine, Warnings warnings) {

@@ -1,15 +1,10 @@
 package dev.sunstone.connector.spark;
 
-import dev.sunstone.app.report.RowWriter;
-import java.util.ArrayList;
-import java.util.Collections;
-import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
@@ -24,6 +19,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +30,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Spark cluster. Stored tables stay on its executors, as temporary views of the run's own
@@ -178,15 +177,20 @@ final class SparkEngine extends RemoteEngine {
   @Override
   public String load(int width, RowWriter writer) {
     List<String> rows = new ArrayList<>();
-    session.attempt(() -> {
-          writer.write(cells -> rows.add("(" + Sql.list(Util.range(width), i -> literal(cells.get(i))) + ")"));
+    session.attempt(
+        () -> {
+          writer.write(
+              cells ->
+                  rows.add("(" + Sql.list(Util.range(width), i -> literal(cells.get(i))) + ")"));
           return true;
         });
     return view(
         "SELECT %s FROM (VALUES %s) AS loaded(%s) WHERE %s"
             .formatted(
                 Sql.list(Sql.asColumns(Sql.map(Sql.columns(width), dialect()::text))),
-                rows.isEmpty() ? "(" + Sql.list(Collections.nCopies(width, "NULL")) + ")" : Sql.list(rows),
+                rows.isEmpty()
+                    ? "(" + Sql.list(Collections.nCopies(width, "NULL")) + ")"
+                    : Sql.list(rows),
                 Sql.list(Sql.columns(width)),
                 !rows.isEmpty()));
   }

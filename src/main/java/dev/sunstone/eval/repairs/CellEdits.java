@@ -1,7 +1,6 @@
 package dev.sunstone.eval.repairs;
 
 import dev.sunstone.check.ColumnHabits;
-
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.ColumnType;
@@ -16,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Draws which cells of one column of a reviewed table differ in each world, and what they hold there. */
+/**
+ * Draws which cells of one column of a reviewed table differ in each world, and what they hold
+ * there.
+ */
 record CellEdits(LabelledTable table, int column, long seed, int worlds) {
   /** A query of each such cell's {@code id}, its {@code world} and its value {@code v}. */
   String select(TableReview review) {
@@ -27,8 +29,13 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
   private String asChecked() {
     String cells =
         "(SELECT id, %s AS seed FROM %s WHERE %s)"
-            .formatted(WeightedSampler.seedOf(new InputColumn(table, column), "id", seed), table.flaggedRows(List.of(column)), table.flag(column));
-    return "SELECT id, world, drawn AS v FROM " + Sql.derived(draw(sampler(table.prior().trueValues(column)), cells, List.of("id"), worlds));
+            .formatted(
+                WeightedSampler.seedOf(new InputColumn(table, column), "id", seed),
+                table.flaggedRows(List.of(column)),
+                table.flag(column));
+    return "SELECT id, world, drawn AS v FROM "
+        + Sql.derived(
+            draw(sampler(table.prior().trueValues(column)), cells, List.of("id"), worlds));
   }
 
   private String reviewed(TableReview review) {
@@ -40,31 +47,57 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
     List<IntFunction<String>> parts = new ArrayList<>();
     if (table.flaggedCells(column) > 0) {
       WeightedSampler prior = sampler(table.prior().trueValues(column));
-      parts.add(count -> draw(prior, "(SELECT * FROM " + cells + " WHERE is_flagged)", own.cellColumns(), count));
+      parts.add(
+          count ->
+              draw(
+                  prior,
+                  "(SELECT * FROM " + cells + " WHERE is_flagged)",
+                  own.cellColumns(),
+                  count));
     }
     if (own.habits().values() > 1) {
       WeightedSampler others = sampler(otherValues(unflagged, own.habits()));
       parts.add(count -> draw(others, unflagged, own.cellColumns(), count));
     } else {
       // With no other value to take, a wrong cell takes a correction, or else stays.
-      parts.add(count -> "SELECT %s, world, x AS drawn FROM %s AS r CROSS JOIN %s".formatted(Sql.list(own.cellColumns()), unflagged, engine.dialect().worlds(1, count)));
+      parts.add(
+          count ->
+              "SELECT %s, world, x AS drawn FROM %s AS r CROSS JOIN %s"
+                  .formatted(
+                      Sql.list(own.cellColumns()), unflagged, engine.dialect().worlds(1, count)));
     }
     return "%s UNION ALL SELECT id, world, v FROM (SELECT * FROM %s WHERE is_wrong) AS pins CROSS JOIN %s"
         .formatted(
-            own.mending().edits(arcs, count -> Sql.unionAll(Sql.map(parts, part -> part.apply(count))), worlds, seed, table.drawName(column)),
+            own.mending()
+                .edits(
+                    arcs,
+                    count -> Sql.unionAll(Sql.map(parts, part -> part.apply(count))),
+                    worlds,
+                    seed,
+                    table.drawName(column)),
             own.pins(),
             engine.dialect().worlds(1, worlds));
   }
 
-  /** An unflagged cell that is wrong takes another value of the column's sample. Among names, a spoilt form of a common one would have shown as that, so those are no likelier than the rest. */
+  /**
+   * An unflagged cell that is wrong takes another value of the column's sample. Among names, a
+   * spoilt form of a common one would have shown as that, so those are no likelier than the rest.
+   */
   private TrueValues otherValues(String cells, ColumnHabits habits) {
- boolean isFlat = habits.isOpenEnded() && table.columns().get(column).type().isText();
+    boolean isFlat = habits.isOpenEnded() && table.columns().get(column).type().isText();
     Engine engine = table.engine();
     String whole = ColumnType.BIGINT.cast("0") + " AS distribution";
     return new TrueValues(
-        engine.view("SELECT id, x, %s, CASE WHEN FALSE THEN x END AS fresh FROM %s AS cells".formatted(whole, cells)),
-        engine.view("SELECT %s, v, %s AS weight FROM %s GROUP BY v".formatted(whole, isFlat ? ColumnType.BIGINT.cast("1") : "count(*)", habits.donors())),
-        false, false, true);
+        engine.view(
+            "SELECT id, x, %s, CASE WHEN FALSE THEN x END AS fresh FROM %s AS cells"
+                .formatted(whole, cells)),
+        engine.view(
+            "SELECT %s, v, %s AS weight FROM %s GROUP BY v"
+                .formatted(
+                    whole, isFlat ? ColumnType.BIGINT.cast("1") : "count(*)", habits.donors())),
+        false,
+        false,
+        true);
   }
 
   private WeightedSampler sampler(TrueValues values) {
@@ -76,6 +109,11 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
         .formatted(
             Sql.list(carried),
             table.engine().dialect().restored(sampler.value(), table.columns().get(column).type()),
-            WeightedSampler.inEachWorld(List.of(sampler), Sql.concat(Sql.map(carried, name -> "r." + name), sampler.terms("r.seed")), cells, List.of(), new Batch(0, count)));
+            WeightedSampler.inEachWorld(
+                List.of(sampler),
+                Sql.concat(Sql.map(carried, name -> "r." + name), sampler.terms("r.seed")),
+                cells,
+                List.of(),
+                new Batch(0, count)));
   }
 }

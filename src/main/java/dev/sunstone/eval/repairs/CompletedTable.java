@@ -23,9 +23,12 @@ record CompletedTable(
     List<Integer> flagged,
     String missed)
     implements WorldSource.Variation {
-  @Override public Optional<String> ownRows() { return present.ownRows(); }
+  @Override
+  public Optional<String> ownRows() {
+    return present.ownRows();
+  }
 
-@Override
+  @Override
   public String isVarying() {
     return present.isVarying();
   }

@@ -1,11 +1,10 @@
 package dev.sunstone.eval.repairs;
 
-import dev.sunstone.review.TableReview;
-
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
+import dev.sunstone.review.TableReview;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ public final class Repairs implements WorldSource {
   private final long seed;
   private final ColumnDraws byColumn;
   private final CellDraws byCell;
- private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
+  private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
 
   /** Where one batch holds every repair, all reruns share it. */
   private final Map<LabelledTable, String> stored = new HashMap<>();
@@ -54,8 +53,11 @@ public final class Repairs implements WorldSource {
 
   @Override
   public Variation of(LabelledTable table, List<Integer> columns, Batch batch) {
-    Variation present = edits(table).<Variation>map(own -> own.in(columns, batch)).orElseGet(() -> asChecked(table, columns, batch));
- Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
+    Variation present =
+        edits(table)
+            .<Variation>map(own -> own.in(columns, batch))
+            .orElseGet(() -> asChecked(table, columns, batch));
+    Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
     return missed.isEmpty()
         ? present
         : new CompletedTable(engine, present, columns, among(table, columns), missed.get());
@@ -64,12 +66,22 @@ public final class Repairs implements WorldSource {
   private Variation asChecked(LabelledTable table, List<Integer> columns, Batch batch) {
     return batch.apart().isEmpty()
         ? new RepairedTable(this, table, columns, batch)
-        : new PartlyRepairedTable(this, table, columns, batch,
-            batch.apart().stream().filter(check -> check.gap().isEmpty() && check.reaches(table, columns)).toList());
+        : new PartlyRepairedTable(
+            this,
+            table,
+            columns,
+            batch,
+            batch.apart().stream()
+                .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
+                .toList());
   }
 
   private Optional<TableEdits> edits(LabelledTable table) {
-    return TableReview.of(table).map(review -> edits.computeIfAbsent(table, absent -> new TableEdits(table, review, seed, only.count())));
+    return TableReview.of(table)
+        .map(
+            review ->
+                edits.computeIfAbsent(
+                    table, absent -> new TableEdits(table, review, seed, only.count())));
   }
 
   Engine engine() {

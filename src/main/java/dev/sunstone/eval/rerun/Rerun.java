@@ -51,13 +51,14 @@ public final class Rerun {
     Map<Table, String> reordered = new HashMap<>();
     for (LabelledTable table : port.tables.stream().filter(worlds::onAny).toList()) {
       List<Integer> columns = Util.range(table.columns().size());
-WorldSource.Variation varied = worlds.of(table, columns, new Batch(0, 1));
- reordered.put(
+      WorldSource.Variation varied = worlds.of(table, columns, new Batch(0, 1));
+      reordered.put(
           table.table(),
           "SELECT %1$s FROM %2$s WHERE %3$s IS NOT TRUE UNION ALL SELECT %1$s FROM %2$s WHERE %3$s"
               .formatted(
                   Sql.list(columns, Sql::column),
-                  varied.ownRows().orElseGet(table::rows), varied.isVarying()));
+                  varied.ownRows().orElseGet(table::rows),
+                  varied.isVarying()));
     }
     String again = source.resultsIn(List.of(Masks.only(1)), bit -> select(port), bit -> reordered);
     Double quality =

@@ -66,8 +66,13 @@ final class ScanLowering {
     if (keepsStatistics && !identified && varied.foundByKey().isPresent()) {
       return lookUp(scan, worlds.of(table, Sql.concat(table.key(), changed(scan)), batch));
     }
-    String mask = "CASE WHEN %s THEN %s ELSE %s END".formatted(varied.isVarying(), varied.keptIn(), query.masks().full());
-    List<Block> parts = new ArrayList<>(varied.ownRows()
+    String mask =
+        "CASE WHEN %s THEN %s ELSE %s END"
+            .formatted(varied.isVarying(), varied.keptIn(), query.masks().full());
+    List<Block> parts =
+        new ArrayList<>(
+            varied
+                .ownRows()
                 .map(rows -> List.of(read(scan, rows, mask, identified, column -> null)))
                 .orElseGet(() -> today(scan, needed(scan, varied), mask, identified)));
     varied

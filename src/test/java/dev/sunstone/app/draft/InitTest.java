@@ -2,6 +2,7 @@ package dev.sunstone.app.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
@@ -10,8 +11,10 @@ import dev.sunstone.support.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,13 +42,14 @@ class InitTest {
                 53L,
                 "orders.amount.domain",
                 20L,
-                "orders.status.domain",
-                26L,
+                "shipments.days_in_transit.domain",
+                23L,
                 "shipments.unique",
                 28L,
                 "shipments.days_in_transit.fullness",
                 101L));
-    assertThat(written()).contains("column: customer_id, to: customers.customer_id");
+    assertThat(written())
+        .contains("column: customer_id, to: customers.customer_id", "only rare: 'pending'");
     assertThat(JsonSchemas.faults(Cli.run("schema").out(), written())).isEmpty();
   }
 
@@ -70,10 +74,7 @@ class InitTest {
     Cli run = init("--source", url);
 
     assertThat(written())
-        .contains(
-            "key: [a, b]",
-            
-            "{type: reference, column: [x, y], to: [parent.a, parent.b]}")
+        .contains("key: [a, b]", "{type: reference, column: [x, y], to: [parent.a, parent.b]}")
         .doesNotContain("fullness");
     if (!database.startsWith("jdbc:")) {
       assertThat(written() + run.out())
@@ -108,14 +109,71 @@ class InitTest {
             "odd: 'one'",
             Stream.concat(
                     Stream.of("null,\"a \"\"b\"\"\""),
-                    IntStream.range(0, 60).mapToObj(i -> i + "," + values.get(i % 5)))
+                    IntStream.range(0, 60)
+                        .mapToObj(i -> i + "," + (i == 7 ? "unknown" : values.get(i % 5))))
                 .toArray(String[]::new))
         .table("days", "day", "01/02/2026");
     assertThat(init("--source", path.resolve("data")).out())
         .contains("- table days:", "dateFormat");
-    assertThat(assess().flagged())
-        .hasSize(4)
-        .allSatisfy((name, flagged) -> assertThat(flagged).isZero());
+    assertThat(assess().flagged()).hasSize(2).containsEntry("odd: 'one'.a \"b\".domain", 1L);
+  }
+
+  @Test
+  void sureChecksAreWrittenAndDoubtfulOnesAreComments() throws IOException {
+    Random random = new Random(1);
+    List<String> trips =
+        new ArrayList<>(List.of("trip_id,PULocationID,payment,fare,tip,miles,plate,note,full"));
+    for (int i = 0; i < 1000; i++) {
+      trips.add(
+          Joiner.on(',')
+              .join(
+                  i,
+                  i < 3 ? 99 : i % 10,
+                  i < 40 ? "Csah" : i == 40 ? "Voucher" : i % 2 == 0 ? "Cash" : "Card",
+                  (i < 5 ? 1000 : 1) * (10 + random.nextInt(20)),
+                  Math.round(100 * Math.exp(2 * random.nextGaussian())) + 1,
+                  i % 7 + (i < 6 ? " mi" : ""),
+                  "AB-" + (100 + i) + (i < 7 ? " (towed)" : ""),
+                  i % 3 == 0 ? "" : "note " + random.nextInt(),
+                  "x"));
+    }
+    new Folder(path)
+        .table("trips", trips.toArray(String[]::new))
+        .table(
+            "zone_lookup",
+            Stream.concat(
+                    Stream.of("LocationID"), IntStream.range(0, 10).mapToObj(Integer::toString))
+                .toArray(String[]::new));
+    init("--source", path.resolve("data"));
+
+    assertThat(Maps.filterKeys(assess().flagged(), name -> !name.endsWith("unique")))
+        .isEqualTo(
+            Map.of(
+                "trips.PULocationID.reference",
+                3L,
+                "trips.payment.domain",
+                40L,
+                "trips.fare.domain",
+                5L,
+                "trips.miles.domain",
+                6L,
+                "trips.plate.domain",
+                7L));
+    assertThat(written())
+        .contains("# - {type: fullness, column: note}  # Doubtful: 33% are empty today");
+  }
+
+  @Test
+  void aCheckThatNoPortCouldFeelIsLeftOut() {
+    String url = "jdbc:duckdb:" + path.resolve("t.db");
+    Folder.execute(
+        url,
+        "CREATE TABLE t AS SELECT i AS id, nullif(i, 1) AS shown, nullif(i, 2) AS hidden FROM"
+            + " range(50) r(i)",
+        "CREATE VIEW v AS SELECT id, shown FROM t");
+
+    assertThat(init("--source", url).out()).contains("column: hidden}: no port reads that column");
+    assertThat(assess().flagged()).containsOnlyKeys("t.unique", "t.shown.fullness");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.sunstone.eval.worlds;
 
 import dev.sunstone.analysis.assess.TableModels;
-
 import dev.sunstone.check.Labels;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.Batch;
@@ -10,7 +9,6 @@ import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.frontend.Planner;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.prior.TablePrior;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;

@@ -1,9 +1,8 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.analysis.assess.TableModels;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sunstone.analysis.assess.TableModels;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Labels;
 import dev.sunstone.connector.Activity;
@@ -14,7 +13,6 @@ import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.Planner;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.prior.TablePrior;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
