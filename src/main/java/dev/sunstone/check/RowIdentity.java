@@ -1,6 +1,7 @@
 package dev.sunstone.check;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
@@ -61,13 +62,18 @@ final class RowIdentity {
    */
   private boolean keyRises() {
     List<Integer> key = table.key();
-    return key.size() == 1
-        && table.engine().keepsRowOrder()
+    String rises = "FALSE";
+    for (int column : Lists.reverse(key)) {
+      rises =
+          "(%1$s > lag(%1$s) OVER () OR (%1$s = lag(%1$s) OVER () AND %2$s))"
+              .formatted(Sql.column(column), rises);
+    }
+    return table.engine().keepsRowOrder()
         && !table
             .engine()
             .exists(
-                "SELECT 1 FROM (SELECT %1$s > lag(%1$s) OVER () AS rises, row_number() OVER () AS place FROM %2$s) WHERE place > 1 AND rises IS NOT TRUE"
-                    .formatted(Sql.column(key.get(0)), table.rows(key)));
+                "SELECT 1 FROM (SELECT %s AS rises, row_number() OVER () AS place FROM %s) WHERE place > 1 AND rises IS NOT TRUE"
+                    .formatted(rises, table.rows(key)));
   }
 
   private boolean keyRepeats(boolean sparingFlagged) {

@@ -86,6 +86,11 @@ public interface Dialect {
     return real(Sql.string(Double.toString(value)));
   }
 
+  /** The length of a text in bytes. */
+  default String bytes(String text) {
+    return "octet_length(" + text + ")";
+  }
+
   default String emptyArray() {
     return "'{}'";
   }

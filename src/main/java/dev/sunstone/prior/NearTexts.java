@@ -31,10 +31,10 @@ record NearTexts(Engine engine, String cells, String donors) {
         Sql.map(
             List.of(Rewrite.values()),
             rewrite ->
-                "SELECT x, %s AS v, %d AS way, %s AS unseen, %s AS stands_alone FROM %s"
+                "SELECT x, %s AS v, %s AS way, %s AS unseen, %s AS stands_alone FROM %s"
                     .formatted(
                         rewrite.of(dialect, "x"),
-                        rewrite.ordinal(),
+                        Sql.string(rewrite.name()),
                         dialect.number(rewrite.unseen),
                         rewrite.standsAlone(),
                         texts));

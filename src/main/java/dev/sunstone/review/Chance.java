@@ -2,6 +2,7 @@ package dev.sunstone.review;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
+import dev.sunstone.connector.ColumnType;
 import java.util.Arrays;
 import org.apache.commons.math3.distribution.BetaDistribution;
 import org.apache.commons.math3.distribution.GammaDistribution;
@@ -22,6 +23,14 @@ final class Chance {
                 .putInt(world)
                 .hash()
                 .asLong());
+  }
+
+  /**
+   * SQL for a number that sets one purpose's hashes apart. It costs less in each row than a text.
+   */
+  static String salt(long seed, String purpose) {
+    return ColumnType.BIGINT.cast(
+        Integer.toString(new Chance(seed, purpose, 0).random.nextInt(Integer.MAX_VALUE)));
   }
 
   double uniform() {

@@ -105,7 +105,7 @@ public final class ColumnReview {
    */
   public String cells(Arcs arcs, long seed) {
     String cell = "r." + Sql.column(column);
-    String salt = dialect.string(seed + " " + table.drawName(column));
+    String salt = Chance.salt(seed, table.drawName(column));
     String groups =
         Lookup.load(
             engine,
@@ -151,8 +151,8 @@ public final class ColumnReview {
                     : "");
     String lot =
         dialect.uniform(
-            hasGroups ? dialect.hash("seed", dialect.canonical("x", type)) : "seed",
-            ColumnType.BIGINT.cast("0"));
+            hasGroups ? dialect.hash("seed", dialect.canonical("x", type)) : "id",
+            Chance.salt(seed, table.drawName(column) + " lot"));
     return "SELECT c.*, %s FROM (SELECT * FROM (SELECT *, %s AS lot FROM (%s) AS classed) AS placed WHERE %s) AS c LEFT JOIN %s AS pin ON pin.id = c.id WHERE pin.id IS NULL"
         .formatted(
             Sql.list(
@@ -239,7 +239,7 @@ public final class ColumnReview {
     offered.forEach(
         hint ->
             items.add(
-                "CASE WHEN %1$s IS NULL OR %1$s = %2$s THEN 0 WHEN %1$s = %3$s THEN 1 ELSE 2 END"
+                "CASE WHEN %1$s IS NULL OR %1$s = %2$s THEN 'SILENT' WHEN %1$s = %3$s THEN 'RIGHT' ELSE 'WRONG' END"
                     .formatted(hint, cell, truth)));
     Map<Integer, CellClass> classes = Maps.uniqueIndex(suspects.classes(), CellClass::number);
     Map<Integer, Observation> byLooks = new TreeMap<>();
@@ -249,7 +249,7 @@ public final class ColumnReview {
         row -> {
           List<Observation.Hint> outcomes = new ArrayList<>();
           while (outcomes.size() < offered.size()) {
-            outcomes.add(Observation.Hint.values()[row.getInt(6 + outcomes.size())]);
+            outcomes.add(Observation.Hint.valueOf(row.getString(6 + outcomes.size())));
           }
           byLooks.put(
               row.getInt(1),

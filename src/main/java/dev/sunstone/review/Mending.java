@@ -50,10 +50,10 @@ public final class Mending {
   }
 
   /**
-   * A query of the {@code id}, the {@code world} and the true value {@code v} of each wrong cell.
+   * A query of the {@code id}, the world and the true value {@code v} of each wrong cell.
    *
    * @param draws given a number of worlds, a query of {@link ColumnReview#cells} in each, with a
-   *     value {@code drawn} from the prior
+   *     value drawn from the prior
    */
   public String edits(Arcs arcs, IntFunction<String> draws, int worlds, long seed, String name) {
     Map<Integer, double[]> drawn = unexplained.isEmpty() ? Map.of() : binCounts(draws);

@@ -29,7 +29,7 @@ public final class RowReview {
     this.checks = TableReview.checksOf(table, List.of());
   }
 
-  /** A query of the {@code id} of each such row, and each {@code world} that lacks it. */
+  /** A query of the {@code id} of each such row, and each world that lacks it. */
   public String removals(Arcs arcs, int worlds, long seed) {
     Engine engine = table.engine();
     Dialect dialect = engine.dialect();
@@ -54,9 +54,7 @@ public final class RowReview {
                     .map(check -> CellClass.failing(check).when(check.failed()))
                     .collect(joining()),
                 CellClass.PLAIN.when("TRUE"),
-                dialect.uniform(
-                    dialect.hash("id", dialect.string(seed + " " + table.drawSpace().name())),
-                    ColumnType.BIGINT.cast("0")),
+                dialect.uniform("id", Chance.salt(seed, table.drawSpace().name())),
                 rows,
                 isDuplicate);
     return """

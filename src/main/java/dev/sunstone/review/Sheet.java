@@ -1,5 +1,6 @@
 package dev.sunstone.review;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -25,7 +26,7 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
   public static final int MOST_ROWS = 10_000;
 
   private static final int MOST_BYTES = 50_000_000;
-  private static final String SEPARATORS = ",;\t|";
+  private static final ImmutableList<Character> SEPARATORS = ImmutableList.of(',', ';', '\t', '|');
 
   /** The apostrophe that keeps a text from running as a formula. */
   private static final Pattern GUARD = Pattern.compile("^'(?=\\s*[=+\\-@＝＋－＠]|[\\t\\r\\n])");
@@ -39,7 +40,7 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
 
   static Sheet read(Text path) {
     String text = TextFile.read(Path.of(path.value()), path.place(), MOST_BYTES);
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       List<Line> lines = lines(path, text, separator);
       int at =
           Iterables.indexOf(

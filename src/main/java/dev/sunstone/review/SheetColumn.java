@@ -1,6 +1,5 @@
 package dev.sunstone.review;
 
-import com.google.common.collect.Iterables;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -119,7 +118,7 @@ final class SheetColumn {
     if (StringUtils.isNumeric(text)
         && codeWidths.size() == 1
         && rewritten.stream().allMatch(cell -> StringUtils.isNumeric(cell.text))) {
-      return StringUtils.leftPad(text, Iterables.getOnlyElement(codeWidths), '0');
+      return StringUtils.leftPad(text, Collections.max(codeWidths), '0');
     }
     if (readings(text, Sql.concat(NUMBERS, MOMENTS)).isEmpty()
         && !GUESSED_DATE.matcher(text).matches()) {

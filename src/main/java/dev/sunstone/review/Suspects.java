@@ -57,7 +57,9 @@ final class Suspects {
       findDissent();
     }
     if (Rewrite.appliesTo(table, column)) {
-      tests.put(CellClass.FOREIGN, "NOT " + dialect.matchesWhole(cell, "[ -~]*"));
+      tests.put(
+          CellClass.FOREIGN,
+          dialect.bytes(dialect.text(cell)) + " > length(" + dialect.text(cell) + ")");
       if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
         findRareTexts(reviewed);
       }

@@ -119,6 +119,8 @@ class SheetTest {
         .containsExactly("review-incomplete", "review-incomplete");
     assertThat(assess(open.formatted("2.5")).tree().has("review")).isFalse();
     assertThat(assess(CLEAN).warnings()).isEmpty();
+    assertThat(assess(CLEAN.replace("true_zip", "remark")).warnings())
+        .containsExactly("review-incomplete");
   }
 
   @Test

@@ -81,6 +81,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   void aboutDrawnValues(Port plan) {
     aboutFreshValues(plan);
+    aboutUnreviewedColumns(plan);
     aboutFreshKeys(plan);
     aboutFreshErrors(plan);
     aboutVolatility();
@@ -216,6 +217,27 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
           "several rows share a key and are compared within a tolerance, so a few more may be"
               + " right than were counted. Give it a unique `key`.");
     }
+  }
+
+  private void aboutUnreviewedColumns(Port plan) {
+    Coverage.columnsRead(run, plan)
+        .filter(
+            column ->
+                !column.table().key().contains(column.position())
+                    && column
+                        .table()
+                        .review()
+                        .filter(review -> !review.covers(column.position()))
+                        .isPresent())
+        .forEach(
+            column ->
+                run.warnings()
+                    .add(
+                        "review-incomplete",
+                        "No sheet has "
+                            + column
+                            + ", which a port reads, so its checks are taken at their word. Review"
+                            + " some more rows."));
   }
 
   private void aboutFreshValues(Port plan) {

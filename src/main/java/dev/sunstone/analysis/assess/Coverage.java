@@ -37,12 +37,13 @@ public record Coverage(
                       .isEmpty()) {
                 coverage.unreviewed.add(name(column));
               }
-              if (column.table().tableChecks().stream()
-                  .noneMatch(
-                      check ->
-                          check.columns().contains(column.position())
-                              && !(haveRun && check.looksAtNothing())
-                              && (!check.isImplied() || (haveRun && check.hasErrors())))) {
+              if (!(haveRun && column.table().review().isPresent())
+                  && column.table().tableChecks().stream()
+                      .noneMatch(
+                          check ->
+                              check.columns().contains(column.position())
+                                  && !(haveRun && check.looksAtNothing())
+                                  && (!check.isImplied() || (haveRun && check.flagged() > 0)))) {
                 coverage.unchecked.add(name(column));
               }
             });

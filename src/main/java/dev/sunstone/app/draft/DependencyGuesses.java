@@ -94,7 +94,7 @@ final class DependencyGuesses {
               profile.sample().stream()
                   .filter(row -> row.get(column) != null && row.get(by) != null)
                   .forEach(row -> filled.add(row.get(by)));
-              long empty = profile.sample().size() - profile.cells(column).size();
+              int empty = profile.sample().size() - profile.cells(column).size();
               return empty > 0
                   && profile.sample().stream()
                           .filter(row -> row.get(column) == null && filled.contains(row.get(by)))

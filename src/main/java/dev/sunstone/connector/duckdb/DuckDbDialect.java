@@ -44,6 +44,11 @@ public enum DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String bytes(String text) {
+    return "strlen(" + text + ")";
+  }
+
+  @Override
   public String isFinite(String number) {
     return "isfinite(" + number + ")";
   }

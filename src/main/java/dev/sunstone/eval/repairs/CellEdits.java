@@ -14,15 +14,24 @@ import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
  * Draws which cells of one column of a reviewed table differ in each world, and what they hold
  * there.
  */
 record CellEdits(LabelledTable table, int column, long seed, int worlds) {
-  /** A query of each such cell's {@code id}, its {@code world} and its value {@code v}. */
-  String select(TableReview review) {
-    return review.covers(column) ? reviewed(review) : asChecked();
+  /**
+   * Starts on a query of each such cell's {@code id}, its {@code world} and its value {@code v}.
+   */
+  Supplier<String> start(TableReview review) {
+    if (!review.covers(column)) {
+      return this::asChecked;
+    }
+    ColumnReview own = review.column(column);
+    Arcs arcs = review.arcsOfCells(column, seed, worlds);
+    Supplier<String> cells = table.engine().storeAhead(own.cells(arcs, seed));
+    return () -> reviewed(own, arcs, cells.get());
   }
 
   /** A column that the sheets lack is taken at the word of its checks. */
@@ -38,11 +47,8 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
             draw(sampler(table.prior().trueValues(column)), cells, List.of("id"), worlds));
   }
 
-  private String reviewed(TableReview review) {
+  private String reviewed(ColumnReview own, Arcs arcs, String cells) {
     Engine engine = table.engine();
-    ColumnReview own = review.column(column);
-    Arcs arcs = review.arcsOfCells(column, seed, worlds);
-    String cells = engine.store(own.cells(arcs, seed));
     String unflagged = "(SELECT * FROM " + cells + " WHERE NOT is_flagged)";
     List<IntFunction<String>> parts = new ArrayList<>();
     if (table.flaggedCells(column) > 0) {

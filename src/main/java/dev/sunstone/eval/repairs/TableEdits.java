@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
@@ -126,7 +127,8 @@ final class TableEdits {
   private String copies(
       List<Integer> columns, List<Integer> edited, boolean removes, String condition) {
     Map<String, String> edits = new LinkedHashMap<>();
-    edited.forEach(column -> edits.put("e" + column, cells(column)));
+    draw(edited);
+    edited.forEach(column -> edits.put("e" + column, cells.get(column)));
     if (removes) {
       edits.put("gone", removals.get());
     }
@@ -162,9 +164,16 @@ final class TableEdits {
     return columns.stream().filter(this::reach).toList();
   }
 
-  private String cells(int column) {
-    return cells.computeIfAbsent(
-        column, absent -> engine.store(new CellEdits(table, column, seed, worlds).select(review)));
+  /**
+   * Each step starts for all columns before one is waited for, so that the scans overlap the small
+   * statements.
+   */
+  private void draw(List<Integer> columns) {
+    List<Integer> wanted = columns.stream().filter(column -> !cells.containsKey(column)).toList();
+    Map<Integer, Supplier<String>> selects =
+        Maps.toMap(wanted, column -> new CellEdits(table, column, seed, worlds).start(review));
+    Maps.toMap(wanted, column -> engine.storeAhead(requireNonNull(selects.get(column)).get()))
+        .forEach((column, stored) -> cells.put(column, stored.get()));
   }
 
   private String drawRemovals() {
