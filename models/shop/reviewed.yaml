@@ -1,5 +1,5 @@
 # The shop's orders with imperfect checks, and a review that makes up for them.
-name: shop
+name: reviewed-shop
 source: dirty
 
 inputs:

@@ -33,7 +33,7 @@ final class Tilt {
    */
   private static final double[] STRENGTHS = {0.5, 2, 8, 32, 1e6};
 
-  private static final double[] BELIEF = {0.125, 0.125, 0.125, 0.125, 0.5};
+  private static final double[] BELIEF = {0.05, 0.05, 0.05, 0.05, 0.8};
 
   private static final double LEAST_SHARE = 1e-3;
   private static final int MOST_SLOTS = 48;

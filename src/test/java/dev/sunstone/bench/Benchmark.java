@@ -44,7 +44,7 @@ public final class Benchmark {
       case "spark" -> ProductBenchmark.inServer(Server.SPARK, 0.1, 1);
       case "queries" -> QueryBenchmark.run(queries(rest));
       case "shapes" -> ShapeBenchmark.run();
-      case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 50 : Integer.parseInt(rest.get(0)));
+      case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 25 : Integer.parseInt(rest.get(0)));
 
       case "figures" -> FigureBenchmark.run(rest);
       case "checks" -> ReviewBenchmark.accuracy(rest);
