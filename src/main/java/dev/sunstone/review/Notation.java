@@ -31,14 +31,23 @@ interface Notation {
 
   /** The first is the engines' own, which each of the others also reads where that is safe. */
   static List<Notation> of(ColumnType type) {
+    return of(type, Moment.USUAL_CENTURY);
+  }
+
+  /** The same, where a year of two digits lies in the century from {@code firstYear} on. */
+  static List<Notation> of(ColumnType type, int firstYear) {
     return switch (type.family()) {
       case INTEGER, DECIMAL, FLOAT ->
           List.of(new Numeral(type, '.', ','), new Numeral(type, ',', '.'));
       case DATE, TIMESTAMP ->
-          Stream.of(Moment.Order.values()).<Notation>map(order -> new Moment(type, order)).toList();
+          Stream.of(Moment.Order.values())
+              .<Notation>map(order -> new Moment(type, order, firstYear))
+              .toList();
       case BOOLEAN -> List.of(Notation::truthValue);
       case TEXT -> List.of(Optional::of);
-      case OTHER -> List.of(text -> Optional.of(text.strip()));
+      case OTHER ->
+          List.of(
+              type.sql().equals("TIME") ? Moment::timeOfDay : text -> Optional.of(text.strip()));
     };
   }
 
@@ -72,7 +81,10 @@ interface Notation {
   }
 
   /** Dates, with or without a time. A year of four digits that comes first is read in any order. */
-  record Moment(ColumnType type, Order order) implements Notation {
+  record Moment(ColumnType type, Order order, int firstYear) implements Notation {
+    /** As spreadsheets read a year of two digits. */
+    static final int USUAL_CENTURY = 1930;
+
     /** Which part of a date comes first. */
     enum Order {
       YEAR("uu-M-d"),
@@ -109,6 +121,11 @@ interface Notation {
               String.join("-", parts.group(1), parts.group(2), parts.group(3)),
               order.formats,
               LocalDate::from);
+      if (parts.group(order == Order.YEAR ? 1 : 3).length() == 2 && parts.group(1).length() < 4) {
+        day =
+            day.map(
+                read -> read.withYear(firstYear + Math.floorMod(read.getYear() - firstYear, 100)));
+      }
       Optional<LocalTime> time =
           parts.group(4) == null
               ? Optional.of(LocalTime.MIDNIGHT)
@@ -117,13 +134,20 @@ interface Notation {
         return Optional.empty();
       }
       if (type.family() == ColumnType.Family.DATE) {
-        return time.filter(LocalTime.MIDNIGHT::equals).map(midnight -> day.get().toString());
+        return time.get().equals(LocalTime.MIDNIGHT)
+            ? day.map(LocalDate::toString)
+            : Optional.empty();
       }
       return Optional.of(
           day.get()
               + " "
               + DateTimeFormatter.ISO_LOCAL_TIME.format(time.get())
               + Objects.toString(parts.group(5), ""));
+    }
+
+    static Optional<String> timeOfDay(String text) {
+      return parse(text.replace(" ", ""), TIMES, LocalTime::from)
+          .map(DateTimeFormatter.ISO_LOCAL_TIME::format);
     }
 
     private static <T> Optional<T> parse(
@@ -138,12 +162,11 @@ interface Notation {
       return Optional.empty();
     }
 
-    /** A year of two digits lies from 1930 to 2029, as in spreadsheets. */
     private static DateTimeFormatter format(String pattern) {
       DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
       for (String part : Splitter.onPattern("(?<=-)|(?=-)").split(pattern)) {
         if (part.equals("uu")) {
-          builder.appendValueReduced(ChronoField.YEAR, 2, 2, 1930);
+          builder.appendValueReduced(ChronoField.YEAR, 2, 2, USUAL_CENTURY);
         } else {
           builder.appendPattern(part);
         }

@@ -3,15 +3,20 @@ package dev.sunstone.review;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Warnings;
 import dev.sunstone.syntax.Sql;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +29,27 @@ final class SheetColumn {
   private static final Pattern GUESSED_DATE =
       Pattern.compile("\\d\\d?-[A-Za-z]{3}|[A-Za-z]{3}-\\d\\d");
   private static final List<Notation> NUMBERS = Notation.of(ColumnType.DOUBLE);
-  private static final List<Notation> MOMENTS = Notation.of(ColumnType.TIMESTAMP);
+  private static final List<Notation> MOMENTS =
+      Sql.concat(Notation.of(ColumnType.TIMESTAMP), Notation.of(new ColumnType("TIME")));
+  private static final Pattern FAILED_FORMULA =
+      Pattern.compile("#(N/A|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)");
+
+  /** Over a longer span of years, two digits do not tell the century. */
+  private static final int MOST_YEARS = 80;
 
   private final String name;
   private final ColumnType type;
   private final List<Notation> notations;
   private final List<Shown> rewritten;
   private final Set<Integer> codeWidths;
+  private final IntSummaryStatistics years;
+  private final Optional<Shown> rounded;
+  private final Optional<String> model;
+
+  /**
+   * Whether the whole column is shown with few decimals, so that a small difference is no change.
+   */
+  private final boolean isCoarse;
 
   /** A cell as the sheet shows it, and as the table has it today. */
   record Shown(Place place, String text, @Nullable String today) {}
@@ -38,7 +57,17 @@ final class SheetColumn {
   SheetColumn(String name, ColumnType type, List<Shown> shown) {
     this.name = name;
     this.type = type;
-    List<Notation> all = Notation.of(type);
+    this.years =
+        shown.stream()
+            .map(Shown::today)
+            .filter(today -> today != null && today.matches("\\d{4}-.*"))
+            .mapToInt(today -> Integer.parseInt(StringUtils.left(today, 4)))
+            .summaryStatistics();
+    List<Notation> all =
+        years.getCount() == 0
+            ? Notation.of(type)
+            : Notation.of(type, (years.getMin() + years.getMax()) / 2 - 50);
+    this.isCoarse = type.isNumeric() && isRoundedThroughout(shown, all);
     List<Long> fits =
         all.stream()
             .map(notation -> shown.stream().filter(cell -> holds(cell, notation)).count())
@@ -57,6 +86,11 @@ final class SheetColumn {
                         && holds(cell)
                         && !cell.text.strip().equals(Sheet.unguarded(cell.today).strip()))
             .toList();
+    this.rounded =
+        shown.stream()
+            .filter(cell -> !type.isText() && holds(cell) && hasLostDigits(cell))
+            .findFirst();
+    this.model = shown.stream().flatMap(cell -> Stream.ofNullable(cell.today)).findFirst();
     this.codeWidths =
         shown.stream()
             .map(Shown::today)
@@ -90,6 +124,7 @@ final class SheetColumn {
     if (text.isBlank()) {
       return null;
     }
+    requireWhole(place, text);
     List<String> found = List.copyOf(readings(text));
     if (found.size() != 1) {
       throw Problem.input(
@@ -108,9 +143,78 @@ final class SheetColumn {
     return rewritten.isEmpty() ? found.get(0) : restored(place, text);
   }
 
+  /** Corrections in such a column may be rounded too, or lost because both cells look the same. */
+  void warnIfRounded(Warnings warnings) {
+    rounded.ifPresent(
+        cell ->
+            warnings.add(
+                "review-doubtful",
+                "%s: a spreadsheet has rounded column %s, where `%s` became `%s`, so its corrections may be rounded or lost. Show the column in full before saving."
+                    .formatted(cell.place, name, cell.today, cell.text)));
+  }
+
   String notOfType(String text) {
-    return "`%s` in %s%s is not a value of type %s. Correct it, or leave the cell empty for NULL."
-        .formatted(text, Sheet.TRUE, name, type.sql());
+    return "`%s` in %s%s is not a value of type %s. Correct it%s."
+        .formatted(
+            text,
+            Sheet.TRUE,
+            name,
+            type.sql(),
+            model.map(today -> ", and write it as the table writes `" + today + "`").orElse(""));
+  }
+
+  private void requireWhole(Place place, String text) {
+    String fault = "";
+    if (FAILED_FORMULA.matcher(text.strip()).matches()) {
+      fault = "is what a failed formula leaves. Type the value";
+    } else if (type.isNumeric() && text.matches("-?[\\d.,]+E\\+\\d\\d")) {
+      fault = "has lost digits in a spreadsheet. Format the column as text, and type it again";
+    } else if (type.isOrdered()
+        && years.getCount() > 0
+        && years.getMax() - years.getMin() > MOST_YEARS
+        && !Pattern.compile("\\d{4}").matcher(text).find()) {
+      fault = "may lie in either of two centuries. Write all four digits of its year";
+    }
+    if (!fault.isEmpty()) {
+      throw Problem.input(place, "`%s` in %s%s %s.".formatted(text, Sheet.TRUE, name, fault));
+    }
+  }
+
+  /** A float's last digits are noise, which every spreadsheet drops. */
+  private boolean hasLostDigits(Shown cell) {
+    Optional<String> own = Optional.ofNullable(cell.today).flatMap(Notation.of(type).get(0)::read);
+    return own.filter(
+            today ->
+                readings(cell.text).stream()
+                    .noneMatch(
+                        read ->
+                            read.equals(today)
+                                || (type.isFloat()
+                                    && Math.abs(
+                                            Double.parseDouble(read) / Double.parseDouble(today)
+                                                - 1)
+                                        < 1e-8)))
+        .isPresent();
+  }
+
+  private boolean isRoundedThroughout(List<Shown> shown, List<Notation> all) {
+    List<Boolean> inexact = new ArrayList<>();
+    for (Shown cell : shown) {
+      Optional<String> own = Optional.ofNullable(cell.today).flatMap(all.get(0)::read);
+      Set<String> read = readings(cell.text, all);
+      own.filter(today -> !read.contains(today))
+          .ifPresent(
+              today -> inexact.add(read.stream().anyMatch(each -> isWithinADigit(today, each))));
+    }
+    return Collections.frequency(inexact, true) >= Math.max(3, 0.8 * inexact.size());
+  }
+
+  private static boolean isWithinADigit(String own, String read) {
+    return (own + read).matches("[-.\\d]+")
+        && new BigDecimal(own)
+                .setScale(new BigDecimal(read).scale(), RoundingMode.HALF_UP)
+                .compareTo(new BigDecimal(read))
+            == 0;
   }
 
   /** Codes that all have one width get their zeros back. */
@@ -144,7 +248,10 @@ final class SheetColumn {
         ? today.equals(cell.text)
         : notation
             .read(cell.text)
-            .filter(read -> isRounded(own.get(), read, cell.text, type))
+            .filter(
+                read ->
+                    isRounded(own.get(), read, cell.text, type)
+                        || (isCoarse && isWithinADigit(own.get(), read)))
             .isPresent();
   }
 
@@ -171,7 +278,7 @@ final class SheetColumn {
     if (own.equals(read)) {
       return true;
     }
-    if (type.family() == ColumnType.Family.TIMESTAMP) {
+    if (type.isOrdered() && !type.isNumeric()) {
       return own.startsWith(StringUtils.removeEnd(read, ":00"));
     }
     if (!type.isNumeric() || !(own + read).matches("[-.\\d]+")) {

@@ -96,6 +96,13 @@ final class SheetReader {
                                     .map(row -> shown(lines.get(i), pair[0], row, column))
                                     .stream())
                         .toList())));
+    pairs.keySet().forEach(column -> requireNonNull(columns.get(column)).warnIfRounded(warnings));
+    if (lines.isEmpty()) {
+      warnings.add(
+          "review-incomplete",
+          "%s: no row has a verdict, so this sheet does not count. Set `%s` to ok in each row that has been checked."
+              .formatted(sheet.place(), Sheet.VERDICT));
+    }
     return Util.range(lines.size()).stream()
         .map(i -> row(lines.get(i), found.get(i), columns))
         .toList();

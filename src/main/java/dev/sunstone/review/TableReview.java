@@ -122,12 +122,7 @@ public final class TableReview implements Review {
             table,
             sheets.stream().map(sheet -> new SheetReader(table, Sheet.read(sheet))).toList(),
             warnings);
-    if (read.rows().isEmpty()) {
-      warnings.add(
-          "review-incomplete",
-          "No row in the sheets of %s has a verdict, so its checks are taken at their word. Set `%s` to ok in each row that has been checked."
-              .formatted(table, Sheet.VERDICT));
-    }
+    new Slips(table, read, warnings).warn();
     return read;
   }
 }

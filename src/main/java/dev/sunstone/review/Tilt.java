@@ -28,7 +28,7 @@ final class Tilt {
   private static final int MOST_VALUES = 8;
 
   /**
-   * How many corrections the prior is worth. The last means that it is right, and has half the
+   * How many corrections the prior is worth. The last means that it is right, and has most of the
    * belief.
    */
   private static final double[] STRENGTHS = {0.5, 2, 8, 32, 1e6};

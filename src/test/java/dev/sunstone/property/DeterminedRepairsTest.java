@@ -47,7 +47,7 @@ class DeterminedRepairsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void inSeveralBatches(boolean isPostgres) throws Exception {
-    expect(0, generated(0, isPostgres, 6), 6, 70, isPostgres ? 10 : 64);
+    expect(0, generated(0, isPostgres, 10), 10, 70, isPostgres ? 10 : 64);
   }
 
   /** The lists are in DuckDB's SQL, and PostgreSQL runs those that it understands. */

@@ -1,5 +1,6 @@
 package dev.sunstone.review;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -13,6 +14,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +100,8 @@ class SheetTest {
           2026-02-03    | 03/02/2026      | sheet.csv:2: `03/02/2026` in true_day may mean 2026-02-03 or 2026-03-02
           2.5,2.5       | 2.5,2,6         | sheet.csv:3: this line has more cells than the header
           008,ok        | 8.1E+15,ok      | sheet.csv:3: `8.1E+15` is not a whole value of the key column code
+          b,b           | b,#REF!         | sheet.csv:3: `#REF!` in true_note is what a failed formula leaves
+          2.5,2.5       | 2.5,4.23E+11    | sheet.csv:3: `4.23E+11` in true_price has lost digits
           code,         | id,             | sheet.csv:1: the sheet has no column `code`
           _verdict      | verdict         | sheet.csv:1: no column is called `_verdict`
           """)
@@ -187,5 +192,77 @@ class SheetTest {
     Reviewer.review(
         product, "t", 9, 1, sheet, line -> line.putAll(Map.of("_verdict", "ok", "true_a", "7")));
     assertThat(Cli.counts(Cli.json("assess", product).port())).containsExactly(1, 1, 0, 1);
+  }
+
+  /** Ten rows, all reviewed, whose column {@code v} a spreadsheet or a person then changes. */
+  private Cli reviewed(
+      String type,
+      IntFunction<String> value,
+      IntFunction<String> shown,
+      IntFunction<String> truth,
+      String figure) {
+    Folder folder =
+        new Folder(path)
+            .table(
+                "t",
+                Stream.concat(
+                        Stream.of("id,v"),
+                        IntStream.range(0, 10).mapToObj(i -> i + "," + value.apply(i)))
+                    .toArray(String[]::new));
+    folder.write(
+        "s.csv",
+        IntStream.range(0, 10)
+            .mapToObj(i -> i + ",ok," + shown.apply(i) + "," + truth.apply(i))
+            .collect(joining("\n", "id,_verdict,v,true_v\n", "")));
+    return Cli.json(
+        "figures",
+        folder.product(
+            "inputs: {t: {key: [id], types: {v: %s}, reviewed: s.csv}}\noutputs: {p: {sql: 'SELECT %s AS x FROM t'}}"
+                .formatted(type, figure)),
+        "--worlds",
+        8);
+  }
+
+  @Test
+  void shortYearsAndTimesOfDayAreReadAsTheTableSuggests() {
+    IntFunction<String> born = i -> "6/15/" + (31 + 7 * i);
+    Cli years =
+        reviewed(
+            "date",
+            i -> 1931 + 7 * i + "-06-15",
+            born,
+            i -> i == 0 ? "6/15/25" : born.apply(i),
+            "min(year(v))");
+    IntFunction<String> time = i -> (i + 1) + ":30:00 PM";
+    Cli times =
+        reviewed(
+            "time",
+            i -> 13 + i + ":30:00",
+            time,
+            i -> i == 0 ? "11:30:00 PM" : time.apply(i),
+            "max(hour(v))");
+
+    assertThat(years.tree().at("/figures/0/expected").asInt()).isEqualTo(1925);
+    assertThat(times.tree().at("/figures/0/expected").asInt()).isEqualTo(23);
+    assertThat(Sql.concat(years.warnings(), times.warnings())).isEmpty();
+  }
+
+  @Test
+  void aLikelySlipWithTheSheetGetsAWarning() {
+    IntFunction<String> exact = i -> i + ".25";
+    IntFunction<String> whole = Integer::toString;
+    IntFunction<String> other = i -> i < 5 ? "77" : exact.apply(i);
+
+    assertThat(reviewed("double", exact, whole, whole, "sum(v)").err())
+        .contains("a spreadsheet has rounded column v")
+        .doesNotContain("changed");
+    assertThat(reviewed("double", exact, exact, whole, "sum(v)").err())
+        .contains("10 corrections only round");
+    assertThat(reviewed("double", exact, exact, i -> "", "sum(v)").err())
+        .contains("10 of 10 cells are corrected to NULL");
+    assertThat(reviewed("double", exact, other, other, "sum(v)").err())
+        .contains("5 cells differ from the table's, and none is corrected");
+    assertThat(reviewed("double", exact, i -> "77", i -> "78", "sum(v)").warnings())
+        .containsExactly("review-stale");
   }
 }

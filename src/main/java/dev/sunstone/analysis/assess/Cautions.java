@@ -236,8 +236,8 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
                         "review-incomplete",
                         "No sheet has "
                             + column
-                            + ", which a port reads, so its checks are taken at their word. Review"
-                            + " some more rows."));
+                            + ", which a port reads, so its checks are taken at their word. Restore"
+                            + " its true_ column, or review some more rows."));
   }
 
   private void aboutFreshValues(Port plan) {

@@ -56,7 +56,9 @@ public record Notes(
     } else if (node instanceof DropAttribute drop) {
       List<Attribute> own = drop.dropped().stream().filter(a -> !a.name().startsWith("(")).toList();
       return rows(in.different() - counts.different())
-          + " right again: nothing above shows the flagged "
+          + " right again: nothing above shows the "
+          + doubt()
+          + " "
           + flagged(own.isEmpty() ? drop.dropped() : own);
     } else if (node instanceof CrossProduct) {
       return "Pairs every row with every other: "
@@ -75,8 +77,8 @@ public record Notes(
     } else if (node instanceof Aggregation) {
       return aggregation(in);
     } else if (node instanceof Windowing) {
-      return "%s wrong: a flagged row changes the result for others in its partition"
-          .formatted(Numbers.count(counts.different() - in.different(), "more row"));
+      return "%s wrong: a %s row changes the result for others in its partition"
+          .formatted(Numbers.count(counts.different() - in.different(), "more row"), doubt());
     } else if (node instanceof Limit) {
       return "Keeps %s of %s%s"
           .formatted(
@@ -99,7 +101,7 @@ public record Notes(
   private Optional<String> scan(Scan scan) {
     List<String> parts = new ArrayList<>();
     if (counts.different() > NOTICEABLE) {
-      parts.add(rows(counts.different()) + " with a flagged " + flagged(scan.attributes()));
+      parts.add(rows(counts.different()) + " with a " + doubt() + " " + flagged(scan.attributes()));
     }
     if (counts.extra() > NOTICEABLE) {
       parts.add(rows(counts.extra()) + " spurious");
@@ -133,7 +135,9 @@ public record Notes(
     }
     String condition = "`" + filter.detail() + "`";
     String cause =
-        " on a flagged "
+        " on a "
+            + doubt()
+            + " "
             + (test.sources().isEmpty()
                 ? "count"
                 : test.sources().stream()
@@ -256,6 +260,13 @@ public record Notes(
             in.missed() - counts.missed(),
             in.extra() - counts.extra())
         .anyMatch(change -> Math.abs(change) > NOTICEABLE + 1e-10 * in.observed());
+  }
+
+  /** After a review, a cell with no flag may be wrong too. */
+  private String doubt() {
+    return node.nodes(Scan.class).stream().anyMatch(scan -> scan.table().review().isPresent())
+        ? "doubtful"
+        : "flagged";
   }
 
   private static String flagged(List<Attribute> attributes) {

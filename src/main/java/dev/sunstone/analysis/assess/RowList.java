@@ -6,6 +6,8 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.function.Consumer;
@@ -55,6 +57,12 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
 
   /** The input rows that a check flags, in the order of their key or else of their cells. */
   public static RowSource flaggedBy(Engine engine, TableCheck check) {
+    if (check.isUnfound()) {
+      throw Problem.input(
+          Place.option("--check"),
+          "errors that no check finds cannot be listed. Look at the corrections in the review"
+              + " sheet, and add a check that finds their like.");
+    }
     if (check.gap().isPresent()) {
       return groupsOf(engine, check.gap().get());
     }

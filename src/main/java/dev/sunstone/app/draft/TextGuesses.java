@@ -105,6 +105,11 @@ record TextGuesses(Profile profile, DraftInput input, int column) {
     return true;
   }
 
+  /** The digits and the words of one or two letters, as in "Class B". */
+  private static String codes(String text) {
+    return text.replaceAll("\\p{L}{3,}|[^\\p{L}\\d]", "");
+  }
+
   private DraftCheck allowing(Set<String> values, String evidence) {
     return DraftCheck.of(
         evidence, "domain", "column", profile.name(column), "values", List.copyOf(values));
@@ -117,7 +122,7 @@ record TextGuesses(Profile profile, DraftInput input, int column) {
     return own.equals(other)
         || (knownCount >= COMMONER * count
             && other.length() >= 4
-            && StringUtils.getDigits(own).equals(StringUtils.getDigits(other))
+            && codes(own).equals(codes(other))
             && new DamerauLevenshteinDistance(other.length() >= 12 ? 2 : 1).apply(own, other) >= 0);
   }
 

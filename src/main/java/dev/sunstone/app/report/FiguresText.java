@@ -215,7 +215,10 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
   }
 
   private static String offBy(Figure figure) {
-    if (figure.expected == null || number(figure.observed) == null || figure.excess() == 0) {
+    if (figure.expected == null
+        || number(figure.observed) == null
+        || figure.excess() == 0
+        || figure.exists < 0.5) {
       return "";
     }
     String direction = figure.excess() < 0 ? " too low" : " too high";

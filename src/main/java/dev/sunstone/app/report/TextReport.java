@@ -56,7 +56,11 @@ public final class TextReport {
       report.paragraph(falls.rows().isEmpty() ? List.of() : falls.lines());
       report.paragraph(
           List.of(
-              Phrases.GAINS, "To list the cells to fix, run `sunstone rows` with --check NAME."));
+              Phrases.GAINS,
+              "To list the cells to fix, run `sunstone rows` with --check NAME."
+                  + (ranking.estimate().reviews().isEmpty()
+                      ? ""
+                      : " Errors that no check finds need a new check first.")));
     }
     return report.text();
   }

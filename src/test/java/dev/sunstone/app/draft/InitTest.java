@@ -135,7 +135,7 @@ class InitTest {
                   i % 7 + (i < 6 ? " mi" : ""),
                   "AB-" + (100 + i) + (i < 7 ? " (towed)" : ""),
                   i % 3 == 0 ? "" : "note " + random.nextInt(),
-                  "x"));
+                  "Class " + (i < 11 ? "D" : random.nextBoolean() ? "A" : "B")));
     }
     new Folder(path)
         .table("trips", trips.toArray(String[]::new))
