@@ -1,5 +1,7 @@
 package dev.sunstone.analysis;
 
+import dev.sunstone.analysis.placement.TestCounts;
+
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
@@ -74,7 +76,9 @@ public final class Inspection implements AutoCloseable {
     return Coverage.columnsRead(run, query(port).plan());
   }
 
-  public List<TableCheck> checks() {
+  public Optional<TestCounts> tests() { return run.tests(); }
+
+ public List<TableCheck> checks() { run.checkedPorts();
     return run.checks();
   }
 

@@ -28,7 +28,8 @@ import org.apache.commons.lang3.StringUtils;
 public final class Catalog {
   private final List<Table> tables = new ArrayList<>();
   private final String defaultSchema;
-  private String prefix = "";
+  private final Map<String, PortTable> ports = new HashMap<>();
+private String prefix = "";
   private final List<String> laterSchemas = new ArrayList<>();
 
   /** Listing a schema of a cluster is slow, so it waits until some SQL names the schema. */
@@ -85,6 +86,9 @@ public final class Catalog {
     return copy;
   }
 
+  /** Lets generated SQL find a port's table. It takes the place of an earlier one. */
+  public void hold(PortTable port) { ports.put(port.name(), port); }
+
   public void listLater(String schema, Supplier<List<Table>> list) {
     unlisted.put(schema.toLowerCase(Locale.ROOT), list);
   }
@@ -108,6 +112,7 @@ public final class Catalog {
 
   /** The table that SQL inside {@code schema} means by this compound name. */
   public Optional<Table> resolve(List<String> name, String schema) {
+    if (name.size() == 2 && name.get(0).equals(PortTable.SCHEMA)) { return Optional.ofNullable(ports.get(name.get(1))); }
     List<String> searched = name.size() > 1 ? List.of(name.get(name.size() - 2)) : path(schema);
     return searched.stream()
         .flatMap(s -> tables.stream().filter(t -> t.schema().equalsIgnoreCase(s)))

@@ -1,5 +1,10 @@
 package dev.sunstone.catalog;
 
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Set;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sunstone.connector.Listing;
@@ -15,11 +20,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a database's catalogue says of a table, beside its primary key. */
-public record Constraints(List<ForeignKey> foreignKeys) {
-  static final Constraints NONE = new Constraints(List.of());
+public record Constraints(List<ForeignKey> foreignKeys, List<String> notNull, List<List<String>> unique, List<String> conditions) { static final Constraints NONE = new Constraints(List.of(), List.of(), List.of(), List.of());
 
-  /** Columns that refer to those of a table, whose schema has the name that the product uses. */
-  public record ForeignKey(List<String> columns, List<String> table, List<String> to) {}
+  /**
+   * Columns that refer to those of a table, whose schema has the name that the product uses.
+   *
+   * @param holdsParent whether the database refuses to delete a row that is referred to
+   */
+  public record ForeignKey(List<String> columns, List<String> table, List<String> to, boolean holdsParent) {}
 
   /** Takes the product's name for each of the database's schemas. */
   static Constraints read(
@@ -47,15 +55,41 @@ public record Constraints(List<ForeignKey> foreignKeys) {
                           ? Integer.toString(
                               unnamed.add(Sql.concat(target, row.getString("KEY_SEQ")), 1))
                           : "";
-                  ForeignKey key =
+                  boolean holdsParent = Set.of(DatabaseMetaData.importedKeyNoAction, DatabaseMetaData.importedKeyRestrict).contains(row.getInt("DELETE_RULE")); ForeignKey key =
                       keys.computeIfAbsent(
                           Sql.concat(target, name, ordinal),
-                          absent -> new ForeignKey(new ArrayList<>(), target, new ArrayList<>()));
+                          absent -> new ForeignKey(new ArrayList<>(), target, new ArrayList<>(), holdsParent));
                   key.columns().add(row.getString("FKCOLUMN_NAME"));
                   key.to().add(row.getString("PKCOLUMN_NAME"));
                 }
               }
-              return List.copyOf(keys.values());
-            }));
+              return List.copyOf(keys.values()); }),
+      session.ask(connection -> notNull(connection, schema, table)),
+      session.ask(connection -> unique(connection, schema, table)),
+      session.vendor().checkConstraints(session, Objects.toString(schema, ""), table)); }
+
+  /** The names are taken as patterns, so other tables may come too. */
+  private static List<String> notNull(Connection connection, @Nullable String schema, String table) throws SQLException {
+    List<String> columns = new ArrayList<>();
+    try (ResultSet row = connection.getMetaData().getColumns(connection.getCatalog(), schema, table, "%")) {
+      while (row.next()) {
+        if (row.getString("TABLE_NAME").equals(table) && (schema == null || schema.equals(row.getString("TABLE_SCHEM"))) && row.getInt("NULLABLE") == DatabaseMetaData.columnNoNulls) {
+          columns.add(row.getString("COLUMN_NAME"));
+        }
+      }
+    }
+    return columns;
+  }
+
+  private static List<List<String>> unique(Connection connection, @Nullable String schema, String table) throws SQLException {
+    Map<String, List<String>> indexes = new LinkedHashMap<>();
+    try (ResultSet row = connection.getMetaData().getIndexInfo(connection.getCatalog(), schema, table, true, true)) {
+      while (row.next()) {
+        if (row.getString("COLUMN_NAME") != null && !row.getBoolean("NON_UNIQUE") && row.getString("FILTER_CONDITION") == null) {
+          indexes.computeIfAbsent(row.getString("INDEX_NAME"), absent -> new ArrayList<>()).add(row.getString("COLUMN_NAME"));
+        }
+      }
+    }
+    return List.copyOf(indexes.values());
   }
 }

@@ -56,7 +56,10 @@ public record BoundCheck(
   /** Values that these columns of the parent lack. */
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
-  /** Groups with fewer rows than a number, or a SELECT, says. */
+  /** Rows that repeat these values, which are SQL. */
+ record Duplicates(List<String> parts) implements Finding {}
+
+/** Groups with fewer rows than a number, or a SELECT, says. */
   record Shortfall(String expected) implements Finding {}
 
   BoundCheck(
@@ -70,7 +73,7 @@ public record BoundCheck(
   }
 
   boolean flagsExtraRows() {
-    return finding == OfRow.EXTRA;
+    return finding == OfRow.EXTRA || finding instanceof Duplicates;
   }
 
   /** A row that fails such a check is evidence, and is itself right. */

@@ -1,5 +1,8 @@
 package dev.sunstone.check;
 
+import dev.sunstone.connector.Column;
+import dev.sunstone.problem.Names;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.catalog.Table;
@@ -119,14 +122,7 @@ final class CheckBinder {
 
   private BoundCheck bind(Check check) {
     List<Integer> columns = check.columns().stream().map(table::column).toList();
-    String subject =
-        columns.isEmpty()
-            ? ""
-            : "." + check.columns().stream().map(Text::value).collect(joining("+"));
-    String name =
-        check.name() == null
-            ? input.table() + subject + "." + check.rule().type()
-            : check.name().value();
+    String name = check.nameOn(input.table().value());
     String looksAt = check.where() == null ? "TRUE" : verdict(check.where());
     if (check.rule() instanceof Check.Spurious) {
       return new BoundCheck(name, BoundCheck.Kind.ROW, columns, "TRUE", looksAt, check.place());
@@ -188,7 +184,8 @@ final class CheckBinder {
     if (check.rule() instanceof Check.Missing rule) {
       return new BoundCheck.Shortfall(rule.expected().value());
     }
-    return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
+    if (check.rule() instanceof Check.Unique rule) { return new BoundCheck.Duplicates(parts(check.nameOn(input.table().value()), rule)); }
+return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
   }
 
   private String fails(Check check, List<Integer> columns) {
@@ -245,8 +242,7 @@ final class CheckBinder {
   }
 
   private String duplicate(Check check, String name, Check.Unique rule, String looksAt) {
-    if (key.isEmpty()) {
-      throw Problem.input(
+    if (key.isEmpty() && rule.by().isEmpty()) { throw Problem.input(
           check.place(),
           "`unique` needs a key, and table " + table + " has none. Give the input a `key`.");
     }
@@ -257,12 +253,20 @@ final class CheckBinder {
     if (rule.keep() != null) {
       order = Sql.concat(List.of(source.spelled(table, rule.keep().value()) + "\n"), order);
     }
-    return Sql.and(
-        Sql.concat(
-            Sql.map(key, column -> name(column) + " IS NOT NULL"),
-            "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1"
-                .formatted(
-                    looksAt, Sql.list(key, column -> compared(name, column)), Sql.list(order))));
+    List<String> parts = parts(name, rule);
+    return Sql.and(Sql.concat(Sql.map(parts, part -> part + " IS NOT NULL"),
+        "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1".formatted(looksAt, Sql.list(parts), Sql.list(order))));
+  }
+
+  private List<String> parts(String name, Check.Unique rule) { return rule.by().isEmpty() ? Sql.map(key, column -> compared(name, column)) : Sql.map(rule.by(), part -> part(name, part)); }
+
+/** A column of a {@code unique} check, or an expression. */
+  private String part(String check, Text part) {
+    if (part.value().matches("\\w+") || !Names.matches(part.value(), Column.names(table.columns())).isEmpty()) {
+      return compared(check, table.column(part));
+    }
+    source.warnIfComparedOtherwise(table, check, part.value());
+    return Sql.enclose(source.spelled(table, part.value()));
   }
 
   /** The cell as the source compares it, or else as it is, with a warning. */

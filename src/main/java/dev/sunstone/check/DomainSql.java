@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The SQL of a {@code domain} check, with its values converted to the column's type. */
-final class DomainSql {
+public final class DomainSql {
   private final Engine engine;
   private final Dialect dialect;
   private final Column column;
@@ -74,6 +74,11 @@ final class DomainSql {
       reasons.add("NOT " + dialect.matchesWhole(asText, pattern(rule.pattern())));
     }
     return Sql.or(reasons);
+  }
+
+  /** The check as a condition on the column's name, for the engine. */
+  public static String condition(Engine engine, Table table, int position, Check.Domain rule) {
+    return "NOT " + new DomainSql(engine, table, position, rule).fails(UnaryOperator.identity());
   }
 
   /** Each of the `values`, and its SQL. */

@@ -1,5 +1,7 @@
 package dev.sunstone.check;
 
+import dev.sunstone.catalog.PortTable;
+
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
@@ -113,7 +115,10 @@ public final class LabelledTable {
     return table;
   }
 
-  public List<Column> columns() {
+  /** Whether these are the rows of a port, with the checks that stay on it. */
+ public boolean isPort() { return table instanceof PortTable; }
+
+public List<Column> columns() {
     return columns;
   }
 

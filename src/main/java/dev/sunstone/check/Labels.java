@@ -1,5 +1,8 @@
 package dev.sunstone.check;
 
+import dev.sunstone.catalog.PortTable;
+import org.apache.calcite.util.Util;
+
 import dev.sunstone.catalog.Table;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
@@ -14,7 +17,7 @@ public final class Labels {
   private final Source source;
   private final Models models;
   private final Map<Table, LabelledTable> tables = new LinkedHashMap<>();
-  private final List<LabelledTable> inputs = new ArrayList<>();
+  private final List<LabelledTable> inputs = new ArrayList<>(); private final CheckNames names = new CheckNames(); private final DrawNames drawNames = new DrawNames();
 
   /** Gives a table its prior and its review, once its columns and its key are known. */
   public interface Models {
@@ -25,27 +28,50 @@ public final class Labels {
 
   /** Resolves and validates the checks. Only a remote source has run them when this returns. */
   public Labels(Source source, Models models) {
+    this(source, models, source.inputs());
+  }
+
+  private Labels(Source source, Models models, Map<Table, Input> declared) {
     this.models = models;
     this.source = source;
-    CheckNames names = new CheckNames();
-    DrawNames drawNames = new DrawNames();
-
-    source
-        .inputs()
-        .forEach(
-            (table, input) -> {
-              LabelledTable labelled =
-                  new LabelledTable(
-                      source,
-                      table,
-                      input,
-                      names,
-                      new DrawSpace(drawNames.claim(table), List.copyOf(inputs)),
-                      models);
-              tables.put(table, labelled);
-              inputs.add(labelled);
-            });
+    declared.forEach((table, input) -> keep(label(table, input)));
     inputs.forEach(table -> table.tableChecks().forEach(this::findGap));
+  }
+
+  /** Labels under which every table is clean, for questions about plans alone. */
+  public static Labels none(Source source, Models models) {
+    return new Labels(source, models, Map.of());
+  }
+
+  /** Fails if the engine would refuse an input's checks on a table. It reads no rows. */
+  public static void tryOut(Source source, Table table, Input input) {
+    CheckBinder binder = new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
+    List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
+    LabelSql.validate(source.engine(), table, source.verdicts(table, binder.conditions()).on(Util.range(binder.conditions().size())), checks);
+  }
+
+  /** Whether the first of an input's checks flags any row of a table. */
+  public static boolean flagsAny(Source source, Table table, Input input) {
+    CheckBinder binder = new CheckBinder(source, table, input, List.of());
+    List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
+    return source.engine().exists("SELECT 1 FROM " + new LabelledRows(source, table, binder.conditions(), checks).whole() + " WHERE " + LabelSql.failed(0));
+  }
+
+  /** Runs the checks that stay on a port. If they fail to run, the labels stay as they were. */
+  public LabelledTable add(PortTable port, Input input) {
+    LabelledTable labelled = label(port, input);
+    labelled.checkCounts();
+    keep(labelled);
+    return labelled;
+  }
+
+  private LabelledTable label(Table table, Input input) {
+    return new LabelledTable(source, table, input, names, new DrawSpace(drawNames.claim(table), List.copyOf(inputs)), models);
+  }
+
+  private void keep(LabelledTable labelled) {
+    tables.put(labelled.table(), labelled);
+    inputs.add(labelled);
   }
 
   private void findGap(TableCheck check) {

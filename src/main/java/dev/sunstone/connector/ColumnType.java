@@ -1,5 +1,9 @@
 package dev.sunstone.connector;
 
+import java.util.List;
+import java.util.OptionalDouble;
+import org.apache.commons.lang3.StringUtils;
+
 import dev.sunstone.syntax.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,6 +68,15 @@ public record ColumnType(String sql, boolean isComparable) {
   public int scale() {
     Matcher decimal = DECIMAL.matcher(sql);
     return decimal.matches() ? Integer.parseInt(decimal.group(1)) : 0;
+  }
+
+  /** The least size that a number of this type cannot have, if it is an exact one with a bound. */
+  public OptionalDouble limit() {
+    if (DECIMAL.matcher(sql).matches()) {
+      return OptionalDouble.of(Math.pow(10, Integer.parseInt(StringUtils.substringBetween(sql, "(", ",")) - scale()));
+    }
+    int size = List.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT").indexOf(StringUtils.removeStart(sql, "U"));
+    return size < 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.pow(2, (8 << size) - (sql.startsWith("U") ? 0 : 1)) - 0.5);
   }
 
   public boolean isFloat() {

@@ -19,7 +19,10 @@ public interface VendorCatalog {
     return true;
   }
 
-  default Optional<ViewDefinition> view(Session session, String schema, String view) {
+  /** The conditions of a table's CHECK constraints. */
+ default List<String> checkConstraints(Session session, String schema, String table) { return List.of(); }
+
+default Optional<ViewDefinition> view(Session session, String schema, String view) {
     try {
       return ViewDefinition.standard(session, schema, view);
     } catch (Problem noSuchCatalogue) {

@@ -19,12 +19,15 @@ public interface WorldSource extends Flags {
   /** How these columns of a table vary in a batch. It is asked only if they, or the rows, do. */
   Variation of(LabelledTable table, List<Integer> columns, Batch batch);
 
-  /** For each of the tables that varies, a query of its rows in the world with a given bit. */
+  /** Whether a port's rows that every world has are of any use. */
+ default boolean needsSharedRows() { return true; }
+
+/** For each of the tables that varies, a query of its rows in the world with a given bit. */
   default Map<Table, UnaryOperator<String>> inWorlds(
       List<LabelledTable> tables, Batch batch, Consumer<String> scratch) {
     Map<Table, UnaryOperator<String>> varied = new HashMap<>();
     tables.stream()
-        .filter(this::onAny)
+        .filter(table -> onAny(table) && !table.isPort())
         .forEach(
             table ->
                 varied.put(

@@ -64,17 +64,17 @@ public final class Planner {
    * Takes the port's SQL as {@link Source#reach} gave it, and the columns that the database finds
    * in it.
    */
-  public Definition plan(Output port, String sql, List<Column> columns) {
+  public Definition plan(Output port, String title, String sql, List<Column> columns) {
     Part whole =
         new Part(
-            new Definition.Title(Definition.Kind.PORT, port.name()),
+            new Definition.Title(Definition.Kind.PORT, title),
             sql,
             new Scope(source.catalog().defaultSchema(), List.of()),
             List.of());
     try {
       return requireWidth(port(source.entryOf(port), whole), columns);
     } catch (Unplannable e) {
-      return opaque(whole, columns, List.of(), e.reason());
+      Definition kept = opaque(whole, columns, List.of(), e.reason()); ports.put(source.entryOf(port), kept); return kept;
     }
   }
 

@@ -39,7 +39,7 @@ public final class Identifiers {
         .collect(Collectors.toSet());
   }
 
-  private static boolean identifies(InputColumn column, List<TableCheck> checks) {
+  public static boolean identifies(InputColumn column, List<TableCheck> checks) {
     return column.table().key().contains(column.position())
         || checks.stream()
             .anyMatch(

@@ -60,6 +60,9 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
   }
 
   @Override
+ public ColumnLineage visit(OwnFlags node) { return carried(node, Set.of()); }
+
+@Override
   public ColumnLineage visit(AddAttribute node) {
     return adding(node, at -> used(node, node.arguments(), Use.TRANSFORMATION));
   }

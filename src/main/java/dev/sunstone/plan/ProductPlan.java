@@ -1,5 +1,11 @@
 package dev.sunstone.plan;
 
+import java.util.Comparator;
+import dev.sunstone.check.LabelledTable;
+import com.google.common.collect.Maps;
+import dev.sunstone.catalog.PortTable;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
@@ -32,7 +38,7 @@ import org.apache.calcite.util.Util;
  */
 public final class ProductPlan {
   private final Labels labels;
-  private final Flags flags;
+  private final Flags flags; private final Map<Definition, LabelledTable> flaggedPorts;
   private final Map<Key, TrackedRel> nodes = new HashMap<>();
   private final Map<Definition, TrackedRel> ports = new HashMap<>();
   private final Map<List<Object>, Opaque> opaques = new HashMap<>();
@@ -48,7 +54,10 @@ public final class ProductPlan {
   public record Graph(
       Map<Definition, TrackedRel> nodes, Multiset<Definition> readers, Set<Definition> ports) {}
 
-  public ProductPlan(Labels labels, Flags flags) {
+  public ProductPlan(Labels labels, Flags flags) { this(labels, flags, Map.of()); }
+
+  /** Takes the ports that have checks of their own, each with its rows of today. */
+  public ProductPlan(Labels labels, Flags flags, Map<Definition, LabelledTable> checked) { this.flaggedPorts = Map.copyOf(Maps.filterValues(checked, flags::onAny));
     this.labels = labels;
     this.flags = flags;
   }
@@ -67,7 +76,10 @@ public final class ProductPlan {
     for (Map.Entry<Definition, ImmutableBitSet> next = wanted.lastEntry();
         next != null;
         next = wanted.lowerEntry(next.getKey())) {
-      for (Pair<Definition, ImmutableBitSet> read : reads(next.getKey(), next.getValue())) {
+      // All of a row's cells may be needed to find its flags.
+      ImmutableBitSet columns = flaggedPorts.containsKey(next.getKey()) ? next.getKey().allColumns() : next.getValue();
+      wanted.put(next.getKey(), columns);
+      for (Pair<Definition, ImmutableBitSet> read : reads(next.getKey(), columns)) {
         wanted.merge(read.left, read.right, ImmutableBitSet::union);
         graph.readers.add(read.left);
       }
@@ -126,7 +138,8 @@ public final class ProductPlan {
           new TrackingShuttle(read -> leaf(read, logical, below, columnsOf)).rewrite(logical);
       rows = columns.isEmpty() ? DropAttribute.keep(body, List.of(), List.of()) : body;
     }
-    // A sub-query has one reader, and no name.
+    if (flaggedPorts.containsKey(definition)) { rows = new OwnFlags(rows, whole(definition, requireNonNull(flaggedPorts.get(definition)))); }
+// A sub-query has one reader, and no name.
     return definition.title().kind() == Definition.Kind.SUB_QUERY
         ? rows
         : new Named(rows, definition, columns.asList());
@@ -144,16 +157,17 @@ public final class ProductPlan {
                 sql,
                 Sql.concat(
                     inputs,
-                    sql.mentions().tables().stream()
-                        .<TrackedRel>map(
-                            table ->
-                                new Scan(
-                                    definition.cluster(),
-                                    labels.of(table),
-                                    Util.range(table.columns().size()),
-                                    flags,
-                                    table.toString()))
-                        .toList())));
+                    Stream.concat(sql.mentions().tables().stream().map(labels::of), flaggedPorts.values().stream().filter(port -> isWrittenOut(port, sql)).sorted(Comparator.comparing(LabelledTable::toString)))
+        .<TrackedRel>map(table -> whole(definition, table)).toList())));
+  }
+
+  /** SQL with no inputs holds the ports that it reads as WITH entries. */
+  private static boolean isWrittenOut(LabelledTable port, OpaqueSql sql) {
+    return sql.inputs().isEmpty() && sql.mentions().has(((PortTable) port.table()).entry());
+  }
+
+  private Scan whole(Definition reader, LabelledTable table) {
+    return new Scan(reader.cluster(), table, Util.range(table.columns().size()), flags, table.toString());
   }
 
   private TrackedRel leaf(

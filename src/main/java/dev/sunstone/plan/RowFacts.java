@@ -31,6 +31,9 @@ record RowFacts(Dependencies facts) implements TrackedVisitor<Dependencies.Rows>
   }
 
   @Override
+ public Dependencies.Rows visit(OwnFlags node) { return facts.of(node.input()); }
+
+@Override
   public Dependencies.Rows visit(AddAttribute node) {
     return facts.widened(node);
   }

@@ -73,6 +73,9 @@ public final class SettledColumns implements TrackedVisitor<Optional<ImmutableBi
   }
 
   @Override
+ public Optional<ImmutableBitSet> visit(OwnFlags node) { return given(node); }
+
+@Override
   public Optional<ImmutableBitSet> visit(AddAttribute node) {
     return given(node).map(in -> in.setIf(node.width() - 1, varies(node.function(), in)));
   }

@@ -12,6 +12,8 @@ public interface TrackedVisitor<R> {
 
   R visit(Opaque node);
 
+ R visit(OwnFlags node);
+
   R visit(AddAttribute node);
 
   R visit(AddBoolean node);

@@ -1,5 +1,11 @@
 package dev.sunstone.product;
 
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import java.util.List;
@@ -7,13 +13,48 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check on an input table.
+ * A check on an input table or on a port.
  *
  * @param columns the columns whose cells it tests: none for a check on whole rows, and several only
  *     for a composite {@code reference}
+ * @param flag on a port, the source column to flag, if the checked one is computed from several
  */
 public record Check(
-    Place place, @Nullable Text name, List<Text> columns, @Nullable Text where, Rule rule) {
+    Place place, @Nullable Text name, List<Text> columns, @Nullable Text where, Rule rule, @Nullable Text flag) {
+  /** A check from the fields that a product file would have. */
+  public static Check of(Map<String, Object> fields, Place place) {
+    return CheckReader.read(Yaml.of(fields, place), true);
+  }
+
+  /** All the SQL that the user wrote in it. */
+  public List<Text> sql() {
+    List<Text> all = new ArrayList<>(Stream.ofNullable(where).toList());
+    if (rule instanceof Consistency own) {
+      all.add(own.condition());
+    } else if (rule instanceof Unique own) {
+      all.addAll(own.by());
+      Optional.ofNullable(own.keep()).ifPresent(all::add);
+    } else if (rule instanceof Missing own) {
+      all.add(own.expected());
+    }
+    return all;
+  }
+
+  /** Its name, or the one that it gets on this table or port. */
+  public String nameOn(String subject) {
+    return name != null ? name.value()
+        : subject + (columns.isEmpty() ? "" : "." + columns.stream().map(Text::value).collect(joining("+"))) + "." + rule.type();
+  }
+
+  public Check named(String other) {
+    return new Check(place, new Text(other, place), columns, where, rule, flag);
+  }
+
+  /** The same check, put in other terms. */
+  public Check as(List<Text> cells, @Nullable Text scope, Rule demand) {
+    return new Check(place, name, cells, scope, demand, flag);
+  }
+
 
   /** What the check demands. */
   public sealed interface Rule {
@@ -54,6 +95,6 @@ public record Check(
   /** No other value is more frequent among the rows that agree on these columns. */
   public record Dependency(List<Text> determinedBy) implements Rule {}
 
-  /** No other row shares the table's key. {@code keep} orders the rows that do. */
-  public record Unique(@Nullable Text keep) implements Rule {}
+  /** No other row shares these columns or expressions, or else the key. {@code keep} orders the rows that do. */
+ public record Unique(List<Text> by, @Nullable Text keep) implements Rule {}
 }

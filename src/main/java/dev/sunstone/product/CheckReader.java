@@ -27,7 +27,7 @@ final class CheckReader {
           "dependency",
           List.of("column", "determinedBy"),
           "unique",
-          List.of("keep"),
+          List.of("by", "keep"),
           "spurious",
           List.of(),
           "missing",
@@ -36,13 +36,13 @@ final class CheckReader {
 
   private CheckReader() {}
 
-  static Check read(Yaml yaml) {
+  static Check read(Yaml yaml, boolean isOnPort) { List<String> common = isOnPort ? Sql.concat(COMMON_FIELDS, "flag") : COMMON_FIELDS;
     List<String> anyField = OWN_FIELDS.values().stream().flatMap(List::stream).distinct().toList();
-    Text typed = yaml.fields(Sql.concat(COMMON_FIELDS, anyField)).required("type").text();
+    Text typed = yaml.fields(Sql.concat(common, anyField)).required("type").text();
     List<String> types = OWN_FIELDS.keySet().asList();
     String type = types.get(Names.find(typed, types, "unknown type of check"));
     Yaml.Fields fields =
-        yaml.fields(Sql.concat(COMMON_FIELDS, requireNonNull(OWN_FIELDS.get(type))));
+        yaml.fields(Sql.concat(common, requireNonNull(OWN_FIELDS.get(type))));
     List<Text> columns =
         switch (type) {
           case "unique", "spurious", "missing" -> List.of();
@@ -62,9 +62,9 @@ final class CheckReader {
               new Check.Missing(
                   fields.optional("by").map(Yaml::texts).orElse(List.of()),
                   expected(fields.required("expected").text()));
-          default -> unique(fields.sql("keep"));
+          default -> unique(fields.optional("by").map(CheckReader::nonEmpty).orElse(List.of()), fields.sql("keep"));
         };
-    return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule);
+    return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule, fields.text("flag"));
   }
 
   private static Check.Domain domain(Yaml.Fields fields) {
@@ -125,14 +125,14 @@ final class CheckReader {
   }
 
   /** The list goes into a window's ORDER BY, where a number is a constant and would be ignored. */
-  private static Check.Unique unique(@Nullable Text keep) {
+  private static Check.Unique unique(List<Text> by, @Nullable Text keep) {
     if (keep != null
         && keep.value()
             .replaceAll("\\(.*\\)", "()")
             .matches("(?is)(.*,)?\\s*\\d+(\\s+(asc|desc|nulls|first|last))*\\s*(,.*)?")) {
       throw Problem.input(keep.place(), "`keep` takes no column positions. Name the column.");
     }
-    return new Check.Unique(keep);
+    return new Check.Unique(by.stream().map(ReadOnlySql::fragment).toList(), keep);
   }
 
   private static List<Text> nonEmpty(Yaml list) {

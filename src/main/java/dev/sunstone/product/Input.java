@@ -31,6 +31,15 @@ public record Input(
    */
   public record Owner(@Nullable String upstream, Product.Prior prior) {}
 
+  /** An input that says nothing of its table. */
+  public static Input bare(Text table, Owner owner) {
+    return new Input(table, List.of(), null, Map.of(), CsvOptions.DEFAULT, Map.of(), List.of(), List.of(), owner);
+  }
+
+  public Input with(List<Text> otherKey, List<Check> otherChecks) {
+    return new Input(table, otherKey, where, types, csv, given, reviewed, otherChecks, owner);
+  }
+
   /** The tables that its checks say have lost rows, as inputs with no checks of their own. */
   public List<Input> blamedParents() {
     return checks.stream()
@@ -41,34 +50,11 @@ public record Input(
                     : Stream.<Text>empty())
         .filter(to -> to.value().contains("."))
         .map(to -> to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))
-        .map(
-            parent ->
-                new Input(
-                    parent,
-                    List.of(),
-                    null,
-                    Map.of(),
-                    CsvOptions.DEFAULT,
-                    Map.of(),
-                    List.of(),
-                    List.of(),
-                    owner))
+        .map(parent -> bare(parent, owner))
         .toList();
   }
 
   /** All the SQL that the user wrote for this input. */
   public List<Text> sql() {
-    List<Text> all = new ArrayList<>(Stream.ofNullable(where).toList());
-    for (Check check : checks) {
-      Optional.ofNullable(check.where()).ifPresent(all::add);
-      if (check.rule() instanceof Check.Consistency rule) {
-        all.add(rule.condition());
-      } else if (check.rule() instanceof Check.Unique rule && rule.keep() != null) {
-        all.add(rule.keep());
-      } else if (check.rule() instanceof Check.Missing rule) {
-        all.add(rule.expected());
-      }
-    }
-    return all;
-  }
+    return Stream.concat(Stream.ofNullable(where), checks.stream().flatMap(check -> check.sql().stream())).toList(); }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.product;
 
+import com.google.common.collect.Streams;
+
 import dev.sunstone.problem.Text;
 import java.util.List;
 import java.util.Map;
@@ -21,32 +23,31 @@ public record Output(
     Map<Text, Tolerance> tolerances,
     @Nullable Double failUnder,
     Map<Text, Double> maxError,
-    List<Property> properties,
-    boolean isFromClient) {
+    List<Property> properties, List<Check> checks, boolean isFromClient) {
   private static final String AD_HOC = "query";
 
   /** A SELECT in place of the ports. */
   public static Output adHoc(Text sql, @Nullable List<Text> key) {
-    return new Output(AD_HOC, sql, key, 1, Map.of(), null, Map.of(), List.of(), false);
+    return new Output(AD_HOC, sql, key, 1, Map.of(), null, Map.of(), List.of(), List.of(), false);
   }
 
   public static Output ofClient(Text sql) {
-    return new Output(AD_HOC, sql, null, 1, Map.of(), null, Map.of(), List.of(), true);
+    return new Output(AD_HOC, sql, null, 1, Map.of(), null, Map.of(), List.of(), List.of(), true);
   }
 
   public Output with(Text other) {
     return new Output(
-        name, other, key, weight, tolerances, failUnder, maxError, properties, isFromClient);
+        name, other, key, weight, tolerances, failUnder, maxError, properties, checks, isFromClient);
   }
 
   public Output limitedTo(Map<Text, Double> errors) {
     return new Output(
-        name, sql, key, weight, tolerances, failUnder, errors, properties, isFromClient);
+        name, sql, key, weight, tolerances, failUnder, errors, properties, checks, isFromClient);
   }
 
   public Output matchedBy(@Nullable List<Text> otherKey, Map<Text, Tolerance> within) {
     return new Output(
-        name, sql, otherKey, weight, within, failUnder, maxError, properties, isFromClient);
+        name, sql, otherKey, weight, within, failUnder, maxError, properties, checks, isFromClient);
   }
 
   /** The query of one of the port's properties, as a port of its own. */
@@ -59,19 +60,18 @@ public record Output(
         Map.of(),
         null,
         Map.of(),
-        List.of(),
-        false);
+        List.of(), List.of(), false);
   }
 
-  /** Its own SQL, and that of its properties. */
+  /** The queries of its properties. */
+  public List<Output> helpers() {
+    return properties.stream()
+        .flatMap(property -> property.demand() instanceof Property.Contains contains ? Stream.of(helper(property, contains.query())) : Stream.empty())
+        .toList();
+  }
+
+  /** Its own SQL, and that of its checks and its properties. */
   Stream<Text> allSql() {
-    return Stream.concat(
-        Stream.of(sql),
-        properties.stream()
-            .flatMap(
-                property ->
-                    property.demand() instanceof Property.Contains contains
-                        ? Stream.of(contains.query())
-                        : Stream.<Text>empty()));
+    return Streams.concat(Stream.of(sql), checks.stream().flatMap(check -> check.sql().stream()), helpers().stream().map(Output::sql));
   }
 }

@@ -1,5 +1,11 @@
 package dev.sunstone.product;
 
+import dev.sunstone.dbt.DbtProject;
+import java.util.Optional;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import dev.sunstone.frontend.text.TableNames;
+
 import com.google.common.collect.Streams;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.SqlText;
@@ -36,9 +42,9 @@ public record Product(
     List<Output> ports,
     List<Output> outputs,
     ServiceLevels levels,
-    @Nullable Staging staging) {
+    @Nullable Staging staging, @Nullable DbtProject dbt) {
   /** The schema in which SQL finds the ports. */
-  public static final String PORTS = "ports";
+  public static final String PORTS = TableNames.PORTS;
 
   /** How the true value of a flagged cell is distributed. */
   public enum Prior {
@@ -54,7 +60,38 @@ public record Product(
   /** The product as one run is to assess it. */
   public Product with(SourceSpec other, Parameters values, List<Output> chosen) {
     return new Product(
-        name, file, other, prior, values, inputs, upstreams, ports, chosen, levels, staging);
+        name, file, other, prior, values, inputs, upstreams, ports, chosen, levels, staging, dbt);
+  }
+
+  /** The product with this project's models as its ports. */
+  public Product of(DbtProject project) {
+    List<Output> models = new OutputReader(file, project).read(Map.of());
+    return new Product(name, file, source, prior, parameters, inputs, upstreams, models, models, levels, staging, project);
+  }
+
+  /** The product with only the ports that an exposure reads. */
+  public Product exposing(Text wanted) {
+    if (dbt == null) {
+      throw Problem.input(wanted.place(), "exposures come from dbt, and this product has no `dbt`. Use --port.");
+    }
+    DbtProject.Exposure exposure =
+        dbt.exposures().get(Names.find(wanted, Sql.map(dbt.exposures(), DbtProject.Exposure::name), "the project has no exposure"));
+    if (exposure.ports().isEmpty()) {
+      throw Problem.input(wanted.place(), "exposure " + wanted + " reads no model. Add one to its `depends_on`.");
+    }
+    return new Product(name, file, source, prior, parameters, inputs, upstreams, ports,
+        ports.stream().filter(port -> exposure.ports().contains(port.name())).toList(), levels, staging, dbt.keeping(exposure));
+  }
+
+  /** The dbt model that a port is. A query in place of the ports is none, whatever it is called. */
+  public Optional<DbtProject.Model> model(Output port) {
+    return Optional.ofNullable(dbt).flatMap(project -> project.model(port.name())).filter(model -> model.sql().equals(port.sql()));
+  }
+
+  /** A port's share of the quality of the ports to assess. Where none has a weight, they count alike. */
+  public double share(Output port) {
+    double all = outputs.stream().mapToDouble(Output::weight).sum();
+    return all == 0 ? 1.0 / outputs.size() : port.weight() / all;
   }
 
   /** Another source alone, with this product's parameters. */
@@ -69,8 +106,7 @@ public record Product(
         List.of(),
         List.of(),
         List.of(),
-        levels,
-        null);
+        levels, null, null);
   }
 
   /** Whether it has a name but that of the usual file, which any product may have. */
@@ -111,7 +147,7 @@ public record Product(
             .map(up -> new Upstream(up.name(), up.product().with(other), up.port(), up.where()))
             .toList();
     return new Product(
-        name, file, source, other, parameters, inputs, alike, ports, outputs, levels, staging);
+        name, file, source, other, parameters, inputs, alike, ports, outputs, levels, staging, dbt);
   }
 
   /** What reports call an upstream product: its name, or its path if another has that name too. */

@@ -1,5 +1,7 @@
 package dev.sunstone.product;
 
+import dev.sunstone.dbt.DbtProject;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Doubles;
 import dev.sunstone.frontend.text.Parameters;
@@ -32,8 +34,7 @@ public final class ProductReader {
       ImmutableList.of(
           "version",
           "name",
-          "source",
-          "user",
+          "source", "dbt", "user",
           "password",
           "prior",
           "params",
@@ -41,9 +42,7 @@ public final class ProductReader {
           "outputs",
           "monitor",
           "stage");
-  static final ImmutableList<String> OUTPUT_FIELDS =
-      ImmutableList.of(
-          "sql", "sqlFile", "key", "weight", "tolerance", "failUnder", "maxError", "properties");
+  
   static final ImmutableList<String> CSV_FIELDS =
       ImmutableList.of("separator", "encoding", "decimal", "dateFormat", "nulls");
   static final ImmutableList<String> INPUT_FIELDS =
@@ -135,14 +134,10 @@ public final class ProductReader {
                 inputs.add(input(table, yaml, prior));
               }
             });
-    List<Output> ports =
-        fields.map("outputs", yaml -> yaml).entrySet().stream()
-            .map(port -> output(port.getKey(), port.getValue()))
-            .toList();
+    DbtProject dbt = fields.optional("dbt").map(Yaml::text).map(path -> DbtProject.read(folder.resolve(path.value()), path.place())).orElse(null);
+    List<Output> ports = new OutputReader(folder, dbt).read(fields.map("outputs", yaml -> yaml));
     return new Product(
-        name == null
-            ? com.google.common.io.Files.getNameWithoutExtension(file.toString())
-            : name.value(),
+        name != null ? name.value() : dbt != null ? dbt.name() : com.google.common.io.Files.getNameWithoutExtension(file.toString()),
         Util.last(readers),
         given != null
             ? given
@@ -162,7 +157,7 @@ public final class ProductReader {
             .optional("monitor")
             .map(yaml -> ServiceLevels.read(yaml, folder, ports))
             .orElse(ServiceLevels.DEFAULT),
-        fields.optional("stage").map(yaml -> Staging.read(yaml, folder)).orElse(null));
+        fields.optional("stage").map(yaml -> Staging.read(yaml, folder)).orElse(null), dbt);
   }
 
   /** A product that reads only others needs no source, and gets one with no tables. */
@@ -237,7 +232,7 @@ public final class ProductReader {
             .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString()))
             .toList(),
         fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
-            .map(CheckReader::read)
+            .map(check -> CheckReader.read(check, false))
             .toList(),
         new Input.Owner(null, prior));
   }
@@ -263,36 +258,5 @@ public final class ProductReader {
             .toList());
   }
 
-  private Output output(Text name, Yaml yaml) {
-    Yaml.Fields fields = yaml.fields(OUTPUT_FIELDS);
-    Text sqlFile = fields.text("sqlFile");
-    if (sqlFile != null && fields.optional("sql").isPresent()) {
-      throw Problem.input(
-          sqlFile.place(), "port " + name + " has both `sql` and `sqlFile`. Keep one.");
-    }
-    return new Output(
-        name.value(),
-        sqlFile == null ? fields.required("sql").text() : readSql(sqlFile),
-        fields.optional("key").map(Yaml::texts).orElse(null),
-        fields.optional("weight").map(weight -> weight(weight.text())).orElse(1.0),
-        fields.map("tolerance", value -> Tolerance.parse(value.text())),
-        fields.optional("failUnder").map(Yaml::share).orElse(null),
-        fields.map("maxError", Yaml::share),
-        fields.optional("properties").map(Property::read).orElse(List.of()),
-        false);
-  }
-
-  private Text readSql(Text named) {
-    Path file = folder.resolve(named.value());
-    return new Text(TextFile.read(file, named.place()), new Place(file.toString(), 1), true);
-  }
-
-  private static double weight(Text text) {
-    Double weight = Doubles.tryParse(text.value());
-    if (weight == null || !Double.isFinite(weight) || weight <= 0) {
-      throw Problem.input(
-          text.place(), "`" + text + "` is no weight. Give a positive number, such as 2.");
-    }
-    return weight;
-  }
+  
 }

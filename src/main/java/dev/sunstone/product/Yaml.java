@@ -73,9 +73,12 @@ public final class Yaml {
     }
   }
 
-  public Place place() {
-    return new Place(file, node.getStartMark().getLine() + 1);
+  /** Fields that come from elsewhere than a file's text. */
+  static Yaml of(Map<String, Object> fields, Place place) {
+    return new Yaml(place.origin(), "the check", new org.yaml.snakeyaml.Yaml().represent(fields));
   }
+
+  public Place place() { return new Place(file, node.getStartMark() == null ? 0 : node.getStartMark().getLine() + 1); }
 
   public boolean isNull() {
     return node.getTag().equals(Tag.NULL);

@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import dev.sunstone.catalog.PortTable;
+
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
 import dev.sunstone.catalog.Links;
@@ -290,7 +292,7 @@ final class InPlaceSource extends Source {
     catalog().mentionedIn(sql).forEach(this::definition);
     return letterCase.settle(
         sql,
-        names(sql + "\n" + table.qualifiedName()),
+        Sql.concat(names(sql + "\n" + table.qualifiedName()), table instanceof PortTable ? Column.names(table.columns()) : List.of()),
         spelled -> accepts(runnable(query.apply(spelled))));
   }
 

@@ -1,5 +1,12 @@
 package dev.sunstone.source;
 
+import dev.sunstone.catalog.ProductScope;
+
+import dev.sunstone.catalog.Dataset;
+import java.util.HashMap;
+import com.google.common.collect.ImmutableMap;
+import dev.sunstone.catalog.PortTable;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import dev.sunstone.catalog.Catalog;
@@ -49,7 +56,8 @@ public abstract class Source implements AutoCloseable {
   private final Catalog catalog;
   private final Warnings warnings;
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
-  private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
+  private final Map<Output, Text> linked = new HashMap<>();
+private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
   /** When the rows of remote tables are copied into the embedded engine, if they are. */
   public enum Copying {
@@ -99,10 +107,7 @@ public abstract class Source implements AutoCloseable {
                                       origins, links, catalog, database, engine, warnings)))
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
-      List.copyOf(source.inputs.values()).stream()
-          .flatMap(input -> input.blamedParents().stream())
-          .forEach(
-              parent -> source.inputs.putIfAbsent(source.catalog.table(parent.table()), parent));
+      ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);
       new Snapshots(source.catalog, warnings).hold(product, source.inputs, links::sql);
       return source;
     } catch (RuntimeException e) {
@@ -126,6 +131,28 @@ public abstract class Source implements AutoCloseable {
     return Collections.unmodifiableMap(inputs);
   }
 
+  /** What the names of each product of the mesh mean. */
+  public final List<ProductScope> scopes() { return links.scopes(); }
+
+  /** Makes a table an input, or gives one other checks. Its `where` and its types must stay as they are. */
+  public final void redeclare(Table table, Input input) {
+    inputs.put(table, input);
+    input.blamedParents().forEach(parent -> inputs.putIfAbsent(catalog.table(parent.table()), parent));
+  }
+
+  /** A port as a table. With no SQL it has no rows, which is enough to try checks on. */
+  public final PortTable tableOf(ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
+    String names = Sql.list(columns, column -> Sql.name(column.name()));
+    PortTable table = new PortTable(scope.title(port), columns, Dataset.ofPort(scope.product(), port), entryOf(port), () -> {
+      reached.ifPresent(this::copyAllOf);
+      String select = "SELECT * FROM %s AS port(%s)".formatted(
+          Sql.enclose(reached.map(this::runnable).orElseGet(() -> "SELECT " + Sql.list(columns, column -> column.type().cast("NULL")) + " LIMIT 0")), names);
+      return reached.isPresent() ? engine().store(select) : engine().view(select);
+    });
+    catalog.hold(table);
+    return table;
+  }
+
   /** The values of the parameters in all the SQL that this source gives. */
   public final Parameters parameters() {
     return origins.parameters();
@@ -142,8 +169,9 @@ public abstract class Source implements AutoCloseable {
   }
 
   /** A port's SELECT, with a WITH entry for each port below it. */
-  public final Text sql(Output port) {
-    Text query =
+  public final Text sql(Output port) { return linked.computeIfAbsent(port, this::link); }
+
+ private Text link(Output port) { Text query =
         links.sql(
             port.isFromClient() ? port.with(ClientSql.admit(port.sql(), forbidden.get())) : port);
     guardInheritance(query);

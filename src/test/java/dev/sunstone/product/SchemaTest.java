@@ -24,7 +24,7 @@ class SchemaTest {
     assertThat(fields("/definitions/input/properties/csv"))
         .containsExactlyInAnyOrderElementsOf(ProductReader.CSV_FIELDS);
     assertThat(fields("/definitions/output"))
-        .containsExactlyInAnyOrderElementsOf(ProductReader.OUTPUT_FIELDS);
+        .containsExactlyInAnyOrderElementsOf(OutputReader.FIELDS);
     assertThat(fields("/definitions/property"))
         .containsExactlyInAnyOrderElementsOf(Property.FIELDS);
     assertThat(fields("/definitions/monitor"))

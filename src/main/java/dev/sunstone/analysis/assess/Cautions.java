@@ -43,7 +43,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
     warn("no-interval", "it has no interval, because " + cause + ".");
   }
 
-  void fellToRerun(String cause) {
+  public void fellToRerun(String cause) {
     warn(
         "fell-to-rerun",
         "its SQL is run once for each world, because "
@@ -124,14 +124,14 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
                                     + ".")));
   }
 
-  void openChoice(String choice, String method) {
+  public void openChoice(String choice, String method) {
     warn(
         "open-choice",
         "%s may leave the database a choice among rows, and %s counts a different choice as a distortion. Order by a unique key."
             .formatted(choice, method));
   }
 
-  void aboutVolatility() {
+  public void aboutVolatility() {
     query
         .volatileFunction()
         .ifPresent(

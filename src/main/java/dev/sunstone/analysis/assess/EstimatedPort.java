@@ -67,8 +67,7 @@ public record EstimatedPort(
                         column.table().equals(check.table())
                             && check.columns().contains(column.position()));
     boolean changesAll =
-        check.flagsRows()
-            || distrustsPlan()
+        check.flagsRows() || check.table().isPort() || distrustsPlan()
             || readsIt.test(lineage.rows())
             || shape.key().stream().map(lineage.attributes()::get).anyMatch(readsIt);
     return shape.measured().stream()

@@ -61,7 +61,7 @@ public final class Estimation {
     run.copy(prepared);
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
-    WeakChecks.warn(run);
+    WeakChecks.warn(run); new DbtModels(run).warn();
     UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
@@ -111,8 +111,7 @@ public final class Estimation {
         checks,
         run.priors(),
         run.reviews(),
-        ports,
-        run.warnings().list());
+        ports, Assessment.OfDbt.of(run, ports), run.warnings().list());
   }
 
   public EstimatedPort estimate(PortQuery query, IntConsumer within) {
@@ -152,7 +151,7 @@ public final class Estimation {
                 .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
                 .sum());
     WorldSource repairs = new Repairs(run.engine(), settings.seed(), worlds);
-    ProductPlan plan = new ProductPlan(run.labels(), repairs);
+    ProductPlan plan = new ProductPlan(run.labels(), repairs, run.checkedPorts());
     Sharing sharing =
         Sharing.of(plan.graph(prepared.stream().map(PortQuery::definition).toList()), explains);
     return new Estimator.Samplers(

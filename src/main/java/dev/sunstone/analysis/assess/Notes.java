@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.plan.OwnFlags;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.eval.compare.Counts;
@@ -87,6 +89,8 @@ public record Notes(
               counts.extra() > NOTICEABLE
                   ? ", and " + Numbers.count(counts.extra()) + " of them hold another row's place"
                   : "");
+    } else if (node instanceof OwnFlags) {
+      return "The port's own checks leave %s wrong and %s spurious".formatted(rows(counts.different()), Numbers.count(counts.extra()));
     } else if (node instanceof Port port) {
       return port(port, in);
     }

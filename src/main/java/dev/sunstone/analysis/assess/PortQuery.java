@@ -1,5 +1,9 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.eval.compare.Tally;
+
+import dev.sunstone.catalog.PortTable;
+
 import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Column;
@@ -39,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** A port's SQL, once the database has accepted it, and its plan. */
 public final class PortQuery {
   private final Run run;
-  private final Output output;
+  private final Output declared; private final Output output;
   private final Text text;
   private final @Nullable String sql;
   private final List<Column> columns;
@@ -49,7 +53,7 @@ public final class PortQuery {
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
-    this.run = run;
+    this.run = run; this.declared = output;
 
     this.text = run.source().sql(output);
     this.sql = run.source().reach(text.value());
@@ -63,7 +67,7 @@ public final class PortQuery {
                 .orElse(output)
             : output;
     this.mentions = new Mentions(run.source(), sql);
-    this.definition = run.planner().plan(output, sql, columns);
+    this.definition = run.planner().plan(output, output.name(), sql, columns);
     plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
   }
 
@@ -73,7 +77,7 @@ public final class PortQuery {
    */
   public PortQuery(Run run, RelNode callers, Output output) {
     CallersPlan.Adopted adopted = CallersPlan.adopt(callers, output.name(), run.planner());
-    this.run = run;
+    this.run = run; this.declared = output;
     this.output = output;
     this.text = output.sql();
     this.sql = null;
@@ -137,6 +141,18 @@ public final class PortQuery {
       ownResult = OwnResult.of(run.engine(), columns, ownRows());
     }
     return ownResult;
+  }
+
+  /** Today's rows, and the size of each column: the sum of its absolute values. */
+  public Tally today() { return Tally.allSimilar(ownFingerprint().rows(), 1, ownResult().cells()); }
+
+  /** Whether the plan is to be believed, or the SQL must be rerun. */
+  public boolean hasTruePlan() {
+    try {
+      return Declined.attempt(() -> agreesWhereSettled(plan()));
+    } catch (Declined declined) {
+      return false;
+    }
   }
 
   /** Whether a plan gives the database's own rows, in all that no open choice can change. */
@@ -207,16 +223,21 @@ public final class PortQuery {
   /** The inputs with flags that its words name, whatever its plan reads. */
   List<LabelledTable> flaggedTables() {
     return run.labels().inputs().stream()
-        .filter(table -> mentions.tables().contains(table.table()) && table.hasFlags())
+        .filter(table -> table.table() instanceof PortTable port ? port.entry().equals(entry()) || mentions.has(port.entry()) : mentions.tables().contains(table.table())).filter(LabelledTable::hasFlags)
         .toList();
   }
 
   Rerun.Subject toRerun(Shape shape) {
+    return toRerun(shape, flaggedTables()); }
+
+  /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
+  public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
+    String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
     return new Rerun.Subject(
-        mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql()),
-        flaggedTables(),
-        shape);
+        tables.stream().anyMatch(LabelledTable::isPort) ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held)) : held, tables, shape);
   }
+
+  private String entry() { return run.source().entryOf(declared); }
 
   public boolean aggregates() {
     return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
@@ -296,7 +317,7 @@ public final class PortQuery {
   }
 
   private List<Integer> inferredKey() {
-    Optional<List<Integer>> key = PortKey.infer(plan(), mentions.has("group"));
+    Optional<List<Integer>> key = run.testedKey(output).or(() -> PortKey.infer(plan(), mentions.has("group")));
     if (key.isEmpty() && hasOpaqueNode()) {
       run.warnings()
           .add(

@@ -35,10 +35,10 @@ public record PortResult(
 
   /**
    * Failed ports come first, and then those with the least quality and the largest errors. One with
-   * no rows comes last.
+   * no rows comes last, and one with no weight after that.
    */
   public static final Comparator<PortResult> WORST_FIRST =
-      Comparator.<PortResult, Boolean>comparing(port -> port.error == null)
+      Comparator.<PortResult, Boolean>comparing(port -> port.error == null).thenComparing(port -> port.weight == 0)
           .thenComparingDouble(port -> Objects.requireNonNullElse(port.quality(), 2.0))
           .thenComparingDouble(
               port ->

@@ -1,5 +1,15 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.frontend.Definition;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.sunstone.check.LabelledTable;
+import java.util.Map;
+import java.util.Optional;
+import dev.sunstone.analysis.placement.Placement;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.analysis.placement.TestCounts;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
@@ -33,7 +43,7 @@ public final class Run implements AutoCloseable {
   private final Warnings warnings;
   private final Source source;
   private final Supplier<Planner> planner;
-  private final Labels labels;
+  private final Placement placement; private final Supplier<Map<Definition, LabelledTable>> checkedPorts = Suppliers.memoize(this::checkPorts); private final Map<Output, Boolean> accepted = new HashMap<>(); private final Labels labels;
   private final ProductPlan checked;
 
   public Run(
@@ -43,7 +53,7 @@ public final class Run implements AutoCloseable {
     this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source));
     try {
-      this.labels = new Labels(source, new TableModels(warnings));
+      this.placement = new Placement(source, planner, new TableModels(warnings), warnings); this.labels = new Labels(source, new TableModels(warnings));
     } catch (RuntimeException e) {
       try (Source closing = source) {
         throw e;
@@ -101,11 +111,49 @@ public final class Run implements AutoCloseable {
         });
   }
 
+  /** Runs the checks that stay on ports, and gives those ports' rows. Their checks are among {@link #checks} from then on. */
+  public Map<Definition, LabelledTable> checkedPorts() { return checkedPorts.get(); }
+
+  private Map<Definition, LabelledTable> checkPorts() {
+    return placement.staying().isEmpty() ? Map.of() : placement.staying().run(labels, entriesRead()::contains, checked, placement::testedKey);
+  }
+
+  /** The names of the WITH entries of the ports to assess, and of all the ports below them. */
+  Set<String> entriesRead() {
+    Set<String> entries = new HashSet<>();
+    for (Output output : product.outputs()) {
+      entries.add(source.entryOf(output));
+      for (Output query : Sql.concat(List.of(output), output.helpers())) {
+        try {
+          entries.addAll(SqlText.names(source.sql(query).value()));
+        } catch (Problem showsAgainInItsTurn) {
+          showsAgainInItsTurn.rethrowIfOutage();
+        }
+      }
+    }
+    return entries;
+  }
+
+  Optional<List<Integer>> testedKey(Output port) { return placement.testedKey(port); }
+
+  /** Whether the source takes a port's SQL. */
+  boolean accepts(Output port) {
+    return accepted.computeIfAbsent(port, absent -> {
+      try {
+        return !source.describe(source.sql(port), source.reach(source.sql(port).value())).isEmpty();
+      } catch (Problem refused) {
+        return false;
+      }
+    });
+  }
+
+  public Optional<TestCounts> tests() { return placement.tests(); }
+
   public List<TableCheck> checks() {
     return labels.inputs().stream().flatMap(table -> table.tableChecks().stream()).toList();
   }
 
-  public TableCheck check(Text name) {
+  public TableCheck check(Text name) { checkedPorts();
     List<TableCheck> all = checks();
     return all.get(Names.find(name, Sql.map(all, TableCheck::name), "the product has no check"));
   }
@@ -121,17 +169,17 @@ public final class Run implements AutoCloseable {
         .toList();
   }
 
-  public List<CheckCount> checkCounts() {
+  public List<CheckCount> checkCounts() { checkedPorts();
     return labels.inputs().stream().flatMap(table -> table.checkCounts().stream()).toList();
   }
 
   /** Gives a port its weight, and keeps its failure from stopping the others. */
   public PortResult guarded(Output output, DoubleFunction<PortResult> work) {
-    double weight = output.weight() / product.outputs().stream().mapToDouble(Output::weight).sum();
+    double weight = product.share(output);
     try {
       return work.apply(weight);
     } catch (Problem problem) {
-      return PortResult.failed(output, weight, problem.at(output.sql().place()));
+      return PortResult.failed(output, weight, new DbtModels(this).explained(output, problem.at(output.sql().place())));
     }
   }
 

@@ -19,8 +19,7 @@ final class WeakChecks {
     if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
       warnings.add(
           "no-checks",
-          "The product has no checks, so nothing is flagged and every port looks perfect. Add"
-              + " `checks` under `inputs`.");
+          "The product has no checks, so nothing is flagged and every port looks perfect. Add" + (run.product().dbt() == null ? " `checks` under `inputs`." : " tests to the dbt project."));
     }
     for (TableCheck check : run.checks()) {
       if (check.looksAtNothing()) {

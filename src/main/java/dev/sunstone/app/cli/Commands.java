@@ -34,7 +34,7 @@ public final class Commands {
           ExplainCommand.class,
           FiguresCommand.class,
           BlameCommand.class,
-          RowsCommand.class,
+          WhatIfCommand.class, RowsCommand.class,
           ReviewCommand.class,
           AuditCommand.class,
           VerifyCommand.class,

@@ -38,7 +38,10 @@ final class InitCommand extends SunstoneCommand {
   @Option(names = "--output", paramLabel = "FILE", description = "Default: product.yaml.")
   private Path output = Path.of("product.yaml");
 
-  @Option(names = "--force", description = "Replaces the file if it exists.")
+  @Option(names = "--live", description = "With dbt: names the manifest, to be read on each run, in place of a copy.")
+ private boolean live;
+
+@Option(names = "--force", description = "Replaces the file if it exists.")
   private boolean force;
 
   @Override
@@ -49,7 +52,7 @@ final class InitCommand extends SunstoneCommand {
     }
     OutputFile.requireFolder(output);
     OutputFile.requireLeave(output, force);
-    Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from);
+    Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from, live);
     printWarnings();
     OutputFile.requireLeave(output, force);
     OutputFile.replace(output, CharSource.wrap(draft.text()));

@@ -1,5 +1,7 @@
 package dev.sunstone.app.cli;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -16,9 +18,13 @@ class PortChoice extends ProductOptions {
   @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
   private List<String> ports = new ArrayList<>();
 
-  final boolean choosesPorts() {
-    return !ports.isEmpty();
-  }
+  @Option(names = "--exposure", paramLabel = "NAME", description = "Only the ports that this dbt exposure reads.")
+  private @Nullable String exposure;
+
+  final boolean choosesPorts() { return !ports.isEmpty() || exposure != null; }
+
+  @Override
+  final Product scope(Product product) { return exposure == null ? product : product.exposing(new Text(exposure, Place.option("--exposure"))); }
 
   @Override
   List<Output> outputs(Product product) {

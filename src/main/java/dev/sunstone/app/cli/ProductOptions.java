@@ -1,5 +1,7 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.check.Prior;
+
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -43,7 +45,7 @@ class ProductOptions {
   }
 
   final Product read(Path other) {
-    Product product = ProductReader.read(other);
+    Product product = scope(ProductReader.read(other));
     return (prior == null ? product : product.with(prior))
         .with(
             source == null
@@ -54,7 +56,9 @@ class ProductOptions {
         .with(parameters, Place.option("--param"));
   }
 
-  List<Output> outputs(Product product) {
+  Product scope(Product product) { return product; }
+
+List<Output> outputs(Product product) {
     return product.outputs();
   }
 

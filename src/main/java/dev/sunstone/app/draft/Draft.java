@@ -1,5 +1,9 @@
 package dev.sunstone.app.draft;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import dev.sunstone.app.report.TextReport;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.assess.Numbers;
@@ -24,12 +28,12 @@ public final class Draft {
 
   private final String name;
   private final String source;
-  private final List<String> notes = new ArrayList<>();
+  private @Nullable String manifest; private final List<String> notes = new ArrayList<>();
   private final Set<String> leftOut = new LinkedHashSet<>();
   private final Map<Integer, DraftCheck> checksByLine = new HashMap<>();
 
   /** An entry of {@code outputs}. */
-  record Port(String sql, List<String> key) {}
+  record Port(String sql, List<DraftCheck> checks) {}
 
   Draft(String name, String source) {
     this.name = name;
@@ -40,7 +44,10 @@ public final class Draft {
     return inputs.computeIfAbsent(table, absent -> new DraftInput());
   }
 
-  /** Something that the user has to know or do. */
+  /** Has the file name a manifest of dbt, and hold nothing else. */
+ void follow(String path) { manifest = path; }
+
+/** Something that the user has to know or do. */
   void note(String sentence) {
     notes.add(sentence);
   }
@@ -51,7 +58,7 @@ public final class Draft {
 
   /** Takes back a check that turned out not to work. */
   void leaveOut(DraftCheck check, String reason) {
-    inputs.values().forEach(input -> input.checks.remove(check));
+    inputs.values().forEach(input -> input.checks.remove(check)); ports.values().forEach(port -> port.checks().remove(check));
     leaveOut(check.origin(), reason);
   }
 
@@ -60,7 +67,7 @@ public final class Draft {
     ports.put(
         ports.containsKey(Util.last(table)) ? String.join("_", table) : Util.last(table),
         new Port(
-            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")), List.of()));
+            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")), new ArrayList<>()));
   }
 
   /** The check on a line of the latest {@link #text}. */
@@ -69,7 +76,7 @@ public final class Draft {
   }
 
   List<DraftCheck> checks() {
-    return inputs.values().stream().flatMap(input -> input.checks.stream()).toList();
+    return Stream.concat(inputs.values().stream().flatMap(input -> input.checks.stream()), ports.values().stream().flatMap(port -> port.checks().stream())).toList();
   }
 
   public String text() {
@@ -78,8 +85,7 @@ public final class Draft {
         List.of(
             "version: 1",
             "name: " + YamlText.scalar(name),
-            "source: " + YamlText.scalar(source),
-            "",
+            "source: " + YamlText.scalar(source))); if (manifest != null) { return String.join("\n", Sql.concat(lines, "dbt: " + YamlText.scalar(manifest))) + "\n"; } lines.addAll(List.of("",
             "# A check flags the cells that are wrong. A table that is not listed counts as clean.",
             "inputs:"));
     checksByLine.clear();
@@ -93,9 +99,7 @@ public final class Draft {
     ports.forEach(
         (port, declared) -> {
           lines.add("  " + YamlText.scalar(port) + ":");
-          if (!declared.key().isEmpty()) {
-            lines.add("    key: " + list(declared.key()));
-          }
+          if (!declared.checks().isEmpty()) { lines.add("    checks:"); write(declared.checks(), lines); }
           lines.add("    sql: " + YamlText.block(declared.sql(), "      "));
         });
     if (!leftOut.isEmpty()) {
@@ -105,7 +109,7 @@ public final class Draft {
     return String.join("\n", lines) + "\n";
   }
 
-  public String summary(Path file) {
+  public String summary(Path file) { if (manifest != null) { return TextReport.of(Sql.concat(Sql.concat(List.of("Wrote " + file + ", which reads " + manifest + " on each run."), notes), "Next: sunstone assess " + file)); }
     List<String> lines =
         new ArrayList<>(
             List.of(
@@ -164,24 +168,21 @@ public final class Draft {
     if (!input.checks.isEmpty() || !input.doubtful.isEmpty()) {
       lines.add("    checks:");
     }
-    for (DraftCheck check : input.checks) {
-      String comment =
-          StringUtils.removeStart(
-              StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
-      lines.add(
-          "      - "
-              + check.yaml()
-              + (comment.isEmpty()
-                  ? ""
-                  : "  "
-                      + YamlText.comment(
-                          comment.equals(check.origin()) ? comment : "also " + comment)));
-      checksByLine.put(lines.size(), check);
-    }
+    write(input.checks, lines);
     input.doubtful.forEach(
         check ->
             lines.add(
                 "      "
                     + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin())));
   }
+
+
+  private void write(List<DraftCheck> checks, List<String> lines) {
+    for (DraftCheck check : checks) {
+      String comment = StringUtils.removeStart(StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
+      lines.add("      - " + check.yaml() + (comment.isEmpty() ? "" : "  " + YamlText.comment(comment.equals(check.origin()) ? comment : "also " + comment)));
+      checksByLine.put(lines.size(), check);
+    }
+  }
+
 }

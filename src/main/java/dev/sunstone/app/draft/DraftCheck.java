@@ -12,17 +12,16 @@ import java.util.Map;
  *
  * @param fields each a text or a list of them, with the type first
  * @param origin what it was made from, for its comment and for the list of what was left out
- * @param isTentative whether it looks at more rows than its origin did, and so is kept only if it
- *     flags none today
+ 
  */
-record DraftCheck(Map<String, Object> fields, String origin, boolean isTentative) {
+record DraftCheck(Map<String, Object> fields, String origin) {
   /** Takes names and values in turn. */
   static DraftCheck of(String origin, String type, Object... more) {
     Map<String, Object> fields = new LinkedHashMap<>(Map.of("type", type));
     for (int i = 0; i < more.length; i += 2) {
       fields.put((String) more[i], more[i + 1]);
     }
-    return new DraftCheck(fields, origin, false);
+    return new DraftCheck(fields, origin);
   }
 
   /** One name alone, and several as a list. */
@@ -33,7 +32,7 @@ record DraftCheck(Map<String, Object> fields, String origin, boolean isTentative
   DraftCheck with(String field, String value) {
     Map<String, Object> all = new LinkedHashMap<>(fields);
     all.put(field, value);
-    return new DraftCheck(all, origin, isTentative);
+    return new DraftCheck(all, origin);
   }
 
   /** Whether the two flag the same cells, whatever they are called. */

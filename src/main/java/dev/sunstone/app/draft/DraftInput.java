@@ -24,7 +24,7 @@ final class DraftInput {
     }
   }
 
-  /** Of two checks that ask the same, the surer stays, and names both origins. */
+  /** Of two checks that ask the same, the first stays, and names both origins. */
   void add(DraftCheck check) {
     int same = Iterables.indexOf(checks, check::asksTheSame);
     if (same < 0) {
@@ -38,8 +38,7 @@ final class DraftInput {
             known.fields(),
             known.origin().contains(check.origin())
                 ? known.origin()
-                : known.origin() + "; " + check.origin(),
-            known.isTentative() && check.isTentative()));
+                : known.origin() + "; " + check.origin()));
   }
 
   /**

@@ -1,5 +1,9 @@
 package dev.sunstone.app.draft;
 
+import java.nio.file.Files;
+import java.util.Locale;
+import dev.sunstone.dbt.Manifest;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sunstone.connector.Activity;
@@ -33,15 +37,19 @@ public final class Drafter {
     this.warnings = warnings;
   }
 
-  public Draft draft(@Nullable String source, @Nullable Path from) {
-    Optional<DbtManifest> manifest = Optional.ofNullable(from).flatMap(DbtManifest::read);
+  /** With {@code isLive}, the file names dbt's manifest, and holds no copy of it. */
+  public Draft draft(@Nullable String source, @Nullable Path from, boolean isLive) {
+    Optional<Manifest> manifest = Optional.ofNullable(from).filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path)).flatMap(path -> Manifest.read(path, Place.option("--from")));
+    if (isLive && (manifest.isEmpty() || !only.isEmpty())) {
+      throw Problem.input(Place.option("--live"), "this takes a whole dbt project. Give its manifest.json with --from, and no --only.");
+    }
     Optional<Origin> origin =
         Optional.ofNullable(source)
-            .or(() -> manifest.flatMap(DbtManifest::seedFolder))
+            .or(() -> manifest.flatMap(Manifest::seedFolder))
             .map(given -> new Origin(given, file, activity, warnings));
     Draft draft;
     if (manifest.isPresent()) {
-      draft = new DbtModels(manifest.get(), only, origin).draft();
+      DbtDraft project = new DbtDraft(manifest.get(), Origin.relative(file, String.valueOf(from)), only, origin); draft = isLive ? project.live() : project.copy();
     } else if (from != null) {
       draft = new ContractTables(from, only, origin).draft();
     } else {

@@ -70,27 +70,11 @@ final class Origin {
     return new Inspection(product, activity, warnings);
   }
 
-  /** Runs the checks, and takes back those that the source refuses or that cannot be trusted. */
+  /** Runs the checks, and takes back those that the source refuses. */
   void tryOut(Draft draft) {
     while (true) {
       try (Inspection inspection = open(read(draft))) {
-        for (CheckCount count : inspection.checkCounts()) {
-          draft.checks().stream()
-              .filter(
-                  check ->
-                      check.isTentative()
-                          && count.flagged() > 0
-                          && count.name().equals(check.fields().get("name")))
-              .forEach(
-                  check ->
-                      draft.leaveOut(
-                          check,
-                          "its model drops rows, which may hold the %s that %s flags in the source"
-                              .formatted(
-                                  Numbers.count((double) count.flagged(), "cell"), check.yaml())));
-        }
-        return;
-      } catch (Problem problem) {
+        inspection.checkCounts(); return; } catch (Problem problem) {
         problem.rethrowIfOfSource();
         draft.leaveOut(
             problem
@@ -130,7 +114,10 @@ final class Origin {
         .or(() -> named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty());
   }
 
-  private String fromFile(String path) {
+  private String fromFile(String path) { return relative(file, path); }
+
+ /** A path as a product file is to name it. */
+ static String relative(Path file, String path) {
     if (path.contains("${")) {
       return path;
     }

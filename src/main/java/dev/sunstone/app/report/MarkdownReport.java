@@ -1,5 +1,7 @@
 package dev.sunstone.app.report;
 
+import dev.sunstone.syntax.Sql;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.MeshEntry;
@@ -25,7 +27,7 @@ public final class MarkdownReport {
     blocks.add(inert(String.join(" ", Lead.of(result))));
     Phrases.alarms(result, gates).forEach(alarm -> blocks.add("**Failed:** " + inert(alarm)));
     result.warnings().forEach(warning -> blocks.add("**Warning:** " + inert(warning.message())));
-    blocks.add(table(Grid.ofPorts(result)));
+    blocks.add(result.exposures().isEmpty() ? "" : table(DbtReport.exposures(result))); blocks.add(table(Grid.ofPorts(result)));
     blocks.add(
         result.worstFirst().stream()
             .flatMap(
@@ -41,7 +43,7 @@ public final class MarkdownReport {
     Grid falls = Grid.ofFalls(result, survey.gains());
     blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);
-    blocks.add(inert(String.join(" ", Lessons.samples(result))));
+    blocks.add(String.join("\n", Sql.map(DbtReport.tests(result), MarkdownReport::inert))); blocks.add(inert(String.join(" ", Lessons.samples(result))));
     Grid findings = Lessons.findings(result);
     blocks.add(findings.rows().isEmpty() ? "" : table(findings));
     blocks.add((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip());
@@ -52,7 +54,7 @@ public final class MarkdownReport {
     return table(Grid.ofMesh(entries)) + "\n";
   }
 
-  private static String table(Grid grid) {
+  static String table(Grid grid) {
     List<String> lines = new ArrayList<>(List.of(row(grid, grid.header())));
     lines.add(
         grid.usedColumns().stream()
@@ -69,7 +71,7 @@ public final class MarkdownReport {
         .collect(joining(" | ", "| ", " |"));
   }
 
-  private static String inert(String text) {
+  static String inert(String text) {
     return MARK.matcher(TextTable.printable(text)).replaceAll("\\\\$0");
   }
 }

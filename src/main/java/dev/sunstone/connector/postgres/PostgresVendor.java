@@ -1,5 +1,7 @@
 package dev.sunstone.connector.postgres;
 
+import dev.sunstone.syntax.Sql;
+
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
@@ -194,5 +196,11 @@ public final class PostgresVendor implements Vendor {
     return Optional.of(
         "SELECT %1$s >> 5, bit_or(CAST(1 AS bigint) << CAST(%1$s & 31 AS int)), count(*), sum(CASE WHEN isfinite(%2$s) THEN CAST(date_part('epoch', %2$s) * 1000000 AS bigint) END) FROM %3$s WHERE %2$s < %4$s GROUP BY 1"
             .formatted(ColumnType.BIGINT.cast(key), stamp, tableSql, moment));
+  }
+
+@Override
+  public List<String> checkConstraints(Session session, String schema, String table) {
+    return session.read("SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE contype = 'c' AND conrelid = CAST(? AS regclass)",
+        List.of(Sql.name(schema, table)), rows -> Engine.all(rows, row -> row.getString(1)));
   }
 }

@@ -23,7 +23,10 @@ public final class Comparison {
   private final Pairing pairing;
   private final List<Integer> itemised;
   private final List<Integer> measured;
-  private final boolean sizesMissed;
+  private final Sized sized;
+
+  /** The rows whose cells make a column's magnitude. */
+  private enum Sized { MATCHED, MISSED, /** Where the observed rows are the right ones, these are the rows that a world has lost. */ EXTRA }
 
   /** A tally, and a summary of the observed rows to hold against the database's own. */
   public record Outcome(Tally tally, Fingerprint observed) {
@@ -33,25 +36,24 @@ public final class Comparison {
   }
 
   public Comparison(Engine engine, Shape shape, Masks masks) {
-    this(engine, shape, masks, shape.values(), false);
+    this(engine, shape, masks, shape.values(), Sized.MATCHED);
   }
 
   /** Takes the columns whose errors are to be summed. */
   private Comparison(
-      Engine engine, Shape shape, Masks masks, List<Integer> itemised, boolean sizesMissed) {
-    this.sizesMissed = sizesMissed;
+      Engine engine, Shape shape, Masks masks, List<Integer> itemised, Sized sized) { this.sized = sized;
     this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
     this.shape = shape;
     this.masks = masks;
-    this.pairing = new Pairing(dialect, shape);
+    this.pairing = new Pairing(dialect, shape, sized == Sized.EXTRA);
     this.measured = itemised.stream().filter(shape::isMeasured).toList();
   }
 
   /** One that finds the counts alone, and no column's errors. */
   public static Comparison counting(Engine engine, Shape shape, Masks masks) {
-    return new Comparison(engine, shape, masks, List.of(), false);
+    return new Comparison(engine, shape, masks, List.of(), Sized.MATCHED);
   }
 
   /** Compares two relations whose columns are in the shape's order. */
@@ -104,21 +106,28 @@ public final class Comparison {
    * What is wrong in one world. A column's magnitude is that of its missed rows, since no shared
    * row is known.
    */
-  record Wrong(Counts counts, List<CellErrors> cells) {}
+  public record Wrong(Counts counts, List<CellErrors> cells) {}
 
   /**
    * The different, missed and extra rows in each of so many worlds, and the errors of some columns.
    */
   static List<Wrong> ofUnshared(
       Engine engine, Shape shape, List<Integer> itemised, Unshared unshared, int worlds) {
-    Comparison comparison = new Comparison(engine, shape, new Masks(0), itemised, true);
-    Sums sums = comparison.new Sums(worlds);
-    sums.add(
-        engine.summarise(List.of(comparison.pairs(comparison.pairing.byKey(unshared)))).get(0),
-        unshared);
-    return Util.range(worlds).stream()
-        .map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i])))
-        .toList();
+    return new Comparison(engine, shape, new Masks(0), itemised, Sized.MISSED).byWorld(unshared, worlds); }
+
+  /**
+   * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed and extra, and the sign
+   * of an excess, are still those of the observed rows. A column's magnitude is that of its extra rows.
+   */
+  public static List<Wrong> ofDamage(Engine engine, Shape shape, List<Integer> itemised, Masks masks, String masked) {
+    return new Comparison(engine, shape, masks, itemised, Sized.EXTRA)
+        .byWorld(Unshared.of(engine.dialect(), masks, masked, shape.columns().size()), masks.references());
+  }
+
+  private List<Wrong> byWorld(Unshared unshared, int worlds) {
+    Sums sums = new Sums(worlds);
+    sums.add(engine.summarise(List.of(pairs(pairing.byKey(unshared)))).get(0), unshared);
+    return Util.range(worlds).stream().map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i]))).toList();
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
@@ -185,11 +194,10 @@ public final class Comparison {
               ? List.of(
                   sumWhere("abs(" + excess + ")", "matched > 0 AND " + unequal),
                   sumWhere(excess, "matched > 0 AND " + unequal),
-                  "sum("
-                      + (sizesMissed ? "(r - matched)" : "matched")
-                      + " * "
-                      + magnitude(dialect, reference, type)
-                      + ")")
+                  switch (sized) {
+ case MATCHED -> "sum(matched * " + magnitude(dialect, reference, type) + ")";
+ case MISSED -> "sum((r - matched) * " + magnitude(dialect, reference, type) + ")";
+ case EXTRA -> "sum((o - matched) * " + magnitude(dialect, observed, type) + ")"; })
               : List.of("0", "0", "0"));
     }
     String matched =

@@ -19,7 +19,7 @@ import java.util.List;
  * join finds the value at a position. The heaviest value comes last and gets no more than two
  * buckets, or it would crowd all the others into one.
  */
-final class WeightedSampler {
+public final class WeightedSampler {
   private static final List<String> LINE_TERMS = List.of("distribution", "span", "kinds", "others");
   private static final List<String> OWN_TERMS = List.of("own_start", "own_weight", "fresh");
 
@@ -64,6 +64,14 @@ final class WeightedSampler {
                     values.areAlike() ? "span, kinds, total" : "distribution",
                     line));
     cell = values.areAlike() ? sharedTerms(engine, buckets) : ownTerms(engine, values, line);
+  }
+
+  /** A query of one value {@code v} for each {@code id} of the cells that have another to take. */
+  public static String drawOnce(InputColumn column, TrueValues values, long seed) {
+    WeightedSampler sampler = new WeightedSampler(column.table().engine(), values, 0);
+    return "SELECT id, %s AS v FROM %s WHERE %s > 0".formatted(sampler.value(),
+        inEachWorld(List.of(sampler), Sql.concat(sampler.terms(seedOf(column, "r.id", seed)), "r.id"), values.cells(), List.of(), new Batch(0, 1)),
+        sampler.named("others"));
   }
 
   /** SQL for the number from which all of a cell's draws are made, given its row's identity. */

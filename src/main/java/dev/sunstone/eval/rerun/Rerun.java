@@ -1,5 +1,9 @@
 package dev.sunstone.eval.rerun;
 
+import java.util.function.BinaryOperator;
+
+import dev.sunstone.eval.PortEdits;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
@@ -49,7 +53,7 @@ public final class Rerun {
    */
   public boolean repeats(Subject port, String observed) {
     Map<Table, String> reordered = new HashMap<>();
-    for (LabelledTable table : port.tables.stream().filter(worlds::onAny).toList()) {
+    for (LabelledTable table : port.tables.stream().filter(own -> worlds.onAny(own) && !own.isPort()).toList()) {
       List<Integer> columns = Util.range(table.columns().size());
       WorldSource.Variation varied = worlds.of(table, columns, new Batch(0, 1));
       reordered.put(
@@ -108,10 +112,7 @@ public final class Rerun {
         scratch.add(observed);
       }
       Map<Table, UnaryOperator<String>> varied = worlds.inWorlds(port.tables, batch, scratch::add);
-      String results =
-          source.resultsIn(
-              Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only),
-              bit -> select(port),
+      BinaryOperator<String> edited = PortEdits.inEntries(port.tables, worlds, batch, scratch::add); String results = source.resultsIn( Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only), bit -> edited.apply(select(port), bit),
               bit -> Maps.transformValues(varied, in -> in.apply(bit)));
       reader.accept(with(observed, results));
       Sql.concat(scratch, results).forEach(engine::drop);

@@ -1,5 +1,8 @@
 package dev.sunstone.eval.worlds;
 
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.eval.PortEdits;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
@@ -30,7 +33,8 @@ final class BatchRun implements AutoCloseable {
   private final Sharing sharing;
   private final Map<TrackedRel, Relation> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
-  private final List<String> tables = new ArrayList<>();
+  private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
+private final List<String> tables = new ArrayList<>();
 
   BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
     this.source = source;
@@ -85,6 +89,10 @@ final class BatchRun implements AutoCloseable {
   /** A table of a node's rows, with its attributes by position and a mask. */
   String table(TrackedRel node) {
     return ((Rows.Given) store(node, false, lowering -> lowering.lower(node, false)).rows()).sql();
+  }
+
+  PortEdits edits(LabelledTable port) {
+    return edits.computeIfAbsent(port, absent -> new PortEdits(port, worlds, batch, this::hold));
   }
 
   /** Takes a table that is to last as long as the batch. */

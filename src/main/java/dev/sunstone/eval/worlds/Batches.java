@@ -42,7 +42,9 @@ final class Batches {
     return Optional.ofNullable(kept.get(batch));
   }
 
-  /** A run that shares nothing, and is to be closed. */
+  void release() { kept.values().forEach(BatchRun::close); kept.clear(); }
+
+/** A run that shares nothing, and is to be closed. */
   BatchRun passing(Batch batch) {
     return new BatchRun(source, worlds, batch, Sharing.NONE);
   }

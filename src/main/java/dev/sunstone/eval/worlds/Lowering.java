@@ -1,5 +1,12 @@
 package dev.sunstone.eval.worlds;
 
+import dev.sunstone.plan.OwnFlags;
+import dev.sunstone.eval.PortEdits;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import java.util.TreeSet;
+import org.apache.calcite.util.Util;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sunstone.connector.Dialect;
@@ -120,6 +127,15 @@ public final class Lowering {
     return run != null && node.isReached()
         ? open(run.opaque(node), identified)
         : OpaqueLowering.observed(engine, query, node, identified);
+  }
+
+  Block ownFlags(OwnFlags node, Block input) {
+    if (run == null) { return input; }
+    PortEdits edits = run.edits(node.today().table());
+    Relation rows = query.name(input.withFields(Util.range(node.width()).stream()
+        .map(i -> new Block.Field(node.today().table().columns().get(i).type().cast(input.field(i)), input.fields().get(i).drawn())).toList()));
+    Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
+    return query.open(new Relation(query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())), rows.width(), drawn, true, rows.identified()));
   }
 
   Block aggregation(Aggregation node, boolean identified) {

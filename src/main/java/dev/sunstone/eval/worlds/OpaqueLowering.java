@@ -1,5 +1,9 @@
 package dev.sunstone.eval.worlds;
 
+import java.util.function.BinaryOperator;
+
+import dev.sunstone.eval.PortEdits;
+
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
@@ -61,7 +65,8 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
         run.worlds().inWorlds(node.tables(), run.batch(), run::hold);
     Shape shape = new Shape(node.sql().columns(), List.of(), Map.of());
     UnaryOperator<String> held = node.sql().mentions().holdingColumns(node.sql()::runnable);
-    UnaryOperator<String> sql =
+    BinaryOperator<String> edited = PortEdits.inEntries(node.tables(), run.worlds(), run.batch(), run::hold);
+UnaryOperator<String> sql =
         bit ->
             shape.select(
                 dialect,
@@ -70,8 +75,8 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
                         Sql.map(
                             Util.range(inputs.size()),
                             i -> entry(node.sql().inputs().get(i), inputs.get(i), bit)),
-                        node.sql().text())));
-    long differing = varied.isEmpty() && source.engine().keepsRows() ? differing(inputs) : -2;
+                        edited.apply(node.sql().text(), bit))));
+    long differing = node.tables().stream().noneMatch(run.worlds()::onAny) && source.engine().keepsRows() ? differing(inputs) : -2;
     List<String> bits =
         Util.range(1, query.masks().references() + 1).stream()
             .filter(world -> (differing >> world & 1) == 1)

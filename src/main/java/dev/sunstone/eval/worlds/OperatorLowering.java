@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import dev.sunstone.plan.OwnFlags;
+
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Aggregation;
@@ -46,6 +48,9 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
   }
 
   @Override
+ public Block visit(OwnFlags node) { return lowering.ownFlags(node, input(node)); }
+
+@Override
   public Block visit(AddAttribute node) {
     return RowLowering.add(query, input(node), node);
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code worlds} method: evaluates a tracked plan in all worlds at once, inside the database.
  */
-public final class Worlds {
+public final class Worlds implements AutoCloseable {
   private final Engine engine;
   private final Batches batches;
   private final Map<TrackedRel, Statements> ports = new HashMap<>();
@@ -82,7 +82,11 @@ public final class Worlds {
                         0)));
   }
 
-  private Statements ofPort(TrackedRel port, Shape shape) {
+  /** Frees the rows that were kept. */
+ @Override
+ public void close() { ports.values().forEach(Statements::release); batches.release(); }
+
+private Statements ofPort(TrackedRel port, Shape shape) {
     return ports.computeIfAbsent(
         port,
         absent ->

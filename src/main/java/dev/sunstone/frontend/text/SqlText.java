@@ -1,5 +1,9 @@
 package dev.sunstone.frontend.text;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.function.Predicate;
+
 import dev.sunstone.syntax.Sql;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -139,4 +143,22 @@ public final class SqlText {
                 ? Optional.ofNullable(names.get(token.name())).map(Sql::name).orElse(token.text())
                 : token.text());
   }
+
+
+  /** The SQL with only the last part of each such compound name that qualifies a column. */
+  public static String withShortQualifiers(String sql, Predicate<List<String>> isTable) {
+    List<Token> tokens = Tokens.of(sql);
+    Set<Token> dropped = new HashSet<>();
+    for (int first = 0; first < tokens.size(); first++) {
+      List<String> parts = new ArrayList<>();
+      for (int at = first; at + 1 < tokens.size() && tokens.get(at).isName() && tokens.get(at + 1).is("."); at += 2) {
+        parts.add(tokens.get(at).name());
+        if (parts.size() > 1 && isTable.test(parts)) {
+          dropped.addAll(tokens.subList(first, at));
+        }
+      }
+    }
+    return Tokens.rewrite(sql, token -> dropped.contains(token) ? "" : token.text());
+  }
+
 }

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the names that stand for tables in SQL of any dialect, from its words alone. */
 public final class TableNames {
-  private static final Set<String> END_OF_FROM =
+  /** The schema in which SQL finds the ports. */
+ public static final String PORTS = "ports";
+
+private static final Set<String> END_OF_FROM =
       Set.of(
           "where",
           "group",

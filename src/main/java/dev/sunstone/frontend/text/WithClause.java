@@ -1,5 +1,7 @@
 package dev.sunstone.frontend.text;
 
+import java.util.function.UnaryOperator;
+
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -76,6 +78,20 @@ public record WithClause(boolean isRecursive, List<Entry> entries, String body) 
     return "WITH "
         + Sql.list(entries)
         + (hasOwn ? " SELECT * FROM " + Sql.enclose(sql) + " AS shown" : " " + sql);
+  }
+
+  /** The SQL with another query in each entry of this name, at any depth. */
+  public static String changing(String sql, String name, UnaryOperator<String> change) {
+    List<Token> tokens = Tokens.of(sql);
+    String changed = sql;
+    for (int at = tokens.size() - 3; at >= 0; at--) {
+      if (tokens.get(at).is(name) && tokens.get(at + 1).is("as") && tokens.get(at + 2).is("(")) {
+        int start = tokens.get(at + 2).end();
+        int end = tokens.get(Tokens.closer(tokens, at + 2)).start();
+        changed = changed.substring(0, start) + change.apply(sql.substring(start, end)) + changed.substring(end);
+      }
+    }
+    return changed;
   }
 
   /** Gives the position after the entry, or one past the end if there is none. */

@@ -50,7 +50,7 @@ public final class ObservedWorld {
         String sql = source.reach(source.sql(output).value());
         TrackedRel plan =
             new ProductPlan(labels, draws)
-                .of(planner.plan(output, sql, source.describe(output.sql(), sql)));
+                .of(planner.plan(output, output.name(), sql, source.describe(output.sql(), sql)));
         Lowering lowering =
             new Lowering(
                 source.engine(),

@@ -1,0 +1,101 @@
+package dev.sunstone.dbt;
+
+import java.util.HashMap;
+import com.google.common.collect.HashMultiset;
+import java.util.HashSet;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.LinkedHashMultimap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import com.google.common.collect.Multiset;
+import java.util.Optional;
+import java.util.Set;
+import com.google.common.collect.SetMultimap;
+import dev.sunstone.syntax.Sql;
+import dev.sunstone.frontend.text.SqlText;
+import org.apache.commons.lang3.StringUtils;
+import dev.sunstone.frontend.text.TableNames;
+import org.apache.calcite.util.Util;
+import static java.util.Objects.requireNonNull;
+
+/** What the product calls each of dbt's relations: a model is a port, and a table loses its database's name. */
+final class Relations {
+  private final Manifest manifest;
+  private final Map<String, String> ports = new HashMap<>();
+  private final Map<List<String>, String> byRelation = new HashMap<>();
+  private final Set<String> databases = new HashSet<>();
+  private final SetMultimap<List<String>, String> databasesOfTable = LinkedHashMultimap.create();
+
+  Relations(Manifest manifest) {
+    this.manifest = manifest;
+    Multiset<String> names = HashMultiset.create(Sql.map(manifest.ids("model"), manifest::name));
+    manifest.ids("model").forEach(id -> ports.put(id, names.count(manifest.name(id)) > 1 ? id : manifest.name(id)));
+    for (String id : manifest.ids("source", "seed", "snapshot", "model")) {
+      List<String> parts = lowerCase(SqlText.spelledNames(manifest.text(id, "/relation_name")).toList());
+      byRelation.put(parts, id);
+      if (parts.size() == 3) {
+        databases.add(parts.get(0));
+        if (!ports.containsKey(id)) {
+          databasesOfTable.put(Util.skip(parts), parts.get(0));
+        }
+      }
+    }
+  }
+
+  String port(String model) {
+    return requireNonNull(ports.get(model));
+  }
+
+  /** The node's schema and name in the product. */
+  List<String> name(String id) {
+    return ports.containsKey(id) ? List.of(TableNames.PORTS, port(id)) : manifest.table(id);
+  }
+
+  static String sql(List<String> name) {
+    return name.get(0).isEmpty() ? Sql.name(name.get(1)) : Sql.name(name.get(0), name.get(1));
+  }
+
+  Optional<String> node(List<String> relation) {
+    return Optional.ofNullable(byRelation.get(lowerCase(relation)));
+  }
+
+  /** Why the node's table cannot be told from another, if so. */
+  Optional<String> clash(String id) {
+    Set<String> holders = databasesOfTable.get(lowerCase(manifest.table(id)));
+    return ports.containsKey(id) || holders.size() < 2
+        ? Optional.empty()
+        : Optional.of(
+            "the databases %s each have %s, and a source is one database. Give one of them a view with another name"
+                .formatted(String.join(" and ", holders), String.join(".", manifest.table(id))));
+  }
+
+  /** A node's compiled SQL in the product's names. Each line keeps its number. */
+  String compiled(String id) {
+    String sql = manifest.sql(id);
+    for (JsonNode entry : manifest.at(id, "/extra_ctes")) {
+      // dbt has written an ephemeral model out in each of its readers.
+      String model = entry.path("id").asText();
+      String copy = entry.path("sql").asText().strip();
+      if (ports.containsKey(model) && !copy.isEmpty() && !manifest.sql(model).isBlank()) {
+        sql = sql.replace(copy,
+            "%s as (select * from %s%s)".formatted(StringUtils.substringBefore(copy, " "), sql(name(model)), "\n".repeat(StringUtils.countMatches(copy, '\n'))));
+      }
+    }
+    return sql;
+  }
+
+  /** SQL of dbt's with its relations renamed. {@code own} is the node that it belongs to, which it means as stored. */
+  String renamed(String sql, String own) {
+    return TableNames.replace(
+        SqlText.withShortQualifiers(sql, qualifier -> node(qualifier).isPresent()),
+        parts ->
+            node(parts)
+                .map(id -> sql(id.equals(own) ? manifest.table(id) : name(id)))
+                .or(() -> Optional.of(parts).filter(all -> all.size() == 3 && databases.contains(lowerCase(all).get(0))).map(all -> sql(Util.skip(all)))));
+  }
+
+  private static List<String> lowerCase(List<String> parts) {
+    return Sql.map(parts, part -> part.toLowerCase(Locale.ROOT));
+  }
+}
