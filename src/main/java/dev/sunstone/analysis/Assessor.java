@@ -1,8 +1,5 @@
 package dev.sunstone.analysis;
 
-import dev.sunstone.analysis.whatif.Outlook;
-import dev.sunstone.analysis.whatif.WhatIf;
-
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Audit;
 import dev.sunstone.analysis.assess.Cautions;
@@ -29,7 +26,9 @@ import dev.sunstone.analysis.verify.Guarantees;
 import dev.sunstone.analysis.verify.Specification;
 import dev.sunstone.analysis.verify.Verdict;
 import dev.sunstone.analysis.verify.Verification;
+import dev.sunstone.analysis.whatif.Outlook;
 import dev.sunstone.analysis.whatif.Question;
+import dev.sunstone.analysis.whatif.WhatIf;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.compare.Shape;
@@ -183,9 +182,13 @@ public final class Assessor {
     return list(product, settings, port -> reader.apply(new Figures(port, choice)));
   }
 
-  public Outlook whatIf(Product product, Settings settings, Question question) { try (Run run = open(product)) { return new WhatIf(run, settings, question, progress).outlook(); } }
+  public Outlook whatIf(Product product, Settings settings, Question question) {
+    try (Run run = open(product)) {
+      return new WhatIf(run, settings, question, progress).outlook();
+    }
+  }
 
-public NewSheet review(Product product, Text input, int rows, long seed, Path file) {
+  public NewSheet review(Product product, Text input, int rows, long seed, Path file) {
     try (Run run = open(product)) {
       return new ReviewSampling(run).sheet(input, rows, seed, file);
     }
@@ -262,7 +265,9 @@ public NewSheet review(Product product, Text input, int rows, long seed, Path fi
           List.of(),
           List.of(),
           List.of(),
-          ports, Assessment.OfDbt.of(run, ports), warnings.list());
+          ports,
+          Assessment.OfDbt.of(run, ports),
+          warnings.list());
     }
   }
 
@@ -294,7 +299,9 @@ public NewSheet review(Product product, Text input, int rows, long seed, Path fi
           run.checkCounts(),
           List.of(),
           List.of(),
-          ports, Assessment.OfDbt.of(run, ports), warnings.list());
+          ports,
+          Assessment.OfDbt.of(run, ports),
+          warnings.list());
     }
   }
 

@@ -1,10 +1,9 @@
 package dev.sunstone.analysis;
 
-import dev.sunstone.analysis.placement.TestCounts;
-
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.placement.TestCounts;
 import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.check.CheckCount;
@@ -76,9 +75,12 @@ public final class Inspection implements AutoCloseable {
     return Coverage.columnsRead(run, query(port).plan());
   }
 
-  public Optional<TestCounts> tests() { return run.tests(); }
+  public Optional<TestCounts> tests() {
+    return run.tests();
+  }
 
- public List<TableCheck> checks() { run.checkedPorts();
+  public List<TableCheck> checks() {
+    run.checkedPorts();
     return run.checks();
   }
 

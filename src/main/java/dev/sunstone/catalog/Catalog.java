@@ -29,7 +29,8 @@ public final class Catalog {
   private final List<Table> tables = new ArrayList<>();
   private final String defaultSchema;
   private final Map<String, PortTable> ports = new HashMap<>();
-private String prefix = "";
+  private final Map<String, List<Table>> mentions = new HashMap<>();
+  private String prefix = "";
   private final List<String> laterSchemas = new ArrayList<>();
 
   /** Listing a schema of a cluster is slow, so it waits until some SQL names the schema. */
@@ -87,7 +88,9 @@ private String prefix = "";
   }
 
   /** Lets generated SQL find a port's table. It takes the place of an earlier one. */
-  public void hold(PortTable port) { ports.put(port.name(), port); }
+  public void hold(PortTable port) {
+    ports.put(port.name(), port);
+  }
 
   public void listLater(String schema, Supplier<List<Table>> list) {
     unlisted.put(schema.toLowerCase(Locale.ROOT), list);
@@ -112,7 +115,9 @@ private String prefix = "";
 
   /** The table that SQL inside {@code schema} means by this compound name. */
   public Optional<Table> resolve(List<String> name, String schema) {
-    if (name.size() == 2 && name.get(0).equals(PortTable.SCHEMA)) { return Optional.ofNullable(ports.get(name.get(1))); }
+    if (name.size() == 2 && name.get(0).equals(PortTable.SCHEMA)) {
+      return Optional.ofNullable(ports.get(name.get(1)));
+    }
     List<String> searched = name.size() > 1 ? List.of(name.get(name.size() - 2)) : path(schema);
     return searched.stream()
         .flatMap(s -> tables.stream().filter(t -> t.schema().equalsIgnoreCase(s)))
@@ -154,6 +159,15 @@ private String prefix = "";
    */
   public List<Table> mentionedIn(String sql) {
     list(sql);
+    List<Table> known = mentions.get(sql);
+    if (known == null) {
+      known = findMentioned(sql);
+      mentions.put(sql, known);
+    }
+    return known;
+  }
+
+  private List<Table> findMentioned(String sql) {
     Set<String> names = TableNames.candidates(sql);
     Supplier<List<Table>> read = Suppliers.memoize(() -> namedInFrom(sql));
     return tables.stream()
@@ -195,6 +209,7 @@ private String prefix = "";
 
   void add(List<? extends Table> more) {
     tables.addAll(more);
+    mentions.clear();
     more.forEach(table -> table.qualifyOutside(defaultSchema));
     for (List<? extends Table> sameSchema :
         more.stream().collect(Collectors.groupingBy(Table::schema)).values()) {

@@ -3,20 +3,13 @@ package dev.sunstone.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.text.Parameters;
-import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.frontend.text.TableNames;
-import dev.sunstone.problem.Names;
-import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
-import dev.sunstone.product.Upstream;
-import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,11 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
-import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one product of a mesh. Each upstream product's tables join the catalogue under schemas of
@@ -53,7 +42,8 @@ public final class Links {
       upstream.ports().forEach(port -> own.list(port.sql().value()));
       upstream.inputs().forEach(input -> own.table(input.table()));
       String prefix = upstream.name() + "#" + number + "/";
-      ProductScope scope = new ProductScope(this, upstream, own.under(prefix), prefix, parameterPrefix(number));
+      ProductScope scope =
+          new ProductScope(this, upstream, own.under(prefix), prefix, parameterPrefix(number));
       own.tables()
           .forEach(
               table ->
@@ -94,14 +84,20 @@ public final class Links {
   }
 
   /** A port's SQL, once it is seen to be a SELECT whose parameters have values. */
- public Text sql(Output port) { return scopeOf(root).sql(port); }
+  public Text sql(Output port) {
+    return scopeOf(root).sql(port);
+  }
 
   /** That of the product being assessed comes first. */
- public List<ProductScope> scopes() { return List.copyOf(scopes.values()); }
+  public List<ProductScope> scopes() {
+    return List.copyOf(scopes.values());
+  }
 
- ProductScope scopeOf(Product product) { return requireNonNull(scopes.get(product.file())); }
+  ProductScope scopeOf(Product product) {
+    return requireNonNull(scopes.get(product.file()));
+  }
 
- public PortEntries entries() {
+  public PortEntries entries() {
     return entries;
   }
 
@@ -140,5 +136,4 @@ public final class Links {
   private static String parameterPrefix(int number) {
     return "upstream" + number + "_";
   }
-
 }

@@ -1,11 +1,14 @@
 package dev.sunstone.catalog;
 
+import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Column;
 import java.util.List;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 
-/** A port's rows of today as a table, for the checks that stay on the port. No SQL of the user's can name it. */
+/**
+ * A port's rows of today as a table, for the checks that stay on the port. No SQL of the user's can
+ * name it.
+ */
 public final class PortTable extends Table {
   static final String SCHEMA = "$ports";
 
@@ -15,7 +18,8 @@ public final class PortTable extends Table {
   private final Supplier<String> rows;
 
   /** Takes the name of the WITH entry by which other SQL reads the port. */
-  public PortTable(String title, List<Column> columns, Dataset dataset, String entry, Supplier<String> rows) {
+  public PortTable(
+      String title, List<Column> columns, Dataset dataset, String entry, Supplier<String> rows) {
     super(SCHEMA, title);
     this.columns = columns;
     this.dataset = dataset;
@@ -23,14 +27,22 @@ public final class PortTable extends Table {
     this.rows = Suppliers.memoize(rows::get);
   }
 
-  public String entry() { return entry; }
+  public String entry() {
+    return entry;
+  }
 
   @Override
-  public List<Column> columns() { return columns; }
+  public List<Column> columns() {
+    return columns;
+  }
 
   @Override
-  public Dataset dataset() { return dataset; }
+  public Dataset dataset() {
+    return dataset;
+  }
 
   @Override
-  public String stored() { return rows.get(); }
+  public String stored() {
+    return rows.get();
+  }
 }

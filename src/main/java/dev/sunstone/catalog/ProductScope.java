@@ -1,11 +1,9 @@
 package dev.sunstone.catalog;
 
-import dev.sunstone.dbt.DbtProject;
-import com.google.common.base.Splitter;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.sunstone.frontend.text.Parameters;
+import com.google.common.base.Splitter;
+import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
@@ -15,244 +13,296 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import dev.sunstone.product.SourceSpec;
 import dev.sunstone.product.Upstream;
 import dev.sunstone.syntax.Sql;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-  /** What the names in one product's SQL mean. */
-  public final class ProductScope {
-    final Product product;
-    final Catalog catalog;
-    final String prefix;
-    final String parameterPrefix;
+/** What the names in one product's SQL mean. */
+public final class ProductScope {
+  final Product product;
+  final Catalog catalog;
+  final String prefix;
+  final String parameterPrefix;
 
-    private final Product root; private final PortEntries entries; private final Function<Product, ProductScope> scopes;
+  private final Product root;
+  private final PortEntries entries;
+  private final Function<Product, ProductScope> scopes;
 
- ProductScope(Links mesh, Product product, Catalog catalog, String prefix, String parameterPrefix) { this.root = mesh.root(); this.entries = mesh.entries(); this.scopes = mesh::scopeOf;
-      this.product = product;
-      this.catalog = catalog;
-      this.prefix = prefix;
-      this.parameterPrefix = parameterPrefix;
-    }
-
-    public Product product() { return product; }
-
-    public Input.Owner owner() { return new Input.Owner(prefix.isEmpty() ? null : root.nameOf(product), product.prior()); }
-
-    public boolean owns(Table table) { return prefix.isEmpty() ? !table.isUpstream() : table.schema().startsWith(prefix); }
-
-    /** What reports call one of its ports. */
-    public String title(Output port) { return (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name(); }
-
-    /** A port's SELECT, with a WITH entry for each port below it. */
-    public Text sql(Output port) {
-      Text query = checked(port);
-      return query.withValue(entries.close(entries.entering(title(port), query.place(),
-          () -> link(query.value(), prefix.isEmpty() ? "" : catalog.defaultSchema(), name -> name))));
-    }
-
-    /** The port that a check means by {@code name} or {@code ports.name}, unless that is a table. */
-    public Optional<Output> portCalled(String name) {
-      List<String> parts = Splitter.on('.').limit(2).splitToList(name);
-      return ownPort(parts, resolve(parts, catalog.defaultSchema()));
-    }
-
-    private Text checked(Output port) {
-      product.model(port).map(DbtProject.Model::fault).ifPresent(fault -> { throw Problem.input(port.sql().place(), fault); });
-      Text query = ReadOnlySql.query(port.sql());
-      product.parameters().requireValues(query);
-      return query;
-    }
-
-    /** A table's name in the whole catalogue. */
-    public Text table(Text name) {
-      catalog.list(name.value());
-      return relocated(Splitter.on('.').limit(2).splitToList(name.value()))
-          .or(() -> prefix.isEmpty() ? Optional.empty() : Optional.of(catalog.table(name)))
-          .map(table -> name.withValue(table.schema() + "." + table))
-          .orElse(name);
-    }
-
-    Input link(Input input) {
-      input.sql().forEach(product.parameters()::requireValues);
-      return new Input(
-          input.table(),
-          input.key(),
-          fragment(input.where()),
-          input.types(),
-          input.csv(),
-          input.given(),
-          input.reviewed(),
-          input.checks().stream().map(check -> link(input.table().value(), check)).toList(), owner());
-    }
-
-    /**
-     * The SQL with each port replaced by what {@code relation} gives for the name of its entry. SQL
-     * that goes inside other SQL has its tables qualified, so that no WITH entry there can take
-     * their place.
-     *
-     * @param home the schema of its plain names, or nothing if they are to stay as they are
-     */
-    PortEntries.Linked link(String sql, String home, UnaryOperator<String> relation) {
-      String schema = home.isEmpty() ? catalog.defaultSchema() : home;
-      catalog.list(sql);
-      List<String> reads = new ArrayList<>();
-      String linked =
-          TableNames.replace(
-              prefix.isEmpty()
-                  ? sql
-                  : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
-              parts -> {
-                Optional<Table> table = resolve(parts, schema);
-                Optional<String> port = anyPort(parts, table).map(this::entry);
-                port.ifPresent(reads::add);
-                return port.map(relation)
-                    .or(() -> table.filter(found -> !home.isEmpty() || relocated(parts).isPresent()).map(Table::qualifiedName));
-              });
-      return new PortEntries.Linked(linked, reads);
-    }
-
-    Optional<Table> resolve(List<String> parts, String schema) {
-      return catalog.resolve(
-          parts.size() == 1
-              ? parts
-              : List.of(prefix + parts.get(parts.size() - 2), Util.last(parts)), schema).or(() -> relocated(parts)); }
-
-    /** A copy of a dbt project's raw tables may have them all in its default schema, as a folder has. */
-    private Optional<Table> relocated(List<String> parts) {
-      DbtProject dbt = product.dbt();
-      if (dbt == null || !dbt.tables().contains(parts) || find(parts).isPresent()) {
-        return Optional.empty();
-      }
-      return catalog.resolve(List.of(catalog.defaultSchema(), parts.get(1)), "")
-          .filter(table -> table.isFile() || dbt.built().stream().noneMatch(model -> find(model).filter(table::equals).isPresent()))
-          .filter(table -> dbt.tables().stream()
-              .filter(other -> !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
-              .allMatch(other -> find(other).filter(found -> !found.equals(table)).isPresent()));
-    }
-
-    private Optional<Table> find(List<String> name) {
-      return catalog.resolve(List.of(prefix + name.get(0), name.get(1)), "");
-    }
-
-    /** An input or a table wins a plain name, unless it is a dbt model's, so a port also has one that says what it is. */
-    Optional<Output> ownPort(List<String> parts, Optional<Table> table) {
-      boolean isFree = parts.size() == 1 && (table.isEmpty() || port(parts.get(0)).flatMap(product::model).isPresent()) && upstream(parts.get(0)).isEmpty();
-      return isFree || isAmongPorts(parts, table) ? port(Util.last(parts)) : Optional.empty();
-    }
-
-    Optional<Upstream> anyPort(List<String> parts, Optional<Table> table) {
-      return ownPort(parts, table)
-          .map(own -> new Upstream(own.sql().withValue(own.name()), product, own, null))
-          .or(
-              () ->
-                  Optional.of(Util.last(parts))
-                      .filter(name -> parts.size() == 1 || isAmongPorts(parts, table))
-                      .flatMap(this::upstream));
-    }
-
-    private static boolean isAmongPorts(List<String> parts, Optional<Table> table) {
-      return parts.size() == 2 && table.isEmpty() && parts.get(0).equalsIgnoreCase(Product.PORTS);
-    }
-
-    /** A check on a table or a port, in the names of the whole catalogue. */
- public Check link(String subject, Check check) { check.sql().forEach(product.parameters()::requireValues);
-      Check.Rule rule = check.rule();
-      if (rule instanceof Check.Consistency own) {
-        rule = new Check.Consistency(requireNonNull(fragment(own.condition())));
-      } else if (rule instanceof Check.Unique own) {
-        rule = new Check.Unique(own.by().stream().map(part -> requireNonNull(fragment(part))).toList(), fragment(own.keep()));
-      } else if (rule instanceof Check.Reference own) {
-        rule =
-            new Check.Reference(
-                own.to().stream().map(to -> target(subject, to)).toList(), own.fault());
-      } else if (rule instanceof Check.Missing own) {
-        rule = new Check.Missing(own.by(), requireNonNull(fragment(own.expected())));
-      }
-      return check.as(check.columns(), fragment(check.where()), rule);
-    }
-
-    private Text target(String subject, Text to) {
-      String table = StringUtils.substringBeforeLast(to.value(), ".");
-      if (upstream(table).isPresent()) {
-        throw Problem.input(
-            to.place(),
-            "`to` must be a table of the source. For another product's port, use a consistency check on %s with `... IN (SELECT ... FROM %s)`."
-                .formatted(subject, table));
-      }
-      return table.equals(to.value()) || portCalled(table).isPresent() ? to
-          : to.withValue(table(to.withValue(table)) + to.value().substring(table.length()));
-    }
-
-    /** A condition has no WITH clause, so each port in it brings its own. */
-    private @Nullable Text fragment(@Nullable Text sql) {
-      return sql == null
-          ? null
-          : sql.withValue(
-              link(
-                      sql.value(),
-                      prefix.isEmpty() ? "" : catalog.defaultSchema(),
-                      name ->
-                          "("
-                              + entries.close(
-                                  new PortEntries.Linked("SELECT * FROM " + name, List.of(name)))
-                              + ")")
-                  .sql());
-    }
-
-    private String entry(Upstream upstream) {
-      String rows = scopes.apply(upstream.product()).entry(upstream.port());
-      Text where = upstream.where();
-      if (where == null) {
-        return rows;
-      }
-      product.parameters().requireValues(where);
-      return entries.define(
-          upstream,
-          upstream.name() + "'s where",
-          where.place(),
-          () -> {
-            PortEntries.Linked test =
-                link(ReadOnlySql.fragment(where).value(), catalog.defaultSchema(), name -> name);
-            return new PortEntries.Linked(
-                "SELECT * FROM %s AS %s WHERE %s"
-                    .formatted(rows, Sql.name(upstream.name().value()), test.sql()),
-                Sql.concat(test.reads(), rows));
-          });
-    }
-
-    private String entry(Output port) {
-      return entries.define(
-          port,
-          title(port), port.sql().place(),
-          () -> link(checked(port).value(), catalog.defaultSchema(), name -> name));
-    }
-
-    private Optional<Upstream> upstream(String name) {
-      return Names.matches(name, Sql.map(product.upstreams(), up -> up.name().value())).stream()
-          .findFirst()
-          .map(product.upstreams()::get);
-    }
-
-    private Optional<Output> port(String name) {
-      return Names.matches(name, Sql.map(product.ports(), Output::name)).stream()
-          .findFirst()
-          .map(product.ports()::get);
-    }
+  ProductScope(
+      Links mesh, Product product, Catalog catalog, String prefix, String parameterPrefix) {
+    this.root = mesh.root();
+    this.entries = mesh.entries();
+    this.scopes = mesh::scopeOf;
+    this.product = product;
+    this.catalog = catalog;
+    this.prefix = prefix;
+    this.parameterPrefix = parameterPrefix;
   }
+
+  public Product product() {
+    return product;
+  }
+
+  public Input.Owner owner() {
+    return new Input.Owner(prefix.isEmpty() ? null : root.nameOf(product), product.prior());
+  }
+
+  public boolean owns(Table table) {
+    return prefix.isEmpty() ? !table.isUpstream() : table.schema().startsWith(prefix);
+  }
+
+  /** What reports call one of its ports. */
+  public String title(Output port) {
+    return (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name();
+  }
+
+  /** A port's SELECT, with a WITH entry for each port below it. */
+  public Text sql(Output port) {
+    Text query = checked(port);
+    return query.withValue(
+        entries.close(
+            entries.entering(
+                title(port),
+                query.place(),
+                () ->
+                    link(
+                        query.value(),
+                        prefix.isEmpty() ? "" : catalog.defaultSchema(),
+                        name -> name))));
+  }
+
+  /** The port that a check means by {@code name} or {@code ports.name}, unless that is a table. */
+  public Optional<Output> portCalled(String name) {
+    List<String> parts = Splitter.on('.').limit(2).splitToList(name);
+    return ownPort(parts, resolve(parts, catalog.defaultSchema()));
+  }
+
+  private Text checked(Output port) {
+    product
+        .model(port)
+        .map(DbtProject.Model::fault)
+        .ifPresent(
+            fault -> {
+              throw Problem.input(port.sql().place(), fault);
+            });
+    Text query = ReadOnlySql.query(port.sql());
+    product.parameters().requireValues(query);
+    return query;
+  }
+
+  /** A table's name in the whole catalogue. */
+  public Text table(Text name) {
+    catalog.list(name.value());
+    return relocated(Splitter.on('.').limit(2).splitToList(name.value()))
+        .or(() -> prefix.isEmpty() ? Optional.empty() : Optional.of(catalog.table(name)))
+        .map(table -> name.withValue(table.schema() + "." + table))
+        .orElse(name);
+  }
+
+  Input link(Input input) {
+    input.sql().forEach(product.parameters()::requireValues);
+    return new Input(
+        input.table(),
+        input.key(),
+        fragment(input.where()),
+        input.types(),
+        input.csv(),
+        input.given(),
+        input.reviewed(),
+        input.checks().stream().map(check -> link(input.table().value(), check)).toList(),
+        owner());
+  }
+
+  /**
+   * The SQL with each port replaced by what {@code relation} gives for the name of its entry. SQL
+   * that goes inside other SQL has its tables qualified, so that no WITH entry there can take their
+   * place.
+   *
+   * @param home the schema of its plain names, or nothing if they are to stay as they are
+   */
+  PortEntries.Linked link(String sql, String home, UnaryOperator<String> relation) {
+    String schema = home.isEmpty() ? catalog.defaultSchema() : home;
+    catalog.list(sql);
+    List<String> reads = new ArrayList<>();
+    String linked =
+        TableNames.replace(
+            prefix.isEmpty()
+                ? sql
+                : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
+            parts -> {
+              Optional<Table> table = resolve(parts, schema);
+              Optional<String> port = anyPort(parts, table).map(this::entry);
+              port.ifPresent(reads::add);
+              return port.map(relation)
+                  .or(
+                      () ->
+                          table
+                              .filter(found -> !home.isEmpty() || relocated(parts).isPresent())
+                              .map(Table::qualifiedName));
+            });
+    return new PortEntries.Linked(linked, reads);
+  }
+
+  Optional<Table> resolve(List<String> parts, String schema) {
+    return catalog
+        .resolve(
+            parts.size() == 1
+                ? parts
+                : List.of(prefix + parts.get(parts.size() - 2), Util.last(parts)),
+            schema)
+        .or(() -> relocated(parts));
+  }
+
+  /**
+   * A copy of a dbt project's raw tables may have them all in its default schema, as a folder has.
+   */
+  private Optional<Table> relocated(List<String> parts) {
+    DbtProject dbt = product.dbt();
+    if (dbt == null || !dbt.tables().contains(parts) || find(parts).isPresent()) {
+      return Optional.empty();
+    }
+    return catalog
+        .resolve(List.of(catalog.defaultSchema(), parts.get(1)), "")
+        .filter(
+            table ->
+                table.isFile()
+                    || dbt.built().stream()
+                        .noneMatch(model -> find(model).filter(table::equals).isPresent()))
+        .filter(
+            table ->
+                dbt.tables().stream()
+                    .filter(
+                        other ->
+                            !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
+                    .allMatch(
+                        other -> find(other).filter(found -> !found.equals(table)).isPresent()));
+  }
+
+  private Optional<Table> find(List<String> name) {
+    return catalog.resolve(List.of(prefix + name.get(0), name.get(1)), "");
+  }
+
+  /**
+   * An input or a table wins a plain name, unless it is a dbt model's, so a port also has one that
+   * says what it is.
+   */
+  Optional<Output> ownPort(List<String> parts, Optional<Table> table) {
+    boolean isFree =
+        parts.size() == 1
+            && (table.isEmpty() || port(parts.get(0)).flatMap(product::model).isPresent())
+            && upstream(parts.get(0)).isEmpty();
+    return isFree || isAmongPorts(parts, table) ? port(Util.last(parts)) : Optional.empty();
+  }
+
+  Optional<Upstream> anyPort(List<String> parts, Optional<Table> table) {
+    return ownPort(parts, table)
+        .map(own -> new Upstream(own.sql().withValue(own.name()), product, own, null))
+        .or(
+            () ->
+                Optional.of(Util.last(parts))
+                    .filter(name -> parts.size() == 1 || isAmongPorts(parts, table))
+                    .flatMap(this::upstream));
+  }
+
+  private static boolean isAmongPorts(List<String> parts, Optional<Table> table) {
+    return parts.size() == 2 && table.isEmpty() && parts.get(0).equalsIgnoreCase(Product.PORTS);
+  }
+
+  /** A check on a table or a port, in the names of the whole catalogue. */
+  public Check link(String subject, Check check) {
+    check.sql().forEach(product.parameters()::requireValues);
+    Check.Rule rule = check.rule();
+    if (rule instanceof Check.Consistency own) {
+      rule = new Check.Consistency(requireNonNull(fragment(own.condition())));
+    } else if (rule instanceof Check.Unique own) {
+      rule =
+          new Check.Unique(
+              own.by().stream().map(part -> requireNonNull(fragment(part))).toList(),
+              fragment(own.keep()));
+    } else if (rule instanceof Check.Reference own) {
+      rule =
+          new Check.Reference(
+              own.to().stream().map(to -> target(subject, to)).toList(), own.fault());
+    } else if (rule instanceof Check.Missing own) {
+      rule = new Check.Missing(own.by(), requireNonNull(fragment(own.expected())));
+    }
+    return check.as(check.columns(), fragment(check.where()), rule);
+  }
+
+  private Text target(String subject, Text to) {
+    String table = StringUtils.substringBeforeLast(to.value(), ".");
+    if (upstream(table).isPresent()) {
+      throw Problem.input(
+          to.place(),
+          "`to` must be a table of the source. For another product's port, use a consistency check on %s with `... IN (SELECT ... FROM %s)`."
+              .formatted(subject, table));
+    }
+    return table.equals(to.value()) || portCalled(table).isPresent()
+        ? to
+        : to.withValue(table(to.withValue(table)) + to.value().substring(table.length()));
+  }
+
+  /** A condition has no WITH clause, so each port in it brings its own. */
+  private @Nullable Text fragment(@Nullable Text sql) {
+    return sql == null
+        ? null
+        : sql.withValue(
+            link(
+                    sql.value(),
+                    prefix.isEmpty() ? "" : catalog.defaultSchema(),
+                    name ->
+                        "("
+                            + entries.close(
+                                new PortEntries.Linked("SELECT * FROM " + name, List.of(name)))
+                            + ")")
+                .sql());
+  }
+
+  private String entry(Upstream upstream) {
+    String rows = scopes.apply(upstream.product()).entry(upstream.port());
+    Text where = upstream.where();
+    if (where == null) {
+      return rows;
+    }
+    product.parameters().requireValues(where);
+    return entries.define(
+        upstream,
+        upstream.name() + "'s where",
+        where.place(),
+        () -> {
+          PortEntries.Linked test =
+              link(ReadOnlySql.fragment(where).value(), catalog.defaultSchema(), name -> name);
+          return new PortEntries.Linked(
+              "SELECT * FROM %s AS %s WHERE %s"
+                  .formatted(rows, Sql.name(upstream.name().value()), test.sql()),
+              Sql.concat(test.reads(), rows));
+        });
+  }
+
+  private String entry(Output port) {
+    return entries.define(
+        port,
+        title(port),
+        port.sql().place(),
+        () -> link(checked(port).value(), catalog.defaultSchema(), name -> name));
+  }
+
+  private Optional<Upstream> upstream(String name) {
+    return Names.matches(name, Sql.map(product.upstreams(), up -> up.name().value())).stream()
+        .findFirst()
+        .map(product.upstreams()::get);
+  }
+
+  private Optional<Output> port(String name) {
+    return Names.matches(name, Sql.map(product.ports(), Output::name)).stream()
+        .findFirst()
+        .map(product.ports()::get);
+  }
+}

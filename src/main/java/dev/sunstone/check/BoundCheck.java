@@ -57,9 +57,9 @@ public record BoundCheck(
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
   /** Rows that repeat these values, which are SQL. */
- record Duplicates(List<String> parts) implements Finding {}
+  record Duplicates(List<String> parts) implements Finding {}
 
-/** Groups with fewer rows than a number, or a SELECT, says. */
+  /** Groups with fewer rows than a number, or a SELECT, says. */
   record Shortfall(String expected) implements Finding {}
 
   BoundCheck(

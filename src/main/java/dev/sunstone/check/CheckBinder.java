@@ -1,14 +1,13 @@
 package dev.sunstone.check;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.problem.Names;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
@@ -184,8 +183,10 @@ final class CheckBinder {
     if (check.rule() instanceof Check.Missing rule) {
       return new BoundCheck.Shortfall(rule.expected().value());
     }
-    if (check.rule() instanceof Check.Unique rule) { return new BoundCheck.Duplicates(parts(check.nameOn(input.table().value()), rule)); }
-return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
+    if (check.rule() instanceof Check.Unique rule) {
+      return new BoundCheck.Duplicates(parts(check.nameOn(input.table().value()), rule));
+    }
+    return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
   }
 
   private String fails(Check check, List<Integer> columns) {
@@ -242,7 +243,8 @@ return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRO
   }
 
   private String duplicate(Check check, String name, Check.Unique rule, String looksAt) {
-    if (key.isEmpty() && rule.by().isEmpty()) { throw Problem.input(
+    if (key.isEmpty() && rule.by().isEmpty()) {
+      throw Problem.input(
           check.place(),
           "`unique` needs a key, and table " + table + " has none. Give the input a `key`.");
     }
@@ -254,15 +256,23 @@ return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRO
       order = Sql.concat(List.of(source.spelled(table, rule.keep().value()) + "\n"), order);
     }
     List<String> parts = parts(name, rule);
-    return Sql.and(Sql.concat(Sql.map(parts, part -> part + " IS NOT NULL"),
-        "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1".formatted(looksAt, Sql.list(parts), Sql.list(order))));
+    return Sql.and(
+        Sql.concat(
+            Sql.map(parts, part -> part + " IS NOT NULL"),
+            "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1"
+                .formatted(looksAt, Sql.list(parts), Sql.list(order))));
   }
 
-  private List<String> parts(String name, Check.Unique rule) { return rule.by().isEmpty() ? Sql.map(key, column -> compared(name, column)) : Sql.map(rule.by(), part -> part(name, part)); }
+  private List<String> parts(String name, Check.Unique rule) {
+    return rule.by().isEmpty()
+        ? Sql.map(key, column -> compared(name, column))
+        : Sql.map(rule.by(), part -> part(name, part));
+  }
 
-/** A column of a {@code unique} check, or an expression. */
+  /** A column of a {@code unique} check, or an expression. */
   private String part(String check, Text part) {
-    if (part.value().matches("\\w+") || !Names.matches(part.value(), Column.names(table.columns())).isEmpty()) {
+    if (part.value().matches("\\w+")
+        || !Names.matches(part.value(), Column.names(table.columns())).isEmpty()) {
       return compared(check, table.column(part));
     }
     source.warnIfComparedOtherwise(table, check, part.value());

@@ -1,7 +1,6 @@
 package dev.sunstone.check;
 
 import dev.sunstone.catalog.PortTable;
-
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
@@ -116,9 +115,11 @@ public final class LabelledTable {
   }
 
   /** Whether these are the rows of a port, with the checks that stay on it. */
- public boolean isPort() { return table instanceof PortTable; }
+  public boolean isPort() {
+    return table instanceof PortTable;
+  }
 
-public List<Column> columns() {
+  public List<Column> columns() {
     return columns;
   }
 

@@ -1,8 +1,6 @@
 package dev.sunstone.check;
 
 import dev.sunstone.catalog.PortTable;
-import org.apache.calcite.util.Util;
-
 import dev.sunstone.catalog.Table;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
@@ -11,13 +9,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.util.Util;
 
 /** The labelled form of every table of a source. A table with no checks is clean. */
 public final class Labels {
   private final Source source;
   private final Models models;
   private final Map<Table, LabelledTable> tables = new LinkedHashMap<>();
-  private final List<LabelledTable> inputs = new ArrayList<>(); private final CheckNames names = new CheckNames(); private final DrawNames drawNames = new DrawNames();
+  private final List<LabelledTable> inputs = new ArrayList<>();
+  private final CheckNames names = new CheckNames();
+  private final DrawNames drawNames = new DrawNames();
 
   /** Gives a table its prior and its review, once its columns and its key are known. */
   public interface Models {
@@ -45,16 +46,27 @@ public final class Labels {
 
   /** Fails if the engine would refuse an input's checks on a table. It reads no rows. */
   public static void tryOut(Source source, Table table, Input input) {
-    CheckBinder binder = new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
+    CheckBinder binder =
+        new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
     List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
-    LabelSql.validate(source.engine(), table, source.verdicts(table, binder.conditions()).on(Util.range(binder.conditions().size())), checks);
+    LabelSql.validate(
+        source.engine(),
+        table,
+        source.verdicts(table, binder.conditions()).on(Util.range(binder.conditions().size())),
+        checks);
   }
 
   /** Whether the first of an input's checks flags any row of a table. */
   public static boolean flagsAny(Source source, Table table, Input input) {
     CheckBinder binder = new CheckBinder(source, table, input, List.of());
     List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
-    return source.engine().exists("SELECT 1 FROM " + new LabelledRows(source, table, binder.conditions(), checks).whole() + " WHERE " + LabelSql.failed(0));
+    return source
+        .engine()
+        .exists(
+            "SELECT 1 FROM "
+                + new LabelledRows(source, table, binder.conditions(), checks).whole()
+                + " WHERE "
+                + LabelSql.failed(0));
   }
 
   /** Runs the checks that stay on a port. If they fail to run, the labels stay as they were. */
@@ -66,7 +78,13 @@ public final class Labels {
   }
 
   private LabelledTable label(Table table, Input input) {
-    return new LabelledTable(source, table, input, names, new DrawSpace(drawNames.claim(table), List.copyOf(inputs)), models);
+    return new LabelledTable(
+        source,
+        table,
+        input,
+        names,
+        new DrawSpace(drawNames.claim(table), List.copyOf(inputs)),
+        models);
   }
 
   private void keep(LabelledTable labelled) {

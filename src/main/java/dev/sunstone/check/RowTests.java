@@ -1,7 +1,5 @@
 package dev.sunstone.check;
 
-import java.util.function.Supplier;
-
 import com.google.common.collect.Sets;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -115,38 +114,73 @@ public final class RowTests {
     return switch (check.kind()) {
       case IMPLIED, UNIQUE -> Optional.of(Set.of());
       case DEPENDENCY -> numbers(() -> outvoted(index, rows, Optional.empty()));
-      case ROW, REFERENCE -> numbers(() -> "SELECT %s FROM %s AS %s%s WHERE %s"
-          .formatted(NUMBER, named(rows), alias(), check.join(), check.kind() == BoundCheck.Kind.ROW ? written(check) : source.reach(written(check))));
+      case ROW, REFERENCE ->
+          numbers(
+              () ->
+                  "SELECT %s FROM %s AS %s%s WHERE %s"
+                      .formatted(
+                          NUMBER,
+                          named(rows),
+                          alias(),
+                          check.join(),
+                          check.kind() == BoundCheck.Kind.ROW
+                              ? written(check)
+                              : source.reach(written(check))));
     };
   }
 
-  /** The same for rows that take the place of others of the same numbers, which then lose their votes. */
+  /**
+   * The same for rows that take the place of others of the same numbers, which then lose their
+   * votes.
+   */
   public Optional<Set<Integer>> failingInstead(int index, String rows, String replaced) {
-    return table.checks().get(index).kind() == BoundCheck.Kind.DEPENDENCY ? numbers(() -> outvoted(index, rows, Optional.of(replaced))) : failing(index, rows);
+    return table.checks().get(index).kind() == BoundCheck.Kind.DEPENDENCY
+        ? numbers(() -> outvoted(index, rows, Optional.of(replaced)))
+        : failing(index, rows);
   }
 
   /** The numbers of the rows that meet a condition on the table's own names. */
   public Optional<Set<Integer>> meeting(String condition, String rows) {
-    return numbers(() -> "SELECT %s FROM %s AS %s WHERE %s".formatted(NUMBER, named(rows), alias(), condition));
+    return numbers(
+        () ->
+            "SELECT %s FROM %s AS %s WHERE %s".formatted(NUMBER, named(rows), alias(), condition));
   }
 
-  /** The numbers of the rows that have the same values as one of today's, where both are within a scope. */
+  /**
+   * The numbers of the rows that have the same values as one of today's, where both are within a
+   * scope.
+   */
   public Optional<Set<Integer>> repeating(List<String> parts, String scope, String rows) {
     String values = Sql.list(Sql.asColumns(parts));
-    return numbers(() ->
-        "SELECT %1$s FROM (SELECT %1$s, %2$s FROM %3$s AS %4$s WHERE %5$s) AS r WHERE EXISTS (SELECT 1 FROM (SELECT %2$s FROM %6$s AS %4$s WHERE %5$s) AS t%7$s)"
-            .formatted(NUMBER, values, named(rows), alias(), scope, table.unlabelledRows(), Sql.where(Sql.map(Sql.columns(parts.size()), c -> "t." + c + " = r." + c))));
+    return numbers(
+        () ->
+            "SELECT %1$s FROM (SELECT %1$s, %2$s FROM %3$s AS %4$s WHERE %5$s) AS r WHERE EXISTS (SELECT 1 FROM (SELECT %2$s FROM %6$s AS %4$s WHERE %5$s) AS t%7$s)"
+                .formatted(
+                    NUMBER,
+                    values,
+                    named(rows),
+                    alias(),
+                    scope,
+                    table.unlabelledRows(),
+                    Sql.where(Sql.map(Sql.columns(parts.size()), c -> "t." + c + " = r." + c))));
   }
 
   /** What a {@code unique} check compares, as SQL. Any other check has none. */
   public List<String> uniqueParts(int index) {
-    return table.checks().get(index).finding() instanceof BoundCheck.Duplicates duplicates ? duplicates.parts() : List.of();
+    return table.checks().get(index).finding() instanceof BoundCheck.Duplicates duplicates
+        ? duplicates.parts()
+        : List.of();
   }
 
   /** The columns that a check's outcome rests on. */
   public List<Integer> columnsOf(int index) {
     BoundCheck check = table.checks().get(index);
-    return Sql.concat(check.subject(), columnsIn(check.kind() == BoundCheck.Kind.UNIQUE ? Sql.list(uniqueParts(index)) : written(check)));
+    return Sql.concat(
+        check.subject(),
+        columnsIn(
+            check.kind() == BoundCheck.Kind.UNIQUE
+                ? Sql.list(uniqueParts(index))
+                : written(check)));
   }
 
   private Optional<Set<Integer>> numbers(Supplier<String> select) {
@@ -176,7 +210,9 @@ public final class RowTests {
     BoundCheck check = table.checks().get(index);
     List<String> group = Sql.map(columnsIn(check.fails()), Sql::column);
     int column = check.columns().get(0);
-    String wasCast = Sql.and(Sql.map(Sql.concat(group, Sql.column(column)), cell -> "v." + cell + " = b." + cell));
+    String wasCast =
+        Sql.and(
+            Sql.map(Sql.concat(group, Sql.column(column)), cell -> "v." + cell + " = b." + cell));
     String votes = replaced.isEmpty() ? "v.n" : "v.n - CASE WHEN " + wasCast + " THEN 1 ELSE 0 END";
     return """
     SELECT r.%1$s FROM (SELECT * FROM %2$s) AS r JOIN (
@@ -194,7 +230,12 @@ public final class RowTests {
             LabelSql.lookedAt(index),
             table.flag(column),
             LabelSql.failed(index),
-            Sql.and(Sql.map(group, cell -> "v." + cell + " = r." + cell)), replaced.map(own -> " JOIN (SELECT * FROM %s) AS b ON b.%s = r.%2$s".formatted(own, NUMBER)).orElse(""), votes, replaced.isEmpty() ? votes : votes + " + 1");
+            Sql.and(Sql.map(group, cell -> "v." + cell + " = r." + cell)),
+            replaced
+                .map(own -> " JOIN (SELECT * FROM %s) AS b ON b.%s = r.%2$s".formatted(own, NUMBER))
+                .orElse(""),
+            votes,
+            replaced.isEmpty() ? votes : votes + " + 1");
   }
 
   private String written(BoundCheck check) {

@@ -1,12 +1,11 @@
 package dev.sunstone.connector;
 
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.OptionalDouble;
-import org.apache.commons.lang3.StringUtils;
-
-import dev.sunstone.syntax.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A type of an engine, by the name that a CAST there takes.
@@ -73,10 +72,15 @@ public record ColumnType(String sql, boolean isComparable) {
   /** The least size that a number of this type cannot have, if it is an exact one with a bound. */
   public OptionalDouble limit() {
     if (DECIMAL.matcher(sql).matches()) {
-      return OptionalDouble.of(Math.pow(10, Integer.parseInt(StringUtils.substringBetween(sql, "(", ",")) - scale()));
+      return OptionalDouble.of(
+          Math.pow(10, Integer.parseInt(StringUtils.substringBetween(sql, "(", ",")) - scale()));
     }
-    int size = List.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT").indexOf(StringUtils.removeStart(sql, "U"));
-    return size < 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.pow(2, (8 << size) - (sql.startsWith("U") ? 0 : 1)) - 0.5);
+    int size =
+        List.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT")
+            .indexOf(StringUtils.removeStart(sql, "U"));
+    return size < 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Math.pow(2, (8 << size) - (sql.startsWith("U") ? 0 : 1)) - 0.5);
   }
 
   public boolean isFloat() {

@@ -20,9 +20,11 @@ public interface VendorCatalog {
   }
 
   /** The conditions of a table's CHECK constraints. */
- default List<String> checkConstraints(Session session, String schema, String table) { return List.of(); }
+  default List<String> checkConstraints(Session session, String schema, String table) {
+    return List.of();
+  }
 
-default Optional<ViewDefinition> view(Session session, String schema, String view) {
+  default Optional<ViewDefinition> view(Session session, String schema, String view) {
     try {
       return ViewDefinition.standard(session, schema, view);
     } catch (Problem noSuchCatalogue) {

@@ -1,34 +1,37 @@
 package dev.sunstone.dbt;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import dev.sunstone.frontend.text.FilterQuery;
+import static dev.sunstone.dbt.DataTest.check;
+import static dev.sunstone.dbt.DataTest.refusing;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.sunstone.frontend.text.FilterQuery;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.frontend.text.SqlText;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import org.apache.commons.lang3.StringUtils;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import com.google.common.graph.Traverser;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
-
-import static dev.sunstone.dbt.DataTest.check;
-import static dev.sunstone.dbt.DataTest.refusing;
+import org.apache.commons.lang3.StringUtils;
 
 /** Gathers a manifest's tests and constraints, those nearest to the sources first. */
 record DataTests(Manifest manifest, Relations relations) {
   List<DataTest> all() {
-    Map<String, List<String>> bySubject = manifest.ids("test").stream().collect(Collectors.groupingBy(this::subject));
+    Map<String, List<String>> bySubject =
+        manifest.ids("test").stream().collect(Collectors.groupingBy(this::subject));
     List<DataTest> tests = new ArrayList<>();
-    for (String node : Traverser.<String>forGraph(manifest::parents)
-        .depthFirstPostOrder(Sql.concat(manifest.ids("source", "seed"), manifest.ids("snapshot", "model")))) {
+    for (String node :
+        Traverser.<String>forGraph(manifest::parents)
+            .depthFirstPostOrder(
+                Sql.concat(manifest.ids("source", "seed"), manifest.ids("snapshot", "model")))) {
       bySubject.getOrDefault(node, List.of()).forEach(test -> tests.add(test(test, node)));
       tests.addAll(constraints(node));
     }
@@ -47,19 +50,23 @@ record DataTests(Manifest manifest, Relations relations) {
   }
 
   private DataTest test(String test, String node) {
-    return attempt(manifest.name(test), test, node, () -> {
-      Optional<Map<String, Object>> known = new GenericTest(manifest, relations, test).check();
-      Map<String, Object> check = known.orElseGet(() -> ofQuery(test, node));
-      String where = manifest.text(test, "/config/where");
-      // dbt gives a singular test's `where` no effect.
-      if (!where.isEmpty() && !manifest.at(test, "/test_metadata").isMissingNode()) {
-        if (where.contains("{{")) {
-          throw refusing("its `where` is a template that dbt has not filled in");
-        }
-        check.merge("where", where, (own, more) -> "(" + own + ") AND (" + more + ")");
-      }
-      return List.of(check);
-    });
+    return attempt(
+        manifest.name(test),
+        test,
+        node,
+        () -> {
+          Optional<Map<String, Object>> known = new GenericTest(manifest, relations, test).check();
+          Map<String, Object> check = known.orElseGet(() -> ofQuery(test, node));
+          String where = manifest.text(test, "/config/where");
+          // dbt gives a singular test's `where` no effect.
+          if (!where.isEmpty() && !manifest.at(test, "/test_metadata").isMissingNode()) {
+            if (where.contains("{{")) {
+              throw refusing("its `where` is a template that dbt has not filled in");
+            }
+            check.merge("where", where, (own, more) -> "(" + own + ") AND (" + more + ")");
+          }
+          return List.of(check);
+        });
   }
 
   /** Any other test is carried if its compiled SQL selects the bad rows of one relation. */
@@ -71,12 +78,24 @@ record DataTests(Manifest manifest, Relations relations) {
     }
     FilterQuery rows =
         badRows(test)
-            .filter(query -> node(query.table(), test).filter(node::equals).isPresent() && (count.isEmpty() || count.equalsIgnoreCase("count(*)")))
-            .orElseThrow(() -> refusing(
-                kind.isEmpty() ? "its SQL is not of the form SELECT ... FROM one model WHERE bad, so it names no cell"
-                    : "Sunstone has no check like " + kind + ", or its arguments are templates, and its SQL names no cell"));
-    Map<String, Object> check = check("consistency", "condition", "NOT (" + relations.renamed(rows.condition(), test) + ")");
-    GenericTest.plainName(manifest.text(test, "/column_name")).ifPresent(column -> check.put("column", column));
+            .filter(
+                query ->
+                    node(query.table(), test).filter(node::equals).isPresent()
+                        && (count.isEmpty() || count.equalsIgnoreCase("count(*)")))
+            .orElseThrow(
+                () ->
+                    refusing(
+                        kind.isEmpty()
+                            ? "its SQL is not of the form SELECT ... FROM one model WHERE bad, so"
+                                + " it names no cell"
+                            : "Sunstone has no check like "
+                                + kind
+                                + ", or its arguments are templates, and its SQL names no cell"));
+    Map<String, Object> check =
+        check(
+            "consistency", "condition", "NOT (" + relations.renamed(rows.condition(), test) + ")");
+    GenericTest.plainName(manifest.text(test, "/column_name"))
+        .ifPresent(column -> check.put("column", column));
     return check;
   }
 
@@ -85,31 +104,56 @@ record DataTests(Manifest manifest, Relations relations) {
     String where = manifest.text(test, "/config/where");
     // A generic test reads its `where` through this sub-query.
     return FilterQuery.of(
-        where.isEmpty() ? sql : sql.replaceAll("\\(select \\* from (\\S+) where " + Pattern.quote(where) + "\\) dbt_subquery", "$1"));
+        where.isEmpty()
+            ? sql
+            : sql.replaceAll(
+                "\\(select \\* from (\\S+) where " + Pattern.quote(where) + "\\) dbt_subquery",
+                "$1"));
   }
 
   private Optional<String> node(List<String> table, String test) {
-    return relations.node(table).or(() -> manifest.parents(test).stream().filter(id -> relations.name(id).equals(table)).findFirst());
+    return relations
+        .node(table)
+        .or(
+            () ->
+                manifest.parents(test).stream()
+                    .filter(id -> relations.name(id).equals(table))
+                    .findFirst());
   }
 
   private List<DataTest> constraints(String node) {
     List<DataTest> tests = new ArrayList<>();
-    BiConsumer<JsonNode, List<String>> add = (constraint, columns) -> {
-      String type = constraint.path("type").asText();
-      String name = Manifest.text(constraint.path("name"));
-      tests.add(attempt(
-          name.isEmpty() ? manifest.name(node) + (columns.isEmpty() ? "" : "." + String.join("+", columns)) + "." + type : name,
-          node, node, () -> constraint(type, constraint, columns)));
-    };
+    BiConsumer<JsonNode, List<String>> add =
+        (constraint, columns) -> {
+          String type = constraint.path("type").asText();
+          String name = Manifest.text(constraint.path("name"));
+          tests.add(
+              attempt(
+                  name.isEmpty()
+                      ? manifest.name(node)
+                          + (columns.isEmpty() ? "" : "." + String.join("+", columns))
+                          + "."
+                          + type
+                      : name,
+                  node,
+                  node,
+                  () -> constraint(type, constraint, columns)));
+        };
     for (JsonNode column : manifest.at(node, "/columns")) {
-      column.path("constraints").forEach(constraint -> add.accept(constraint, List.of(column.path("name").asText())));
+      column
+          .path("constraints")
+          .forEach(constraint -> add.accept(constraint, List.of(column.path("name").asText())));
     }
-    manifest.at(node, "/constraints").forEach(constraint -> add.accept(constraint, texts(constraint.path("columns"))));
+    manifest
+        .at(node, "/constraints")
+        .forEach(constraint -> add.accept(constraint, texts(constraint.path("columns"))));
     return tests;
   }
 
-  private List<Map<String, Object>> constraint(String type, JsonNode constraint, List<String> columns) {
-    List<Map<String, Object>> present = columns.stream().map(column -> check("fullness", "column", column)).toList();
+  private List<Map<String, Object>> constraint(
+      String type, JsonNode constraint, List<String> columns) {
+    List<Map<String, Object>> present =
+        columns.stream().map(column -> check("fullness", "column", column)).toList();
     String expression = Manifest.text(constraint.path("expression"));
     if (columns.isEmpty() && !type.equals("check")) {
       throw refusing("it names no column");
@@ -118,41 +162,67 @@ record DataTests(Manifest manifest, Relations relations) {
       case "not_null" -> present;
       case "unique" -> List.of(check("unique", "by", columns));
       case "primary_key" -> Sql.concat(List.of(check("unique", "by", columns)), present);
-      case "check" -> List.of(columns.size() == 1 ? check("consistency", "column", columns.get(0), "condition", expression) : check("consistency", "condition", expression));
+      case "check" ->
+          List.of(
+              columns.size() == 1
+                  ? check("consistency", "column", columns.get(0), "condition", expression)
+                  : check("consistency", "condition", expression));
       case "foreign_key" -> List.of(foreignKey(constraint, columns));
       default -> throw refusing("Sunstone has no check like a constraint of the type " + type);
     };
   }
 
-  /** dbt compiles {@code to} into a relation's name, and older projects write {@code table (columns)}. */
+  /**
+   * dbt compiles {@code to} into a relation's name, and older projects write {@code table
+   * (columns)}.
+   */
   private Map<String, Object> foreignKey(JsonNode constraint, List<String> columns) {
     String to = Manifest.text(constraint.path("to"));
     String expression = Manifest.text(constraint.path("expression"));
-    List<String> relation = SqlText.spelledNames(to.isEmpty() ? StringUtils.substringBefore(expression, "(") : to).toList();
-    List<String> keys = to.isEmpty() ? SqlText.spelledNames(StringUtils.substringAfter(expression, "(")).toList() : texts(constraint.path("to_columns"));
+    List<String> relation =
+        SqlText.spelledNames(to.isEmpty() ? StringUtils.substringBefore(expression, "(") : to)
+            .toList();
+    List<String> keys =
+        to.isEmpty()
+            ? SqlText.spelledNames(StringUtils.substringAfter(expression, "(")).toList()
+            : texts(constraint.path("to_columns"));
     List<String> all = manifest.ids("source", "seed", "snapshot", "model");
     String parent =
-        relations.node(relation)
+        relations
+            .node(relation)
             .or(() -> all.stream().filter(id -> manifest.table(id).equals(relation)).findFirst())
             .or(() -> to.contains("(") ? manifest.called(to, all) : Optional.empty())
             .orElseThrow(() -> refusing("it refers to a table that the manifest lacks"));
-    return check("reference", "column", columns, "to", Sql.map(keys, key -> String.join(".", relations.name(parent)) + "." + key));
+    return check(
+        "reference",
+        "column",
+        columns,
+        "to",
+        Sql.map(keys, key -> String.join(".", relations.name(parent)) + "." + key));
   }
 
-  private DataTest attempt(String name, String declared, String node, Supplier<List<Map<String, Object>>> make) {
+  private DataTest attempt(
+      String name, String declared, String node, Supplier<List<Map<String, Object>>> make) {
     try {
-      relations.clash(node).ifPresent(clash -> { throw refusing(clash); });
+      relations
+          .clash(node)
+          .ifPresent(
+              clash -> {
+                throw refusing(clash);
+              });
       List<Map<String, Object>> checks = make.get();
       for (Map<String, Object> check : checks) {
         check.put("name", name);
         Stream.of("/config/meta", "/meta")
             .map(meta -> manifest.text(declared, meta + "/sunstone/flag"))
-            .filter(column -> !column.isEmpty() && manifest.is(node, "model") && !declared.equals(node))
+            .filter(
+                column -> !column.isEmpty() && manifest.is(node, "model") && !declared.equals(node))
             .forEach(column -> check.put("flag", column));
       }
       return new DataTest(name, manifest.place(declared), relations.name(node), checks, null);
     } catch (Problem refusal) {
-      return new DataTest(name, manifest.place(declared), relations.name(node), List.of(), refusal.reason());
+      return new DataTest(
+          name, manifest.place(declared), relations.name(node), List.of(), refusal.reason());
     }
   }
 

@@ -1,17 +1,17 @@
 package dev.sunstone.dbt;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.util.Set;
-import dev.sunstone.syntax.Sql;
-import java.util.stream.Stream;
 import dev.sunstone.problem.Text;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a manifest gives a product.
@@ -21,7 +21,12 @@ import dev.sunstone.problem.Text;
  * @param built those of the tables that the models are built into
  */
 public record DbtProject(
-    String name, List<Model> models, List<DataTest> tests, List<Exposure> exposures, Set<List<String>> tables, Set<List<String>> built) {
+    String name,
+    List<Model> models,
+    List<DataTest> tests,
+    List<Exposure> exposures,
+    Set<List<String>> tables,
+    Set<List<String>> built) {
   /**
    * A model, whose SQL reads the others as ports.
    *
@@ -31,7 +36,13 @@ public record DbtProject(
    * @param increments the table that it adds to, if it is incremental and traced
    */
   public record Model(
-      String name, Text sql, List<String> parents, boolean isScored, @Nullable String fault, @Nullable String untraced, @Nullable String increments) {}
+      String name,
+      Text sql,
+      List<String> parents,
+      boolean isScored,
+      @Nullable String fault,
+      @Nullable String untraced,
+      @Nullable String increments) {}
 
   /** A dashboard or another use, and the models that it reads. */
   public record Exposure(String name, @Nullable String owner, List<String> ports) {}
@@ -39,7 +50,13 @@ public record DbtProject(
   public static DbtProject read(Path file, Place named) {
     return of(
         Manifest.read(file, named)
-            .orElseThrow(() -> Problem.input(named, file + " is not a dbt manifest. Run `dbt compile`, and name its target/manifest.json.")),
+            .orElseThrow(
+                () ->
+                    Problem.input(
+                        named,
+                        file
+                            + " is not a dbt manifest. Run `dbt compile`, and name its"
+                            + " target/manifest.json.")),
         Set.of());
   }
 
@@ -50,18 +67,30 @@ public record DbtProject(
     Set<List<String>> tables = new HashSet<>();
     Set<List<String>> built = new HashSet<>();
     manifest.ids("source", "seed", "snapshot").forEach(id -> tables.add(manifest.table(id)));
-    Set<String> untraced = models.stream().filter(model -> model.untraced != null).map(Model::name).collect(Collectors.toSet());
-    manifest.ids("model").forEach(id -> (untraced.contains(relations.port(id)) ? tables : built).add(manifest.table(id)));
+    Set<String> untraced =
+        models.stream()
+            .filter(model -> model.untraced != null)
+            .map(Model::name)
+            .collect(Collectors.toSet());
+    manifest
+        .ids("model")
+        .forEach(
+            id -> (untraced.contains(relations.port(id)) ? tables : built).add(manifest.table(id)));
     return new DbtProject(
         manifest.project(),
         models,
         new DataTests(manifest, relations).all(),
         manifest.ids("exposure").stream()
-            .map(id ->
-                new Exposure(
-                    manifest.text(id, "/name"),
-                    Stream.of("/owner/name", "/owner/email", "/owner/email/0").map(field -> manifest.text(id, field)).filter(owner -> !owner.isEmpty()).findFirst().orElse(null),
-                    Sql.map(Models.readBy(manifest, id), relations::port)))
+            .map(
+                id ->
+                    new Exposure(
+                        manifest.text(id, "/name"),
+                        Stream.of("/owner/name", "/owner/email", "/owner/email/0")
+                            .map(field -> manifest.text(id, field))
+                            .filter(owner -> !owner.isEmpty())
+                            .findFirst()
+                            .orElse(null),
+                        Sql.map(Models.readBy(manifest, id), relations::port)))
             .toList(),
         tables,
         built);

@@ -1,35 +1,48 @@
 package dev.sunstone.dbt;
 
-import com.google.common.collect.ImmutableMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sunstone.frontend.text.Parameters;
-import java.util.regex.Pattern;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.frontend.text.SqlText;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import org.apache.commons.lang3.StringUtils;
+import static dev.sunstone.dbt.DataTest.refusing;
 import static java.util.stream.Collectors.joining;
 
-import static dev.sunstone.dbt.DataTest.refusing;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-/** The check for one of the generic tests of dbt, dbt-utils and dbt-expectations, from its arguments. */
+/**
+ * The check for one of the generic tests of dbt, dbt-utils and dbt-expectations, from its
+ * arguments.
+ */
 record GenericTest(Manifest manifest, Relations relations, String test) {
-  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*|\"([^\"]|\"\")+\"|`[^`]+`");
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*|\"([^\"]|\"\")+\"|`[^`]+`");
 
-  /** Nothing if the test is of another kind, or if an argument is a template that only its compiled SQL fills in. */
+  /**
+   * Nothing if the test is of another kind, or if an argument is a template that only its compiled
+   * SQL fills in.
+   */
   Optional<Map<String, Object>> check() {
     JsonNode arguments = manifest.at(test, "/test_metadata/kwargs");
     if (arguments.properties().stream()
-        .anyMatch(each -> !each.getKey().matches("model|to") && each.getValue().toString().matches("(?s).*(\\{\\{|\\{%|\\b(env_)?var\\().*"))) {
+        .anyMatch(
+            each ->
+                !each.getKey().matches("model|to")
+                    && each.getValue()
+                        .toString()
+                        .matches("(?s).*(\\{\\{|\\{%|\\b(env_)?var\\().*"))) {
       return Optional.empty();
     }
-    Optional<Map<String, Object>> check = Optional.ofNullable(ofKind(manifest.text(test, "/test_metadata/name")));
+    Optional<Map<String, Object>> check =
+        Optional.ofNullable(ofKind(manifest.text(test, "/test_metadata/name")));
     Stream.of("condition", "row_condition", "from_condition")
         .map(this::argument)
         .filter(sql -> !sql.isEmpty())
@@ -39,7 +52,9 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
 
   /** A test's column may be any expression. */
   static Optional<String> plainName(String sql) {
-    return NAME.matcher(sql.strip()).matches() ? Optional.of(SqlText.lastPart(sql)) : Optional.empty();
+    return NAME.matcher(sql.strip()).matches()
+        ? Optional.of(SqlText.lastPart(sql))
+        : Optional.empty();
   }
 
   private @Nullable Map<String, Object> ofKind(String kind) {
@@ -47,7 +62,8 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
       throw refusing("it tests groups of rows, and names no cell");
     }
     return switch (kind.replaceFirst("^expect_(column_values_to_|column_|table_)?", "")) {
-      case "not_null", "not_null_where", "not_be_null" -> onColumn("fullness").orElseGet(() -> cell("IS NOT NULL"));
+      case "not_null", "not_null_where", "not_be_null" ->
+          onColumn("fullness").orElseGet(() -> cell("IS NOT NULL"));
       case "be_null" -> cell("IS NULL");
       case "unique", "unique_where", "be_unique" -> unique(List.of(column()));
       case "unique_combination_of_columns" -> unique(list("combination_of_columns"));
@@ -58,20 +74,37 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
       case "not_be_in_set" -> cell("NOT IN " + values(list("value_set"), "quote_values"));
       case "accepted_range" -> range(isOn("inclusive", true));
       case "be_between" -> range(!isOn("strictly", false));
-      case "value_lengths_to_be_between" -> row(between("length(" + column() + ")", !isOn("strictly", false)));
+      case "value_lengths_to_be_between" ->
+          row(between("length(" + column() + ")", !isOn("strictly", false)));
       case "value_lengths_to_equal" -> row("length(" + column() + ") = " + argument("value"));
-      case "not_empty_string" -> row((isOn("trim_whitespace", true) ? "trim(" + column() + ")" : column()) + " <> ''");
+      case "not_empty_string" ->
+          row((isOn("trim_whitespace", true) ? "trim(" + column() + ")" : column()) + " <> ''");
       case "match_like_pattern" -> cell("LIKE '" + argument("like_pattern") + "'");
       case "not_match_like_pattern" -> cell("NOT LIKE '" + argument("like_pattern") + "'");
-      case "match_regex" -> !argument("flags").isEmpty() ? null
-          : onColumn("domain", "pattern", "[\\s\\S]*(?:" + argument("regex") + ")[\\s\\S]*").orElse(null);
+      case "match_regex" ->
+          !argument("flags").isEmpty()
+              ? null
+              : onColumn("domain", "pattern", "[\\s\\S]*(?:" + argument("regex") + ")[\\s\\S]*")
+                  .orElse(null);
       case "pair_values_to_be_equal" -> row(argument("column_A") + " = " + argument("column_B"));
-      case "pair_values_A_to_be_greater_than_B" -> row(argument("column_A") + (isOn("or_equal", false) ? " >= " : " > ") + argument("column_B"));
+      case "pair_values_A_to_be_greater_than_B" ->
+          row(
+              argument("column_A")
+                  + (isOn("or_equal", false) ? " >= " : " > ")
+                  + argument("column_B"));
       case "expression_is_true" -> expression();
       case "relationships", "relationships_where" -> relationship();
       case "row_count_to_equal" -> DataTest.check("missing", "expected", argument("value"));
-      case "not_null_proportion" -> throw refusing("it allows some NULLs, and does not say which are wrong");
-      case "recency", "at_least_one", "not_constant", "equal_rowcount", "fewer_rows_than", "equality", "cardinality_equality", "row_count_to_be_between" ->
+      case "not_null_proportion" ->
+          throw refusing("it allows some NULLs, and does not say which are wrong");
+      case "recency",
+          "at_least_one",
+          "not_constant",
+          "equal_rowcount",
+          "fewer_rows_than",
+          "equality",
+          "cardinality_equality",
+          "row_count_to_be_between" ->
           throw refusing("it tests a whole table, and names no cell");
       default -> null;
     };
@@ -84,19 +117,39 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
   /** Unquoted, a value is SQL. */
   private Map<String, Object> among(List<String> values, String quoting) {
     boolean isQuoted = isOn(quoting, true);
-    boolean areLiterals = isQuoted || values.stream().allMatch(value -> value.matches("(?i)'([^']|'')*'|-?\\d+(\\.\\d+)?|true|false"));
-    List<String> texts = Sql.map(values, value -> (isQuoted ? value : value.replaceAll("^'(.*)'$", "$1")).replace("''", "'"));
-    return onColumn("domain", "values", texts).filter(any -> areLiterals).orElseGet(() -> cell("IN " + values(values, quoting)));
+    boolean areLiterals =
+        isQuoted
+            || values.stream()
+                .allMatch(value -> value.matches("(?i)'([^']|'')*'|-?\\d+(\\.\\d+)?|true|false"));
+    List<String> texts =
+        Sql.map(
+            values,
+            value -> (isQuoted ? value : value.replaceAll("^'(.*)'$", "$1")).replace("''", "'"));
+    return onColumn("domain", "values", texts)
+        .filter(any -> areLiterals)
+        .orElseGet(() -> cell("IN " + values(values, quoting)));
   }
 
   /** dbt puts a value between quotes as it is, so its author has escaped it. */
   private String values(List<String> values, String quoting) {
-    return "(" + Sql.list(values, value -> isOn(quoting, true) ? Sql.string(value.replace("''", "'")) : value) + ")";
+    return "("
+        + Sql.list(
+            values, value -> isOn(quoting, true) ? Sql.string(value.replace("''", "'")) : value)
+        + ")";
   }
 
   private Map<String, Object> range(boolean isInclusive) {
-    Map<String, String> bounds = Maps.filterValues(ImmutableMap.of("min", argument("min_value"), "max", argument("max_value")), bound -> !bound.isEmpty());
-    Optional<Map<String, Object>> domain = onColumn("domain").filter(any -> isInclusive && bounds.values().stream().allMatch(bound -> Parameters.typed(bound) instanceof Number));
+    Map<String, String> bounds =
+        Maps.filterValues(
+            ImmutableMap.of("min", argument("min_value"), "max", argument("max_value")),
+            bound -> !bound.isEmpty());
+    Optional<Map<String, Object>> domain =
+        onColumn("domain")
+            .filter(
+                any ->
+                    isInclusive
+                        && bounds.values().stream()
+                            .allMatch(bound -> Parameters.typed(bound) instanceof Number));
     domain.ifPresent(fields -> fields.putAll(bounds));
     return domain.orElseGet(() -> row(between(column(), isInclusive)));
   }
@@ -104,40 +157,64 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
   private String between(String value, boolean isInclusive) {
     return Stream.of("min_value", "max_value")
         .filter(bound -> !argument(bound).isEmpty())
-        .map(bound -> value + (bound.equals("min_value") ? " >" : " <") + (isInclusive ? "= " : " ") + argument(bound))
+        .map(
+            bound ->
+                value
+                    + (bound.equals("min_value") ? " >" : " <")
+                    + (isInclusive ? "= " : " ")
+                    + argument(bound))
         .collect(joining(" AND "));
   }
 
   /** dbt-utils puts the column before the expression, and dbt-expectations a test after it. */
   private Map<String, Object> expression() {
     if (manifest.text(test, "/test_metadata/namespace").equals("dbt_expectations")) {
-      return row("(" + argument("expression") + ") " + StringUtils.defaultIfEmpty(argument("test_condition"), "= true"));
+      return row(
+          "("
+              + argument("expression")
+              + ") "
+              + StringUtils.defaultIfEmpty(argument("test_condition"), "= true"));
     }
     return row((column() + " " + argument("expression")).strip());
   }
 
   private Map<String, Object> relationship() {
     List<String> parent =
-        relations.name(manifest.called(argument("to"), manifest.parents(test)).orElseThrow(() -> refusing("it refers to a table that the manifest lacks")));
+        relations.name(
+            manifest
+                .called(argument("to"), manifest.parents(test))
+                .orElseThrow(() -> refusing("it refers to a table that the manifest lacks")));
     String field = argument("field");
     return plainName(field)
         .filter(any -> argument("to_condition").isEmpty())
         .flatMap(key -> onColumn("reference", "to", String.join(".", parent) + "." + key))
-        .orElseGet(() -> row(
-            "%s IS NULL OR %1$s IN (SELECT %s FROM %s WHERE %2$s IS NOT NULL AND (%s))"
-                .formatted(column(), field, Relations.sql(parent), StringUtils.defaultIfEmpty(argument("to_condition"), "TRUE"))));
+        .orElseGet(
+            () ->
+                row(
+                    "%s IS NULL OR %1$s IN (SELECT %s FROM %s WHERE %2$s IS NOT NULL AND (%s))"
+                        .formatted(
+                            column(),
+                            field,
+                            Relations.sql(parent),
+                            StringUtils.defaultIfEmpty(argument("to_condition"), "TRUE"))));
   }
 
   private Optional<Map<String, Object>> onColumn(String type, Object... more) {
-    return plainName(column()).map(name -> DataTest.check(type, Sql.concat(List.<Object>of("column", name), List.of(more)).toArray()));
+    return plainName(column())
+        .map(
+            name ->
+                DataTest.check(
+                    type, Sql.concat(List.<Object>of("column", name), List.of(more)).toArray()));
   }
 
   private Map<String, Object> cell(String predicate) {
-    return row((plainName(column()).isPresent() ? column() : "(" + column() + ")") + " " + predicate);
+    return row(
+        (plainName(column()).isPresent() ? column() : "(" + column() + ")") + " " + predicate);
   }
 
   private Map<String, Object> row(String condition) {
-    return onColumn("consistency", "condition", condition).orElseGet(() -> DataTest.check("consistency", "condition", condition));
+    return onColumn("consistency", "condition", condition)
+        .orElseGet(() -> DataTest.check("consistency", "condition", condition));
   }
 
   private List<String> list(String name) {

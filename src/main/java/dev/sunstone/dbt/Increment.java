@@ -1,54 +1,82 @@
 package dev.sunstone.dbt;
 
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import com.google.common.base.Splitter;
-import dev.sunstone.frontend.text.SqlText;
-import org.apache.commons.lang3.StringUtils;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
+import dev.sunstone.frontend.text.SqlText;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
 /**
- * Tells whether an incremental model was compiled for its whole table. The manifest does not say, so
- * each {@code is_incremental()} block of its template is looked for in the compiled SQL.
+ * Tells whether an incremental model was compiled for its whole table. The manifest does not say,
+ * so each {@code is_incremental()} block of its template is looked for in the compiled SQL.
  */
 record Increment(Manifest manifest, String id) {
   /** The block's text up to the next statement, and that statement's word. */
   private static final Pattern BLOCK =
-      Pattern.compile("\\{%[-+]?\\s*if\\s+is_incremental\\(\\)\\s*[-+]?%}(.*?)\\{%[-+]?\\s*(\\w+)", Pattern.DOTALL);
+      Pattern.compile(
+          "\\{%[-+]?\\s*if\\s+is_incremental\\(\\)\\s*[-+]?%}(.*?)\\{%[-+]?\\s*(\\w+)",
+          Pattern.DOTALL);
 
-  private static final Pattern EXPRESSION = Pattern.compile("\\{\\{.*?}}|\\{#.*?#}", Pattern.DOTALL);
+  private static final Pattern EXPRESSION =
+      Pattern.compile("\\{\\{.*?}}|\\{#.*?#}", Pattern.DOTALL);
 
   /** The SQL of a full refresh, if it is that already or differs only by plain blocks. */
   Optional<String> whole(String compiled) {
     String relation = manifest.text(id, "/relation_name");
     String template =
-        (manifest.text(id, "/raw_code") + manifest.text(id, "/raw_sql")).replaceAll("\\{\\{-?\\s*this\\s*-?}}", Matcher.quoteReplacement(relation));
+        (manifest.text(id, "/raw_code") + manifest.text(id, "/raw_sql"))
+            .replaceAll("\\{\\{-?\\s*this\\s*-?}}", Matcher.quoteReplacement(relation));
     List<MatchResult> blocks = BLOCK.matcher(template).results().toList();
-    if (blocks.size() != StringUtils.countMatches(template, "is_incremental") || manifest.text(id, "/config/incremental_strategy").equals("microbatch")) {
+    if (blocks.size() != StringUtils.countMatches(template, "is_incremental")
+        || manifest.text(id, "/config/incremental_strategy").equals("microbatch")) {
       return Optional.empty();
     }
     String sql = compiled;
     for (MatchResult block : blocks) {
-      List<MatchResult> found = Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL).matcher(sql).results().limit(2).toList();
+      List<MatchResult> found =
+          Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL)
+              .matcher(sql)
+              .results()
+              .limit(2)
+              .toList();
       if (!found.isEmpty()) {
         Pattern text = Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL);
-        if (found.size() > 1 || text.matcher(template).results().count() > 1 || !block.group(2).equals("endif") || EXPRESSION.matcher(block.group(1)).find()) {
+        if (found.size() > 1
+            || text.matcher(template).results().count() > 1
+            || !block.group(2).equals("endif")
+            || EXPRESSION.matcher(block.group(1)).find()) {
           return Optional.empty();
         }
-        sql = text.matcher(sql).replaceFirst(" " + "\n".repeat(StringUtils.countMatches(found.get(0).group(), '\n')));
+        sql =
+            text.matcher(sql)
+                .replaceFirst(
+                    " " + "\n".repeat(StringUtils.countMatches(found.get(0).group(), '\n')));
       }
     }
-    return Optional.of(sql).filter(whole -> relation.isEmpty() || !SqlText.withoutComments(whole).matches("(?s).*" + Pattern.quote(relation) + "(?!\\w).*"));
+    return Optional.of(sql)
+        .filter(
+            whole ->
+                relation.isEmpty()
+                    || !SqlText.withoutComments(whole)
+                        .matches("(?s).*" + Pattern.quote(relation) + "(?!\\w).*"));
   }
 
   /** Finds the text however it is spaced, and whatever its expressions gave. */
   private static String asPattern(String block) {
-    return EXPRESSION.splitAsStream(block)
+    return EXPRESSION
+        .splitAsStream(block)
         .filter(piece -> !piece.isBlank())
-        .map(piece -> Splitter.onPattern("\\s+").splitToStream(piece.strip()).map(Pattern::quote).collect(joining("\\s+")))
+        .map(
+            piece ->
+                Splitter.onPattern("\\s+")
+                    .splitToStream(piece.strip())
+                    .map(Pattern::quote)
+                    .collect(joining("\\s+")))
         .collect(joining(".*?"));
   }
 }

@@ -1,28 +1,27 @@
 package dev.sunstone.dbt;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.annotation.JsonProperty;
-
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.primitives.Ints;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of dbt's {@code manifest.json}, by the ids of its nodes. */
 public final class Manifest {
@@ -46,9 +45,12 @@ public final class Manifest {
 
   private Manifest(Path file, Sections sections) {
     this.file = file;
-    this.metadata = Objects.requireNonNullElse(sections.metadata(), JsonNodeFactory.instance.objectNode());
+    this.metadata =
+        Objects.requireNonNullElse(sections.metadata(), JsonNodeFactory.instance.objectNode());
     this.parents = Objects.requireNonNullElse(sections.parents(), Map.of());
-    Stream.of(sections.nodes(), sections.sources(), sections.exposures()).filter(Objects::nonNull).forEach(nodes::putAll);
+    Stream.of(sections.nodes(), sections.sources(), sections.exposures())
+        .filter(Objects::nonNull)
+        .forEach(nodes::putAll);
     nodes.values().removeIf(node -> !node.at("/config/enabled").asBoolean(true));
     requireKnownVersion();
   }
@@ -56,19 +58,30 @@ public final class Manifest {
   /** Nothing if the file is JSON of another kind. */
   public static Optional<Manifest> read(Path file, Place named) {
     if (!Files.isRegularFile(file)) {
-      throw Problem.input(named, "there is no file `" + file + "`. Run `dbt compile`, and name its target/manifest.json.");
+      throw Problem.input(
+          named,
+          "there is no file `" + file + "`. Run `dbt compile`, and name its target/manifest.json.");
     }
     try {
       if (Files.size(file) > MOST_BYTES) {
-        throw Problem.input(named, file + " is over " + MOST_BYTES + " bytes. Is it the right file?");
+        throw Problem.input(
+            named, file + " is over " + MOST_BYTES + " bytes. Is it the right file?");
       }
       Sections sections =
-          JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build().readValue(file.toFile(), Sections.class);
-      return sections == null || sections.nodes() == null ? Optional.empty() : Optional.of(new Manifest(file, sections));
+          JsonMapper.builder()
+              .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+              .build()
+              .readValue(file.toFile(), Sections.class);
+      return sections == null || sections.nodes() == null
+          ? Optional.empty()
+          : Optional.of(new Manifest(file, sections));
     } catch (JsonProcessingException e) {
       throw Problem.input(
-          new Place(file.toString(), e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr())),
-          "this is not the JSON of a manifest or a contract. Run `dbt compile`, and give target/manifest.json.");
+          new Place(
+              file.toString(),
+              e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr())),
+          "this is not the JSON of a manifest or a contract. Run `dbt compile`, and give"
+              + " target/manifest.json.");
     } catch (IOException e) {
       throw Problem.input(named, file + " cannot be read: " + e.getMessage());
     }
@@ -81,7 +94,9 @@ public final class Manifest {
   /** A project that reads nothing but its seeds needs no other source. */
   public Optional<String> seedFolder() {
     Path seeds = file.resolveSibling("../seeds").normalize();
-    return ids("source").isEmpty() && Files.isDirectory(seeds) ? Optional.of(seeds.toString()) : Optional.empty();
+    return ids("source").isEmpty() && Files.isDirectory(seeds)
+        ? Optional.of(seeds.toString())
+        : Optional.empty();
   }
 
   Place place() {
@@ -90,11 +105,15 @@ public final class Manifest {
 
   /** The file in which a node is declared. */
   Place place(String id) {
-    return text(id, "/original_file_path").isEmpty() ? place() : new Place(text(id, "/original_file_path"), 0);
+    return text(id, "/original_file_path").isEmpty()
+        ? place()
+        : new Place(text(id, "/original_file_path"), 0);
   }
 
   List<String> ids(String... types) {
-    return nodes.keySet().stream().filter(id -> List.of(types).contains(text(id, "/resource_type"))).toList();
+    return nodes.keySet().stream()
+        .filter(id -> List.of(types).contains(text(id, "/resource_type")))
+        .toList();
   }
 
   boolean is(String id, String type) {
@@ -130,7 +149,11 @@ public final class Manifest {
   List<String> table(String id) {
     return List.of(
         text(id, "/schema"),
-        Stream.of("/identifier", "/alias", "/name").map(field -> text(id, field)).filter(name -> !name.isEmpty()).findFirst().orElse(id));
+        Stream.of("/identifier", "/alias", "/name")
+            .map(field -> text(id, field))
+            .filter(name -> !name.isEmpty())
+            .findFirst()
+            .orElse(id));
   }
 
   String sql(String id) {
@@ -144,16 +167,22 @@ public final class Manifest {
     String wanted = version.find() ? version.group(1) : "";
     List<String> named =
         candidates.stream()
-            .filter(id ->
-                call.contains("source(")
-                    ? is(id, "source") && words.size() == 2 && words.get(1).equals(text(id, "/name"))
-                        && List.of("", words.get(0)).contains(text(id, "/source_name"))
-                    : !is(id, "source") && words.contains(text(id, "/name")))
+            .filter(
+                id ->
+                    call.contains("source(")
+                        ? is(id, "source")
+                            && words.size() == 2
+                            && words.get(1).equals(text(id, "/name"))
+                            && List.of("", words.get(0)).contains(text(id, "/source_name"))
+                        : !is(id, "source") && words.contains(text(id, "/name")))
             .toList();
     return named.size() < 2
         ? named.stream().findFirst()
         : named.stream()
-            .filter(id -> text(id, "/version").equals(wanted.isEmpty() ? text(id, "/latest_version") : wanted))
+            .filter(
+                id ->
+                    text(id, "/version")
+                        .equals(wanted.isEmpty() ? text(id, "/latest_version") : wanted))
             .findFirst();
   }
 
@@ -164,8 +193,13 @@ public final class Manifest {
       throw Problem.input(
           place(),
           "this Sunstone reads versions %d to %d of dbt's manifest, and this one says `%s`. %s."
-              .formatted(OLDEST, NEWEST, declared,
-                  version != null && version < OLDEST ? "Compile it with dbt 1.0 or later" : "Upgrade Sunstone, or compile with dbt 1.11"));
+              .formatted(
+                  OLDEST,
+                  NEWEST,
+                  declared,
+                  version != null && version < OLDEST
+                      ? "Compile it with dbt 1.0 or later"
+                      : "Upgrade Sunstone, or compile with dbt 1.11"));
     }
   }
 }

@@ -1,24 +1,30 @@
 package dev.sunstone.dbt;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Optional;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.util.Set;
-import com.google.common.collect.Streams;
 import dev.sunstone.problem.Text;
-import com.google.common.graph.Traverser;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes a port's SQL of each model. */
 record Models(Manifest manifest, Relations relations, Set<String> stored) {
   List<DbtProject.Model> all() {
     List<String> ids = manifest.ids("model");
     if (ids.stream().allMatch(id -> manifest.sql(id).isBlank())) {
-      throw Problem.input(manifest.place(), "no model here has its SQL. Run `dbt compile`, which `dbt parse` does not replace.");
+      throw Problem.input(
+          manifest.place(),
+          "no model here has its SQL. Run `dbt compile`, which `dbt parse` does not replace.");
     }
-    Set<String> exposed = manifest.ids("exposure").stream().flatMap(id -> readBy(manifest, id).stream()).collect(Collectors.toSet());
-    Set<String> read = ids.stream().flatMap(id -> manifest.parents(id).stream()).collect(Collectors.toSet());
+    Set<String> exposed =
+        manifest.ids("exposure").stream()
+            .flatMap(id -> readBy(manifest, id).stream())
+            .collect(Collectors.toSet());
+    Set<String> read =
+        ids.stream().flatMap(id -> manifest.parents(id).stream()).collect(Collectors.toSet());
     return Streams.stream(Traverser.<String>forGraph(manifest::parents).depthFirstPostOrder(ids))
         .filter(id -> manifest.is(id, "model"))
         .map(id -> model(id, exposed.contains(id) || !read.contains(id)))
@@ -28,7 +34,12 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
   /** The models that an exposure reads, itself or through metrics. */
   static List<String> readBy(Manifest manifest, String exposure) {
     return Streams.stream(
-            Traverser.<String>forGraph(id -> manifest.is(id, "model") || manifest.is(id, "snapshot") ? List.of() : manifest.parents(id)).breadthFirst(exposure))
+            Traverser.<String>forGraph(
+                    id ->
+                        manifest.is(id, "model") || manifest.is(id, "snapshot")
+                            ? List.of()
+                            : manifest.parents(id))
+                .breadthFirst(exposure))
         .filter(id -> manifest.is(id, "model"))
         .toList();
   }
@@ -37,23 +48,48 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
     String name = relations.port(id);
     String table = Relations.sql(manifest.table(id));
     boolean isIncremental = manifest.text(id, "/config/materialized").equals("incremental");
-    Optional<String> sql = isIncremental ? new Increment(manifest, id).whole(relations.compiled(id)) : Optional.of(relations.compiled(id));
+    Optional<String> sql =
+        isIncremental
+            ? new Increment(manifest, id).whole(relations.compiled(id))
+            : Optional.of(relations.compiled(id));
     String untraced =
-        stored.contains(name) ? "the source refuses its SQL"
-            : manifest.text(id, "/language").equals("python") ? "it is written in Python"
-            : sql.isEmpty() ? "it was compiled for an increment. Run `dbt compile --full-refresh` to trace it" : null;
+        stored.contains(name)
+            ? "the source refuses its SQL"
+            : manifest.text(id, "/language").equals("python")
+                ? "it is written in Python"
+                : sql.isEmpty()
+                    ? "it was compiled for an increment. Run `dbt compile --full-refresh` to trace"
+                        + " it"
+                    : null;
     if (untraced != null) {
-      return new DbtProject.Model(name, new Text("SELECT * FROM " + table, manifest.place(id)), List.of(), isScored, null, untraced, null);
+      return new DbtProject.Model(
+          name,
+          new Text("SELECT * FROM " + table, manifest.place(id)),
+          List.of(),
+          isScored,
+          null,
+          untraced,
+          null);
     }
     String compiled = manifest.text(id, "/compiled_path");
     return new DbtProject.Model(
         name,
-        new Text(relations.renamed(sql.orElseThrow(), id), compiled.isEmpty() ? manifest.place(id) : new Place(compiled, 1), true),
-        manifest.parents(id).stream().filter(parent -> manifest.is(parent, "model")).map(relations::port).toList(),
+        new Text(
+            relations.renamed(sql.orElseThrow(), id),
+            compiled.isEmpty() ? manifest.place(id) : new Place(compiled, 1),
+            true),
+        manifest.parents(id).stream()
+            .filter(parent -> manifest.is(parent, "model"))
+            .map(relations::port)
+            .toList(),
         isScored,
         manifest.sql(id).isBlank()
             ? "model " + name + " has no compiled SQL. Run `dbt compile` without --select."
-            : manifest.parents(id).stream().flatMap(parent -> relations.clash(parent).stream()).findFirst().map(clash -> clash + ".").orElse(null),
+            : manifest.parents(id).stream()
+                .flatMap(parent -> relations.clash(parent).stream())
+                .findFirst()
+                .map(clash -> clash + ".")
+                .orElse(null),
         null,
         isIncremental ? table : null);
   }

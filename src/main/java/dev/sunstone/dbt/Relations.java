@@ -1,25 +1,29 @@
 package dev.sunstone.dbt;
 
-import java.util.HashMap;
-import com.google.common.collect.HashMultiset;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.syntax.Sql;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.Multiset;
 import java.util.Optional;
 import java.util.Set;
-import com.google.common.collect.SetMultimap;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.frontend.text.SqlText;
-import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.frontend.text.TableNames;
 import org.apache.calcite.util.Util;
-import static java.util.Objects.requireNonNull;
+import org.apache.commons.lang3.StringUtils;
 
-/** What the product calls each of dbt's relations: a model is a port, and a table loses its database's name. */
+/**
+ * What the product calls each of dbt's relations: a model is a port, and a table loses its
+ * database's name.
+ */
 final class Relations {
   private final Manifest manifest;
   private final Map<String, String> ports = new HashMap<>();
@@ -30,9 +34,12 @@ final class Relations {
   Relations(Manifest manifest) {
     this.manifest = manifest;
     Multiset<String> names = HashMultiset.create(Sql.map(manifest.ids("model"), manifest::name));
-    manifest.ids("model").forEach(id -> ports.put(id, names.count(manifest.name(id)) > 1 ? id : manifest.name(id)));
+    manifest
+        .ids("model")
+        .forEach(id -> ports.put(id, names.count(manifest.name(id)) > 1 ? id : manifest.name(id)));
     for (String id : manifest.ids("source", "seed", "snapshot", "model")) {
-      List<String> parts = lowerCase(SqlText.spelledNames(manifest.text(id, "/relation_name")).toList());
+      List<String> parts =
+          lowerCase(SqlText.spelledNames(manifest.text(id, "/relation_name")).toList());
       byRelation.put(parts, id);
       if (parts.size() == 3) {
         databases.add(parts.get(0));
@@ -78,21 +85,35 @@ final class Relations {
       String model = entry.path("id").asText();
       String copy = entry.path("sql").asText().strip();
       if (ports.containsKey(model) && !copy.isEmpty() && !manifest.sql(model).isBlank()) {
-        sql = sql.replace(copy,
-            "%s as (select * from %s%s)".formatted(StringUtils.substringBefore(copy, " "), sql(name(model)), "\n".repeat(StringUtils.countMatches(copy, '\n'))));
+        sql =
+            sql.replace(
+                copy,
+                "%s as (select * from %s%s)"
+                    .formatted(
+                        StringUtils.substringBefore(copy, " "),
+                        sql(name(model)),
+                        "\n".repeat(StringUtils.countMatches(copy, '\n'))));
       }
     }
     return sql;
   }
 
-  /** SQL of dbt's with its relations renamed. {@code own} is the node that it belongs to, which it means as stored. */
+  /**
+   * SQL of dbt's with its relations renamed. {@code own} is the node that it belongs to, which it
+   * means as stored.
+   */
   String renamed(String sql, String own) {
     return TableNames.replace(
         SqlText.withShortQualifiers(sql, qualifier -> node(qualifier).isPresent()),
         parts ->
             node(parts)
                 .map(id -> sql(id.equals(own) ? manifest.table(id) : name(id)))
-                .or(() -> Optional.of(parts).filter(all -> all.size() == 3 && databases.contains(lowerCase(all).get(0))).map(all -> sql(Util.skip(all)))));
+                .or(
+                    () ->
+                        Optional.of(parts)
+                            .filter(
+                                all -> all.size() == 3 && databases.contains(lowerCase(all).get(0)))
+                            .map(all -> sql(Util.skip(all)))));
   }
 
   private static List<String> lowerCase(List<String> parts) {

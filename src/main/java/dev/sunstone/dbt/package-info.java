@@ -1,4 +1,7 @@
-/** Reads dbt's manifest: models as SQL over ports, tests as checks, and exposures. It opens no source. */
+/**
+ * Reads dbt's manifest: models as SQL over ports, tests as checks, and exposures. It opens no
+ * source.
+ */
 @NullMarked
 package dev.sunstone.dbt;
 

@@ -20,9 +20,11 @@ public interface WorldSource extends Flags {
   Variation of(LabelledTable table, List<Integer> columns, Batch batch);
 
   /** Whether a port's rows that every world has are of any use. */
- default boolean needsSharedRows() { return true; }
+  default boolean needsSharedRows() {
+    return true;
+  }
 
-/** For each of the tables that varies, a query of its rows in the world with a given bit. */
+  /** For each of the tables that varies, a query of its rows in the world with a given bit. */
   default Map<Table, UnaryOperator<String>> inWorlds(
       List<LabelledTable> tables, Batch batch, Consumer<String> scratch) {
     Map<Table, UnaryOperator<String>> varied = new HashMap<>();

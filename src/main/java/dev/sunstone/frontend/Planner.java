@@ -74,7 +74,9 @@ public final class Planner {
     try {
       return requireWidth(port(source.entryOf(port), whole), columns);
     } catch (Unplannable e) {
-      Definition kept = opaque(whole, columns, List.of(), e.reason()); ports.put(source.entryOf(port), kept); return kept;
+      Definition kept = opaque(whole, columns, List.of(), e.reason());
+      ports.put(source.entryOf(port), kept);
+      return kept;
     }
   }
 

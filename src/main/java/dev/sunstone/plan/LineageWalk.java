@@ -60,9 +60,11 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
   }
 
   @Override
- public ColumnLineage visit(OwnFlags node) { return carried(node, Set.of()); }
+  public ColumnLineage visit(OwnFlags node) {
+    return carried(node, Set.of());
+  }
 
-@Override
+  @Override
   public ColumnLineage visit(AddAttribute node) {
     return adding(node, at -> used(node, node.arguments(), Use.TRANSFORMATION));
   }

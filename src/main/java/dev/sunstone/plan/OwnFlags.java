@@ -1,24 +1,28 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.check.TableCheck;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Map;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.check.TableCheck;
 import org.apache.calcite.util.Util;
 
 /**
- * The flags of the checks that stay on a port. Its second input is the port's rows of today, on which
- * they were found. A flagged cell is drawn anew, unless the repairs below have changed it already.
+ * The flags of the checks that stay on a port. Its second input is the port's rows of today, on
+ * which they were found. A flagged cell is drawn anew, unless the repairs below have changed it
+ * already.
  */
 public final class OwnFlags extends TrackedRel {
   OwnFlags(TrackedRel input, Scan today) {
     super(
         List.of(input, today),
         Util.range(input.width()).stream()
-            .map(i -> {
-              Attribute below = input.attributes().get(i);
-              return Attribute.computed(below.name(), List.of(below, today.attributes().get(i)), false).in(below.table());
-            })
+            .map(
+                i -> {
+                  Attribute below = input.attributes().get(i);
+                  return Attribute.computed(
+                          below.name(), List.of(below, today.attributes().get(i)), false)
+                      .in(below.table());
+                })
             .toList());
   }
 
@@ -33,7 +37,9 @@ public final class OwnFlags extends TrackedRel {
 
   @Override
   public String detail() {
-    return Sql.list(today().table().tableChecks().stream().filter(TableCheck::hasErrors).toList(), TableCheck::name);
+    return Sql.list(
+        today().table().tableChecks().stream().filter(TableCheck::hasErrors).toList(),
+        TableCheck::name);
   }
 
   @Override

@@ -1,21 +1,19 @@
 package dev.sunstone.plan;
 
-import java.util.Comparator;
-import dev.sunstone.check.LabelledTable;
-import com.google.common.collect.Maps;
-import dev.sunstone.catalog.PortTable;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Labels;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.OpaqueSql;
 import dev.sunstone.frontend.Read;
 import dev.sunstone.syntax.Sql;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Pair;
@@ -38,7 +37,8 @@ import org.apache.calcite.util.Util;
  */
 public final class ProductPlan {
   private final Labels labels;
-  private final Flags flags; private final Map<Definition, LabelledTable> flaggedPorts;
+  private final Flags flags;
+  private final Map<Definition, LabelledTable> flaggedPorts;
   private final Map<Key, TrackedRel> nodes = new HashMap<>();
   private final Map<Definition, TrackedRel> ports = new HashMap<>();
   private final Map<List<Object>, Opaque> opaques = new HashMap<>();
@@ -54,10 +54,13 @@ public final class ProductPlan {
   public record Graph(
       Map<Definition, TrackedRel> nodes, Multiset<Definition> readers, Set<Definition> ports) {}
 
-  public ProductPlan(Labels labels, Flags flags) { this(labels, flags, Map.of()); }
+  public ProductPlan(Labels labels, Flags flags) {
+    this(labels, flags, Map.of());
+  }
 
   /** Takes the ports that have checks of their own, each with its rows of today. */
-  public ProductPlan(Labels labels, Flags flags, Map<Definition, LabelledTable> checked) { this.flaggedPorts = Map.copyOf(Maps.filterValues(checked, flags::onAny));
+  public ProductPlan(Labels labels, Flags flags, Map<Definition, LabelledTable> checked) {
+    this.flaggedPorts = Map.copyOf(Maps.filterValues(checked, flags::onAny));
     this.labels = labels;
     this.flags = flags;
   }
@@ -77,7 +80,8 @@ public final class ProductPlan {
         next != null;
         next = wanted.lowerEntry(next.getKey())) {
       // All of a row's cells may be needed to find its flags.
-      ImmutableBitSet columns = flaggedPorts.containsKey(next.getKey()) ? next.getKey().allColumns() : next.getValue();
+      ImmutableBitSet columns =
+          flaggedPorts.containsKey(next.getKey()) ? next.getKey().allColumns() : next.getValue();
       wanted.put(next.getKey(), columns);
       for (Pair<Definition, ImmutableBitSet> read : reads(next.getKey(), columns)) {
         wanted.merge(read.left, read.right, ImmutableBitSet::union);
@@ -138,8 +142,10 @@ public final class ProductPlan {
           new TrackingShuttle(read -> leaf(read, logical, below, columnsOf)).rewrite(logical);
       rows = columns.isEmpty() ? DropAttribute.keep(body, List.of(), List.of()) : body;
     }
-    if (flaggedPorts.containsKey(definition)) { rows = new OwnFlags(rows, whole(definition, requireNonNull(flaggedPorts.get(definition)))); }
-// A sub-query has one reader, and no name.
+    if (flaggedPorts.containsKey(definition)) {
+      rows = new OwnFlags(rows, whole(definition, requireNonNull(flaggedPorts.get(definition))));
+    }
+    // A sub-query has one reader, and no name.
     return definition.title().kind() == Definition.Kind.SUB_QUERY
         ? rows
         : new Named(rows, definition, columns.asList());
@@ -157,8 +163,13 @@ public final class ProductPlan {
                 sql,
                 Sql.concat(
                     inputs,
-                    Stream.concat(sql.mentions().tables().stream().map(labels::of), flaggedPorts.values().stream().filter(port -> isWrittenOut(port, sql)).sorted(Comparator.comparing(LabelledTable::toString)))
-        .<TrackedRel>map(table -> whole(definition, table)).toList())));
+                    Stream.concat(
+                            sql.mentions().tables().stream().map(labels::of),
+                            flaggedPorts.values().stream()
+                                .filter(port -> isWrittenOut(port, sql))
+                                .sorted(Comparator.comparing(LabelledTable::toString)))
+                        .<TrackedRel>map(table -> whole(definition, table))
+                        .toList())));
   }
 
   /** SQL with no inputs holds the ports that it reads as WITH entries. */
@@ -167,7 +178,8 @@ public final class ProductPlan {
   }
 
   private Scan whole(Definition reader, LabelledTable table) {
-    return new Scan(reader.cluster(), table, Util.range(table.columns().size()), flags, table.toString());
+    return new Scan(
+        reader.cluster(), table, Util.range(table.columns().size()), flags, table.toString());
   }
 
   private TrackedRel leaf(

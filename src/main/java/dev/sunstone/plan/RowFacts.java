@@ -31,9 +31,11 @@ record RowFacts(Dependencies facts) implements TrackedVisitor<Dependencies.Rows>
   }
 
   @Override
- public Dependencies.Rows visit(OwnFlags node) { return facts.of(node.input()); }
+  public Dependencies.Rows visit(OwnFlags node) {
+    return facts.of(node.input());
+  }
 
-@Override
+  @Override
   public Dependencies.Rows visit(AddAttribute node) {
     return facts.widened(node);
   }

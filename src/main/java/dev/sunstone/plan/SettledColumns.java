@@ -73,9 +73,11 @@ public final class SettledColumns implements TrackedVisitor<Optional<ImmutableBi
   }
 
   @Override
- public Optional<ImmutableBitSet> visit(OwnFlags node) { return given(node); }
+  public Optional<ImmutableBitSet> visit(OwnFlags node) {
+    return given(node);
+  }
 
-@Override
+  @Override
   public Optional<ImmutableBitSet> visit(AddAttribute node) {
     return given(node).map(in -> in.setIf(node.width() - 1, varies(node.function(), in)));
   }

@@ -1,34 +1,37 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.frontend.text.CaseTwins;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.syntax.Sql;
 import java.util.HashMap;
-import com.google.common.collect.ImmutableSet;
-import org.apache.calcite.rel.core.JoinRelType;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.catalog.Table;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
-import static java.util.Objects.requireNonNull;
 
 /**
- * The row of a source table that an attribute of a plan is computed from, and what becomes of it on the way.
+ * The row of a source table that an attribute of a plan is computed from, and what becomes of it on
+ * the way.
  *
  * @param terms each attribute that is an expression over this row alone
  * @param filters SQL over the table's own columns, which a row must pass to get there
  */
-public record SourceRow(Table table, Map<Integer, Term> terms, List<String> filters, Set<Hazard> hazards) {
+public record SourceRow(
+    Table table, Map<Integer, Term> terms, List<String> filters, Set<Hazard> hazards) {
   /** An expression that is pasted into others may double at each step. */
   private static final int LONGEST_TERM = 4000;
 
@@ -50,33 +53,52 @@ public record SourceRow(Table table, Map<Integer, Term> terms, List<String> filt
   /** One for each branch of a union, and none unless every branch has one. */
   public static List<SourceRow> behind(TrackedRel node, int at, Dialect dialect) {
     if (node instanceof Scan scan) {
-      Map<Integer, Term> terms = Maps.toMap(Util.range(scan.width()), i -> {
-        String name = scan.table().columns().get(scan.columns().get(i)).name();
-        return new Term(Sql.name(name), List.of(CaseTwins.plain(name)), true);
-      });
+      Map<Integer, Term> terms =
+          Maps.toMap(
+              Util.range(scan.width()),
+              i -> {
+                String name = scan.table().columns().get(scan.columns().get(i)).name();
+                return new Term(Sql.name(name), List.of(CaseTwins.plain(name)), true);
+              });
       return List.of(new SourceRow(scan.table().table(), terms, List.of(), Set.of()));
     } else if (node instanceof DropAttribute drop) {
-      return each(behind(drop.input(), drop.kept().get(at), dialect), row -> row.keeping(drop.kept()));
+      return each(
+          behind(drop.input(), drop.kept().get(at), dialect), row -> row.keeping(drop.kept()));
     } else if (node instanceof AddAttribute add) {
       boolean isAdded = at == add.width() - 1;
       List<SourceRow> rows =
-          isAdded && add.arguments().isEmpty() ? List.of()
-              : each(behind(add.input(), isAdded ? add.arguments().get(0) : at, dialect), row -> row.adding(add, dialect));
+          isAdded && add.arguments().isEmpty()
+              ? List.of()
+              : each(
+                  behind(add.input(), isAdded ? add.arguments().get(0) : at, dialect),
+                  row -> row.adding(add, dialect));
       return rows.stream().allMatch(row -> row.terms.containsKey(at)) ? rows : List.of();
     } else if (node instanceof FilterBoolean filter && at < filter.base().width()) {
-      return each(behind(filter.base(), at, dialect), row -> row.passing(filter.condition(), dialect));
+      return each(
+          behind(filter.base(), at, dialect), row -> row.passing(filter.condition(), dialect));
     } else if (node instanceof CrossProduct || node instanceof OuterJoin) {
       return joined(node, at, dialect);
     } else if (node instanceof Collapse || node instanceof Limit) {
-      return each(behind(node instanceof Collapse collapse ? collapse.outer() : node.input(), at, dialect), row -> row.with(Hazard.DROPPED));
-    } else if (node instanceof Aggregation grouped && at < grouped.groups().size() && grouped.groupingSets().size() == 1) {
-      return each(behind(grouped.input(), grouped.groups().get(at), dialect), row -> row.keeping(grouped.groups()).with(Hazard.REGROUPED));
+      return each(
+          behind(node instanceof Collapse collapse ? collapse.outer() : node.input(), at, dialect),
+          row -> row.with(Hazard.DROPPED));
+    } else if (node instanceof Aggregation grouped
+        && at < grouped.groups().size()
+        && grouped.groupingSets().size() == 1) {
+      return each(
+          behind(grouped.input(), grouped.groups().get(at), dialect),
+          row -> row.keeping(grouped.groups()).with(Hazard.REGROUPED));
     } else if (node instanceof UnionAll) {
-      List<List<SourceRow>> branches = node.children().stream().map(branch -> behind(branch, at, dialect)).toList();
+      List<List<SourceRow>> branches =
+          node.children().stream().map(branch -> behind(branch, at, dialect)).toList();
       List<SourceRow> rows = branches.stream().flatMap(List::stream).toList();
-      return branches.contains(List.of()) || rows.size() > MOST_BRANCHES ? List.of() : each(rows, row -> row.with(Hazard.REGROUPED));
+      return branches.contains(List.of()) || rows.size() > MOST_BRANCHES
+          ? List.of()
+          : each(rows, row -> row.with(Hazard.REGROUPED));
     }
-    return (node instanceof Named || node instanceof Windowing) && at < node.input().width() ? behind(node.input(), at, dialect) : List.of();
+    return (node instanceof Named || node instanceof Windowing) && at < node.input().width()
+        ? behind(node.input(), at, dialect)
+        : List.of();
   }
 
   private static List<SourceRow> joined(TrackedRel join, int at, Dialect dialect) {
@@ -88,7 +110,8 @@ public record SourceRow(Table table, Map<Integer, Term> terms, List<String> filt
     return each(
         behind(join.children().get(isLeft ? 0 : 1), at - offset, dialect),
         row -> {
-          SourceRow paired = row.keeping(Util.range(-offset, join.width() - offset)).with(Hazard.REGROUPED);
+          SourceRow paired =
+              row.keeping(Util.range(-offset, join.width() - offset)).with(Hazard.REGROUPED);
           paired = isKept ? paired : paired.with(Hazard.DROPPED);
           return isPadded ? paired.with(Hazard.PADDED) : paired;
         });
@@ -100,14 +123,18 @@ public record SourceRow(Table table, Map<Integer, Term> terms, List<String> filt
 
   private SourceRow keeping(List<Integer> positions) {
     Map<Integer, Term> kept = new HashMap<>();
-    Ord.forEach(positions, (from, to) -> Optional.ofNullable(terms.get(from)).ifPresent(term -> kept.put(to, term)));
+    Ord.forEach(
+        positions,
+        (from, to) -> Optional.ofNullable(terms.get(from)).ifPresent(term -> kept.put(to, term)));
     return new SourceRow(table, kept, filters, hazards);
   }
 
   /** Above an outer join, an expression also gives values that come from no row. */
   private SourceRow adding(AddAttribute add, Dialect dialect) {
     Map<Integer, Term> more = new HashMap<>(terms);
-    term(add.function(), dialect).filter(any -> !hazards.contains(Hazard.PADDED)).ifPresent(term -> more.put(add.width() - 1, term));
+    term(add.function(), dialect)
+        .filter(any -> !hazards.contains(Hazard.PADDED))
+        .ifPresent(term -> more.put(add.width() - 1, term));
     return new SourceRow(table, more, filters, hazards);
   }
 
@@ -115,25 +142,35 @@ public record SourceRow(Table table, Map<Integer, Term> terms, List<String> filt
     SourceRow row = this;
     for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
       Optional<Term> test = term(conjunct, dialect);
-      row = test.isEmpty() ? row.with(Hazard.DROPPED) : new SourceRow(table, terms, Sql.concat(row.filters, test.get().sql), row.hazards);
+      row =
+          test.isEmpty()
+              ? row.with(Hazard.DROPPED)
+              : new SourceRow(table, terms, Sql.concat(row.filters, test.get().sql), row.hazards);
     }
     return row;
   }
 
   private Optional<Term> term(RexNode expression, Dialect dialect) {
-    if (!terms.keySet().containsAll(ExpressionSql.columnsOf(expression)) || !RexUtil.isDeterministic(expression)) {
+    if (!terms.keySet().containsAll(ExpressionSql.columnsOf(expression))
+        || !RexUtil.isDeterministic(expression)) {
       return Optional.empty();
     }
     Set<String> reads = new LinkedHashSet<>();
-    String sql = new ExpressionSql(dialect, at -> {
-      Term argument = requireNonNull(terms.get(at));
-      reads.addAll(argument.reads);
-      return argument.sql;
-    }).of(expression);
-    return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false)).filter(any -> sql.length() <= LONGEST_TERM);
+    String sql =
+        new ExpressionSql(
+                dialect,
+                at -> {
+                  Term argument = requireNonNull(terms.get(at));
+                  reads.addAll(argument.reads);
+                  return argument.sql;
+                })
+            .of(expression);
+    return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false))
+        .filter(any -> sql.length() <= LONGEST_TERM);
   }
 
   private SourceRow with(Hazard hazard) {
-    return new SourceRow(table, terms, filters, ImmutableSet.<Hazard>builder().addAll(hazards).add(hazard).build());
+    return new SourceRow(
+        table, terms, filters, ImmutableSet.<Hazard>builder().addAll(hazards).add(hazard).build());
   }
 }

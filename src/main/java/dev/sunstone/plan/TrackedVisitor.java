@@ -12,7 +12,7 @@ public interface TrackedVisitor<R> {
 
   R visit(Opaque node);
 
- R visit(OwnFlags node);
+  R visit(OwnFlags node);
 
   R visit(AddAttribute node);
 

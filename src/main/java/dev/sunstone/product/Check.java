@@ -1,15 +1,15 @@
 package dev.sunstone.product;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param flag on a port, the source column to flag, if the checked one is computed from several
  */
 public record Check(
-    Place place, @Nullable Text name, List<Text> columns, @Nullable Text where, Rule rule, @Nullable Text flag) {
+    Place place,
+    @Nullable Text name,
+    List<Text> columns,
+    @Nullable Text where,
+    Rule rule,
+    @Nullable Text flag) {
   /** A check from the fields that a product file would have. */
   public static Check of(Map<String, Object> fields, Place place) {
     return CheckReader.read(Yaml.of(fields, place), true);
@@ -42,8 +47,14 @@ public record Check(
 
   /** Its name, or the one that it gets on this table or port. */
   public String nameOn(String subject) {
-    return name != null ? name.value()
-        : subject + (columns.isEmpty() ? "" : "." + columns.stream().map(Text::value).collect(joining("+"))) + "." + rule.type();
+    return name != null
+        ? name.value()
+        : subject
+            + (columns.isEmpty()
+                ? ""
+                : "." + columns.stream().map(Text::value).collect(joining("+")))
+            + "."
+            + rule.type();
   }
 
   public Check named(String other) {
@@ -54,7 +65,6 @@ public record Check(
   public Check as(List<Text> cells, @Nullable Text scope, Rule demand) {
     return new Check(place, name, cells, scope, demand, flag);
   }
-
 
   /** What the check demands. */
   public sealed interface Rule {
@@ -95,6 +105,9 @@ public record Check(
   /** No other value is more frequent among the rows that agree on these columns. */
   public record Dependency(List<Text> determinedBy) implements Rule {}
 
-  /** No other row shares these columns or expressions, or else the key. {@code keep} orders the rows that do. */
- public record Unique(List<Text> by, @Nullable Text keep) implements Rule {}
+  /**
+   * No other row shares these columns or expressions, or else the key. {@code keep} orders the rows
+   * that do.
+   */
+  public record Unique(List<Text> by, @Nullable Text keep) implements Rule {}
 }

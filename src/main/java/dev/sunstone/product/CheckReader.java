@@ -36,13 +36,13 @@ final class CheckReader {
 
   private CheckReader() {}
 
-  static Check read(Yaml yaml, boolean isOnPort) { List<String> common = isOnPort ? Sql.concat(COMMON_FIELDS, "flag") : COMMON_FIELDS;
+  static Check read(Yaml yaml, boolean isOnPort) {
+    List<String> common = isOnPort ? Sql.concat(COMMON_FIELDS, "flag") : COMMON_FIELDS;
     List<String> anyField = OWN_FIELDS.values().stream().flatMap(List::stream).distinct().toList();
     Text typed = yaml.fields(Sql.concat(common, anyField)).required("type").text();
     List<String> types = OWN_FIELDS.keySet().asList();
     String type = types.get(Names.find(typed, types, "unknown type of check"));
-    Yaml.Fields fields =
-        yaml.fields(Sql.concat(common, requireNonNull(OWN_FIELDS.get(type))));
+    Yaml.Fields fields = yaml.fields(Sql.concat(common, requireNonNull(OWN_FIELDS.get(type))));
     List<Text> columns =
         switch (type) {
           case "unique", "spurious", "missing" -> List.of();
@@ -62,9 +62,13 @@ final class CheckReader {
               new Check.Missing(
                   fields.optional("by").map(Yaml::texts).orElse(List.of()),
                   expected(fields.required("expected").text()));
-          default -> unique(fields.optional("by").map(CheckReader::nonEmpty).orElse(List.of()), fields.sql("keep"));
+          default ->
+              unique(
+                  fields.optional("by").map(CheckReader::nonEmpty).orElse(List.of()),
+                  fields.sql("keep"));
         };
-    return new Check(yaml.place(), fields.text("name"), columns, fields.sql("where"), rule, fields.text("flag"));
+    return new Check(
+        yaml.place(), fields.text("name"), columns, fields.sql("where"), rule, fields.text("flag"));
   }
 
   private static Check.Domain domain(Yaml.Fields fields) {

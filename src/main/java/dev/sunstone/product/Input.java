@@ -1,10 +1,8 @@
 package dev.sunstone.product;
 
 import dev.sunstone.problem.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,16 @@ public record Input(
 
   /** An input that says nothing of its table. */
   public static Input bare(Text table, Owner owner) {
-    return new Input(table, List.of(), null, Map.of(), CsvOptions.DEFAULT, Map.of(), List.of(), List.of(), owner);
+    return new Input(
+        table,
+        List.of(),
+        null,
+        Map.of(),
+        CsvOptions.DEFAULT,
+        Map.of(),
+        List.of(),
+        List.of(),
+        owner);
   }
 
   public Input with(List<Text> otherKey, List<Check> otherChecks) {
@@ -56,5 +63,8 @@ public record Input(
 
   /** All the SQL that the user wrote for this input. */
   public List<Text> sql() {
-    return Stream.concat(Stream.ofNullable(where), checks.stream().flatMap(check -> check.sql().stream())).toList(); }
+    return Stream.concat(
+            Stream.ofNullable(where), checks.stream().flatMap(check -> check.sql().stream()))
+        .toList();
+  }
 }

@@ -1,7 +1,6 @@
 package dev.sunstone.product;
 
 import com.google.common.collect.Streams;
-
 import dev.sunstone.problem.Text;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,9 @@ public record Output(
     Map<Text, Tolerance> tolerances,
     @Nullable Double failUnder,
     Map<Text, Double> maxError,
-    List<Property> properties, List<Check> checks, boolean isFromClient) {
+    List<Property> properties,
+    List<Check> checks,
+    boolean isFromClient) {
   private static final String AD_HOC = "query";
 
   /** A SELECT in place of the ports. */
@@ -37,7 +38,16 @@ public record Output(
 
   public Output with(Text other) {
     return new Output(
-        name, other, key, weight, tolerances, failUnder, maxError, properties, checks, isFromClient);
+        name,
+        other,
+        key,
+        weight,
+        tolerances,
+        failUnder,
+        maxError,
+        properties,
+        checks,
+        isFromClient);
   }
 
   public Output limitedTo(Map<Text, Double> errors) {
@@ -60,18 +70,27 @@ public record Output(
         Map.of(),
         null,
         Map.of(),
-        List.of(), List.of(), false);
+        List.of(),
+        List.of(),
+        false);
   }
 
   /** The queries of its properties. */
   public List<Output> helpers() {
     return properties.stream()
-        .flatMap(property -> property.demand() instanceof Property.Contains contains ? Stream.of(helper(property, contains.query())) : Stream.empty())
+        .flatMap(
+            property ->
+                property.demand() instanceof Property.Contains contains
+                    ? Stream.of(helper(property, contains.query()))
+                    : Stream.empty())
         .toList();
   }
 
   /** Its own SQL, and that of its checks and its properties. */
   Stream<Text> allSql() {
-    return Streams.concat(Stream.of(sql), checks.stream().flatMap(check -> check.sql().stream()), helpers().stream().map(Output::sql));
+    return Streams.concat(
+        Stream.of(sql),
+        checks.stream().flatMap(check -> check.sql().stream()),
+        helpers().stream().map(Output::sql));
   }
 }

@@ -1,57 +1,85 @@
 package dev.sunstone.product;
 
-import java.util.ArrayList;
-import dev.sunstone.dbt.DbtProject;
-import com.google.common.primitives.Doubles;
 import com.google.common.collect.ImmutableList;
-import java.util.List;
-import java.util.Map;
-import org.apache.jena.rdf.model.Model;
+import com.google.common.primitives.Doubles;
+import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.problem.Names;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
 import dev.sunstone.problem.Text;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code outputs}, which under {@code dbt} add to the models. */
 record OutputReader(Path folder, @Nullable DbtProject dbt) {
   static final ImmutableList<String> FIELDS =
-      ImmutableList.of("sql", "sqlFile", "key", "weight", "tolerance", "failUnder", "maxError", "properties", "checks");
+      ImmutableList.of(
+          "sql",
+          "sqlFile",
+          "key",
+          "weight",
+          "tolerance",
+          "failUnder",
+          "maxError",
+          "properties",
+          "checks");
 
   List<Output> read(Map<Text, Yaml> declared) {
     List<DbtProject.Model> models = dbt == null ? List.of() : dbt.models();
     List<String> names = Sql.map(models, DbtProject.Model::name);
-    List<Output> ports = new ArrayList<>(models.stream().map(model -> port(model.name(), model, Yaml.of(Map.of(), model.sql().place()).fields(FIELDS))).toList());
-    declared.forEach((name, yaml) -> {
-      Yaml.Fields fields = yaml.fields(FIELDS);
-      boolean hasSql = fields.optional("sql").or(() -> fields.optional("sqlFile")).isPresent();
-      if (dbt == null || (hasSql && Names.matches(name.value(), names).isEmpty())) {
-        ports.add(port(name.value(), null, fields));
-      } else {
-        int at = Names.find(name, names, "this port has no `sql`, and dbt has no model");
-        ports.set(at, port(names.get(at), models.get(at), fields));
-      }
-    });
+    List<Output> ports =
+        new ArrayList<>(
+            models.stream()
+                .map(
+                    model ->
+                        port(
+                            model.name(),
+                            model,
+                            Yaml.of(Map.of(), model.sql().place()).fields(FIELDS)))
+                .toList());
+    declared.forEach(
+        (name, yaml) -> {
+          Yaml.Fields fields = yaml.fields(FIELDS);
+          boolean hasSql = fields.optional("sql").or(() -> fields.optional("sqlFile")).isPresent();
+          if (dbt == null || (hasSql && Names.matches(name.value(), names).isEmpty())) {
+            ports.add(port(name.value(), null, fields));
+          } else {
+            int at = Names.find(name, names, "this port has no `sql`, and dbt has no model");
+            ports.set(at, port(names.get(at), models.get(at), fields));
+          }
+        });
     return List.copyOf(ports);
   }
 
   private Output port(String name, DbtProject.@Nullable Model model, Yaml.Fields fields) {
     Text sqlFile = fields.text("sqlFile");
     if (sqlFile != null && fields.optional("sql").isPresent()) {
-      throw Problem.input(sqlFile.place(), "port " + name + " has both `sql` and `sqlFile`. Keep one.");
+      throw Problem.input(
+          sqlFile.place(), "port " + name + " has both `sql` and `sqlFile`. Keep one.");
     }
     return new Output(
         name,
-        sqlFile != null ? readSql(sqlFile) : model != null && fields.optional("sql").isEmpty() ? model.sql() : fields.required("sql").text(),
+        sqlFile != null
+            ? readSql(sqlFile)
+            : model != null && fields.optional("sql").isEmpty()
+                ? model.sql()
+                : fields.required("sql").text(),
         fields.optional("key").map(Yaml::texts).orElse(null),
-        fields.optional("weight").map(weight -> weight(weight.text())).orElse(model == null || model.isScored() ? 1.0 : 0.0),
+        fields
+            .optional("weight")
+            .map(weight -> weight(weight.text()))
+            .orElse(model == null || model.isScored() ? 1.0 : 0.0),
         fields.map("tolerance", value -> Tolerance.parse(value.text())),
         fields.optional("failUnder").map(Yaml::share).orElse(null),
         fields.map("maxError", Yaml::share),
         fields.optional("properties").map(Property::read).orElse(List.of()),
-        fields.optional("checks").map(Yaml::items).orElse(List.of()).stream().map(check -> CheckReader.read(check, true)).toList(),
+        fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
+            .map(check -> CheckReader.read(check, true))
+            .toList(),
         false);
   }
 
@@ -64,7 +92,8 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
   private double weight(Text text) {
     Double weight = Doubles.tryParse(text.value());
     if (weight == null || !Double.isFinite(weight) || weight < 0 || (weight == 0 && dbt == null)) {
-      throw Problem.input(text.place(), "`" + text + "` is no weight. Give a positive number, such as 2.");
+      throw Problem.input(
+          text.place(), "`" + text + "` is no weight. Give a positive number, such as 2.");
     }
     return weight;
   }

@@ -1,17 +1,15 @@
 package dev.sunstone.product;
 
-import dev.sunstone.dbt.DbtProject;
-import java.util.Optional;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.frontend.text.TableNames;
-
 import com.google.common.collect.Streams;
+import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,8 @@ public record Product(
     List<Output> ports,
     List<Output> outputs,
     ServiceLevels levels,
-    @Nullable Staging staging, @Nullable DbtProject dbt) {
+    @Nullable Staging staging,
+    @Nullable DbtProject dbt) {
   /** The schema in which SQL finds the ports. */
   public static final String PORTS = TableNames.PORTS;
 
@@ -66,29 +66,64 @@ public record Product(
   /** The product with this project's models as its ports. */
   public Product of(DbtProject project) {
     List<Output> models = new OutputReader(file, project).read(Map.of());
-    return new Product(name, file, source, prior, parameters, inputs, upstreams, models, models, levels, staging, project);
+    return new Product(
+        name,
+        file,
+        source,
+        prior,
+        parameters,
+        inputs,
+        upstreams,
+        models,
+        models,
+        levels,
+        staging,
+        project);
   }
 
   /** The product with only the ports that an exposure reads. */
   public Product exposing(Text wanted) {
     if (dbt == null) {
-      throw Problem.input(wanted.place(), "exposures come from dbt, and this product has no `dbt`. Use --port.");
+      throw Problem.input(
+          wanted.place(), "exposures come from dbt, and this product has no `dbt`. Use --port.");
     }
     DbtProject.Exposure exposure =
-        dbt.exposures().get(Names.find(wanted, Sql.map(dbt.exposures(), DbtProject.Exposure::name), "the project has no exposure"));
+        dbt.exposures()
+            .get(
+                Names.find(
+                    wanted,
+                    Sql.map(dbt.exposures(), DbtProject.Exposure::name),
+                    "the project has no exposure"));
     if (exposure.ports().isEmpty()) {
-      throw Problem.input(wanted.place(), "exposure " + wanted + " reads no model. Add one to its `depends_on`.");
+      throw Problem.input(
+          wanted.place(), "exposure " + wanted + " reads no model. Add one to its `depends_on`.");
     }
-    return new Product(name, file, source, prior, parameters, inputs, upstreams, ports,
-        ports.stream().filter(port -> exposure.ports().contains(port.name())).toList(), levels, staging, dbt.keeping(exposure));
+    return new Product(
+        name,
+        file,
+        source,
+        prior,
+        parameters,
+        inputs,
+        upstreams,
+        ports,
+        ports.stream().filter(port -> exposure.ports().contains(port.name())).toList(),
+        levels,
+        staging,
+        dbt.keeping(exposure));
   }
 
   /** The dbt model that a port is. A query in place of the ports is none, whatever it is called. */
   public Optional<DbtProject.Model> model(Output port) {
-    return Optional.ofNullable(dbt).flatMap(project -> project.model(port.name())).filter(model -> model.sql().equals(port.sql()));
+    return Optional.ofNullable(dbt)
+        .flatMap(project -> project.model(port.name()))
+        .filter(model -> model.sql().equals(port.sql()));
   }
 
-  /** A port's share of the quality of the ports to assess. Where none has a weight, they count alike. */
+  /**
+   * A port's share of the quality of the ports to assess. Where none has a weight, they count
+   * alike.
+   */
   public double share(Output port) {
     double all = outputs.stream().mapToDouble(Output::weight).sum();
     return all == 0 ? 1.0 / outputs.size() : port.weight() / all;
@@ -106,7 +141,9 @@ public record Product(
         List.of(),
         List.of(),
         List.of(),
-        levels, null, null);
+        levels,
+        null,
+        null);
   }
 
   /** Whether it has a name but that of the usual file, which any product may have. */

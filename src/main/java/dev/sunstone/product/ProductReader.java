@@ -1,9 +1,7 @@
 package dev.sunstone.product;
 
-import dev.sunstone.dbt.DbtProject;
-
 import com.google.common.collect.ImmutableList;
-import com.google.common.primitives.Doubles;
+import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
@@ -34,7 +32,9 @@ public final class ProductReader {
       ImmutableList.of(
           "version",
           "name",
-          "source", "dbt", "user",
+          "source",
+          "dbt",
+          "user",
           "password",
           "prior",
           "params",
@@ -42,7 +42,7 @@ public final class ProductReader {
           "outputs",
           "monitor",
           "stage");
-  
+
   static final ImmutableList<String> CSV_FIELDS =
       ImmutableList.of("separator", "encoding", "decimal", "dateFormat", "nulls");
   static final ImmutableList<String> INPUT_FIELDS =
@@ -134,10 +134,19 @@ public final class ProductReader {
                 inputs.add(input(table, yaml, prior));
               }
             });
-    DbtProject dbt = fields.optional("dbt").map(Yaml::text).map(path -> DbtProject.read(folder.resolve(path.value()), path.place())).orElse(null);
+    DbtProject dbt =
+        fields
+            .optional("dbt")
+            .map(Yaml::text)
+            .map(path -> DbtProject.read(folder.resolve(path.value()), path.place()))
+            .orElse(null);
     List<Output> ports = new OutputReader(folder, dbt).read(fields.map("outputs", yaml -> yaml));
     return new Product(
-        name != null ? name.value() : dbt != null ? dbt.name() : com.google.common.io.Files.getNameWithoutExtension(file.toString()),
+        name != null
+            ? name.value()
+            : dbt != null
+                ? dbt.name()
+                : com.google.common.io.Files.getNameWithoutExtension(file.toString()),
         Util.last(readers),
         given != null
             ? given
@@ -157,7 +166,8 @@ public final class ProductReader {
             .optional("monitor")
             .map(yaml -> ServiceLevels.read(yaml, folder, ports))
             .orElse(ServiceLevels.DEFAULT),
-        fields.optional("stage").map(yaml -> Staging.read(yaml, folder)).orElse(null), dbt);
+        fields.optional("stage").map(yaml -> Staging.read(yaml, folder)).orElse(null),
+        dbt);
   }
 
   /** A product that reads only others needs no source, and gets one with no tables. */
@@ -257,6 +267,4 @@ public final class ProductReader {
             .map(word -> word.isNull() ? "null" : word.text().value())
             .toList());
   }
-
-  
 }

@@ -78,7 +78,9 @@ public final class Yaml {
     return new Yaml(place.origin(), "the check", new org.yaml.snakeyaml.Yaml().represent(fields));
   }
 
-  public Place place() { return new Place(file, node.getStartMark() == null ? 0 : node.getStartMark().getLine() + 1); }
+  public Place place() {
+    return new Place(file, node.getStartMark() == null ? 0 : node.getStartMark().getLine() + 1);
+  }
 
   public boolean isNull() {
     return node.getTag().equals(Tag.NULL);

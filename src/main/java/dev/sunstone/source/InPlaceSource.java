@@ -1,11 +1,10 @@
 package dev.sunstone.source;
 
-import dev.sunstone.catalog.PortTable;
-
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
 import dev.sunstone.catalog.Links;
 import dev.sunstone.catalog.ModelView;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.RemoteDatabase;
 import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
@@ -292,7 +291,9 @@ final class InPlaceSource extends Source {
     catalog().mentionedIn(sql).forEach(this::definition);
     return letterCase.settle(
         sql,
-        Sql.concat(names(sql + "\n" + table.qualifiedName()), table instanceof PortTable ? Column.names(table.columns()) : List.of()),
+        Sql.concat(
+            names(sql + "\n" + table.qualifiedName()),
+            table instanceof PortTable ? Column.names(table.columns()) : List.of()),
         spelled -> accepts(runnable(query.apply(spelled))));
   }
 

@@ -19,6 +19,7 @@ import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Output;
 import dev.sunstone.syntax.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,6 +44,8 @@ final class LocalSource extends Source {
   private final EmbeddedEngine engine;
   private final Copies copies;
   private final Optional<Rules> rules;
+  private final PortCopies today;
+  private final PortCopies outlines;
   private final Map<Table, String> rows = new HashMap<>();
   private final Set<Table> mirrored = new HashSet<>();
   private final Map<Table, String> expanded = new HashMap<>();
@@ -62,6 +65,11 @@ final class LocalSource extends Source {
     this.rules = origins.rules();
     rules.ifPresent(own -> own.applyTo(engine));
     engine.stopClock(now);
+    this.today = new PortCopies(name -> portOf(name).isPresent(), engine::store);
+    this.outlines =
+        new PortCopies(
+            name -> portOf(name).isPresent(),
+            select -> engine.store("SELECT * FROM " + Sql.enclose(select) + " LIMIT 0"));
   }
 
   @Override
@@ -81,8 +89,27 @@ final class LocalSource extends Source {
   }
 
   @Override
+  public String forToday(String reached) {
+    return today.shortened(reached);
+  }
+
+  @Override
+  String forDescribing(String reached) {
+    return outlines.shortened(reached);
+  }
+
+  @Override
+  String store(Output port, String select) {
+    String table = engine.store(select);
+    today.offer(entryOf(port), table);
+    return table;
+  }
+
+  @Override
   public void copyAllOf(String reached) {
-    withViews(reached).forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
+    if (!origins().sessions().isEmpty()) {
+      withViews(reached).forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
+    }
   }
 
   @Override
@@ -163,7 +190,9 @@ final class LocalSource extends Source {
 
   @Override
   public Optional<Staged> resultOfOriginal(Text query) {
-    return remoteSql().translate(query.value()).map(RemoteSql.Query::stage);
+    return origins().sessions().isEmpty()
+        ? Optional.empty()
+        : remoteSql().translate(query.value()).map(RemoteSql.Query::stage);
   }
 
   /** A model's SQL may span several databases, so that only the engine can run it. */

@@ -21,8 +21,13 @@ record ShadowedPorts(Links links, Warnings warnings) {
   /** Looks at the port, and at those that it reads. */
   void warn(Product product, Output port, Predicate<Table> isInput) {
     // dbt has written out which relation each model means.
-    if (product.model(port).isPresent()) { return; }
-    for (Upstream reader : below(new Upstream(port.sql(), product, port, null))) { if (reader.product().model(reader.port()).isPresent()) { continue; }
+    if (product.model(port).isPresent()) {
+      return;
+    }
+    for (Upstream reader : below(new Upstream(port.sql(), product, port, null))) {
+      if (reader.product().model(reader.port()).isPresent()) {
+        continue;
+      }
       Product owner = reader.product();
       for (Table table : reads(reader).tables()) {
         owner.ports().stream()

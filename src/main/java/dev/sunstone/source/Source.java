@@ -1,16 +1,13 @@
 package dev.sunstone.source;
 
-import dev.sunstone.catalog.ProductScope;
-
-import dev.sunstone.catalog.Dataset;
-import java.util.HashMap;
-import com.google.common.collect.ImmutableMap;
-import dev.sunstone.catalog.PortTable;
-
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.PortTable;
+import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Reads;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.SqlFault;
@@ -38,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,8 +54,9 @@ public abstract class Source implements AutoCloseable {
   private final Catalog catalog;
   private final Warnings warnings;
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
+  private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
-private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
+  private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
   /** When the rows of remote tables are copied into the embedded engine, if they are. */
   public enum Copying {
@@ -132,23 +131,48 @@ private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine)
   }
 
   /** What the names of each product of the mesh mean. */
-  public final List<ProductScope> scopes() { return links.scopes(); }
+  public final List<ProductScope> scopes() {
+    return links.scopes();
+  }
 
-  /** Makes a table an input, or gives one other checks. Its `where` and its types must stay as they are. */
+  /**
+   * Makes a table an input, or gives one other checks. Its `where` and its types must stay as they
+   * are.
+   */
   public final void redeclare(Table table, Input input) {
     inputs.put(table, input);
-    input.blamedParents().forEach(parent -> inputs.putIfAbsent(catalog.table(parent.table()), parent));
+    input
+        .blamedParents()
+        .forEach(parent -> inputs.putIfAbsent(catalog.table(parent.table()), parent));
   }
 
   /** A port as a table. With no SQL it has no rows, which is enough to try checks on. */
-  public final PortTable tableOf(ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
+  public final PortTable tableOf(
+      ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
     String names = Sql.list(columns, column -> Sql.name(column.name()));
-    PortTable table = new PortTable(scope.title(port), columns, Dataset.ofPort(scope.product(), port), entryOf(port), () -> {
-      reached.ifPresent(this::copyAllOf);
-      String select = "SELECT * FROM %s AS port(%s)".formatted(
-          Sql.enclose(reached.map(this::runnable).orElseGet(() -> "SELECT " + Sql.list(columns, column -> column.type().cast("NULL")) + " LIMIT 0")), names);
-      return reached.isPresent() ? engine().store(select) : engine().view(select);
-    });
+    PortTable table =
+        new PortTable(
+            scope.title(port),
+            columns,
+            Dataset.ofPort(scope.product(), port),
+            entryOf(port),
+            () -> {
+              reached.ifPresent(this::copyAllOf);
+              String select =
+                  "SELECT * FROM %s AS port(%s)"
+                      .formatted(
+                          Sql.enclose(
+                              reached
+                                  .map(this::forToday)
+                                  .orElseGet(
+                                      () ->
+                                          "SELECT "
+                                              + Sql.list(
+                                                  columns, column -> column.type().cast("NULL"))
+                                              + " LIMIT 0")),
+                          names);
+              return reached.isPresent() ? store(port, select) : engine().view(select);
+            });
     catalog.hold(table);
     return table;
   }
@@ -169,9 +193,12 @@ private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine)
   }
 
   /** A port's SELECT, with a WITH entry for each port below it. */
-  public final Text sql(Output port) { return linked.computeIfAbsent(port, this::link); }
+  public final Text sql(Output port) {
+    return linked.computeIfAbsent(port, this::link);
+  }
 
- private Text link(Output port) { Text query =
+  private Text link(Output port) {
+    Text query =
         links.sql(
             port.isFromClient() ? port.with(ClientSql.admit(port.sql(), forbidden.get())) : port);
     guardInheritance(query);
@@ -203,6 +230,21 @@ private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine)
   /** What {@link #reach} gave, as the engine is to run it. */
   public String runnable(String reached) {
     return reached;
+  }
+
+  /** The same for today's rows alone, for which it may read ports that are stored. */
+  public String forToday(String reached) {
+    return runnable(reached);
+  }
+
+  /** The same for its columns alone. */
+  String forDescribing(String reached) {
+    return runnable(reached);
+  }
+
+  /** Stores a port's rows of today. */
+  String store(Output port, String select) {
+    return engine().store(select);
   }
 
   /**
@@ -317,7 +359,8 @@ private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine)
   public final List<Column> describe(Text query, String reached) {
     try {
       requireGrants(reached);
-      return engine().describe(Sql.enclose(runnable(reached)));
+      return described.computeIfAbsent(
+          reached, absent -> engine().describe(Sql.enclose(forDescribing(reached))));
     } catch (Problem refusal) {
       throw SqlFault.explain(refusal, query, catalog);
     }

@@ -49,7 +49,9 @@ public final class Benchmark {
       case "figures" -> FigureBenchmark.run(rest);
       case "checks" -> ReviewBenchmark.accuracy(rest);
       case "reviewed" -> ReviewBenchmark.cost();
-      case "dbt" -> DbtBenchmark.models(); case "whatif" -> DbtBenchmark.whatIf(); case "refresh" -> RefreshBenchmark.run();
+      case "dbt" -> DbtBenchmark.models();
+      case "whatif" -> DbtBenchmark.whatIf();
+      case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));

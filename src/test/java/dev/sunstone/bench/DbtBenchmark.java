@@ -1,19 +1,23 @@
 package dev.sunstone.bench;
 
+import dev.sunstone.cliffs.Shapes;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.LayeredProject;
-import java.nio.file.Path;
-import dev.sunstone.cliffs.Shapes;
 import dev.sunstone.tpch.Tpch;
+import java.nio.file.Path;
 
-/** A large dbt project against the demo, and {@code whatif} against {@code assess}. Each is a new process, by default. */
+/**
+ * A large dbt project against the demo, and {@code whatif} against {@code assess}. Each is a new
+ * process, by default.
+ */
 final class DbtBenchmark {
   private DbtBenchmark() {}
 
   static void models() throws Exception {
     Path product = LayeredProject.write(new Folder(Benchmark.FOLDER.resolve("layers")), 10, 30);
     Command.run("--version");
-    double[] seconds = Stopwatch.medians(3, () -> Command.counts(product), () -> Command.counts(Command.DEMO));
+    double[] seconds =
+        Stopwatch.medians(3, () -> Command.counts(product), () -> Command.counts(Command.DEMO));
     Benchmark.header("300 models, s", "The demo, s", "300 models / the demo");
     Benchmark.row(seconds[0], seconds[1], seconds[0] / seconds[1]);
   }
@@ -31,7 +35,13 @@ final class DbtBenchmark {
 
   private static void row(String name, Path product) throws Exception {
     int[] trials = new int[1];
-    double[] seconds = Stopwatch.medians(2, () -> Command.counts(product), () -> trials[0] = Command.run("whatif", product, "--format", "json").tree().get("trials").size());
+    double[] seconds =
+        Stopwatch.medians(
+            2,
+            () -> Command.counts(product),
+            () ->
+                trials[0] =
+                    Command.run("whatif", product, "--format", "json").tree().get("trials").size());
     Benchmark.row(name, trials[0], seconds[0], seconds[1], seconds[1] / seconds[0]);
   }
 }

@@ -1,19 +1,23 @@
 package dev.sunstone.dbt;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.sunstone.support.Cli;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sunstone.support.DbtProjects;
-import dev.sunstone.support.Folder;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** What each of dbt's tests flags. Payment 2 has no card, 3 was loaded twice, and 4 has lost its card. */
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.DbtProjects;
+import dev.sunstone.support.Folder;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * What each of dbt's tests flags. Payment 2 has no card, 3 was loaded twice, and 4 has lost its
+ * card.
+ */
 class DataTestsTest {
   @TempDir Path path;
   private final DbtProjects project = new DbtProjects();
@@ -25,48 +29,52 @@ class DataTestsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      not_null | column_name: card | 2
-      not_null | column_name: '"card"' | 2
-      not_null | column_name: "coalesce(card, nullif(n, 5))" | 1
-      unique | column_name: k | 1
-      unique | column_name: "k % 2" | 3
-      accepted_values | column_name: kind, values: [card] | 1
-      accepted_values | column_name: n, values: [1, 2], quote: false | 3
-      accepted_values | column_name: kind, values: ["lower('CARD')"], quote: false | 1
-      relationships | column_name: n, to: ref('m'), field: k | 1
-      relationships | column_name: k, to: "source('raw', 'pay')", field: card | 5
-      dbt_utils.relationships_where | column_name: n, to: ref('m'), field: k, from_condition: n < 5, to_condition: k > 2 | 2
-      dbt_utils.unique_combination_of_columns | combination_of_columns: [kind, card] | 2
-      dbt_utils.accepted_range | column_name: n, min_value: 2, max_value: 4 | 2
-      dbt_utils.accepted_range | column_name: n, max_value: k, inclusive: false | 5
-      dbt_utils.expression_is_true | expression: n <= k | 2
-      dbt_utils.expression_is_true | column_name: n, expression: '> 2', condition: k > 1 | 1
-      dbt_utils.not_accepted_values | column_name: kind, values: [cash] | 1
-      dbt_utils.not_empty_string | column_name: "replace(kind, 'cash', ' ')" | 1
-      dbt_expectations.expect_column_values_to_not_be_null | column_name: card, row_condition: kind = 'card' | 1
-      dbt_expectations.expect_column_values_to_be_null | column_name: card | 3
-      dbt_expectations.expect_column_values_to_be_unique | column_name: k | 1
-      dbt_expectations.expect_column_values_to_be_in_set | column_name: kind, value_set: [cash] | 4
-      dbt_expectations.expect_column_values_to_not_be_in_set | column_name: n, value_set: [1], quote_values: false | 1
-      dbt_expectations.expect_column_values_to_be_between | column_name: n, min_value: 1, strictly: true | 1
-      dbt_expectations.expect_column_value_lengths_to_be_between | column_name: kind, max_value: 3 | 5
-      dbt_expectations.expect_column_value_lengths_to_equal | column_name: kind, value: 4 | 0
-      dbt_expectations.expect_column_values_to_match_regex | column_name: kind, regex: 'rd$' | 1
-      dbt_expectations.expect_column_values_to_match_like_pattern | column_name: kind, like_pattern: '%sh' | 4
-      dbt_expectations.expect_column_pair_values_to_be_equal | column_A: n, column_B: k | 2
-      dbt_expectations.expect_column_pair_values_A_to_be_greater_than_B | column_A: n, column_B: k | 3
-      dbt_expectations.expect_compound_columns_to_be_unique | column_list: [k, n] | 0
-      dbt_expectations.expression_is_true | expression: n, test_condition: '< 5' | 1
-      dbt_expectations.expect_table_row_count_to_equal | value: 9 | only from a source table
-      dbt_utils.recency | field: n | tests a whole table
-      dbt_utils.not_null_proportion | column_name: card, at_least: 0.5 | allows some NULLs
-      own_test | column_name: n | no check like own_test
-      not_null | column_name: gone | has no column
-      accepted_values | column_name: k, values: [one] | not a value of column
-      accepted_values | column_name: kind, values: "{{ var('kinds') }}" | templates
-      dbt_utils.expression_is_true | expression: nosuch(n) | nosuch
-      """)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          not_null | column_name: card | 2
+          not_null | column_name: '"card"' | 2
+          not_null | column_name: "coalesce(card, nullif(n, 5))" | 1
+          unique | column_name: k | 1
+          unique | column_name: "k % 2" | 3
+          accepted_values | column_name: kind, values: [card] | 1
+          accepted_values | column_name: n, values: [1, 2], quote: false | 3
+          accepted_values | column_name: kind, values: ["lower('CARD')"], quote: false | 1
+          relationships | column_name: n, to: ref('m'), field: k | 1
+          relationships | column_name: k, to: "source('raw', 'pay')", field: card | 5
+          dbt_utils.relationships_where | column_name: n, to: ref('m'), field: k, from_condition: n < 5, to_condition: k > 2 | 2
+          dbt_utils.unique_combination_of_columns | combination_of_columns: [kind, card] | 2
+          dbt_utils.accepted_range | column_name: n, min_value: 2, max_value: 4 | 2
+          dbt_utils.accepted_range | column_name: n, max_value: k, inclusive: false | 5
+          dbt_utils.expression_is_true | expression: n <= k | 2
+          dbt_utils.expression_is_true | column_name: n, expression: '> 2', condition: k > 1 | 1
+          dbt_utils.not_accepted_values | column_name: kind, values: [cash] | 1
+          dbt_utils.not_empty_string | column_name: "replace(kind, 'cash', ' ')" | 1
+          dbt_expectations.expect_column_values_to_not_be_null | column_name: card, row_condition: kind = 'card' | 1
+          dbt_expectations.expect_column_values_to_be_null | column_name: card | 3
+          dbt_expectations.expect_column_values_to_be_unique | column_name: k | 1
+          dbt_expectations.expect_column_values_to_be_in_set | column_name: kind, value_set: [cash] | 4
+          dbt_expectations.expect_column_values_to_not_be_in_set | column_name: n, value_set: [1], quote_values: false | 1
+          dbt_expectations.expect_column_values_to_be_between | column_name: n, min_value: 1, strictly: true | 1
+          dbt_expectations.expect_column_value_lengths_to_be_between | column_name: kind, max_value: 3 | 5
+          dbt_expectations.expect_column_value_lengths_to_equal | column_name: kind, value: 4 | 0
+          dbt_expectations.expect_column_values_to_match_regex | column_name: kind, regex: 'rd$' | 1
+          dbt_expectations.expect_column_values_to_match_like_pattern | column_name: kind, like_pattern: '%sh' | 4
+          dbt_expectations.expect_column_pair_values_to_be_equal | column_A: n, column_B: k | 2
+          dbt_expectations.expect_column_pair_values_A_to_be_greater_than_B | column_A: n, column_B: k | 3
+          dbt_expectations.expect_compound_columns_to_be_unique | column_list: [k, n] | 0
+          dbt_expectations.expression_is_true | expression: n, test_condition: '< 5' | 1
+          dbt_expectations.expect_table_row_count_to_equal | value: 9 | only from a source table
+          dbt_utils.recency | field: n | tests a whole table
+          dbt_utils.not_null_proportion | column_name: card, at_least: 0.5 | allows some NULLs
+          own_test | column_name: n | no check like own_test
+          not_null | column_name: gone | has no column
+          accepted_values | column_name: k, values: [one] | not a value of column
+          accepted_values | column_name: kind, values: "{{ var('kinds') }}" | templates
+          dbt_utils.expression_is_true | expression: nosuch(n) | nosuch
+          """)
   void aGenericTestFlagsItsRowsOrGivesItsReason(String kind, String arguments, String outcome) {
     project.test("m", kind, arguments);
 
@@ -74,18 +82,22 @@ class DataTestsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      select * from @m where n > 3 | 2
-      SELECT p.k FROM @m AS p WHERE p.n > p.k -- late | 2
-      select id from @pay where card is null order by id | 2
-      with all_rows as (select * from @m), bad as (select k from all_rows where n = 1) select * from bad | 1
-      with cards as (select * from @m where kind = 'card') select * from cards where card is null | 1
-      select * from @m where n not in (select id from @pay) | 1
-      with r as (select n as k from @m) select * from r where k = 5 | not of the form
-      select k from @m where n > 0 group by k having count(*) > 1 | not of the form
-      select count(*) from @m where n > 3 | not of the form
-      select * from @m, @pay where id = 1 | not of the form
-      """)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          select * from @m where n > 3 | 2
+          SELECT p.k FROM @m AS p WHERE p.n > p.k -- late | 2
+          select id from @pay where card is null order by id | 2
+          with all_rows as (select * from @m), bad as (select k from all_rows where n = 1) select * from bad | 1
+          with cards as (select * from @m where kind = 'card') select * from cards where card is null | 1
+          select * from @m where n not in (select id from @pay) | 1
+          with r as (select n as k from @m) select * from r where k = 5 | not of the form
+          select k from @m where n > 0 group by k having count(*) > 1 | not of the form
+          select count(*) from @m where n > 3 | not of the form
+          select * from @m, @pay where id = 1 | not of the form
+          """)
   void aSingularTestFlagsWhatItSelects(String sql, String outcome) {
     project.singular(sql);
 
@@ -93,32 +105,43 @@ class DataTestsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      {type: not_null, columns: [card]} | 2
-      {type: unique, columns: [k]} | 1
-      {type: primary_key, columns: [k, card]} | 3
-      {type: check, expression: n < 4} | 2
-      {type: foreign_key, columns: [n], to: '"db"."raw"."pay"', to_columns: [id]} | 1
-      {type: foreign_key, columns: [n], expression: raw.pay (id)} | 1
-      {type: custom, columns: [n], expression: x} | no check like
-      """)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {type: not_null, columns: [card]} | 2
+          {type: unique, columns: [k]} | 1
+          {type: primary_key, columns: [k, card]} | 3
+          {type: check, expression: n < 4} | 2
+          {type: foreign_key, columns: [n], to: '"db"."raw"."pay"', to_columns: [id]} | 1
+          {type: foreign_key, columns: [n], expression: raw.pay (id)} | 1
+          {type: custom, columns: [n], expression: x} | no check like
+          """)
   void aConstraintFlagsWhatBreaksIt(String constraint, String outcome) {
-    ((ObjectNode) project.tree().at("/nodes/model.p.m")).set("constraints", DbtProjects.yaml("[" + constraint + "]"));
+    ((ObjectNode) project.tree().at("/nodes/model.p.m"))
+        .set("constraints", DbtProjects.yaml("[" + constraint + "]"));
 
     assertOutcome(outcome);
   }
 
   @Test
   void aWhereLimitsATestOfAnySeverity() {
-    project.test("m", "not_null", "column_name: card").set("config", DbtProjects.yaml("{where: k > 2, severity: warn}"));
+    project
+        .test("m", "not_null", "column_name: card")
+        .set("config", DbtProjects.yaml("{where: k > 2, severity: warn}"));
 
     assertOutcome("1");
   }
 
   @Test
   void aTestOfTheProjectsOwnIsReadFromItsSql() {
-    project.test("m", "is_odd", "column_name: n")
-        .put("compiled_code", project.compiled("select * from (select * from @m where k > 2) dbt_subquery where n % 2 = 0"))
+    project
+        .test("m", "is_odd", "column_name: n")
+        .put(
+            "compiled_code",
+            project.compiled(
+                "select * from (select * from @m where k > 2) dbt_subquery where n % 2 = 0"))
         .set("config", DbtProjects.yaml("{where: k > 2}"));
 
     assertOutcome("1");
@@ -135,14 +158,24 @@ class DataTestsTest {
   }
 
   private void assertOutcome(String outcome) {
-    Folder folder = new Folder(path).table("pay", "id,kind,card,n", "1,card,7,1", "2,cash,,2", "3,card,7,3", "3,card,7,4", "4,card,,5");
+    Folder folder =
+        new Folder(path)
+            .table(
+                "pay",
+                "id,kind,card,n",
+                "1,card,7,1",
+                "2,cash,,2",
+                "3,card,7,3",
+                "3,card,7,4",
+                "4,card,,5");
     Cli run = Cli.json("assess", project.write(folder, "data", ""), "--worlds", 1);
     JsonNode leftOut = run.tree().at("/tests/leftOut");
 
     assertThat(run.code()).as(run.err()).isZero();
     if (outcome.matches("\\d")) {
       assertThat(leftOut).isEmpty();
-      assertThat(run.flagged().values().stream().mapToLong(Long::longValue).sum()).isEqualTo(Long.parseLong(outcome));
+      assertThat(run.flagged().values().stream().mapToLong(Long::longValue).sum())
+          .isEqualTo(Long.parseLong(outcome));
     } else {
       assertThat(leftOut.path(0).path("reason").asText()).contains(outcome);
       assertThat(run.flagged()).isEmpty();

@@ -1,15 +1,15 @@
 package dev.sunstone.support;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Builds the manifest of a dbt project. In its SQL, {@code @name} stands for a node's relation. */
 public final class DbtProjects {
@@ -18,7 +18,10 @@ public final class DbtProjects {
   private int tests;
 
   public DbtProjects() {
-    manifest.putObject("metadata").put("project_name", "p").put("dbt_schema_version", "https://schemas.getdbt.com/dbt/manifest/v12.json");
+    manifest
+        .putObject("metadata")
+        .put("project_name", "p")
+        .put("dbt_schema_version", "https://schemas.getdbt.com/dbt/manifest/v12.json");
     manifest.putObject("nodes");
   }
 
@@ -27,7 +30,8 @@ public final class DbtProjects {
   }
 
   public ObjectNode source(String schema, String name) {
-    return relation(node("sources", "source", schema + "." + name, name, ""), schema, name).put("source_name", schema);
+    return relation(node("sources", "source", schema + "." + name, name, ""), schema, name)
+        .put("source_name", schema);
   }
 
   public ObjectNode model(String name, String sql) {
@@ -43,8 +47,12 @@ public final class DbtProjects {
     String name = "t" + ++tests;
     ObjectNode test = node("nodes", "test", name, name, "");
     ArrayNode parents = test.withArray("/depends_on/nodes").add(ids.get(subject));
-    Pattern.compile("'(\\w+)'\\)").matcher(arguments).results().forEach(found -> parents.add(ids.get(found.group(1))));
-    test.put("attached_node", ids.get(subject)).putObject("test_metadata")
+    Pattern.compile("'(\\w+)'\\)")
+        .matcher(arguments)
+        .results()
+        .forEach(found -> parents.add(ids.get(found.group(1))));
+    test.put("attached_node", ids.get(subject))
+        .putObject("test_metadata")
         .put("name", kind.replaceFirst(".*\\.", ""))
         .put("namespace", kind.contains(".") ? kind.replaceFirst("\\..*", "") : null)
         .set("kwargs", yaml("{" + arguments + "}"));
@@ -75,19 +83,31 @@ public final class DbtProjects {
   }
 
   public String compiled(String sql) {
-    return Pattern.compile("@(\\w+)").matcher(sql).replaceAll(found -> manifest.findValue(ids.get(found.group(1))).get("relation_name").asText());
+    return Pattern.compile("@(\\w+)")
+        .matcher(sql)
+        .replaceAll(
+            found -> manifest.findValue(ids.get(found.group(1))).get("relation_name").asText());
   }
 
   private ObjectNode node(String section, String type, String id, String name, String sql) {
-    ObjectNode node = manifest.withObject("/" + section).putObject(type + ".p." + id).put("resource_type", type).put("name", name);
+    ObjectNode node =
+        manifest
+            .withObject("/" + section)
+            .putObject(type + ".p." + id)
+            .put("resource_type", type)
+            .put("name", name);
     ArrayNode parents = node.putObject("depends_on").putArray("nodes");
-    Pattern.compile("@(\\w+)").matcher(sql).results().forEach(found -> parents.add(ids.get(found.group(1))));
+    Pattern.compile("@(\\w+)")
+        .matcher(sql)
+        .results()
+        .forEach(found -> parents.add(ids.get(found.group(1))));
     node.put("compiled_code", compiled(sql));
     ids.put(name, type + ".p." + id);
     return node;
   }
 
   private static ObjectNode relation(ObjectNode node, String schema, String name) {
-    return node.put("schema", schema).put("relation_name", "\"db\".\"%s\".\"%s\"".formatted(schema, name));
+    return node.put("schema", schema)
+        .put("relation_name", "\"db\".\"%s\".\"%s\"".formatted(schema, name));
   }
 }

@@ -1,14 +1,13 @@
 package dev.sunstone.analysis.assess;
 
-import java.util.Comparator;
-import java.util.Objects;
 import dev.sunstone.analysis.placement.TestCounts;
-
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.problem.Warning;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +23,23 @@ public record Assessment(
     List<CheckCount> checks,
     List<ColumnPrior> priors,
     List<ReviewSummary> reviews,
-    List<PortResult> ports, @Nullable OfDbt dbt, List<Warning> warnings) {
+    List<PortResult> ports,
+    @Nullable OfDbt dbt,
+    List<Warning> warnings) {
 
-/** What a dbt project adds. */
- public record OfDbt(List<Exposure> exposures, TestCounts tests) {
- public static @Nullable OfDbt of(Run run, List<PortResult> ports) { return run.tests().map(tests -> new OfDbt(Exposure.of(run.product(), ports), tests)).orElse(null); } }
-
+  /** What a dbt project adds. */
+  public record OfDbt(List<Exposure> exposures, TestCounts tests) {
+    public static @Nullable OfDbt of(Run run, List<PortResult> ports) {
+      return run.tests()
+          .map(tests -> new OfDbt(Exposure.of(run.product(), ports), tests))
+          .orElse(null);
+    }
+  }
 
   public Assessment withWarnings(List<Warning> all) {
     return new Assessment(
-        kind, product, quality, interval, prior, seed, worlds, checks, priors, reviews, ports, dbt, all);
+        kind, product, quality, interval, prior, seed, worlds, checks, priors, reviews, ports, dbt,
+        all);
   }
 
   public Assessment withPlans(UnaryOperator<PlanNode> change) {
@@ -48,18 +54,28 @@ public record Assessment(
         checks,
         priors,
         reviews,
-        ports.stream().map(port -> port.withPlan(change)).toList(), dbt, warnings);
+        ports.stream().map(port -> port.withPlan(change)).toList(),
+        dbt,
+        warnings);
   }
 
   /** Whether no flag reaches any port that counts. */
-  public boolean hasNoKnownDamage() { return !ports.isEmpty() && ports.stream().allMatch(port -> port.hasNoKnownDamage() || port.weight() == 0); }
+  public boolean hasNoKnownDamage() {
+    return !ports.isEmpty()
+        && ports.stream().allMatch(port -> port.hasNoKnownDamage() || port.weight() == 0);
+  }
 
   /** The worst comes first. */
   public List<Exposure> exposures() {
-    return dbt == null ? List.of() : dbt.exposures.stream()
-        .sorted(Comparator.<Exposure, Boolean>comparing(exposure -> !exposure.hasFailed())
-            .thenComparingDouble(exposure -> Objects.requireNonNullElse(exposure.quality(), 2.0)).thenComparing(Exposure::hasNoKnownDamage))
-        .toList();
+    return dbt == null
+        ? List.of()
+        : dbt.exposures.stream()
+            .sorted(
+                Comparator.<Exposure, Boolean>comparing(exposure -> !exposure.hasFailed())
+                    .thenComparingDouble(
+                        exposure -> Objects.requireNonNullElse(exposure.quality(), 2.0))
+                    .thenComparing(Exposure::hasNoKnownDamage))
+            .toList();
   }
 
   public List<PortResult> worstFirst() {

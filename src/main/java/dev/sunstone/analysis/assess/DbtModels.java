@@ -1,21 +1,21 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.catalog.ProductScope;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.dbt.DbtProject;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
 import java.util.List;
 import java.util.Optional;
-import dev.sunstone.product.Output;
-import dev.sunstone.problem.Problem;
 import java.util.Set;
-import dev.sunstone.source.Source;
-import com.google.common.collect.Streams;
-import org.apache.commons.lang3.StringUtils;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import dev.sunstone.problem.Text;
-import com.google.common.graph.Traverser;
-import static java.util.Objects.requireNonNull;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a run has to say about the dbt models that its ports are, or read. */
 public record DbtModels(Run run) {
@@ -24,16 +24,25 @@ public record DbtModels(Run run) {
     Supplier<Set<String>> read = Suppliers.memoize(run::entriesRead);
     for (ProductScope scope : run.source().scopes()) {
       for (Output port : scope.product().ports()) {
-        scope.product().model(port)
-            .filter(model -> (model.untraced() != null || model.increments() != null) && read.get().contains(run.source().entryOf(port)))
-            .ifPresent(model -> {
-              if (model.untraced() != null) {
-                run.warnings().add("model-not-traced",
-                    "Model %s is read from its stored table, which no flag from upstream reaches, because %s.".formatted(scope.title(port), model.untraced()));
-              } else {
-                compareWithTable(scope, port, requireNonNull(model.increments()));
-              }
-            });
+        scope
+            .product()
+            .model(port)
+            .filter(
+                model ->
+                    (model.untraced() != null || model.increments() != null)
+                        && read.get().contains(run.source().entryOf(port)))
+            .ifPresent(
+                model -> {
+                  if (model.untraced() != null) {
+                    run.warnings()
+                        .add(
+                            "model-not-traced",
+                            "Model %s is read from its stored table, which no flag from upstream reaches, because %s."
+                                .formatted(scope.title(port), model.untraced()));
+                  } else {
+                    compareWithTable(scope, port, requireNonNull(model.increments()));
+                  }
+                });
       }
     }
   }
@@ -46,24 +55,41 @@ public record DbtModels(Run run) {
     }
     DbtProject project = requireNonNull(run.product().dbt());
     Optional<String> broken =
-        Streams.stream(Traverser.<String>forGraph(name -> project.model(name).map(DbtProject.Model::parents).orElse(List.of())).depthFirstPostOrder(model.get().parents()))
-            .filter(name -> run.product().ports().stream().anyMatch(other -> other.name().equals(name) && !run.accepts(other)))
+        Streams.stream(
+                Traverser.<String>forGraph(
+                        name ->
+                            project.model(name).map(DbtProject.Model::parents).orElse(List.of()))
+                    .depthFirstPostOrder(model.get().parents()))
+            .filter(
+                name ->
+                    run.product().ports().stream()
+                        .anyMatch(other -> other.name().equals(name) && !run.accepts(other)))
             .findFirst();
     return Problem.input(
         failure.place().orElseThrow(),
-        broken.map(name -> "it reads model " + name + ", which fails. Fix that first.")
-            .orElseGet(() -> StringUtils.appendIfMissing(failure.reason(), ".", "?") + " Fix the model or the source, and run `dbt compile` again."));
+        broken
+            .map(name -> "it reads model " + name + ", which fails. Fix that first.")
+            .orElseGet(
+                () ->
+                    StringUtils.appendIfMissing(failure.reason(), ".", "?")
+                        + " Fix the model or the source, and run `dbt compile` again."));
   }
 
   /** An incremental table may keep rows that the sources have long dropped. */
   private void compareWithTable(ProductScope scope, Output port, String table) {
     try {
       long given = count(scope.sql(port));
-      long stored = count(scope.sql(Output.adHoc(port.sql().withValue("SELECT * FROM " + table), null)));
+      long stored =
+          count(scope.sql(Output.adHoc(port.sql().withValue("SELECT * FROM " + table), null)));
       if (given != stored) {
-        run.warnings().add("model-differs",
-            "Incremental model %s has %s in its stored table, and its SQL gives %s today. The counts are for the SQL's."
-                .formatted(scope.title(port), Numbers.count((double) stored, "row"), Numbers.count((double) given)));
+        run.warnings()
+            .add(
+                "model-differs",
+                "Incremental model %s has %s in its stored table, and its SQL gives %s today. The counts are for the SQL's."
+                    .formatted(
+                        scope.title(port),
+                        Numbers.count((double) stored, "row"),
+                        Numbers.count((double) given)));
       }
     } catch (Problem notBuilt) {
       notBuilt.rethrowIfOutage();

@@ -67,7 +67,9 @@ public record EstimatedPort(
                         column.table().equals(check.table())
                             && check.columns().contains(column.position()));
     boolean changesAll =
-        check.flagsRows() || check.table().isPort() || distrustsPlan()
+        check.flagsRows()
+            || check.table().isPort()
+            || distrustsPlan()
             || readsIt.test(lineage.rows())
             || shape.key().stream().map(lineage.attributes()::get).anyMatch(readsIt);
     return shape.measured().stream()

@@ -61,7 +61,8 @@ public final class Estimation {
     run.copy(prepared);
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
-    WeakChecks.warn(run); new DbtModels(run).warn();
+    WeakChecks.warn(run);
+    new DbtModels(run).warn();
     UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
@@ -111,7 +112,9 @@ public final class Estimation {
         checks,
         run.priors(),
         run.reviews(),
-        ports, Assessment.OfDbt.of(run, ports), run.warnings().list());
+        ports,
+        Assessment.OfDbt.of(run, ports),
+        run.warnings().list());
   }
 
   public EstimatedPort estimate(PortQuery query, IntConsumer within) {

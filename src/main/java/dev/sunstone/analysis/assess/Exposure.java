@@ -1,10 +1,10 @@
 package dev.sunstone.analysis.assess;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.sunstone.product.Product;
 import dev.sunstone.syntax.Sql;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A dashboard or another use of some ports. Its quality is their weighted mean. */
 public record Exposure(String name, @Nullable String owner, List<PortResult> ports) {
@@ -13,7 +13,14 @@ public record Exposure(String name, @Nullable String owner, List<PortResult> por
     return Stream.ofNullable(product.dbt())
         .flatMap(project -> project.exposures().stream())
         .filter(exposure -> Sql.map(results, PortResult::name).containsAll(exposure.ports()))
-        .map(exposure -> new Exposure(exposure.name(), exposure.owner(), results.stream().filter(port -> exposure.ports().contains(port.name())).toList()))
+        .map(
+            exposure ->
+                new Exposure(
+                    exposure.name(),
+                    exposure.owner(),
+                    results.stream()
+                        .filter(port -> exposure.ports().contains(port.name()))
+                        .toList()))
         .toList();
   }
 

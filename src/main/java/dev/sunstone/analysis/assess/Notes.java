@@ -1,7 +1,5 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.plan.OwnFlags;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.eval.compare.Counts;
@@ -15,6 +13,7 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Limit;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
@@ -90,7 +89,8 @@ public record Notes(
                   ? ", and " + Numbers.count(counts.extra()) + " of them hold another row's place"
                   : "");
     } else if (node instanceof OwnFlags) {
-      return "The port's own checks leave %s wrong and %s spurious".formatted(rows(counts.different()), Numbers.count(counts.extra()));
+      return "The port's own checks leave %s wrong and %s spurious"
+          .formatted(rows(counts.different()), Numbers.count(counts.extra()));
     } else if (node instanceof Port port) {
       return port(port, in);
     }

@@ -47,8 +47,8 @@ record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
 
   /** A SELECT of its rows, with columns named by position. */
   static String select(Source source, List<Column> columns, String reached) {
-    return source.runnable(
-        new Shape(columns, List.of(), Map.of()).select(source.engine().dialect(), reached));
+    return new Shape(columns, List.of(), Map.of())
+        .select(source.engine().dialect(), source.forToday(reached));
   }
 
   static OwnResult of(Engine engine, List<Column> columns, String select) {

@@ -1,15 +1,13 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.eval.compare.Tally;
-
-import dev.sunstone.catalog.PortTable;
-
 import com.google.common.collect.Maps;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.eval.compare.Tally;
 import dev.sunstone.eval.rerun.Rerun;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.frontend.CallersPlan;
@@ -43,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 /** A port's SQL, once the database has accepted it, and its plan. */
 public final class PortQuery {
   private final Run run;
-  private final Output declared; private final Output output;
+  private final Output declared;
+  private final Output output;
   private final Text text;
   private final @Nullable String sql;
   private final List<Column> columns;
@@ -53,7 +52,8 @@ public final class PortQuery {
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
-    this.run = run; this.declared = output;
+    this.run = run;
+    this.declared = output;
 
     this.text = run.source().sql(output);
     this.sql = run.source().reach(text.value());
@@ -77,7 +77,8 @@ public final class PortQuery {
    */
   public PortQuery(Run run, RelNode callers, Output output) {
     CallersPlan.Adopted adopted = CallersPlan.adopt(callers, output.name(), run.planner());
-    this.run = run; this.declared = output;
+    this.run = run;
+    this.declared = output;
     this.output = output;
     this.text = output.sql();
     this.sql = null;
@@ -144,7 +145,9 @@ public final class PortQuery {
   }
 
   /** Today's rows, and the size of each column: the sum of its absolute values. */
-  public Tally today() { return Tally.allSimilar(ownFingerprint().rows(), 1, ownResult().cells()); }
+  public Tally today() {
+    return Tally.allSimilar(ownFingerprint().rows(), 1, ownResult().cells());
+  }
 
   /** Whether the plan is to be believed, or the SQL must be rerun. */
   public boolean hasTruePlan() {
@@ -223,21 +226,33 @@ public final class PortQuery {
   /** The inputs with flags that its words name, whatever its plan reads. */
   List<LabelledTable> flaggedTables() {
     return run.labels().inputs().stream()
-        .filter(table -> table.table() instanceof PortTable port ? port.entry().equals(entry()) || mentions.has(port.entry()) : mentions.tables().contains(table.table())).filter(LabelledTable::hasFlags)
+        .filter(
+            table ->
+                table.table() instanceof PortTable port
+                    ? port.entry().equals(entry()) || mentions.has(port.entry())
+                    : mentions.tables().contains(table.table()))
+        .filter(LabelledTable::hasFlags)
         .toList();
   }
 
   Rerun.Subject toRerun(Shape shape) {
-    return toRerun(shape, flaggedTables()); }
+    return toRerun(shape, flaggedTables());
+  }
 
   /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
   public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
     String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
     return new Rerun.Subject(
-        tables.stream().anyMatch(LabelledTable::isPort) ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held)) : held, tables, shape);
+        tables.stream().anyMatch(LabelledTable::isPort)
+            ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held))
+            : held,
+        tables,
+        shape);
   }
 
-  private String entry() { return run.source().entryOf(declared); }
+  private String entry() {
+    return run.source().entryOf(declared);
+  }
 
   public boolean aggregates() {
     return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
@@ -317,7 +332,8 @@ public final class PortQuery {
   }
 
   private List<Integer> inferredKey() {
-    Optional<List<Integer>> key = run.testedKey(output).or(() -> PortKey.infer(plan(), mentions.has("group")));
+    Optional<List<Integer>> key =
+        run.placement().testedKey(output).or(() -> PortKey.infer(plan(), mentions.has("group")));
     if (key.isEmpty() && hasOpaqueNode()) {
       run.warnings()
           .add(

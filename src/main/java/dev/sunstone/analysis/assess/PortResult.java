@@ -38,7 +38,8 @@ public record PortResult(
    * no rows comes last, and one with no weight after that.
    */
   public static final Comparator<PortResult> WORST_FIRST =
-      Comparator.<PortResult, Boolean>comparing(port -> port.error == null).thenComparing(port -> port.weight == 0)
+      Comparator.<PortResult, Boolean>comparing(port -> port.error == null)
+          .thenComparing(port -> port.weight == 0)
           .thenComparingDouble(port -> Objects.requireNonNullElse(port.quality(), 2.0))
           .thenComparingDouble(
               port ->

@@ -44,14 +44,17 @@ public final class ProductQuality {
 
   public static @Nullable Double mean(List<PortResult> ports, Function<PortResult, Counts> counts) {
     double sum = 0;
-    double weights = 0; boolean countAlike = ports.stream().allMatch(port -> port.weight() == 0);
+    double weights = 0;
+    boolean countAlike = ports.stream().allMatch(port -> port.weight() == 0);
     for (PortResult port : ports) {
       if (port.measurement() == null) {
         return null;
       }
       Double quality = counts.apply(port).quality();
       if (quality != null) {
-        double weight = countAlike ? 1 : port.weight(); sum += weight * quality; weights += weight;
+        double weight = countAlike ? 1 : port.weight();
+        sum += weight * quality;
+        weights += weight;
       }
     }
     return weights == 0 ? null : sum / weights;

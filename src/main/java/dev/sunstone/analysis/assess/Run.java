@@ -1,25 +1,20 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.frontend.Definition;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.sunstone.check.LabelledTable;
-import java.util.Map;
-import java.util.Optional;
-import dev.sunstone.analysis.placement.Placement;
-import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.analysis.placement.TestCounts;
-
 import com.google.common.base.Suppliers;
+import dev.sunstone.analysis.placement.Placement;
+import dev.sunstone.analysis.placement.TestCounts;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Labels;
 import dev.sunstone.check.Review;
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Planner;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.problem.Names;
@@ -31,7 +26,11 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Supplier;
@@ -43,7 +42,11 @@ public final class Run implements AutoCloseable {
   private final Warnings warnings;
   private final Source source;
   private final Supplier<Planner> planner;
-  private final Placement placement; private final Supplier<Map<Definition, LabelledTable>> checkedPorts = Suppliers.memoize(this::checkPorts); private final Map<Output, Boolean> accepted = new HashMap<>(); private final Labels labels;
+  private final Placement placement;
+  private final Supplier<Map<Definition, LabelledTable>> checkedPorts =
+      Suppliers.memoize(this::checkPorts);
+  private final Map<Output, Boolean> accepted = new HashMap<>();
+  private final Labels labels;
   private final ProductPlan checked;
 
   public Run(
@@ -53,7 +56,8 @@ public final class Run implements AutoCloseable {
     this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source));
     try {
-      this.placement = new Placement(source, planner, new TableModels(warnings), warnings); this.labels = new Labels(source, new TableModels(warnings));
+      this.placement = new Placement(source, planner, new TableModels(warnings), warnings);
+      this.labels = new Labels(source, new TableModels(warnings));
     } catch (RuntimeException e) {
       try (Source closing = source) {
         throw e;
@@ -111,11 +115,18 @@ public final class Run implements AutoCloseable {
         });
   }
 
-  /** Runs the checks that stay on ports, and gives those ports' rows. Their checks are among {@link #checks} from then on. */
-  public Map<Definition, LabelledTable> checkedPorts() { return checkedPorts.get(); }
+  /**
+   * Runs the checks that stay on ports, and gives those ports' rows. Their checks are among {@link
+   * #checks} from then on.
+   */
+  public Map<Definition, LabelledTable> checkedPorts() {
+    return checkedPorts.get();
+  }
 
   private Map<Definition, LabelledTable> checkPorts() {
-    return placement.staying().isEmpty() ? Map.of() : placement.staying().run(labels, entriesRead()::contains, checked, placement::testedKey);
+    return placement.staying().isEmpty()
+        ? Map.of()
+        : placement.staying().run(labels, entriesRead()::contains, checked, placement::testedKey);
   }
 
   /** The names of the WITH entries of the ports to assess, and of all the ports below them. */
@@ -134,26 +145,35 @@ public final class Run implements AutoCloseable {
     return entries;
   }
 
-  Optional<List<Integer>> testedKey(Output port) { return placement.testedKey(port); }
+  Placement placement() {
+    return placement;
+  }
 
   /** Whether the source takes a port's SQL. */
   boolean accepts(Output port) {
-    return accepted.computeIfAbsent(port, absent -> {
-      try {
-        return !source.describe(source.sql(port), source.reach(source.sql(port).value())).isEmpty();
-      } catch (Problem refused) {
-        return false;
-      }
-    });
+    return accepted.computeIfAbsent(
+        port,
+        absent -> {
+          try {
+            return !source
+                .describe(source.sql(port), source.reach(source.sql(port).value()))
+                .isEmpty();
+          } catch (Problem refused) {
+            return false;
+          }
+        });
   }
 
-  public Optional<TestCounts> tests() { return placement.tests(); }
+  public Optional<TestCounts> tests() {
+    return placement.tests();
+  }
 
   public List<TableCheck> checks() {
     return labels.inputs().stream().flatMap(table -> table.tableChecks().stream()).toList();
   }
 
-  public TableCheck check(Text name) { checkedPorts();
+  public TableCheck check(Text name) {
+    checkedPorts();
     List<TableCheck> all = checks();
     return all.get(Names.find(name, Sql.map(all, TableCheck::name), "the product has no check"));
   }
@@ -169,7 +189,8 @@ public final class Run implements AutoCloseable {
         .toList();
   }
 
-  public List<CheckCount> checkCounts() { checkedPorts();
+  public List<CheckCount> checkCounts() {
+    checkedPorts();
     return labels.inputs().stream().flatMap(table -> table.checkCounts().stream()).toList();
   }
 
@@ -179,7 +200,8 @@ public final class Run implements AutoCloseable {
     try {
       return work.apply(weight);
     } catch (Problem problem) {
-      return PortResult.failed(output, weight, new DbtModels(this).explained(output, problem.at(output.sql().place())));
+      return PortResult.failed(
+          output, weight, new DbtModels(this).explained(output, problem.at(output.sql().place())));
     }
   }
 

@@ -19,10 +19,13 @@ final class WeakChecks {
     if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
       warnings.add(
           "no-checks",
-          "The product has no checks, so nothing is flagged and every port looks perfect. Add" + (run.product().dbt() == null ? " `checks` under `inputs`." : " tests to the dbt project."));
+          "The product has no checks, so nothing is flagged and every port looks perfect. Add"
+              + (run.product().dbt() == null
+                  ? " `checks` under `inputs`."
+                  : " tests to the dbt project."));
     }
     for (TableCheck check : run.checks()) {
-      if (check.looksAtNothing()) {
+      if (check.looksAtNothing() && !run.placement().isScopedByPort(check)) {
         warnings.add(
             "idle-check",
             "Check "

@@ -1,37 +1,45 @@
 package dev.sunstone.analysis.placement;
 
-import dev.sunstone.plan.SourceRow.Hazard;
-import dev.sunstone.plan.SourceRow.Term;
-
-import dev.sunstone.product.Check;
-import dev.sunstone.connector.ColumnType;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.check.DomainSql;
-import java.util.function.Function;
-import java.util.List;
-import dev.sunstone.problem.Names;
-import java.util.Objects;
-import java.util.Optional;
-import dev.sunstone.source.Source;
-import dev.sunstone.plan.SourceRow;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.frontend.text.SqlText;
-import java.util.stream.Stream;
-import dev.sunstone.catalog.Table;
-import dev.sunstone.problem.Text;
-import dev.sunstone.frontend.text.Volatility;
 import static java.util.Objects.requireNonNull;
 
-/** A port's check in the terms of one source row. It looks only at the rows that pass the port's filters. */
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.DomainSql;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.plan.SourceRow;
+import dev.sunstone.plan.SourceRow.Hazard;
+import dev.sunstone.plan.SourceRow.Term;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A port's check in the terms of one source row. It looks only at the rows that pass the port's
+ * filters.
+ */
 record Move(Source source, PlannedPort port, Parents parents, Check check, SourceRow row) {
   /** One for each branch of a union, or none if the check must stay on the port. */
   static List<Move> of(Source source, PlannedPort port, Parents parents, Check check) {
     Optional<Integer> anchor =
         check.rule() instanceof Check.Unique rule
-            ? uniqueParts(port, rule).stream().flatMap(part -> columnsIn(port, part).stream()).findFirst()
+            ? uniqueParts(port, rule).stream()
+                .flatMap(part -> columnsIn(port, part).stream())
+                .findFirst()
             : check.columns().stream().findFirst().map(port::column);
-    List<Move> moves = anchor.stream().flatMap(column -> port.behind(column, source.engine().dialect()).stream())
-        .map(row -> new Move(source, port, parents, check, row)).toList();
+    List<Move> moves =
+        anchor.stream()
+            .flatMap(column -> port.behind(column, source.engine().dialect()).stream())
+            .map(row -> new Move(source, port, parents, check, row))
+            .toList();
     return moves.stream().allMatch(Move::isSound) ? moves : List.of();
   }
 
@@ -39,69 +47,144 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     return row.table();
   }
 
-  /** Whether the port may lack a row that passes its filters, which the check would then flag for nothing. */
+  /**
+   * Whether the port may lack a row that passes its filters, which the check would then flag for
+   * nothing.
+   */
   boolean looksTooFar() {
     return row.hazards().contains(Hazard.DROPPED);
   }
 
+  /** What a row must meet for the check to look at it. */
+  List<String> scope() {
+    return Sql.concat(
+            row.filters(),
+            Sql.map(
+                Stream.ofNullable(check.where()).toList(),
+                where -> Sql.enclose(overRow(where.value()))))
+        .stream()
+        .distinct()
+        .toList();
+  }
+
   Check moved() {
-    List<String> scope = Sql.concat(row.filters(), Sql.map(Stream.ofNullable(check.where()).toList(), where -> Sql.enclose(overRow(where.value()))));
+    List<String> scope = scope();
     Text where = scope.isEmpty() ? null : text(String.join(" AND ", scope));
     Check.Rule rule = check.rule();
     if (rule instanceof Check.Unique unique) {
-      return check.as(List.of(), where, new Check.Unique(
-          uniqueParts(port, unique).stream().map(part -> text(
-              port.columnCalled(part.value()).map(this::term).map(term -> term.isCopy() ? term.reads().get(0) : term.sql()).orElseGet(() -> overRow(part.value())))).toList(),
-          unique.keep() == null ? null : text(overRow(unique.keep().value()))));
+      return check.as(
+          List.of(),
+          where,
+          new Check.Unique(
+              uniqueParts(port, unique).stream()
+                  .map(
+                      part ->
+                          text(
+                              port.columnCalled(part.value())
+                                  .map(this::term)
+                                  .map(term -> term.isCopy() ? term.reads().get(0) : term.sql())
+                                  .orElseGet(() -> overRow(part.value()))))
+                  .toList(),
+              unique.keep() == null ? null : text(overRow(unique.keep().value()))));
     }
     List<Term> terms = check.columns().stream().map(port::column).map(this::term).toList();
     if (rule instanceof Check.Dependency dependency) {
       rule = new Check.Dependency(copied(dependency.determinedBy()));
     }
-    boolean keepsItsType = terms.stream().allMatch(Term::isCopy) && !(rule instanceof Check.Consistency) && parents.portOf(check).isEmpty() && check.flag() == null;
-    return keepsItsType ? check.as(copied(check.columns()), where, rule) : check.as(List.of(flagged(terms.get(0))), where, condition(terms));
+    boolean keepsItsType =
+        terms.stream().allMatch(Term::isCopy)
+            && !(rule instanceof Check.Consistency)
+            && parents.portOf(check).isEmpty()
+            && check.flag() == null;
+    return keepsItsType
+        ? check.as(copied(check.columns()), where, rule)
+        : check.as(List.of(flagged(terms.get(0))), where, condition(terms));
   }
 
   /** The same, for only those rows that have the values which the port shows of them. */
   Check withinPort() {
     Dialect dialect = source.engine().dialect();
     List<Integer> shown = row.terms().keySet().stream().sorted().toList();
-    Function<Function<Integer, String>, String> hash = cell -> dialect.hash(Sql.map(shown, i -> {
-      ColumnType type = port.columns().get(i).type();
-      return dialect.comparable(type.cast(cell.apply(i)), type);
-    }));
+    Function<Function<Integer, String>, String> hash =
+        cell ->
+            dialect.hash(
+                Sql.map(
+                    shown,
+                    i -> {
+                      ColumnType type = port.columns().get(i).type();
+                      return dialect.comparable(type.cast(cell.apply(i)), type);
+                    }));
     Check moved = moved();
-    String isShown = "%s IN (SELECT %s FROM %s)".formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
-    return moved.as(moved.columns(), text(moved.where() == null ? isShown : "CASE WHEN " + moved.where() + " THEN " + isShown + " END"), moved.rule());
+    String isShown =
+        "%s IN (SELECT %s FROM %s)"
+            .formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
+    return moved.as(
+        moved.columns(),
+        text(
+            moved.where() == null
+                ? isShown
+                : "CASE WHEN " + moved.where() + " THEN " + isShown + " END"),
+        moved.rule());
   }
 
   private boolean isSound() {
     Check.Rule rule = check.rule();
-    List<Text> sql = rule instanceof Check.Unique unique ? Sql.concat(check.sql(), uniqueParts(port, unique)) : check.sql();
-    List<Text> named = rule instanceof Check.Dependency dependency ? Sql.concat(check.columns(), dependency.determinedBy()) : check.columns();
+    List<Text> sql =
+        rule instanceof Check.Unique unique
+            ? Sql.concat(check.sql(), uniqueParts(port, unique))
+            : check.sql();
+    List<Text> named =
+        rule instanceof Check.Dependency dependency
+            ? Sql.concat(check.columns(), dependency.determinedBy())
+            : check.columns();
     boolean isOfOneRow =
-        sql.stream().allMatch(each -> Volatility.isRowWise(each.value()) && row.terms().keySet().containsAll(columnsIn(port, each)))
+        sql.stream()
+                .allMatch(
+                    each ->
+                        Volatility.isRowWise(each.value())
+                            && row.terms().keySet().containsAll(columnsIn(port, each)))
             && row.terms().keySet().containsAll(named.stream().map(port::column).toList());
     if (rule instanceof Check.Unique || rule instanceof Check.Dependency) {
-      return isOfOneRow && row.hazards().isEmpty() && named.stream().allMatch(column -> term(port.column(column)).isCopy());
+      return isOfOneRow
+          && row.hazards().isEmpty()
+          && named.stream().allMatch(column -> term(port.column(column)).isCopy());
     }
     // The NULLs that an outer join adds are in no cell of the source.
-    return isOfOneRow && (rule instanceof Check.Domain || rule instanceof Check.Reference || !row.hazards().contains(Hazard.PADDED));
+    return isOfOneRow
+        && (rule instanceof Check.Domain
+            || rule instanceof Check.Reference
+            || !row.hazards().contains(Hazard.PADDED));
   }
 
   private Check.Consistency condition(List<Term> terms) {
     if (check.rule() instanceof Check.Reference) {
       return parents.condition(check, Sql.map(terms, Term::sql));
     }
-    return new Check.Consistency(text(
-        check.rule() instanceof Check.Consistency rule ? overRow(rule.condition().value())
-            : check.rule() instanceof Check.Domain rule ? overRow(DomainSql.condition(source.engine(), port.outline(source), port.column(check.columns().get(0)), rule))
-            : terms.get(0).sql() + " IS NOT NULL"));
+    return new Check.Consistency(
+        text(
+            check.rule() instanceof Check.Consistency rule
+                ? overRow(rule.condition().value())
+                : check.rule() instanceof Check.Domain rule
+                    ? overRow(
+                        DomainSql.condition(
+                            source.engine(),
+                            port.outline(source),
+                            port.column(check.columns().get(0)),
+                            rule))
+                    : terms.get(0).sql() + " IS NOT NULL"));
   }
 
   private Text flagged(Term term) {
     Text chosen = check.flag();
-    return text(term.reads().get(chosen == null ? 0 : Names.find(chosen, term.reads(), check.columns().get(0) + " is not computed from the source column")));
+    return text(
+        term.reads()
+            .get(
+                chosen == null
+                    ? 0
+                    : Names.find(
+                        chosen,
+                        term.reads(),
+                        check.columns().get(0) + " is not computed from the source column")));
   }
 
   private List<Text> copied(List<Text> columns) {
@@ -110,7 +193,13 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
 
   /** A name that needs no change keeps its spelling, since it may be a keyword. */
   private String overRow(String sql) {
-    return SqlText.withNames(sql, name -> port.columnCalled(name).map(this::term).filter(term -> !term.sql().equals(Sql.name(name))).map(Term::sql));
+    return SqlText.withNames(
+        sql,
+        name ->
+            port.columnCalled(name)
+                .map(this::term)
+                .filter(term -> !term.sql().equals(Sql.name(name)))
+                .map(Term::sql));
   }
 
   private Term term(int column) {
@@ -122,11 +211,18 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   }
 
   private static List<Text> uniqueParts(PlannedPort port, Check.Unique rule) {
-    return rule.by().isEmpty() ? Objects.requireNonNullElse(port.port().key(), List.of()) : rule.by();
+    return rule.by().isEmpty()
+        ? Objects.requireNonNullElse(port.port().key(), List.of())
+        : rule.by();
   }
 
   private static List<Integer> columnsIn(PlannedPort port, Text sql) {
-    return port.columnCalled(sql.value()).map(List::of)
-        .orElseGet(() -> SqlText.spelledNames(sql.value()).flatMap(name -> port.columnCalled(name).stream()).toList());
+    return port.columnCalled(sql.value())
+        .map(List::of)
+        .orElseGet(
+            () ->
+                SqlText.spelledNames(sql.value())
+                    .flatMap(name -> port.columnCalled(name).stream())
+                    .toList());
   }
 }

@@ -1,22 +1,22 @@
 package dev.sunstone.analysis.placement;
 
-import dev.sunstone.catalog.ProductScope;
+import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.product.Check;
+import com.google.common.base.Splitter;
+import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.connector.Dialect;
-import java.util.function.Function;
+import dev.sunstone.plan.SourceRow;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Output;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Optional;
-import dev.sunstone.product.Output;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.plan.SourceRow;
-import com.google.common.base.Splitter;
-import dev.sunstone.syntax.Sql;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.problem.Text;
 import org.apache.calcite.util.Util;
-import static java.util.stream.Collectors.joining;
+import org.apache.commons.lang3.StringUtils;
 
 /** Points a {@code reference} at a table, where its {@code to} names a port. */
 record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect dialect) {
@@ -29,43 +29,80 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
     Check.Reference rule = (Check.Reference) check.rule();
     List<Integer> keys = keys(parent.get(), rule);
     List<SourceRow> rows = parent.get().behind(keys.get(0), dialect);
-    if (rows.size() != 1 || !rows.get(0).filters().isEmpty() || rows.get(0).hazards().contains(SourceRow.Hazard.DROPPED)) {
+    if (rows.size() != 1
+        || !rows.get(0).filters().isEmpty()
+        || rows.get(0).hazards().contains(SourceRow.Hazard.DROPPED)) {
       return check;
     }
     SourceRow row = rows.get(0);
-    List<Text> to = keys.stream()
-        .flatMap(key -> Stream.ofNullable(row.terms().get(key)))
-        .filter(SourceRow.Term::isCopy)
-        .map(term -> new Text(row.table().schema() + "." + row.table() + "." + term.reads().get(0), check.place()))
-        .toList();
-    return to.size() < keys.size() ? check : check.as(check.columns(), check.where(), new Check.Reference(to, rule.fault()));
+    List<Text> to =
+        keys.stream()
+            .flatMap(key -> Stream.ofNullable(row.terms().get(key)))
+            .filter(SourceRow.Term::isCopy)
+            .map(
+                term ->
+                    new Text(
+                        row.table().schema() + "." + row.table() + "." + term.reads().get(0),
+                        check.place()))
+            .toList();
+    return to.size() < keys.size()
+        ? check
+        : check.as(check.columns(), check.where(), new Check.Reference(to, rule.fault()));
   }
 
   /** A reference that still names a port, as a condition. Any other check stays as it is. */
   Check settled(Check check) {
     return portOf(check).isEmpty()
         ? check
-        : check.as(check.columns().subList(0, 1), check.where(), condition(check, Sql.map(check.columns(), column -> Sql.name(column.value()))));
+        : check.as(
+            check.columns().subList(0, 1),
+            check.where(),
+            condition(check, Sql.map(check.columns(), column -> Sql.name(column.value()))));
   }
 
   /** The demand of a reference, on these values. */
   Check.Consistency condition(Check check, List<String> values) {
     Check.Reference rule = (Check.Reference) check.rule();
     if (rule.fault() == Check.Fault.PARENT) {
-      throw Problem.input(check.place(), "`fault: parent` needs plain columns of source tables at both ends. Put the check under `inputs`.");
+      throw Problem.input(
+          check.place(),
+          "`fault: parent` needs plain columns of source tables at both ends. Put the check under"
+              + " `inputs`.");
     }
     Optional<PlannedPort> port = portOf(check);
-    List<String> keys = port.map(parent -> Sql.map(keys(parent, rule), PlannedPort::cell)).orElseGet(() -> Sql.map(Util.range(values.size()), PlannedPort::cell));
-    String rows = port.map(PlannedPort::rows).orElseGet(() -> "(SELECT %s FROM %s) AS sunstone_parent(%s)".formatted(
-        Sql.list(rule.to(), to -> Sql.name(StringUtils.substringAfterLast(to.value(), "."))),
-        Splitter.on('.').limit(2).splitToStream(table(rule)).map(Sql::name).collect(joining(".")),
-        Sql.list(keys)));
-    String exists = "EXISTS (SELECT 1 FROM " + rows + Sql.where(Sql.map(Util.range(keys.size()), i -> keys.get(i) + " = " + values.get(i))) + ")";
-    return new Check.Consistency(new Text(Sql.or(Sql.concat(Sql.map(values, value -> value + " IS NULL"), exists)), check.place()));
+    List<String> keys =
+        port.map(parent -> Sql.map(keys(parent, rule), PlannedPort::cell))
+            .orElseGet(() -> Sql.map(Util.range(values.size()), PlannedPort::cell));
+    String rows =
+        port.map(PlannedPort::rows)
+            .orElseGet(
+                () ->
+                    "(SELECT %s FROM %s) AS sunstone_parent(%s)"
+                        .formatted(
+                            Sql.list(
+                                rule.to(),
+                                to -> Sql.name(StringUtils.substringAfterLast(to.value(), "."))),
+                            Splitter.on('.')
+                                .limit(2)
+                                .splitToStream(table(rule))
+                                .map(Sql::name)
+                                .collect(joining(".")),
+                            Sql.list(keys)));
+    String exists =
+        "EXISTS (SELECT 1 FROM "
+            + rows
+            + Sql.where(Sql.map(Util.range(keys.size()), i -> keys.get(i) + " = " + values.get(i)))
+            + ")";
+    return new Check.Consistency(
+        new Text(
+            Sql.or(Sql.concat(Sql.map(values, value -> value + " IS NULL"), exists)),
+            check.place()));
   }
 
   Optional<PlannedPort> portOf(Check check) {
-    return check.rule() instanceof Check.Reference rule ? scope.portCalled(table(rule)).map(plans) : Optional.empty();
+    return check.rule() instanceof Check.Reference rule
+        ? scope.portCalled(table(rule)).map(plans)
+        : Optional.empty();
   }
 
   private static String table(Check.Reference rule) {
@@ -73,6 +110,8 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
   }
 
   private static List<Integer> keys(PlannedPort parent, Check.Reference rule) {
-    return rule.to().stream().map(to -> parent.column(to.withValue(StringUtils.substringAfterLast(to.value(), ".")))).toList();
+    return rule.to().stream()
+        .map(to -> parent.column(to.withValue(StringUtils.substringAfterLast(to.value(), "."))))
+        .toList();
   }
 }

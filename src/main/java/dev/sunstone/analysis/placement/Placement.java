@@ -1,36 +1,41 @@
 package dev.sunstone.analysis.placement;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
 import dev.sunstone.catalog.ProductScope;
-
-import java.util.ArrayList;
-import dev.sunstone.product.Check;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.Labels;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Column;
 import dev.sunstone.dbt.DataTest;
 import dev.sunstone.dbt.DbtProject;
-import dev.sunstone.plan.Flags;
-import java.util.IdentityHashMap;
-import com.google.common.collect.ImmutableMap;
-import dev.sunstone.check.Labels;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.sunstone.product.Output;
 import dev.sunstone.frontend.Planner;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.product.Product;
+import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.ProductPlan;
-import dev.sunstone.source.Source;
-import com.google.common.collect.Streams;
-import org.apache.commons.lang3.StringUtils;
-import java.util.function.Supplier;
-import dev.sunstone.catalog.Table;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * Finds a place for each check on a port, and for each of dbt's tests. It gives the source those that
- * can move there, so it must come before the labels. A fault in a test leaves that test out, and one in
- * the product file is an error.
+ * Finds a place for each check on a port, and for each of dbt's tests. It gives the source those
+ * that can move there, so it must come before the labels. A fault in a test leaves that test out,
+ * and one in the product file is an error.
  */
 public final class Placement {
   private final Source source;
@@ -42,9 +47,11 @@ public final class Placement {
   private final IdentityHashMap<Output, Supplier<PlannedPort>> plans = new IdentityHashMap<>();
   private final IdentityHashMap<Output, List<Integer>> keys = new IdentityHashMap<>();
   private final List<TestCounts.LeftOut> leftOut = new ArrayList<>();
+  private final Set<String> unscoped = new HashSet<>();
   private int tests;
 
-  public Placement(Source source, Supplier<Planner> planner, Labels.Models models, Warnings warnings) {
+  public Placement(
+      Source source, Supplier<Planner> planner, Labels.Models models, Warnings warnings) {
     this.source = source;
     this.planner = planner;
     this.warnings = warnings;
@@ -62,7 +69,8 @@ public final class Placement {
 
   /** Those of the product and of any upstream of it, if one is a dbt project. */
   public Optional<TestCounts> tests() {
-    return Optional.of(new TestCounts(tests, List.copyOf(leftOut))).filter(any -> source.scopes().stream().anyMatch(scope -> scope.product().dbt() != null));
+    return Optional.of(new TestCounts(tests, List.copyOf(leftOut)))
+        .filter(any -> source.scopes().stream().anyMatch(scope -> scope.product().dbt() != null));
   }
 
   /** The columns of the port's first {@code unique} check that looks at all its rows. */
@@ -70,13 +78,30 @@ public final class Placement {
     return Optional.ofNullable(keys.get(port));
   }
 
+  /**
+   * Whether a check's `where` is made of a port's filters alone, and so is not the user's to
+   * correct.
+   */
+  public boolean isScopedByPort(TableCheck check) {
+    String name = StringUtils.removeStart(check.name(), check.table().upstream() + "/");
+    return unscoped.contains(name) || unscoped.contains(name.replaceFirst("\\.\\d+$", ""));
+  }
+
   private void place(ProductScope scope) {
     Parents parents = new Parents(scope, port -> plan(scope, port), source.engine().dialect());
-    ImmutableMap.copyOf(source.inputs()).forEach((table, input) -> {
-      if (scope.owns(table)) {
-        source.redeclare(table, input.with(input.key(), input.checks().stream().map(check -> parents.settled(parents.toTable(check))).toList()));
-      }
-    });
+    ImmutableMap.copyOf(source.inputs())
+        .forEach(
+            (table, input) -> {
+              if (scope.owns(table)) {
+                source.redeclare(
+                    table,
+                    input.with(
+                        input.key(),
+                        input.checks().stream()
+                            .map(check -> parents.settled(parents.toTable(check)))
+                            .toList()));
+              }
+            });
     for (Output port : scope.product().ports()) {
       if (!port.checks().isEmpty() && runs(scope, port)) {
         port.checks().forEach(check -> onPort(plan(scope, port), parents, check, false));
@@ -88,7 +113,8 @@ public final class Placement {
         carry(scope, parents, test);
       } catch (Problem refusal) {
         refusal.rethrowIfOutage();
-        leftOut.add(new TestCounts.LeftOut(test.name(), StringUtils.stripEnd(refusal.reason(), ".")));
+        leftOut.add(
+            new TestCounts.LeftOut(test.name(), StringUtils.stripEnd(refusal.reason(), ".")));
       }
     }
   }
@@ -97,17 +123,23 @@ public final class Placement {
     if (test.refusal() != null) {
       throw Problem.input(test.place(), test.refusal());
     }
-    Optional<Output> port = test.port().flatMap(name -> scope.portCalled(Product.PORTS + "." + name));
+    Optional<Output> port =
+        test.port().flatMap(name -> scope.portCalled(Product.PORTS + "." + name));
     if (port.isEmpty()) {
       Table table = table(scope, test);
       for (Map<String, Object> fields : test.checksOn(Column.names(table.columns()))) {
-        Check check = parents.settled(parents.toTable(scope.link(table.toString(), Check.of(fields, test.place()))));
-        onTables.require(scope, table, check);
-        onTables.add(scope, table, check, true);
+        Check check =
+            parents.settled(
+                parents.toTable(scope.link(table.toString(), Check.of(fields, test.place()))));
+        if (!onTables.covers(table, check, conditions(check))) {
+          onTables.require(scope, table, check);
+          onTables.add(scope, table, check, conditions(check));
+        }
       }
     } else if (runs(scope, port.get())) {
       PlannedPort planned = plan(scope, port.get());
-      test.checksOn(Column.names(planned.columns())).forEach(fields -> onPort(planned, parents, Check.of(fields, test.place()), true));
+      test.checksOn(Column.names(planned.columns()))
+          .forEach(fields -> onPort(planned, parents, Check.of(fields, test.place()), true));
     } else {
       throw Problem.input(test.place(), "its model fails");
     }
@@ -116,40 +148,69 @@ public final class Placement {
   private void onPort(PlannedPort port, Parents parents, Check declared, boolean isTest) {
     String name = port.port().name();
     if (declared.rule() instanceof Check.Missing) {
-      throw Problem.input(declared.place(), "rows can be missing only from a source table. Put this check there.");
+      throw Problem.input(
+          declared.place(), "rows can be missing only from a source table. Put this check there.");
     }
     Check check = parents.toTable(port.scope().link(name, declared.named(declared.nameOn(name))));
     if (check.sql().isEmpty() && check.rule() instanceof Check.Fullness) {
       check.columns().forEach(port::column);
     } else {
-      Labels.tryOut(source, port.outline(source), port.input(List.of(0), List.of(parents.settled(check))));
+      Labels.tryOut(
+          source, port.outline(source), port.input(List.of(0), List.of(parents.settled(check))));
     }
-    if (check.where() == null && check.rule() instanceof Check.Unique rule && !rule.by().isEmpty()) {
-      List<Integer> key = rule.by().stream().flatMap(part -> port.columnCalled(part.value()).stream()).toList();
+    if (check.where() == null
+        && check.rule() instanceof Check.Unique rule
+        && !rule.by().isEmpty()) {
+      List<Integer> key =
+          rule.by().stream().flatMap(part -> port.columnCalled(part.value()).stream()).toList();
       if (key.size() == rule.by().size()) {
         keys.putIfAbsent(port.port(), key);
       }
     }
     List<Move> moves = Move.of(source, port, parents, check);
-    List<Check> moved = moves.stream().flatMap(move -> accepted(port.scope(), move).stream()).toList();
-    if (moves.isEmpty() || moved.size() < moves.size()) {
+    // Tests are repeated from model to model, and the one nearest to the source stands for all.
+    List<Move> needed =
+        moves.stream()
+            .filter(move -> !isTest || !onTables.covers(move.table(), move.moved(), move.scope()))
+            .toList();
+    List<Check> moved =
+        needed.stream().flatMap(move -> accepted(port.scope(), move).stream()).toList();
+    if (moves.isEmpty() || moved.size() < needed.size()) {
       staying.add(port, parents.settled(check), isTest);
-    } else {
-      Streams.forEachPair(moves.stream(), moved.stream(), (move, own) -> onTables.add(port.scope(), move.table(), own, isTest));
+      return;
+    }
+    Streams.forEachPair(
+        needed.stream(),
+        moved.stream(),
+        (move, own) ->
+            onTables.add(
+                port.scope(),
+                move.table(),
+                own,
+                Objects.equals(own.where(), move.moved().where())
+                    ? move.scope()
+                    : conditions(own)));
+    if (check.where() == null) {
+      unscoped.add(check.nameOn(name));
     }
   }
 
-  /** A check that flags nothing in the whole table needs no costly test of which rows reach the port. */
+  private static List<String> conditions(Check check) {
+    return Sql.map(Stream.ofNullable(check.where()).toList(), where -> Sql.enclose(where.value()));
+  }
+
+  /**
+   * A check that flags nothing in the whole table needs no costly test of which rows reach the
+   * port.
+   */
   private Optional<Check> accepted(ProductScope scope, Move move) {
     Check moved = move.moved();
     Table table = move.table();
     try {
-      if (!onTables.has(table, moved)) {
-        if (move.looksTooFar() && (table.isRemote() || onTables.flags(scope, table, moved))) {
-          moved = move.withinPort();
-        }
-        onTables.require(scope, table, moved);
+      if (move.looksTooFar() && (table.isRemote() || onTables.flags(scope, table, moved))) {
+        moved = move.withinPort();
       }
+      onTables.require(scope, table, moved);
       return Optional.of(moved);
     } catch (Problem refused) {
       refused.rethrowIfOutage();
@@ -164,20 +225,31 @@ public final class Placement {
       return true;
     } catch (Problem failure) {
       failure.rethrowIfOutage();
-      warnings.add("checks-not-run", "Port " + scope.title(port) + " fails, so its checks did not run, and what they would flag in the source is not counted.");
+      warnings.add(
+          "checks-not-run",
+          "Port "
+              + scope.title(port)
+              + " fails, so its checks did not run, and what they would flag in the source is not"
+              + " counted.");
       return false;
     }
   }
 
   private PlannedPort plan(ProductScope scope, Output port) {
-    return plans.computeIfAbsent(port, absent -> {
-      try {
-        PlannedPort planned = PlannedPort.of(source, planner.get(), clean, scope, port);
-        return () -> planned;
-      } catch (Problem failure) {
-        return () -> { throw failure; };
-      }
-    }).get();
+    return plans
+        .computeIfAbsent(
+            port,
+            absent -> {
+              try {
+                PlannedPort planned = PlannedPort.of(source, planner.get(), clean, scope, port);
+                return () -> planned;
+              } catch (Problem failure) {
+                return () -> {
+                  throw failure;
+                };
+              }
+            })
+        .get();
   }
 
   private void declareView(ProductScope scope, DataTest test) {
@@ -191,7 +263,9 @@ public final class Placement {
   }
 
   private Table table(ProductScope scope, DataTest test) {
-    return source.catalog().table(scope.table(new Text(String.join(".", test.subject()), test.place())));
+    return source
+        .catalog()
+        .table(scope.table(new Text(String.join(".", test.subject()), test.place())));
   }
 
   private static List<DataTest> testsOf(ProductScope scope) {

@@ -1,25 +1,24 @@
 package dev.sunstone.analysis.placement;
 
-import dev.sunstone.catalog.ProductScope;
-
-import dev.sunstone.product.Check;
-import dev.sunstone.connector.Column;
-import dev.sunstone.frontend.Definition;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.product.Input;
-import java.util.List;
-import dev.sunstone.problem.Names;
-import java.util.Optional;
-import dev.sunstone.product.Output;
-import dev.sunstone.problem.Place;
-import dev.sunstone.frontend.Planner;
 import dev.sunstone.catalog.PortTable;
+import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Dialect;
+import dev.sunstone.frontend.Definition;
+import dev.sunstone.frontend.Planner;
 import dev.sunstone.plan.ProductPlan;
-import dev.sunstone.source.Source;
 import dev.sunstone.plan.SourceRow;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.problem.Text;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Input;
+import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.util.Util;
 
 /**
@@ -27,8 +26,15 @@ import org.apache.calcite.util.Util;
  *
  * @param reached its SQL, as {@link Source#reach} gave it
  */
-record PlannedPort(ProductScope scope, Output port, String reached, List<Column> columns, Definition definition, TrackedRel plan) {
-  static PlannedPort of(Source source, Planner planner, ProductPlan clean, ProductScope scope, Output port) {
+record PlannedPort(
+    ProductScope scope,
+    Output port,
+    String reached,
+    List<Column> columns,
+    Definition definition,
+    TrackedRel plan) {
+  static PlannedPort of(
+      Source source, Planner planner, ProductPlan clean, ProductScope scope, Output port) {
     Text sql = scope.sql(port);
     String reached = source.reach(sql.value());
     List<Column> columns = Column.plain(source.describe(sql, reached));
@@ -41,7 +47,9 @@ record PlannedPort(ProductScope scope, Output port, String reached, List<Column>
   }
 
   Optional<Integer> columnCalled(String name) {
-    return Optional.of(Names.matches(name, Column.names(columns))).filter(found -> found.size() == 1).map(found -> found.get(0));
+    return Optional.of(Names.matches(name, Column.names(columns)))
+        .filter(found -> found.size() == 1)
+        .map(found -> found.get(0));
   }
 
   /** The source rows behind a column, if they are all of the port's own product. */
@@ -50,9 +58,15 @@ record PlannedPort(ProductScope scope, Output port, String reached, List<Column>
     return rows.stream().allMatch(row -> scope.owns(row.table())) ? rows : List.of();
   }
 
-  /** An item of a FROM clause, with the columns that {@link #cell} names. No name of a table's can be taken for one of these. */
+  /**
+   * An item of a FROM clause, with the columns that {@link #cell} names. No name of a table's can
+   * be taken for one of these.
+   */
   String rows() {
-    return "%s AS sunstone_shown(%s)".formatted(Sql.enclose(scope.sql(port).value()), Sql.list(Util.range(columns.size()), PlannedPort::cell));
+    return "%s AS sunstone_shown(%s)"
+        .formatted(
+            Sql.enclose(scope.sql(port).value()),
+            Sql.list(Util.range(columns.size()), PlannedPort::cell));
   }
 
   static String cell(int column) {
@@ -66,6 +80,7 @@ record PlannedPort(ProductScope scope, Output port, String reached, List<Column>
 
   Input input(List<Integer> key, List<Check> checks) {
     Place place = port.sql().place();
-    return Input.bare(new Text(port.name(), place), scope.owner()).with(key.stream().map(i -> new Text(columns.get(i).name(), place)).toList(), checks);
+    return Input.bare(new Text(port.name(), place), scope.owner())
+        .with(key.stream().map(i -> new Text(columns.get(i).name(), place)).toList(), checks);
   }
 }

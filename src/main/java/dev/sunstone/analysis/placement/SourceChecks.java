@@ -1,31 +1,33 @@
 package dev.sunstone.analysis.placement;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import dev.sunstone.catalog.ProductScope;
-
-import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.product.Check;
-import dev.sunstone.connector.Column;
-import java.util.Comparator;
-import java.util.HashSet;
-import dev.sunstone.product.Input;
+import dev.sunstone.catalog.Table;
 import dev.sunstone.check.Labels;
-import java.util.List;
-import java.util.Locale;
+import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Names;
-import java.util.Optional;
-import dev.sunstone.product.Output;
 import dev.sunstone.problem.Place;
-import java.util.Set;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Input;
+import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import dev.sunstone.catalog.Table;
-import dev.sunstone.problem.Text;
 
 /** Adds checks to the source's tables. */
 final class SourceChecks {
   private final Source source;
-  private final Set<List<Object>> asked = new HashSet<>();
+
+  /** For each demand on a table, the conditions of each check that makes it. */
+  private final Multimap<List<Object>, Set<String>> asked = ArrayListMultimap.create();
 
   SourceChecks(Source source) {
     this.source = source;
@@ -41,46 +43,77 @@ final class SourceChecks {
     return input;
   }
 
-  /** With {@code merges}, a check that asks the same as an earlier one is left out, whatever it is called. */
-  void add(ProductScope scope, Table table, Check check, boolean merges) {
-    if (!asked.add(question(table, check)) && merges) {
-      return;
-    }
+  /** Takes the conditions that its `where` is made of. */
+  void add(ProductScope scope, Table table, Check check, List<String> conditions) {
+    asked.put(demand(table, check), Set.copyOf(conditions));
     Input input = declare(scope, table, check.place());
-    boolean givesKey = input.key().isEmpty() && table.primaryKey().isEmpty() && check.where() == null;
+    boolean givesKey =
+        input.key().isEmpty() && table.primaryKey().isEmpty() && check.where() == null;
     List<Text> key =
-        givesKey && check.rule() instanceof Check.Unique rule && rule.by().stream().allMatch(part -> Names.matches(part.value(), Column.names(table.columns())).size() == 1)
-            ? rule.by() : input.key();
+        givesKey
+                && check.rule() instanceof Check.Unique rule
+                && rule.by().stream()
+                    .allMatch(
+                        part ->
+                            Names.matches(part.value(), Column.names(table.columns())).size() == 1)
+            ? rule.by()
+            : input.key();
     source.redeclare(table, input.with(key, Sql.concat(input.checks(), List.of(check))));
   }
 
-  boolean has(Table table, Check check) {
-    return asked.contains(question(table, check));
+  /** Whether an earlier check asks the same of these rows, or of more. */
+  boolean covers(Table table, Check check, List<String> conditions) {
+    return asked.get(demand(table, check)).stream().anyMatch(conditions::containsAll);
   }
 
   /** Fails if the check cannot run on the table. */
   void require(ProductScope scope, Table table, Check check) {
-    Input input = Input.bare(new Text(table.toString(), check.place()), scope.owner()).with(List.of(), List.of(check));
+    Input input =
+        Input.bare(new Text(table.toString(), check.place()), scope.owner())
+            .with(List.of(), List.of(check));
     if (!table.isRemote()) {
       Labels.tryOut(source, table, input);
       return;
     }
     // Each trial on the table itself would make one more copy of it.
-    Labels.tryOut(source, source.tableOf(scope, Output.adHoc(input.table(), null), table.columns(), Optional.empty()), input);
-    Stream.concat(Stream.ofNullable(check.where()), check.rule() instanceof Check.Consistency rule ? Stream.of(rule.condition()) : Stream.empty())
-        .forEach(sql -> source.resultOfOriginal(sql.withValue("SELECT 1 FROM " + table.qualifiedName() + " WHERE 1 = 0 AND " + Sql.enclose(sql.value()))));
+    Labels.tryOut(
+        source,
+        source.tableOf(scope, Output.adHoc(input.table(), null), table.columns(), Optional.empty()),
+        input);
+    Stream.concat(
+            Stream.ofNullable(check.where()),
+            check.rule() instanceof Check.Consistency rule
+                ? Stream.of(rule.condition())
+                : Stream.empty())
+        .forEach(
+            sql ->
+                source.resultOfOriginal(
+                    sql.withValue(
+                        "SELECT 1 FROM "
+                            + table.qualifiedName()
+                            + " WHERE 1 = 0 AND "
+                            + Sql.enclose(sql.value()))));
   }
 
   /** Whether the check flags anything today. */
   boolean flags(ProductScope scope, Table table, Check check) {
-    return Labels.flagsAny(source, table, Input.bare(new Text(table.toString(), check.place()), scope.owner()).with(List.of(), List.of(check)));
+    return Labels.flagsAny(
+        source,
+        table,
+        Input.bare(new Text(table.toString(), check.place()), scope.owner())
+            .with(List.of(), List.of(check)));
   }
 
   /** The text of a rule has no places in it. */
-  private static List<Object> question(Table table, Check check) {
-    Check.Rule rule = check.rule() instanceof Check.Domain domain && domain.values() != null
-        ? new Check.Domain(domain.values().stream().sorted(Comparator.comparing(Text::value)).toList(), domain.min(), domain.max(), domain.pattern())
-        : check.rule();
-    return List.of(table, check.columns().toString().toLowerCase(Locale.ROOT), String.valueOf(check.where()), rule.toString());
+  private static List<Object> demand(Table table, Check check) {
+    Check.Rule rule =
+        check.rule() instanceof Check.Domain domain && domain.values() != null
+            ? new Check.Domain(
+                domain.values().stream().sorted(Comparator.comparing(Text::value)).toList(),
+                domain.min(),
+                domain.max(),
+                domain.pattern())
+            : check.rule();
+    return List.of(table, check.columns().toString().toLowerCase(Locale.ROOT), rule.toString());
   }
 }

@@ -1,23 +1,23 @@
 package dev.sunstone.analysis.whatif;
 
-import java.math.BigDecimal;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.plan.InputColumn;
-import java.util.stream.IntStream;
-import dev.sunstone.eval.compare.Keys;
-import dev.sunstone.check.LabelledTable;
-import java.util.List;
-import java.math.MathContext;
-import dev.sunstone.eval.damage.Mishap;
-import org.jspecify.annotations.Nullable;
 import dev.sunstone.analysis.assess.Numbers;
-import java.math.RoundingMode;
-import dev.sunstone.syntax.Sql;
-import java.util.stream.Stream;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Summary;
+import dev.sunstone.eval.compare.Keys;
+import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
-import org.apache.calcite.util.Util;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.product.YamlText;
+import dev.sunstone.syntax.Sql;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What would catch an error.
@@ -33,7 +33,9 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
   static Advice against(Trial trial, String sample) {
     LabelledTable table = trial.table();
     if (trial.column().isEmpty()) {
-      return trial.mishap().equals(Mishap.DUPLICATE) ? againstDuplicates(table, sample) : againstLostRows(table);
+      return trial.mishap().equals(Mishap.DUPLICATE)
+          ? againstDuplicates(table, sample)
+          : againstLostRows(table);
     }
     int column = trial.column().getAsInt();
     return switch (trial.mishap().kind()) {
@@ -44,58 +46,121 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
   }
 
   private static Advice againstNulls(LabelledTable table, int column) {
-    long empty = table.engine().count(table.rows(List.of(column)) + " WHERE " + Sql.column(column) + " IS NULL");
+    long empty =
+        table
+            .engine()
+            .count(table.rows(List.of(column)) + " WHERE " + Sql.column(column) + " IS NULL");
     return new Advice(
         "- {type: fullness, column: " + name(table, column) + "}",
         test("not_null", table, column, ""),
-        empty == 0 ? null : "It would flag " + Numbers.count((double) empty, "cell") + " today. If those are right, give it a `where`.");
+        empty == 0
+            ? null
+            : "It would flag "
+                + Numbers.count((double) empty, "cell")
+                + " today. If those are right, give it a `where`.");
   }
 
   /** The bounds leave today's values room to double or halve. */
   private static Advice againstScale(LabelledTable table, int column, double factor) {
     Dialect dialect = table.engine().dialect();
     String cell = dialect.real(Sql.column(column));
-    double[] ends = table.engine().summarise(new Summary(
-        List.of("coalesce(min(" + cell + "), 0)", "coalesce(max(" + cell + "), 0)"),
-        table.rows(List.of(column)) + " WHERE " + dialect.isFinite(cell) + " AND NOT " + table.flag(column)));
-    String min = bound(ends[0] < 0 ? 2 * ends[0] : Math.abs(factor) < 1 ? ends[0] / 2 : 0, RoundingMode.FLOOR);
+    double[] ends =
+        table
+            .engine()
+            .summarise(
+                new Summary(
+                    List.of("coalesce(min(" + cell + "), 0)", "coalesce(max(" + cell + "), 0)"),
+                    table.rows(List.of(column))
+                        + " WHERE "
+                        + dialect.isFinite(cell)
+                        + " AND NOT "
+                        + table.flag(column)));
+    String min =
+        bound(
+            ends[0] < 0 ? 2 * ends[0] : Math.abs(factor) < 1 ? ends[0] / 2 : 0, RoundingMode.FLOOR);
     String max = bound(Math.max(0, 2 * ends[1]), RoundingMode.CEILING);
     return new Advice(
         "- {type: domain, column: %s, min: %s, max: %s}".formatted(name(table, column), min, max),
-        test("dbt_utils.accepted_range", table, column, ", min_value: " + min + ", max_value: " + max),
-        "Today's values lie from %s to %s. Tighter bounds catch more.".formatted(Numbers.inFull(BigDecimal.valueOf(ends[0]).stripTrailingZeros()), Numbers.inFull(BigDecimal.valueOf(ends[1]).stripTrailingZeros())));
+        test(
+            "dbt_utils.accepted_range",
+            table,
+            column,
+            ", min_value: " + min + ", max_value: " + max),
+        "Today's values lie from %s to %s. Tighter bounds catch more."
+            .formatted(
+                Numbers.inFull(BigDecimal.valueOf(ends[0]).stripTrailingZeros()),
+                Numbers.inFull(BigDecimal.valueOf(ends[1]).stripTrailingZeros())));
   }
 
   private static Advice againstSwaps(LabelledTable table, int column, String sample) {
-    if (table.isWholeKey(column) || (!table.columns().get(column).type().isReal() && isUnique(table, List.of(column), sample))) {
+    if (table.isWholeKey(column)
+        || (!table.columns().get(column).type().isReal()
+            && isUnique(table, List.of(column), sample))) {
       return unique(table, List.of(column), null);
     }
     Dialect dialect = table.engine().dialect();
-    List<Integer> others = Util.range(table.columns().size()).stream().filter(other -> other != column).limit(MOST_DETERMINANTS).toList();
-    double[] counts = table.engine().summarise(new Summary(
-        Sql.concat(
-            others.stream().flatMap(other -> Stream.of(dialect.hash(Sql.column(other)), dialect.hash(Sql.column(other), Sql.column(column)))).map(value -> "count(DISTINCT " + value + ")").toList(),
-            "count(*)"),
-        sample));
+    List<Integer> others =
+        Util.range(table.columns().size()).stream()
+            .filter(other -> other != column)
+            .limit(MOST_DETERMINANTS)
+            .toList();
+    double[] counts =
+        table
+            .engine()
+            .summarise(
+                new Summary(
+                    Sql.concat(
+                        others.stream()
+                            .flatMap(
+                                other ->
+                                    Stream.of(
+                                        dialect.hash(Sql.column(other)),
+                                        dialect.hash(Sql.column(other), Sql.column(column))))
+                            .map(value -> "count(DISTINCT " + value + ")")
+                            .toList(),
+                        "count(*)"),
+                    sample));
     return IntStream.range(0, others.size())
-        .filter(i -> counts[2 * i] == counts[2 * i + 1] && counts[2 * others.size()] >= FEWEST_VOTES * counts[2 * i])
-        .mapToObj(i -> new Advice("- {type: dependency, column: %s, determinedBy: [%s]}".formatted(name(table, column), name(table, others.get(i))), null, null))
+        .filter(
+            i ->
+                counts[2 * i] == counts[2 * i + 1]
+                    && counts[2 * others.size()] >= FEWEST_VOTES * counts[2 * i])
+        .mapToObj(
+            i ->
+                new Advice(
+                    "- {type: dependency, column: %s, determinedBy: [%s]}"
+                        .formatted(name(table, column), name(table, others.get(i))),
+                    null,
+                    null))
         .findFirst()
-        .orElseGet(() -> new Advice(
-            "reviewed: " + YamlText.scalar(table + "-review.csv"),
-            null,
-            "A value from another row looks right, and no other column settles this one. Have a sample checked: `sunstone review --input " + table.table().fullName() + "`."));
+        .orElseGet(
+            () ->
+                new Advice(
+                    "reviewed: " + YamlText.scalar(table + "-review.csv"),
+                    null,
+                    "A value from another row looks right, and no other column settles this one."
+                        + " Have a sample checked: `sunstone review --input "
+                        + table.table().fullName()
+                        + "`."));
   }
 
   private static Advice againstDuplicates(LabelledTable table, String sample) {
-    List<Integer> key = !table.key().isEmpty() ? table.key() : isUnique(table, List.of(0), sample) ? List.of(0) : Util.range(table.columns().size());
-    return unique(table, key, table.key().isEmpty() ? "The table has no key, so this is a guess at one." : null);
+    List<Integer> key =
+        !table.key().isEmpty()
+            ? table.key()
+            : isUnique(table, List.of(0), sample) ? List.of(0) : Util.range(table.columns().size());
+    return unique(
+        table,
+        key,
+        table.key().isEmpty() ? "The table has no key, so this is a guess at one." : null);
   }
 
   private static Advice againstLostRows(LabelledTable table) {
     return new Advice(
         "- {type: missing, expected: " + table.rowCount() + "}",
-        "- dbt_expectations.expect_table_row_count_to_equal: {arguments: {value: " + table.rowCount() + "}}",
+        "- dbt_expectations.expect_table_row_count_to_equal: {arguments: {value: "
+            + table.rowCount()
+            + "}}",
         "That is today's count. For a table that grows, let `expected` select a control total.");
   }
 
@@ -103,17 +168,26 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
     String names = "[" + Sql.list(key, column -> name(table, column)) + "]";
     return new Advice(
         "- {type: unique, by: " + names + "}",
-        key.size() == 1 ? test("unique", table, key.get(0), "") : "- dbt_utils.unique_combination_of_columns: {arguments: {combination_of_columns: " + names + "}}",
+        key.size() == 1
+            ? test("unique", table, key.get(0), "")
+            : "- dbt_utils.unique_combination_of_columns: {arguments: {combination_of_columns: "
+                + names
+                + "}}",
         remark);
   }
 
   private static boolean isUnique(LabelledTable table, List<Integer> columns, String sample) {
-    return columns.stream().allMatch(column -> table.columns().get(column).type().isComparable()) && Keys.hold(table.engine(), sample, columns);
+    return columns.stream().allMatch(column -> table.columns().get(column).type().isComparable())
+        && Keys.hold(table.engine(), sample, columns);
   }
 
   private static String test(String kind, LabelledTable table, int column, String more) {
     String plain = new InputColumn(table, column).name();
-    return "- %s: {arguments: {column_name: %s%s}}".formatted(kind, YamlText.scalar(plain.matches("[a-z_][a-z\\d_]*") ? plain : Sql.name(plain)), more);
+    return "- %s: {arguments: {column_name: %s%s}}"
+        .formatted(
+            kind,
+            YamlText.scalar(plain.matches("[a-z_][a-z\\d_]*") ? plain : Sql.name(plain)),
+            more);
   }
 
   private static String name(LabelledTable table, int column) {
@@ -121,6 +195,9 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
   }
 
   private static String bound(double value, RoundingMode outwards) {
-    return BigDecimal.valueOf(value).round(new MathContext(1, outwards)).stripTrailingZeros().toPlainString();
+    return BigDecimal.valueOf(value)
+        .round(new MathContext(1, outwards))
+        .stripTrailingZeros()
+        .toPlainString();
   }
 }

@@ -1,36 +1,39 @@
 package dev.sunstone.analysis.whatif;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.sunstone.connector.Column;
-import dev.sunstone.catalog.Constraints;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.sunstone.check.LabelledTable;
-import java.util.List;
-import java.util.Map;
-import dev.sunstone.eval.damage.Mishap;
-import dev.sunstone.problem.Names;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.sunstone.check.RowTests;
-import dev.sunstone.analysis.assess.Run;
-import java.util.Set;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.catalog.Constraints;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.RowTests;
+import dev.sunstone.check.TableCheck;
+import dev.sunstone.connector.Column;
+import dev.sunstone.eval.damage.Mishap;
+import dev.sunstone.eval.damage.Strikes;
+import dev.sunstone.eval.damage.Trial;
+import dev.sunstone.problem.Names;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
-import java.util.stream.Stream;
-import dev.sunstone.eval.damage.Strikes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import dev.sunstone.catalog.Table;
-import dev.sunstone.check.TableCheck;
-import dev.sunstone.eval.damage.Trial;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
-/** Strikes each row of a table's sample, and asks today's checks and the database's constraints whether they would notice. */
+/**
+ * Strikes each row of a table's sample, and asks today's checks and the database's constraints
+ * whether they would notice.
+ */
 final class Catches {
   private static final String NUMBER = RowTests.NUMBER;
 
@@ -50,19 +53,30 @@ final class Catches {
     this.tests = table.tests();
     this.all = Util.range(table.columns().size());
     this.constraints = constraints;
-    this.sample = Suppliers.memoize(() -> table.engine().store(
-        "SELECT %s, id, CAST(row_number() OVER (ORDER BY id) AS INTEGER) AS world FROM %s".formatted(Sql.list(all, Sql::column), strikes.sample())));
+    this.sample =
+        Suppliers.memoize(
+            () ->
+                table
+                    .engine()
+                    .store(
+                        "SELECT %s, id, CAST(row_number() OVER (ORDER BY id) AS INTEGER) AS world FROM %s"
+                            .formatted(Sql.list(all, Sql::column), strikes.sample())));
   }
 
   /** The share that is caught, of the strikes that change anything. */
   double of(Trial trial) {
-    List<Function<String, Optional<Set<Integer>>>> guards = Sql.concat(checks(trial), Sql.concat(ownConstraints(trial), children(trial)));
+    List<Function<String, Optional<Set<Integer>>>> guards =
+        Sql.concat(checks(trial), Sql.concat(ownConstraints(trial), children(trial)));
     boolean mayOverflow = trial.mishap().kind() == Mishap.Kind.SCALE;
     if (guards.isEmpty() && !mayOverflow) {
       return 0;
     }
     String after = numbered(Sql.derived(strikes.damaged(trial, all, sample.get())));
-    Set<Integer> caught = new HashSet<>(mayOverflow ? where(strikes.overflows(trial.mishap(), trial.column().orElseThrow())) : Set.of());
+    Set<Integer> caught =
+        new HashSet<>(
+            mayOverflow
+                ? where(strikes.overflows(trial.mishap(), trial.column().orElseThrow()))
+                : Set.of());
     if (guards.isEmpty() && caught.isEmpty()) {
       return 0;
     }
@@ -82,14 +96,25 @@ final class Catches {
           guards.add(after -> tests.repeating(tests.uniqueParts(at), scope, after));
         }
       } else if (check.type().equals("missing")) {
-        if (trial.mishap().equals(Mishap.DROP) || check.subject().stream().anyMatch(trial::strikes)) {
+        if (trial.mishap().equals(Mishap.DROP)
+            || check.subject().stream().anyMatch(trial::strikes)) {
           guards.add(after -> tests.meeting(scope, today()));
         }
       } else if (readsIt) {
         // A check that fails on this row already tells nothing new, unless it flags this very cell.
-        guards.add(after -> tests.failingInstead(at, after, today()).map(failing ->
-            check.columns().stream().anyMatch(trial::strikes) ? failing
-                : Sets.difference(failing, failingToday.computeIfAbsent(at, absent -> tests.failing(at, today()).orElse(Set.of())))));
+        guards.add(
+            after ->
+                tests
+                    .failingInstead(at, after, today())
+                    .map(
+                        failing ->
+                            check.columns().stream().anyMatch(trial::strikes)
+                                ? failing
+                                : Sets.difference(
+                                    failing,
+                                    failingToday.computeIfAbsent(
+                                        at,
+                                        absent -> tests.failing(at, today()).orElse(Set.of())))));
       }
     }
     return guards;
@@ -97,40 +122,77 @@ final class Catches {
 
   private List<Function<String, Optional<Set<Integer>>>> ownConstraints(Trial trial) {
     Constraints own = constraints.apply(table.table());
-    Predicate<List<String>> isStruck = names -> positions(table, names).stream().anyMatch(trial::strikes);
+    Predicate<List<String>> isStruck =
+        names -> positions(table, names).stream().anyMatch(trial::strikes);
     List<String> refusals = new ArrayList<>();
     Stream.concat(own.notNull().stream(), table.table().primaryKey().stream())
-        .filter(name -> isStruck.test(List.of(name))).distinct().forEach(name -> refusals.add(Sql.name(name) + " IS NULL"));
-    own.conditions().stream().filter(sql -> tests.columnsIn(sql).stream().anyMatch(trial::strikes)).forEach(sql -> refusals.add("NOT " + Sql.enclose(sql)));
+        .filter(name -> isStruck.test(List.of(name)))
+        .distinct()
+        .forEach(name -> refusals.add(Sql.name(name) + " IS NULL"));
+    own.conditions().stream()
+        .filter(sql -> tests.columnsIn(sql).stream().anyMatch(trial::strikes))
+        .forEach(sql -> refusals.add("NOT " + Sql.enclose(sql)));
     for (Constraints.ForeignKey key : own.foreignKeys()) {
-      run.source().catalog().resolve(key.table(), "").filter(any -> isStruck.test(key.columns()) && !trial.mishap().equals(Mishap.NULL)).ifPresent(parent ->
-          refusals.add(Sql.and(Sql.concat(Sql.map(key.columns(), name -> Sql.name(name) + " IS NOT NULL"),
-              "NOT " + occursIn(parent, key.to(), key.columns())))));
+      run.source()
+          .catalog()
+          .resolve(key.table(), "")
+          .filter(any -> isStruck.test(key.columns()) && !trial.mishap().equals(Mishap.NULL))
+          .ifPresent(
+              parent ->
+                  refusals.add(
+                      Sql.and(
+                          Sql.concat(
+                              Sql.map(key.columns(), name -> Sql.name(name) + " IS NOT NULL"),
+                              "NOT " + occursIn(parent, key.to(), key.columns())))));
     }
     List<Function<String, Optional<Set<Integer>>>> guards = new ArrayList<>();
     refusals.forEach(sql -> guards.add(after -> tests.meeting(sql, after)));
     Stream.concat(own.unique().stream(), Stream.of(table.table().primaryKey()))
-        .filter(names -> !names.isEmpty() && (trial.mishap().equals(Mishap.DUPLICATE) || isStruck.test(names)))
+        .filter(
+            names ->
+                !names.isEmpty()
+                    && (trial.mishap().equals(Mishap.DUPLICATE) || isStruck.test(names)))
         .distinct()
-        .forEach(names -> guards.add(after -> tests.repeating(Sql.map(names, Sql::name), "TRUE", after)));
+        .forEach(
+            names ->
+                guards.add(after -> tests.repeating(Sql.map(names, Sql::name), "TRUE", after)));
     return guards;
   }
 
   /** A row that goes, or loses its key, leaves orphans. */
   private List<Function<String, Optional<Set<Integer>>>> children(Trial trial) {
     List<Function<String, Optional<Set<Integer>>>> guards = new ArrayList<>();
-    BiConsumer<Table, Constraints.ForeignKey> guard = (child, key) -> {
-      if (trial.mishap().equals(Mishap.DROP) || positions(table, key.to()).stream().anyMatch(trial::strikes)) {
-        guards.add(after -> tests.meeting(occursIn(child, key.columns(), key.to()), today()));
-      }
-    };
+    BiConsumer<Table, Constraints.ForeignKey> guard =
+        (child, key) -> {
+          if (trial.mishap().equals(Mishap.DROP)
+              || positions(table, key.to()).stream().anyMatch(trial::strikes)) {
+            guards.add(after -> tests.meeting(occursIn(child, key.columns(), key.to()), today()));
+          }
+        };
     for (TableCheck check : run.checks()) {
-      check.orphans().filter(orphans -> orphans.parent().equals(table.table())).ifPresent(orphans ->
-          guard.accept(check.table().table(), new Constraints.ForeignKey(names(check.table(), check.subject()), List.of(), names(table, orphans.to()), true)));
+      check
+          .orphans()
+          .filter(orphans -> orphans.parent().equals(table.table()))
+          .ifPresent(
+              orphans ->
+                  guard.accept(
+                      check.table().table(),
+                      new Constraints.ForeignKey(
+                          names(check.table(), check.subject()),
+                          List.of(),
+                          names(table, orphans.to()),
+                          true)));
     }
     for (LabelledTable child : run.labels().all()) {
       constraints.apply(child.table()).foreignKeys().stream()
-          .filter(key -> key.holdsParent() && run.source().catalog().resolve(key.table(), "").filter(table.table()::equals).isPresent())
+          .filter(
+              key ->
+                  key.holdsParent()
+                      && run.source()
+                          .catalog()
+                          .resolve(key.table(), "")
+                          .filter(table.table()::equals)
+                          .isPresent())
           .forEach(key -> guard.accept(child.table(), key));
     }
     return guards;
@@ -139,9 +201,17 @@ final class Catches {
   private String occursIn(Table other, List<String> theirs, List<String> ours) {
     Source source = run.source();
     source.copyAllOf(source.reach("SELECT 1 FROM " + other.qualifiedName()));
-    return "EXISTS (SELECT 1 FROM %s AS sunstone_other%s)".formatted(
-        source.rows(other),
-        Sql.where(Sql.map(Util.range(ours.size()), i -> "sunstone_other." + Sql.name(theirs.get(i)) + " = " + Sql.name(table.table().name(), ours.get(i)))));
+    return "EXISTS (SELECT 1 FROM %s AS sunstone_other%s)"
+        .formatted(
+            source.rows(other),
+            Sql.where(
+                Sql.map(
+                    Util.range(ours.size()),
+                    i ->
+                        "sunstone_other."
+                            + Sql.name(theirs.get(i))
+                            + " = "
+                            + Sql.name(table.table().name(), ours.get(i)))));
   }
 
   private Set<Integer> changed(Trial trial, String after) {
@@ -149,14 +219,28 @@ final class Catches {
       return where("TRUE");
     }
     int column = trial.column().getAsInt();
-    UnaryOperator<String> cell = alias -> table.engine().dialect().comparable(alias + Sql.column(column), table.columns().get(column).type());
-    return Set.copyOf(table.engine().list(
-        "SELECT r.world FROM %s AS r JOIN (SELECT * FROM %s) AS a ON a.%s = r.world WHERE %s IS DISTINCT FROM %s".formatted(sample.get(), after, NUMBER, cell.apply("r."), cell.apply("a.")),
-        row -> row.getInt(1)));
+    UnaryOperator<String> cell =
+        alias ->
+            table
+                .engine()
+                .dialect()
+                .comparable(alias + Sql.column(column), table.columns().get(column).type());
+    return Set.copyOf(
+        table
+            .engine()
+            .list(
+                "SELECT r.world FROM %s AS r JOIN (SELECT * FROM %s) AS a ON a.%s = r.world WHERE %s IS DISTINCT FROM %s"
+                    .formatted(sample.get(), after, NUMBER, cell.apply("r."), cell.apply("a.")),
+                row -> row.getInt(1)));
   }
 
   private Set<Integer> where(String condition) {
-    return Set.copyOf(table.engine().list("SELECT r.world FROM " + sample.get() + " AS r WHERE " + condition, row -> row.getInt(1)));
+    return Set.copyOf(
+        table
+            .engine()
+            .list(
+                "SELECT r.world FROM " + sample.get() + " AS r WHERE " + condition,
+                row -> row.getInt(1)));
   }
 
   private String today() {
@@ -165,11 +249,15 @@ final class Catches {
 
   /** Each row of the sample is struck in a world of its own, which serves as its number. */
   private String numbered(String rows) {
-    return table.engine().view("SELECT world AS %s, %s FROM %s".formatted(NUMBER, Sql.list(all, Sql::column), rows));
+    return table
+        .engine()
+        .view("SELECT world AS %s, %s FROM %s".formatted(NUMBER, Sql.list(all, Sql::column), rows));
   }
 
   private static List<Integer> positions(LabelledTable table, List<String> names) {
-    return names.stream().flatMap(name -> Names.matches(name, Column.names(table.columns())).stream()).toList();
+    return names.stream()
+        .flatMap(name -> Names.matches(name, Column.names(table.columns())).stream())
+        .toList();
   }
 
   private static List<String> names(LabelledTable table, List<Integer> columns) {

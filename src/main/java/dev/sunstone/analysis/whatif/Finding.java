@@ -1,13 +1,13 @@
 package dev.sunstone.analysis.whatif;
 
+import dev.sunstone.eval.damage.Mishap;
+import dev.sunstone.product.Tolerance;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.sunstone.eval.damage.Mishap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sunstone.product.Tolerance;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one trial would do.
@@ -17,11 +17,19 @@ import dev.sunstone.product.Tolerance;
  * @param caught the share of the strikes that a check would flag or the database refuse
  * @param advice given for the first few findings
  */
-public record Finding(String table, @Nullable String column, Mishap mishap, double loss, double caught, Map<String, Harm> ports, @Nullable Advice advice) {
+public record Finding(
+    String table,
+    @Nullable String column,
+    Mishap mishap,
+    double loss,
+    double caught,
+    Map<String, Harm> ports,
+    @Nullable Advice advice) {
   /** Ties are not to be settled by the last digits of a sum. */
   static final Comparator<Finding> WORST_FIRST =
       Comparator.<Finding>comparingDouble(each -> 0.0 - Math.rint(1e9 * each.uncaught()))
-          .thenComparingDouble(each -> 0.0 - each.largestBias().map(bias -> Math.abs(bias.size())).orElse(0.0));
+          .thenComparingDouble(
+              each -> 0.0 - each.largestBias().map(bias -> Math.abs(bias.size())).orElse(0.0));
 
   /**
    * What it does to one port.
@@ -40,11 +48,14 @@ public record Finding(String table, @Nullable String column, Mishap mishap, doub
 
   public Optional<Bias> largestBias() {
     List<Bias> all = new ArrayList<>();
-    ports.forEach((port, harm) -> harm.biases.forEach((name, size) -> {
-      if (size != null && Math.abs(size) > Tolerance.FLOAT_NOISE) {
-        all.add(new Bias(port, name, size));
-      }
-    }));
+    ports.forEach(
+        (port, harm) ->
+            harm.biases.forEach(
+                (name, size) -> {
+                  if (size != null && Math.abs(size) > Tolerance.FLOAT_NOISE) {
+                    all.add(new Bias(port, name, size));
+                  }
+                }));
     return all.stream().max(Comparator.comparingDouble(bias -> Math.abs(bias.size)));
   }
 

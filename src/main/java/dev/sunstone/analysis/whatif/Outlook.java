@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.whatif;
 
-import java.util.List;
 import dev.sunstone.problem.Problem;
+import java.util.List;
 
 /**
  * The result of {@code whatif}.
@@ -9,4 +9,10 @@ import dev.sunstone.problem.Problem;
  * @param findings the worst first
  * @param failures the ports that fail on today's data, and are left out
  */
-public record Outlook(String product, boolean isDbt, double rate, long seed, List<Finding> findings, List<Problem> failures) {}
+public record Outlook(
+    String product,
+    boolean isDbt,
+    double rate,
+    long seed,
+    List<Finding> findings,
+    List<Problem> failures) {}

@@ -1,8 +1,8 @@
 package dev.sunstone.analysis.whatif;
 
-import java.util.List;
 import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.problem.Text;
+import java.util.List;
 
 /**
  * What to try. Each list that is empty stands for all that the ports read, or all that suits it.

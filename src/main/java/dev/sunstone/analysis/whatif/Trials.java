@@ -1,30 +1,32 @@
 package dev.sunstone.analysis.whatif;
 
-import java.util.ArrayList;
+import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.sunstone.connector.Summary;
+import dev.sunstone.eval.damage.Mishap;
+import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.InputColumn;
-import dev.sunstone.check.LabelledTable;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sunstone.eval.damage.Mishap;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.catalog.ProductScope;
-import dev.sunstone.analysis.assess.Run;
-import dev.sunstone.syntax.Sql;
-import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.connector.Summary;
-import dev.sunstone.catalog.Table;
-import dev.sunstone.problem.Text;
-import dev.sunstone.eval.damage.Trial;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
-/** Chooses what to try: what was asked for, or else what the ports read and the errors that suit it. */
+/**
+ * Chooses what to try: what was asked for, or else what the ports read and the errors that suit it.
+ */
 final class Trials {
   private final Run run;
   private final List<TriedPort> ports;
@@ -32,7 +34,8 @@ final class Trials {
   private final Function<LabelledTable, String> samples;
   private final Map<LabelledTable, double[]> kinds = new HashMap<>();
 
-  Trials(Run run, List<TriedPort> ports, Question question, Function<LabelledTable, String> samples) {
+  Trials(
+      Run run, List<TriedPort> ports, Question question, Function<LabelledTable, String> samples) {
     this.run = run;
     this.ports = ports;
     this.question = question;
@@ -43,17 +46,28 @@ final class Trials {
     if (!name.value().contains(".")) {
       throw Problem.input(name.place(), "`" + name + "` names no table. Write TABLE.COLUMN.");
     }
-    LabelledTable table = table(run, name.withValue(StringUtils.substringBeforeLast(name.value(), ".")));
-    return new InputColumn(table, table.table().column(name.withValue(StringUtils.substringAfterLast(name.value(), "."))));
+    LabelledTable table =
+        table(run, name.withValue(StringUtils.substringBeforeLast(name.value(), ".")));
+    return new InputColumn(
+        table,
+        table.table().column(name.withValue(StringUtils.substringAfterLast(name.value(), "."))));
   }
 
   List<Trial> all() {
     List<Trial> trials = new ArrayList<>();
     for (Text name : question.columns()) {
       InputColumn column = column(run, name);
-      question.mishaps().forEach(mishap -> obstacle(column, mishap).ifPresent(why -> {
-        throw Problem.input(name.place(), "`" + mishap + "` cannot strike " + name + ": " + why);
-      }));
+      question
+          .mishaps()
+          .forEach(
+              mishap ->
+                  obstacle(column, mishap)
+                      .ifPresent(
+                          why -> {
+                            throw Problem.input(
+                                name.place(),
+                                "`" + mishap + "` cannot strike " + name + ": " + why);
+                          }));
       trials.addAll(onColumn(column));
     }
     List<LabelledTable> tables =
@@ -61,10 +75,15 @@ final class Trials {
             ? ports.stream().flatMap(port -> port.tables().stream()).distinct().toList()
             : question.tables().stream().map(name -> table(run, name)).toList();
     for (LabelledTable table : tables) {
-      ports.stream().flatMap(port -> port.columnsOf(table).stream()).distinct().sorted().forEach(column -> trials.addAll(onColumn(new InputColumn(table, column))));
-      (question.mishaps().isEmpty() ? List.of(Mishap.DUPLICATE, Mishap.DROP) : question.mishaps()).stream()
-          .filter(Mishap::strikesRows)
-          .forEach(mishap -> trials.add(new Trial(table, OptionalInt.empty(), mishap)));
+      ports.stream()
+          .flatMap(port -> port.columnsOf(table).stream())
+          .distinct()
+          .sorted()
+          .forEach(column -> trials.addAll(onColumn(new InputColumn(table, column))));
+      (question.mishaps().isEmpty() ? List.of(Mishap.DUPLICATE, Mishap.DROP) : question.mishaps())
+          .stream()
+              .filter(Mishap::strikesRows)
+              .forEach(mishap -> trials.add(new Trial(table, OptionalInt.empty(), mishap)));
     }
     return trials.stream().distinct().toList();
   }
@@ -72,40 +91,65 @@ final class Trials {
   private static LabelledTable table(Run run, Text name) {
     ProductScope scope = run.source().scopes().get(0);
     if (scope.portCalled(name.value()).isPresent()) {
-      throw Problem.input(name.place(), name + " is a port, and errors strike the source. Name one of the tables that it reads.");
+      throw Problem.input(
+          name.place(),
+          name + " is a port, and errors strike the source. Name one of the tables that it reads.");
     }
     Table table = run.source().catalog().table(scope.table(name));
     if (run.source().expansion(table).isPresent()) {
-      throw Problem.input(name.place(), name + " is a view, whose readers read its tables. Name one of those.");
+      throw Problem.input(
+          name.place(), name + " is a view, whose readers read its tables. Name one of those.");
     }
     return run.labels().of(table);
   }
 
   private List<Trial> onColumn(InputColumn column) {
     List<Mishap> wanted =
-        !question.mishaps().isEmpty() ? question.mishaps()
-            : isIdentifier(column) ? List.of(Mishap.NULL, Mishap.SWAP) : List.of(Mishap.NULL, Mishap.SWAP, Mishap.HUNDREDFOLD);
-    return wanted.stream().filter(mishap -> obstacle(column, mishap).isEmpty()).map(mishap -> new Trial(column.table(), OptionalInt.of(column.position()), mishap)).toList();
+        !question.mishaps().isEmpty()
+            ? question.mishaps()
+            : isIdentifier(column)
+                ? List.of(Mishap.NULL, Mishap.SWAP)
+                : List.of(Mishap.NULL, Mishap.SWAP, Mishap.HUNDREDFOLD);
+    return wanted.stream()
+        .filter(mishap -> obstacle(column, mishap).isEmpty())
+        .map(mishap -> new Trial(column.table(), OptionalInt.of(column.position()), mishap))
+        .toList();
   }
 
   private Optional<String> obstacle(InputColumn column, Mishap mishap) {
     ColumnType type = column.table().columns().get(column.position()).type();
     return Optional.ofNullable(
-        mishap.strikesRows() ? "it strikes whole rows. Use --input " + column.table() + "."
-            : mishap.kind() == Mishap.Kind.SCALE && !type.isNumeric() ? "the column is " + type.sql() + ", and no number. Try `null` or `swap`."
-            : mishap.equals(Mishap.SWAP) && kinds.computeIfAbsent(column.table(), this::countKinds)[column.position()] < 2 ? "the column has no two values. Try `null`."
-            : null);
+        mishap.strikesRows()
+            ? "it strikes whole rows. Use --input " + column.table() + "."
+            : mishap.kind() == Mishap.Kind.SCALE && !type.isNumeric()
+                ? "the column is " + type.sql() + ", and no number. Try `null` or `swap`."
+                : mishap.equals(Mishap.SWAP)
+                        && kinds
+                                .computeIfAbsent(column.table(), this::countKinds)[
+                                column.position()]
+                            < 2
+                    ? "the column has no two values. Try `null`."
+                    : null);
   }
 
   private double[] countKinds(LabelledTable table) {
     Dialect dialect = table.engine().dialect();
-    return table.engine().summarise(new Summary(
-        Sql.map(Util.range(table.columns().size()), i -> "CASE WHEN min(%s) = max(%1$s) THEN 1 ELSE least(2, count(%1$s)) END + CASE WHEN count(%1$s) < count(*) THEN 1 ELSE 0 END".formatted(dialect.text(Sql.column(i)))),
-        samples.apply(table)));
+    return table
+        .engine()
+        .summarise(
+            new Summary(
+                Sql.map(
+                    Util.range(table.columns().size()),
+                    i ->
+                        "CASE WHEN min(%s) = max(%1$s) THEN 1 ELSE least(2, count(%1$s)) END + CASE WHEN count(%1$s) < count(*) THEN 1 ELSE 0 END"
+                            .formatted(dialect.text(Sql.column(i)))),
+                samples.apply(table)));
   }
 
   /** A name is not multiplied by mistake. */
   private boolean isIdentifier(InputColumn column) {
-    return Identifiers.identifies(column, run.checks()) || column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]") || ports.stream().anyMatch(port -> port.joinsOrGroupsBy(column));
+    return Identifiers.identifies(column, run.checks())
+        || column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]")
+        || ports.stream().anyMatch(port -> port.joinsOrGroupsBy(column));
   }
 }

@@ -38,10 +38,12 @@ final class InitCommand extends SunstoneCommand {
   @Option(names = "--output", paramLabel = "FILE", description = "Default: product.yaml.")
   private Path output = Path.of("product.yaml");
 
-  @Option(names = "--live", description = "With dbt: names the manifest, to be read on each run, in place of a copy.")
- private boolean live;
+  @Option(
+      names = "--live",
+      description = "With dbt: names the manifest, to be read on each run, in place of a copy.")
+  private boolean live;
 
-@Option(names = "--force", description = "Replaces the file if it exists.")
+  @Option(names = "--force", description = "Replaces the file if it exists.")
   private boolean force;
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sunstone.app.cli;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -11,6 +9,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of a product, with the one that chooses among its ports. */
@@ -18,13 +17,22 @@ class PortChoice extends ProductOptions {
   @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
   private List<String> ports = new ArrayList<>();
 
-  @Option(names = "--exposure", paramLabel = "NAME", description = "Only the ports that this dbt exposure reads.")
+  @Option(
+      names = "--exposure",
+      paramLabel = "NAME",
+      description = "Only the ports that this dbt exposure reads.")
   private @Nullable String exposure;
 
-  final boolean choosesPorts() { return !ports.isEmpty() || exposure != null; }
+  final boolean choosesPorts() {
+    return !ports.isEmpty() || exposure != null;
+  }
 
   @Override
-  final Product scope(Product product) { return exposure == null ? product : product.exposing(new Text(exposure, Place.option("--exposure"))); }
+  final Product scope(Product product) {
+    return exposure == null
+        ? product
+        : product.exposing(new Text(exposure, Place.option("--exposure")));
+  }
 
   @Override
   List<Output> outputs(Product product) {

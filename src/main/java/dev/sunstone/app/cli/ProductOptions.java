@@ -1,7 +1,5 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.check.Prior;
-
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -56,9 +54,11 @@ class ProductOptions {
         .with(parameters, Place.option("--param"));
   }
 
-  Product scope(Product product) { return product; }
+  Product scope(Product product) {
+    return product;
+  }
 
-List<Output> outputs(Product product) {
+  List<Output> outputs(Product product) {
     return product.outputs();
   }
 

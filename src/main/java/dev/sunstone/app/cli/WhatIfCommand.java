@@ -1,23 +1,22 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.connector.Activity;
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
 import com.google.common.primitives.Doubles;
-import java.util.List;
-import dev.sunstone.eval.damage.Mishap;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
 import dev.sunstone.analysis.whatif.Outlook;
+import dev.sunstone.analysis.whatif.Question;
+import dev.sunstone.app.report.WhatIfReport;
+import dev.sunstone.connector.Activity;
+import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import org.apache.commons.lang3.StringUtils;
 import dev.sunstone.problem.Text;
-import dev.sunstone.app.report.WhatIfReport;
-
-import dev.sunstone.analysis.whatif.Question;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "whatif", description = "What would an error do, and would a check catch it?")
 final class WhatIfCommand extends AssessingCommand {
@@ -26,19 +25,35 @@ final class WhatIfCommand extends AssessingCommand {
   @Mixin private PortOptions product = new PortOptions();
   @Mixin private MethodOptions method = new MethodOptions();
 
-  @Option(names = "--column", paramLabel = "TABLE.COLUMN", description = "Only this source column. Repeatable.")
+  @Option(
+      names = "--column",
+      paramLabel = "TABLE.COLUMN",
+      description = "Only this source column. Repeatable.")
   private List<String> columns = new ArrayList<>();
 
-  @Option(names = "--input", paramLabel = "TABLE", description = "Only this source table. Repeatable.")
+  @Option(
+      names = "--input",
+      paramLabel = "TABLE",
+      description = "Only this source table. Repeatable.")
   private List<String> tables = new ArrayList<>();
 
-  @Option(names = "--error", paramLabel = "ERROR", description = "null, swap, scale:FACTOR, duplicate or drop. Repeatable. Default: all that suit.")
+  @Option(
+      names = "--error",
+      paramLabel = "ERROR",
+      description =
+          "null, swap, scale:FACTOR, duplicate or drop. Repeatable. Default: all that suit.")
   private List<String> errors = new ArrayList<>();
 
-  @Option(names = "--rate", paramLabel = "SHARE", description = "The chance that a cell or a row is struck. Default: 1%%.")
+  @Option(
+      names = "--rate",
+      paramLabel = "SHARE",
+      description = "The chance that a cell or a row is struck. Default: 1%%.")
   private String rate = "1%";
 
-  @Option(names = "--limit", paramLabel = "N", description = "The most trials to list. Default: 15, and in JSON all.")
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most trials to list. Default: 15, and in JSON all.")
   private @Nullable Integer limit;
 
   @Override
@@ -51,24 +66,37 @@ final class WhatIfCommand extends AssessingCommand {
     if (limit != null && limit < 0) {
       throw Problem.input(Place.option("--limit"), "give a number of trials, from 0 up.");
     }
-    Question question = new Question(texts(columns, "--column"), texts(tables, "--input"), texts(errors, "--error").stream().map(Mishap::parse).toList(), rate());
-    Outlook outlook = assessing(activity, assessor -> assessor.whatIf(product.read(), method.settings(), question));
+    Question question =
+        new Question(
+            texts(columns, "--column"),
+            texts(tables, "--input"),
+            texts(errors, "--error").stream().map(Mishap::parse).toList(),
+            rate());
+    Outlook outlook =
+        assessing(
+            activity, assessor -> assessor.whatIf(product.read(), method.settings(), question));
     printWarnings();
-    WhatIfReport report = new WhatIfReport(outlook, Objects.requireNonNullElse(limit, format() == Format.JSON ? Integer.MAX_VALUE : 15));
+    WhatIfReport report =
+        new WhatIfReport(
+            outlook,
+            Objects.requireNonNullElse(limit, format() == Format.JSON ? Integer.MAX_VALUE : 15));
     write(
         switch (format()) {
           case JSON -> report.json(warnings().list());
           case MARKDOWN -> report.markdown(warnings().list());
           default -> report.text();
         });
-    return outlook.failures().stream().mapToInt(problem -> fail(problem.getMessage(), problem)).reduce(doubts(), Math::max);
+    return outlook.failures().stream()
+        .mapToInt(problem -> fail(problem.getMessage(), problem))
+        .reduce(doubts(), Math::max);
   }
 
   private double rate() {
     Double number = Doubles.tryParse(StringUtils.removeEnd(rate.strip(), "%").strip());
     double share = number == null ? 0 : rate.strip().endsWith("%") ? number / 100 : number;
-    if (!(share >= LEAST_RATE && share <= 1) ) {
-      throw Problem.input(Place.option("--rate"), "give a share from 0.0001% to 100%, as in 2% or 0.02.");
+    if (!(share >= LEAST_RATE && share <= 1)) {
+      throw Problem.input(
+          Place.option("--rate"), "give a share from 0.0001% to 100%, as in 2% or 0.02.");
     }
     return share;
   }

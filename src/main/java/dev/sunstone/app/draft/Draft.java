@@ -1,12 +1,9 @@
 package dev.sunstone.app.draft;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.sunstone.app.report.TextReport;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.app.report.TextReport;
 import dev.sunstone.product.YamlText;
 import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
@@ -18,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A product file in the making, with what could not be put into it. */
 public final class Draft {
@@ -28,7 +27,8 @@ public final class Draft {
 
   private final String name;
   private final String source;
-  private @Nullable String manifest; private final List<String> notes = new ArrayList<>();
+  private @Nullable String manifest;
+  private final List<String> notes = new ArrayList<>();
   private final Set<String> leftOut = new LinkedHashSet<>();
   private final Map<Integer, DraftCheck> checksByLine = new HashMap<>();
 
@@ -45,9 +45,11 @@ public final class Draft {
   }
 
   /** Has the file name a manifest of dbt, and hold nothing else. */
- void follow(String path) { manifest = path; }
+  void follow(String path) {
+    manifest = path;
+  }
 
-/** Something that the user has to know or do. */
+  /** Something that the user has to know or do. */
   void note(String sentence) {
     notes.add(sentence);
   }
@@ -58,7 +60,8 @@ public final class Draft {
 
   /** Takes back a check that turned out not to work. */
   void leaveOut(DraftCheck check, String reason) {
-    inputs.values().forEach(input -> input.checks.remove(check)); ports.values().forEach(port -> port.checks().remove(check));
+    inputs.values().forEach(input -> input.checks.remove(check));
+    ports.values().forEach(port -> port.checks().remove(check));
     leaveOut(check.origin(), reason);
   }
 
@@ -67,7 +70,8 @@ public final class Draft {
     ports.put(
         ports.containsKey(Util.last(table)) ? String.join("_", table) : Util.last(table),
         new Port(
-            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")), new ArrayList<>()));
+            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")),
+            new ArrayList<>()));
   }
 
   /** The check on a line of the latest {@link #text}. */
@@ -76,16 +80,23 @@ public final class Draft {
   }
 
   List<DraftCheck> checks() {
-    return Stream.concat(inputs.values().stream().flatMap(input -> input.checks.stream()), ports.values().stream().flatMap(port -> port.checks().stream())).toList();
+    return Stream.concat(
+            inputs.values().stream().flatMap(input -> input.checks.stream()),
+            ports.values().stream().flatMap(port -> port.checks().stream()))
+        .toList();
   }
 
   public String text() {
     List<String> lines = new ArrayList<>(Sql.map(notes, YamlText::comment));
     lines.addAll(
         List.of(
-            "version: 1",
-            "name: " + YamlText.scalar(name),
-            "source: " + YamlText.scalar(source))); if (manifest != null) { return String.join("\n", Sql.concat(lines, "dbt: " + YamlText.scalar(manifest))) + "\n"; } lines.addAll(List.of("",
+            "version: 1", "name: " + YamlText.scalar(name), "source: " + YamlText.scalar(source)));
+    if (manifest != null) {
+      return String.join("\n", Sql.concat(lines, "dbt: " + YamlText.scalar(manifest))) + "\n";
+    }
+    lines.addAll(
+        List.of(
+            "",
             "# A check flags the cells that are wrong. A table that is not listed counts as clean.",
             "inputs:"));
     checksByLine.clear();
@@ -99,7 +110,10 @@ public final class Draft {
     ports.forEach(
         (port, declared) -> {
           lines.add("  " + YamlText.scalar(port) + ":");
-          if (!declared.checks().isEmpty()) { lines.add("    checks:"); write(declared.checks(), lines); }
+          if (!declared.checks().isEmpty()) {
+            lines.add("    checks:");
+            write(declared.checks(), lines);
+          }
           lines.add("    sql: " + YamlText.block(declared.sql(), "      "));
         });
     if (!leftOut.isEmpty()) {
@@ -109,7 +123,14 @@ public final class Draft {
     return String.join("\n", lines) + "\n";
   }
 
-  public String summary(Path file) { if (manifest != null) { return TextReport.of(Sql.concat(Sql.concat(List.of("Wrote " + file + ", which reads " + manifest + " on each run."), notes), "Next: sunstone assess " + file)); }
+  public String summary(Path file) {
+    if (manifest != null) {
+      return TextReport.of(
+          Sql.concat(
+              Sql.concat(
+                  List.of("Wrote " + file + ", which reads " + manifest + " on each run."), notes),
+              "Next: sunstone assess " + file));
+    }
     List<String> lines =
         new ArrayList<>(
             List.of(
@@ -176,13 +197,20 @@ public final class Draft {
                     + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin())));
   }
 
-
   private void write(List<DraftCheck> checks, List<String> lines) {
     for (DraftCheck check : checks) {
-      String comment = StringUtils.removeStart(StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
-      lines.add("      - " + check.yaml() + (comment.isEmpty() ? "" : "  " + YamlText.comment(comment.equals(check.origin()) ? comment : "also " + comment)));
+      String comment =
+          StringUtils.removeStart(
+              StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
+      lines.add(
+          "      - "
+              + check.yaml()
+              + (comment.isEmpty()
+                  ? ""
+                  : "  "
+                      + YamlText.comment(
+                          comment.equals(check.origin()) ? comment : "also " + comment)));
       checksByLine.put(lines.size(), check);
     }
   }
-
 }

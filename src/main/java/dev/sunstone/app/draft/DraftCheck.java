@@ -12,7 +12,6 @@ import java.util.Map;
  *
  * @param fields each a text or a list of them, with the type first
  * @param origin what it was made from, for its comment and for the list of what was left out
- 
  */
 record DraftCheck(Map<String, Object> fields, String origin) {
   /** Takes names and values in turn. */

@@ -1,19 +1,18 @@
 package dev.sunstone.app.draft;
 
-import java.nio.file.Files;
-import java.util.Locale;
-import dev.sunstone.dbt.Manifest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sunstone.connector.Activity;
+import dev.sunstone.dbt.Manifest;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.TextFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +38,17 @@ public final class Drafter {
 
   /** With {@code isLive}, the file names dbt's manifest, and holds no copy of it. */
   public Draft draft(@Nullable String source, @Nullable Path from, boolean isLive) {
-    Optional<Manifest> manifest = Optional.ofNullable(from).filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path)).flatMap(path -> Manifest.read(path, Place.option("--from")));
+    Optional<Manifest> manifest =
+        Optional.ofNullable(from)
+            .filter(
+                path ->
+                    path.toString().toLowerCase(Locale.ROOT).endsWith(".json")
+                        && Files.isRegularFile(path))
+            .flatMap(path -> Manifest.read(path, Place.option("--from")));
     if (isLive && (manifest.isEmpty() || !only.isEmpty())) {
-      throw Problem.input(Place.option("--live"), "this takes a whole dbt project. Give its manifest.json with --from, and no --only.");
+      throw Problem.input(
+          Place.option("--live"),
+          "this takes a whole dbt project. Give its manifest.json with --from, and no --only.");
     }
     Optional<Origin> origin =
         Optional.ofNullable(source)
@@ -49,7 +56,9 @@ public final class Drafter {
             .map(given -> new Origin(given, file, activity, warnings));
     Draft draft;
     if (manifest.isPresent()) {
-      DbtDraft project = new DbtDraft(manifest.get(), Origin.relative(file, String.valueOf(from)), only, origin); draft = isLive ? project.live() : project.copy();
+      DbtDraft project =
+          new DbtDraft(manifest.get(), Origin.relative(file, String.valueOf(from)), only, origin);
+      draft = isLive ? project.live() : project.copy();
     } else if (from != null) {
       draft = new ContractTables(from, only, origin).draft();
     } else {

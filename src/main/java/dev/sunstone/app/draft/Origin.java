@@ -1,10 +1,8 @@
 package dev.sunstone.app.draft;
 
 import dev.sunstone.analysis.Inspection;
-import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.check.CheckCount;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Login;
 import dev.sunstone.problem.Place;
@@ -74,7 +72,9 @@ final class Origin {
   void tryOut(Draft draft) {
     while (true) {
       try (Inspection inspection = open(read(draft))) {
-        inspection.checkCounts(); return; } catch (Problem problem) {
+        inspection.checkCounts();
+        return;
+      } catch (Problem problem) {
         problem.rethrowIfOfSource();
         draft.leaveOut(
             problem
@@ -114,10 +114,12 @@ final class Origin {
         .or(() -> named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty());
   }
 
-  private String fromFile(String path) { return relative(file, path); }
+  private String fromFile(String path) {
+    return relative(file, path);
+  }
 
- /** A path as a product file is to name it. */
- static String relative(Path file, String path) {
+  /** A path as a product file is to name it. */
+  static String relative(Path file, String path) {
     if (path.contains("${")) {
       return path;
     }

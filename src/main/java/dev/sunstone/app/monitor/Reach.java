@@ -1,10 +1,7 @@
 package dev.sunstone.app.monitor;
 
-import com.google.common.collect.Sets;
-
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.analysis.Inspection;
@@ -52,7 +49,8 @@ final class Reach {
     }
     for (TableCheck check : inspection.checks()) {
       List<Check> declared =
-          Stream.ofNullable(source.inputs().get(check.table().table())).flatMap(input -> input.checks().stream())
+          Stream.ofNullable(source.inputs().get(check.table().table()))
+              .flatMap(input -> input.checks().stream())
               .filter(
                   each ->
                       each.place().equals(check.place())
@@ -71,8 +69,12 @@ final class Reach {
                               ? Stream.of(missing.expected())
                               : Stream.<Text>empty())
               .toList();
-      if (check.table().isPort()) { tablesOfPort.computeIfPresent(check.table().toString(), (port, read) -> Sets.union(read, Set.of(label(check.table().table())))); }
-tableOfCheck.put(check.name(), label(check.damaged().table()));
+      if (check.table().isPort()) {
+        tablesOfPort.computeIfPresent(
+            check.table().toString(),
+            (port, read) -> Sets.union(read, Set.of(label(check.table().table()))));
+      }
+      tableOfCheck.put(check.name(), label(check.damaged().table()));
       consultedByCheck.put(
           check.name(),
           Set.copyOf(Sql.map(catalog.consultedBy(conditions, declared), this::label)));

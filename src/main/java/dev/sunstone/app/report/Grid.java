@@ -37,17 +37,23 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
                         && !port.hasNoKnownDamage()
                         && port.measurement().interval() != null);
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
-    boolean someUnscored = result.ports().stream().anyMatch(port -> port.weight() == 0); return new Grid( "lrrrrrrrrr",
+    boolean someUnscored = result.ports().stream().anyMatch(port -> port.weight() == 0);
+    return new Grid(
+        "lrrrrrrrrr",
         Sql.concat(
             Sql.concat(
                 List.of("port", "quality", intervals ? "95% interval" : "", "rows"), Phrases.WORDS),
-            isEstimate ? "unchecked" : "", someUnscored ? "weight" : ""),
+            isEstimate ? "unchecked" : "",
+            someUnscored ? "weight" : ""),
         result.worstFirst().stream()
             .map(
                 port ->
                     Sql.concat(
                         row(port),
-                        isEstimate && port.coverage() != null ? unchecked(port.coverage()) : "", !someUnscored ? "" : port.weight() == 0 ? "0" : Numbers.percent(port.weight())))
+                        isEstimate && port.coverage() != null ? unchecked(port.coverage()) : "",
+                        !someUnscored
+                            ? ""
+                            : port.weight() == 0 ? "0" : Numbers.percent(port.weight())))
             .toList());
   }
 

@@ -122,7 +122,8 @@ public final class JsonReport {
     }
     ArrayNode ports = root.putArray("ports");
     result.ports().forEach(port -> port(ports.addObject(), port));
-    Optional.ofNullable(result.dbt()).ifPresent(dbt -> DbtReport.json(root, dbt)); return withWarnings(root, result.warnings());
+    Optional.ofNullable(result.dbt()).ifPresent(dbt -> DbtReport.json(root, dbt));
+    return withWarnings(root, result.warnings());
   }
 
   private static ObjectNode withWarnings(ObjectNode root, List<Warning> all) {

@@ -34,9 +34,12 @@ public final class Lead {
 
   private static List<String> of(Assessment result, boolean namesColumns) {
     List<PortResult> measured =
-        result.worstFirst().stream().filter(port -> port.quality() != null && port.weight() > 0).toList();
+        result.worstFirst().stream()
+            .filter(port -> port.quality() != null && port.weight() > 0)
+            .toList();
     List<String> lead = new ArrayList<>();
-    DbtReport.lead(result).ifPresent(lead::add); if (!measured.isEmpty() && !result.hasNoKnownDamage()) {
+    DbtReport.lead(result).ifPresent(lead::add);
+    if (!measured.isEmpty() && !result.hasNoKnownDamage()) {
       PortResult worst = measured.get(0);
       lead.add(
           rows(worst, result)

@@ -1,13 +1,12 @@
 package dev.sunstone.app.report;
 
-import dev.sunstone.syntax.Sql;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -27,7 +26,8 @@ public final class MarkdownReport {
     blocks.add(inert(String.join(" ", Lead.of(result))));
     Phrases.alarms(result, gates).forEach(alarm -> blocks.add("**Failed:** " + inert(alarm)));
     result.warnings().forEach(warning -> blocks.add("**Warning:** " + inert(warning.message())));
-    blocks.add(result.exposures().isEmpty() ? "" : table(DbtReport.exposures(result))); blocks.add(table(Grid.ofPorts(result)));
+    blocks.add(result.exposures().isEmpty() ? "" : table(DbtReport.exposures(result)));
+    blocks.add(table(Grid.ofPorts(result)));
     blocks.add(
         result.worstFirst().stream()
             .flatMap(
@@ -43,7 +43,8 @@ public final class MarkdownReport {
     Grid falls = Grid.ofFalls(result, survey.gains());
     blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);
-    blocks.add(String.join("\n", Sql.map(DbtReport.tests(result), MarkdownReport::inert))); blocks.add(inert(String.join(" ", Lessons.samples(result))));
+    blocks.add(String.join("\n", Sql.map(DbtReport.tests(result), MarkdownReport::inert)));
+    blocks.add(inert(String.join(" ", Lessons.samples(result))));
     Grid findings = Lessons.findings(result);
     blocks.add(findings.rows().isEmpty() ? "" : table(findings));
     blocks.add((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip());

@@ -1,13 +1,12 @@
 package dev.sunstone.app.report;
 
-import dev.sunstone.check.CheckCount;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.check.CheckCount;
 import dev.sunstone.product.YamlText;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
@@ -27,13 +26,20 @@ public final class TextReport {
     boolean hasNumbers = result.kind() != Assessment.Kind.PLAN_ONLY;
     report.paragraph(Sql.concat(List.of(Phrases.headline(result)), Lead.abovePorts(result)));
     if (hasNumbers) {
-      report.paragraph(result.exposures().isEmpty() ? List.of() : DbtReport.exposures(result).lines()); report.paragraph(Grid.ofPorts(result).lines());
+      report.paragraph(
+          result.exposures().isEmpty() ? List.of() : DbtReport.exposures(result).lines());
+      report.paragraph(Grid.ofPorts(result).lines());
     }
-    result.worstFirst().stream().filter(port -> port.weight() > 0 || port.error() != null || port.plan() != null).forEach(report::port);
+    result.worstFirst().stream()
+        .filter(port -> port.weight() > 0 || port.error() != null || port.plan() != null)
+        .forEach(report::port);
     report.lines.add("");
     if (hasNumbers) {
       // A dbt project has hundreds of tests, most of which pass.
-      List<CheckCount> checks = result.checks().stream().filter(check -> result.dbt() == null || check.flagged() > 0).toList();
+      List<CheckCount> checks =
+          result.checks().stream()
+              .filter(check -> result.dbt() == null || check.flagged() > 0)
+              .toList();
       report.paragraph(checks.isEmpty() ? List.of() : Grid.ofChecks(checks).lines());
       report.paragraph(DbtReport.tests(result));
       report.reviews();
@@ -139,7 +145,12 @@ public final class TextReport {
     if (result.ports().stream().anyMatch(port -> !port.figuresOff().isEmpty())) {
       lines.add("To see what each number should be, run `sunstone figures` with --port NAME.");
     }
-    if (result.hasNoKnownDamage()) { lines.add("To see what an error would do, and whether a check would catch it, run `sunstone whatif`."); } if (result.quality() != null && result.quality() < 1) {
+    if (result.hasNoKnownDamage()) {
+      lines.add(
+          "To see what an error would do, and whether a check would catch it, run `sunstone"
+              + " whatif`.");
+    }
+    if (result.quality() != null && result.quality() < 1) {
       lines.add("To see which check to fix first, run `sunstone blame` on this product.");
     }
   }

@@ -162,10 +162,12 @@ final class AttachedDatabase implements Database {
                   new Constraints.ForeignKey(
                       names(row.getArray(1)),
                       List.of(shownAs, row.getString(2)),
-                      names(row.getArray(3)), true)),
-   constrained("NOT NULL"),
-   engine.list("SELECT constraint_column_names" + ofType("UNIQUE"), row -> names(row.getArray(1))),
-   engine.list("SELECT expression" + ofType("CHECK"), row -> row.getString(1)));
+                      names(row.getArray(3)),
+                      true)),
+          constrained("NOT NULL"),
+          engine.list(
+              "SELECT constraint_column_names" + ofType("UNIQUE"), row -> names(row.getArray(1))),
+          engine.list("SELECT expression" + ofType("CHECK"), row -> row.getString(1)));
     }
 
     private static List<String> names(java.sql.Array array) throws SQLException {

@@ -105,8 +105,11 @@ final class FileTable extends Table {
 
   /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
   @Override
-  public String asText(int column) { return matchedByPattern.stream().noneMatch(name -> column(name) == column) ? super.asText(column) : "CASE WHEN %s IS NOT NULL THEN %s END"
-        .formatted(Sql.name(columns().get(column).name()), writtenName(column));
+  public String asText(int column) {
+    return matchedByPattern.stream().noneMatch(name -> column(name) == column)
+        ? super.asText(column)
+        : "CASE WHEN %s IS NOT NULL THEN %s END"
+            .formatted(Sql.name(columns().get(column).name()), writtenName(column));
   }
 
   private static String writtenName(int column) {

@@ -1,7 +1,5 @@
 package dev.sunstone.connector.postgres;
 
-import dev.sunstone.syntax.Sql;
-
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
@@ -14,6 +12,7 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.syntax.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -198,9 +197,12 @@ public final class PostgresVendor implements Vendor {
             .formatted(ColumnType.BIGINT.cast(key), stamp, tableSql, moment));
   }
 
-@Override
+  @Override
   public List<String> checkConstraints(Session session, String schema, String table) {
-    return session.read("SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE contype = 'c' AND conrelid = CAST(? AS regclass)",
-        List.of(Sql.name(schema, table)), rows -> Engine.all(rows, row -> row.getString(1)));
+    return session.read(
+        "SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE contype = 'c' AND conrelid ="
+            + " CAST(? AS regclass)",
+        List.of(Sql.name(schema, table)),
+        rows -> Engine.all(rows, row -> row.getString(1)));
   }
 }

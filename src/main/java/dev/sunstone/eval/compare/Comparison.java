@@ -26,7 +26,12 @@ public final class Comparison {
   private final Sized sized;
 
   /** The rows whose cells make a column's magnitude. */
-  private enum Sized { MATCHED, MISSED, /** Where the observed rows are the right ones, these are the rows that a world has lost. */ EXTRA }
+  private enum Sized {
+    MATCHED,
+    MISSED,
+    /** Where the observed rows are the right ones, these are the rows that a world has lost. */
+    EXTRA
+  }
 
   /** A tally, and a summary of the observed rows to hold against the database's own. */
   public record Outcome(Tally tally, Fingerprint observed) {
@@ -40,8 +45,8 @@ public final class Comparison {
   }
 
   /** Takes the columns whose errors are to be summed. */
-  private Comparison(
-      Engine engine, Shape shape, Masks masks, List<Integer> itemised, Sized sized) { this.sized = sized;
+  private Comparison(Engine engine, Shape shape, Masks masks, List<Integer> itemised, Sized sized) {
+    this.sized = sized;
     this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
@@ -113,21 +118,29 @@ public final class Comparison {
    */
   static List<Wrong> ofUnshared(
       Engine engine, Shape shape, List<Integer> itemised, Unshared unshared, int worlds) {
-    return new Comparison(engine, shape, new Masks(0), itemised, Sized.MISSED).byWorld(unshared, worlds); }
+    return new Comparison(engine, shape, new Masks(0), itemised, Sized.MISSED)
+        .byWorld(unshared, worlds);
+  }
 
   /**
-   * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed and extra, and the sign
-   * of an excess, are still those of the observed rows. A column's magnitude is that of its extra rows.
+   * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed
+   * and extra, and the sign of an excess, are still those of the observed rows. A column's
+   * magnitude is that of its extra rows.
    */
-  public static List<Wrong> ofDamage(Engine engine, Shape shape, List<Integer> itemised, Masks masks, String masked) {
+  public static List<Wrong> ofDamage(
+      Engine engine, Shape shape, List<Integer> itemised, Masks masks, String masked) {
     return new Comparison(engine, shape, masks, itemised, Sized.EXTRA)
-        .byWorld(Unshared.of(engine.dialect(), masks, masked, shape.columns().size()), masks.references());
+        .byWorld(
+            Unshared.of(engine.dialect(), masks, masked, shape.columns().size()),
+            masks.references());
   }
 
   private List<Wrong> byWorld(Unshared unshared, int worlds) {
     Sums sums = new Sums(worlds);
     sums.add(engine.summarise(List.of(pairs(pairing.byKey(unshared)))).get(0), unshared);
-    return Util.range(worlds).stream().map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i]))).toList();
+    return Util.range(worlds).stream()
+        .map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i])))
+        .toList();
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
@@ -195,9 +208,11 @@ public final class Comparison {
                   sumWhere("abs(" + excess + ")", "matched > 0 AND " + unequal),
                   sumWhere(excess, "matched > 0 AND " + unequal),
                   switch (sized) {
- case MATCHED -> "sum(matched * " + magnitude(dialect, reference, type) + ")";
- case MISSED -> "sum((r - matched) * " + magnitude(dialect, reference, type) + ")";
- case EXTRA -> "sum((o - matched) * " + magnitude(dialect, observed, type) + ")"; })
+                    case MATCHED -> "sum(matched * " + magnitude(dialect, reference, type) + ")";
+                    case MISSED ->
+                        "sum((r - matched) * " + magnitude(dialect, reference, type) + ")";
+                    case EXTRA -> "sum((o - matched) * " + magnitude(dialect, observed, type) + ")";
+                  })
               : List.of("0", "0", "0"));
     }
     String matched =

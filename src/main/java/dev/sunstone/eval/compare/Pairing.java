@@ -17,7 +17,8 @@ final class Pairing {
   private static final int OWN_COLUMNS = 20;
 
   private final Dialect dialect;
-  private final Shape shape; private final boolean isObservedRight;
+  private final Shape shape;
+  private final boolean isObservedRight;
   private final List<Integer> all;
   private final List<Integer> exactKey;
   private final List<Integer> approximateKey;
@@ -26,10 +27,13 @@ final class Pairing {
   /** Whether both sides' cells would overfill a select list, so that each pair goes in an array. */
   private final boolean isWide;
 
-  Pairing(Dialect dialect, Shape shape) { this(dialect, shape, false); }
+  Pairing(Dialect dialect, Shape shape) {
+    this(dialect, shape, false);
+  }
 
- /** With {@code isObservedRight}, a tolerance is a share of the observed value. */
- Pairing(Dialect dialect, Shape shape, boolean isObservedRight) { this.isObservedRight = isObservedRight;
+  /** With {@code isObservedRight}, a tolerance is a share of the observed value. */
+  Pairing(Dialect dialect, Shape shape, boolean isObservedRight) {
+    this.isObservedRight = isObservedRight;
     this.dialect = dialect;
     this.shape = shape;
     this.isWide = 2 * shape.columns().size() + OWN_COLUMNS > dialect.mostColumns();
@@ -48,7 +52,13 @@ final class Pairing {
   }
 
   String same(List<Integer> columns) {
-    return Sql.and(Sql.map(columns, i -> isObservedRight ? shape.same(dialect, i, reference(i), observed(i)) : shape.same(dialect, i, observed(i), reference(i))));
+    return Sql.and(
+        Sql.map(
+            columns,
+            i ->
+                isObservedRight
+                    ? shape.same(dialect, i, reference(i), observed(i))
+                    : shape.same(dialect, i, observed(i), reference(i))));
   }
 
   String sameKey() {

@@ -1,13 +1,13 @@
 package dev.sunstone.eval.damage;
 
+import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.syntax.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import dev.sunstone.problem.Names;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
 import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.problem.Text;
 
 /** A kind of error that can strike a cell or a row. */
 public record Mishap(Kind kind, BigDecimal factor) {
@@ -21,14 +21,32 @@ public record Mishap(Kind kind, BigDecimal factor) {
   public static final Mishap DROP = new Mishap(Kind.DROP, BigDecimal.ONE);
 
   /** What happens to that which is struck. */
-  public enum Kind { NULL, SWAP, SCALE, DUPLICATE, DROP }
+  public enum Kind {
+    NULL,
+    SWAP,
+    SCALE,
+    DUPLICATE,
+    DROP
+  }
 
   public static Mishap parse(Text text) {
     String name = StringUtils.substringBefore(text.value(), ":").strip();
     String factor = StringUtils.substringAfter(text.value(), ":").strip();
-    Kind kind = Kind.values()[Names.find(text.withValue(name), Sql.map(List.of(Kind.values()), each -> each.name().toLowerCase(Locale.ROOT)), "unknown error")];
-    if (kind == Kind.SCALE ? !factor.matches("[-+]?(\\d{1,12}(\\.\\d{1,12})?|\\.\\d{1,12})") : !factor.isEmpty()) {
-      throw Problem.input(text.place(), "`" + text + "` is no error. Only `scale` has a factor, and it needs one, as in scale:100 or scale:0.01.");
+    Kind kind =
+        Kind.values()[
+            Names.find(
+                text.withValue(name),
+                Sql.map(List.of(Kind.values()), each -> each.name().toLowerCase(Locale.ROOT)),
+                "unknown error")];
+    if (kind == Kind.SCALE
+        ? !factor.matches("[-+]?(\\d{1,12}(\\.\\d{1,12})?|\\.\\d{1,12})")
+        : !factor.isEmpty()) {
+      throw Problem.input(
+          text.place(),
+          "`"
+              + text
+              + "` is no error. Only `scale` has a factor, and it needs one, as in scale:100 or"
+              + " scale:0.01.");
     }
     return new Mishap(kind, kind == Kind.SCALE ? new BigDecimal(factor) : BigDecimal.ONE);
   }
@@ -39,6 +57,7 @@ public record Mishap(Kind kind, BigDecimal factor) {
 
   @Override
   public String toString() {
-    return kind.name().toLowerCase(Locale.ROOT) + (kind == Kind.SCALE ? ":" + factor.stripTrailingZeros().toPlainString() : "");
+    return kind.name().toLowerCase(Locale.ROOT)
+        + (kind == Kind.SCALE ? ":" + factor.stripTrailingZeros().toPlainString() : "");
   }
 }

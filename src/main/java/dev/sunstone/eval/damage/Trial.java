@@ -1,7 +1,7 @@
 package dev.sunstone.eval.damage;
 
-import java.util.Collection;
 import dev.sunstone.check.LabelledTable;
+import java.util.Collection;
 import java.util.OptionalInt;
 
 /** One kind of error in one column, or in a table's rows. */

@@ -69,9 +69,16 @@ public final class WeightedSampler {
   /** A query of one value {@code v} for each {@code id} of the cells that have another to take. */
   public static String drawOnce(InputColumn column, TrueValues values, long seed) {
     WeightedSampler sampler = new WeightedSampler(column.table().engine(), values, 0);
-    return "SELECT id, %s AS v FROM %s WHERE %s > 0".formatted(sampler.value(),
-        inEachWorld(List.of(sampler), Sql.concat(sampler.terms(seedOf(column, "r.id", seed)), "r.id"), values.cells(), List.of(), new Batch(0, 1)),
-        sampler.named("others"));
+    return "SELECT id, %s AS v FROM %s WHERE %s > 0"
+        .formatted(
+            sampler.value(),
+            inEachWorld(
+                List.of(sampler),
+                Sql.concat(sampler.terms(seedOf(column, "r.id", seed)), "r.id"),
+                values.cells(),
+                List.of(),
+                new Batch(0, 1)),
+            sampler.named("others"));
   }
 
   /** SQL for the number from which all of a cell's draws are made, given its row's identity. */

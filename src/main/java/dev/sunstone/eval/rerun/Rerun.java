@@ -1,15 +1,12 @@
 package dev.sunstone.eval.rerun;
 
-import java.util.function.BinaryOperator;
-
-import dev.sunstone.eval.PortEdits;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Comparison;
@@ -22,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -53,7 +51,8 @@ public final class Rerun {
    */
   public boolean repeats(Subject port, String observed) {
     Map<Table, String> reordered = new HashMap<>();
-    for (LabelledTable table : port.tables.stream().filter(own -> worlds.onAny(own) && !own.isPort()).toList()) {
+    for (LabelledTable table :
+        port.tables.stream().filter(own -> worlds.onAny(own) && !own.isPort()).toList()) {
       List<Integer> columns = Util.range(table.columns().size());
       WorldSource.Variation varied = worlds.of(table, columns, new Batch(0, 1));
       reordered.put(
@@ -112,7 +111,11 @@ public final class Rerun {
         scratch.add(observed);
       }
       Map<Table, UnaryOperator<String>> varied = worlds.inWorlds(port.tables, batch, scratch::add);
-      BinaryOperator<String> edited = PortEdits.inEntries(port.tables, worlds, batch, scratch::add); String results = source.resultsIn( Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only), bit -> edited.apply(select(port), bit),
+      BinaryOperator<String> edited = PortEdits.inEntries(port.tables, worlds, batch, scratch::add);
+      String results =
+          source.resultsIn(
+              Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only),
+              bit -> edited.apply(select(port), bit),
               bit -> Maps.transformValues(varied, in -> in.apply(bit)));
       reader.accept(with(observed, results));
       Sql.concat(scratch, results).forEach(engine::drop);

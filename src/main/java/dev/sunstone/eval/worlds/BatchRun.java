@@ -1,10 +1,9 @@
 package dev.sunstone.eval.worlds;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.eval.PortEdits;
-
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Named;
@@ -34,7 +33,7 @@ final class BatchRun implements AutoCloseable {
   private final Map<TrackedRel, Relation> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
   private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
-private final List<String> tables = new ArrayList<>();
+  private final List<String> tables = new ArrayList<>();
 
   BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
     this.source = source;

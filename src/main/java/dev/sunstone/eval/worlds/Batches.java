@@ -42,9 +42,12 @@ final class Batches {
     return Optional.ofNullable(kept.get(batch));
   }
 
-  void release() { kept.values().forEach(BatchRun::close); kept.clear(); }
+  void release() {
+    kept.values().forEach(BatchRun::close);
+    kept.clear();
+  }
 
-/** A run that shares nothing, and is to be closed. */
+  /** A run that shares nothing, and is to be closed. */
   BatchRun passing(Batch batch) {
     return new BatchRun(source, worlds, batch, Sharing.NONE);
   }

@@ -1,17 +1,12 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.plan.OwnFlags;
-import dev.sunstone.eval.PortEdits;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import java.util.TreeSet;
-import org.apache.calcite.util.Util;
-
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.SqlPrinter;
+import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Aggregation;
@@ -19,6 +14,7 @@ import dev.sunstone.plan.Collapse;
 import dev.sunstone.plan.FilterBoolean;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.syntax.Rows;
@@ -27,7 +23,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,12 +129,28 @@ public final class Lowering {
   }
 
   Block ownFlags(OwnFlags node, Block input) {
-    if (run == null) { return input; }
+    if (run == null) {
+      return input;
+    }
     PortEdits edits = run.edits(node.today().table());
-    Relation rows = query.name(input.withFields(Util.range(node.width()).stream()
-        .map(i -> new Block.Field(node.today().table().columns().get(i).type().cast(input.field(i)), input.fields().get(i).drawn())).toList()));
+    Relation rows =
+        query.name(
+            input.withFields(
+                Util.range(node.width()).stream()
+                    .map(
+                        i ->
+                            new Block.Field(
+                                node.today().table().columns().get(i).type().cast(input.field(i)),
+                                input.fields().get(i).drawn()))
+                    .toList()));
     Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
-    return query.open(new Relation(query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())), rows.width(), drawn, true, rows.identified()));
+    return query.open(
+        new Relation(
+            query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())),
+            rows.width(),
+            drawn,
+            true,
+            rows.identified()));
   }
 
   Block aggregation(Aggregation node, boolean identified) {

@@ -1,15 +1,12 @@
 package dev.sunstone.eval.worlds;
 
-import java.util.function.BinaryOperator;
-
-import dev.sunstone.eval.PortEdits;
-
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.OpaqueSql;
@@ -22,6 +19,7 @@ import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
@@ -65,8 +63,9 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
         run.worlds().inWorlds(node.tables(), run.batch(), run::hold);
     Shape shape = new Shape(node.sql().columns(), List.of(), Map.of());
     UnaryOperator<String> held = node.sql().mentions().holdingColumns(node.sql()::runnable);
-    BinaryOperator<String> edited = PortEdits.inEntries(node.tables(), run.worlds(), run.batch(), run::hold);
-UnaryOperator<String> sql =
+    BinaryOperator<String> edited =
+        PortEdits.inEntries(node.tables(), run.worlds(), run.batch(), run::hold);
+    UnaryOperator<String> sql =
         bit ->
             shape.select(
                 dialect,
@@ -76,7 +75,10 @@ UnaryOperator<String> sql =
                             Util.range(inputs.size()),
                             i -> entry(node.sql().inputs().get(i), inputs.get(i), bit)),
                         edited.apply(node.sql().text(), bit))));
-    long differing = node.tables().stream().noneMatch(run.worlds()::onAny) && source.engine().keepsRows() ? differing(inputs) : -2;
+    long differing =
+        node.tables().stream().noneMatch(run.worlds()::onAny) && source.engine().keepsRows()
+            ? differing(inputs)
+            : -2;
     List<String> bits =
         Util.range(1, query.masks().references() + 1).stream()
             .filter(world -> (differing >> world & 1) == 1)

@@ -1,7 +1,5 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.plan.OwnFlags;
-
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Aggregation;
@@ -14,6 +12,7 @@ import dev.sunstone.plan.Limit;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SetOperation;
@@ -48,9 +47,11 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
   }
 
   @Override
- public Block visit(OwnFlags node) { return lowering.ownFlags(node, input(node)); }
+  public Block visit(OwnFlags node) {
+    return lowering.ownFlags(node, input(node));
+  }
 
-@Override
+  @Override
   public Block visit(AddAttribute node) {
     return RowLowering.add(query, input(node), node);
   }

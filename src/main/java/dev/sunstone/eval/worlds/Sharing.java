@@ -24,6 +24,8 @@ import java.util.Optional;
 public record Sharing(Map<Definition, Named> nodes, boolean identifies, boolean divides) {
   public static final Sharing NONE = new Sharing(Map.of(), false, false);
 
+  private static final int MOST_INLINED = 60;
+
   public static Sharing of(ProductPlan.Graph graph, boolean identifies) {
     Map<Definition, Named> nodes = new HashMap<>();
     graph
@@ -45,11 +47,15 @@ public record Sharing(Map<Definition, Named> nodes, boolean identifies, boolean 
   }
 
   /**
-   * The node with the columns of every reader. One that no flag reaches is left to the database.
+   * The node with the columns of every reader. One that no flag reaches is left to the database,
+   * unless it is large.
    */
   Optional<Named> widest(Named node) {
     return Optional.ofNullable(nodes.get(node.definition()))
-        .filter(whole -> node.isReached() && whole.columns().containsAll(node.columns()));
+        .filter(
+            whole ->
+                (node.isReached() || node.treeSize() > MOST_INLINED)
+                    && whole.columns().containsAll(node.columns()));
   }
 
   /** Filtering and renaming one input costs less in each reader than storing all its rows would. */

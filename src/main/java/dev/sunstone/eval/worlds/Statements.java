@@ -132,7 +132,8 @@ final class Statements implements Sampler {
     Block rows = lowering.lower(node, identified);
     String mask = lowering.query().mask(rows);
     Block wanted =
-        run.batch().apart().isEmpty() && run.worlds().needsSharedRows() ? rows
+        run.batch().apart().isEmpty() && run.worlds().needsSharedRows()
+            ? rows
             : rows.filter(mask + " <> " + run.batch().masks().full());
     return lowering.query().finish(wanted.select(columns.apply(rows)).and(mask, "m"));
   }

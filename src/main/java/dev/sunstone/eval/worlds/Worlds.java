@@ -83,10 +83,13 @@ public final class Worlds implements AutoCloseable {
   }
 
   /** Frees the rows that were kept. */
- @Override
- public void close() { ports.values().forEach(Statements::release); batches.release(); }
+  @Override
+  public void close() {
+    ports.values().forEach(Statements::release);
+    batches.release();
+  }
 
-private Statements ofPort(TrackedRel port, Shape shape) {
+  private Statements ofPort(TrackedRel port, Shape shape) {
     return ports.computeIfAbsent(
         port,
         absent ->

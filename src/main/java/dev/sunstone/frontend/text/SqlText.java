@@ -1,10 +1,8 @@
 package dev.sunstone.frontend.text;
 
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.function.Predicate;
-
-import dev.sunstone.syntax.Sql;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -144,14 +143,15 @@ public final class SqlText {
                 : token.text());
   }
 
-
   /** The SQL with only the last part of each such compound name that qualifies a column. */
   public static String withShortQualifiers(String sql, Predicate<List<String>> isTable) {
     List<Token> tokens = Tokens.of(sql);
     Set<Token> dropped = new HashSet<>();
     for (int first = 0; first < tokens.size(); first++) {
       List<String> parts = new ArrayList<>();
-      for (int at = first; at + 1 < tokens.size() && tokens.get(at).isName() && tokens.get(at + 1).is("."); at += 2) {
+      for (int at = first;
+          at + 1 < tokens.size() && tokens.get(at).isName() && tokens.get(at + 1).is(".");
+          at += 2) {
         parts.add(tokens.get(at).name());
         if (parts.size() > 1 && isTable.test(parts)) {
           dropped.addAll(tokens.subList(first, at));
@@ -160,5 +160,4 @@ public final class SqlText {
     }
     return Tokens.rewrite(sql, token -> dropped.contains(token) ? "" : token.text());
   }
-
 }

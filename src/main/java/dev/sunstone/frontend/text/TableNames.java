@@ -13,14 +13,15 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the names that stand for tables in SQL of any dialect, from its words alone. */
 public final class TableNames {
   /** The schema in which SQL finds the ports. */
- public static final String PORTS = "ports";
+  public static final String PORTS = "ports";
 
-private static final Set<String> END_OF_FROM =
+  private static final Set<String> END_OF_FROM =
       Set.of(
           "where",
           "group",
@@ -158,7 +159,9 @@ private static final Set<String> END_OF_FROM =
     String word = word(at);
     boolean wanted = level.wantsTable;
     boolean startsQuery =
-        at == 0 || word(at - 1).matches("\\(|union|all|intersect|except") || level.inWith;
+        at == 0
+            || StringUtils.equalsAny(word(at - 1), "(", "union", "all", "intersect", "except")
+            || level.inWith;
     level.wantsTable = false;
     if (word.equals("(")) {
       levels.push(new Level());
@@ -173,20 +176,20 @@ private static final Set<String> END_OF_FROM =
       level.inWith = true;
       level.inFrom = false;
       level.isRecursive = word(at + 1).equals("recursive");
-    } else if (word.matches("select|values")) {
+    } else if (StringUtils.equalsAny(word, "select", "values")) {
       level.isQuery = true;
       level.inFrom = false;
       level.inWith = false;
     } else if ((word.equals("from") && level.isQuery && !word(at - 1).equals("distinct"))
-        || (word.matches("from|table|pivot|unpivot")
+        || (StringUtils.equalsAny(word, "from", "table", "pivot", "unpivot")
             && startsQuery
-            && !word(at - 2).matches("trim|extract"))) {
+            && !StringUtils.equalsAny(word(at - 2), "trim", "extract"))) {
       level.inFrom = true;
       level.inWith = false;
       level.wantsTable = true;
     } else if (level.inWith
         && tokens.get(at).isName()
-        && word(at - 1).matches("with|recursive|,")
+        && StringUtils.equalsAny(word(at - 1), "with", "recursive", ",")
         && !word.equals("recursive")) {
       level.beingDefined = tokens.get(at).name().toLowerCase(Locale.ROOT);
       if (level.isRecursive) {
@@ -196,7 +199,7 @@ private static final Set<String> END_OF_FROM =
       level.inFrom = false;
     } else if (word.equals("join")
         || (word.equals(",") && level.inFrom)
-        || (wanted && word.matches("lateral|only"))) {
+        || (wanted && StringUtils.equalsAny(word, "lateral", "only"))) {
       level.wantsTable = true;
     } else if (wanted && tokens.get(at).isName()) {
       table(at);

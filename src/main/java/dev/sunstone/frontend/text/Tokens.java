@@ -1,5 +1,8 @@
 package dev.sunstone.frontend.text;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,9 +26,22 @@ public final class Tokens {
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
+  private static final int LONG_TEXT = 2000;
+
+  /** Several questions in a row are asked of one port's SQL, which holds all the ports below it. */
+  private static final LoadingCache<String, List<Token>> RECENT =
+      CacheBuilder.newBuilder()
+          .maximumSize(4)
+          .softValues()
+          .build(CacheLoader.from(sql -> List.copyOf(split(sql))));
+
   private Tokens() {}
 
   public static List<Token> of(String sql) {
+    return sql.length() < LONG_TEXT ? split(sql) : RECENT.getUnchecked(sql);
+  }
+
+  private static List<Token> split(String sql) {
     List<Token> tokens = new ArrayList<>();
     Matcher match = TOKEN.matcher(sql);
     BlockComments comments = new BlockComments(sql);

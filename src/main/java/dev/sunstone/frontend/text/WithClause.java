@@ -1,13 +1,12 @@
 package dev.sunstone.frontend.text;
 
-import java.util.function.UnaryOperator;
-
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 
 /**
@@ -88,7 +87,10 @@ public record WithClause(boolean isRecursive, List<Entry> entries, String body) 
       if (tokens.get(at).is(name) && tokens.get(at + 1).is("as") && tokens.get(at + 2).is("(")) {
         int start = tokens.get(at + 2).end();
         int end = tokens.get(Tokens.closer(tokens, at + 2)).start();
-        changed = changed.substring(0, start) + change.apply(sql.substring(start, end)) + changed.substring(end);
+        changed =
+            changed.substring(0, start)
+                + change.apply(sql.substring(start, end))
+                + changed.substring(end);
       }
     }
     return changed;

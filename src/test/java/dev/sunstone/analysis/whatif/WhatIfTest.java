@@ -1,43 +1,45 @@
 package dev.sunstone.analysis.whatif;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.sunstone.support.Cli;
-import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.DoubleStream;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import dev.sunstone.support.Folder;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.sql.SQLException;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
-import org.apache.commons.math3.stat.StatUtils;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.within;
 
 /** {@code whatif} against real damage, and against what the checks then find. */
 class WhatIfTest {
   private static final int ROWS = 400;
   private static final int COPIES = 24;
-  private static final String PORTS = """
+  private static final String PORTS =
+      """
       outputs:
         plain: {sql: 'SELECT id, amount FROM sales'}
         total: {sql: 'SELECT sum(amount) AS s FROM sales'}
@@ -53,15 +55,28 @@ class WhatIfTest {
   @BeforeEach
   void write() {
     Random random = new Random(1);
-    IntStream.range(0, ROWS).forEach(i -> sales.add(new String[] {"" + i, "" + i % 80, 1 + random.nextInt(99) + ".5", i % 80 < 60 ? "p" : i % 2 == 0 ? "q" : "r"}));
+    IntStream.range(0, ROWS)
+        .forEach(
+            i ->
+                sales.add(
+                    new String[] {
+                      "" + i,
+                      "" + i % 80,
+                      1 + random.nextInt(99) + ".5",
+                      i % 80 < 60 ? "p" : i % 2 == 0 ? "q" : "r"
+                    }));
     folder = new Folder(path);
     folder.write("data/sales.csv", csv(sales));
-    folder.write("data/shops.csv", "shop,region\n" + IntStream.range(0, 81).mapToObj(i -> i + ",r" + i % 4).collect(joining("\n")));
+    folder.write(
+        "data/shops.csv",
+        "shop,region\n"
+            + IntStream.range(0, 81).mapToObj(i -> i + ",r" + i % 4).collect(joining("\n")));
   }
 
   @ParameterizedTest
   @CsvSource({"null, amount", "swap, shop", "scale:0.5, amount", "duplicate,", "drop,"})
-  void itsLossesAreThoseOfCopiesThatAreReallyDamaged(String error, String column) throws IOException {
+  void itsLossesAreThoseOfCopiesThatAreReallyDamaged(String error, String column)
+      throws IOException {
     Path product = folder.product("inputs: {sales: {key: id}}\n" + PORTS);
     JsonNode trial = trial(product, error, column, "--rate", "10%");
     folder.write("damaged/shops.csv", Files.readString(path.resolve("data/shops.csv")));
@@ -69,23 +84,59 @@ class WhatIfTest {
     List<Map<String, JsonNode>> audits = new ArrayList<>();
     while (audits.size() < COPIES) {
       folder.write("damaged/sales.csv", csv(damaged(error, random)));
-      audits.add(Cli.json("audit", product, "--source", path.resolve("damaged"), "--reference", path.resolve("data")).ports());
+      audits.add(
+          Cli.json(
+                  "audit",
+                  product,
+                  "--source",
+                  path.resolve("damaged"),
+                  "--reference",
+                  path.resolve("data"))
+              .ports());
     }
 
     for (String port : audits.get(0).keySet()) {
       List<JsonNode> truths = audits.stream().map(audit -> audit.get(port)).toList();
-      double all = truths.stream().mapToDouble(truth -> DoubleStream.of(Cli.counts(truth)).sum()).average().orElseThrow();
-      assertAgrees(port, trial.at("/ports/" + port + "/loss"), truths, truth -> (DoubleStream.of(Cli.counts(truth)).sum() - Cli.counts(truth)[0]) / all);
+      double all =
+          truths.stream()
+              .mapToDouble(truth -> DoubleStream.of(Cli.counts(truth)).sum())
+              .average()
+              .orElseThrow();
+      assertAgrees(
+          port,
+          trial.at("/ports/" + port + "/loss"),
+          truths,
+          truth -> (DoubleStream.of(Cli.counts(truth)).sum() - Cli.counts(truth)[0]) / all);
     }
-    assertAgrees("bias", trial.at("/ports/by_shop/columns/0/bias"), audits.stream().map(audit -> audit.get("by_shop")).toList(), truth -> truth.at("/columns/0/bias").asDouble());
+    assertAgrees(
+        "bias",
+        trial.at("/ports/by_shop/columns/0/bias"),
+        audits.stream().map(audit -> audit.get("by_shop")).toList(),
+        truth -> truth.at("/columns/0/bias").asDouble());
     assertThat(trial.get("loss").asDouble()).isGreaterThan(0.05);
   }
 
   @ParameterizedTest
   @CsvSource({"null, -0.02", "scale:100, 1.98"})
   void aShareOfTheAmountsMovesTheirSum(String error, double bias) {
-    JsonNode trial = trial(folder.product(PORTS), error, "amount", "--rate", "2%", "--sql", "SELECT sum(amount) AS s FROM sales");
-    JsonNode plain = trial(folder.product("inputs: {sales: {key: id}}\n" + PORTS), error, "amount", "--rate", "0.02", "--port", "plain");
+    JsonNode trial =
+        trial(
+            folder.product(PORTS),
+            error,
+            "amount",
+            "--rate",
+            "2%",
+            "--sql",
+            "SELECT sum(amount) AS s FROM sales");
+    JsonNode plain =
+        trial(
+            folder.product("inputs: {sales: {key: id}}\n" + PORTS),
+            error,
+            "amount",
+            "--rate",
+            "0.02",
+            "--port",
+            "plain");
 
     assertThat(trial.at("/ports/query/columns/0/bias").asDouble()).isCloseTo(bias, within(1e-9));
     assertThat(plain.get("loss").asDouble()).isCloseTo(0.02, within(1e-9));
@@ -94,58 +145,126 @@ class WhatIfTest {
   /** Every `p` becomes another kind, and the 100 others become `p` by its odds of 3 against 1/7. */
   @Test
   void aSwapFollowsTheMarginalPrior() {
-    JsonNode trial = trial(folder.product(PORTS), "swap", "kind", "--rate", "100%", "--sql", "SELECT count(*) FILTER (WHERE kind = 'p') AS n FROM sales");
+    JsonNode trial =
+        trial(
+            folder.product(PORTS),
+            "swap",
+            "kind",
+            "--rate",
+            "100%",
+            "--sql",
+            "SELECT count(*) FILTER (WHERE kind = 'p') AS n FROM sales");
 
     double toCommon = 3 / (3 + 1.0 / 7);
-    assertThat(trial.at("/ports/query/columns/0/bias").asDouble()).isCloseTo((100 * toCommon - 300) / 300, within(0.01));
+    assertThat(trial.at("/ports/query/columns/0/bias").asDouble())
+        .isCloseTo((100 * toCommon - 300) / 300, within(0.01));
   }
 
   @Test
   void worldsAndRerunAgreeOnEveryTrial() {
     Path product = folder.product("inputs: {sales: {key: id}}\n" + PORTS);
 
-    List<Map<String, Double>> losses = Stream.of("worlds", "rerun").map(method -> losses(Cli.json("whatif", product, "--method", method, "--worlds", 2, "--rate", "30%"))).toList();
+    List<Map<String, Double>> losses =
+        Stream.of("worlds", "rerun")
+            .map(
+                method ->
+                    losses(
+                        Cli.json(
+                            "whatif", product, "--method", method, "--worlds", 2, "--rate", "30%")))
+            .toList();
 
-    assertThat(losses.get(0)).hasSizeGreaterThan(60).allSatisfy((name, loss) -> {
-      
-      assertThat(losses.get(1).get(name)).as(name).isCloseTo(loss, within(1e-9));
-    });
+    assertThat(losses.get(0))
+        .hasSizeGreaterThan(60)
+        .allSatisfy(
+            (name, loss) -> {
+              assertThat(losses.get(1).get(name)).as(name).isCloseTo(loss, within(1e-9));
+            });
   }
 
   @ParameterizedTest
-  @EnumSource(value = Server.class, names = {"POSTGRES", "SPARK"})
+  @EnumSource(
+      value = Server.class,
+      names = {"POSTGRES", "SPARK"})
   void itRunsInPlace(Server server) throws IOException, SQLException {
-    Path product = ServerCopy.of(server, folder.product("""
-        inputs: {sales: {key: id, checks: [{type: unique}, {type: domain, column: amount, max: 100}]}}
-        outputs: {plain: {sql: 'SELECT id, amount FROM sales'}}
-        """), path);
+    Path product =
+        ServerCopy.of(
+            server,
+            folder.product(
+                """
+                inputs: {sales: {key: id, checks: [{type: unique}, {type: domain, column: amount, max: 100}]}}
+                outputs: {plain: {sql: 'SELECT id, amount FROM sales'}}
+                """),
+            path);
 
-    Cli run = Cli.json("whatif", product, "--column", "sales.amount", "--input", "sales", "--error", "swap", "--rate", "25%", "--worlds", 4);
-    Cli others = Cli.json("whatif", product, "--error", "scale:100", "--error", "duplicate", "--error", "drop", "--rate", "25%", "--worlds", 4);
+    Cli run =
+        Cli.json(
+            "whatif",
+            product,
+            "--column",
+            "sales.amount",
+            "--input",
+            "sales",
+            "--error",
+            "swap",
+            "--rate",
+            "25%",
+            "--worlds",
+            4);
+    Cli others =
+        Cli.json(
+            "whatif",
+            product,
+            "--error",
+            "scale:100",
+            "--error",
+            "duplicate",
+            "--error",
+            "drop",
+            "--rate",
+            "25%",
+            "--worlds",
+            4);
 
     assertThat(losses(run)).containsEntry("sales.amount swap plain", 0.25);
-    assertThat(losses(others)).containsEntry("sales.amount scale:100 plain", 0.25).containsEntry("sales.null duplicate plain", 0.2).containsEntry("sales.null drop plain", 0.25);
-    assertThat(others.tree().get("trials")).filteredOn(trial -> trial.get("caught").asDouble() == 1).extracting(WhatIfTest::name).containsExactlyInAnyOrder("sales.amount scale:100", "sales.null duplicate");
+    assertThat(losses(others))
+        .containsEntry("sales.amount scale:100 plain", 0.25)
+        .containsEntry("sales.null duplicate plain", 0.2)
+        .containsEntry("sales.null drop plain", 0.25);
+    assertThat(others.tree().get("trials"))
+        .filteredOn(trial -> trial.get("caught").asDouble() == 1)
+        .extracting(WhatIfTest::name)
+        .containsExactlyInAnyOrder("sales.amount scale:100", "sales.null duplicate");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      sales: {checks: [{type: fullness, column: amount}]} | null | amount | 1
-      sales: {checks: [{type: fullness, column: amount, where: id < 100}]} | null | amount | 0.25
-      sales: {checks: [{type: domain, column: amount, min: 0}]} | null | amount | 0
-      sales: {checks: [{type: consistency, column: kind, condition: amount < 100}]} | scale:100 | amount | 1
-      sales: {checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 1
-      sales: {where: id < 160, checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 0
-      sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | swap | shop | 0
-      sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | scale:100 | shop | 1
-      sales: {key: id, checks: [{type: unique}]} | swap | id | 1
-      sales: {key: id, checks: [{type: unique, where: id < 200}]} | duplicate | | 0.5
-      sales: {key: id} | duplicate | | 0
-      sales: {checks: [{type: missing, expected: 400}]} | drop | | 1
-      shops: {checks: [{type: reference, column: shop, to: sales.id}]} | drop | | 0.2025
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sales: {checks: [{type: fullness, column: amount}]} | null | amount | 1
+          sales: {checks: [{type: fullness, column: amount, where: id < 100}]} | null | amount | 0.25
+          sales: {checks: [{type: domain, column: amount, min: 0}]} | null | amount | 0
+          sales: {checks: [{type: consistency, column: kind, condition: amount < 100}]} | scale:100 | amount | 1
+          sales: {checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 1
+          sales: {where: id < 160, checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 0
+          sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | swap | shop | 0
+          sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | scale:100 | shop | 1
+          sales: {key: id, checks: [{type: unique}]} | swap | id | 1
+          sales: {key: id, checks: [{type: unique, where: id < 200}]} | duplicate | | 0.5
+          sales: {key: id} | duplicate | | 0
+          sales: {checks: [{type: missing, expected: 400}]} | drop | | 1
+          shops: {checks: [{type: reference, column: shop, to: sales.id}]} | drop | | 0.2025
+          """)
   void caughtIsWhatTheChecksWouldFlag(String input, String error, String column, double caught) {
-    JsonNode trial = trial(folder.product("inputs: {" + input + "}\n" + PORTS), error, column, "--port", "plain", "--worlds", 1);
+    JsonNode trial =
+        trial(
+            folder.product("inputs: {" + input + "}\n" + PORTS),
+            error,
+            column,
+            "--port",
+            "plain",
+            "--worlds",
+            1);
 
     assertThat(trial.get("caught").asDouble()).isEqualTo(caught);
   }
@@ -154,21 +273,53 @@ class WhatIfTest {
   @ValueSource(booleans = {false, true})
   void caughtIsAlsoWhatTheDatabaseWouldRefuse(boolean inPostgres) {
     String[] statements = {
-      "CREATE TABLE p (id INT PRIMARY KEY, code INT UNIQUE, n INT NOT NULL CHECK (n < 250), small SMALLINT)",
+      "CREATE TABLE p (id INT PRIMARY KEY, code INT UNIQUE, n INT NOT NULL CHECK (n < 250), small"
+          + " SMALLINT)",
       "CREATE TABLE c (p INT REFERENCES p (id))",
-      "INSERT INTO p VALUES (1, 1, 1, 1), (2, 2, 2, 2), (3, 3, 3, 3), (4, 4, 4, 400)", "INSERT INTO c VALUES (1)"};
-    String url = inPostgres ? Server.POSTGRES.create(statements).readerUrl() : "jdbc:duckdb:" + path.resolve("d.duckdb");
+      "INSERT INTO p VALUES (1, 1, 1, 1), (2, 2, 2, 2), (3, 3, 3, 3), (4, 4, 4, 400)",
+      "INSERT INTO c VALUES (1)"
+    };
+    String url =
+        inPostgres
+            ? Server.POSTGRES.create(statements).readerUrl()
+            : "jdbc:duckdb:" + path.resolve("d.duckdb");
     if (!inPostgres) {
       Folder.execute(url, statements);
     }
 
     Map<String, Double> caught = new HashMap<>();
-    Cli.json("whatif", folder.product(url, "outputs: {p: {sql: SELECT * FROM p}, c: {sql: SELECT * FROM c}}"), "--worlds", 1).tree().get("trials")
+    Cli.json(
+            "whatif",
+            folder.product(url, "outputs: {p: {sql: SELECT * FROM p}, c: {sql: SELECT * FROM c}}"),
+            "--worlds",
+            1)
+        .tree()
+        .get("trials")
         .forEach(trial -> caught.put(name(trial), trial.get("caught").asDouble()));
 
-    assertThat(caught).containsAllEntriesOf(Map.of(
-        "p.id null", 1.0, "p.code null", 0.0, "p.code swap", 1.0, "p.n null", 1.0, "p.n scale:100", 0.5, "p.small scale:100", 0.25,
-        "p.null duplicate", 1.0, "p.null drop", 0.25, "c.p scale:100", 1.0, "c.null duplicate", 0.0));
+    assertThat(caught)
+        .containsAllEntriesOf(
+            Map.of(
+                "p.id null",
+                1.0,
+                "p.code null",
+                0.0,
+                "p.code swap",
+                1.0,
+                "p.n null",
+                1.0,
+                "p.n scale:100",
+                0.5,
+                "p.small scale:100",
+                0.25,
+                "p.null duplicate",
+                1.0,
+                "p.null drop",
+                0.25,
+                "c.p scale:100",
+                1.0,
+                "c.null duplicate",
+                0.0));
   }
 
   @ParameterizedTest
@@ -176,7 +327,12 @@ class WhatIfTest {
   void itsAdviceCatchesTheErrorAndFlagsNothingToday(String error, String column) {
     String port = "outputs: {p: {sql: SELECT * FROM sales}}";
     JsonNode before = trial(folder.product(port), error, column);
-    Path advised = folder.product("inputs:\n  sales:\n    checks:\n      " + before.at("/advice/product").asText() + "\n" + port);
+    Path advised =
+        folder.product(
+            "inputs:\n  sales:\n    checks:\n      "
+                + before.at("/advice/product").asText()
+                + "\n"
+                + port);
 
     assertThat(before.get("caught").asDouble()).isZero();
     assertThat(trial(advised, error, column).get("caught").asDouble()).isGreaterThan(0.95);
@@ -185,22 +341,41 @@ class WhatIfTest {
 
   @Test
   void theWorstUncaughtErrorComesFirstInEveryForm() {
-    Path product = folder.product("inputs: {sales: {key: id, checks: [{type: fullness, column: amount}]}}\n" + PORTS);
+    Path product =
+        folder.product(
+            "inputs: {sales: {key: id, checks: [{type: fullness, column: amount}]}}\n" + PORTS);
 
     List<JsonNode> trials = Lists.newArrayList(Cli.json("whatif", product).tree().get("trials"));
 
-    assertThat(trials).isSortedAccordingTo(Comparator.comparing(trial -> -Math.rint(1e9 * trial.get("loss").asDouble() * (1 - trial.get("caught").asDouble()))));
+    assertThat(trials)
+        .isSortedAccordingTo(
+            Comparator.comparing(
+                trial ->
+                    -Math.rint(
+                        1e9
+                            * trial.get("loss").asDouble()
+                            * (1 - trial.get("caught").asDouble()))));
     assertThat(name(trials.get(0))).isEqualTo("sales.amount scale:100");
-    assertThat(trials).extracting(WhatIfTest::name).doesNotContain("sales.kind null", "sales.id scale:100");
-    Stream.of("text", "markdown").forEach(format ->
-        assertThat(Cli.run("whatif", product, "--format", format).out()).contains("values multiplied by 100 in sales.amount", "- {type: domain, column: amount, min: 0, max: 200}"));
+    assertThat(trials)
+        .extracting(WhatIfTest::name)
+        .doesNotContain("sales.kind null", "sales.id scale:100");
+    Stream.of("text", "markdown")
+        .forEach(
+            format ->
+                assertThat(Cli.run("whatif", product, "--format", format).out())
+                    .contains(
+                        "values multiplied by 100 in sales.amount",
+                        "- {type: domain, column: amount, min: 0, max: 200}"));
   }
 
   @Test
   void anErrorThatBreaksAPortLosesAllOfIt() {
-    Path product = folder.product("outputs: {p: {sql: 'SELECT (SELECT region FROM shops WHERE shop = 1) AS r'}}");
+    Path product =
+        folder.product(
+            "outputs: {p: {sql: 'SELECT (SELECT region FROM shops WHERE shop = 1) AS r'}}");
 
-    Cli run = Cli.json("whatif", product, "--rate", "50%", "--error", "duplicate", "--error", "drop");
+    Cli run =
+        Cli.json("whatif", product, "--rate", "50%", "--error", "duplicate", "--error", "drop");
 
     assertThat(losses(run)).containsEntry("shops.null duplicate p", 1.0);
     assertThat(run.tree().at("/trials/0/ports/p").has("error")).isTrue();
@@ -208,18 +383,21 @@ class WhatIfTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      --error nul | Did you mean `null`?
-      --error scale | needs one
-      --rate 0 | from 0.0001% to 100%
-      --rate 2 | as in 2%
-      --column amount | Write TABLE.COLUMN
-      --column sales.amout | Did you mean `amount`?
-      --column plain.amount | is a port
-      --column sales.kind --error scale:2 | no number
-      --column sales.kind --error drop | Use --input sales
-      --method split | Use auto
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --error nul | Did you mean `null`?
+          --error scale | needs one
+          --rate 0 | from 0.0001% to 100%
+          --rate 2 | as in 2%
+          --column amount | Write TABLE.COLUMN
+          --column sales.amout | Did you mean `amount`?
+          --column plain.amount | is a port
+          --column sales.kind --error scale:2 | no number
+          --column sales.kind --error drop | Use --input sales
+          --method split | Use auto
+          """)
   void aSlipIsRefused(String options, String message) {
     Cli run = Cli.run("whatif", folder.product(PORTS), options.split(" "));
 
@@ -227,10 +405,15 @@ class WhatIfTest {
     assertThat(run.err()).contains(message);
   }
 
-  private static void assertAgrees(String what, JsonNode estimate, List<JsonNode> truths, ToDoubleFunction<JsonNode> figure) {
+  private static void assertAgrees(
+      String what, JsonNode estimate, List<JsonNode> truths, ToDoubleFunction<JsonNode> figure) {
     double[] figures = truths.stream().mapToDouble(figure).toArray();
     assertThat(estimate.isNumber()).isTrue();
-    assertThat(estimate.asDouble()).as(what).isCloseTo(StatUtils.mean(figures), within(1e-9 + 4 * Math.sqrt(StatUtils.variance(figures) / COPIES)));
+    assertThat(estimate.asDouble())
+        .as(what)
+        .isCloseTo(
+            StatUtils.mean(figures),
+            within(1e-9 + 4 * Math.sqrt(StatUtils.variance(figures) / COPIES)));
   }
 
   private List<String[]> damaged(String error, Random random) {
@@ -252,21 +435,46 @@ class WhatIfTest {
   }
 
   private static JsonNode trial(Path product, String error, String column, Object... more) {
-    Cli run = Cli.json("whatif", product, "--error", error, column == null ? "--input" : "--column", column == null ? "sales" : "sales." + column, more);
+    Cli run =
+        Cli.json(
+            "whatif",
+            product,
+            "--error",
+            error,
+            column == null ? "--input" : "--column",
+            column == null ? "sales" : "sales." + column,
+            more);
     return Iterables.getOnlyElement(run.tree().get("trials"));
   }
 
   private static Map<String, Double> losses(Cli run) {
     Map<String, Double> losses = new HashMap<>();
-    run.tree().get("trials").forEach(trial -> trial.get("ports").properties().forEach(port -> losses.put(name(trial) + " " + port.getKey(), port.getValue().get("loss").asDouble())));
+    run.tree()
+        .get("trials")
+        .forEach(
+            trial ->
+                trial
+                    .get("ports")
+                    .properties()
+                    .forEach(
+                        port ->
+                            losses.put(
+                                name(trial) + " " + port.getKey(),
+                                port.getValue().get("loss").asDouble())));
     return losses;
   }
 
   private static String name(JsonNode trial) {
-    return trial.get("table").asText() + "." + trial.get("column").asText() + " " + trial.get("error").asText();
+    return trial.get("table").asText()
+        + "."
+        + trial.get("column").asText()
+        + " "
+        + trial.get("error").asText();
   }
 
   private static String csv(List<String[]> rows) {
-    return rows.stream().map(row -> String.join(",", row)).collect(joining("\n", "id,shop,amount,kind\n", "\n"));
+    return rows.stream()
+        .map(row -> String.join(",", row))
+        .collect(joining("\n", "id,shop,amount,kind\n", "\n"));
   }
 }

@@ -63,7 +63,9 @@ class WorldSourceTest {
       WorldSource worlds = new WithoutRowThree();
       TrackedRel plan =
           new ProductPlan(new Labels(source, new TableModels(new Warnings())), worlds)
-              .of(new Planner(source).plan(port, port.name(), reached, source.describe(port.sql(), reached)));
+              .of(
+                  new Planner(source)
+                      .plan(port, port.name(), reached, source.describe(port.sql(), reached)));
       assertThat(new Worlds(source, worlds, 2, Sharing.NONE).countsAt(plan))
           .containsOnly(new Counts(similar, different, missed, extra));
     }
