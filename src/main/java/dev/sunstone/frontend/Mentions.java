@@ -173,6 +173,7 @@ public final class Mentions {
   /** Whether it has a PIVOT whose columns are the values that the data happens to hold. */
   public boolean hasOpenPivot() {
     return source.engine().dialect().has(Dialect.Capability.PIVOTS_AS_TEXT)
+        && has("pivot")
         && texts.stream().anyMatch(OpenPivot::isIn);
   }
 

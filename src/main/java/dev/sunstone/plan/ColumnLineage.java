@@ -31,6 +31,11 @@ public record ColumnLineage(List<Set<Origin>> attributes, Set<Origin> rows) {
   /** One use of one column. */
   public record Origin(InputColumn column, Use use) {}
 
+  /** Of the plan alone. */
+  public static ColumnLineage of(TrackedRel node) {
+    return node.accept(new LineageWalk(null));
+  }
+
   /** {@code choosing} gives the columns that chose a table's rows before the plan read them. */
   public static ColumnLineage of(
       TrackedRel node, Function<LabelledTable, List<InputColumn>> choosing) {

@@ -11,8 +11,7 @@ public final class Identifiers {
   private Identifiers() {}
 
   public static Set<Integer> of(TrackedRel plan, List<TableCheck> checks) {
-    List<Set<ColumnLineage.Origin>> origins =
-        ColumnLineage.of(plan, table -> List.of()).attributes();
+    List<Set<ColumnLineage.Origin>> origins = ColumnLineage.of(plan).attributes();
     boolean isOpaque = !plan.nodes(Opaque.class).isEmpty();
     return Util.range(plan.width()).stream()
         .filter(

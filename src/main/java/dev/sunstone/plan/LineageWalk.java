@@ -21,13 +21,14 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.util.Pair;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link ColumnLineage} of each operator from that of its inputs, side by side. */
 final class LineageWalk implements TrackedVisitor<ColumnLineage> {
-  private final Function<LabelledTable, List<InputColumn>> choosing;
+  private final @Nullable Function<LabelledTable, List<InputColumn>> choosing;
   private final Map<TrackedRel, ColumnLineage> known = new HashMap<>();
 
-  LineageWalk(Function<LabelledTable, List<InputColumn>> choosing) {
+  LineageWalk(@Nullable Function<LabelledTable, List<InputColumn>> choosing) {
     this.choosing = choosing;
   }
 
@@ -37,10 +38,12 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
         node.columns().stream()
             .map(column -> Set.of(new Origin(new InputColumn(node.table(), column), Use.IDENTITY)))
             .toList(),
-        ImmutableSet.copyOf(
-            choosing.apply(node.table()).stream()
-                .map(column -> new Origin(column, Use.FILTER))
-                .toList()));
+        choosing == null
+            ? Set.of()
+            : ImmutableSet.copyOf(
+                choosing.apply(node.table()).stream()
+                    .map(column -> new Origin(column, Use.FILTER))
+                    .toList()));
   }
 
   @Override
@@ -50,7 +53,7 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
 
   @Override
   public ColumnLineage visit(Named node) {
-    return carried(node, Set.of());
+    return choosing == null ? node.lineage() : carried(node, Set.of());
   }
 
   @Override

@@ -1,9 +1,13 @@
 package dev.sunstone.plan;
 
+import static j2html.TagCreator.input;
+
+import com.google.common.base.Suppliers;
 import dev.sunstone.frontend.Definition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.calcite.util.Util;
 
 /**
@@ -13,6 +17,8 @@ import org.apache.calcite.util.Util;
 public final class Named extends TrackedRel {
   private final Definition definition;
   private final List<Integer> columns;
+  private final Supplier<ColumnLineage> lineage =
+      Suppliers.memoize(() -> ColumnLineage.of(input()));
   private final Map<Boolean, Dependencies.Summary> summaries = new HashMap<>();
 
   Named(TrackedRel input, Definition definition, List<Integer> columns) {
@@ -39,6 +45,10 @@ public final class Named extends TrackedRel {
   /** For each attribute, its position in the definition. */
   public List<Integer> columns() {
     return columns;
+  }
+
+  ColumnLineage lineage() {
+    return lineage.get();
   }
 
   Dependencies.Summary summary(boolean provenOnly) {

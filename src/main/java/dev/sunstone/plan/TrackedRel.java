@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
 import com.google.common.math.IntMath;
 import dev.sunstone.syntax.Sql;
@@ -23,6 +23,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator of the tracked plan. A node may have several readers, so a plan is a graph. Only a
@@ -52,6 +53,7 @@ public abstract sealed class TrackedRel extends AbstractRelNode
   private final List<Attribute> attributes;
   private final boolean isReached;
   private final int treeSize;
+  private @Nullable List<TrackedRel> nodes;
 
   TrackedRel(
       RelOptCluster cluster,
@@ -125,7 +127,11 @@ public abstract sealed class TrackedRel extends AbstractRelNode
 
   /** This node and all below it, each once, and the first reader of each before it. */
   public final Stream<TrackedRel> nodes() {
-    return Streams.stream(Traverser.forGraph(TrackedRel::children).depthFirstPreOrder(this));
+    if (nodes == null) {
+      nodes =
+          ImmutableList.copyOf(Traverser.forGraph(TrackedRel::children).depthFirstPreOrder(this));
+    }
+    return nodes.stream();
   }
 
   public final <T extends TrackedRel> List<T> nodes(Class<T> kind) {
@@ -156,6 +162,7 @@ public abstract sealed class TrackedRel extends AbstractRelNode
   @Override
   public final void replaceInput(int ordinal, RelNode input) {
     inputs.set(ordinal, input);
+    nodes = null;
     recomputeDigest();
   }
 

@@ -24,6 +24,7 @@ final class PortCopies {
 
   private final Predicate<String> isPort;
   private final UnaryOperator<String> store;
+  private final Map<String, String> shortened = new HashMap<>();
   private final Map<String, String> queries = new HashMap<>();
   private final Map<String, Optional<String>> copies = new HashMap<>();
 
@@ -35,6 +36,10 @@ final class PortCopies {
 
   /** The same query over the copies, with each of its lines where it was. */
   String shortened(String sql) {
+    return shortened.computeIfAbsent(sql, this::shorten);
+  }
+
+  private String shorten(String sql) {
     List<WithClause.Entry> ports =
         WithClause.of(sql).entries().stream()
             .takeWhile(entry -> isPort.test(entry.name()))

@@ -97,7 +97,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   /** The observed rows may agree with the source's, and a drawn text still compare otherwise. */
   private void aboutCollations(Port plan) {
-    ColumnLineage lineage = ColumnLineage.of(plan, table -> List.of());
+    ColumnLineage lineage = ColumnLineage.of(plan);
     Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
         .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
         .map(ColumnLineage.Origin::column)
@@ -185,7 +185,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   /** For a list of rows, in which a made-up key would pass for a real one. */
   public void aboutListedKeys(Port plan) {
-    ColumnLineage lineage = ColumnLineage.of(plan, table -> List.of());
+    ColumnLineage lineage = ColumnLineage.of(plan);
     lineage.attributes().stream()
         .flatMap(Set::stream)
         .filter(origin -> origin.use() == ColumnLineage.Use.IDENTITY)
@@ -259,7 +259,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   private void aboutFreshKeys(Port plan) {
-    ColumnLineage.of(plan, table -> List.of()).rows().stream()
+    ColumnLineage.of(plan).rows().stream()
         .map(ColumnLineage.Origin::column)
         .distinct()
         .filter(

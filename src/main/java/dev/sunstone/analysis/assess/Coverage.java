@@ -4,6 +4,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import java.util.List;
 import java.util.Set;
@@ -51,10 +52,16 @@ public record Coverage(
   }
 
   public static Stream<InputColumn> columnsRead(Run run, TrackedRel plan) {
-    ColumnLineage lineage = ColumnLineage.of(plan, new InputFilters(run)::columnsChoosing);
+    ColumnLineage lineage = ColumnLineage.of(plan);
     return Stream.concat(
-            lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
-        .map(ColumnLineage.Origin::column)
+            Stream.concat(
+                    lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
+                .map(ColumnLineage.Origin::column),
+            plan.nodes(Scan.class).stream()
+                .map(Scan::table)
+                .filter(table -> !table.isPort())
+                .distinct()
+                .flatMap(table -> new InputFilters(run).columnsChoosing(table).stream()))
         .distinct();
   }
 

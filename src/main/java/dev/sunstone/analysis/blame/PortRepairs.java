@@ -32,7 +32,7 @@ final class PortRepairs {
 
   PortRepairs(EstimatedPort port) {
     this.port = port;
-    ColumnLineage lineage = ColumnLineage.of(port.plan(), table -> List.of());
+    ColumnLineage lineage = ColumnLineage.of(port.plan());
     this.figures = Maps.toMap(port.causes(), check -> port.figuresReachedBy(check, lineage));
     Measurement measured = port.measurement();
     Tally tally =

@@ -152,9 +152,12 @@ public final class Placement {
           declared.place(), "rows can be missing only from a source table. Put this check there.");
     }
     Check check = parents.toTable(port.scope().link(name, declared.named(declared.nameOn(name))));
-    if (check.sql().isEmpty() && check.rule() instanceof Check.Fullness) {
-      check.columns().forEach(port::column);
-    } else {
+    List<Text> named = check.rule() instanceof Check.Unique rule ? rule.by() : check.columns();
+    boolean onlyNames =
+        check.rule() instanceof Check.Fullness || check.rule() instanceof Check.Unique;
+    if (!onlyNames
+        || !named.containsAll(check.sql())
+        || named.stream().anyMatch(column -> port.columnCalled(column.value()).isEmpty())) {
       Labels.tryOut(
           source, port.outline(source), port.input(List.of(0), List.of(parents.settled(check))));
     }

@@ -77,7 +77,7 @@ final class TriedPort {
     }
     if (isTrue) {
       query.plan().nodes(Scan.class).forEach(scan -> reads(scan.table(), scan.columns()));
-      ColumnLineage.of(query.plan(), table -> List.of()).rows().stream()
+      ColumnLineage.of(query.plan()).rows().stream()
           .filter(
               origin ->
                   origin.use() == ColumnLineage.Use.JOIN

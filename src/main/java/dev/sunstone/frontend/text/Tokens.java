@@ -43,10 +43,12 @@ public final class Tokens {
 
   private static List<Token> split(String sql) {
     List<Token> tokens = new ArrayList<>();
-    Matcher match = TOKEN.matcher(sql);
+    Matcher match = TOKEN.matcher(sql).useTransparentBounds(true);
     BlockComments comments = new BlockComments(sql);
-    for (int at = comments.skip(0); match.find(at); at = comments.skip(match.end())) {
-      if (match.group("skip") == null) {
+    for (int at = comments.skip(0);
+        match.region(at, sql.length()).lookingAt();
+        at = comments.skip(match.end())) {
+      if (match.start("skip") < 0) {
         tokens.add(new Token(kind(match), match.group(), match.start(), match.end()));
       }
     }
@@ -70,16 +72,16 @@ public final class Tokens {
   }
 
   private static Token.Kind kind(Matcher match) {
-    if (match.group("STRING") != null) {
+    if (match.start("STRING") >= 0) {
       return Token.Kind.STRING;
     }
-    if (match.group("NAME") != null) {
+    if (match.start("NAME") >= 0) {
       return Token.Kind.QUOTED_NAME;
     }
-    if (match.group("PARAMETER") != null) {
+    if (match.start("PARAMETER") >= 0) {
       return Token.Kind.PARAMETER;
     }
-    return match.group("WORD") != null ? Token.Kind.WORD : Token.Kind.SYMBOL;
+    return match.start("WORD") >= 0 ? Token.Kind.WORD : Token.Kind.SYMBOL;
   }
 
   /** The position of the bracket that closes the one at {@code open}, or else one past the end. */
