@@ -2,6 +2,7 @@ package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Column;
+import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -44,5 +45,16 @@ public final class PortTable extends Table {
   @Override
   public String stored() {
     return rows.get();
+  }
+
+  /** A query with these columns and no rows. */
+  public static String outline(List<Column> columns) {
+    return named(
+        "SELECT " + Sql.list(columns, column -> column.type().cast("NULL")) + " LIMIT 0", columns);
+  }
+
+  public static String named(String select, List<Column> columns) {
+    return "SELECT * FROM %s AS port(%s)"
+        .formatted(Sql.enclose(select), Sql.list(columns, column -> Sql.name(column.name())));
   }
 }

@@ -3,6 +3,7 @@ package dev.sunstone.catalog;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -11,9 +12,12 @@ import dev.sunstone.product.Input;
 import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -229,5 +233,21 @@ public abstract class Table {
   @Override
   public final String toString() {
     return CaseTwins.plain(name);
+  }
+
+  /**
+   * The columns that the SQL names and the source compares unlike the engine, each with its rule.
+   */
+  public final List<String> ownComparisons(String sql) {
+    Set<String> named = SqlText.names(sql);
+    List<String> names = Column.names(columns());
+    return Util.range(names.size()).stream()
+        .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
+        .flatMap(
+            i ->
+                ownComparison(i)
+                    .map(rule -> this + "." + CaseTwins.plain(names.get(i)) + " by " + rule)
+                    .stream())
+        .toList();
   }
 }

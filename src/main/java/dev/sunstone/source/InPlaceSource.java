@@ -116,7 +116,7 @@ final class InPlaceSource extends Source {
         observed.put(table, known);
       }
       if (table.isView() && inputs().containsKey(table)) {
-        warnIfHiding(table);
+        cutOffFlags().warnIfHiding(table);
       }
     }
     return known;
@@ -241,11 +241,12 @@ final class InPlaceSource extends Source {
       refused.rethrowIfOutage();
     }
     if (definition.isEmpty() || mayReadInputs(definition.get())) {
-      warnNotExpanded(
-          view,
-          definition.isEmpty()
-              ? view.otherRows().orElse("is materialised or has a hidden definition")
-              : "has a definition that this login cannot run");
+      cutOffFlags()
+          .warnNotExpanded(
+              view,
+              definition.isEmpty()
+                  ? view.otherRows().orElse("is materialised or has a hidden definition")
+                  : "has a definition that this login cannot run");
     }
     return Optional.empty();
   }

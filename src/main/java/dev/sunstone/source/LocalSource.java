@@ -263,7 +263,7 @@ final class LocalSource extends Source {
 
   private String restrict(Table table) {
     if (inputs().containsKey(table) && table.isView()) {
-      warnIfHiding(table);
+      cutOffFlags().warnIfHiding(table);
     }
     if (table instanceof ModelView view) {
       String reached = reachWhole(view.sql().value());
@@ -335,10 +335,12 @@ final class LocalSource extends Source {
         }
       }
     }
-    warnNotExpanded(
-        view,
-        view.otherRows()
-            .orElse("is materialised, or has a definition that is hidden or that DuckDB refuses"));
+    cutOffFlags()
+        .warnNotExpanded(
+            view,
+            view.otherRows()
+                .orElse(
+                    "is materialised, or has a definition that is hidden or that DuckDB refuses"));
     return false;
   }
 

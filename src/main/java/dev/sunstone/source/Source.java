@@ -9,7 +9,6 @@ import dev.sunstone.catalog.Links;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Reads;
-import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
@@ -21,8 +20,6 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.ClientSql;
 import dev.sunstone.frontend.text.Parameters;
-import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -38,14 +35,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.util.Util;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
 public abstract class Source implements AutoCloseable {
@@ -149,30 +144,16 @@ public abstract class Source implements AutoCloseable {
   /** A port as a table. With no SQL it has no rows, which is enough to try checks on. */
   public final PortTable tableOf(
       ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
-    String names = Sql.list(columns, column -> Sql.name(column.name()));
     PortTable table =
         new PortTable(
             scope.title(port),
             columns,
             Dataset.ofPort(scope.product(), port),
             entryOf(port),
-            () -> {
-              reached.ifPresent(this::copyAllOf);
-              String select =
-                  "SELECT * FROM %s AS port(%s)"
-                      .formatted(
-                          Sql.enclose(
-                              reached
-                                  .map(this::forToday)
-                                  .orElseGet(
-                                      () ->
-                                          "SELECT "
-                                              + Sql.list(
-                                                  columns, column -> column.type().cast("NULL"))
-                                              + " LIMIT 0")),
-                          names);
-              return reached.isPresent() ? store(port, select) : engine().view(select);
-            });
+            () ->
+                reached
+                    .map(sql -> storedRows(port, columns, sql))
+                    .orElseGet(() -> engine().view(PortTable.outline(columns))));
     catalog.hold(table);
     return table;
   }
@@ -201,7 +182,7 @@ public abstract class Source implements AutoCloseable {
     Text query =
         links.sql(
             port.isFromClient() ? port.with(ClientSql.admit(port.sql(), forbidden.get())) : port);
-    guardInheritance(query);
+    cutOffFlags().guardInheritance(query);
     new ShadowedPorts(links, warnings)
         .warn(links.root(), port, table -> inputs.containsKey(own(table)));
     return query;
@@ -296,7 +277,8 @@ public abstract class Source implements AutoCloseable {
    * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
    */
   public final void warnIfComparedOtherwise(Table table, String check, String sql) {
-    ownComparisons(table, sql)
+    table
+        .ownComparisons(sql)
         .forEach(
             how ->
                 warnings.add(
@@ -306,23 +288,6 @@ public abstract class Source implements AutoCloseable {
                         + " compares text letter by letter, where the source compares "
                         + how
                         + "."));
-  }
-
-  /**
-   * The columns that the SQL names and the source compares unlike the engine, each with its rule.
-   */
-  public final List<String> ownComparisons(Table table, String sql) {
-    Set<String> named = SqlText.names(sql);
-    List<String> names = Column.names(table.columns());
-    return Util.range(names.size()).stream()
-        .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
-        .flatMap(
-            i ->
-                table
-                    .ownComparison(i)
-                    .map(rule -> table + "." + CaseTwins.plain(names.get(i)) + " by " + rule)
-                    .stream())
-        .toList();
   }
 
   /**
@@ -386,58 +351,13 @@ public abstract class Source implements AutoCloseable {
     return origins;
   }
 
-  final Warnings warnings() {
-    return warnings;
+  final CutOffFlags cutOffFlags() {
+    return new CutOffFlags(this, warnings);
   }
 
   /** The condition that chooses an input's rows. */
   public final Optional<Text> where(Table table) {
     return Optional.ofNullable(inputs.get(table)).map(Input::where);
-  }
-
-  /** A view under `inputs` hides the checks on its tables. */
-  final void warnIfHiding(Table view) {
-    for (Table below : view.definition().map(catalog::mentionedIn).orElse(List.of())) {
-      Input input = inputs.get(below);
-      if (below != view && input != null && !input.checks().isEmpty()) {
-        warnings.add(
-            "view-not-expanded",
-            "View %s is under `inputs`, so it counts as a table, and flags on %s do not reach its readers. Keep the checks on one of the two."
-                .formatted(view, below));
-      }
-    }
-  }
-
-  final void warnNotExpanded(Table view, String reason) {
-    warnings.add(
-        "view-not-expanded",
-        "View %s %s, so flags on its tables do not reach its readers. Select from its tables, or put checks on the view."
-            .formatted(view, reason));
-  }
-
-  /** Flags belong to a table's name, and a partition's rows can be read under two. */
-  private void guardInheritance(Text query) {
-    for (String sql : withViews(query.value())) {
-      for (Table read : catalog.mentionedIn(sql)) {
-        if (!inputs.containsKey(read)) {
-          inputs.forEach(
-              (input, declared) -> {
-                if (!declared.checks().isEmpty() && read.sharesRowsWith(input)) {
-                  warnings.add(
-                      "rows-under-two-names",
-                      "Table %s shares rows with %s, but flags on %2$s do not reach its readers. Select from %2$s, or put the checks on %1$s."
-                          .formatted(read, input));
-                }
-              });
-        } else if (RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
-            && TableNames.followsOnly(sql, read.toString())) {
-          throw Problem.input(
-              query.place(),
-              "input %s has the rows of the tables that inherit from it, so ONLY cannot be applied. Check and read a view that says ONLY."
-                  .formatted(read));
-        }
-      }
-    }
   }
 
   /** A query's rows in one world, as {@link #resultsIn} gives them. */
@@ -457,5 +377,10 @@ public abstract class Source implements AutoCloseable {
           input.table().place(), "table " + table + " is under `inputs` twice. Merge the entries.");
     }
     table.configure(input);
+  }
+
+  private String storedRows(Output port, List<Column> columns, String reached) {
+    copyAllOf(reached);
+    return store(port, PortTable.named(forToday(reached), columns));
   }
 }

@@ -345,7 +345,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
     String sql = String.join("\n", source.withViews(query.sql()));
     List<String> rules =
         source.catalog().mentionedIn(sql).stream()
-            .flatMap(table -> source.ownComparisons(table, sql).stream())
+            .flatMap(table -> table.ownComparisons(sql).stream())
             .toList();
     return "The two round, average or compare differently"
         + (rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")");

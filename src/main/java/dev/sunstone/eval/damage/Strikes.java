@@ -69,7 +69,7 @@ public final class Strikes {
                     dialect.uniform(
                         dialect.hash(LabelledTable.ID, dialect.string(seed + " sample")),
                         ColumnType.BIGINT.cast("0")),
-                    dialect.number(SAMPLE_ROWS / Math.max(1.0, table.rowCount()))));
+                    dialect.number((double) SAMPLE_ROWS / Math.max(1, table.rowCount()))));
   }
 
   /** How many worlds one lap has. */

@@ -1,14 +1,10 @@
 package dev.sunstone.analysis.whatif;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.sunstone.support.Cli;
-import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
 import java.io.IOException;
@@ -16,62 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code whatif} against real damage, and against what the checks then find. */
-class WhatIfTest {
-  private static final int ROWS = 400;
+/** {@code whatif} against real damage. */
+class WhatIfTest extends Sales {
   private static final int COPIES = 24;
-  private static final String PORTS =
-      """
-      outputs:
-        plain: {sql: 'SELECT id, amount FROM sales'}
-        total: {sql: 'SELECT sum(amount) AS s FROM sales'}
-        large: {sql: 'SELECT id, region FROM sales JOIN shops USING (shop) WHERE amount > 50', key: id}
-        by_shop: {sql: 'SELECT shop, sum(amount) AS s FROM sales GROUP BY shop', tolerance: {s: 20%}}
-        latest: {sql: 'SELECT shop, id FROM sales QUALIFY rank() OVER (PARTITION BY shop ORDER BY amount DESC NULLS LAST, id) = 1', key: shop}
-      """;
-
-  @TempDir Path path;
-  private Folder folder;
-  private final List<String[]> sales = new ArrayList<>();
-
-  @BeforeEach
-  void write() {
-    Random random = new Random(1);
-    IntStream.range(0, ROWS)
-        .forEach(
-            i ->
-                sales.add(
-                    new String[] {
-                      "" + i,
-                      "" + i % 80,
-                      1 + random.nextInt(99) + ".5",
-                      i % 80 < 60 ? "p" : i % 2 == 0 ? "q" : "r"
-                    }));
-    folder = new Folder(path);
-    folder.write("data/sales.csv", csv(sales));
-    folder.write(
-        "data/shops.csv",
-        "shop,region\n"
-            + IntStream.range(0, 81).mapToObj(i -> i + ",r" + i % 4).collect(joining("\n")));
-  }
 
   @ParameterizedTest
   @CsvSource({"null, amount", "swap, shop", "scale:0.5, amount", "duplicate,", "drop,"})
@@ -232,140 +188,8 @@ class WhatIfTest {
         .containsEntry("sales.null drop plain", 0.25);
     assertThat(others.tree().get("trials"))
         .filteredOn(trial -> trial.get("caught").asDouble() == 1)
-        .extracting(WhatIfTest::name)
+        .extracting(Sales::name)
         .containsExactlyInAnyOrder("sales.amount scale:100", "sales.null duplicate");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          sales: {checks: [{type: fullness, column: amount}]} | null | amount | 1
-          sales: {checks: [{type: fullness, column: amount, where: id < 100}]} | null | amount | 0.25
-          sales: {checks: [{type: domain, column: amount, min: 0}]} | null | amount | 0
-          sales: {checks: [{type: consistency, column: kind, condition: amount < 100}]} | scale:100 | amount | 1
-          sales: {checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 1
-          sales: {where: id < 160, checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 0
-          sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | swap | shop | 0
-          sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | scale:100 | shop | 1
-          sales: {key: id, checks: [{type: unique}]} | swap | id | 1
-          sales: {key: id, checks: [{type: unique, where: id < 200}]} | duplicate | | 0.5
-          sales: {key: id} | duplicate | | 0
-          sales: {checks: [{type: missing, expected: 400}]} | drop | | 1
-          shops: {checks: [{type: reference, column: shop, to: sales.id}]} | drop | | 0.2025
-          """)
-  void caughtIsWhatTheChecksWouldFlag(String input, String error, String column, double caught) {
-    JsonNode trial =
-        trial(
-            folder.product("inputs: {" + input + "}\n" + PORTS),
-            error,
-            column,
-            "--port",
-            "plain",
-            "--worlds",
-            1);
-
-    assertThat(trial.get("caught").asDouble()).isEqualTo(caught);
-  }
-
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void caughtIsAlsoWhatTheDatabaseWouldRefuse(boolean inPostgres) {
-    String[] statements = {
-      "CREATE TABLE p (id INT PRIMARY KEY, code INT UNIQUE, n INT NOT NULL CHECK (n < 250), small"
-          + " SMALLINT)",
-      "CREATE TABLE c (p INT REFERENCES p (id))",
-      "INSERT INTO p VALUES (1, 1, 1, 1), (2, 2, 2, 2), (3, 3, 3, 3), (4, 4, 4, 400)",
-      "INSERT INTO c VALUES (1)"
-    };
-    String url =
-        inPostgres
-            ? Server.POSTGRES.create(statements).readerUrl()
-            : "jdbc:duckdb:" + path.resolve("d.duckdb");
-    if (!inPostgres) {
-      Folder.execute(url, statements);
-    }
-
-    Map<String, Double> caught = new HashMap<>();
-    Cli.json(
-            "whatif",
-            folder.product(url, "outputs: {p: {sql: SELECT * FROM p}, c: {sql: SELECT * FROM c}}"),
-            "--worlds",
-            1)
-        .tree()
-        .get("trials")
-        .forEach(trial -> caught.put(name(trial), trial.get("caught").asDouble()));
-
-    assertThat(caught)
-        .containsAllEntriesOf(
-            Map.of(
-                "p.id null",
-                1.0,
-                "p.code null",
-                0.0,
-                "p.code swap",
-                1.0,
-                "p.n null",
-                1.0,
-                "p.n scale:100",
-                0.5,
-                "p.small scale:100",
-                0.25,
-                "p.null duplicate",
-                1.0,
-                "p.null drop",
-                0.25,
-                "c.p scale:100",
-                1.0,
-                "c.null duplicate",
-                0.0));
-  }
-
-  @ParameterizedTest
-  @CsvSource({"null, amount", "scale:100, amount", "swap, kind", "swap, id", "duplicate,", "drop,"})
-  void itsAdviceCatchesTheErrorAndFlagsNothingToday(String error, String column) {
-    String port = "outputs: {p: {sql: SELECT * FROM sales}}";
-    JsonNode before = trial(folder.product(port), error, column);
-    Path advised =
-        folder.product(
-            "inputs:\n  sales:\n    checks:\n      "
-                + before.at("/advice/product").asText()
-                + "\n"
-                + port);
-
-    assertThat(before.get("caught").asDouble()).isZero();
-    assertThat(trial(advised, error, column).get("caught").asDouble()).isGreaterThan(0.95);
-    assertThat(Cli.json("assess", advised).flagged().values()).containsExactly(0L);
-  }
-
-  @Test
-  void theWorstUncaughtErrorComesFirstInEveryForm() {
-    Path product =
-        folder.product(
-            "inputs: {sales: {key: id, checks: [{type: fullness, column: amount}]}}\n" + PORTS);
-
-    List<JsonNode> trials = Lists.newArrayList(Cli.json("whatif", product).tree().get("trials"));
-
-    assertThat(trials)
-        .isSortedAccordingTo(
-            Comparator.comparing(
-                trial ->
-                    -Math.rint(
-                        1e9
-                            * trial.get("loss").asDouble()
-                            * (1 - trial.get("caught").asDouble()))));
-    assertThat(name(trials.get(0))).isEqualTo("sales.amount scale:100");
-    assertThat(trials)
-        .extracting(WhatIfTest::name)
-        .doesNotContain("sales.kind null", "sales.id scale:100");
-    Stream.of("text", "markdown")
-        .forEach(
-            format ->
-                assertThat(Cli.run("whatif", product, "--format", format).out())
-                    .contains(
-                        "values multiplied by 100 in sales.amount",
-                        "- {type: domain, column: amount, min: 0, max: 200}"));
   }
 
   @Test
@@ -434,19 +258,6 @@ class WhatIfTest {
     return rows;
   }
 
-  private static JsonNode trial(Path product, String error, String column, Object... more) {
-    Cli run =
-        Cli.json(
-            "whatif",
-            product,
-            "--error",
-            error,
-            column == null ? "--input" : "--column",
-            column == null ? "sales" : "sales." + column,
-            more);
-    return Iterables.getOnlyElement(run.tree().get("trials"));
-  }
-
   private static Map<String, Double> losses(Cli run) {
     Map<String, Double> losses = new HashMap<>();
     run.tree()
@@ -462,19 +273,5 @@ class WhatIfTest {
                                 name(trial) + " " + port.getKey(),
                                 port.getValue().get("loss").asDouble())));
     return losses;
-  }
-
-  private static String name(JsonNode trial) {
-    return trial.get("table").asText()
-        + "."
-        + trial.get("column").asText()
-        + " "
-        + trial.get("error").asText();
-  }
-
-  private static String csv(List<String[]> rows) {
-    return rows.stream()
-        .map(row -> String.join(",", row))
-        .collect(joining("\n", "id,shop,amount,kind\n", "\n"));
   }
 }
