@@ -141,7 +141,7 @@ public final class Estimation {
       samplers
           .get()
           .worlds()
-          .expect(samplers.get().plan().of(port.get().definition()), port.get().wholeRow());
+          .expect(samplers.get().plan().of(port.get().definition()), port.get().shape(), true);
     } catch (Problem unprepared) {
       // The fault shows again in the port's turn.
     }

@@ -1,5 +1,8 @@
 package dev.sunstone.analysis.assess;
 
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
@@ -48,7 +51,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
-  private @Nullable OwnResult ownResult;
+  private final Supplier<Shape> shape = Suppliers.memoize(this::findShape); private @Nullable OwnResult ownResult;
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
@@ -262,7 +265,9 @@ public final class PortQuery {
     return mentions.volatileFunction();
   }
 
-  public Shape shape() {
+  public Shape shape() { return shape.get(); }
+
+ private Shape findShape() {
     List<Integer> key =
         output.key() == null
             ? inferredKey()

@@ -135,7 +135,7 @@ final class TriedPort {
   /** Lets the engine start on the port's rows in the worlds. */
   void expect(ProductPlan plan, Worlds worlds) {
     if (!isRerun) {
-      worlds.expect(plan.of(query.definition()), shape);
+      worlds.expect(plan.of(query.definition()), shape, false);
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.sunstone.connector.duckdb;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.Objects;
+import dev.sunstone.app.report.RowWriter;
+
 import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
 
 import dev.sunstone.connector.Activity;
@@ -41,7 +46,7 @@ final class DuckDbEngine extends EmbeddedEngine {
   private final DuckDbSession session;
   private final Lookahead lookahead;
   private final Map<Summary, Supplier<Optional<double[]>>> expected = new HashMap<>();
-  private int scratchTables;
+  private final Map<List<Summary>, List<List<double[]>>> summarised = new ConcurrentHashMap<>(); private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
     this.activity = activity;
@@ -121,16 +126,11 @@ final class DuckDbEngine extends EmbeddedEngine {
   /** One connection is enough for these, since the planner needs a core too. */
   @Override
   public void expect(Summary summary) {
+    expected.computeIfAbsent(summary, absent -> lookahead.start(1, other -> rows(other, summary).get(0))); }
+
+  private static List<double[]> rows(DuckDbSession session, Summary summary) {
     int width = summary.items().size();
-    expected.computeIfAbsent(
-        summary,
-        absent ->
-            lookahead.start(
-                1,
-                other ->
-                    other.read(
-                        summary.select(DUCKDB, width, "0"),
-                        rows -> all(rows, row -> Summary.read(row, width)).get(0))));
+    return session.read(summary.select(DUCKDB, width, "0"), rows -> all(rows, row -> Summary.read(row, width)));
   }
 
   @Override
@@ -142,14 +142,27 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public Supplier<String> storeAhead(String select) {
-    if (!activity.limits().equals(Limits.NONE)) {
-      return super.storeAhead(select);
-    }
+  public List<List<double[]>> summarise(List<Summary> summaries) {
+    return Objects.requireNonNullElseGet(summarised.remove(summaries), () -> super.summarise(summaries));
+  }
+
+  @Override
+  public Supplier<String> storeAhead(String select) { return storeAhead(select, table -> List.of()); }
+
+  @Override
+  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
+    if (!activity.limits().equals(Limits.NONE)) { return super.storeAhead(select); }
     String table = scratchName(newScratchTable());
-    Supplier<Optional<String>> stored =
-        lookahead.start(
-            Lookahead.LANES, other -> other.overDrawnValues(() -> other.store(table, select)));
+    List<Summary> summaries = then.apply(table);
+    Supplier<Optional<String>> stored = lookahead.start(Lookahead.LANES, other -> {
+      other.overDrawnValues(() -> other.store(table, select));
+      try {
+        summarised.put(summaries, summaries.stream().map(summary -> rows(other, summary)).toList());
+      } catch (Problem showsAgainInItsTurn) {
+        // The table is whole all the same.
+      }
+      return table;
+    });
     return () -> stored.get().orElseGet(super.storeAhead(select));
   }
 

@@ -1,5 +1,8 @@
 package dev.sunstone.eval.worlds;
 
+import java.util.function.BiFunction;
+import dev.sunstone.connector.Summary;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -54,8 +57,8 @@ final class Statements implements Sampler {
     return bits.get();
   }
 
-  /** Lets the engine start, if one statement has every repair. */
-  void start() {
+  /** Lets the engine start, if one statement has every repair, and on these summaries of its rows. */
+  void start(BiFunction<Batch, String, List<Summary>> then) {
     try {
       if (started == null
           && allRepairs == null
@@ -63,7 +66,7 @@ final class Statements implements Sampler {
           && mayStartEarly()
           && count() <= bits()) {
         started =
-            batches.kept(batches.all()).map(run -> engine.storeAhead(select(run))).orElse(null);
+            batches.kept(batches.all()).map(run -> engine.storeAhead(select(run), table -> then.apply(batches.all(), table))).orElse(null);
       }
     } catch (Problem | Unplannable e) {
       // The fault shows again in the node's turn.

@@ -48,10 +48,9 @@ public final class Worlds implements AutoCloseable {
     return statements;
   }
 
-  /** Lets the engine start on a port whose turn is near. */
-  public void expect(TrackedRel port, Shape shape) {
-    ofPort(port, shape).start();
-  }
+  /** Lets the engine start on a port whose turn is near, and on comparing its worlds. */
+  public void expect(TrackedRel port, Shape shape, boolean isCompared) {
+    ofPort(port, shape).start((batch, rows) -> isCompared ? new Comparison(engine, shape, batch.masks()).summaries(rows) : List.of()); }
 
   /** Tells in which order inner nodes will be counted, so that the engine can start on the next. */
   public void announce(List<TrackedRel> nodes) {
@@ -68,7 +67,7 @@ public final class Worlds implements AutoCloseable {
         .skip(place + 1L)
         .limit(place < 0 ? 0 : Statements.AHEAD)
         .filter(next -> !counted.containsKey(sameCounts(next)))
-        .forEach(next -> identifying(next).start());
+        .forEach(next -> identifying(next).start((batch, rows) -> List.of()));
     return counted.computeIfAbsent(
         sameCounts(node),
         absent ->
