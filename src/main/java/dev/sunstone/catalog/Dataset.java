@@ -1,5 +1,7 @@
 package dev.sunstone.catalog;
 
+import java.nio.file.Files;
+
 import com.google.common.base.Splitter;
 import com.google.common.net.PercentEscaper;
 import dev.sunstone.connector.Login;
@@ -46,9 +48,9 @@ public record Dataset(Kind kind, String scheme, String place, List<String> names
 
   public static Dataset ofFile(Path file, String table) {
     Path folder = real(file.toAbsolutePath().resolveSibling(""));
-    boolean isParquet = file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet");
+    String name = file.toString().toLowerCase(Locale.ROOT);
     return new Dataset(
-        isParquet ? Kind.PARQUET_FILE : Kind.CSV_FILE,
+        name.endsWith(".parquet") || Files.isDirectory(file) ? Kind.PARQUET_FILE : name.matches(".*\\.[ct]sv(\\.gz)?") ? Kind.CSV_FILE : Kind.TABLE,
         "file",
         "//" + folder,
         List.of(String.valueOf(file.getFileName())),

@@ -37,7 +37,10 @@ public record TableCheck(LabelledTable table, int index) {
     return columns().isEmpty();
   }
 
-  public boolean isImplied() {
+  /** Whether the cell that it flags is a struct, of which it tests a part. */
+ public boolean isOfNestedField() { return type().equals("consistency") && columns().stream().anyMatch(column -> table.columns().get(column).type().sql().startsWith("STRUCT")); }
+
+public boolean isImplied() {
     return bound().kind() == BoundCheck.Kind.IMPLIED;
   }
 

@@ -63,7 +63,7 @@ record DataTests(Manifest manifest, Relations relations) {
             if (where.contains("{{")) {
               throw refusing("its `where` is a template that dbt has not filled in");
             }
-            check.merge("where", where, (own, more) -> "(" + own + ") AND (" + more + ")");
+            DataTest.narrow(check, where);
           }
           return List.of(check);
         });

@@ -68,8 +68,7 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
           List.of(),
           isScored,
           null,
-          untraced,
-          null);
+          untraced, null, false);
     }
     String compiled = manifest.text(id, "/compiled_path");
     return new DbtProject.Model(
@@ -91,6 +90,6 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
                 .map(clash -> clash + ".")
                 .orElse(null),
         null,
-        isIncremental ? table : null);
+        isIncremental ? table : null, isIncremental && new Increment(manifest, id).callsMacros());
   }
 }

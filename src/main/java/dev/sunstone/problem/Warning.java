@@ -13,7 +13,7 @@ public record Warning(String code, String message) {
           "rows-sampled",
           "no-interval",
           "empty-rows",
-          "title-skipped",
+          "title-skipped", "total-skipped",
           "schema-not-read",
           "not-in-machine",
           "order-not-kept",

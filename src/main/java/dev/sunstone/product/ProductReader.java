@@ -43,8 +43,7 @@ public final class ProductReader {
           "monitor",
           "stage");
 
-  static final ImmutableList<String> CSV_FIELDS =
-      ImmutableList.of("separator", "encoding", "decimal", "dateFormat", "nulls");
+  
   static final ImmutableList<String> INPUT_FIELDS =
       ImmutableList.of("key", "where", "types", "csv", "given", "reviewed", "checks", "from");
 
@@ -236,7 +235,7 @@ public final class ProductReader {
         fields.optional("key").map(Yaml::texts).orElse(List.of()),
         fields.sql("where"),
         fields.map("types", Yaml::text),
-        fields.optional("csv").map(ProductReader::csv).orElse(CsvOptions.DEFAULT),
+        fields.optional("csv").map(CsvOptions::read).orElse(CsvOptions.DEFAULT),
         fields.map("given", Yaml::texts),
         fields.optional("reviewed").map(Yaml::texts).orElse(List.of()).stream()
             .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString()))
@@ -247,24 +246,4 @@ public final class ProductReader {
         new Input.Owner(null, prior));
   }
 
-  private static CsvOptions csv(Yaml yaml) {
-    Yaml.Fields fields = yaml.fields(CSV_FIELDS);
-    Function<String, Optional<String>> value =
-        name -> fields.optional(name).map(v -> v.text().value());
-    List<String> encodings = List.of("utf-8", "utf-16", "latin-1");
-    return new CsvOptions(
-        value.apply("separator").orElse(null),
-        fields
-            .optional("encoding")
-            .map(v -> encodings.get(Names.find(v.text(), encodings, "unknown encoding")))
-            .orElse(CsvOptions.DEFAULT.encoding()),
-        fields
-            .optional("decimal")
-            .map(v -> Names.find(v.text(), List.of("point", "comma"), "unknown decimal mark") == 1)
-            .orElse(false),
-        value.apply("dateFormat").orElse(null),
-        fields.optional("nulls").map(Yaml::items).orElse(List.of()).stream()
-            .map(word -> word.isNull() ? "null" : word.text().value())
-            .toList());
-  }
 }

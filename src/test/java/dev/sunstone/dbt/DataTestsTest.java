@@ -148,6 +148,14 @@ class DataTestsTest {
   }
 
   @Test
+  void aTestForNullsFlagsTheCellsThatAreNull() {
+    project.singular("select * from @m where kind is null or card is null");
+
+    assertOutcome("2");
+    assertThat(Cli.json("assess", path).flagged()).containsEntry("t1.card", 2L);
+  }
+
+  @Test
   void testsThatAskTheSameFlagOnce() {
     project.model("above", "SELECT card AS c FROM @m");
     project.test("m", "not_null", "column_name: card");

@@ -79,6 +79,13 @@ class ModelsTest {
   }
 
   @Test
+  void aMacroThatMayHideAnIncrementIsNamed() {
+    project.model("fresh", "select * from @staged where id > 3").put("raw_code", "select * from {{ ref('staged') }} {{ recent('id') }}").putObject("config").put("materialized", "incremental");
+
+    assertThat(assess("").err()).contains("model fresh calls a macro");
+  }
+
+  @Test
   void aBrokenModelStopsOnlyItsReaders() {
     project.model("broken", "SELECT nosuch FROM @staged");
     project.test("broken", "not_null", "column_name: nosuch");

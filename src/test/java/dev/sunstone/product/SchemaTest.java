@@ -22,7 +22,7 @@ class SchemaTest {
     assertThat(fields("/definitions/input"))
         .containsExactlyInAnyOrderElementsOf(ProductReader.INPUT_FIELDS);
     assertThat(fields("/definitions/input/properties/csv"))
-        .containsExactlyInAnyOrderElementsOf(ProductReader.CSV_FIELDS);
+        .containsExactlyInAnyOrderElementsOf(CsvOptions.FIELDS);
     assertThat(fields("/definitions/output"))
         .containsExactlyInAnyOrderElementsOf(OutputReader.FIELDS);
     assertThat(fields("/definitions/property"))

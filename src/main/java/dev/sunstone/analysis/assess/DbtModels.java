@@ -40,7 +40,7 @@ public record DbtModels(Run run) {
                             "Model %s is read from its stored table, which no flag from upstream reaches, because %s."
                                 .formatted(scope.title(port), model.untraced()));
                   } else {
-                    compareWithTable(scope, port, requireNonNull(model.increments()));
+                    compareWithTable(scope, port, model);
                   }
                 });
       }
@@ -76,11 +76,11 @@ public record DbtModels(Run run) {
   }
 
   /** An incremental table may keep rows that the sources have long dropped. */
-  private void compareWithTable(ProductScope scope, Output port, String table) {
+  private void compareWithTable(ProductScope scope, Output port, DbtProject.Model model) {
     try {
       long given = count(scope.sql(port));
       long stored =
-          count(scope.sql(Output.adHoc(port.sql().withValue("SELECT * FROM " + table), null)));
+          count(scope.sql(Output.adHoc(port.sql().withValue("SELECT * FROM " + model.increments()), null)));
       if (given != stored) {
         run.warnings()
             .add(
@@ -92,7 +92,7 @@ public record DbtModels(Run run) {
                         Numbers.count((double) given)));
       }
     } catch (Problem notBuilt) {
-      notBuilt.rethrowIfOutage();
+      notBuilt.rethrowIfOutage(); if (model.callsMacros()) { run.warnings().add("model-differs", "Incremental model " + scope.title(port) + " calls a macro, and has no stored table to compare with. Unless it was compiled with --full-refresh, its SQL may give only an increment."); }
     }
   }
 

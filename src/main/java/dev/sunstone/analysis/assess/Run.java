@@ -145,7 +145,7 @@ public final class Run implements AutoCloseable {
     return entries;
   }
 
-  Placement placement() {
+  public Placement placement() {
     return placement;
   }
 

@@ -101,30 +101,22 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
         : check.as(List.of(flagged(terms.get(0))), where, condition(terms));
   }
 
-  /** The same, for only those rows that have the values which the port shows of them. */
-  Check withinPort() {
+  /** SQL for whether the port has a row with the values that it would show of this one. */
+  String isShown() {
     Dialect dialect = source.engine().dialect();
     List<Integer> shown = row.terms().keySet().stream().sorted().toList();
-    Function<Function<Integer, String>, String> hash =
-        cell ->
-            dialect.hash(
-                Sql.map(
-                    shown,
-                    i -> {
-                      ColumnType type = port.columns().get(i).type();
-                      return dialect.comparable(type.cast(cell.apply(i)), type);
-                    }));
-    Check moved = moved();
-    String isShown =
-        "%s IN (SELECT %s FROM %s)"
-            .formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
-    return moved.as(
-        moved.columns(),
-        text(
-            moved.where() == null
-                ? isShown
-                : "CASE WHEN " + moved.where() + " THEN " + isShown + " END"),
-        moved.rule());
+    Function<Function<Integer, String>, String> hash = cell -> dialect.hash(Sql.map(shown, i -> {
+      ColumnType type = port.columns().get(i).type();
+      return dialect.comparable(type.cast(cell.apply(i)), type);
+    }));
+    String isShown = "%s IN (SELECT %s FROM %s)".formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
+    return scope().isEmpty() ? isShown : "CASE WHEN " + Sql.and(scope()) + " THEN " + isShown + " END";
+  }
+
+  /** The source columns of which nothing says which is wrong. There are none unless there are several. */
+  List<String> suspects() {
+    List<String> reads = check.flag() != null || check.columns().isEmpty() ? List.of() : term(port.column(check.columns().get(0))).reads();
+    return reads.size() > 1 ? reads : List.of();
   }
 
   private boolean isSound() {

@@ -47,7 +47,7 @@ public final class Placement {
   private final IdentityHashMap<Output, Supplier<PlannedPort>> plans = new IdentityHashMap<>();
   private final IdentityHashMap<Output, List<Integer>> keys = new IdentityHashMap<>();
   private final List<TestCounts.LeftOut> leftOut = new ArrayList<>();
-  private final Set<String> unscoped = new HashSet<>();
+  private final Mover mover;
   private int tests;
 
   public Placement(
@@ -56,7 +56,7 @@ public final class Placement {
     this.planner = planner;
     this.warnings = warnings;
     this.clean = new ProductPlan(Labels.none(source, models), Flags.POSSIBLE);
-    this.onTables = new SourceChecks(source);
+    this.onTables = new SourceChecks(source); this.mover = new Mover(onTables);
     this.staying = new StayingChecks(source, warnings);
     // A view with tests is a table, which has to be known before any plan looks through it.
     source.scopes().forEach(scope -> testsOf(scope).forEach(test -> declareView(scope, test)));
@@ -78,16 +78,11 @@ public final class Placement {
     return Optional.ofNullable(keys.get(port));
   }
 
-  /**
-   * Whether a check's `where` is made of a port's filters alone, and so is not the user's to
-   * correct.
-   */
-  public boolean isScopedByPort(TableCheck check) {
-    String name = StringUtils.removeStart(check.name(), check.table().upstream() + "/");
-    return unscoped.contains(name) || unscoped.contains(name.replaceFirst("\\.\\d+$", ""));
-  }
 
-  private void place(ProductScope scope) {
+  /** Nothing unless the check came from a port. */
+ public Optional<Moved> originOf(TableCheck check) { return mover.originOf(check); }
+
+private void place(ProductScope scope) {
     Parents parents = new Parents(scope, port -> plan(scope, port), source.engine().dialect());
     ImmutableMap.copyOf(source.inputs())
         .forEach(
@@ -176,50 +171,13 @@ public final class Placement {
         moves.stream()
             .filter(move -> !isTest || !onTables.covers(move.table(), move.moved(), move.scope()))
             .toList();
-    List<Check> moved =
-        needed.stream().flatMap(move -> accepted(port.scope(), move).stream()).toList();
-    if (moves.isEmpty() || moved.size() < needed.size()) {
-      staying.add(port, parents.settled(check), isTest);
-      return;
-    }
-    Streams.forEachPair(
-        needed.stream(),
-        moved.stream(),
-        (move, own) ->
-            onTables.add(
-                port.scope(),
-                move.table(),
-                own,
-                Objects.equals(own.where(), move.moved().where())
-                    ? move.scope()
-                    : conditions(own)));
-    if (check.where() == null) {
-      unscoped.add(check.nameOn(name));
-    }
+    if (moves.isEmpty() || !mover.make(needed)) { staying.add(port, parents.settled(check), isTest); }
   }
 
   private static List<String> conditions(Check check) {
     return Sql.map(Stream.ofNullable(check.where()).toList(), where -> Sql.enclose(where.value()));
   }
 
-  /**
-   * A check that flags nothing in the whole table needs no costly test of which rows reach the
-   * port.
-   */
-  private Optional<Check> accepted(ProductScope scope, Move move) {
-    Check moved = move.moved();
-    Table table = move.table();
-    try {
-      if (move.looksTooFar() && (table.isRemote() || onTables.flags(scope, table, moved))) {
-        moved = move.withinPort();
-      }
-      onTables.require(scope, table, moved);
-      return Optional.of(moved);
-    } catch (Problem refused) {
-      refused.rethrowIfOutage();
-      return Optional.empty();
-    }
-  }
 
   /** The checks of a port that fails might have flagged cells that other ports read. */
   private boolean runs(ProductScope scope, Output port) {

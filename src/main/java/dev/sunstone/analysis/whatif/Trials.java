@@ -149,7 +149,9 @@ final class Trials {
   /** A name is not multiplied by mistake. */
   private boolean isIdentifier(InputColumn column) {
     return Identifiers.identifies(column, run.checks())
-        || column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]")
+        || isNamedLikeAnId(column)
         || ports.stream().anyMatch(port -> port.joinsOrGroupsBy(column));
   }
+
+static boolean isNamedLikeAnId(InputColumn column) { return column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]"); }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.app.report;
 
+import org.apache.commons.lang3.StringUtils;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -90,6 +92,6 @@ final class DbtReport {
                     Numbers.count((double) tests.carried()),
                     Numbers.count((double) tests.declared(), "test"),
                     tests.leftOut().isEmpty() ? "" : " Left out:")),
-        Sql.map(tests.leftOut(), test -> "- " + test.name() + ": " + test.reason() + "."));
+        Sql.map(tests.leftOut(), test -> "- " + test.name() + ": " + StringUtils.appendIfMissing(test.reason(), ".", "?")));
   }
 }

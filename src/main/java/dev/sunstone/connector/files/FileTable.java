@@ -1,5 +1,10 @@
 package dev.sunstone.connector.files;
 
+import java.util.stream.Collectors;
+import org.dhatim.fastexcel.reader.ExcelReaderException;
+import dev.sunstone.frontend.text.Parameters;
+import com.google.common.collect.Sets;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Table;
@@ -31,11 +36,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A CSV or Parquet file. It is read when first used. */
+/** A file, or a folder of Parquet parts. It is read when first used. */
 final class FileTable extends Table {
 
-  private static final Pattern FILE_NAME =
-      Pattern.compile("(?i)([^.].*?)\\.(parquet|(?:csv|tsv)(?:\\.gz)?)");
+  
 
   private final List<Path> files;
   private final EmbeddedEngine engine;
@@ -43,11 +47,11 @@ final class FileTable extends Table {
   private final Supplier<Loaded> loaded = Suppliers.memoize(this::load);
   private Map<Text, Text> types = Map.of();
   private CsvOptions options = CsvOptions.DEFAULT;
-  private List<Text> matchedByPattern = List.of();
+  private List<Text> matchedByPattern = List.of(); private Set<String> bounded = Set.of();
 
   private record Loaded(String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
 
-  private FileTable(
+  FileTable(
       String schema, String name, List<Path> files, EmbeddedEngine engine, Warnings warnings) {
     super(schema, name);
     this.files = files;
@@ -55,32 +59,9 @@ final class FileTable extends Table {
     this.warnings = warnings;
   }
 
-  static List<FileTable> inFolder(
-      Path folder, String schema, Place named, EmbeddedEngine engine, Warnings warnings) {
-    Map<String, List<Path>> byName = new TreeMap<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-        Matcher name = FILE_NAME.matcher(String.valueOf(file.getFileName()));
-        if (name.matches()) {
-          byName.computeIfAbsent(name.group(1), absent -> new ArrayList<>()).add(file);
-        }
-      }
-    } catch (IOException e) {
-      throw Problem.input(named, "the folder " + folder + " cannot be read: " + e.getMessage());
-    }
-    if (byName.isEmpty()) {
-      throw Problem.input(
-          named, "the folder " + folder + " holds no .csv or .parquet file. Check the path.");
-    }
-    return byName.entrySet().stream()
-        .map(e -> new FileTable(schema, e.getKey(), e.getValue(), engine, warnings))
-        .toList();
-  }
 
   @Override
-  public List<Path> files() {
-    return files;
-  }
+  public List<Path> files() { return Files.isDirectory(files.get(0)) ? FileListing.parts(files.get(0)).toList() : files; }
 
   @Override
   public void configure(Input input) {
@@ -89,9 +70,10 @@ final class FileTable extends Table {
     matchedByPattern =
         input.checks().stream()
             .filter(check -> check.rule() instanceof Check.Domain rule && rule.pattern() != null)
-            .map(check -> check.columns().get(0))
-            .toList();
-  }
+            .map(check -> check.columns().get(0)).toList();
+    bounded = input.checks().stream()
+        .filter(check -> check.rule() instanceof Check.Domain rule && Stream.of(rule.min(), rule.max()).anyMatch(bound -> bound != null && Parameters.typed(bound.value()) instanceof Number))
+        .map(check -> check.columns().get(0).value().toLowerCase(Locale.ROOT)).collect(Collectors.toSet()); }
 
   @Override
   public List<Column> columns() {
@@ -106,7 +88,7 @@ final class FileTable extends Table {
   /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
   @Override
   public String asText(int column) {
-    return matchedByPattern.stream().noneMatch(name -> column(name) == column)
+    return matchedByPattern.stream().noneMatch(name -> Names.matches(name.value(), Column.names(Column.plain(columns()))).contains(column))
         ? super.asText(column)
         : "CASE WHEN %s IS NOT NULL THEN %s END"
             .formatted(Sql.name(columns().get(column).name()), writtenName(column));
@@ -128,41 +110,46 @@ final class FileTable extends Table {
       throw Problem.input(
           place, "this and " + files.get(1) + " would both be table " + this + ". Move one away.");
     }
-    return Problem.at(
-        place,
-        () ->
-            file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet")
-                ? parquet(file)
-                : csv(file));
+    return Problem.at(place, () -> typed(file, read(file)));
   }
 
-  private Loaded parquet(Path file) {
-    String read = "read_parquet(" + CsvFile.literal(file) + ", hive_partitioning = false)";
-    List<Column> own = engine.describe("SELECT * FROM " + read);
-    List<String> names = Column.names(own);
-    Map<Integer, ColumnType> declared = declared(names);
-    TextCells cells = new TextCells(options);
-    List<String> values = new ArrayList<>();
-    for (int i = 0; i < own.size(); i++) {
-      ColumnType type = declared.get(i);
-      values.add(
-          type == null ? Sql.column(i) : cells.parse(ColumnType.TEXT.cast(Sql.column(i)), type));
+  private RawTable read(Path file) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    if (Files.exists(file.resolve("_delta_log"))) {
+      throw Problem.of(Problem.Kind.INPUT, "this is a Delta table, whose folder also holds rows that are deleted. Read it through Spark, or export it.", null);
+    } else if (Files.isDirectory(file) || name.endsWith(".parquet")) {
+      return new TypedFiles(engine).parquet(file, files());
+    } else if (name.matches(".*\\.(jsonl|ndjson)(\\.gz)?")) {
+      return new TypedFiles(engine).jsonLines(file);
+    } else if (name.matches(".*\\.xls.")) {
+      try {
+        return new RecordLoader(file.toString(), Workbook.of(file, options, warnings), options, engine, warnings).load(true);
+      } catch (ExcelReaderException e) {
+        throw Workbook.unreadable(file, e);
+      }
     }
-    return finish(
-        read + " AS file(" + Sql.list(Sql.columns(own.size())) + ")",
-        names,
-        values,
-        declared.keySet(),
-        false);
+    CsvRecords csv = CsvRecords.of(file, options);
+    return new RecordLoader(file.toString(), csv, options, engine, warnings).load(csv.separator().startsWith(","));
   }
 
-  private Loaded csv(Path file) {
-    CsvFile csv = new CsvFile(file, options, engine, warnings);
-    String text = csv.load();
-    Map<Integer, ColumnType> declared = declared(csv.header());
-    List<String> values = new CsvTypes(file, csv, options, engine, warnings).values(text, declared);
-    Loaded typed = finish(text, csv.header(), values, declared.keySet(), true);
-    engine.drop(text);
+  private Loaded typed(Path file, RawTable raw) {
+    Map<Integer, ColumnType> declared = declared(raw.names());
+    Set<Integer> parsed = Sets.filter(raw.untyped(), i -> !ColumnType.TEXT.equals(declared.get(i)));
+    ColumnTyping typing = new ColumnTyping(file, raw, parsed, options, engine, warnings);
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < raw.names().size(); i++) {
+      ColumnType type = declared.get(i);
+      if (parsed.contains(i)) {
+        // Only its bounds can tell that a column with no value holds numbers.
+        values.add(typing.value(i, type == null && typing.isEmpty(i) && bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT)) ? ColumnType.DOUBLE : type));
+      } else {
+        values.add(type == null ? Sql.column(i) : new TextCells(options.decimal() == CsvOptions.Decimal.COMMA, options.dateFormat()).parse(ColumnType.TEXT.cast(Sql.column(i)), type));
+      }
+    }
+    Loaded typed = finish(raw.relation(), raw.names(), values, declared.keySet(), raw.isStored());
+    if (raw.isStored()) {
+      engine.drop(raw.relation());
+    }
     return typed;
   }
 
@@ -180,9 +167,7 @@ final class FileTable extends Table {
           "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
               .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), marks.get(i)));
     }
-    matchedByPattern.stream()
-        .map(column -> Names.find(column, header, "table " + this + " has no column"))
-        .distinct()
+    matchedByPattern.stream().flatMap(column -> Names.matches(column.value(), header).stream()).distinct()
         .forEach(i -> items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + writtenName(i)));
     String select = "SELECT " + Sql.list(items) + " FROM " + from;
     String relation = store ? engine.store(select) : "(" + select + ")";

@@ -66,7 +66,7 @@ class PortChecksTest {
           """
           SELECT id, price AS c FROM sales | type: fullness, column: c | 2 | price
           SELECT id, CAST(price AS DOUBLE) / 100 AS c FROM sales | type: domain, column: c, max: 0.15 | 2 | price
-          SELECT id, quantity * price AS c FROM sales | type: fullness, column: c | 3 | quantity
+          SELECT id, quantity * price AS c FROM sales | type: domain, column: c, max: 30 | 1 | quantity
           SELECT id, quantity * price AS c FROM sales | type: fullness, column: c, flag: price | 3 | price
           WITH s AS (SELECT id, price + 1 AS p FROM sales WHERE shop <> 'x') SELECT id, p * 2 AS c FROM s | type: fullness, column: c | 1 | price
           SELECT id AS price, price AS id FROM sales | type: consistency, column: id, condition: id < 15 * price, where: price > 1 | 0 | price
@@ -135,6 +135,18 @@ class PortChecksTest {
     assertThat(Cli.counts(port))
         .containsExactly(distinct, 0, 0, port.get("rows").asInt() - distinct);
     assertThat(run.ports().get("plain").get("extra").asInt()).isEqualTo(extraInSource);
+  }
+
+  @Test
+  void aNullIsBlamedOnTheCellThatIsNull() {
+    String product = "inputs: {sales: {key: id}}\noutputs: {p: {sql: 'SELECT id, %s AS c FROM sales', checks: [{type: fullness, column: c}]}}";
+
+    Cli run = Cli.json("assess", folder.product(product.formatted("quantity * price")));
+
+    assertThat(run.flagged()).isEqualTo(Map.of("p.c.fullness", 1L, "p.c.fullness.price", 2L));
+    assertThat(Cli.counts(run.port())).containsExactly(2, 3, 0, 0);
+    assertThat(run.warnings()).doesNotContain("flag-guessed");
+    assertThat(Cli.json("assess", folder.product(product.formatted("id / nullif(quantity - 2, 0)"))).warnings()).contains("flag-guessed");
   }
 
   @ParameterizedTest

@@ -1,0 +1,74 @@
+package dev.sunstone.connector.files;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import java.util.TreeMap;
+
+/** Finds the files, and the folders of parts, that are a folder's tables. */
+final class FileListing {
+  private static final Pattern FIRST_CHOICE = Pattern.compile("(?i)([^.].*?)\\.(parquet|(?:csv|tsv)(?:\\.gz)?)");
+
+  /** These often lie beside a CSV file that was exported from them. Excel locks a workbook with a ~$ file. */
+  private static final Pattern SECOND_CHOICE = Pattern.compile("(?i)(?!~\\$)([^.].*?)\\.(xlsx|xlsm|(?:jsonl|ndjson)(?:\\.gz)?)");
+
+  private FileListing() {}
+
+  /** For each table, what bears its name. There should be one. */
+  static Map<String, List<Path>> of(Path folder, Place named) {
+    List<Path> entries = Problem.at(named, () -> entries(folder));
+    Map<String, List<Path>> byName = new TreeMap<>();
+    for (Pattern kind : List.of(FIRST_CHOICE, SECOND_CHOICE)) {
+      Map<String, List<Path>> found = new HashMap<>();
+      for (Path file : entries) {
+        Matcher name = kind.matcher(name(file));
+        if (name.matches() && Files.isRegularFile(file)) {
+          found.computeIfAbsent(name.group(1), absent -> new ArrayList<>()).add(file);
+        }
+      }
+      found.forEach(byName::putIfAbsent);
+    }
+    entries.stream()
+        .filter(entry -> Files.isDirectory(entry) && Files.isReadable(entry) && !isMarker(entry) && parts(entry).findAny().isPresent())
+        .forEach(parts -> byName.putIfAbsent(StringUtils.removeEndIgnoreCase(name(parts), ".parquet"), List.of(parts)));
+    if (byName.isEmpty()) {
+      throw Problem.input(named, "the folder " + folder + " holds no .csv, .parquet, .xlsx or .jsonl file. Check the path.");
+    }
+    return byName;
+  }
+
+  /** The Parquet files of a folder, and of its {@code key=value} folders.  */
+  static Stream<Path> parts(Path folder) {
+    return entries(folder).stream()
+        .filter(entry -> !isMarker(entry))
+        .flatMap(entry ->
+            Files.isDirectory(entry) ? name(entry).contains("=") ? parts(entry) : Stream.empty()
+                : name(entry).matches("(?i).*\\.parq(uet)?") ? Stream.of(entry) : Stream.empty());
+  }
+
+  private static boolean isMarker(Path entry) {
+    return name(entry).matches("[._][^=]*");
+  }
+
+  private static String name(Path entry) {
+    return String.valueOf(entry.getFileName());
+  }
+
+  private static List<Path> entries(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList();
+    } catch (IOException e) {
+      throw Problem.of(Problem.Kind.INPUT, "the folder " + folder + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+}
