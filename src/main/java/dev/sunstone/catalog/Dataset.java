@@ -1,7 +1,5 @@
 package dev.sunstone.catalog;
 
-import java.nio.file.Files;
-
 import com.google.common.base.Splitter;
 import com.google.common.net.PercentEscaper;
 import dev.sunstone.connector.Login;
@@ -10,6 +8,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.TextFile;
 import dev.sunstone.syntax.Sql;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +49,9 @@ public record Dataset(Kind kind, String scheme, String place, List<String> names
     Path folder = real(file.toAbsolutePath().resolveSibling(""));
     String name = file.toString().toLowerCase(Locale.ROOT);
     return new Dataset(
-        name.endsWith(".parquet") || Files.isDirectory(file) ? Kind.PARQUET_FILE : name.matches(".*\\.[ct]sv(\\.gz)?") ? Kind.CSV_FILE : Kind.TABLE,
+        name.endsWith(".parquet") || Files.isDirectory(file)
+            ? Kind.PARQUET_FILE
+            : name.matches(".*\\.[ct]sv(\\.gz)?") ? Kind.CSV_FILE : Kind.TABLE,
         "file",
         "//" + folder,
         List.of(String.valueOf(file.getFileName())),

@@ -39,7 +39,9 @@ public final class SqlFault {
             "there is no column `"
                 + column.group(1)
                 + "`. "
-                + (columns.isEmpty() ? "Check its name." : Names.suggestion(column.group(1), columns)));
+                + (columns.isEmpty()
+                    ? "Check its name."
+                    : Names.suggestion(column.group(1), columns)));
       }
     }
     Matcher table = NO_TABLE.matcher(refusal.getMessage());
@@ -68,8 +70,8 @@ public final class SqlFault {
       return Problem.input(
           place,
           StringUtils.stripEnd(refusal.getMessage(), ".")
-              + ". A CSV column is text (VARCHAR) if it has no value, as in a file with no rows, or cells of several kinds."
-              + " Give such a column its type under its input's `types`.");
+              + ". A CSV column is text (VARCHAR) if it has no value, as in a file with no rows, or"
+              + " cells of several kinds. Give such a column its type under its input's `types`.");
     }
     return refusal.at(place);
   }

@@ -53,7 +53,9 @@ final class CheckBinder {
   List<BoundCheck> bind(CheckNames names, IntPredicate canBeReviewed) {
     String prefix = input.owner().upstream() == null ? "" : input.owner().upstream() + "/";
     List<BoundCheck> checks = new ArrayList<>();
-    for (Check declared : input.checks()) { Check check = NestedField.lifted(source, table, declared.named(declared.nameOn(input.table().value())));
+    for (Check declared : input.checks()) {
+      Check check =
+          NestedField.lifted(source, table, declared.named(declared.nameOn(input.table().value())));
       BoundCheck bound =
           bind(check).declaredAs(check.rule().type(), finding(check), isByValue(check));
       if (checks.stream().noneMatch(bound::isSameAs)) {

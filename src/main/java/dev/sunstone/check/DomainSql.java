@@ -1,7 +1,5 @@
 package dev.sunstone.check;
 
-import java.util.stream.Stream;
-
 import com.google.common.primitives.Doubles;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
@@ -22,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The SQL of a {@code domain} check, with its values converted to the column's type. */
 public final class DomainSql {
@@ -34,14 +33,26 @@ public final class DomainSql {
   private boolean isPortable;
 
   DomainSql(Engine engine, Table table, int position, Check.Domain rule) {
-    this(engine, table, table.columns().get(position), Sql.name(table.columns().get(position).name()), table.asText(position), rule);
+    this(
+        engine,
+        table,
+        table.columns().get(position),
+        Sql.name(table.columns().get(position).name()),
+        table.asText(position),
+        rule);
   }
 
   /** For any value of a row, given as SQL and as the text that a pattern is to match. */
-  DomainSql(Engine engine, Table table, Column column, String cell, String asText, Check.Domain rule) {
-    this.engine = engine; this.dialect = engine.dialect(); this.column = column; this.asText = asText;
-    this.isPortable = table.hasDateLiterals() || column.type().isNumeric() || column.type().isText();
-    this.rule = rule; this.cell = cell;
+  DomainSql(
+      Engine engine, Table table, Column column, String cell, String asText, Check.Domain rule) {
+    this.engine = engine;
+    this.dialect = engine.dialect();
+    this.column = column;
+    this.asText = asText;
+    this.isPortable =
+        table.hasDateLiterals() || column.type().isNumeric() || column.type().isText();
+    this.rule = rule;
+    this.cell = cell;
   }
 
   /**
@@ -59,10 +70,12 @@ public final class DomainSql {
     }
     Optional<String> min = Optional.ofNullable(rule.min()).map(this::bound);
     Optional<String> max = Optional.ofNullable(rule.max()).map(this::bound);
-    boolean isClock = Stream.of(rule.min(), rule.max()).anyMatch(bound -> bound != null && isClock(bound));
+    boolean isClock =
+        Stream.of(rule.min(), rule.max()).anyMatch(bound -> bound != null && isClock(bound));
     isPortable &= !isClock;
     String ordered = isClock ? clock(cell) : cell;
-    min.ifPresent(bound -> outside.add(ordered + " < " + bound)); max.ifPresent(bound -> outside.add(ordered + " > " + bound));
+    min.ifPresent(bound -> outside.add(ordered + " < " + bound));
+    max.ifPresent(bound -> outside.add(ordered + " > " + bound));
     if (rule.min() != null && max.isPresent() && isAbove(min.orElseThrow(), max.get())) {
       throw Problem.input(
           rule.min().place(), "`min` is above `max`, so every cell would fail. Swap them.");
@@ -122,13 +135,19 @@ public final class DomainSql {
           "column %s is text, in which 9 is above 10, so it cannot have a numeric bound. Give it a numeric type under `types`, or use `pattern`."
               .formatted(column.name()));
     }
-    return isClock(bound) ? clock(literal(bound)) : literal(bound); }
+    return isClock(bound) ? clock(literal(bound)) : literal(bound);
+  }
 
-  private boolean isClock(Text bound) { return column.type().isText() && bound.value().matches("\\d\\d?:\\d\\d(:\\d\\d)?"); }
+  private boolean isClock(Text bound) {
+    return column.type().isText() && bound.value().matches("\\d\\d?:\\d\\d(:\\d\\d)?");
+  }
 
-  /** As text, 9:30 is after 17:00. With its hour padded, and seconds, a time of day sorts rightly. */
+  /**
+   * As text, 9:30 is after 17:00. With its hour padded, and seconds, a time of day sorts rightly.
+   */
   private static String clock(String text) {
-    return "(CASE WHEN %1$s LIKE '_:%%' THEN '0' ELSE '' END || %1$s || CASE WHEN %1$s LIKE '%%:%%:%%' THEN '' ELSE ':00' END)".formatted(text);
+    return "(CASE WHEN %1$s LIKE '_:%%' THEN '0' ELSE '' END || %1$s || CASE WHEN %1$s LIKE '%%:%%:%%' THEN '' ELSE ':00' END)"
+        .formatted(text);
   }
 
   private String literal(Text text) {

@@ -267,7 +267,7 @@ public final class LabelledTable {
   /** Warns of weak ground under the values that were drawn. */
   public void warnOfGuesses(Warnings warnings) {
     allowed.forEach(values -> values.warnIfOneIsLost(this, warnings));
-    
+
     prior.warn(warnings);
     missedRows.warn(warnings);
   }

@@ -141,7 +141,11 @@ public final class RowTests {
 
   /** The numbers of the rows that meet a condition on the table's own names. */
   public Optional<Set<Integer>> meeting(String condition, String rows) {
-    return numbers(() -> source.runnable("SELECT %s FROM %s AS %s WHERE %s".formatted(NUMBER, named(rows), alias(), condition)));
+    return numbers(
+        () ->
+            source.runnable(
+                "SELECT %s FROM %s AS %s WHERE %s"
+                    .formatted(NUMBER, named(rows), alias(), condition)));
   }
 
   /**

@@ -38,9 +38,13 @@ public record TableCheck(LabelledTable table, int index) {
   }
 
   /** Whether the cell that it flags is a struct, of which it tests a part. */
- public boolean isOfNestedField() { return type().equals("consistency") && columns().stream().anyMatch(column -> table.columns().get(column).type().sql().startsWith("STRUCT")); }
+  public boolean isOfNestedField() {
+    return type().equals("consistency")
+        && columns().stream()
+            .anyMatch(column -> table.columns().get(column).type().sql().startsWith("STRUCT"));
+  }
 
-public boolean isImplied() {
+  public boolean isImplied() {
     return bound().kind() == BoundCheck.Kind.IMPLIED;
   }
 

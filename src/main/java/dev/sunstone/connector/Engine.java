@@ -114,7 +114,9 @@ public abstract class Engine {
   }
 
   /** The same, with the summaries of that table which will be asked for. */
-  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) { return storeAhead(select); }
+  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
+    return storeAhead(select);
+  }
 
   /** The rows of each summary. They share what they read of stored tables. */
   public List<List<double[]>> summarise(List<Summary> summaries) {

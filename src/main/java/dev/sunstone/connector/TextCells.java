@@ -1,6 +1,5 @@
 package dev.sunstone.connector;
 
-import dev.sunstone.product.CsvOptions;
 import dev.sunstone.syntax.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,6 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
       "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:nan|inf|infinity))";
   public static final String ISO_DATE = "\\d{4}-\\d\\d?-\\d\\d?";
   public static final String ISO_TIME = "[T ]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
-
-  
 
   /** The cell with a decimal point, whatever the file uses. */
   String number(String cell) {
@@ -39,23 +36,37 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
       case DECIMAL -> guarded(number(cell), "[+-]?\\d*(\\.\\d{0," + type.scale() + "}0*)?", type);
       case FLOAT -> guarded(number(cell), NUMBER, type);
       case DATE, TIMESTAMP -> {
-        String iso = type.equals(ColumnType.DATE) ? guarded(text, ISO_DATE + "([T ]00:00(:00(\\.0+)?)?)?", type) : moment(text, type); yield dateFormat == null
+        String iso =
+            type.equals(ColumnType.DATE)
+                ? guarded(text, ISO_DATE + "([T ]00:00(:00(\\.0+)?)?)?", type)
+                : moment(text, type);
+        yield dateFormat == null
             ? iso
             : "coalesce(%s, %s)"
                 .formatted(
                     type.cast("try_strptime(" + text + ", " + Sql.string(dateFormat) + ")"), iso);
       }
-      case BOOLEAN, OTHER -> type.sql().equals("TIME") ? guarded(text, "[\\d:.]+", type) : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+      case BOOLEAN, OTHER ->
+          type.sql().equals("TIME")
+              ? guarded(text, "[\\d:.]+", type)
+              : "TRY_CAST(" + text + " AS " + type.sql() + ")";
     };
   }
 
   /** A cast to a type with no zone would drop an offset, so such a moment is taken in UTC. */
   private static String moment(String text, ColumnType type) {
     // DuckDB takes an offset only after the seconds, and with no space before it.
-    String spelled = "regexp_replace(regexp_replace(%s, ' ([+-][\\d:]+)$', '\\1'), '([T ]\\d\\d?:\\d\\d)([Z+-])', '\\1:00\\2')".formatted(text);
+    String spelled =
+        "regexp_replace(regexp_replace(%s, ' ([+-][\\d:]+)$', '\\1'), '([T ]\\d\\d?:\\d\\d)([Z+-])', '\\1:00\\2')"
+            .formatted(text);
     Dialect dialect = EmbeddedEngine.provider().dialect();
     return "CASE WHEN %s THEN TRY_CAST(%s AS %s) WHEN %s THEN TRY_CAST(TRY_CAST(%s AS TIMESTAMPTZ) AS %3$s) END"
-        .formatted(dialect.matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"), text, type.sql(), dialect.matchesWhole(text, ISO_DATE + "[T ].*"), spelled);
+        .formatted(
+            dialect.matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
+            text,
+            type.sql(),
+            dialect.matchesWhole(text, ISO_DATE + "[T ].*"),
+            spelled);
   }
 
   private static String guarded(String text, String pattern, ColumnType type) {

@@ -5,10 +5,13 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -33,28 +36,52 @@ public record DataTest(
   }
 
   /**
-   * A test on a whole row does not say which cell is wrong, so the first of the columns that it
-   * names is flagged.
+   * A test on a whole row does not say which cell is wrong. If it looks for NULLs, it flags those
+   * cells that are NULL, and else the first of the columns that it names.
    */
   public List<Map<String, Object>> checksOn(List<String> columns) {
-    return checks.stream()
-        .map(
-            check -> {
-              Map<String, Object> fields = new LinkedHashMap<>(check);
-              if (check.get("condition") instanceof String condition) {
-                fields.computeIfAbsent(
-                    "column",
-                    absent ->
-                        (columns.isEmpty()
-                                ? SqlText.firstColumn(condition)
-                                : SqlText.spelledNames(condition)
-                                    .filter(word -> !Names.matches(word, columns).isEmpty())
-                                    .findFirst())
-                            .orElseThrow(() -> refusing("its condition names no column")));
-              }
-              return fields;
-            })
-        .toList();
+    Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
+    List<Map<String, Object>> all = new ArrayList<>();
+    for (Map<String, Object> check : checks) {
+      Map<String, Object> main = new LinkedHashMap<>(check);
+      all.add(main);
+      if (check.get("condition") instanceof String condition && !check.containsKey("column")) {
+        String first =
+            (columns.isEmpty()
+                    ? SqlText.firstColumn(condition)
+                    : SqlText.spelledNames(condition).filter(isColumn).findFirst())
+                .orElseThrow(() -> refusing("its condition names no column"));
+        main.put("column", first);
+        List<String> others =
+            check.containsKey("flag")
+                ? List.of()
+                : SqlText.testedForNull(condition)
+                    .filter(isColumn)
+                    .map(word -> columns.get(Names.matches(word, columns).get(0)))
+                    .filter(other -> !other.equalsIgnoreCase(first))
+                    .distinct()
+                    .toList();
+        for (String other : others) {
+          Map<String, Object> own = new LinkedHashMap<>(check);
+          own.putAll(Map.of("column", other, "name", name + "." + other));
+          narrow(own, Sql.name(other) + " IS NULL");
+          all.add(own);
+        }
+        if (!others.isEmpty()) {
+          String spelled = columns.get(Names.matches(first, columns).get(0));
+          narrow(
+              main,
+              Sql.name(spelled)
+                  + " IS NULL OR "
+                  + Sql.and(Sql.map(others, other -> Sql.name(other) + " IS NOT NULL")));
+        }
+      }
+    }
+    return all;
+  }
+
+  static void narrow(Map<String, Object> check, String where) {
+    check.merge("where", where, (own, more) -> "(" + own + ") AND (" + more + ")");
   }
 
   static Problem refusing(String reason) {

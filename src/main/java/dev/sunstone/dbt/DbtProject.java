@@ -34,7 +34,7 @@ public record DbtProject(
    * @param fault why it cannot run, if that shows in the manifest
    * @param untraced why its SQL reads its stored table, if it does
    * @param increments the table that it adds to, if it is incremental and traced
- * @param callsMacros whether its template may hide what makes an increment
+   * @param callsMacros whether its template may hide what makes an increment
    */
   public record Model(
       String name,
@@ -43,7 +43,8 @@ public record DbtProject(
       boolean isScored,
       @Nullable String fault,
       @Nullable String untraced,
-      @Nullable String increments, boolean callsMacros) {}
+      @Nullable String increments,
+      boolean callsMacros) {}
 
   /** A dashboard or another use, and the models that it reads. */
   public record Exposure(String name, @Nullable String owner, List<String> ports) {}

@@ -67,7 +67,10 @@ record Increment(Manifest manifest, String id) {
   }
 
   boolean callsMacros() {
-    return Pattern.compile("\\{\\{-?\\s*(?!(ref|source|config|var|env_var|dbt\\.\\w+|dbt_utils\\.\\w+)\\s*\\()[\\w.]+\\s*\\(").matcher(manifest.text(id, "/raw_code")).find();
+    return Pattern.compile(
+            "\\{\\{-?\\s*(?!(ref|source|config|var|env_var|dbt\\.\\w+|dbt_utils\\.\\w+)\\s*\\()[\\w.]+\\s*\\(")
+        .matcher(manifest.text(id, "/raw_code"))
+        .find();
   }
 
   /** Finds the text however it is spaced, and whatever its expressions gave. */

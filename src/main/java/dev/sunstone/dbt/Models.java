@@ -68,7 +68,9 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
           List.of(),
           isScored,
           null,
-          untraced, null, false);
+          untraced,
+          null,
+          false);
     }
     String compiled = manifest.text(id, "/compiled_path");
     return new DbtProject.Model(
@@ -90,6 +92,7 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
                 .map(clash -> clash + ".")
                 .orElse(null),
         null,
-        isIncremental ? table : null, isIncremental && new Increment(manifest, id).callsMacros());
+        isIncremental ? table : null,
+        isIncremental && new Increment(manifest, id).callsMacros());
   }
 }

@@ -17,8 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +41,6 @@ public final class ProductReader {
           "monitor",
           "stage");
 
-  
   static final ImmutableList<String> INPUT_FIELDS =
       ImmutableList.of("key", "where", "types", "csv", "given", "reviewed", "checks", "from");
 
@@ -245,5 +242,4 @@ public final class ProductReader {
             .toList(),
         new Input.Owner(null, prior));
   }
-
 }

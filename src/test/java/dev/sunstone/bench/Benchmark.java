@@ -51,7 +51,8 @@ public final class Benchmark {
       case "reviewed" -> ReviewBenchmark.cost();
       case "dbt" -> DbtBenchmark.models();
       case "whatif" -> DbtBenchmark.whatIf();
-      case "csv" -> CsvBenchmark.run(Iterables.getOnlyElement(rest)); case "refresh" -> RefreshBenchmark.run();
+      case "csv" -> CsvBenchmark.run(Iterables.getOnlyElement(rest));
+      case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();
       case "staging" -> StagingBenchmark.run();
       case "paper" -> PaperBenchmark.run(Path.of(Iterables.getOnlyElement(rest)));

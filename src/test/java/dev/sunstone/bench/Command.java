@@ -25,14 +25,16 @@ final class Command {
   }
 
   static Cli run(Map<String, String> environment, Object... arguments)
-      throws IOException, InterruptedException { return launch(HOME.resolve("bin/sunstone"), environment, arguments); }
+      throws IOException, InterruptedException {
+    return launch(HOME.resolve("bin/sunstone"), environment, arguments);
+  }
 
- static Cli launch(Path launcher, Map<String, String> environment, Object... arguments) throws IOException, InterruptedException {
+  static Cli launch(Path launcher, Map<String, String> environment, Object... arguments)
+      throws IOException, InterruptedException {
     Path out = Files.createDirectories(Benchmark.FOLDER).resolve("out");
     Path err = Benchmark.FOLDER.resolve("err");
     ProcessBuilder process =
-        new ProcessBuilder(
-            Cli.words(new Object[] {launcher, arguments}).toList());
+        new ProcessBuilder(Cli.words(new Object[] {launcher, arguments}).toList());
     process.environment().putAll(environment);
     int code = process.redirectOutput(out.toFile()).redirectError(err.toFile()).start().waitFor();
     return Benchmark.succeeded(new Cli(code, Files.readString(out), Files.readString(err)));

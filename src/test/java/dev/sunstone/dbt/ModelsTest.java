@@ -80,7 +80,11 @@ class ModelsTest {
 
   @Test
   void aMacroThatMayHideAnIncrementIsNamed() {
-    project.model("fresh", "select * from @staged where id > 3").put("raw_code", "select * from {{ ref('staged') }} {{ recent('id') }}").putObject("config").put("materialized", "incremental");
+    project
+        .model("fresh", "select * from @staged where id > 3")
+        .put("raw_code", "select * from {{ ref('staged') }} {{ recent('id') }}")
+        .putObject("config")
+        .put("materialized", "incremental");
 
     assertThat(assess("").err()).contains("model fresh calls a macro");
   }

@@ -1,19 +1,18 @@
 package dev.sunstone.source;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Objects;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Files as people save them give the clean file's result, or a message that names the cause. */
@@ -27,7 +26,12 @@ class CsvTest {
     return Stream.of(
         "\uFEFF" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(',', '\t'),
-        CLEAN.replace(",", ", "), CLEAN.replace("\n", ",\n"), CLEAN.replace("\n", ",,\r"), "sep=;\n" + CLEAN.replace(',', ';'), "Export,January,,,\n,,,,\n" + CLEAN, CLEAN + "Total,,3.75,,\n",
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", ",,\r"),
+        "sep=;\n" + CLEAN.replace(',', ';'),
+        "Export,January,,,\n,,,,\n" + CLEAN,
+        CLEAN + "Total,,3.75,,\n",
         CLEAN.replace("\n2", "\n   \n2"),
         CLEAN.replace(',', ';').replace('.', ','),
         "Export of January\n\n" + CLEAN,
@@ -58,9 +62,9 @@ class CsvTest {
         arguments("id,price\n1,2\n3,4\n5,6,7\n8,9\n", "t.csv:4: this line has more cells"),
         arguments("id,id\n1,2\n", "two columns named `id`"),
         arguments("A,10.5\nB,11.5\nC,12.5\n", "t.csv:1: this line looks like data"),
- arguments("id,name,note\n1,a,\n2,b,\n3,Smith, Jo,\n", "t.csv:4: this line has more cells"),
- arguments("id,note\n1,\"5\" nail\"\n", "stray quote"),
- arguments("id;n\n1;1.5\n2;2,5\n3;3.5\n", "another decimal mark"),
+        arguments("id,name,note\n1,a,\n2,b,\n3,Smith, Jo,\n", "t.csv:4: this line has more cells"),
+        arguments("id,note\n1,\"5\" nail\"\n", "stray quote"),
+        arguments("id;n\n1;1.5\n2;2,5\n3;3.5\n", "another decimal mark"),
         arguments("id,n\n1,2\n  \n3\n4,5\n", "t.csv:4: this line has fewer cells"),
         arguments("id,n\n1,2\n3,\"x\n4,5\n", "t.csv:3"),
         arguments("", "the file is empty"));
@@ -115,25 +119,35 @@ class CsvTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
-      id,n/1,4/2,5/Total,8 # # count(*) = 3 # total-row
-      id,n/1,4/2,5/3,6/,15 # # count(*) = 4 # total-row
-      id,n/1,4/2,5/,7 # # count(*) = 3 #
-      id,n/1,1.5/2,9007199254740993 # # count(*) = 2 # digits-lost
-      id,n/1,99999999999999999999/2,1 # # sum(n) = 100000000000000000000 #
-      id,n/1,"1,234,567"/2,"1,000" # # sum(n) = 1235567 #
-      id;n/1;1.234.567/2;1.000 # csv: {decimal: comma}, # sum(n) = 1235567 #
-      id,n/1,"1,234"/2,"12,5" # types: {n: double}, csv: {decimal: point}, # sum(n) = 1234 #
-      id,n/1,2026-01-31T10:00+03:00/2,2026-01-31 04:00:00 -0300 # types: {n: timestamp}, # max(n) = min(n) AND hour(min(n)) = 7 AND count(n) = 2 #
-      id,n/1,2026-01-31T10:00:00+03:00/2,2026-01-31 07:00:00 # # max(n) = min(n) # zone-assumed
-      id,1,2/7,3,4/8,5,6 # csv: {header: 1}, # sum("2") = 10 #
-      notes,more/id,n/1,x # csv: {header: 2}, # min(n) = 'x' #
-      """)
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          id,n/1,4/2,5/Total,8 # # count(*) = 3 # total-row
+          id,n/1,4/2,5/3,6/,15 # # count(*) = 4 # total-row
+          id,n/1,4/2,5/,7 # # count(*) = 3 #
+          id,n/1,1.5/2,9007199254740993 # # count(*) = 2 # digits-lost
+          id,n/1,99999999999999999999/2,1 # # sum(n) = 100000000000000000000 #
+          id,n/1,"1,234,567"/2,"1,000" # # sum(n) = 1235567 #
+          id;n/1;1.234.567/2;1.000 # csv: {decimal: comma}, # sum(n) = 1235567 #
+          id,n/1,"1,234"/2,"12,5" # types: {n: double}, csv: {decimal: point}, # sum(n) = 1234 #
+          id,n/1,2026-01-31T10:00+03:00/2,2026-01-31 04:00:00 -0300 # types: {n: timestamp}, # max(n) = min(n) AND hour(min(n)) = 7 AND count(n) = 2 #
+          id,n/1,2026-01-31T10:00:00+03:00/2,2026-01-31 07:00:00 # # max(n) = min(n) # zone-assumed
+          id,1,2/7,3,4/8,5,6 # csv: {header: 1}, # sum("2") = 10 #
+          notes,more/id,n/1,x # csv: {header: 2}, # min(n) = 'x' #
+          """)
   void noValueChangesInSilence(String lines, String options, String holds, String warning) {
-    Cli run = assess(lines.replace('/', '\n'), Objects.toString(options, "") + " ", "SELECT 1 AS one FROM t HAVING " + holds);
+    Cli run =
+        assess(
+            lines.replace('/', '\n'),
+            Objects.toString(options, "") + " ",
+            "SELECT 1 AS one FROM t HAVING " + holds);
 
     assertThat(run.port().get("rows").asInt()).as(run.err()).isOne();
-    assertThat(run.warnings()).filteredOn(code -> !code.equals("column-read-as-text")).containsExactlyElementsOf(Stream.ofNullable(warning).toList());
+    assertThat(run.warnings())
+        .filteredOn(code -> !code.equals("column-read-as-text"))
+        .containsExactlyElementsOf(Stream.ofNullable(warning).toList());
   }
 
   private Cli assess(String content, String options, String sql) {

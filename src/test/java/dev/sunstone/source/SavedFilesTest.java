@@ -1,31 +1,32 @@
 package dev.sunstone.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sunstone.support.Cli;
-import java.nio.file.Files;
 import dev.sunstone.support.Folder;
 import java.io.IOException;
-import org.apache.commons.io.IOUtils;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.apache.commons.io.input.NullInputStream;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.calcite.linq4j.Ord;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.dhatim.fastexcel.Worksheet;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.NullInputStream;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Ordinary files as people save them. Each case's port selects the rows that were read rightly. */
 class SavedFilesTest {
@@ -45,21 +46,26 @@ class SavedFilesTest {
     Cli run = Cli.json("assess", folder);
 
     if (run.code() == 2) {
-      assertThat(right.get("refusal")).as(run.err()).anyMatch(word -> run.err().toLowerCase(Locale.ROOT).contains(word.asText()));
+      assertThat(right.get("refusal"))
+          .as(run.err())
+          .anyMatch(word -> run.err().toLowerCase(Locale.ROOT).contains(word.asText()));
     } else {
       assertThat(run.port().get("rows")).isEqualTo(right.get("rows"));
-      assertThat(run.flagged().values().stream().mapToLong(Long::longValue).sum()).isEqualTo(right.get("flagged").asLong());
+      assertThat(run.flagged().values().stream().mapToLong(Long::longValue).sum())
+          .isEqualTo(right.get("flagged").asLong());
     }
   }
 
   @Test
   void aWorkbookKeepsItsDatesAndDigits() throws IOException {
-    try (OutputStream out = Files.newOutputStream(Files.createDirectories(path.resolve("data")).resolve("t.xlsx"));
+    try (OutputStream out =
+            Files.newOutputStream(Files.createDirectories(path.resolve("data")).resolve("t.xlsx"));
         org.dhatim.fastexcel.Workbook book = new org.dhatim.fastexcel.Workbook(out, "test", null)) {
       book.newWorksheet("Blank");
       Worksheet sheet = book.newWorksheet("Sales");
       sheet.value(0, 0, "Sales of January");
-      Ord.forEach(List.of("id", "day", "at", "price", "zip", "paid"), (name, i) -> sheet.value(2, i, name));
+      Ord.forEach(
+          List.of("id", "day", "at", "price", "zip", "paid"), (name, i) -> sheet.value(2, i, name));
       for (int row = 3; row < 6; row++) {
         sheet.value(row, 0, 1_000_000_000_000L + row);
         sheet.value(row, 1, LocalDate.of(2026, 1, row));
@@ -77,17 +83,26 @@ class SavedFilesTest {
       other.formula(2, 0, "A2*2");
     }
 
-    Cli run = assess("", "SELECT * FROM t WHERE day(day) = id - 1000000000000 AND \"at\" = day + TIME '09:30:01' AND price = 1.234 AND zip = '007' AND paid IS NOT FALSE");
+    Cli run =
+        assess(
+            "",
+            "SELECT * FROM t WHERE day(day) = id - 1000000000000 AND \"at\" = day + TIME '09:30:01'"
+                + " AND price = 1.234 AND zip = '007' AND paid IS NOT FALSE");
 
     assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(3);
     assertThat(run.warnings()).contains("sheet-chosen", "title-skipped");
-    assertThat(assess("inputs: {t: {csv: {sheet: other}}}", "SELECT * FROM t").err()).contains("t.xlsx:3", "no saved result");
-    assertThat(assess("inputs: {t: {csv: {sheet: Sale}}}", "SELECT * FROM t").err()).contains("Did you mean `Sales`?");
+    assertThat(assess("inputs: {t: {csv: {sheet: other}}}", "SELECT * FROM t").err())
+        .contains("t.xlsx:3", "no saved result");
+    assertThat(assess("inputs: {t: {csv: {sheet: Sale}}}", "SELECT * FROM t").err())
+        .contains("Did you mean `Sales`?");
   }
 
   @Test
   void aWorkbookThatUnpacksPastTheLimitIsRefused() throws IOException {
-    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(Files.createDirectories(path.resolve("data")).resolve("t.xlsx")))) {
+    try (ZipOutputStream zip =
+        new ZipOutputStream(
+            Files.newOutputStream(
+                Files.createDirectories(path.resolve("data")).resolve("t.xlsx")))) {
       zip.setLevel(1);
       zip.putNextEntry(new ZipEntry("xl/sharedStrings.xml"));
       IOUtils.copy(new NullInputStream(100_000_001), zip);
@@ -100,44 +115,69 @@ class SavedFilesTest {
 
   @Test
   void jsonLinesKeepTheirValues() {
-    new Folder(path).write("data/t.jsonl", """
-        {"id": 9007199254740993, "zip": "007", "day": "2026-01-31", "when": "2026-01-31T10:00:00+03:00", "home": {"city": "Hull", "floor": 2}}
+    new Folder(path)
+        .write(
+            "data/t.jsonl",
+            """
+            {"id": 9007199254740993, "zip": "007", "day": "2026-01-31", "when": "2026-01-31T10:00:00+03:00", "home": {"city": "Hull", "floor": 2}}
 
-        {"id": 99999999999999999999, "zip": "12", "day": null, "late": true, "home": {"city": null, "floor": -1}}
-        """);
+            {"id": 99999999999999999999, "zip": "12", "day": null, "late": true, "home": {"city": null, "floor": -1}}
+            """);
 
-    Cli run = assess(
-        "inputs: {t: {checks: [{type: fullness, column: home.city}, {type: domain, column: home.floor, min: 0}]}}",
-        "SELECT zip FROM t WHERE (id = 9007199254740993 AND zip = '007' AND year(day) = 2026 AND hour(\"when\") = 7) OR (late AND id % 10 = 9)");
+    Cli run =
+        assess(
+            "inputs: {t: {checks: [{type: fullness, column: home.city}, {type: domain, column:"
+                + " home.floor, min: 0}]}}",
+            "SELECT zip FROM t WHERE (id = 9007199254740993 AND zip = '007' AND year(day) = 2026"
+                + " AND hour(\"when\") = 7) OR (late AND id % 10 = 9)");
 
     assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(2);
-    assertThat(run.flagged()).isEqualTo(Map.of("t.home.city.fullness", 1L, "t.home.floor.domain", 1L));
+    assertThat(run.flagged())
+        .isEqualTo(Map.of("t.home.city.fullness", 1L, "t.home.floor.domain", 1L));
     assertThat(run.warnings()).containsOnly("field-flags-cell");
   }
 
   @Test
   void aFolderOfPartsIsOneTable() throws IOException {
     Path data = Files.createDirectories(path.resolve("env=test/data"));
-    Folder.execute("jdbc:duckdb:",
-        "COPY (FROM (VALUES (1, '007', 2025), (2, '010', NULL)) t(n, zip, year)) TO '" + data.resolve("t") + "' (FORMAT parquet, PARTITION_BY (zip, year))",
-        "COPY (SELECT 1 AS a) TO '" + Files.createDirectories(data.resolve("u.parquet")).resolve("part-0.parquet") + "'",
+    Folder.execute(
+        "jdbc:duckdb:",
+        "COPY (FROM (VALUES (1, '007', 2025), (2, '010', NULL)) t(n, zip, year)) TO '"
+            + data.resolve("t")
+            + "' (FORMAT parquet, PARTITION_BY (zip, year))",
+        "COPY (SELECT 1 AS a) TO '"
+            + Files.createDirectories(data.resolve("u.parquet")).resolve("part-0.parquet")
+            + "'",
         "COPY (SELECT 3 AS b, 2 AS a) TO '" + data.resolve("u.parquet/part-1.parquet") + "'");
     Files.writeString(data.resolve("u.parquet/_SUCCESS"), "");
     Path product = new Folder(path).product("env=test/data", "");
 
-    JsonNode port = Cli.json("assess", product, "--sql", "SELECT t.*, b FROM t JOIN u ON a = n WHERE (zip = '007' AND year + 1 = 2026) OR (year IS NULL AND b = 3)").port();
+    JsonNode port =
+        Cli.json(
+                "assess",
+                product,
+                "--sql",
+                "SELECT t.*, b FROM t JOIN u ON a = n WHERE (zip = '007' AND year + 1 = 2026) OR"
+                    + " (year IS NULL AND b = 3)")
+            .port();
 
     assertThat(port.get("rows").asInt()).isEqualTo(2);
-    assertThat(port.get("key")).extracting(JsonNode::asText).containsExactly("n", "zip", "year", "b");
+    assertThat(port.get("key"))
+        .extracting(JsonNode::asText)
+        .containsExactly("n", "zip", "year", "b");
     Files.createDirectories(data.resolve("t/_delta_log"));
-    assertThat(Cli.run("assess", product, "--sql", "SELECT * FROM t").err()).contains("Delta table");
+    assertThat(Cli.run("assess", product, "--sql", "SELECT * FROM t").err())
+        .contains("Delta table");
   }
 
   @Test
   void aByteOfAnotherEncodingIsFoundOnItsLine() throws IOException {
-    Files.write(Files.createDirectories(path.resolve("data")).resolve("t.csv"), ("id,v\n" + "1,a\n".repeat(9000) + "2,Café\n").getBytes(StandardCharsets.ISO_8859_1));
+    Files.write(
+        Files.createDirectories(path.resolve("data")).resolve("t.csv"),
+        ("id,v\n" + "1,a\n".repeat(9000) + "2,Café\n").getBytes(StandardCharsets.ISO_8859_1));
 
-    assertThat(assess("", "SELECT * FROM t").err()).contains("t.csv:9002", "encoding: windows-1252");
+    assertThat(assess("", "SELECT * FROM t").err())
+        .contains("t.csv:9002", "encoding: windows-1252");
   }
 
   private Cli assess(String yaml, String sql) {

@@ -80,7 +80,9 @@ public record DbtModels(Run run) {
     try {
       long given = count(scope.sql(port));
       long stored =
-          count(scope.sql(Output.adHoc(port.sql().withValue("SELECT * FROM " + model.increments()), null)));
+          count(
+              scope.sql(
+                  Output.adHoc(port.sql().withValue("SELECT * FROM " + model.increments()), null)));
       if (given != stored) {
         run.warnings()
             .add(
@@ -92,7 +94,16 @@ public record DbtModels(Run run) {
                         Numbers.count((double) given)));
       }
     } catch (Problem notBuilt) {
-      notBuilt.rethrowIfOutage(); if (model.callsMacros()) { run.warnings().add("model-differs", "Incremental model " + scope.title(port) + " calls a macro, and has no stored table to compare with. Unless it was compiled with --full-refresh, its SQL may give only an increment."); }
+      notBuilt.rethrowIfOutage();
+      if (model.callsMacros()) {
+        run.warnings()
+            .add(
+                "model-differs",
+                "Incremental model "
+                    + scope.title(port)
+                    + " calls a macro, and has no stored table to compare with. Unless it was"
+                    + " compiled with --full-refresh, its SQL may give only an increment.");
+      }
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.sunstone.analysis.assess;
 
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
-
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
@@ -36,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -51,7 +50,8 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
-  private final Supplier<Shape> shape = Suppliers.memoize(this::findShape); private @Nullable OwnResult ownResult;
+  private final Supplier<Shape> shape = Suppliers.memoize(this::findShape);
+  private @Nullable OwnResult ownResult;
 
   /** Takes the columns from the engine, unless a database that ran the port has given them. */
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
@@ -265,9 +265,11 @@ public final class PortQuery {
     return mentions.volatileFunction();
   }
 
-  public Shape shape() { return shape.get(); }
+  public Shape shape() {
+    return shape.get();
+  }
 
- private Shape findShape() {
+  private Shape findShape() {
     List<Integer> key =
         output.key() == null
             ? inferredKey()

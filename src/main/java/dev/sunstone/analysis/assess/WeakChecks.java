@@ -1,12 +1,11 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.analysis.placement.Moved;
-import java.util.Optional;
-
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Warnings;
+import java.util.Optional;
 
 /**
  * Warns of checks that look at nothing, or that flag so much that they are likelier wrong than the
@@ -29,17 +28,33 @@ final class WeakChecks {
     }
     for (TableCheck check : run.checks()) {
       Optional<Moved> origin = run.placement().originOf(check);
-      origin.map(Moved::passedOver).filter(others -> !others.isEmpty() && check.flagged() > 0).ifPresent(others ->
-          warnings.add("flag-guessed", "Check %s flags %s, the first cell that its column reads. If %s is the wrong one, the counts are off. Name the source column in the check's `flag`."
-              .formatted(check.name(), new InputColumn(check.table(), check.columns().get(0)), String.join(" or ", others))));
-      if (check.looksAtNothing() && origin.filter(Moved::isScopedByPort).isEmpty() && !isOfDbt(run, check)) {
+      origin
+          .map(Moved::passedOver)
+          .filter(others -> !others.isEmpty() && check.flagged() > 0)
+          .ifPresent(
+              others ->
+                  warnings.add(
+                      "flag-guessed",
+                      "Check %s flags %s, the first cell that its column reads. If %s is the wrong one, the counts are off. Name the source column in the check's `flag`."
+                          .formatted(
+                              check.name(),
+                              new InputColumn(check.table(), check.columns().get(0)),
+                              String.join(" or ", others))));
+      if (check.looksAtNothing()
+          && origin.filter(Moved::isScopedByPort).isEmpty()
+          && !isOfDbt(run, check)) {
         warnings.add(
             "idle-check",
             "Check "
                 + check.name()
                 + " looks at no row, and so vouches for nothing. Is its `where` right?");
       } else if (check.flagged() > 0 && check.isOfNestedField()) {
-        warnings.add("field-flags-cell", "Check " + check.name() + " flags the whole cell that holds its field, so a port that reads another field of it counts as damaged too.");
+        warnings.add(
+            "field-flags-cell",
+            "Check "
+                + check.name()
+                + " flags the whole cell that holds its field, so a port that reads another field"
+                + " of it counts as damaged too.");
       } else if (check.type().equals("spurious")
           && check.flagged() > MOSTLY * check.table().rowCount()) {
         warnings.add(
@@ -65,6 +80,8 @@ final class WeakChecks {
     }
   }
 
-/** A test's `where` often leaves no row, as on a day with no refunds, and dbt passes it. */
-  private static boolean isOfDbt(Run run, TableCheck check) { return run.product().dbt() != null && check.place().line() == 0; }
+  /** A test's `where` often leaves no row, as on a day with no refunds, and dbt passes it. */
+  private static boolean isOfDbt(Run run, TableCheck check) {
+    return run.product().dbt() != null && check.place().line() == 0;
+  }
 }

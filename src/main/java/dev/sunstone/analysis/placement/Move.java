@@ -105,17 +105,32 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   String isShown() {
     Dialect dialect = source.engine().dialect();
     List<Integer> shown = row.terms().keySet().stream().sorted().toList();
-    Function<Function<Integer, String>, String> hash = cell -> dialect.hash(Sql.map(shown, i -> {
-      ColumnType type = port.columns().get(i).type();
-      return dialect.comparable(type.cast(cell.apply(i)), type);
-    }));
-    String isShown = "%s IN (SELECT %s FROM %s)".formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
-    return scope().isEmpty() ? isShown : "CASE WHEN " + Sql.and(scope()) + " THEN " + isShown + " END";
+    Function<Function<Integer, String>, String> hash =
+        cell ->
+            dialect.hash(
+                Sql.map(
+                    shown,
+                    i -> {
+                      ColumnType type = port.columns().get(i).type();
+                      return dialect.comparable(type.cast(cell.apply(i)), type);
+                    }));
+    String isShown =
+        "%s IN (SELECT %s FROM %s)"
+            .formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
+    return scope().isEmpty()
+        ? isShown
+        : "CASE WHEN " + Sql.and(scope()) + " THEN " + isShown + " END";
   }
 
-  /** The source columns of which nothing says which is wrong. There are none unless there are several. */
+  /**
+   * The source columns of which nothing says which is wrong. There are none unless there are
+   * several.
+   */
   List<String> suspects() {
-    List<String> reads = check.flag() != null || check.columns().isEmpty() ? List.of() : term(port.column(check.columns().get(0))).reads();
+    List<String> reads =
+        check.flag() != null || check.columns().isEmpty()
+            ? List.of()
+            : term(port.column(check.columns().get(0))).reads();
     return reads.size() > 1 ? reads : List.of();
   }
 

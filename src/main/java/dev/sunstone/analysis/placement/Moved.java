@@ -7,9 +7,14 @@ import java.util.Set;
 /**
  * What the source's check no longer shows of where it came from.
  *
- * @param isScopedByPort whether its `where` is made of the port's filters alone, and so is not the user's to correct
+ * @param isScopedByPort whether its `where` is made of the port's filters alone, and so is not the
+ *     user's to correct
  * @param passedOver the other cells that may be the wrong one, where it flags the first of several
  * @param isShown SQL for whether a row reaches the port, if the check looks at others too
  * @param deciding the table's columns that decide which rows reach the port
  */
-public record Moved(boolean isScopedByPort, List<String> passedOver, Optional<String> isShown, Set<Integer> deciding) {}
+public record Moved(
+    boolean isScopedByPort,
+    List<String> passedOver,
+    Optional<String> isShown,
+    Set<Integer> deciding) {}

@@ -1,24 +1,24 @@
 package dev.sunstone.analysis.placement;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.sunstone.product.Check;
-import java.util.stream.Collectors;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.ColumnLineage;
-import java.util.HashMap;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.sunstone.problem.Problem;
 import java.util.Set;
-import dev.sunstone.syntax.Sql;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.catalog.Table;
-import dev.sunstone.check.TableCheck;
-import dev.sunstone.problem.Text;
 
 /** Puts a port's checks on the source tables. */
 final class Mover {
@@ -34,6 +34,8 @@ final class Mover {
 
   /** Makes all the moves of one check, or none if the source refuses one. */
   boolean make(List<Move> moves) {
+    // A fault in the check itself is no refusal of the source.
+    moves.forEach(Move::moved);
     List<Accepted> all = new ArrayList<>();
     try {
       moves.forEach(move -> all.addAll(accepted(move)));
@@ -50,23 +52,40 @@ final class Mover {
 
   Optional<Moved> originOf(TableCheck check) {
     String name = StringUtils.removeStart(check.name(), check.table().upstream() + "/");
-    return Stream.of(name, name.replaceFirst("\\.\\d+$", "")).flatMap(each -> Stream.ofNullable(moved.get(List.of(check.table().table(), each)))).findFirst();
+    return Stream.of(name, name.replaceFirst("\\.\\d+$", ""))
+        .flatMap(each -> Stream.ofNullable(moved.get(List.of(check.table().table(), each))))
+        .findFirst();
   }
 
-  /** A check that flags nothing in the whole table needs no costly test of which rows reach the port, or of which cell is wrong. */
+  /**
+   * A check that flags nothing in the whole table needs no costly test of which rows reach the
+   * port, or of which cell is wrong.
+   */
   private List<Accepted> accepted(Move move) {
     Table table = move.table();
     Check check = move.moved();
-    Predicate<Check> flags = each -> table.isRemote() || onTables.flags(move.port().scope(), table, each);
-    boolean seeksNulls = move.check().rule() instanceof Check.Fullness && !move.suspects().isEmpty();
+    Predicate<Check> flags =
+        each -> table.isRemote() || onTables.flags(move.port().scope(), table, each);
+    boolean seeksNulls =
+        move.check().rule() instanceof Check.Fullness && !move.suspects().isEmpty();
     boolean fails = (move.looksTooFar() || seeksNulls) && flags.test(check);
     List<String> conditions = fails && move.looksTooFar() ? List.of(move.isShown()) : move.scope();
-    BiFunction<Check, List<String>, Accepted> accept = (part, passedOver) -> {
-      onTables.require(move.port().scope(), table, part);
-      boolean isWider = move.looksTooFar() && !fails;
-      return new Accepted(table, part, part.where() == null ? List.of() : seeksNulls && fails ? List.of(part.where().value()) : conditions,
-          new Moved(move.check().where() == null, passedOver, Optional.of(move).filter(any -> isWider).map(Move::isShown), isWider ? deciding(move) : Set.of()));
-    };
+    BiFunction<Check, List<String>, Accepted> accept =
+        (part, passedOver) -> {
+          onTables.require(move.port().scope(), table, part);
+          boolean isWider = move.looksTooFar() && !fails;
+          return new Accepted(
+              table,
+              part,
+              part.where() == null
+                  ? List.of()
+                  : seeksNulls && fails ? List.of(part.where().value()) : conditions,
+              new Moved(
+                  move.check().where() == null,
+                  passedOver,
+                  Optional.of(move).filter(any -> isWider).map(Move::isShown),
+                  isWider ? deciding(move) : Set.of()));
+        };
     List<String> others = move.suspects().stream().skip(1).toList();
     if (!fails || !seeksNulls) {
       return List.of(accept.apply(within(check, conditions), others));
@@ -74,18 +93,34 @@ final class Mover {
     // No value of the first cell mends a NULL that comes from another.
     String noOtherIsNull = Sql.and(Sql.map(others, name -> Sql.name(name) + " IS NOT NULL"));
     String firstIsNull = Sql.name(move.suspects().get(0)) + " IS NULL";
-    List<Accepted> parts = new ArrayList<>(List.of(accept.apply(
-        within(check, Sql.concat(conditions, Sql.or(List.of(firstIsNull, noOtherIsNull)))),
-        flags.test(within(check, Sql.concat(conditions, noOtherIsNull, "NOT " + firstIsNull))) ? others : List.of())));
+    List<Accepted> parts =
+        new ArrayList<>(
+            List.of(
+                accept.apply(
+                    within(
+                        check, Sql.concat(conditions, Sql.or(List.of(firstIsNull, noOtherIsNull)))),
+                    flags.test(
+                            within(
+                                check, Sql.concat(conditions, noOtherIsNull, "NOT " + firstIsNull)))
+                        ? others
+                        : List.of())));
     for (String name : others) {
-      Check own = check.named(check.nameOn("") + "." + name).as(List.of(new Text(name, check.place())), null, check.rule());
-      parts.add(accept.apply(within(own, Sql.concat(conditions, Sql.name(name) + " IS NULL")), List.of()));
+      Check own =
+          check
+              .named(check.nameOn("") + "." + name)
+              .as(List.of(new Text(name, check.place())), null, check.rule());
+      parts.add(
+          accept.apply(
+              within(own, Sql.concat(conditions, Sql.name(name) + " IS NULL")), List.of()));
     }
     return parts;
   }
 
   private static Check within(Check check, List<String> conditions) {
-    return check.as(check.columns(), conditions.isEmpty() ? null : new Text(String.join(" AND ", conditions), check.place()), check.rule());
+    return check.as(
+        check.columns(),
+        conditions.isEmpty() ? null : new Text(String.join(" AND ", conditions), check.place()),
+        check.rule());
   }
 
   private static Set<Integer> deciding(Move move) {

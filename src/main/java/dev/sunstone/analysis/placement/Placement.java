@@ -1,7 +1,6 @@
 package dev.sunstone.analysis.placement;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Streams;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.Labels;
@@ -21,13 +20,10 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -56,7 +52,8 @@ public final class Placement {
     this.planner = planner;
     this.warnings = warnings;
     this.clean = new ProductPlan(Labels.none(source, models), Flags.POSSIBLE);
-    this.onTables = new SourceChecks(source); this.mover = new Mover(onTables);
+    this.onTables = new SourceChecks(source);
+    this.mover = new Mover(onTables);
     this.staying = new StayingChecks(source, warnings);
     // A view with tests is a table, which has to be known before any plan looks through it.
     source.scopes().forEach(scope -> testsOf(scope).forEach(test -> declareView(scope, test)));
@@ -78,11 +75,12 @@ public final class Placement {
     return Optional.ofNullable(keys.get(port));
   }
 
-
   /** Nothing unless the check came from a port. */
- public Optional<Moved> originOf(TableCheck check) { return mover.originOf(check); }
+  public Optional<Moved> originOf(TableCheck check) {
+    return mover.originOf(check);
+  }
 
-private void place(ProductScope scope) {
+  private void place(ProductScope scope) {
     Parents parents = new Parents(scope, port -> plan(scope, port), source.engine().dialect());
     ImmutableMap.copyOf(source.inputs())
         .forEach(
@@ -171,13 +169,14 @@ private void place(ProductScope scope) {
         moves.stream()
             .filter(move -> !isTest || !onTables.covers(move.table(), move.moved(), move.scope()))
             .toList();
-    if (moves.isEmpty() || !mover.make(needed)) { staying.add(port, parents.settled(check), isTest); }
+    if (moves.isEmpty() || !mover.make(needed)) {
+      staying.add(port, parents.settled(check), isTest);
+    }
   }
 
   private static List<String> conditions(Check check) {
     return Sql.map(Stream.ofNullable(check.where()).toList(), where -> Sql.enclose(where.value()));
   }
-
 
   /** The checks of a port that fails might have flagged cells that other ports read. */
   private boolean runs(ProductScope scope, Output port) {

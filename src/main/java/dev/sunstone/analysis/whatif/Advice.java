@@ -94,7 +94,8 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
 
   private static Advice againstSwaps(LabelledTable table, int column, String sample) {
     if (table.isWholeKey(column)
-        || (Trials.isNamedLikeAnId(new InputColumn(table, column)) && isUnique(table, List.of(column), sample))) {
+        || (Trials.isNamedLikeAnId(new InputColumn(table, column))
+            && isUnique(table, List.of(column), sample))) {
       return unique(table, List.of(column), null);
     }
     Dialect dialect = table.engine().dialect();

@@ -1,10 +1,9 @@
 package dev.sunstone.analysis.whatif;
 
-import dev.sunstone.analysis.placement.Moved;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.placement.Moved;
 import dev.sunstone.catalog.Constraints;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
@@ -46,7 +45,8 @@ final class Catches {
   private final List<Integer> all;
   private final Function<Table, Constraints> constraints;
   private final Supplier<String> sample;
-  private final Map<String, Set<Integer>> shown = new HashMap<>(); private final Map<Integer, Set<Integer>> failingToday = new HashMap<>();
+  private final Map<String, Set<Integer>> shown = new HashMap<>();
+  private final Map<Integer, Set<Integer>> failingToday = new HashMap<>();
 
   Catches(Run run, Strikes strikes, Function<Table, Constraints> constraints) {
     this.run = run;
@@ -102,19 +102,41 @@ final class Catches {
             || check.subject().stream().anyMatch(trial::strikes)) {
           guards.add(after -> tests.meeting(scope, today()));
         }
-      } else if (readsIt && run.placement().originOf(check).stream().flatMap(origin -> origin.deciding().stream()).noneMatch(trial::strikes)) {
-        guards.add(after -> tests.failingInstead(at, after, today()).map(failing -> noticed(check, trial, failing)));
+      } else if (readsIt
+          && run.placement().originOf(check).stream()
+              .flatMap(origin -> origin.deciding().stream())
+              .noneMatch(trial::strikes)) {
+        guards.add(
+            after ->
+                tests
+                    .failingInstead(at, after, today())
+                    .map(failing -> noticed(check, trial, failing)));
       }
     }
     return guards;
   }
 
-  /** A check that fails on a row already tells nothing new, unless it flags this very cell. One from a port sees only that port's rows. */
+  /**
+   * A check that fails on a row already tells nothing new, unless it flags this very cell. One from
+   * a port sees only that port's rows.
+   */
   private Set<Integer> noticed(TableCheck check, Trial trial, Set<Integer> failing) {
-    Set<Integer> fresh = check.columns().stream().anyMatch(trial::strikes) ? failing
-        : Sets.difference(failing, failingToday.computeIfAbsent(check.index(), at -> tests.failing(at, today()).orElse(Set.of())));
-    return run.placement().originOf(check).flatMap(Moved::isShown)
-        .<Set<Integer>>map(sql -> Sets.intersection(fresh, shown.computeIfAbsent(sql, absent -> tests.meeting(sql, today()).orElse(Set.of()))))
+    Set<Integer> fresh =
+        check.columns().stream().anyMatch(trial::strikes)
+            ? failing
+            : Sets.difference(
+                failing,
+                failingToday.computeIfAbsent(
+                    check.index(), at -> tests.failing(at, today()).orElse(Set.of())));
+    return run.placement()
+        .originOf(check)
+        .flatMap(Moved::isShown)
+        .<Set<Integer>>map(
+            sql ->
+                Sets.intersection(
+                    fresh,
+                    shown.computeIfAbsent(
+                        sql, absent -> tests.meeting(sql, today()).orElse(Set.of()))))
         .orElse(fresh);
   }
 

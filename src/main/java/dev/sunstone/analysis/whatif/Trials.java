@@ -153,5 +153,7 @@ final class Trials {
         || ports.stream().anyMatch(port -> port.joinsOrGroupsBy(column));
   }
 
-static boolean isNamedLikeAnId(InputColumn column) { return column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]"); }
+  static boolean isNamedLikeAnId(InputColumn column) {
+    return column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]");
+  }
 }

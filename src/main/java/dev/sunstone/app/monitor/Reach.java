@@ -54,7 +54,12 @@ final class Reach {
               .filter(
                   each ->
                       each.place().equals(check.place())
-                          && (check.isOfNestedField() ? check.subject() : each.columns().stream().map(check.table().table()::column).toList()).equals(check.type().equals("missing") ? List.of() : check.subject()))
+                          && (check.isOfNestedField()
+                                  ? check.subject()
+                                  : each.columns().stream()
+                                      .map(check.table().table()::column)
+                                      .toList())
+                              .equals(check.type().equals("missing") ? List.of() : check.subject()))
               .toList();
       List<Text> conditions =
           declared.stream()

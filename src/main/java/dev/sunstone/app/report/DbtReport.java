@@ -1,7 +1,5 @@
 package dev.sunstone.app.report;
 
-import org.apache.commons.lang3.StringUtils;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,6 +13,7 @@ import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a report says of a dbt project's exposures and tests. */
 final class DbtReport {
@@ -92,6 +91,9 @@ final class DbtReport {
                     Numbers.count((double) tests.carried()),
                     Numbers.count((double) tests.declared(), "test"),
                     tests.leftOut().isEmpty() ? "" : " Left out:")),
-        Sql.map(tests.leftOut(), test -> "- " + test.name() + ": " + StringUtils.appendIfMissing(test.reason(), ".", "?")));
+        Sql.map(
+            tests.leftOut(),
+            test ->
+                "- " + test.name() + ": " + StringUtils.appendIfMissing(test.reason(), ".", "?")));
   }
 }

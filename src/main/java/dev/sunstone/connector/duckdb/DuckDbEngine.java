@@ -1,12 +1,8 @@
 package dev.sunstone.connector.duckdb;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.Objects;
-import dev.sunstone.app.report.RowWriter;
-
 import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
 
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Column;
@@ -26,9 +22,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
@@ -46,7 +45,8 @@ final class DuckDbEngine extends EmbeddedEngine {
   private final DuckDbSession session;
   private final Lookahead lookahead;
   private final Map<Summary, Supplier<Optional<double[]>>> expected = new HashMap<>();
-  private final Map<List<Summary>, List<List<double[]>>> summarised = new ConcurrentHashMap<>(); private int scratchTables;
+  private final Map<List<Summary>, List<List<double[]>>> summarised = new ConcurrentHashMap<>();
+  private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
     this.activity = activity;
@@ -126,11 +126,14 @@ final class DuckDbEngine extends EmbeddedEngine {
   /** One connection is enough for these, since the planner needs a core too. */
   @Override
   public void expect(Summary summary) {
-    expected.computeIfAbsent(summary, absent -> lookahead.start(1, other -> rows(other, summary).get(0))); }
+    expected.computeIfAbsent(
+        summary, absent -> lookahead.start(1, other -> rows(other, summary).get(0)));
+  }
 
   private static List<double[]> rows(DuckDbSession session, Summary summary) {
     int width = summary.items().size();
-    return session.read(summary.select(DUCKDB, width, "0"), rows -> all(rows, row -> Summary.read(row, width)));
+    return session.read(
+        summary.select(DUCKDB, width, "0"), rows -> all(rows, row -> Summary.read(row, width)));
   }
 
   @Override
@@ -143,26 +146,35 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public List<List<double[]>> summarise(List<Summary> summaries) {
-    return Objects.requireNonNullElseGet(summarised.remove(summaries), () -> super.summarise(summaries));
+    return Objects.requireNonNullElseGet(
+        summarised.remove(summaries), () -> super.summarise(summaries));
   }
 
   @Override
-  public Supplier<String> storeAhead(String select) { return storeAhead(select, table -> List.of()); }
+  public Supplier<String> storeAhead(String select) {
+    return storeAhead(select, table -> List.of());
+  }
 
   @Override
   public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
-    if (!activity.limits().equals(Limits.NONE)) { return super.storeAhead(select); }
+    if (!activity.limits().equals(Limits.NONE)) {
+      return super.storeAhead(select);
+    }
     String table = scratchName(newScratchTable());
     List<Summary> summaries = then.apply(table);
-    Supplier<Optional<String>> stored = lookahead.start(Lookahead.LANES, other -> {
-      other.overDrawnValues(() -> other.store(table, select));
-      try {
-        summarised.put(summaries, summaries.stream().map(summary -> rows(other, summary)).toList());
-      } catch (Problem showsAgainInItsTurn) {
-        // The table is whole all the same.
-      }
-      return table;
-    });
+    Supplier<Optional<String>> stored =
+        lookahead.start(
+            Lookahead.LANES,
+            other -> {
+              other.overDrawnValues(() -> other.store(table, select));
+              try {
+                summarised.put(
+                    summaries, summaries.stream().map(summary -> rows(other, summary)).toList());
+              } catch (Problem showsAgainInItsTurn) {
+                // The table is whole all the same.
+              }
+              return table;
+            });
     return () -> stored.get().orElseGet(super.storeAhead(select));
   }
 

@@ -1,17 +1,18 @@
 package dev.sunstone.connector.files;
 
-import dev.sunstone.connector.ColumnType;
-import dev.sunstone.product.CsvOptions;
-import dev.sunstone.connector.EmbeddedEngine;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.problem.Warnings;
-import static java.util.Objects.requireNonNull;
+import dev.sunstone.product.CsvOptions;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a column of text a type only if every one of its cells plainly has it. */
 final class ColumnTyping {
@@ -22,7 +23,13 @@ final class ColumnTyping {
   private final Map<Integer, TextColumn> columns;
 
   /** Takes the columns that it may be asked about. */
-  ColumnTyping(Path file, RawTable raw, Set<Integer> wanted, CsvOptions options, EmbeddedEngine engine, Warnings warnings) {
+  ColumnTyping(
+      Path file,
+      RawTable raw,
+      Set<Integer> wanted,
+      CsvOptions options,
+      EmbeddedEngine engine,
+      Warnings warnings) {
     this.raw = raw;
     this.options = options;
     this.engine = engine;
@@ -40,31 +47,49 @@ final class ColumnTyping {
     ColumnType type = declared == null ? detect(column) : declared;
     if (type.isNumeric()) {
       if (type.isFloat() && column.has(Look.LONG) && losesDigits(column)) {
-        column.warn(warnings, "digits-lost", "holds whole numbers as long as `%s`, whose last digits a double loses. Give its input `types: {%s: varchar}`, or a decimal type.".formatted(column.example(Look.LONG), column.name()));
+        column.warn(
+            warnings,
+            "digits-lost",
+            "holds whole numbers as long as `%s`, whose last digits a double loses. Give its input `types: {%s: varchar}`, or a decimal type."
+                .formatted(column.example(Look.LONG), column.name()));
       }
-      return numerals(column, declared != null).value(type, options.decimal() != null, engine.dialect());
+      return numerals(column, declared != null)
+          .value(type, options.decimal() != null, engine.dialect());
     }
-    boolean isTemporal = type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
+    boolean isTemporal =
+        type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
     if (isTemporal && column.has(Look.ZONED) && column.has(Look.TIMESTAMP)) {
-      column.warn(warnings, "zone-assumed", "has offsets in some cells, and none in `" + column.example(Look.TIMESTAMP) + "`, which is taken as UTC.");
+      column.warn(
+          warnings,
+          "zone-assumed",
+          "has offsets in some cells, and none in `"
+              + column.example(Look.TIMESTAMP)
+              + "`, which is taken as UTC.");
     }
     if (declared == null && isTemporal && column.only(Set.of(Look.DATE, Look.TIMESTAMP))) {
       return "TRY_CAST(" + column.cell() + " AS " + type.sql() + ")";
     }
-    return new TextCells(false, isTemporal ? dateFormat(column, declared != null).orElse(null) : null).parse(column.cell(), type);
+    return new TextCells(
+            false, isTemporal ? dateFormat(column, declared != null).orElse(null) : null)
+        .parse(column.cell(), type);
   }
 
   private ColumnType detect(TextColumn column) {
     if (column.isEmpty()) {
       return ColumnType.TEXT;
     }
-    // Where commas separate cells, a quoted "1,2" is as likely a list as a number. And 192.168.100.200 is an address.
-    boolean mayBeText = options.decimal() == null
-        && ((raw.commaSeparates() && column.has(Look.COMMA_DECIMAL)) || (column.has(Look.POINT_THOUSANDS) && !column.has(Look.COMMA_DECIMAL)));
+    // Where commas separate cells, a quoted "1,2" is as likely a list as a number. And
+    // 192.168.100.200 is an address.
+    boolean mayBeText =
+        options.decimal() == null
+            && ((raw.commaSeparates() && column.has(Look.COMMA_DECIMAL))
+                || (column.has(Look.POINT_THOUSANDS) && !column.has(Look.COMMA_DECIMAL)));
     if (column.only(Look.NUMBERS) && !mayBeText) {
       Numerals numerals = numerals(column, false);
       if (numerals.readsAll()) {
-        return !numerals.areWhole() ? ColumnType.DOUBLE : fits(column, numerals) ? ColumnType.BIGINT : new ColumnType("DECIMAL(38,0)");
+        return !numerals.areWhole()
+            ? ColumnType.DOUBLE
+            : fits(column, numerals) ? ColumnType.BIGINT : new ColumnType("DECIMAL(38,0)");
       }
     }
     if (column.only(Set.of(Look.BOOLEAN))) {
@@ -78,57 +103,105 @@ final class ColumnTyping {
   }
 
   private Numerals numerals(TextColumn column, boolean isDeclared) {
-    return Numerals.of(column, options.decimal(), isDeclared,
-        !raw.commaSeparates() && columns.values().stream().anyMatch(other -> other.has(Look.COMMA_DECIMAL) && other.mostly(Look.NUMBERS)));
+    return Numerals.of(
+        column,
+        options.decimal(),
+        isDeclared,
+        !raw.commaSeparates()
+            && columns.values().stream()
+                .anyMatch(other -> other.has(Look.COMMA_DECIMAL) && other.mostly(Look.NUMBERS)));
   }
 
   private boolean fits(TextColumn column, Numerals numerals) {
-    return column.only(Set.of(Look.INTEGER)) || unread(column, numerals.value(ColumnType.BIGINT, options.decimal() != null, engine.dialect())).isEmpty();
+    return column.only(Set.of(Look.INTEGER))
+        || unread(
+                column,
+                numerals.value(ColumnType.BIGINT, options.decimal() != null, engine.dialect()))
+            .isEmpty();
   }
 
   private boolean losesDigits(TextColumn column) {
-    return engine.exists("SELECT 1 FROM %s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
-        .formatted(column.table(), Look.LONG.matches(engine.dialect(), "trim(" + column.cell() + ")"), column.cell()));
+    return engine.exists(
+        "SELECT 1 FROM %s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
+            .formatted(
+                column.table(),
+                Look.LONG.matches(engine.dialect(), "trim(" + column.cell() + ")"),
+                column.cell()));
   }
 
   private Optional<ColumnType> temporalType(TextColumn column) {
     boolean isIso = column.only(Set.of(Look.DATE, Look.TIMESTAMP, Look.ZONED));
-    boolean mayBeLocal = !isIso && (options.dateFormat() != null || column.only(Set.of(Look.DATE, Look.TIMESTAMP, Look.LOCAL_DATE)));
+    boolean mayBeLocal =
+        !isIso
+            && (options.dateFormat() != null
+                || column.only(Set.of(Look.DATE, Look.TIMESTAMP, Look.LOCAL_DATE)));
     Optional<String> format = mayBeLocal ? dateFormat(column, false) : Optional.empty();
     if (!isIso && format.isEmpty()) {
       return Optional.empty();
     }
     ColumnType type =
-        column.has(Look.ZONED) ? new ColumnType("TIMESTAMP WITH TIME ZONE")
-            : column.has(Look.TIMESTAMP) || format.filter(own -> own.contains("%M")).isPresent() ? ColumnType.TIMESTAMP : ColumnType.DATE;
-    Optional<String> invalid = unread(column, new TextCells(false, format.orElse(null)).parse(column.cell(), type));
-    invalid.filter(any -> isIso).ifPresent(cell -> warnOfText(column, "holds dates, but also `" + cell + "`", "date"));
+        column.has(Look.ZONED)
+            ? new ColumnType("TIMESTAMP WITH TIME ZONE")
+            : column.has(Look.TIMESTAMP) || format.filter(own -> own.contains("%M")).isPresent()
+                ? ColumnType.TIMESTAMP
+                : ColumnType.DATE;
+    Optional<String> invalid =
+        unread(column, new TextCells(false, format.orElse(null)).parse(column.cell(), type));
+    invalid
+        .filter(any -> isIso)
+        .ifPresent(cell -> warnOfText(column, "holds dates, but also `" + cell + "`", "date"));
     return Optional.of(type).filter(any -> invalid.isEmpty());
   }
 
   private Optional<String> unread(TextColumn column, String value) {
-    return engine.list("SELECT %s FROM (SELECT DISTINCT %1$s FROM %s) WHERE trim(%1$s) <> '' AND %s IS NULL ORDER BY 1 LIMIT 1".formatted(column.cell(), column.table(), value), row -> row.getString(1))
-        .stream().findFirst();
+    return engine
+        .list(
+            "SELECT %s FROM (SELECT DISTINCT %1$s FROM %s) WHERE trim(%1$s) <> '' AND %s IS NULL ORDER BY 1 LIMIT 1"
+                .formatted(column.cell(), column.table(), value),
+            row -> row.getString(1))
+        .stream()
+        .findFirst();
   }
 
   private Optional<String> dateFormat(TextColumn column, boolean isDeclared) {
-    return Optional.ofNullable(options.dateFormat()).or(() -> new DateFormats(column, engine).best(isDeclared));
+    return Optional.ofNullable(options.dateFormat())
+        .or(() -> new DateFormats(column, engine).best(isDeclared));
   }
 
   private void warnOfStrays(TextColumn column) {
     if (column.only(Look.NUMBERS)) {
-      warnOfText(column, "holds numbers such as `" + column.example(Look.COMMA_DECIMAL, Look.POINT_THOUSANDS, Look.COMMA_THOUSANDS, Look.COMMA_THOUSANDS_AND_FRACTION) + "`, whose decimal mark is in doubt", "double");
+      warnOfText(
+          column,
+          "holds numbers such as `"
+              + column.example(
+                  Look.COMMA_DECIMAL,
+                  Look.POINT_THOUSANDS,
+                  Look.COMMA_THOUSANDS,
+                  Look.COMMA_THOUSANDS_AND_FRACTION)
+              + "`, whose decimal mark is in doubt",
+          "double");
     } else if (column.only(Look.DATES) && column.has(Look.LOCAL_DATE, Look.SHORT_DATE)) {
-      warnOfText(column, "holds dates whose format is unclear (`csv: {dateFormat: ...}` gives it)", "date");
+      warnOfText(
+          column,
+          "holds dates whose format is unclear (`csv: {dateFormat: ...}` gives it)",
+          "date");
     } else if (!column.has(Look.CODE) && column.mostly(Look.NUMBERS)) {
-      warnOfText(column, "holds numbers, but also `" + column.stray(Look.NUMBERS) + "`", column.has(Look.POINT_DECIMAL, Look.POINT_EITHER_WAY, Look.COMMA_DECIMAL) ? "double" : "bigint");
+      warnOfText(
+          column,
+          "holds numbers, but also `" + column.stray(Look.NUMBERS) + "`",
+          column.has(Look.POINT_DECIMAL, Look.POINT_EITHER_WAY, Look.COMMA_DECIMAL)
+              ? "double"
+              : "bigint");
     } else if (column.mostly(Look.DATES) && !column.only(Look.DATES)) {
       warnOfText(column, "holds dates, but also `" + column.stray(Look.DATES) + "`", "date");
     }
   }
 
   private void warnOfText(TextColumn column, String finding, String type) {
-    column.warn(warnings, "column-read-as-text",
-        "%s, so it is read as text. Give its input `types: {%s: %s}` to flag what does not parse, or varchar to keep it text.".formatted(finding, column.name(), type));
+    column.warn(
+        warnings,
+        "column-read-as-text",
+        "%s, so it is read as text. Give its input `types: {%s: %s}` to flag what does not parse, or varchar to keep it text."
+            .formatted(finding, column.name(), type));
   }
 }

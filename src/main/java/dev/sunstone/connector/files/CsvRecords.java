@@ -1,45 +1,45 @@
 package dev.sunstone.connector.files;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
-import org.apache.commons.io.input.BOMInputStream;
-import java.io.BufferedReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.sunstone.product.CsvOptions;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.zip.GZIPInputStream;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.CsvOptions;
+import java.io.BufferedReader;
 import java.io.IOException;
-import org.apache.commons.io.IOUtils;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
-import com.google.common.collect.LinkedHashMultiset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.sunstone.problem.Place;
-import dev.sunstone.problem.Problem;
-import java.io.Reader;
-import org.apache.commons.io.input.SequenceReader;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import java.io.StringReader;
-import com.google.common.base.Throwables;
-import java.io.UncheckedIOException;
+import java.util.zip.GZIPInputStream;
 import org.apache.calcite.util.Util;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.SequenceReader;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file, by the rules of RFC 4180. */
 record CsvRecords(Path file, Charset charset, String separator) implements FileRecord.Source {
@@ -50,14 +50,25 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
 
   /** With the separator that gives the most records one width, unless the options name one. */
   static CsvRecords of(Path file, CsvOptions options) {
-    Function<String, CsvRecords> with = separator -> new CsvRecords(file, options.encoding(), separator);
-    Map<CsvRecords, Fit> fits = Maps.toMap(
-        (options.separator() == null ? SEPARATORS : List.of(options.separator())).stream().map(with).toList(), CsvRecords::fit);
-    Map.Entry<CsvRecords, Fit> best = Collections.max(fits.entrySet(), Map.Entry.comparingByValue(Comparator.comparingInt(Fit::records).thenComparingInt(Fit::width)));
+    Function<String, CsvRecords> with =
+        separator -> new CsvRecords(file, options.encoding(), separator);
+    Map<CsvRecords, Fit> fits =
+        Maps.toMap(
+            (options.separator() == null ? SEPARATORS : List.of(options.separator()))
+                .stream().map(with).toList(),
+            CsvRecords::fit);
+    Map.Entry<CsvRecords, Fit> best =
+        Collections.max(
+            fits.entrySet(),
+            Map.Entry.comparingByValue(
+                Comparator.comparingInt(Fit::records).thenComparingInt(Fit::width)));
     // Where every separator has a space after it, the space belongs to it and not to the cells.
     CsvRecords spaced = with.apply(best.getKey().separator + " ");
     Fit spacedFit = spaced.fit();
-    return spacedFit.records > best.getValue().records || (spacedFit.records > 0 && spacedFit.equals(best.getValue())) ? spaced : best.getKey();
+    return spacedFit.records > best.getValue().records
+            || (spacedFit.records > 0 && spacedFit.equals(best.getValue()))
+        ? spaced
+        : best.getKey();
   }
 
   /** How many of the first records have the usual width, if that is more than one cell. */
@@ -71,7 +82,8 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
             .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .ofCsvRecord(new SequenceReader(text(charset.newDecoder()), new StringReader(separator + END)));
+            .ofCsvRecord(
+                new SequenceReader(text(charset.newDecoder()), new StringReader(separator + END)));
     Iterator<CsvRecord> parsed = parser.iterator();
     return Streams.stream(
             new AbstractIterator<FileRecord>() {
@@ -103,7 +115,8 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
     Multiset<Integer> widths = LinkedHashMultiset.create();
     int first = 0;
     try (Stream<FileRecord> records = open()) {
-      for (Iterator<FileRecord> each = records.limit(Header.RECORDS_INSPECTED).iterator(); each.hasNext(); ) {
+      for (Iterator<FileRecord> each = records.limit(Header.RECORDS_INSPECTED).iterator();
+          each.hasNext(); ) {
         FileRecord record = each.next();
         if (record.cells().size() > 1 || record.filled() > 0) {
           first = widths.isEmpty() ? record.cells().size() : first;
@@ -123,7 +136,10 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
 
   private List<String> withoutEnd(List<String> cells, int line) {
     if (!Util.last(cells).equals(END)) {
-      throw Problem.input(new Place(file.toString(), line), "a quote that opens here is never closed. Close it, or double it and put its cell in quotes.");
+      throw Problem.input(
+          new Place(file.toString(), line),
+          "a quote that opens here is never closed. Close it, or double it and put its cell in"
+              + " quotes.");
     }
     return Util.skipLast(cells);
   }
@@ -131,10 +147,14 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
   private Reader text(CharsetDecoder decoder) {
     try {
       InputStream bytes = Files.newInputStream(file);
-      InputStream plain = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(bytes, 1 << 16) : bytes;
+      InputStream plain =
+          file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
+              ? new GZIPInputStream(bytes, 1 << 16)
+              : bytes;
       return new InputStreamReader(BOMInputStream.builder().setInputStream(plain).get(), decoder);
     } catch (IOException e) {
-      throw Problem.input(new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
+      throw Problem.input(
+          new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
     }
   }
 
@@ -143,17 +163,27 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
     if (cause instanceof CharacterCodingException) {
       return Problem.input(
           new Place(file.toString(), firstUndecodedLine()),
-          "this is not %s. Save the file as UTF-8, or name its encoding under its input, as in `csv: {encoding: windows-1252}` or utf-16.".formatted(charset.name()));
+          "this is not %s. Save the file as UTF-8, or name its encoding under its input, as in `csv: {encoding: windows-1252}` or utf-16."
+              .formatted(charset.name()));
     }
     return cause instanceof IOException
-        ? Problem.input(new Place(file.toString(), 0), "the file cannot be read: " + cause.getMessage())
-        : Problem.input(new Place(file.toString(), line),
-            "this record, or the next, has a stray quote or a cell of over 16 MB. Put a cell that holds a quote in quotes, and double the one inside.");
+        ? Problem.input(
+            new Place(file.toString(), 0), "the file cannot be read: " + cause.getMessage())
+        : Problem.input(
+            new Place(file.toString(), line),
+            "this record, or the next, has a stray quote or a cell of over 16 MB. Put a cell that"
+                + " holds a quote in quotes, and double the one inside.");
   }
 
   /** The decoder reads ahead of the parser, which cannot tell where it failed. */
   private int firstUndecodedLine() {
-    try (BufferedReader lines = new BufferedReader(text(charset.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE)))) {
+    try (BufferedReader lines =
+        new BufferedReader(
+            text(
+                charset
+                    .newDecoder()
+                    .onMalformedInput(CodingErrorAction.REPLACE)
+                    .onUnmappableCharacter(CodingErrorAction.REPLACE)))) {
       return 1 + (int) lines.lines().takeWhile(line -> line.indexOf('\uFFFD') < 0).count();
     } catch (IOException | UncheckedIOException e) {
       return 0;

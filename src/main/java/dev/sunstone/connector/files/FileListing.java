@@ -1,26 +1,31 @@
 package dev.sunstone.connector.files;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import java.util.TreeMap;
 
 /** Finds the files, and the folders of parts, that are a folder's tables. */
 final class FileListing {
-  private static final Pattern FIRST_CHOICE = Pattern.compile("(?i)([^.].*?)\\.(parquet|(?:csv|tsv)(?:\\.gz)?)");
+  private static final Pattern FIRST_CHOICE =
+      Pattern.compile("(?i)([^.].*?)\\.(parquet|(?:csv|tsv)(?:\\.gz)?)");
 
-  /** These often lie beside a CSV file that was exported from them. Excel locks a workbook with a ~$ file. */
-  private static final Pattern SECOND_CHOICE = Pattern.compile("(?i)(?!~\\$)([^.].*?)\\.(xlsx|xlsm|(?:jsonl|ndjson)(?:\\.gz)?)");
+  /**
+   * These often lie beside a CSV file that was exported from them. Excel locks a workbook with a ~$
+   * file.
+   */
+  private static final Pattern SECOND_CHOICE =
+      Pattern.compile("(?i)(?!~\\$)([^.].*?)\\.(xlsx|xlsm|(?:jsonl|ndjson)(?:\\.gz)?)");
 
   private FileListing() {}
 
@@ -39,21 +44,37 @@ final class FileListing {
       found.forEach(byName::putIfAbsent);
     }
     entries.stream()
-        .filter(entry -> Files.isDirectory(entry) && Files.isReadable(entry) && !isMarker(entry) && parts(entry).findAny().isPresent())
-        .forEach(parts -> byName.putIfAbsent(StringUtils.removeEndIgnoreCase(name(parts), ".parquet"), List.of(parts)));
+        .filter(
+            entry ->
+                Files.isDirectory(entry)
+                    && Files.isReadable(entry)
+                    && !isMarker(entry)
+                    && parts(entry).findAny().isPresent())
+        .forEach(
+            parts ->
+                byName.putIfAbsent(
+                    StringUtils.removeEndIgnoreCase(name(parts), ".parquet"), List.of(parts)));
     if (byName.isEmpty()) {
-      throw Problem.input(named, "the folder " + folder + " holds no .csv, .parquet, .xlsx or .jsonl file. Check the path.");
+      throw Problem.input(
+          named,
+          "the folder "
+              + folder
+              + " holds no .csv, .parquet, .xlsx or .jsonl file. Check the path.");
     }
     return byName;
   }
 
-  /** The Parquet files of a folder, and of its {@code key=value} folders.  */
+  /** The Parquet files of a folder, and of its {@code key=value} folders. */
   static Stream<Path> parts(Path folder) {
     return entries(folder).stream()
         .filter(entry -> !isMarker(entry))
-        .flatMap(entry ->
-            Files.isDirectory(entry) ? name(entry).contains("=") ? parts(entry) : Stream.empty()
-                : name(entry).matches("(?i).*\\.parq(uet)?") ? Stream.of(entry) : Stream.empty());
+        .flatMap(
+            entry ->
+                Files.isDirectory(entry)
+                    ? name(entry).contains("=") ? parts(entry) : Stream.empty()
+                    : name(entry).matches("(?i).*\\.parq(uet)?")
+                        ? Stream.of(entry)
+                        : Stream.empty());
   }
 
   private static boolean isMarker(Path entry) {
@@ -68,7 +89,8 @@ final class FileListing {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries.sorted().toList();
     } catch (IOException e) {
-      throw Problem.of(Problem.Kind.INPUT, "the folder " + folder + " cannot be read: " + e.getMessage(), e);
+      throw Problem.of(
+          Problem.Kind.INPUT, "the folder " + folder + " cannot be read: " + e.getMessage(), e);
     }
   }
 }

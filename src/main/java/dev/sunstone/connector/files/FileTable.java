@@ -1,11 +1,7 @@
 package dev.sunstone.connector.files;
 
-import java.util.stream.Collectors;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import dev.sunstone.frontend.text.Parameters;
-import com.google.common.collect.Sets;
-
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
@@ -13,6 +9,7 @@ import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -22,7 +19,6 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.syntax.Sql;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,14 +28,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.ExcelReaderException;
 
 /** A file, or a folder of Parquet parts. It is read when first used. */
 final class FileTable extends Table {
-
-  
 
   private final List<Path> files;
   private final EmbeddedEngine engine;
@@ -47,7 +41,8 @@ final class FileTable extends Table {
   private final Supplier<Loaded> loaded = Suppliers.memoize(this::load);
   private Map<Text, Text> types = Map.of();
   private CsvOptions options = CsvOptions.DEFAULT;
-  private List<Text> matchedByPattern = List.of(); private Set<String> bounded = Set.of();
+  private List<Text> matchedByPattern = List.of();
+  private Set<String> bounded = Set.of();
 
   private record Loaded(String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
 
@@ -59,9 +54,10 @@ final class FileTable extends Table {
     this.warnings = warnings;
   }
 
-
   @Override
-  public List<Path> files() { return Files.isDirectory(files.get(0)) ? FileListing.parts(files.get(0)).toList() : files; }
+  public List<Path> files() {
+    return Files.isDirectory(files.get(0)) ? FileListing.parts(files.get(0)).toList() : files;
+  }
 
   @Override
   public void configure(Input input) {
@@ -70,10 +66,21 @@ final class FileTable extends Table {
     matchedByPattern =
         input.checks().stream()
             .filter(check -> check.rule() instanceof Check.Domain rule && rule.pattern() != null)
-            .map(check -> check.columns().get(0)).toList();
-    bounded = input.checks().stream()
-        .filter(check -> check.rule() instanceof Check.Domain rule && Stream.of(rule.min(), rule.max()).anyMatch(bound -> bound != null && Parameters.typed(bound.value()) instanceof Number))
-        .map(check -> check.columns().get(0).value().toLowerCase(Locale.ROOT)).collect(Collectors.toSet()); }
+            .map(check -> check.columns().get(0))
+            .toList();
+    bounded =
+        input.checks().stream()
+            .filter(
+                check ->
+                    check.rule() instanceof Check.Domain rule
+                        && Stream.of(rule.min(), rule.max())
+                            .anyMatch(
+                                bound ->
+                                    bound != null
+                                        && Parameters.typed(bound.value()) instanceof Number))
+            .map(check -> check.columns().get(0).value().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+  }
 
   @Override
   public List<Column> columns() {
@@ -88,7 +95,11 @@ final class FileTable extends Table {
   /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
   @Override
   public String asText(int column) {
-    return matchedByPattern.stream().noneMatch(name -> Names.matches(name.value(), Column.names(Column.plain(columns()))).contains(column))
+    return matchedByPattern.stream()
+            .noneMatch(
+                name ->
+                    Names.matches(name.value(), Column.names(Column.plain(columns())))
+                        .contains(column))
         ? super.asText(column)
         : "CASE WHEN %s IS NOT NULL THEN %s END"
             .formatted(Sql.name(columns().get(column).name()), writtenName(column));
@@ -116,20 +127,27 @@ final class FileTable extends Table {
   private RawTable read(Path file) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     if (Files.exists(file.resolve("_delta_log"))) {
-      throw Problem.of(Problem.Kind.INPUT, "this is a Delta table, whose folder also holds rows that are deleted. Read it through Spark, or export it.", null);
+      throw Problem.of(
+          Problem.Kind.INPUT,
+          "this is a Delta table, whose folder also holds rows that are deleted. Read it through"
+              + " Spark, or export it.",
+          null);
     } else if (Files.isDirectory(file) || name.endsWith(".parquet")) {
       return new TypedFiles(engine).parquet(file, files());
     } else if (name.matches(".*\\.(jsonl|ndjson)(\\.gz)?")) {
       return new TypedFiles(engine).jsonLines(file);
     } else if (name.matches(".*\\.xls.")) {
       try {
-        return new RecordLoader(file.toString(), Workbook.of(file, options, warnings), options, engine, warnings).load(true);
+        return new RecordLoader(
+                file.toString(), Workbook.of(file, options, warnings), options, engine, warnings)
+            .load(true);
       } catch (ExcelReaderException e) {
         throw Workbook.unreadable(file, e);
       }
     }
     CsvRecords csv = CsvRecords.of(file, options);
-    return new RecordLoader(file.toString(), csv, options, engine, warnings).load(csv.separator().startsWith(","));
+    return new RecordLoader(file.toString(), csv, options, engine, warnings)
+        .load(csv.separator().startsWith(","));
   }
 
   private Loaded typed(Path file, RawTable raw) {
@@ -141,9 +159,20 @@ final class FileTable extends Table {
       ColumnType type = declared.get(i);
       if (parsed.contains(i)) {
         // Only its bounds can tell that a column with no value holds numbers.
-        values.add(typing.value(i, type == null && typing.isEmpty(i) && bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT)) ? ColumnType.DOUBLE : type));
+        values.add(
+            typing.value(
+                i,
+                type == null
+                        && typing.isEmpty(i)
+                        && bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT))
+                    ? ColumnType.DOUBLE
+                    : type));
       } else {
-        values.add(type == null ? Sql.column(i) : new TextCells(options.decimal() == CsvOptions.Decimal.COMMA, options.dateFormat()).parse(ColumnType.TEXT.cast(Sql.column(i)), type));
+        values.add(
+            type == null
+                ? Sql.column(i)
+                : new TextCells(options.decimal() == CsvOptions.Decimal.COMMA, options.dateFormat())
+                    .parse(ColumnType.TEXT.cast(Sql.column(i)), type));
       }
     }
     Loaded typed = finish(raw.relation(), raw.names(), values, declared.keySet(), raw.isStored());
@@ -167,7 +196,9 @@ final class FileTable extends Table {
           "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
               .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), marks.get(i)));
     }
-    matchedByPattern.stream().flatMap(column -> Names.matches(column.value(), header).stream()).distinct()
+    matchedByPattern.stream()
+        .flatMap(column -> Names.matches(column.value(), header).stream())
+        .distinct()
         .forEach(i -> items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + writtenName(i)));
     String select = "SELECT " + Sql.list(items) + " FROM " + from;
     String relation = store ? engine.store(select) : "(" + select + ")";

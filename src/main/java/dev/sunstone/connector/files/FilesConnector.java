@@ -13,6 +13,9 @@ public final class FilesConnector implements LocalConnector {
   @Override
   public List<Table> inFolder(
       Path folder, String schema, Place named, EmbeddedEngine engine, Warnings warnings) {
-    return FileListing.of(folder, named).entrySet().stream().<Table>map(table -> new FileTable(schema, table.getKey(), table.getValue(), engine, warnings)).toList();
+    return FileListing.of(folder, named).entrySet().stream()
+        .<Table>map(
+            table -> new FileTable(schema, table.getKey(), table.getValue(), engine, warnings))
+        .toList();
   }
 }

@@ -1,39 +1,44 @@
 package dev.sunstone.connector.files;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.function.Function;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultiset;
-import java.util.HashSet;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.util.Set;
 import dev.sunstone.syntax.Sql;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a file's header is, and what it names.
  *
  * @param line 0 if the file has none
  * @param names empty where a column has none
- * @param width the cells that a record may have, with the empty ones that some programs end each with
+ * @param width the cells that a record may have, with the empty ones that some programs end each
+ *     with
  */
 record Header(int line, List<String> names, int width, boolean hasTitle) {
   static final int RECORDS_INSPECTED = 1000;
 
   /** What tells a name from a value. Years are apart, since they head columns of other numbers. */
   private enum Kind {
-    YEAR("(19|20)\\d\\d"), NUMBER("[-+]?[\\d.,]*\\d([eE][-+]?\\d+)?"), DATE("\\d{1,4}[-/.]\\d\\d?[-/.]\\d{1,4}([T ].*)?"), TEXT("(?s).*");
+    YEAR("(19|20)\\d\\d"),
+    NUMBER("[-+]?[\\d.,]*\\d([eE][-+]?\\d+)?"),
+    DATE("\\d{1,4}[-/.]\\d\\d?[-/.]\\d{1,4}([T ].*)?"),
+    TEXT("(?s).*");
 
     private final Pattern pattern;
 
@@ -42,37 +47,63 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     }
 
     static Kind of(String cell) {
-      return Stream.of(values()).filter(kind -> kind.pattern.matcher(cell).matches()).findFirst().orElseThrow();
+      return Stream.of(values())
+          .filter(kind -> kind.pattern.matcher(cell).matches())
+          .findFirst()
+          .orElseThrow();
     }
   }
 
   /** Takes a file's first records, and the line that the user has named, if any. */
-  static Header find(String file, List<FileRecord> first, @Nullable Integer named, boolean isRagged) {
+  static Header find(
+      String file, List<FileRecord> first, @Nullable Integer named, boolean isRagged) {
     List<FileRecord> records = first.stream().filter(record -> record.filled() > 0).toList();
     if (records.isEmpty()) {
-      throw Problem.input(new Place(file, 1), "the file is empty. It needs at least a header line.");
+      throw Problem.input(
+          new Place(file, 1), "the file is empty. It needs at least a header line.");
     }
     int widest = records.stream().mapToInt(record -> record.cells().size()).max().orElseThrow();
     if (named != null && named == 0) {
-      return new Header(0, Collections.nCopies(isRagged ? widest : records.get(0).cells().size(), ""), isRagged ? widest : records.get(0).cells().size(), false);
+      return new Header(
+          0,
+          Collections.nCopies(isRagged ? widest : records.get(0).cells().size(), ""),
+          isRagged ? widest : records.get(0).cells().size(),
+          false);
     }
-    int at = named == null ? titles(records) : Iterables.indexOf(records, record -> record.line() == named);
+    int at =
+        named == null
+            ? titles(records)
+            : Iterables.indexOf(records, record -> record.line() == named);
     if (at < 0) {
-      throw Problem.input(new Place(file, requireNonNull(named)), "no record starts on this line. Correct the input's `header`.");
+      throw Problem.input(
+          new Place(file, requireNonNull(named)),
+          "no record starts on this line. Correct the input's `header`.");
     }
     FileRecord header = records.get(at);
     List<FileRecord> below = Util.skip(records, at + 1);
     if (named == null && isData(header, below)) {
-      throw Problem.input(new Place(file, header.line()),
+      throw Problem.input(
+          new Place(file, header.line()),
           "this line looks like data, and not like a header. Give the file one with a name for each cell. Or say `csv: {header: none}` under its input, or `header: %d` if these are the names."
               .formatted(header.line()));
     }
-    List<String> names = Sql.map(Util.range(isRagged ? widest : header.cells().size()), header::cell);
+    List<String> names =
+        Sql.map(Util.range(isRagged ? widest : header.cells().size()), header::cell);
     Set<String> seen = new HashSet<>();
-    names.stream().filter(name -> !name.isEmpty() && !seen.add(name)).findFirst().ifPresent(name -> {
-      throw Problem.input(new Place(file, header.line()), "the header has two columns named `" + name + "`. Rename one.");
-    });
-    return new Header(header.line(), names, Math.max(names.size(), usual(below, record -> record.cells().size())), named == null && at > 0);
+    names.stream()
+        .filter(name -> !name.isEmpty() && !seen.add(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Problem.input(
+                  new Place(file, header.line()),
+                  "the header has two columns named `" + name + "`. Rename one.");
+            });
+    return new Header(
+        header.line(),
+        names,
+        Math.max(names.size(), usual(below, record -> record.cells().size())),
+        named == null && at > 0);
   }
 
   /** The width without the columns at its end that have no name. */
@@ -80,7 +111,10 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     return line == 0 ? names.size() : new FileRecord(line, names).span();
   }
 
-  /** How many records stand above the header. A title leaves empty most of the columns that the data fills. */
+  /**
+   * How many records stand above the header. A title leaves empty most of the columns that the data
+   * fills.
+   */
   private static int titles(List<FileRecord> records) {
     int filled = usual(records, FileRecord::filled);
     int span = usual(records, FileRecord::span);
@@ -89,9 +123,17 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
       FileRecord record = records.get(at);
       FileRecord next = records.get(at + 1);
       // Some programs give the first column, of row numbers, no name.
-      boolean lacksOnlyFirst = record.cell(0).isEmpty() && record.span() == span && record.filled() == span - 1;
-      boolean isSparse = 2 * record.filled() <= filled || (record.filled() == 1 && next.filled() > 1 && record.cells().size() <= next.cells().size() && namesTypes(next, Util.skip(records, at + 2)));
-      if (lacksOnlyFirst || !(isSparse || (record.span() < span && namesTypes(next, Util.skip(records, at + 2))))) {
+      boolean lacksOnlyFirst =
+          record.cell(0).isEmpty() && record.span() == span && record.filled() == span - 1;
+      boolean isSparse =
+          2 * record.filled() <= filled
+              || (record.filled() == 1
+                  && next.filled() > 1
+                  && record.cells().size() <= next.cells().size()
+                  && namesTypes(next, Util.skip(records, at + 2)));
+      if (lacksOnlyFirst
+          || !(isSparse
+              || (record.span() < span && namesTypes(next, Util.skip(records, at + 2))))) {
         break;
       }
       at++;
@@ -99,23 +141,42 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     return at;
   }
 
-  /** Whether the record has text above each column of numbers or dates, and there is such a column. */
+  /**
+   * Whether the record has text above each column of numbers or dates, and there is such a column.
+   */
   private static boolean namesTypes(FileRecord record, List<FileRecord> below) {
     Map<Integer, Kind> typed = typed(record, below);
-    return !typed.isEmpty() && typed.entrySet().stream().allMatch(column -> !record.cell(column.getKey()).isEmpty() && Kind.of(record.cell(column.getKey())) != column.getValue());
+    return !typed.isEmpty()
+        && typed.entrySet().stream()
+            .allMatch(
+                column ->
+                    !record.cell(column.getKey()).isEmpty()
+                        && Kind.of(record.cell(column.getKey())) != column.getValue());
   }
 
   private static boolean isData(FileRecord record, List<FileRecord> below) {
-    Map<Integer, Kind> typed = Maps.filterKeys(typed(record, below), column -> !record.cell(column).isEmpty());
-    return !typed.isEmpty() && typed.entrySet().stream().allMatch(column -> Kind.of(record.cell(column.getKey())) == column.getValue());
+    Map<Integer, Kind> typed =
+        Maps.filterKeys(typed(record, below), column -> !record.cell(column).isEmpty());
+    return !typed.isEmpty()
+        && typed.entrySet().stream()
+            .allMatch(column -> Kind.of(record.cell(column.getKey())) == column.getValue());
   }
 
   /** The record's columns in which most cells below are of one kind, other than text. */
   private static Map<Integer, Kind> typed(FileRecord record, List<FileRecord> below) {
     Map<Integer, Kind> typed = new HashMap<>();
     for (int column : Util.range(record.cells().size())) {
-      Multiset<Kind> kinds = HashMultiset.create(below.stream().map(each -> each.cell(column)).filter(cell -> !cell.isEmpty()).limit(50).map(Kind::of).toList());
-      kinds.elementSet().stream().filter(kind -> kind != Kind.TEXT && 2 * kinds.count(kind) > kinds.size()).forEach(kind -> typed.put(column, kind));
+      Multiset<Kind> kinds =
+          HashMultiset.create(
+              below.stream()
+                  .map(each -> each.cell(column))
+                  .filter(cell -> !cell.isEmpty())
+                  .limit(50)
+                  .map(Kind::of)
+                  .toList());
+      kinds.elementSet().stream()
+          .filter(kind -> kind != Kind.TEXT && 2 * kinds.count(kind) > kinds.size())
+          .forEach(kind -> typed.put(column, kind));
     }
     return typed;
   }
@@ -123,6 +184,8 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
   /** The commonest, and of those the largest. */
   private static int usual(List<FileRecord> records, Function<FileRecord, Integer> measure) {
     Multiset<Integer> sizes = HashMultiset.create(records.stream().map(measure).toList());
-    return sizes.elementSet().stream().max(Comparator.<Integer>comparingInt(sizes::count).thenComparingInt(size -> size)).orElse(0);
+    return sizes.elementSet().stream()
+        .max(Comparator.<Integer>comparingInt(sizes::count).thenComparingInt(size -> size))
+        .orElse(0);
   }
 }

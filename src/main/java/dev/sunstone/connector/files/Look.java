@@ -1,8 +1,8 @@
 package dev.sunstone.connector.files;
 
-import dev.sunstone.connector.Dialect;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.TextCells;
 
 /** What a cell's text looks like. The first that matches counts. */
@@ -24,14 +24,26 @@ enum Look {
   COMMA_DECIMAL("[+-]?(\\d+|\\d{1,3}(\\.\\d{3})+),\\d+([eE][+-]?\\d+)?"),
   COMMA_THOUSANDS("[+-]?[1-9]\\d{0,2}(,\\d{3})+"),
   COMMA_THOUSANDS_AND_FRACTION("[+-]?[1-9]\\d{0,2}(,\\d{3})+\\.\\d+"),
-  LOCAL_DATE("(\\d\\d?[/. -](\\d\\d?|[A-Za-z]{3,9})[/. -]\\d{4}|\\d{4}[/.]\\d\\d?[/.]\\d\\d?|[A-Za-z]{3,9} \\d\\d?,? \\d{4})( \\d.*)?"),
+  LOCAL_DATE(
+      "(\\d\\d?[/. -](\\d\\d?|[A-Za-z]{3,9})[/. -]\\d{4}|\\d{4}[/.]\\d\\d?[/.]\\d\\d?|[A-Za-z]{3,9}"
+          + " \\d\\d?,? \\d{4})( \\d.*)?"),
   SHORT_DATE("\\d\\d?[/-](\\d\\d?|[A-Za-z]{3,9})[/-]\\d\\d( \\d.*)?|\\d\\d\\.\\d\\d\\.\\d\\d"),
   TEXT("(?s).+");
 
   static final ImmutableSet<Look> NUMBERS =
-      Sets.immutableEnumSet(INTEGER, LONG, POINT_EITHER_WAY, POINT_THOUSANDS, POINT_DECIMAL, COMMA_EITHER_WAY, COMMA_DECIMAL, COMMA_THOUSANDS, COMMA_THOUSANDS_AND_FRACTION);
+      Sets.immutableEnumSet(
+          INTEGER,
+          LONG,
+          POINT_EITHER_WAY,
+          POINT_THOUSANDS,
+          POINT_DECIMAL,
+          COMMA_EITHER_WAY,
+          COMMA_DECIMAL,
+          COMMA_THOUSANDS,
+          COMMA_THOUSANDS_AND_FRACTION);
 
-  static final ImmutableSet<Look> DATES = Sets.immutableEnumSet(DATE, TIMESTAMP, ZONED, LOCAL_DATE, SHORT_DATE);
+  static final ImmutableSet<Look> DATES =
+      Sets.immutableEnumSet(DATE, TIMESTAMP, ZONED, LOCAL_DATE, SHORT_DATE);
 
   private final String pattern;
 

@@ -11,4 +11,9 @@ import java.util.Set;
  * @param isStored whether the relation is a table, which is dropped once it is typed
  * @param commaSeparates whether a comma stood between its cells
  */
-record RawTable(String relation, List<String> names, Set<Integer> untyped, boolean isStored, boolean commaSeparates) {}
+record RawTable(
+    String relation,
+    List<String> names,
+    Set<Integer> untyped,
+    boolean isStored,
+    boolean commaSeparates) {}

@@ -1,17 +1,18 @@
 package dev.sunstone.connector.files;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Sets;
 import dev.sunstone.connector.EmbeddedEngine;
-import java.util.EnumMap;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.sunstone.syntax.Sql;
-import java.util.stream.Stream;
 import dev.sunstone.problem.Warnings;
-import static java.util.stream.Collectors.joining;
+import dev.sunstone.syntax.Sql;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** One column of a file as text, and how many of its cells have each look. */
 final class TextColumn {
@@ -27,39 +28,68 @@ final class TextColumn {
     this.name = raw.names().get(position);
     this.table = raw.relation();
     this.cell = Sql.column(position);
-    String look = Stream.of(Look.values()).map(each -> " WHEN " + each.matches(engine.dialect(), "v") + " THEN " + each.ordinal()).collect(joining("", "CASE", " END"));
+    String look =
+        Stream.of(Look.values())
+            .map(each -> " WHEN " + each.matches(engine.dialect(), "v") + " THEN " + each.ordinal())
+            .collect(joining("", "CASE", " END"));
     engine.list(
-        "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1".formatted(look, cell, table),
+        "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1"
+            .formatted(look, cell, table),
         row -> {
           examples.put(Look.values()[row.getInt(1)], row.getString(3));
           return counts.merge(Look.values()[row.getInt(1)], row.getLong(2), Long::sum);
         });
   }
 
-  String name() { return name; }
+  String name() {
+    return name;
+  }
 
-  String table() { return table; }
+  String table() {
+    return table;
+  }
 
-  String cell() { return cell; }
+  String cell() {
+    return cell;
+  }
 
-  boolean isEmpty() { return counts.isEmpty(); }
+  boolean isEmpty() {
+    return counts.isEmpty();
+  }
 
-  boolean has(Look... looks) { return count(Set.of(looks)) > 0; }
+  boolean has(Look... looks) {
+    return count(Set.of(looks)) > 0;
+  }
 
-  boolean only(Set<Look> looks) { return looks.containsAll(counts.keySet()); }
+  boolean only(Set<Look> looks) {
+    return looks.containsAll(counts.keySet());
+  }
 
-  boolean mostly(Set<Look> looks) { return 2 * count(looks) > count(counts.keySet()); }
+  boolean mostly(Set<Look> looks) {
+    return 2 * count(looks) > count(counts.keySet());
+  }
 
-  long count(Set<Look> looks) { return looks.stream().mapToLong(look -> counts.getOrDefault(look, 0L)).sum(); }
+  long count(Set<Look> looks) {
+    return looks.stream().mapToLong(look -> counts.getOrDefault(look, 0L)).sum();
+  }
 
   /** A cell with the first of these looks that any has. */
-  String example(Look... looks) { return Stream.of(looks).flatMap(look -> Stream.ofNullable(examples.get(look))).findFirst().orElseThrow(); }
+  String example(Look... looks) {
+    return Stream.of(looks)
+        .flatMap(look -> Stream.ofNullable(examples.get(look)))
+        .findFirst()
+        .orElseThrow();
+  }
 
-  String stray(Set<Look> expected) { return example(Sets.difference(counts.keySet(), expected).toArray(Look[]::new)); }
+  String stray(Set<Look> expected) {
+    return example(Sets.difference(counts.keySet(), expected).toArray(Look[]::new));
+  }
 
   Problem ambiguous(String example, String doubt, String option) {
-    return Problem.input(new Place(file.toString(), 0),
-        "`%s` in column %s %s. Say which under its input, as in `csv: {%s}`, or keep it text with `types: {%2$s: varchar}`.".formatted(example, name, doubt, option));
+    return Problem.input(
+        new Place(file.toString(), 0),
+        "`%s` in column %s %s. Say which under its input, as in `csv: {%s}`, or keep it text with `types: {%2$s: varchar}`."
+            .formatted(example, name, doubt, option));
   }
 
   void warn(Warnings warnings, String code, String finding) {

@@ -76,8 +76,7 @@ public final class Comparison {
    */
   public Outcome of(String masked) {
     Unshared unshared = Unshared.of(dialect, masks, masked, shape.columns().size());
-    List<List<double[]>> found =
-        engine.summarise(summaries(masked));
+    List<List<double[]>> found = engine.summarise(summaries(masked));
     Sums sums = new Sums(masks.references());
     Fingerprint observed = sums.addShared(found.get(0).get(0));
     boolean doubtful = sums.add(found.get(1), unshared) && !shape.tolerances().isEmpty();
@@ -89,7 +88,9 @@ public final class Comparison {
 
   /** What {@link #of} first asks of the engine. */
   public List<Summary> summaries(String masked) {
-    return List.of(shared(masked), pairs(pairing.byKey(Unshared.of(dialect, masks, masked, shape.columns().size()))));
+    return List.of(
+        shared(masked),
+        pairs(pairing.byKey(Unshared.of(dialect, masks, masked, shape.columns().size()))));
   }
 
   /** The counts alone, of the same kind of relation. */

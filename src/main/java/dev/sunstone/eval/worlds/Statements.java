@@ -1,10 +1,8 @@
 package dev.sunstone.eval.worlds;
 
-import java.util.function.BiFunction;
-import dev.sunstone.connector.Summary;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Masks;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -57,7 +56,9 @@ final class Statements implements Sampler {
     return bits.get();
   }
 
-  /** Lets the engine start, if one statement has every repair, and on these summaries of its rows. */
+  /**
+   * Lets the engine start, if one statement has every repair, and on these summaries of its rows.
+   */
   void start(BiFunction<Batch, String, List<Summary>> then) {
     try {
       if (started == null
@@ -66,7 +67,12 @@ final class Statements implements Sampler {
           && mayStartEarly()
           && count() <= bits()) {
         started =
-            batches.kept(batches.all()).map(run -> engine.storeAhead(select(run), table -> then.apply(batches.all(), table))).orElse(null);
+            batches
+                .kept(batches.all())
+                .map(
+                    run ->
+                        engine.storeAhead(select(run), table -> then.apply(batches.all(), table)))
+                .orElse(null);
       }
     } catch (Problem | Unplannable e) {
       // The fault shows again in the node's turn.

@@ -50,7 +50,13 @@ public final class Worlds implements AutoCloseable {
 
   /** Lets the engine start on a port whose turn is near, and on comparing its worlds. */
   public void expect(TrackedRel port, Shape shape, boolean isCompared) {
-    ofPort(port, shape).start((batch, rows) -> isCompared ? new Comparison(engine, shape, batch.masks()).summaries(rows) : List.of()); }
+    ofPort(port, shape)
+        .start(
+            (batch, rows) ->
+                isCompared
+                    ? new Comparison(engine, shape, batch.masks()).summaries(rows)
+                    : List.of());
+  }
 
   /** Tells in which order inner nodes will be counted, so that the engine can start on the next. */
   public void announce(List<TrackedRel> nodes) {

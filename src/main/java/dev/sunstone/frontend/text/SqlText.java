@@ -101,6 +101,20 @@ public final class SqlText {
         .findFirst();
   }
 
+  /** The names that IS NULL or IS NOT NULL follows. */
+  public static Stream<String> testedForNull(String sql) {
+    List<Token> tokens = Tokens.of(sql);
+    return IntStream.range(0, tokens.size())
+        .filter(
+            i ->
+                tokens.get(i).isName()
+                    && Tokens.lowerCase(tokens, i + 1).equals("is")
+                    && Tokens.lowerCase(
+                            tokens, i + (Tokens.lowerCase(tokens, i + 2).equals("not") ? 3 : 2))
+                        .equals("null"))
+        .mapToObj(i -> tokens.get(i).name());
+  }
+
   /** The last part of a name such as {@code a.`b`}. */
   public static String lastPart(String name) {
     return Util.last(Tokens.of(name)).name();

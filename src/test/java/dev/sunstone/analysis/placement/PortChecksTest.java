@@ -139,14 +139,20 @@ class PortChecksTest {
 
   @Test
   void aNullIsBlamedOnTheCellThatIsNull() {
-    String product = "inputs: {sales: {key: id}}\noutputs: {p: {sql: 'SELECT id, %s AS c FROM sales', checks: [{type: fullness, column: c}]}}";
+    String product =
+        "inputs: {sales: {key: id}}\n"
+            + "outputs: {p: {sql: 'SELECT id, %s AS c FROM sales', checks: [{type: fullness,"
+            + " column: c}]}}";
 
     Cli run = Cli.json("assess", folder.product(product.formatted("quantity * price")));
 
     assertThat(run.flagged()).isEqualTo(Map.of("p.c.fullness", 1L, "p.c.fullness.price", 2L));
     assertThat(Cli.counts(run.port())).containsExactly(2, 3, 0, 0);
     assertThat(run.warnings()).doesNotContain("flag-guessed");
-    assertThat(Cli.json("assess", folder.product(product.formatted("id / nullif(quantity - 2, 0)"))).warnings()).contains("flag-guessed");
+    assertThat(
+            Cli.json("assess", folder.product(product.formatted("id / nullif(quantity - 2, 0)")))
+                .warnings())
+        .contains("flag-guessed");
   }
 
   @ParameterizedTest

@@ -54,16 +54,23 @@ class CatchesTest extends Sales {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      sales JOIN shops USING (shop) | shop | 0
-      sales JOIN shops USING (shop) WHERE region = 'r0' | amount | 0.25
-      sales WHERE amount > 0 | amount | 0
-      sales WHERE id < 100 | amount | 0.25
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sales JOIN shops USING (shop) | shop | 0
+          sales JOIN shops USING (shop) WHERE region = 'r0' | amount | 0.25
+          sales WHERE amount > 0 | amount | 0
+          sales WHERE id < 100 | amount | 0.25
+          """)
   void aPortsCheckCatchesOnlyWhatReachesThePort(String from, String column, double caught) {
-    Path product = folder.product("outputs: {p: {sql: \"SELECT id, sales.shop, amount FROM %s\", checks: [{type: fullness, column: %s}]}}".formatted(from, column));
+    Path product =
+        folder.product(
+            "outputs: {p: {sql: \"SELECT id, sales.shop, amount FROM %s\", checks: [{type: fullness, column: %s}]}}"
+                .formatted(from, column));
 
-    assertThat(trial(product, "null", column, "--worlds", 1).get("caught").asDouble()).isEqualTo(caught);
+    assertThat(trial(product, "null", column, "--worlds", 1).get("caught").asDouble())
+        .isEqualTo(caught);
   }
 
   @ParameterizedTest
