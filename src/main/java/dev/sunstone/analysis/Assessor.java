@@ -92,30 +92,14 @@ public final class Assessor {
   }
 
   public Ranking blame(Product product, Settings settings) {
-    return rank(product, settings, false, port -> Optional.empty());
-  }
+ try (Run run = open(product)) { return rank(run, settings, false, port -> Optional.empty()); } }
 
-  /**
-   * All that is known of a product, from one state of its source, with up to so many suspect rows
-   * of each port.
-   */
-  public Survey survey(Product product, Settings settings, int samples) {
-    Map<String, RowList> rows = new HashMap<>();
-    Ranking ranking =
-        rank(
-            product,
-            settings,
-            true,
-            port -> {
-              if (samples > 0) {
-                rows.put(
-                    port.query().name(),
-                    SuspectRows.of(port, Set.of(SuspectRows.Extra.CHECKS)).list(samples));
-              }
-              return Optional.of(Explainer.of(port));
-            });
-    return new Survey(ranking, rows);
-  }
+/** All that is known of a product, from one state of its source. */
+public Survey survey(Product product, Settings settings, boolean takesSamples) {
+ try (Run run = open(product)) {
+  Surveying surveying = new Surveying(run, takesSamples);
+  return surveying.survey(rank(run, settings, true, port -> { surveying.add(port); return Optional.of(Explainer.of(port)); }));
+ } }
 
   /** What can be promised of each port. */
   public Guarantees guarantees(Product product, Settings settings) {
@@ -331,26 +315,12 @@ public final class Assessor {
     return new Listed<>(estimate, rows.stream().findFirst());
   }
 
-  private Ranking rank(
-      Product product,
-      Settings settings,
-      boolean explains,
-      Function<EstimatedPort, Optional<PlanNode>> further) {
-    try (Run run = open(product)) {
-      Blame blame = new Blame();
-      Assessment estimate =
-          new Estimation(run, settings, progress, explains)
-              .run(
-                  port -> {
-                    blame.add(port);
-                    return further.apply(port);
-                  });
-      return new Ranking(
-          estimate, blame.gains(run, estimate.ports()), product.outputs().equals(product.ports()));
-    }
-  }
+  private Ranking rank(Run run, Settings settings, boolean explains, Function<EstimatedPort, Optional<PlanNode>> further) {
+Blame blame = new Blame();
+Assessment estimate = new Estimation(run, settings, progress, explains).run(port -> { blame.add(port); return further.apply(port); });
+return new Ranking(estimate, blame.gains(run, estimate.ports()), run.product().outputs().equals(run.product().ports())); }
 
-  private Run open(Product product) {
+private Run open(Product product) {
     progress.at("source", 0);
 
     return new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);

@@ -1,5 +1,7 @@
 package dev.sunstone.check;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
@@ -14,6 +16,7 @@ import java.util.List;
  * @param fails whether such a row fails; for a {@code dependency}, the columns that determine it
  * @param join what {@code fails} needs joined to the row, if anything
  * @param byValue whether the cell's value alone decides
+ * @param declaration null if nobody declared it
  */
 public record BoundCheck(
     String name,
@@ -24,10 +27,8 @@ public record BoundCheck(
     String looksAt,
     String fails,
     String join,
-    boolean byValue,
-    Place place) {
-
-  /** The type of what stands for the errors that no check finds. */
+    boolean byValue, Place place, @Nullable Check declaration) {
+/** The type of what stands for the errors that no check finds. */
   static final String UNFOUND = "unfound";
 
   /** How a check decides. */
@@ -64,7 +65,7 @@ public record BoundCheck(
 
   BoundCheck(
       String name, Kind kind, List<Integer> subject, String looksAt, String fails, Place place) {
-    this(name, "type", kind, OfRow.WRONG_CELLS, subject, looksAt, fails, "", false, place);
+    this(name, "type", kind, OfRow.WRONG_CELLS, subject, looksAt, fails, "", false, place, null);
   }
 
   /** The columns whose cells it flags. */
@@ -84,18 +85,21 @@ public record BoundCheck(
 
   BoundCheck named(String unique) {
     return new BoundCheck(
-        unique, type, kind, finding, subject, looksAt, fails, join, byValue, place);
+        unique, type, kind, finding, subject, looksAt, fails, join, byValue, place, declaration);
   }
 
   BoundCheck declaredAs(String declared, Finding found, boolean isByValue) {
     return new BoundCheck(
-        name, declared, kind, found, subject, looksAt, fails, join, isByValue, place);
+        name, declared, kind, found, subject, looksAt, fails, join, isByValue, place, declaration);
   }
 
-  /** The check as a test on its own row. */
+  BoundCheck declaredBy(Check check) {
+return new BoundCheck(name, type, kind, finding, subject, looksAt, fails, join, byValue, place, check); }
+
+/** The check as a test on its own row. */
   BoundCheck onRow(String test, String joined) {
     return new BoundCheck(
-        name, type, Kind.ROW, finding, subject, looksAt, test, joined, byValue, place);
+        name, type, Kind.ROW, finding, subject, looksAt, test, joined, byValue, place, declaration);
   }
 
   boolean isSameAs(BoundCheck other) {
@@ -110,7 +114,6 @@ public record BoundCheck(
                 other.looksAt,
                 other.fails,
                 other.join,
-                other.byValue,
-                place));
+                other.byValue, place, declaration));
   }
 }

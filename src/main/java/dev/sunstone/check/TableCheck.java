@@ -1,5 +1,8 @@
 package dev.sunstone.check;
 
+import dev.sunstone.product.Check;
+import java.util.Set;
+
 import dev.sunstone.problem.Place;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,7 +31,13 @@ public record TableCheck(LabelledTable table, int index) {
     return bound().type();
   }
 
-  public Place place() {
+  /** Nothing for a check that a type or a review implies. */
+public Optional<Check> declaration() { return Optional.ofNullable(bound().declaration()); }
+
+/** The columns that its verdict depends on. */
+public Set<Integer> columnsTested() { return Set.copyOf(table.tests().columnsOf(index)); }
+
+public Place place() {
     return bound().place();
   }
 

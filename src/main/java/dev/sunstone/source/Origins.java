@@ -210,7 +210,7 @@ final class Origins implements AutoCloseable {
     }
     throw Problem.input(
         location.place(),
-        "%s %s. A source is a folder of CSV or Parquet files, a JDBC URL, or a Calcite model file."
+        "%s %s. A source is a folder of data files, a JDBC URL, or a Calcite model file."
             .formatted(
                 path, Files.exists(path) ? "is not a folder or a model file" : "does not exist"));
   }

@@ -65,7 +65,9 @@ class DocsTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("sessions")
   void theOutputIsReal(String command, String output) {
-    assertThat(Cli.run((Object[]) command.split(" ")).out()).isEqualTo(output);
+    String real = Cli.run((Object[]) command.split(" ")).out();
+
+if (output.endsWith("\n…\n")) { assertThat(real).startsWith(output.replace("…\n", "")); } else { assertThat(real).isEqualTo(output); }
   }
 
   /** In a copy of the demo, where `bin/sunstone` and `sqlline` start the classes under test. */

@@ -1,5 +1,9 @@
 package dev.sunstone.support;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
+import java.util.Objects;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
@@ -13,7 +17,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A webhook on loopback, which can be down. */
 public final class Receiver implements AutoCloseable {
   public final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
-  private final int port;
+  /** The next answers, each a status and maybe a Retry-After. After them, every alert is taken. */
+public final Queue<String> answers = new ConcurrentLinkedQueue<>();
+
+public final List<String> logins = new CopyOnWriteArrayList<>();
+private final int port;
   private HttpServer server;
 
   public Receiver() {
@@ -51,8 +59,11 @@ public final class Receiver implements AutoCloseable {
         "/",
         exchange -> {
           try (exchange) {
-            alerts.add(new ObjectMapper().readTree(exchange.getRequestBody()));
-            exchange.sendResponseHeaders(204, -1);
+            String[] answer = Objects.toString(answers.poll(), "204").split(" ", 2);
+logins.add(exchange.getRequestHeaders().getFirst("Authorization"));
+if (answer[0].equals("204")) { alerts.add(new ObjectMapper().readTree(exchange.getRequestBody())); }
+if (answer.length > 1) { exchange.getResponseHeaders().set("Retry-After", answer[1]); }
+exchange.sendResponseHeaders(Integer.parseInt(answer[0]), -1);
           }
         });
     server.start();

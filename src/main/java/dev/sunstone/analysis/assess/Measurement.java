@@ -1,5 +1,11 @@
 package dev.sunstone.analysis.assess;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.product.Tolerance;
+import java.util.Comparator;
+import java.util.Objects;
+
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
@@ -99,7 +105,12 @@ public record Measurement(
             : 0);
   }
 
-  public @Nullable Interval interval() {
+  /** The numeric columns that are off, the furthest first. */
+public List<ColumnResult> figuresOff() {
+return columns.stream().filter(column -> Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)
+ .sorted(Comparator.comparingDouble(column -> -requireNonNull(column.relativeError()))).toList(); }
+
+public @Nullable Interval interval() {
     return Interval.around(
         counts.quality(),
         worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(),

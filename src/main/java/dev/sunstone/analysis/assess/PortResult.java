@@ -85,14 +85,9 @@ public record PortResult(
     return measurement == null ? List.of() : measurement.columns();
   }
 
-  /** The numeric columns that are off, the furthest first. */
+  
   public List<Measurement.ColumnResult> figuresOff() {
-    return columns().stream()
-        .filter(
-            column ->
-                Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)
-        .sorted(Comparator.comparingDouble(column -> -requireNonNull(column.relativeError())))
-        .toList();
+    return measurement == null ? List.of() : measurement.figuresOff();
   }
 
   /** A sentence on each of its own gates that it fails. */

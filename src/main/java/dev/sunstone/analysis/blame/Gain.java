@@ -24,7 +24,10 @@ public record Gain(
     return check.flagged() > 0 && ports.isEmpty() && gain != null && !isUnexplained;
   }
 
-  public double fall(String port, String column) {
+  /** Whether it flags something, or stands for errors that cost a tenth of a point. */
+public boolean isWorthListing() { return check.flagged() > 0 || (gain != null && gain >= 0.001); }
+
+public double fall(String port, String column) {
     return figures.getOrDefault(port, Map.of()).getOrDefault(column, 0.0);
   }
 

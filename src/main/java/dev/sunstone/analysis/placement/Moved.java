@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.placement;
 
+import dev.sunstone.product.Check;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +15,7 @@ import java.util.Set;
  * @param isShown SQL for whether a row reaches the port, if the check looks at others too
  * @param deciding the table's columns that decide which rows reach the port
  */
-public record Moved(
+public record Moved(String port, Check declaration, 
     boolean isScopedByPort,
     List<String> passedOver,
     Optional<String> isShown,

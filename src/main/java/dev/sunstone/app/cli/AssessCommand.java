@@ -10,6 +10,6 @@ import picocli.CommandLine.Command;
 final class AssessCommand extends EstimateCommand {
   @Override
   Answer estimate(Assessor assessor, Product product, Settings settings, Format format) {
-    return answer(Survey.of(assessor.assess(product, settings)));
+    return answer(product, Survey.of(assessor.assess(product, settings)));
   }
 }

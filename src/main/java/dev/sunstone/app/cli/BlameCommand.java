@@ -24,7 +24,7 @@ final class BlameCommand extends EstimateCommand {
           new Answer(
               List.of(ranking.estimate()),
               warnings -> JsonReport.render(ranking.withWarnings(warnings)));
-      default -> answer(new Survey(ranking, Map.of()));
+      default -> answer(product, Survey.of(ranking));
     };
   }
 }

@@ -46,7 +46,7 @@ public final class Commands {
           ServeCommand.class,
           MonitorCommand.class,
           StatusCommand.class,
-          HistoryCommand.class,
+          HistoryCommand.class, PruneCommand.class,
           IncidentCommand.class,
           RefreshCommand.class,
           SchemaCommand.class);

@@ -11,22 +11,23 @@ import picocli.CommandLine.Option;
  * questions.
  */
 abstract class EstimateCommand extends ReportCommand {
-  private static final int SAMPLE_ROWS = 10;
+  
 
   @Mixin private PortOptions product = new PortOptions();
   @Mixin private MethodOptions method = new MethodOptions();
 
-  @Option(names = "--no-samples", description = "Leaves the sample rows out of --format html.")
+  @Option(names = "--no-samples", description = "Leaves all data out of --format html: rows, figures and the texts of warnings.")
   private boolean noSamples;
 
   abstract Answer estimate(Assessor assessor, Product read, Settings settings, Format format);
 
   @Override
   final Answer run(Assessor assessor, Format format) {
-    return format == Format.HTML && runsPorts()
-        ? answer(assessor.survey(product.read(), method.settings(), noSamples ? 0 : SAMPLE_ROWS))
-        : estimate(assessor, product.read(), method.settings(), format);
-  }
+    Product read = product.read();
+return format == Format.HTML && runsPorts() ? answer(read, assessor.survey(read, method.settings(), showsData())) : estimate(assessor, read, method.settings(), format); }
+
+@Override
+final boolean showsData() { return !noSamples; }
 
   boolean runsPorts() {
     return true;

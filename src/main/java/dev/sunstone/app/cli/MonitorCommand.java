@@ -1,5 +1,7 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.product.BrokenProduct;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -58,7 +60,7 @@ final class MonitorCommand extends WritingCommand {
                         Durations.positive(new Text(time, Place.option("--every"))),
                         Instant.now()));
     Round first = run(Optional.empty(), activity);
-    if (schedule.isEmpty()) {
+    if (schedule.isEmpty() || lastRead == null) {
       return first.errors().stream()
           .mapToInt(ExitCode::of)
           .max()
@@ -87,7 +89,7 @@ final class MonitorCommand extends WritingCommand {
       product = options.read();
     } catch (Problem unreadable) {
       return record(
-          Optional.ofNullable(lastRead).orElseThrow(() -> unreadable),
+          Optional.ofNullable(lastRead).or(this::salvaged).orElseThrow(() -> unreadable),
           (history, warnings) -> Round.failed(history, now(), unreadable, warnings));
     }
     lastRead = product;
@@ -98,7 +100,18 @@ final class MonitorCommand extends WritingCommand {
                 history, method.settings(), now(), retried, timeout.limit(), activity, warnings));
   }
 
-  private Round record(Product product, BiFunction<History, Warnings, Round> run) {
+  /** The history may know whose file it is, even if the file no longer says. */
+private Optional<Product> salvaged() {
+ BrokenProduct broken = new BrokenProduct(options.file());
+ Optional<String> known;
+ try (HistoryStore store = new HistoryStore(location, false)) {
+   known = History.productIn(store, broken.file());
+ } catch (Problem noHistory) {
+   known = Optional.empty();
+ }
+ return known.or(broken::name).map(broken::named).filter(Product::isNamed); }
+
+private Round record(Product product, BiFunction<History, Warnings, Round> run) {
     Warnings warnings = new Warnings();
     try (HistoryStore store = new HistoryStore(location, true)) {
       Round round = run.apply(new History(store, product), warnings);

@@ -1,5 +1,7 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.check.Prior;
+
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -65,4 +67,5 @@ class ProductOptions {
   final Path file() {
     return file;
   }
+
 }

@@ -1,5 +1,9 @@
 package dev.sunstone.app.cli;
 
+import java.time.Instant;
+import dev.sunstone.product.Product;
+import dev.sunstone.app.report.Occasion;
+
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
@@ -38,19 +42,22 @@ abstract class ReportCommand extends AssessingCommand {
     return true;
   }
 
-  final Gates gates() {
+  /** Whether the page may hold values of the source. */
+boolean showsData() { return true; }
+
+final Gates gates() {
     return new Gates(failUnder, isStrict());
   }
 
   /** A survey in the chosen form. As text and JSON, it is the assessment alone. */
-  final Answer answer(Survey survey) {
+  final Answer answer(Product product, Survey survey) {
     return new Answer(
         List.of(survey.estimate()),
         warnings -> {
-          Survey warned = new Survey(survey.ranking().withWarnings(warnings), survey.samples());
+          Survey warned = survey.withWarnings(warnings);
           return switch (format()) {
             case JSON -> JsonReport.render(warned.estimate());
-            case HTML -> HtmlReport.render(warned, gates());
+            case HTML -> HtmlReport.render(warned, new Occasion(product, Instant.now(), gates(), showsData()));
             case MARKDOWN -> MarkdownReport.render(warned, gates());
             case JUNIT -> JunitReport.render(warned.estimate(), gates());
             default -> TextReport.render(warned.estimate());

@@ -1,5 +1,9 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.app.jdbc.Keystore;
+import javax.net.ssl.SSLContext;
+import java.nio.file.Path;
+
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sunstone.analysis.Inspection;
@@ -22,7 +26,8 @@ import picocli.CommandLine.Option;
     description = "Answers JDBC clients with labelled rows, as an Avatica server.")
 final class ServeCommand extends SunstoneCommand {
   private static final String PASSWORD = "SUNSTONE_SERVE_PASSWORD";
-  private static final Place LISTEN = Place.option("--listen");
+  private static final String KEYSTORE_PASSWORD = "SUNSTONE_KEYSTORE_PASSWORD";
+private static final Place LISTEN = Place.option("--listen");
   private static final int USUAL_PORT = 8765;
 
   @Mixin private ProductOptions product = new ProductOptions();
@@ -40,6 +45,9 @@ final class ServeCommand extends SunstoneCommand {
       description = "Demands this login, with the password in " + PASSWORD + ".")
   private @Nullable String user;
 
+@Option(names = "--keystore", paramLabel = "FILE", description = "Speaks TLS with the key in this PKCS12 file, whose password is in " + KEYSTORE_PASSWORD + ".")
+private @Nullable Path keystore;
+
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
@@ -50,8 +58,11 @@ final class ServeCommand extends SunstoneCommand {
   int execute(Activity activity) {
     InetSocketAddress address = address();
     Optional<ProductServer.Login> login =
-        Optional.ofNullable(user).map(name -> new ProductServer.Login(name, password()));
-    Product read = product.read();
+        Optional.ofNullable(user).map(name -> new ProductServer.Login(name, password(PASSWORD, "--user")));
+    Optional<SSLContext> tls = Optional.ofNullable(keystore).map(file -> Keystore.read(file, password(KEYSTORE_PASSWORD, "--keystore"), Place.option("--keystore")));
+if (tls.isEmpty() && login.isPresent() && !address.getAddress().isLoopbackAddress()) {
+warnings().add("no-tls", "Other machines can reach " + address.getHostString() + ", and the login and the rows travel in the clear. Add --keystore."); }
+Product read = product.read();
     // A fault of the product or its source is the owner's to see, and not each client's.
     new Inspection(read, activity, warnings()).close();
     printWarnings();
@@ -64,7 +75,7 @@ final class ServeCommand extends SunstoneCommand {
             LISTEN,
             () ->
                 new ProductServer(
-                    read, method.settings(), Timeout.parse(timeout), activity, address, login))) {
+                    read, method.settings(), Timeout.parse(timeout), activity, address, login, tls))) {
       print("Serving " + read.name() + " at " + server.url() + "\n");
       while (true) {
         activity.check();
@@ -90,12 +101,9 @@ final class ServeCommand extends SunstoneCommand {
     }
   }
 
-  private static String password() {
-    String password = Objects.toString(System.getenv(PASSWORD), "");
-    if (password.isEmpty()) {
-      throw Problem.input(
-          Place.option("--user"), "the login has no password. Export it as " + PASSWORD + ".");
-    }
-    return password;
+  private static String password(String variable, String option) {
+String password = Objects.toString(System.getenv(variable), "");
+if (password.isEmpty()) { throw Problem.input(Place.option(option), "it has no password. Export it as " + variable + "."); }
+return password;
   }
 }

@@ -1,5 +1,12 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.problem.Place;
+import java.util.Optional;
+import dev.sunstone.problem.Text;
+import org.jspecify.annotations.Nullable;
+import dev.sunstone.product.Durations;
+import picocli.CommandLine.Option;
+
 import dev.sunstone.app.monitor.Status;
 import dev.sunstone.connector.Activity;
 import picocli.CommandLine.Command;
@@ -12,13 +19,16 @@ final class StatusCommand extends WritingCommand {
   @Mixin private HistoryOptions history = new HistoryOptions();
   @Mixin private SpanOptions span = new SpanOptions();
 
-  @Override
+  @Option(names = "--max-age", paramLabel = "TIME", description = "Also exits with 1 if the last run is older, as in 2h.")
+private @Nullable String maxAge;
+
+@Override
   int operate(Activity activity) {
     Status status =
         history.with(
             (known, product) ->
-                Status.of(known, span.ports(product), span.from(), span.to(), now()));
+                Status.of(known, span.ports(product), span.from(), span.to(), now(), Optional.ofNullable(maxAge).map(age -> Durations.positive(new Text(age, Place.option("--max-age"))))));
     report(status.lines(), status.json(), warnings());
-    return status.incidents().isEmpty() ? ExitCode.DONE : ExitCode.GATE_FAILED;
+    return status.passes() ? ExitCode.DONE : ExitCode.GATE_FAILED;
   }
 }

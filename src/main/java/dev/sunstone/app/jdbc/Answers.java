@@ -184,9 +184,9 @@ final class Answers {
     } catch (CancellationException e) {
       throw fault(
           deadline.hasPassed()
-              ? "the query took longer than " + time.toSeconds() + " seconds. Narrow it."
+              ? SqlStates.TOOK_TOO_LONG + time.toSeconds() + " seconds. Narrow it."
               : "the query was cancelled.",
-          "57014");
+          SqlStates.CANCELLED);
     } catch (Problem problem) {
       throw fault(problem.getMessage(), problem.kind() == Problem.Kind.INPUT ? "42000" : "58000");
     } finally {

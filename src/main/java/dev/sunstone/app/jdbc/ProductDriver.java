@@ -1,5 +1,7 @@
 package dev.sunstone.app.jdbc;
 
+import java.sql.SQLNonTransientConnectionException;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
@@ -49,9 +51,9 @@ public class ProductDriver extends UnregisteredDriver {
     try {
       AvaticaConnection connection = factory.newConnection(this, factory, url, new Properties());
       connection.openConnection();
-      return connection;
+      return Conformance.of(connection);
     } catch (Problem problem) {
-      throw new SQLException(problem.getMessage(), "08001", problem);
+      throw new SQLNonTransientConnectionException(problem.getMessage(), "08001", problem);
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.sunstone.app.jdbc;
 
+import javax.net.ssl.SSLContext;
+import com.sun.net.httpserver.HttpsServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.InetAddresses;
@@ -26,7 +30,7 @@ import org.apache.calcite.avatica.remote.ProtobufHandler;
 import org.apache.calcite.avatica.remote.ProtobufTranslationImpl;
 import org.apache.calcite.avatica.remote.Service;
 
-/** Avatica's service for one product, over HTTP, in JSON and in Protocol Buffers. */
+/** Avatica's service for one product, over HTTP or HTTPS, in JSON and in Protocol Buffers. */
 public final class ProductServer implements AutoCloseable {
   private static final int MOST_REQUEST_BYTES = 4_000_000;
   private static final int THREADS = 64;
@@ -53,7 +57,7 @@ public final class ProductServer implements AutoCloseable {
       Duration limit,
       Activity activity,
       InetSocketAddress address,
-      Optional<Login> login) {
+      Optional<Login> login, Optional<SSLContext> tls) {
     if (login.isEmpty() && !address.getAddress().isLoopbackAddress()) {
       throw Problem.of(
           Problem.Kind.INPUT,
@@ -70,7 +74,7 @@ public final class ProductServer implements AutoCloseable {
         new ProtobufHandler(
             service, new ProtobufTranslationImpl(), NoopMetricsSystem.getInstance());
     try {
-      this.http = HttpServer.create(address, 0);
+      this.http = tls.isPresent() ? secure(address, tls.get()) : HttpServer.create(address, 0);
     } catch (IOException e) {
       throw Problem.of(
           Problem.Kind.SOURCE,
@@ -99,7 +103,7 @@ public final class ProductServer implements AutoCloseable {
 
   /** What a client connects to, without the login. */
   public String url() {
-    return "jdbc:avatica:remote:url=http://"
+    return "jdbc:avatica:remote:url=" + (http instanceof HttpsServer ? "https://" : "http://")
         + InetAddresses.toUriString(http.getAddress().getAddress())
         + ":"
         + http.getAddress().getPort()
@@ -113,7 +117,12 @@ public final class ProductServer implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private void answer(HttpExchange exchange) throws IOException {
+  private static HttpServer secure(InetSocketAddress address, SSLContext tls) throws IOException {
+HttpsServer server = HttpsServer.create(address, 0);
+server.setHttpsConfigurator(new HttpsConfigurator(tls));
+return server; }
+
+private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
       // A web page in the user's browser can reach loopback too. Only a browser sends this header.
       if (!exchange.getRequestMethod().equals("POST")

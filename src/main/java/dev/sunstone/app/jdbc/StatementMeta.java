@@ -162,8 +162,7 @@ final class StatementMeta extends CatalogMeta {
               Answers.columns(request.kind()),
               client.lastWarnings.stream()
                   .map(
-                      warning -> Arrays.<@Nullable String>asList(warning.code(), warning.message()))
-                  .toList());
+                      warning -> Arrays.<@Nullable String>asList(warning.code(), warning.message())).toList()).first(bounds(statement, maxRows).rows());
     } else {
       client.lastWarnings = List.of();
       result = answers().answer(request, values, bounds(statement, maxRows));

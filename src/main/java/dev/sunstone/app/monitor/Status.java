@@ -14,14 +14,13 @@ import java.util.Optional;
 
 /** The incidents that stand in a pipeline's way. */
 public record Status(
-    String product, Instant lastRun, Instant now, boolean isAboutNow, List<Incident> incidents) {
+    String product, Instant lastRun, Instant now, Optional<Duration> maxAge, boolean isAboutNow, List<Incident> incidents) {
   /** Those that are open, or with a time given, those that overlap it. */
   public static Status of(
       History history,
       List<String> ports,
       Optional<Instant> from,
-      Optional<Instant> to,
-      Instant now) {
+      Optional<Instant> to, Instant now, Optional<Duration> maxAge) {
     Instant lastRun =
         history
             .lastRun()
@@ -35,9 +34,7 @@ public record Status(
     boolean isAboutNow = from.isEmpty() && to.isEmpty();
     return new Status(
         history.product().name(),
-        lastRun,
-        now,
-        isAboutNow,
+        lastRun, now, maxAge, isAboutNow,
         (isAboutNow ? history.openIncidents() : history.incidents())
             .stream()
                 .filter(
@@ -49,12 +46,18 @@ public record Status(
                 .toList());
   }
 
-  public ObjectNode json() {
+  public boolean passes() { return incidents.isEmpty() && !isStale(); }
+
+private boolean isStale() { return maxAge.filter(most -> age().compareTo(most) > 0).isPresent(); }
+
+private Duration age() { return Duration.between(lastRun, Comparators.max(lastRun, now)); }
+
+public ObjectNode json() {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
             .put("product", product)
-            .put("lastRun", lastRun.toString());
+            .put("lastRun", lastRun.toString()).put("ageSeconds", age().toSeconds()).put("stale", isStale());
     incidents.stream().map(Incident::json).forEach(json.putArray("incidents")::add);
     return json;
   }
@@ -64,12 +67,12 @@ public record Status(
         incidents.isEmpty() ? "no incident" : Numbers.count(incidents.size(), "incident");
     return Sql.concat(
         List.of(
-            "%s: %s %s. The last run was %s ago."
+            "%s: %s %s. The last run was %s ago%s."
                 .formatted(
                     product,
                     found,
                     isAboutNow ? "open" : "in that time",
-                    Durations.shown(Duration.between(lastRun, Comparators.max(lastRun, now))))),
+                    Durations.shown(age()), isStale() ? ", which is over --max-age. See whether the monitor has stopped" : "")),
         incidents.stream().flatMap(incident -> incident.lines().stream()).toList());
   }
 }

@@ -1,83 +1,120 @@
 package dev.sunstone.app.monitor;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sunstone.connector.Environment;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Text;
+import java.time.Instant;
+import com.google.common.collect.Comparators;
 import dev.sunstone.problem.Warnings;
 import java.io.IOException;
 import java.io.InputStream;
+import dev.sunstone.problem.Problem;
+import java.util.Optional;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.net.http.HttpResponse;
+import java.time.format.DateTimeParseException;
+import java.util.Base64;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.time.temporal.ChronoUnit;
+import dev.sunstone.product.ServiceLevels;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import dev.sunstone.connector.Environment;
+import com.google.common.collect.ImmutableSet;
+import dev.sunstone.problem.Text;
+import java.util.Objects;
+import java.net.http.HttpRequest;
+import java.time.format.DateTimeFormatter;
 
-/**
- * Posts a product's unsent alerts, oldest first. Its URL may hold a secret, and is neither stored
- * nor shown.
- */
+/** Posts a product's unsent alerts, oldest first. Its URL may hold a secret, and is neither stored nor shown. */
 final class Webhook {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_WAIT = Duration.ofDays(1);
+  private static final int MOST_WAITS = 3;
+  /** The client errors that say "not now". Any other would be the same next time. */
+  private static final ImmutableSet<Integer> PASSING = ImmutableSet.of(408, 425, 429);
 
-  private Webhook() {}
+  private final History history;
+  private final Warnings warnings;
+  private final Text url;
+  private int waits;
 
-  /**
-   * Each is posted and forgotten in one turn at the history, so two monitors do not both post it.
-   */
+  private Webhook(History history, Warnings warnings, Text url) { this.history = history; this.warnings = warnings; this.url = url; }
+
+  /** Each is posted and forgotten in one turn at the history, so two monitors do not both post it. A wait holds up no other writer. */
   static void deliver(History history, Warnings warnings) {
     Text url = history.product().levels().webhook();
-    boolean more = url != null;
-    while (more) {
-      more =
-          history.transaction(
-              () -> {
-                Optional<History.Alert> alert = history.oldestAlert();
-                Optional<String> failure =
-                    alert.flatMap(oldest -> post(requireNonNull(url), oldest.body()));
-                failure.ifPresentOrElse(
-                    reason ->
-                        warnings.add(
-                            "alert-not-sent",
-                            "An alert was not delivered ("
-                                + reason
-                                + "). It is kept for the next run."),
-                    () -> alert.ifPresent(history::forget));
-                return alert.isPresent() && failure.isEmpty();
-              });
+    if (url == null) { return; }
+    Webhook webhook = new Webhook(history, warnings, url);
+    Optional<Duration> pause = Optional.of(Duration.ZERO);
+    while (pause.isPresent()) {
+      Uninterruptibles.sleepUninterruptibly(pause.get());
+      pause = history.transaction(() -> history.oldestAlert().flatMap(webhook::attempt));
     }
   }
 
   /** A mistyped URL should show now, and not when the first incident opens. */
   static HttpRequest.Builder request(Text url) {
     try {
-      return HttpRequest.newBuilder(URI.create(Environment.expand(url).value().strip()))
-          .timeout(PATIENCE)
-          .header("Content-Type", "application/json");
+      URI address = URI.create(Environment.expand(url).value().strip());
+      HttpRequest.Builder request = HttpRequest.newBuilder(address).timeout(PATIENCE).header("Content-Type", "application/json");
+      String login = address.getUserInfo();
+      return login == null ? request : request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString((login.contains(":") ? login : login + ":").getBytes(UTF_8)));
     } catch (IllegalArgumentException e) {
       throw Problem.input(url.place(), "the `webhook` is no http or https URL. Correct it.");
     }
   }
 
-  private static Optional<String> post(Text url, String body) {
+  /** Gives the pause before the next post, or nothing if the rest is left to another run. */
+  private Optional<Duration> attempt(History.Alert alert) {
+    Duration early = Duration.between(Instant.now(), alert.notBefore());
+    if (!early.isNegative()) {
+      return early.compareTo(PATIENCE) <= 0 && waits++ < MOST_WAITS ? Optional.of(early.plusMillis(5)) : kept("the webhook asked to wait until " + alert.notBefore().truncatedTo(ChronoUnit.SECONDS));
+    }
+    HttpResponse<?> response;
     try {
-      HttpResponse<InputStream> response =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(PATIENCE)
-              .build()
-              .send(
-                  request(url).POST(HttpRequest.BodyPublishers.ofString(body)).build(),
-                  HttpResponse.BodyHandlers.ofInputStream());
-      response.body().close();
-      return response.statusCode() / 100 == 2
-          ? Optional.empty()
-          : Optional.of("status " + response.statusCode());
+      response = post(alert);
     } catch (IOException e) {
-      return Optional.of(e.getClass().getSimpleName());
+      return kept(e.getClass().getSimpleName());
+    }
+    int status = response.statusCode();
+    boolean isRefused = status / 100 == 4 && !PASSING.contains(status);
+    if (isRefused) {
+      warnings.add("alert-refused", "The webhook refused the alert that incident %s %s (status %d), so it is not sent again. Check the `webhook`, its login and `webhookFormat`."
+          .formatted(alert.body().at("/incident/number"), alert.body().path("event").asText(), status));
+    }
+    if (isRefused || status / 100 == 2) {
+      history.forget(alert);
+      return Optional.of(Duration.ZERO);
+    }
+    Optional<Instant> retry = response.headers().firstValue("Retry-After").flatMap(Webhook::moment);
+    retry.ifPresent(moment -> history.postpone(alert, Comparators.min(moment, Instant.now().plus(LONGEST_WAIT))));
+    return retry.isPresent() ? Optional.of(Duration.ZERO) : kept("status " + status);
+  }
+
+  private Optional<Duration> kept(String reason) {
+    warnings.add("alert-not-sent", "An alert was not delivered (" + reason + "). It is kept for the next run.");
+    return Optional.empty();
+  }
+
+  /** Seconds or a date. It lies a second ahead at least, so that no answer makes a busy loop. */
+  private static Optional<Instant> moment(String retryAfter) {
+    try {
+      return Optional.of(Comparators.max(Instant.now().plusSeconds(1), retryAfter.matches("\\d{1,12}(\\.\\d+)?")
+          ? Instant.now().plusMillis((long) (1000 * Double.parseDouble(retryAfter)))
+          : DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from)));
+    } catch (DateTimeParseException neither) {
+      return Optional.empty();
+    }
+  }
+
+  private HttpResponse<?> post(History.Alert alert) throws IOException {
+    ServiceLevels.Chat chat = Objects.requireNonNullElse(history.product().levels().webhookFormat(), AlertBody.chatAt(request(url).build().uri()));
+    try {
+      HttpResponse<InputStream> response = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build()
+          .send(request(url).POST(HttpRequest.BodyPublishers.ofString(AlertBody.in(chat, alert.body()).toString())).build(), HttpResponse.BodyHandlers.ofInputStream());
+      response.body().close();
+      return response;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException();

@@ -64,21 +64,17 @@ final class DbtReport {
                 exposure ->
                     List.of(
                         exposure.name(),
-                        exposure.hasFailed()
-                            ? "failed"
-                            : exposure.quality() == null
-                                ? "-"
-                                : exposure.hasNoKnownDamage()
-                                    ? Phrases.NO_KNOWN_DAMAGE
-                                    : Numbers.percent(requireNonNull(exposure.quality())),
-                        Objects.toString(exposure.owner(), ""),
+                        quality(exposure), Objects.toString(exposure.owner(), ""),
                         exposure.ports().isEmpty()
                             ? "no model"
                             : Phrases.named(Sql.map(exposure.ports(), PortResult::name))))
             .toList());
   }
 
-  /** How many tests are carried, and then a line on each other one. */
+  static String quality(Exposure exposure) {
+return exposure.hasFailed() ? "failed" : exposure.quality() == null ? "-" : exposure.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(requireNonNull(exposure.quality())); }
+
+/** How many tests are carried, and then a line on each other one. */
   static List<String> tests(Assessment result) {
     if (result.dbt() == null) {
       return List.of();

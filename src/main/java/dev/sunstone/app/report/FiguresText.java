@@ -23,49 +23,13 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Figures for people. A true value is rounded to what its range can tell.
+ * Figures for people.
  *
  * @param names the columns whose figures were asked for
  * @param isFiltered whether only some rows were
  */
 public record FiguresText(RowList list, List<String> names, boolean isFiltered) {
   private static final int MOST_SENTENCES = 5;
-
-  /** One line of the list. */
-  private record Figure(
-      List<String> key,
-      String column,
-      @Nullable String observed,
-      @Nullable Double expected,
-      @Nullable Double low,
-      @Nullable Double high,
-      double exists) {
-    static Figure of(List<@Nullable String> row) {
-      int at = row.size() - Figures.FIELDS.size();
-      return new Figure(
-          Sql.map(Util.range(at), i -> Objects.toString(row.get(i), "NULL")),
-          requireNonNull(row.get(at)),
-          row.get(at + 1),
-          number(row.get(at + 2)),
-          number(row.get(at + 3)),
-          number(row.get(at + 4)),
-          requireNonNull(number(row.get(at + 5))));
-    }
-
-    double today() {
-      return Objects.requireNonNullElse(number(observed), 0.0);
-    }
-
-    /** By how much it is too high. */
-    double excess() {
-      double excess = today() - Objects.requireNonNullElse(expected, 0.0);
-      return Math.abs(excess) > Tolerance.FLOAT_NOISE * Math.abs(today()) ? excess : 0;
-    }
-
-    double doubt() {
-      return low == null || high == null ? Math.abs(excess()) : high - low;
-    }
-  }
 
   public String render(Assessment estimate) {
     PortResult port = estimate.ports().get(0);
@@ -141,18 +105,18 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
 
   private Optional<String> largest(List<Figure> figures, String column) {
     return figures.stream()
-        .filter(figure -> figure.column.equals(column))
+        .filter(figure -> figure.column().equals(column))
         .findFirst()
-        .filter(figure -> !isFiltered && !figure.key.isEmpty() && figure.excess() != 0)
+        .filter(figure -> !isFiltered && !figure.key().isEmpty() && figure.excess() != 0)
         .map(
             figure ->
                 " The largest difference is for "
                     + Sql.list(
-                        Util.range(figure.key.size()),
+                        Util.range(figure.key().size()),
                         i ->
                             list.columns().get(i).name()
                                 + " "
-                                + StringUtils.abbreviate(figure.key.get(i), 40))
+                                + StringUtils.abbreviate(figure.key().get(i), 40))
                     + ".");
   }
 
@@ -160,7 +124,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     List<Column> key = Util.skipLast(list.columns(), Figures.FIELDS.size());
     boolean namesColumns = names.size() > 1;
     boolean showsChances =
-        figures.stream().anyMatch(figure -> figure.exists < 1 || figure.observed == null);
+        figures.stream().anyMatch(figure -> figure.exists() < 1 || figure.observed() == null);
     return new Grid(
         key.stream().map(column -> column.type().isNumeric() ? "r" : "l").collect(joining())
             + "lrrrll",
@@ -176,63 +140,14 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
             .map(
                 figure ->
                     Sql.concat(
-                        Sql.map(figure.key, cell -> StringUtils.abbreviate(cell, 60)),
-                        namesColumns ? figure.column : "",
-                        today(figure),
-                        truth(figure),
-                        range(figure),
-                        offBy(figure),
-                        showsChances ? chance(figure.exists) : ""))
+                        Sql.map(figure.key(), cell -> StringUtils.abbreviate(cell, 60)),
+                        namesColumns ? figure.column() : "",
+                        figure.shownToday(),
+                        figure.shownTruth(),
+                        figure.shownRange(),
+                        figure.offBy(),
+                        showsChances ? figure.chance() : ""))
             .toList());
   }
 
-  private static String today(Figure figure) {
-    return figure.observed == null
-        ? "-"
-        : number(figure.observed) == null
-            ? figure.observed
-            : Numbers.inFull(new BigDecimal(figure.observed));
-  }
-
-  private static String truth(Figure figure) {
-    if (figure.expected == null) {
-      return "-";
-    }
-    return figure.observed != null && figure.excess() == 0 && figure.doubt() == 0
-        ? today(figure)
-        : Numbers.within(figure.expected, figure.doubt());
-  }
-
-  private static String range(Figure figure) {
-    if (figure.low == null || figure.high == null) {
-      return "";
-    }
-    return figure.doubt() <= Tolerance.FLOAT_NOISE * Math.abs(figure.high)
-        ? ""
-        : Numbers.within(figure.low, figure.doubt())
-            + " to "
-            + Numbers.within(figure.high, figure.doubt());
-  }
-
-  private static String offBy(Figure figure) {
-    if (figure.expected == null
-        || number(figure.observed) == null
-        || figure.excess() == 0
-        || figure.exists < 0.5) {
-      return "";
-    }
-    String direction = figure.excess() < 0 ? " too low" : " too high";
-    return (figure.expected == 0
-            ? Numbers.within(Math.abs(figure.excess()), 0)
-            : Numbers.percent(Math.abs(figure.excess() / figure.expected)))
-        + direction;
-  }
-
-  private static String chance(double exists) {
-    return exists == 1 ? "yes" : exists == 0 ? "no" : Numbers.percent(exists) + " likely";
-  }
-
-  private static @Nullable Double number(@Nullable String text) {
-    return Optional.ofNullable(text).map(Doubles::tryParse).filter(Double::isFinite).orElse(null);
-  }
 }

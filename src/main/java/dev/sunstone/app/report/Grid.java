@@ -28,7 +28,9 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
   private static final int MOST_NAMED = 3;
 
   /** The worst comes first. */
-  static Grid ofPorts(Assessment result) {
+  static Grid ofPorts(Assessment result) { return ofPorts(result, result.worstFirst(), result.ports().stream().anyMatch(port -> port.weight() == 0)); }
+
+static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeights) {
     boolean intervals =
         result.ports().stream()
             .anyMatch(
@@ -37,21 +39,20 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
                         && !port.hasNoKnownDamage()
                         && port.measurement().interval() != null);
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
-    boolean someUnscored = result.ports().stream().anyMatch(port -> port.weight() == 0);
+    
     return new Grid(
         "lrrrrrrrrr",
         Sql.concat(
             Sql.concat(
                 List.of("port", "quality", intervals ? "95% interval" : "", "rows"), Phrases.WORDS),
             isEstimate ? "unchecked" : "",
-            someUnscored ? "weight" : ""),
-        result.worstFirst().stream()
+            showsWeights ? "weight" : ""), ports.stream()
             .map(
                 port ->
                     Sql.concat(
                         row(port),
                         isEstimate && port.coverage() != null ? unchecked(port.coverage()) : "",
-                        !someUnscored
+                        !showsWeights
                             ? ""
                             : port.weight() == 0 ? "0" : Numbers.percent(port.weight())))
             .toList());
@@ -82,9 +83,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
     return new Grid(
         "lrrl",
         List.of("check", "gain", "to fix", "ports that gain"),
-        gains.stream()
-            .filter(
-                gain -> gain.check().flagged() > 0 || (gain.gain() != null && gain.gain() >= 0.001))
+        gains.stream().filter(Gain::isWorthListing)
             .map(
                 gain ->
                     List.of(
@@ -97,10 +96,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
 
   /** Each numeric column that is off, and the checks whose repair removes most of that. */
   static Grid ofFalls(Assessment result, List<Gain> gains) {
-    return new Grid(
-        "lrl",
-        List.of("numbers", "off by", "share of that which a repair removes"),
-        result.worstFirst().stream()
+return new Grid("lrl", List.of("numbers", "off by", "share of that which a repair removes"), result.worstFirst().stream().filter(port -> port.weight() > 0)
             .flatMap(
                 port ->
                     port.figuresOff().stream()
@@ -182,7 +178,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
             weakest.name() + " " + quality(weakest));
   }
 
-  private static String quality(PortResult port) {
+  static String quality(PortResult port) {
     return port.quality() == null
         ? "-"
         : port.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(port.quality());
@@ -226,7 +222,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
           + (gaining.size() - MOST_NAMED)
           + " more";
     }
-    return gaining.isEmpty() ? "none, from this check alone" : Sql.list(gaining);
+    return gaining.isEmpty() ? gain.gain() == null ? "none that ran" : "none, from this check alone" : Sql.list(gaining);
   }
 
   private static String title(CheckCount check) {

@@ -1,5 +1,15 @@
 package dev.sunstone.app.report;
 
+import static j2html.TagCreator.code;
+
+import com.google.common.base.Splitter;
+import org.apache.calcite.linq4j.Ord;
+
+import static j2html.TagCreator.a;
+import static j2html.TagCreator.p;
+
+import dev.sunstone.catalog.Dataset;
+
 import static j2html.TagCreator.body;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
@@ -27,7 +37,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.calcite.util.Util;
 
-/** The frame and the tables of a page. It loads nothing, and runs no script but its own. */
+/** The frame of a page. It loads nothing, and runs no script but its own. */
 public final class HtmlPage {
   private HtmlPage() {}
 
@@ -54,37 +64,20 @@ public final class HtmlPage {
         + "\n";
   }
 
-  public static DomContent grid(Grid grid) {
-    return grid(grid, (row, cell) -> text(cell));
-  }
+  public static DomContent grid(Grid grid) { return new HtmlTable(grid).render(); }
 
-  /** Takes what makes the first cell of each row. */
-  static DomContent grid(Grid grid, BiFunction<Integer, String, DomContent> first) {
-    List<Integer> columns = grid.usedColumns();
-    return div(table(
-            thead(
-                tr(
-                    each(
-                        columns,
-                        c ->
-                            th(grid.header().get(c))
-                                .withCondClass(grid.alignsRight(c), "number")))),
-            tbody(
-                each(
-                    Util.range(grid.rows().size()),
-                    r ->
-                        tr(
-                            each(
-                                columns,
-                                c -> {
-                                  String cell = grid.rows().get(r).get(c);
-                                  return td(c == 0 ? first.apply(r, cell) : text(cell))
-                                      .withCondClass(grid.alignsRight(c), "number");
-                                }))))))
-        .withClass("scrolls");
-  }
+/** An anchor is made of a name, so that a link to it holds from run to run. */
+static String anchor(String kind, String name) { return kind + "-" + Dataset.escape(name); }
 
-  private static String digest(String text) {
+static DomContent link(String kind, String name) { return a(name).withHref("#" + anchor(kind, name)); }
+
+static DomContent aside(String text) { return p(prose(text)).withClass("aside"); }
+
+/** Text in which backquotes mark code. */
+static DomContent prose(String text) {
+ return each(Ord.zip(Splitter.on('`').splitToList(text)), part -> part.i % 2 == 1 ? code(part.e) : text(part.e)); }
+
+private static String digest(String text) {
     return "'sha256-"
         + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(text, UTF_8).asBytes())
         + "'";

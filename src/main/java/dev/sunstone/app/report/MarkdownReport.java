@@ -39,7 +39,8 @@ public final class MarkdownReport {
         survey.gains().isEmpty()
             ? Grid.ofChecks(result.checks().stream().filter(check -> check.flagged() > 0).toList())
             : Grid.ofGains(survey.gains(), survey.ranking().isOfAllPorts());
-    blocks.add(checks.rows().isEmpty() ? Phrases.NOTHING_FLAGGED : table(checks));
+    blocks.add(survey.gains().isEmpty() ? "" : inert(Phrases.partialRanking(result).orElse("")));
+blocks.add(checks.rows().isEmpty() ? Phrases.NOTHING_FLAGGED : table(checks));
     Grid falls = Grid.ofFalls(result, survey.gains());
     blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);

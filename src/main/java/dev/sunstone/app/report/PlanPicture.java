@@ -174,26 +174,22 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
     List<String> names = Phrases.WORDS;
     Counts counts = node.counts();
     return div(
-            p(b(node.operator()), text(" " + node.detail())).withClass("step"),
+            p(b(node.operator()), text(" " + node.detail())),
             counts == null
                 ? p("Its rows were not counted.")
                 : dl(
                     each(
                         Util.range(names.size()),
                         i -> div(dt(names.get(i)), dd(Phrases.cells(counts).get(i))))),
-            p(
-                Objects.toString(
-                    node.note(),
-                    counts == null
-                        ? ""
-                        : damage(node).isEmpty()
-                            ? "Every row is right here."
-                            : "It passes on the damage that it is given.")))
+            p(sentence(node)))
         .attr("data-node", node.id())
         .withCondHidden(node.id() != root.id());
   }
 
-  private static List<Line> lines(PlanNode node) {
+  static String sentence(PlanNode node) {
+return Objects.toString(node.note(), node.counts() == null ? "" : damage(node).isEmpty() ? "Every row is right here." : "It passes on the damage that it is given."); }
+
+private static List<Line> lines(PlanNode node) {
     String detail = TextTable.printable(node.detail());
     if (isSlight(node)) {
       return List.of(
@@ -243,7 +239,7 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
     return node.note() == null && node.operator().matches("(Add|Drop).*");
   }
 
-  private static List<Damage> damage(PlanNode node) {
+  static List<Damage> damage(PlanNode node) {
     Counts counts = node.counts();
     return Stream.of(Damage.values())
         .filter(kind -> counts != null && kind.in(counts) > 1e-6)

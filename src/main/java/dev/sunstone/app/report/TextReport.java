@@ -61,7 +61,8 @@ public final class TextReport {
     if (gains.rows().isEmpty()) {
       report.lines.add(Phrases.NOTHING_FLAGGED);
     } else {
-      report.paragraph(gains.lines());
+      report.paragraph(Phrases.partialRanking(ranking.estimate()).stream().toList());
+report.paragraph(gains.lines());
       Grid falls = Grid.ofFalls(ranking.estimate(), ranking.gains());
       report.paragraph(falls.rows().isEmpty() ? List.of() : falls.lines());
       report.paragraph(

@@ -30,14 +30,14 @@ final class TextColumn {
     this.cell = Sql.column(position);
     String look =
         Stream.of(Look.values())
-            .map(each -> " WHEN " + each.matches(engine.dialect(), "v") + " THEN " + each.ordinal())
+            .map(each -> " WHEN " + each.matches(engine.dialect(), "v") + " THEN " + Sql.string(each.name()))
             .collect(joining("", "CASE", " END"));
     engine.list(
         "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1"
             .formatted(look, cell, table),
         row -> {
-          examples.put(Look.values()[row.getInt(1)], row.getString(3));
-          return counts.merge(Look.values()[row.getInt(1)], row.getLong(2), Long::sum);
+          examples.put(Look.valueOf(row.getString(1)), row.getString(3));
+          return counts.merge(Look.valueOf(row.getString(1)), row.getLong(2), Long::sum);
         });
   }
 

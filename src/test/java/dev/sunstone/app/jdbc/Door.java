@@ -54,8 +54,7 @@ enum Door {
         Settings.DEFAULT,
         Duration.ofMinutes(2),
         new Activity(),
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-        login);
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), login, Optional.empty());
   }
 
   /** All the columns, unless some are named. */

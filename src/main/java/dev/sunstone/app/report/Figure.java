@@ -1,0 +1,101 @@
+package dev.sunstone.app.report;
+
+import static java.util.Objects.requireNonNull;
+
+import org.apache.calcite.util.Util;
+import dev.sunstone.analysis.assess.Numbers;
+import java.util.List;
+import dev.sunstone.analysis.figures.Figures;
+import java.math.BigDecimal;
+import dev.sunstone.syntax.Sql;
+import org.jspecify.annotations.Nullable;
+import dev.sunstone.product.Tolerance;
+import java.util.Optional;
+import com.google.common.primitives.Doubles;
+import java.util.Objects;
+
+  /** One line of a list of figures. A true value is rounded to what its range can tell. */
+  record Figure(
+      List<String> key,
+      String column,
+      @Nullable String observed,
+      @Nullable Double expected,
+      @Nullable Double low,
+      @Nullable Double high,
+      double exists) {
+    static Figure of(List<@Nullable String> row) {
+      int at = row.size() - Figures.FIELDS.size();
+      return new Figure(
+          Sql.map(Util.range(at), i -> Objects.toString(row.get(i), "NULL")),
+          requireNonNull(row.get(at)),
+          row.get(at + 1),
+          number(row.get(at + 2)),
+          number(row.get(at + 3)),
+          number(row.get(at + 4)),
+          requireNonNull(number(row.get(at + 5))));
+    }
+
+    double today() {
+      return Objects.requireNonNullElse(number(observed), 0.0);
+    }
+
+    /** By how much it is too high. */
+    double excess() {
+      double excess = today() - Objects.requireNonNullElse(expected, 0.0);
+      return Math.abs(excess) > Tolerance.FLOAT_NOISE * Math.abs(today()) ? excess : 0;
+    }
+
+    double doubt() {
+      return low == null || high == null ? Math.abs(excess()) : high - low;
+    }
+  
+  String shownToday() {
+    return observed == null
+        ? "-"
+        : number(observed) == null
+            ? observed
+            : Numbers.inFull(new BigDecimal(observed));
+  }
+
+  String shownTruth() {
+    if (expected == null) {
+      return "-";
+    }
+    return observed != null && excess() == 0 && doubt() == 0
+        ? shownToday()
+        : Numbers.within(expected, doubt());
+  }
+
+  String shownRange() {
+    if (low == null || high == null) {
+      return "";
+    }
+    return doubt() <= Tolerance.FLOAT_NOISE * Math.abs(high)
+        ? ""
+        : Numbers.within(low, doubt())
+            + " to "
+            + Numbers.within(high, doubt());
+  }
+
+  String offBy() {
+    if (expected == null
+        || number(observed) == null
+        || excess() == 0
+        || exists < 0.5) {
+      return "";
+    }
+    String direction = excess() < 0 ? " too low" : " too high";
+    return (expected == 0
+            ? Numbers.within(Math.abs(excess()), 0)
+            : Numbers.percent(Math.abs(excess() / expected)))
+        + direction;
+  }
+
+  String chance() {
+    return exists == 1 ? "yes" : exists == 0 ? "no" : Numbers.percent(exists) + " likely";
+  }
+
+  private static @Nullable Double number(@Nullable String text) {
+    return Optional.ofNullable(text).map(Doubles::tryParse).filter(Double::isFinite).orElse(null);
+  }
+}
