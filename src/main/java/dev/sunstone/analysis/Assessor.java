@@ -47,9 +47,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -92,14 +90,26 @@ public final class Assessor {
   }
 
   public Ranking blame(Product product, Settings settings) {
- try (Run run = open(product)) { return rank(run, settings, false, port -> Optional.empty()); } }
+    try (Run run = open(product)) {
+      return rank(run, settings, false, port -> Optional.empty());
+    }
+  }
 
-/** All that is known of a product, from one state of its source. */
-public Survey survey(Product product, Settings settings, boolean takesSamples) {
- try (Run run = open(product)) {
-  Surveying surveying = new Surveying(run, takesSamples);
-  return surveying.survey(rank(run, settings, true, port -> { surveying.add(port); return Optional.of(Explainer.of(port)); }));
- } }
+  /** All that is known of a product, from one state of its source. */
+  public Survey survey(Product product, Settings settings, boolean takesSamples) {
+    try (Run run = open(product)) {
+      Surveying surveying = new Surveying(run, takesSamples);
+      return surveying.survey(
+          rank(
+              run,
+              settings,
+              true,
+              port -> {
+                surveying.add(port);
+                return Optional.of(Explainer.of(port));
+              }));
+    }
+  }
 
   /** What can be promised of each port. */
   public Guarantees guarantees(Product product, Settings settings) {
@@ -315,12 +325,26 @@ public Survey survey(Product product, Settings settings, boolean takesSamples) {
     return new Listed<>(estimate, rows.stream().findFirst());
   }
 
-  private Ranking rank(Run run, Settings settings, boolean explains, Function<EstimatedPort, Optional<PlanNode>> further) {
-Blame blame = new Blame();
-Assessment estimate = new Estimation(run, settings, progress, explains).run(port -> { blame.add(port); return further.apply(port); });
-return new Ranking(estimate, blame.gains(run, estimate.ports()), run.product().outputs().equals(run.product().ports())); }
+  private Ranking rank(
+      Run run,
+      Settings settings,
+      boolean explains,
+      Function<EstimatedPort, Optional<PlanNode>> further) {
+    Blame blame = new Blame();
+    Assessment estimate =
+        new Estimation(run, settings, progress, explains)
+            .run(
+                port -> {
+                  blame.add(port);
+                  return further.apply(port);
+                });
+    return new Ranking(
+        estimate,
+        blame.gains(run, estimate.ports()),
+        run.product().outputs().equals(run.product().ports()));
+  }
 
-private Run open(Product product) {
+  private Run open(Product product) {
     progress.at("source", 0);
 
     return new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);

@@ -1,14 +1,14 @@
 package dev.sunstone.analysis;
 
+import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.RowList;
-import dev.sunstone.problem.Warning;
-import dev.sunstone.analysis.blame.Ranking;
-import dev.sunstone.product.Check;
 import dev.sunstone.analysis.blame.Gain;
+import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.problem.Warning;
+import dev.sunstone.product.Check;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sunstone.analysis.assess.Assessment;
 
 /**
  * What the report page shows.
@@ -16,7 +16,8 @@ import dev.sunstone.analysis.assess.Assessment;
  * @param samples by the name of their port
  * @param evidence by the name of its check
  */
-public record Survey(Ranking ranking, Map<String, Samples> samples, Map<String, Evidence> evidence) {
+public record Survey(
+    Ranking ranking, Map<String, Samples> samples, Map<String, Evidence> evidence) {
   /**
    * Some of a port's data.
    *
@@ -31,16 +32,27 @@ public record Survey(Ranking ranking, Map<String, Samples> samples, Map<String, 
    * @param declaration nothing if a type or a review implies it
    * @param flagged the names of the columns whose cells it flags
    */
-  public record Evidence(String subject, Optional<Check> declaration, List<String> flagged, Optional<RowList> rows) {}
+  public record Evidence(
+      String subject, Optional<Check> declaration, List<String> flagged, Optional<RowList> rows) {}
 
-  public static Survey of(Assessment alone) { return of(Ranking.none(alone)); }
+  public static Survey of(Assessment alone) {
+    return of(Ranking.none(alone));
+  }
 
-  public static Survey of(Ranking alone) { return new Survey(alone, Map.of(), Map.of()); }
+  public static Survey of(Ranking alone) {
+    return new Survey(alone, Map.of(), Map.of());
+  }
 
-  public Survey withWarnings(List<Warning> all) { return new Survey(ranking.withWarnings(all), samples, evidence); }
+  public Survey withWarnings(List<Warning> all) {
+    return new Survey(ranking.withWarnings(all), samples, evidence);
+  }
 
-  public Assessment estimate() { return ranking.estimate(); }
+  public Assessment estimate() {
+    return ranking.estimate();
+  }
 
   /** None unless the checks were ranked. */
-  public List<Gain> gains() { return ranking.gains(); }
+  public List<Gain> gains() {
+    return ranking.gains();
+  }
 }

@@ -2,25 +2,25 @@ package dev.sunstone.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sunstone.analysis.assess.RowList;
-import dev.sunstone.problem.Problem;
-import dev.sunstone.analysis.assess.EstimatedPort;
-import dev.sunstone.syntax.Sql;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Map;
-import dev.sunstone.analysis.placement.Moved;
-import java.util.HashMap;
-import dev.sunstone.analysis.blame.Ranking;
-import dev.sunstone.analysis.assess.Run;
-import java.util.Set;
-import dev.sunstone.analysis.blame.Gain;
-import dev.sunstone.connector.Column;
-import dev.sunstone.analysis.rows.SuspectRows;
-import java.util.List;
 import com.google.common.collect.Maps;
+import dev.sunstone.analysis.assess.EstimatedPort;
+import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.blame.Gain;
+import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.analysis.figures.Figures;
+import dev.sunstone.analysis.placement.Moved;
+import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.check.TableCheck;
+import dev.sunstone.connector.Column;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.syntax.Sql;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Gathers a {@link Survey} while a product is estimated. */
 final class Surveying {
@@ -34,30 +34,45 @@ final class Surveying {
   private final boolean takesSamples;
   private final Map<String, Survey.Samples> samples = new HashMap<>();
 
-  Surveying(Run run, boolean takesSamples) { this.run = run; this.takesSamples = takesSamples; }
+  Surveying(Run run, boolean takesSamples) {
+    this.run = run;
+    this.takesSamples = takesSamples;
+  }
 
   void add(EstimatedPort port) {
     if (takesSamples && port.measurement().isReached()) {
-      samples.put(port.query().name(), new Survey.Samples(
-          SuspectRows.of(port, Set.of(SuspectRows.Extra.CHECKS, SuspectRows.Extra.EXPECTED)).list(SUSPECT_ROWS), figures(port)));
+      samples.put(
+          port.query().name(),
+          new Survey.Samples(
+              SuspectRows.of(port, Set.of(SuspectRows.Extra.CHECKS, SuspectRows.Extra.EXPECTED))
+                  .list(SUSPECT_ROWS),
+              figures(port)));
     }
   }
 
   Survey survey(Ranking ranking) {
     Map<String, TableCheck> checks = Maps.uniqueIndex(run.checks(), TableCheck::name);
     // After a port has lost the connection, nothing more can be asked.
-    boolean canAsk = takesSamples && ranking.estimate().ports().stream().noneMatch(port -> port.error() != null && port.error().kind() == Problem.Kind.SOURCE);
+    boolean canAsk =
+        takesSamples
+            && ranking.estimate().ports().stream()
+                .noneMatch(
+                    port -> port.error() != null && port.error().kind() == Problem.Kind.SOURCE);
     Map<String, Survey.Evidence> evidence = new HashMap<>();
     int sampled = 0;
     for (Gain gain : ranking.gains()) {
       TableCheck check = requireNonNull(checks.get(gain.check().name()));
       Optional<Moved> origin = run.placement().originOf(check);
       boolean hasRows = canAsk && check.flagged() > 0 && sampled++ < SAMPLED_CHECKS;
-      evidence.put(check.name(), new Survey.Evidence(
-          origin.map(Moved::port).orElse(check.table().toString()),
-          origin.map(Moved::declaration).or(check::declaration),
-          Sql.map(check.columns(), Column.names(Column.plain(check.table().columns()))::get),
-          hasRows ? Optional.of(RowList.evidenceOf(run.engine(), check).list(FAILING_ROWS)) : Optional.empty()));
+      evidence.put(
+          check.name(),
+          new Survey.Evidence(
+              origin.map(Moved::port).orElse(check.table().toString()),
+              origin.map(Moved::declaration).or(check::declaration),
+              Sql.map(check.columns(), Column.names(Column.plain(check.table().columns()))::get),
+              hasRows
+                  ? Optional.of(RowList.evidenceOf(run.engine(), check).list(FAILING_ROWS))
+                  : Optional.empty()));
     }
     return new Survey(ranking, samples, evidence);
   }
@@ -65,8 +80,17 @@ final class Surveying {
   private static Map<String, RowList> figures(EstimatedPort port) {
     Map<String, RowList> figures = new LinkedHashMap<>();
     try {
-      port.measurement().figuresOff().stream().limit(FIGURE_COLUMNS).forEach(column ->
-          figures.put(column.name(), new Figures(port, new Figures.Choice(List.of(port.query().text().withValue(column.name())), null)).list(FIGURE_ROWS)));
+      port.measurement().figuresOff().stream()
+          .limit(FIGURE_COLUMNS)
+          .forEach(
+              column ->
+                  figures.put(
+                      column.name(),
+                      new Figures(
+                              port,
+                              new Figures.Choice(
+                                  List.of(port.query().text().withValue(column.name())), null))
+                          .list(FIGURE_ROWS)));
     } catch (Problem keyTellsNoRowsApart) {
       keyTellsNoRowsApart.rethrowIfOfSource();
     }

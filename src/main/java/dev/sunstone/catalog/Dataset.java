@@ -89,12 +89,17 @@ public record Dataset(Kind kind, String scheme, String place, List<String> names
   }
 
   /** A database's server or file, and its name if the URL has that in the usual place. */
-public static String addressOf(String url) {
-  Matcher name = Pattern.compile("[^@?;]*//[^/@?;]*(/[\\w-]+)(\\?[^@]*)?").matcher(url);
-  return Login.databaseFile(url).map(Path::toString).orElseGet(() -> inDatabase(url, List.of(""), false).placeUri() + (name.matches() ? name.group(1) : ""));
-}
+  public static String addressOf(String url) {
+    Matcher name = Pattern.compile("[^@?;]*//[^/@?;]*(/[\\w-]+)(\\?[^@]*)?").matcher(url);
+    return Login.databaseFile(url)
+        .map(Path::toString)
+        .orElseGet(
+            () ->
+                inDatabase(url, List.of(""), false).placeUri()
+                    + (name.matches() ? name.group(1) : ""));
+  }
 
-public String uri() {
+  public String uri() {
     return placeUri() + "/" + String.join("/", Sql.map(names, Dataset::escape));
   }
 

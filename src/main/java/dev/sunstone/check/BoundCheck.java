@@ -1,11 +1,10 @@
 package dev.sunstone.check;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A check as SQL over a row of its table and the source's verdicts on that row.
@@ -27,8 +26,10 @@ public record BoundCheck(
     String looksAt,
     String fails,
     String join,
-    boolean byValue, Place place, @Nullable Check declaration) {
-/** The type of what stands for the errors that no check finds. */
+    boolean byValue,
+    Place place,
+    @Nullable Check declaration) {
+  /** The type of what stands for the errors that no check finds. */
   static final String UNFOUND = "unfound";
 
   /** How a check decides. */
@@ -94,9 +95,11 @@ public record BoundCheck(
   }
 
   BoundCheck declaredBy(Check check) {
-return new BoundCheck(name, type, kind, finding, subject, looksAt, fails, join, byValue, place, check); }
+    return new BoundCheck(
+        name, type, kind, finding, subject, looksAt, fails, join, byValue, place, check);
+  }
 
-/** The check as a test on its own row. */
+  /** The check as a test on its own row. */
   BoundCheck onRow(String test, String joined) {
     return new BoundCheck(
         name, type, Kind.ROW, finding, subject, looksAt, test, joined, byValue, place, declaration);
@@ -114,6 +117,8 @@ return new BoundCheck(name, type, kind, finding, subject, looksAt, fails, join, 
                 other.looksAt,
                 other.fails,
                 other.join,
-                other.byValue, place, declaration));
+                other.byValue,
+                place,
+                declaration));
   }
 }

@@ -57,7 +57,9 @@ final class CheckBinder {
       Check check =
           NestedField.lifted(source, table, declared.named(declared.nameOn(input.table().value())));
       BoundCheck bound =
-          bind(check).declaredAs(check.rule().type(), finding(check), isByValue(check)).declaredBy(declared);
+          bind(check)
+              .declaredAs(check.rule().type(), finding(check), isByValue(check))
+              .declaredBy(declared);
       if (checks.stream().noneMatch(bound::isSameAs)) {
         if (check.rule() instanceof Check.Domain rule) {
           int column = bound.columns().get(0);

@@ -1,14 +1,13 @@
 package dev.sunstone.check;
 
-import dev.sunstone.product.Check;
-import java.util.Set;
-
 import dev.sunstone.problem.Place;
+import dev.sunstone.product.Check;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** One check of a table, as blame and the list of suspect rows name it. */
@@ -32,12 +31,16 @@ public record TableCheck(LabelledTable table, int index) {
   }
 
   /** Nothing for a check that a type or a review implies. */
-public Optional<Check> declaration() { return Optional.ofNullable(bound().declaration()); }
+  public Optional<Check> declaration() {
+    return Optional.ofNullable(bound().declaration());
+  }
 
-/** The columns that its verdict depends on. */
-public Set<Integer> columnsTested() { return Set.copyOf(table.tests().columnsOf(index)); }
+  /** The columns that its verdict depends on. */
+  public Set<Integer> columnsTested() {
+    return Set.copyOf(table.tests().columnsOf(index));
+  }
 
-public Place place() {
+  public Place place() {
     return bound().place();
   }
 

@@ -18,7 +18,9 @@ public record Warning(String code, String message) {
           "schema-not-read",
           "not-in-machine",
           "order-not-kept",
-          "alert-not-sent", "alert-refused", "no-tls",
+          "alert-not-sent",
+          "alert-refused",
+          "no-tls",
           "no-levels",
           "changes-missed");
 

@@ -1,18 +1,21 @@
 package dev.sunstone.product;
 
-import java.util.stream.Stream;
+import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Place;
-import java.util.function.Function;
 import dev.sunstone.problem.Problem;
-import java.util.Optional;
 import dev.sunstone.problem.Text;
-import java.util.function.Supplier;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import dev.sunstone.frontend.text.Parameters;
+import java.util.stream.Stream;
 
-/** What can still be read of a product file that is broken: enough to record the run, and to tell someone. */
+/**
+ * What can still be read of a product file that is broken: enough to record the run, and to tell
+ * someone.
+ */
 public record BrokenProduct(Path file) {
   public Optional<String> name() {
     return field("name", yaml -> Optional.of(yaml.text().value()));
@@ -20,20 +23,48 @@ public record BrokenProduct(Path file) {
 
   /** A product with no source and no ports. */
   public Product named(String name) {
-    ServiceLevels levels = field("monitor", monitor -> monitor.get("webhook").map(url -> ServiceLevels.alerting(url.text(), monitor.get("webhookFormat")))).orElse(ServiceLevels.DEFAULT);
-    return new Product(name, TextFile.realPath(file), new SourceSpec(new Text("", new Place(file.toString(), 1)), file, null, null, null),
-        Product.Prior.LEARNED, Parameters.NONE, List.of(), List.of(), List.of(), List.of(), levels, null, null);
+    ServiceLevels levels =
+        field(
+                "monitor",
+                monitor ->
+                    monitor
+                        .get("webhook")
+                        .map(
+                            url ->
+                                ServiceLevels.alerting(url.text(), monitor.get("webhookFormat"))))
+            .orElse(ServiceLevels.DEFAULT);
+    return new Product(
+        name,
+        TextFile.realPath(file),
+        new SourceSpec(new Text("", new Place(file.toString(), 1)), file, null, null, null),
+        Product.Prior.LEARNED,
+        Parameters.NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        levels,
+        null,
+        null);
   }
 
   /** Where the whole is no YAML, each entry at the left margin may be. */
   private <T> Optional<T> field(String name, Function<Yaml, Optional<T>> read) {
     return unlessBroken(() -> Optional.of(TextFile.read(file, Place.option("PRODUCT")))).stream()
-        .flatMap(whole -> Stream.concat(Stream.of(whole), Pattern.compile("(?m)^(?=\\w)").splitAsStream(whole)))
-        .flatMap(part -> unlessBroken(() -> Yaml.parse(file, part).get(name).flatMap(read)).stream())
+        .flatMap(
+            whole ->
+                Stream.concat(
+                    Stream.of(whole), Pattern.compile("(?m)^(?=\\w)").splitAsStream(whole)))
+        .flatMap(
+            part -> unlessBroken(() -> Yaml.parse(file, part).get(name).flatMap(read)).stream())
         .findFirst();
   }
 
   private static <T> Optional<T> unlessBroken(Supplier<Optional<T>> read) {
-    try { return read.get(); } catch (Problem broken) { return Optional.empty(); }
+    try {
+      return read.get();
+    } catch (Problem broken) {
+      return Optional.empty();
+    }
   }
 }

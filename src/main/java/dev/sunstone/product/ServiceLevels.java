@@ -22,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param sustain how long a breach is only a warning
  * @param retry the wait before a failing level's first retry
  * @param webhookFormat null if the webhook's host is to tell
-* @param portQuality the least quality of some ports, by their names
+ * @param portQuality the least quality of some ports, by their names
  * @param portErrors the largest relative errors of their columns
  */
 public record ServiceLevels(
     Duration sustain,
     Duration retry,
-    @Nullable Text webhook, @Nullable Chat webhookFormat,
+    @Nullable Text webhook,
+    @Nullable Chat webhookFormat,
     @Nullable Double quality,
     Map<String, Double> portQuality,
     Map<String, Map<Text, Double>> portErrors,
@@ -36,17 +37,36 @@ public record ServiceLevels(
     Map<Text, Custom> custom) {
   static final ServiceLevels DEFAULT =
       new ServiceLevels(
-          Duration.ZERO, Duration.ofMinutes(1), null, null, null, Map.of(), Map.of(), Map.of(), Map.of());
+          Duration.ZERO,
+          Duration.ofMinutes(1),
+          null,
+          null,
+          null,
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of());
   static final ImmutableList<String> FIELDS =
       ImmutableList.of(
-          "sustain", "retry", "webhook", "webhookFormat", "qualityAtLeast", "ports", "tables", "custom");
+          "sustain",
+          "retry",
+          "webhook",
+          "webhookFormat",
+          "qualityAtLeast",
+          "ports",
+          "tables",
+          "custom");
   static final ImmutableList<String> TABLE_FIELDS =
       ImmutableList.of("freshness", "completeness", "replica", "duplicatesAtMost");
 
   /** Whose form of message a webhook takes. */
-public enum Chat { SLACK, TEAMS, DISCORD }
+  public enum Chat {
+    SLACK,
+    TEAMS,
+    DISCORD
+  }
 
-/** What is asked of one table. */
+  /** What is asked of one table. */
   public record OfTable(
       @Nullable Freshness freshness,
       @Nullable Counterpart upstream,
@@ -119,7 +139,8 @@ public enum Chat { SLACK, TEAMS, DISCORD }
             .map(time -> Durations.parse(time.text()))
             .orElse(DEFAULT.sustain),
         fields.optional("retry").map(time -> Durations.positive(time.text())).orElse(DEFAULT.retry),
-        fields.text("webhook"), fields.optional("webhookFormat").map(ServiceLevels::chat).orElse(null),
+        fields.text("webhook"),
+        fields.optional("webhookFormat").map(ServiceLevels::chat).orElse(null),
         fields.optional("qualityAtLeast").map(Yaml::share).orElse(null),
         portQuality,
         portErrors,
@@ -196,10 +217,25 @@ public enum Chat { SLACK, TEAMS, DISCORD }
     return new Custom(fields.required("sql").text(), bounds);
   }
 
-/** No level, and where to tell that the product file is broken. */
-static ServiceLevels alerting(@Nullable Text webhook, Optional<Yaml> format) {
- return new ServiceLevels(DEFAULT.sustain, DEFAULT.retry, webhook, format.map(ServiceLevels::chat).orElse(null), null, Map.of(), Map.of(), Map.of(), Map.of()); }
+  /** No level, and where to tell that the product file is broken. */
+  static ServiceLevels alerting(@Nullable Text webhook, Optional<Yaml> format) {
+    return new ServiceLevels(
+        DEFAULT.sustain,
+        DEFAULT.retry,
+        webhook,
+        format.map(ServiceLevels::chat).orElse(null),
+        null,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of());
+  }
 
-private static Chat chat(Yaml name) {
- return Chat.values()[Names.find(name.text(), Sql.map(List.of(Chat.values()), chat -> chat.name().toLowerCase(Locale.ROOT)), "unknown format")]; }
+  private static Chat chat(Yaml name) {
+    return Chat.values()[
+        Names.find(
+            name.text(),
+            Sql.map(List.of(Chat.values()), chat -> chat.name().toLowerCase(Locale.ROOT)),
+            "unknown format")];
+  }
 }

@@ -67,7 +67,11 @@ class DocsTest {
   void theOutputIsReal(String command, String output) {
     String real = Cli.run((Object[]) command.split(" ")).out();
 
-if (output.endsWith("\n…\n")) { assertThat(real).startsWith(output.replace("…\n", "")); } else { assertThat(real).isEqualTo(output); }
+    if (output.endsWith("\n…\n")) {
+      assertThat(real).startsWith(output.replace("…\n", ""));
+    } else {
+      assertThat(real).isEqualTo(output);
+    }
   }
 
   /** In a copy of the demo, where `bin/sunstone` and `sqlline` start the classes under test. */

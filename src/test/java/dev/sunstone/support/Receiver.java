@@ -1,9 +1,5 @@
 package dev.sunstone.support;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
-import java.util.Objects;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
@@ -12,16 +8,20 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A webhook on loopback, which can be down. */
 public final class Receiver implements AutoCloseable {
   public final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
-  /** The next answers, each a status and maybe a Retry-After. After them, every alert is taken. */
-public final Queue<String> answers = new ConcurrentLinkedQueue<>();
 
-public final List<String> logins = new CopyOnWriteArrayList<>();
-private final int port;
+  /** The next answers, each a status and maybe a Retry-After. After them, every alert is taken. */
+  public final Queue<String> answers = new ConcurrentLinkedQueue<>();
+
+  public final List<String> logins = new CopyOnWriteArrayList<>();
+  private final int port;
   private HttpServer server;
 
   public Receiver() {
@@ -60,10 +60,14 @@ private final int port;
         exchange -> {
           try (exchange) {
             String[] answer = Objects.toString(answers.poll(), "204").split(" ", 2);
-logins.add(exchange.getRequestHeaders().getFirst("Authorization"));
-if (answer[0].equals("204")) { alerts.add(new ObjectMapper().readTree(exchange.getRequestBody())); }
-if (answer.length > 1) { exchange.getResponseHeaders().set("Retry-After", answer[1]); }
-exchange.sendResponseHeaders(Integer.parseInt(answer[0]), -1);
+            logins.add(exchange.getRequestHeaders().getFirst("Authorization"));
+            if (answer[0].equals("204")) {
+              alerts.add(new ObjectMapper().readTree(exchange.getRequestBody()));
+            }
+            if (answer.length > 1) {
+              exchange.getResponseHeaders().set("Retry-After", answer[1]);
+            }
+            exchange.sendResponseHeaders(Integer.parseInt(answer[0]), -1);
           }
         });
     server.start();

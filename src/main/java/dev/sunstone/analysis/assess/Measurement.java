@@ -2,17 +2,16 @@ package dev.sunstone.analysis.assess;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sunstone.product.Tolerance;
-import java.util.Comparator;
-import java.util.Objects;
-
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
+import dev.sunstone.product.Tolerance;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,11 +105,16 @@ public record Measurement(
   }
 
   /** The numeric columns that are off, the furthest first. */
-public List<ColumnResult> figuresOff() {
-return columns.stream().filter(column -> Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)
- .sorted(Comparator.comparingDouble(column -> -requireNonNull(column.relativeError()))).toList(); }
+  public List<ColumnResult> figuresOff() {
+    return columns.stream()
+        .filter(
+            column ->
+                Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)
+        .sorted(Comparator.comparingDouble(column -> -requireNonNull(column.relativeError())))
+        .toList();
+  }
 
-public @Nullable Interval interval() {
+  public @Nullable Interval interval() {
     return Interval.around(
         counts.quality(),
         worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(),

@@ -85,7 +85,6 @@ public record PortResult(
     return measurement == null ? List.of() : measurement.columns();
   }
 
-  
   public List<Measurement.ColumnResult> figuresOff() {
     return measurement == null ? List.of() : measurement.figuresOff();
   }

@@ -1,9 +1,5 @@
 package dev.sunstone.analysis.assess;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -13,8 +9,11 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param isCut whether there are more than the limit let through
  */
 public record RowList(List<Column> columns, List<List<@Nullable String>> rows, boolean isCut) {
-/** How many columns tell a reader which row it is, where there is no key. */
-private static final int COLUMNS_FOR_A_KEY = 4;
-
+  /** How many columns tell a reader which row it is, where there is no key. */
+  private static final int COLUMNS_FOR_A_KEY = 4;
 
   /** Gives {@code sink} the first rows of an ordered query, and tells whether there are more. */
   public static boolean stream(
@@ -80,26 +78,49 @@ private static final int COLUMNS_FOR_A_KEY = 4;
         engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key());
   }
 
-  /** The same rows, in the key and in the columns that the check looks at. A cell that is not of its type shows the file's text. */
-public static RowSource evidenceOf(Engine engine, TableCheck check) {
-  if (check.gap().isPresent()) { return groupsOf(engine, check.gap().get()); }
-  LabelledTable table = check.table();
-  List<Integer> shown = Stream.of(table.key(), check.subject(), check.columnsTested().stream().sorted().toList(),
-          table.expectedColumns().stream().sorted().limit(table.key().isEmpty() ? COLUMNS_FOR_A_KEY : 0).toList())
-      .flatMap(List::stream).distinct().filter(table.columnsRead()::contains).toList();
-  List<Column> columns = new ArrayList<>();
-  List<String> cells = new ArrayList<>();
-  for (int at : shown) {
-    Column column = Column.plain(table.columns()).get(at);
-    Optional<String> stray = table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
-    columns.add(stray.isPresent() ? new Column(column.name(), ColumnType.TEXT) : column);
-    cells.add(stray.orElse(Sql.column(at)));
+  /**
+   * The same rows, in the key and in the columns that the check looks at. A cell that is not of its
+   * type shows the file's text.
+   */
+  public static RowSource evidenceOf(Engine engine, TableCheck check) {
+    if (check.gap().isPresent()) {
+      return groupsOf(engine, check.gap().get());
+    }
+    LabelledTable table = check.table();
+    List<Integer> shown =
+        Stream.of(
+                table.key(),
+                check.subject(),
+                check.columnsTested().stream().sorted().toList(),
+                table.expectedColumns().stream()
+                    .sorted()
+                    .limit(table.key().isEmpty() ? COLUMNS_FOR_A_KEY : 0)
+                    .toList())
+            .flatMap(List::stream)
+            .distinct()
+            .filter(table.columnsRead()::contains)
+            .toList();
+    List<Column> columns = new ArrayList<>();
+    List<String> cells = new ArrayList<>();
+    for (int at : shown) {
+      Column column = Column.plain(table.columns()).get(at);
+      Optional<String> stray =
+          table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
+      columns.add(stray.isPresent() ? new Column(column.name(), ColumnType.TEXT) : column);
+      cells.add(stray.orElse(Sql.column(at)));
+    }
+    return shown.isEmpty()
+        ? flaggedBy(engine, check)
+        : ordered(
+            engine,
+            columns,
+            Sql.derived(
+                "SELECT %s FROM %s WHERE %s"
+                    .formatted(Sql.list(Sql.asColumns(cells)), table.rows(shown), check.failed())),
+            List.of());
   }
-  return shown.isEmpty() ? flaggedBy(engine, check) : ordered(engine, columns,
-      Sql.derived("SELECT %s FROM %s WHERE %s".formatted(Sql.list(Sql.asColumns(cells)), table.rows(shown), check.failed())), List.of());
-}
 
-/** What is known of the rows that a check finds absent, and their number. */
+  /** What is known of the rows that a check finds absent, and their number. */
   private static RowSource groupsOf(Engine engine, Gap gap) {
     List<Column> known =
         gap.known().stream().map(Column.plain(gap.table().columns())::get).toList();

@@ -37,7 +37,12 @@ public final class Blame {
         .flatMap(check -> check.countOrEstimate().map(count -> gain(check, count, ports)).stream())
         .sorted(
             Comparator.<Gain>comparingDouble(
-                    each -> 0.0 - Math.rint(1e12 * Objects.requireNonNullElseGet(each.gain(), () -> partialGain(each, ports))))
+                    each ->
+                        0.0
+                            - Math.rint(
+                                1e12
+                                    * Objects.requireNonNullElseGet(
+                                        each.gain(), () -> partialGain(each, ports))))
                 .thenComparingDouble(each -> 0.0 - fall(each, ports))
                 .thenComparing(each -> each.check().flagged() == 0)
                 .thenComparing(Gain::isHarmless)
@@ -72,11 +77,13 @@ public final class Blame {
   }
 
   /** Where a port has failed, the product has no quality, and the ports that ran decide. */
-private static double partialGain(Gain gain, List<PortResult> ports) {
-  return ports.stream().mapToDouble(port -> port.weight() * gain.ports().getOrDefault(port.name(), 0.0)).sum();
-}
+  private static double partialGain(Gain gain, List<PortResult> ports) {
+    return ports.stream()
+        .mapToDouble(port -> port.weight() * gain.ports().getOrDefault(port.name(), 0.0))
+        .sum();
+  }
 
-private static double fall(Gain gain, List<PortResult> ports) {
+  private static double fall(Gain gain, List<PortResult> ports) {
     return ports.stream()
         .mapToDouble(
             port ->

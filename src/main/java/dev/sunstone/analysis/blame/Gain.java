@@ -25,9 +25,11 @@ public record Gain(
   }
 
   /** Whether it flags something, or stands for errors that cost a tenth of a point. */
-public boolean isWorthListing() { return check.flagged() > 0 || (gain != null && gain >= 0.001); }
+  public boolean isWorthListing() {
+    return check.flagged() > 0 || (gain != null && gain >= 0.001);
+  }
 
-public double fall(String port, String column) {
+  public double fall(String port, String column) {
     return figures.getOrDefault(port, Map.of()).getOrDefault(column, 0.0);
   }
 

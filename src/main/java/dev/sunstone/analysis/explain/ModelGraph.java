@@ -2,24 +2,24 @@ package dev.sunstone.analysis.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Exposure;
+import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.eval.compare.Counts;
-import dev.sunstone.syntax.Sql;
-import java.util.LinkedHashMap;
-import java.util.Optional;
 import dev.sunstone.frontend.Definition;
+import dev.sunstone.plan.Named;
 import dev.sunstone.plan.OwnFlags;
+import dev.sunstone.plan.Scan;
+import dev.sunstone.syntax.Sql;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.PortResult;
+import java.util.Optional;
 import java.util.Set;
-import java.util.List;
-import dev.sunstone.analysis.assess.Exposure;
-import java.util.HashSet;
-import dev.sunstone.analysis.assess.PlanNode;
-import dev.sunstone.plan.Named;
-import com.google.common.collect.Maps;
-import dev.sunstone.plan.Scan;
 
 /** Which tables and ports each port reads, and along which of those ways damage passes. */
 public final class ModelGraph {
@@ -31,7 +31,11 @@ public final class ModelGraph {
   public record Model(Kind kind, String name) {}
 
   /** What a model is. */
-  public enum Kind { TABLE, PORT, EXPOSURE }
+  public enum Kind {
+    TABLE,
+    PORT,
+    EXPOSURE
+  }
 
   public ModelGraph(Assessment result) {
     this.assessed = Set.copyOf(Sql.map(result.ports(), PortResult::name));
@@ -39,16 +43,25 @@ public final class ModelGraph {
       Model model = new Model(Kind.PORT, port.name());
       inputsOf(model);
       if (port.plan() != null) {
-        new Walk(Maps.uniqueIndex(port.plan().nodes().toList(), PlanNode::id), new HashSet<>()).below(model, port.plan());
+        new Walk(Maps.uniqueIndex(port.plan().nodes().toList(), PlanNode::id), new HashSet<>())
+            .below(model, port.plan());
       }
     }
     for (Exposure exposure : result.exposures()) {
       Map<Model, Boolean> read = inputsOf(new Model(Kind.EXPOSURE, exposure.name()));
-      exposure.ports().forEach(port -> read.put(new Model(Kind.PORT, port.name()), Objects.requireNonNullElse(port.quality(), 1.0) < 1));
+      exposure
+          .ports()
+          .forEach(
+              port ->
+                  read.put(
+                      new Model(Kind.PORT, port.name()),
+                      Objects.requireNonNullElse(port.quality(), 1.0) < 1));
     }
   }
 
-  public Set<Model> models() { return inputs.keySet(); }
+  public Set<Model> models() {
+    return inputs.keySet();
+  }
 
   /** What it reads, and whether bad rows come from there. */
   public Map<Model, Boolean> inputsOf(Model model) {
@@ -56,37 +69,61 @@ public final class ModelGraph {
   }
 
   /** Whether it has flags of its own that a port feels. */
-  public boolean damageEnters(Model model) { return entries.contains(model); }
+  public boolean damageEnters(Model model) {
+    return entries.contains(model);
+  }
 
   /** The name of the port that a node stands for, unless it is the root. */
   public static Optional<String> portAt(PlanNode node) {
-    return node.rel() instanceof Named named && named.definition().title().kind() == Definition.Kind.PORT
-        ? Optional.ofNullable(node.name()) : Optional.empty();
+    return node.rel() instanceof Named named
+            && named.definition().title().kind() == Definition.Kind.PORT
+        ? Optional.ofNullable(node.name())
+        : Optional.empty();
   }
 
   private static boolean isDamaged(PlanNode node) {
     Counts counts = node.counts();
-    return counts == null ? node.rel().isReached() : counts.different() + counts.missed() + counts.extra() > 1e-6;
+    return counts == null
+        ? node.rel().isReached()
+        : counts.different() + counts.missed() + counts.extra() > 1e-6;
   }
 
   private final class Walk {
     private final Map<Integer, PlanNode> byId;
     private final Set<List<Object>> seen;
 
-    Walk(Map<Integer, PlanNode> byId, Set<List<Object>> seen) { this.byId = byId; this.seen = seen; }
+    Walk(Map<Integer, PlanNode> byId, Set<List<Object>> seen) {
+      this.byId = byId;
+      this.seen = seen;
+    }
 
     void below(Model reader, PlanNode shown) {
       PlanNode node = shown.sameAs() == null ? shown : requireNonNull(byId.get(shown.sameAs()));
-      if (!seen.add(List.of(reader, node.id()))) { return; }
-      if (node.rel() instanceof OwnFlags) { entries.add(reader); }
+      if (!seen.add(List.of(reader, node.id()))) {
+        return;
+      }
+      if (node.rel() instanceof OwnFlags) {
+        entries.add(reader);
+      }
       for (PlanNode input : node.inputs()) {
         Optional<String> port = portAt(input);
         if (port.isPresent()) {
           Model model = read(reader, new Model(Kind.PORT, port.get()), input);
-          if (!assessed.contains(port.get())) { below(model, input); }
+          if (!assessed.contains(port.get())) {
+            below(model, input);
+          }
         } else if (input.rel() instanceof Scan scan && !scan.table().isPort()) {
-          Model table = read(reader, new Model(Kind.TABLE, scan.table().table().upstream().map(product -> product + "/").orElse("") + scan.table().table().fullName()), input);
-          if (isDamaged(input)) { entries.add(table); }
+          Model table =
+              read(
+                  reader,
+                  new Model(
+                      Kind.TABLE,
+                      scan.table().table().upstream().map(product -> product + "/").orElse("")
+                          + scan.table().table().fullName()),
+                  input);
+          if (isDamaged(input)) {
+            entries.add(table);
+          }
         } else {
           below(reader, input);
         }

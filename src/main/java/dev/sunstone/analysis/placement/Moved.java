@@ -1,7 +1,6 @@
 package dev.sunstone.analysis.placement;
 
 import dev.sunstone.product.Check;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +14,9 @@ import java.util.Set;
  * @param isShown SQL for whether a row reaches the port, if the check looks at others too
  * @param deciding the table's columns that decide which rows reach the port
  */
-public record Moved(String port, Check declaration, 
+public record Moved(
+    String port,
+    Check declaration,
     boolean isScopedByPort,
     List<String> passedOver,
     Optional<String> isShown,

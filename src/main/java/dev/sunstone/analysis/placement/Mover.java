@@ -80,7 +80,9 @@ final class Mover {
               part.where() == null
                   ? List.of()
                   : seeksNulls && fails ? List.of(part.where().value()) : conditions,
-              new Moved(move.port().scope().title(move.port().port()), move.check(), 
+              new Moved(
+                  move.port().scope().title(move.port().port()),
+                  move.check(),
                   move.check().where() == null,
                   passedOver,
                   Optional.of(move).filter(any -> isWider).map(Move::isShown),

@@ -25,7 +25,8 @@ final class AuditCommand extends ReportCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     Product product = options.read();
-    return answer(product, 
+    return answer(
+        product,
         Survey.of(
             assessor.audit(
                 product,

@@ -8,7 +8,6 @@ import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.product.Product;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(

@@ -46,7 +46,8 @@ public final class Commands {
           ServeCommand.class,
           MonitorCommand.class,
           StatusCommand.class,
-          HistoryCommand.class, PruneCommand.class,
+          HistoryCommand.class,
+          PruneCommand.class,
           IncidentCommand.class,
           RefreshCommand.class,
           SchemaCommand.class);

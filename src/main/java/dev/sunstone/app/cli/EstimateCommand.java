@@ -11,12 +11,14 @@ import picocli.CommandLine.Option;
  * questions.
  */
 abstract class EstimateCommand extends ReportCommand {
-  
 
   @Mixin private PortOptions product = new PortOptions();
   @Mixin private MethodOptions method = new MethodOptions();
 
-  @Option(names = "--no-samples", description = "Leaves all data out of --format html: rows, figures and the texts of warnings.")
+  @Option(
+      names = "--no-samples",
+      description =
+          "Leaves all data out of --format html: rows, figures and the texts of warnings.")
   private boolean noSamples;
 
   abstract Answer estimate(Assessor assessor, Product read, Settings settings, Format format);
@@ -24,10 +26,15 @@ abstract class EstimateCommand extends ReportCommand {
   @Override
   final Answer run(Assessor assessor, Format format) {
     Product read = product.read();
-return format == Format.HTML && runsPorts() ? answer(read, assessor.survey(read, method.settings(), showsData())) : estimate(assessor, read, method.settings(), format); }
+    return format == Format.HTML && runsPorts()
+        ? answer(read, assessor.survey(read, method.settings(), showsData()))
+        : estimate(assessor, read, method.settings(), format);
+  }
 
-@Override
-final boolean showsData() { return !noSamples; }
+  @Override
+  final boolean showsData() {
+    return !noSamples;
+  }
 
   boolean runsPorts() {
     return true;

@@ -36,7 +36,8 @@ final class ExplainCommand extends EstimateCommand {
   Answer estimate(Assessor assessor, Product product, Settings settings, Format format) {
     Assessment result =
         noRun ? assessor.plan(product, settings) : assessor.explain(product, settings);
-    return answer(product, 
+    return answer(
+        product,
         Survey.of(format == Format.TEXT && !operators ? result.withPlans(Steps::of) : result));
   }
 }

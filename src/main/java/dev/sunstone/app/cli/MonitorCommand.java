@@ -1,7 +1,5 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.product.BrokenProduct;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -14,6 +12,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.BrokenProduct;
 import dev.sunstone.product.Durations;
 import dev.sunstone.product.Product;
 import java.time.Duration;
@@ -101,17 +100,18 @@ final class MonitorCommand extends WritingCommand {
   }
 
   /** The history may know whose file it is, even if the file no longer says. */
-private Optional<Product> salvaged() {
- BrokenProduct broken = new BrokenProduct(options.file());
- Optional<String> known;
- try (HistoryStore store = new HistoryStore(location, false)) {
-   known = History.productIn(store, broken.file());
- } catch (Problem noHistory) {
-   known = Optional.empty();
- }
- return known.or(broken::name).map(broken::named).filter(Product::isNamed); }
+  private Optional<Product> salvaged() {
+    BrokenProduct broken = new BrokenProduct(options.file());
+    Optional<String> known;
+    try (HistoryStore store = new HistoryStore(location, false)) {
+      known = History.productIn(store, broken.file());
+    } catch (Problem noHistory) {
+      known = Optional.empty();
+    }
+    return known.or(broken::name).map(broken::named).filter(Product::isNamed);
+  }
 
-private Round record(Product product, BiFunction<History, Warnings, Round> run) {
+  private Round record(Product product, BiFunction<History, Warnings, Round> run) {
     Warnings warnings = new Warnings();
     try (HistoryStore store = new HistoryStore(location, true)) {
       Round round = run.apply(new History(store, product), warnings);

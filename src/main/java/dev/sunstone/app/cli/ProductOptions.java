@@ -1,7 +1,5 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.check.Prior;
-
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -67,5 +65,4 @@ class ProductOptions {
   final Path file() {
     return file;
   }
-
 }

@@ -1,19 +1,21 @@
 package dev.sunstone.app.cli;
 
-import java.time.Instant;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sunstone.problem.Text;
-import picocli.CommandLine.Command;
-import java.util.List;
-import dev.sunstone.connector.Activity;
-import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.product.Durations;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "prune", description = "Removes a product's old runs from the history. Its incidents stay.")
+@Command(
+    name = "prune",
+    description = "Removes a product's old runs from the history. Its incidents stay.")
 final class PruneCommand extends WritingCommand {
   @Mixin private HistoryOptions history = new HistoryOptions();
 
@@ -23,12 +25,19 @@ final class PruneCommand extends WritingCommand {
   @Override
   int operate(Activity activity) {
     if (age.strip().matches("[\\d.]+")) {
-      throw Problem.input(Place.option("--older-than"), "`" + age + "` has no unit. For days, write " + age + "d.");
+      throw Problem.input(
+          Place.option("--older-than"), "`" + age + "` has no unit. For days, write " + age + "d.");
     }
     Instant before = now().minus(Durations.positive(new Text(age, Place.option("--older-than"))));
     long removed = history.with((known, product) -> known.prune(before));
-    report(List.of("Removed " + Numbers.count((double) removed, "run") + " from before " + before + "."),
-        JsonNodeFactory.instance.objectNode().put("before", before.toString()).put("removed", removed), warnings());
+    report(
+        List.of(
+            "Removed " + Numbers.count((double) removed, "run") + " from before " + before + "."),
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("before", before.toString())
+            .put("removed", removed),
+        warnings());
     return ExitCode.DONE;
   }
 }

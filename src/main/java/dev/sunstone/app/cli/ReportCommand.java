@@ -1,9 +1,5 @@
 package dev.sunstone.app.cli;
 
-import java.time.Instant;
-import dev.sunstone.product.Product;
-import dev.sunstone.app.report.Occasion;
-
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
@@ -12,10 +8,13 @@ import dev.sunstone.app.report.HtmlReport;
 import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.JunitReport;
 import dev.sunstone.app.report.MarkdownReport;
+import dev.sunstone.app.report.Occasion;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Product;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,9 +42,11 @@ abstract class ReportCommand extends AssessingCommand {
   }
 
   /** Whether the page may hold values of the source. */
-boolean showsData() { return true; }
+  boolean showsData() {
+    return true;
+  }
 
-final Gates gates() {
+  final Gates gates() {
     return new Gates(failUnder, isStrict());
   }
 
@@ -57,7 +58,9 @@ final Gates gates() {
           Survey warned = survey.withWarnings(warnings);
           return switch (format()) {
             case JSON -> JsonReport.render(warned.estimate());
-            case HTML -> HtmlReport.render(warned, new Occasion(product, Instant.now(), gates(), showsData()));
+            case HTML ->
+                HtmlReport.render(
+                    warned, new Occasion(product, Instant.now(), gates(), showsData()));
             case MARKDOWN -> MarkdownReport.render(warned, gates());
             case JUNIT -> JunitReport.render(warned.estimate(), gates());
             default -> TextReport.render(warned.estimate());

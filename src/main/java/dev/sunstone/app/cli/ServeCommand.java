@@ -1,21 +1,20 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.app.jdbc.Keystore;
-import javax.net.ssl.SSLContext;
-import java.nio.file.Path;
-
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sunstone.analysis.Inspection;
+import dev.sunstone.app.jdbc.Keystore;
 import dev.sunstone.app.jdbc.ProductServer;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +26,7 @@ import picocli.CommandLine.Option;
 final class ServeCommand extends SunstoneCommand {
   private static final String PASSWORD = "SUNSTONE_SERVE_PASSWORD";
   private static final String KEYSTORE_PASSWORD = "SUNSTONE_KEYSTORE_PASSWORD";
-private static final Place LISTEN = Place.option("--listen");
+  private static final Place LISTEN = Place.option("--listen");
   private static final int USUAL_PORT = 8765;
 
   @Mixin private ProductOptions product = new ProductOptions();
@@ -45,8 +44,14 @@ private static final Place LISTEN = Place.option("--listen");
       description = "Demands this login, with the password in " + PASSWORD + ".")
   private @Nullable String user;
 
-@Option(names = "--keystore", paramLabel = "FILE", description = "Speaks TLS with the key in this PKCS12 file, whose password is in " + KEYSTORE_PASSWORD + ".")
-private @Nullable Path keystore;
+  @Option(
+      names = "--keystore",
+      paramLabel = "FILE",
+      description =
+          "Speaks TLS with the key in this PKCS12 file, whose password is in "
+              + KEYSTORE_PASSWORD
+              + ".")
+  private @Nullable Path keystore;
 
   @Option(
       names = "--timeout",
@@ -58,11 +63,25 @@ private @Nullable Path keystore;
   int execute(Activity activity) {
     InetSocketAddress address = address();
     Optional<ProductServer.Login> login =
-        Optional.ofNullable(user).map(name -> new ProductServer.Login(name, password(PASSWORD, "--user")));
-    Optional<SSLContext> tls = Optional.ofNullable(keystore).map(file -> Keystore.read(file, password(KEYSTORE_PASSWORD, "--keystore"), Place.option("--keystore")));
-if (tls.isEmpty() && login.isPresent() && !address.getAddress().isLoopbackAddress()) {
-warnings().add("no-tls", "Other machines can reach " + address.getHostString() + ", and the login and the rows travel in the clear. Add --keystore."); }
-Product read = product.read();
+        Optional.ofNullable(user)
+            .map(name -> new ProductServer.Login(name, password(PASSWORD, "--user")));
+    Optional<SSLContext> tls =
+        Optional.ofNullable(keystore)
+            .map(
+                file ->
+                    Keystore.read(
+                        file,
+                        password(KEYSTORE_PASSWORD, "--keystore"),
+                        Place.option("--keystore")));
+    if (tls.isEmpty() && login.isPresent() && !address.getAddress().isLoopbackAddress()) {
+      warnings()
+          .add(
+              "no-tls",
+              "Other machines can reach "
+                  + address.getHostString()
+                  + ", and the login and the rows travel in the clear. Add --keystore.");
+    }
+    Product read = product.read();
     // A fault of the product or its source is the owner's to see, and not each client's.
     new Inspection(read, activity, warnings()).close();
     printWarnings();
@@ -75,7 +94,13 @@ Product read = product.read();
             LISTEN,
             () ->
                 new ProductServer(
-                    read, method.settings(), Timeout.parse(timeout), activity, address, login, tls))) {
+                    read,
+                    method.settings(),
+                    Timeout.parse(timeout),
+                    activity,
+                    address,
+                    login,
+                    tls))) {
       print("Serving " + read.name() + " at " + server.url() + "\n");
       while (true) {
         activity.check();
@@ -102,8 +127,11 @@ Product read = product.read();
   }
 
   private static String password(String variable, String option) {
-String password = Objects.toString(System.getenv(variable), "");
-if (password.isEmpty()) { throw Problem.input(Place.option(option), "it has no password. Export it as " + variable + "."); }
-return password;
+    String password = Objects.toString(System.getenv(variable), "");
+    if (password.isEmpty()) {
+      throw Problem.input(
+          Place.option(option), "it has no password. Export it as " + variable + ".");
+    }
+    return password;
   }
 }

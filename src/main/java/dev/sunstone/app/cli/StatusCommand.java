@@ -1,16 +1,15 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.problem.Place;
-import java.util.Optional;
-import dev.sunstone.problem.Text;
-import org.jspecify.annotations.Nullable;
-import dev.sunstone.product.Durations;
-import picocli.CommandLine.Option;
-
 import dev.sunstone.app.monitor.Status;
 import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Durations;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "status",
@@ -19,15 +18,25 @@ final class StatusCommand extends WritingCommand {
   @Mixin private HistoryOptions history = new HistoryOptions();
   @Mixin private SpanOptions span = new SpanOptions();
 
-  @Option(names = "--max-age", paramLabel = "TIME", description = "Also exits with 1 if the last run is older, as in 2h.")
-private @Nullable String maxAge;
+  @Option(
+      names = "--max-age",
+      paramLabel = "TIME",
+      description = "Also exits with 1 if the last run is older, as in 2h.")
+  private @Nullable String maxAge;
 
-@Override
+  @Override
   int operate(Activity activity) {
     Status status =
         history.with(
             (known, product) ->
-                Status.of(known, span.ports(product), span.from(), span.to(), now(), Optional.ofNullable(maxAge).map(age -> Durations.positive(new Text(age, Place.option("--max-age"))))));
+                Status.of(
+                    known,
+                    span.ports(product),
+                    span.from(),
+                    span.to(),
+                    now(),
+                    Optional.ofNullable(maxAge)
+                        .map(age -> Durations.positive(new Text(age, Place.option("--max-age"))))));
     report(status.lines(), status.json(), warnings());
     return status.passes() ? ExitCode.DONE : ExitCode.GATE_FAILED;
   }

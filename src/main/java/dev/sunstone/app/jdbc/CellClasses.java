@@ -1,19 +1,18 @@
 package dev.sunstone.app.jdbc;
 
 import com.google.common.primitives.Primitives;
-
-import java.time.LocalDateTime;
-import java.time.format.DateTimeParseException;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
-import java.time.ZoneOffset;
-import java.sql.Timestamp;
 import java.sql.SQLDataException;
-import java.util.UUID;
-import java.time.LocalTime;
-import java.time.LocalDate;
 import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cell as an object of the class that the client names. */
 final class CellClasses {
@@ -21,7 +20,9 @@ final class CellClasses {
 
   static @Nullable Object read(ResultSet rows, int column, Class<?> type) throws SQLException {
     Object own = rows.getObject(column);
-    if (own == null || type.isInstance(own)) { return own; }
+    if (own == null || type.isInstance(own)) {
+      return own;
+    }
     // A date's text is the same in any time zone of the client, and its java.sql form is not.
     String text = rows.getString(column);
     try {
@@ -37,7 +38,8 @@ final class CellClasses {
         case "java.lang.Float" -> number(own).floatValue();
         case "java.lang.Double" -> number(own).doubleValue();
         case "java.time.LocalDate" -> moment(text).toLocalDate();
-        case "java.time.LocalTime" -> own instanceof Timestamp ? moment(text).toLocalTime() : LocalTime.parse(text);
+        case "java.time.LocalTime" ->
+            own instanceof Timestamp ? moment(text).toLocalTime() : LocalTime.parse(text);
         case "java.time.LocalDateTime" -> moment(text);
         case "java.time.OffsetDateTime" -> moment(text).atOffset(ZoneOffset.UTC);
         case "java.time.Instant" -> moment(text).toInstant(ZoneOffset.UTC);
@@ -53,13 +55,23 @@ final class CellClasses {
     }
   }
 
-  private static BigDecimal number(Object own) { return new BigDecimal(own.toString()); }
+  private static BigDecimal number(Object own) {
+    return new BigDecimal(own.toString());
+  }
 
   private static LocalDateTime moment(String text) {
-    return text.contains(":") ? LocalDateTime.parse(text.replace(' ', 'T')) : LocalDate.parse(text).atStartOfDay();
+    return text.contains(":")
+        ? LocalDateTime.parse(text.replace(' ', 'T'))
+        : LocalDate.parse(text).atStartOfDay();
   }
 
   private static SQLException unreadable(int column, Class<?> type, String state) {
-    return new SQLDataException("the value in column " + column + " is no " + type.getSimpleName() + ". Ask for another class.", state);
+    return new SQLDataException(
+        "the value in column "
+            + column
+            + " is no "
+            + type.getSimpleName()
+            + ". Ask for another class.",
+        state);
   }
 }

@@ -2,58 +2,86 @@ package dev.sunstone.app.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.Statement;
-import java.lang.reflect.InvocationHandler;
 import com.google.common.collect.ImmutableSet;
-import java.lang.reflect.Proxy;
-import java.util.Map;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.DatabaseMetaData;
-import java.sql.SQLException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Stands before one of Avatica's JDBC objects, and gives what the specification asks and Avatica lacks: SQLStates, and {@code getObject} with a class. */
+/**
+ * Stands before one of Avatica's JDBC objects, and gives what the specification asks and Avatica
+ * lacks: SQLStates, and {@code getObject} with a class.
+ */
 final class Conformance implements InvocationHandler {
-  private static final ImmutableSet<Class<?>> WRAPPED = ImmutableSet.of(Statement.class, PreparedStatement.class, ResultSet.class, DatabaseMetaData.class);
+  private static final ImmutableSet<Class<?>> WRAPPED =
+      ImmutableSet.of(
+          Statement.class, PreparedStatement.class, ResultSet.class, DatabaseMetaData.class);
 
   private final Object plain;
   private final @Nullable Object parent;
+
   /** The result that was last given out, so that asking again gives the same object. */
   private volatile Map.@Nullable Entry<Object, Object> child;
 
-  private Conformance(Object plain, @Nullable Object parent) { this.plain = plain; this.parent = parent; }
+  private Conformance(Object plain, @Nullable Object parent) {
+    this.plain = plain;
+    this.parent = parent;
+  }
 
-  static Connection of(Connection plain) { return (Connection) wrap(Connection.class, plain, null); }
+  static Connection of(Connection plain) {
+    return (Connection) wrap(Connection.class, plain, null);
+  }
 
   private static Object wrap(Class<?> type, Object plain, @Nullable Object parent) {
-    return Proxy.newProxyInstance(Conformance.class.getClassLoader(), new Class<?>[] {type}, new Conformance(plain, parent));
+    return Proxy.newProxyInstance(
+        Conformance.class.getClassLoader(), new Class<?>[] {type}, new Conformance(plain, parent));
   }
 
   @Override
-  public @Nullable Object invoke(Object proxy, java.lang.reflect.Method method, Object @Nullable [] given) throws Throwable {
+  public @Nullable Object invoke(
+      Object proxy, java.lang.reflect.Method method, Object @Nullable [] given) throws Throwable {
     Object[] arguments = given == null ? new Object[0] : given;
-    if (method.getName().equals("equals")) { return proxy == arguments[0]; }
-    if (method.getName().equals("unwrap") && ((Class<?>) arguments[0]).isInstance(proxy)) { return proxy; }
+    if (method.getName().equals("equals")) {
+      return proxy == arguments[0];
+    }
+    if (method.getName().equals("unwrap") && ((Class<?>) arguments[0]).isInstance(proxy)) {
+      return proxy;
+    }
     try {
-      if (plain instanceof ResultSet rows && method.getName().equals("getObject") && arguments.length == 2 && arguments[1] instanceof Class<?> type) {
-        return CellClasses.read(rows, arguments[0] instanceof String label ? rows.findColumn(label) : (Integer) arguments[0], type);
+      if (plain instanceof ResultSet rows
+          && method.getName().equals("getObject")
+          && arguments.length == 2
+          && arguments[1] instanceof Class<?> type) {
+        return CellClasses.read(
+            rows,
+            arguments[0] instanceof String label ? rows.findColumn(label) : (Integer) arguments[0],
+            type);
       }
       return seenFrom(proxy, method.getReturnType(), method.invoke(plain, arguments));
     } catch (InvocationTargetException e) {
-      throw e.getCause() instanceof Exception cause ? SqlStates.stated(cause) : requireNonNull(e.getCause());
+      throw e.getCause() instanceof Exception cause
+          ? SqlStates.stated(cause)
+          : requireNonNull(e.getCause());
     } catch (SQLException | RuntimeException e) {
       throw SqlStates.stated(e);
     }
   }
 
   private @Nullable Object seenFrom(Object proxy, Class<?> type, @Nullable Object result) {
-    if (result != null && (type == Connection.class || (type == Statement.class && plain instanceof ResultSet))) {
+    if (result != null
+        && (type == Connection.class || (type == Statement.class && plain instanceof ResultSet))) {
       return type.isInstance(parent) ? parent : null;
     }
-    if (result == null || !WRAPPED.contains(type)) { return result; }
+    if (result == null || !WRAPPED.contains(type)) {
+      return result;
+    }
     Map.Entry<Object, Object> known = child;
     if (known == null || !known.getKey().equals(result)) {
       known = Map.entry(result, wrap(type, result, proxy));

@@ -1,9 +1,5 @@
 package dev.sunstone.app.jdbc;
 
-import javax.net.ssl.SSLContext;
-import com.sun.net.httpserver.HttpsServer;
-import com.sun.net.httpserver.HttpsConfigurator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.InetAddresses;
@@ -11,6 +7,8 @@ import com.sun.net.httpserver.BasicAuthenticator;
 import com.sun.net.httpserver.HttpContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
@@ -22,6 +20,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ssl.SSLContext;
 import org.apache.calcite.avatica.metrics.noop.NoopMetricsSystem;
 import org.apache.calcite.avatica.remote.Handler;
 import org.apache.calcite.avatica.remote.JsonHandler;
@@ -57,7 +56,8 @@ public final class ProductServer implements AutoCloseable {
       Duration limit,
       Activity activity,
       InetSocketAddress address,
-      Optional<Login> login, Optional<SSLContext> tls) {
+      Optional<Login> login,
+      Optional<SSLContext> tls) {
     if (login.isEmpty() && !address.getAddress().isLoopbackAddress()) {
       throw Problem.of(
           Problem.Kind.INPUT,
@@ -103,7 +103,8 @@ public final class ProductServer implements AutoCloseable {
 
   /** What a client connects to, without the login. */
   public String url() {
-    return "jdbc:avatica:remote:url=" + (http instanceof HttpsServer ? "https://" : "http://")
+    return "jdbc:avatica:remote:url="
+        + (http instanceof HttpsServer ? "https://" : "http://")
         + InetAddresses.toUriString(http.getAddress().getAddress())
         + ":"
         + http.getAddress().getPort()
@@ -118,11 +119,12 @@ public final class ProductServer implements AutoCloseable {
   }
 
   private static HttpServer secure(InetSocketAddress address, SSLContext tls) throws IOException {
-HttpsServer server = HttpsServer.create(address, 0);
-server.setHttpsConfigurator(new HttpsConfigurator(tls));
-return server; }
+    HttpsServer server = HttpsServer.create(address, 0);
+    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    return server;
+  }
 
-private void answer(HttpExchange exchange) throws IOException {
+  private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
       // A web page in the user's browser can reach loopback too. Only a browser sends this header.
       if (!exchange.getRequestMethod().equals("POST")

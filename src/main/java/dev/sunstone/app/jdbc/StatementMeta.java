@@ -159,10 +159,13 @@ final class StatementMeta extends CatalogMeta {
     if (request.kind() == Request.Kind.WARNINGS) {
       result =
           Result.of(
-              Answers.columns(request.kind()),
-              client.lastWarnings.stream()
-                  .map(
-                      warning -> Arrays.<@Nullable String>asList(warning.code(), warning.message())).toList()).first(bounds(statement, maxRows).rows());
+                  Answers.columns(request.kind()),
+                  client.lastWarnings.stream()
+                      .map(
+                          warning ->
+                              Arrays.<@Nullable String>asList(warning.code(), warning.message()))
+                      .toList())
+              .first(bounds(statement, maxRows).rows());
     } else {
       client.lastWarnings = List.of();
       result = answers().answer(request, values, bounds(statement, maxRows));

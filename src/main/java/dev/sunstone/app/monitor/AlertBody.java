@@ -1,14 +1,17 @@
 package dev.sunstone.app.monitor;
 
-import java.util.Locale;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import org.apache.commons.lang3.StringUtils;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.product.ServiceLevels;
 import java.net.URI;
+import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 
-/** An alert in the form that a webhook takes. The history keeps it in Slack's, which has every field. */
+/**
+ * An alert in the form that a webhook takes. The history keeps it in Slack's, which has every
+ * field.
+ */
 final class AlertBody {
   /** Discord refuses over 2,000 characters. */
   private static final int LONGEST_TEXT = 1900;
@@ -17,8 +20,12 @@ final class AlertBody {
 
   static ServiceLevels.Chat chatAt(URI url) {
     String host = url.getHost().toLowerCase(Locale.ROOT);
-    if (host.matches("(.*\\.)?discord(app)?\\.com") && !url.getPath().endsWith("/slack")) { return ServiceLevels.Chat.DISCORD; }
-    return host.matches(".*\\.(logic\\.azure|powerplatform|webhook\\.office)\\.com") ? ServiceLevels.Chat.TEAMS : ServiceLevels.Chat.SLACK;
+    if (host.matches("(.*\\.)?discord(app)?\\.com") && !url.getPath().endsWith("/slack")) {
+      return ServiceLevels.Chat.DISCORD;
+    }
+    return host.matches(".*\\.(logic\\.azure|powerplatform|webhook\\.office)\\.com")
+        ? ServiceLevels.Chat.TEAMS
+        : ServiceLevels.Chat.SLACK;
   }
 
   static String slackText(String text) {
@@ -26,7 +33,14 @@ final class AlertBody {
   }
 
   static ObjectNode in(ServiceLevels.Chat chat, ObjectNode kept) {
-    String text = StringUtils.abbreviate(kept.path("text").asText().replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"), LONGEST_TEXT);
+    String text =
+        StringUtils.abbreviate(
+            kept.path("text")
+                .asText()
+                .replace("&lt;", "<")
+                .replace("&gt;", ">")
+                .replace("&amp;", "&"),
+            LONGEST_TEXT);
     return switch (chat) {
       case SLACK -> kept;
       case DISCORD -> discord(text);
@@ -36,7 +50,10 @@ final class AlertBody {
 
   /** Inside a code block, nothing is a link or a mention. */
   private static ObjectNode discord(String text) {
-    ObjectNode message = JsonNodeFactory.instance.objectNode().put("content", "```\n" + text.replace('`', '\'') + "\n```");
+    ObjectNode message =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("content", "```\n" + text.replace('`', '\'') + "\n```");
     message.putObject("allowed_mentions").putArray("parse");
     return message;
   }
@@ -44,11 +61,26 @@ final class AlertBody {
   /** An Adaptive Card. Unlike a TextBlock, a TextRun is not read as Markdown. */
   private static ObjectNode teams(String text) {
     ObjectNode message = JsonNodeFactory.instance.objectNode().put("type", "message");
-    ArrayNode body = message.putArray("attachments").addObject()
-        .put("contentType", "application/vnd.microsoft.card.adaptive").putNull("contentUrl")
-        .putObject("content").put("$schema", "http://adaptivecards.io/schemas/adaptive-card.json").put("type", "AdaptiveCard").put("version", "1.2")
-        .putArray("body");
-    text.lines().forEach(line -> body.addObject().put("type", "RichTextBlock").putArray("inlines").addObject().put("type", "TextRun").put("text", line.strip()));
+    ArrayNode body =
+        message
+            .putArray("attachments")
+            .addObject()
+            .put("contentType", "application/vnd.microsoft.card.adaptive")
+            .putNull("contentUrl")
+            .putObject("content")
+            .put("$schema", "http://adaptivecards.io/schemas/adaptive-card.json")
+            .put("type", "AdaptiveCard")
+            .put("version", "1.2")
+            .putArray("body");
+    text.lines()
+        .forEach(
+            line ->
+                body.addObject()
+                    .put("type", "RichTextBlock")
+                    .putArray("inlines")
+                    .addObject()
+                    .put("type", "TextRun")
+                    .put("text", line.strip()));
     return message;
   }
 }

@@ -1,8 +1,5 @@
 package dev.sunstone.app.monitor;
 
-import java.nio.file.Path;
-import dev.sunstone.product.TextFile;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,6 +9,8 @@ import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
+import dev.sunstone.product.TextFile;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -25,9 +24,10 @@ import java.util.function.Supplier;
 public final class History {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-/** Fields that the history adds to a report and to an alert. */
-private static final String FILE = "productFile";
-private static final String NOT_BEFORE = "notBefore";
+  /** Fields that the history adds to a report and to an alert. */
+  private static final String FILE = "productFile";
+
+  private static final String NOT_BEFORE = "notBefore";
 
   private final HistoryStore store;
   private final Product product;
@@ -36,7 +36,7 @@ private static final String NOT_BEFORE = "notBefore";
   record Run(long id, Instant at, boolean isRetry, JsonNode levels, JsonNode report) {}
 
   /** An unsent alert, and when the webhook will take it. */
-record Alert(long id, ObjectNode body, Instant notBefore) {}
+  record Alert(long id, ObjectNode body, Instant notBefore) {}
 
   public History(HistoryStore store, Product product) {
     if (!product.isNamed()) {
@@ -49,20 +49,38 @@ record Alert(long id, ObjectNode body, Instant notBefore) {}
   }
 
   /** The product that was last assessed from this file. */
-public static Optional<String> productIn(HistoryStore store, Path file) {
- return store.list("SELECT product, report FROM sunstone_runs WHERE id IN (SELECT max(id) FROM sunstone_runs WHERE report IS NOT NULL GROUP BY product) ORDER BY id DESC",
-   row -> Map.entry(row.getString(1), parse(row.getString(2)).path(FILE).asText())).stream()
-   .filter(run -> run.getValue().equals(TextFile.realPath(file).toString())).map(Map.Entry::getKey).findFirst(); }
+  public static Optional<String> productIn(HistoryStore store, Path file) {
+    return store
+        .list(
+            "SELECT product, report FROM sunstone_runs WHERE id IN (SELECT max(id) FROM"
+                + " sunstone_runs WHERE report IS NOT NULL GROUP BY product) ORDER BY id DESC",
+            row -> Map.entry(row.getString(1), parse(row.getString(2)).path(FILE).asText()))
+        .stream()
+        .filter(run -> run.getValue().equals(TextFile.realPath(file).toString()))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
 
-/** Removes the runs before a moment, and gives their number. The last run stays, and the last assessed one. So do incidents, or `status` would pass for their time. */
-public long prune(Instant before) {
- String old = "FROM sunstone_runs WHERE product = ? AND at_millis < ? AND id NOT IN (SELECT max(id) FROM sunstone_runs WHERE product = ? UNION SELECT coalesce(max(id), 0) FROM sunstone_runs WHERE product = ? AND report IS NOT NULL)";
- return transaction(() -> {
-   long count = store.number("SELECT count(*) " + old, product.name(), before, product.name(), product.name());
-   store.update("DELETE " + old, product.name(), before, product.name(), product.name());
-   return count; }); }
+  /**
+   * Removes the runs before a moment, and gives their number. The last run stays, and the last
+   * assessed one. So do incidents, or `status` would pass for their time.
+   */
+  public long prune(Instant before) {
+    String old =
+        "FROM sunstone_runs WHERE product = ? AND at_millis < ? AND id NOT IN (SELECT max(id) FROM"
+            + " sunstone_runs WHERE product = ? UNION SELECT coalesce(max(id), 0) FROM"
+            + " sunstone_runs WHERE product = ? AND report IS NOT NULL)";
+    return transaction(
+        () -> {
+          long count =
+              store.number(
+                  "SELECT count(*) " + old, product.name(), before, product.name(), product.name());
+          store.update("DELETE " + old, product.name(), before, product.name(), product.name());
+          return count;
+        });
+  }
 
-Product product() {
+  Product product() {
     return product;
   }
 
@@ -80,7 +98,13 @@ Product product() {
         isRetry ? 1 : 0,
         estimate.map(Assessment::quality).orElse(null),
         levels.toString(),
-        estimate.map(result -> ((ObjectNode) parse(JsonReport.render(result))).put(FILE, product.file().toString()).toString()).orElse(null));
+        estimate
+            .map(
+                result ->
+                    ((ObjectNode) parse(JsonReport.render(result)))
+                        .put(FILE, product.file().toString())
+                        .toString())
+            .orElse(null));
     return id;
   }
 
@@ -178,9 +202,7 @@ Product product() {
               .put("id", UUID.randomUUID().toString())
               .put("event", incident.isOpen() ? "opened" : "closed")
               .put("at", at.toString())
-              .put(
-                  "text",
-                  AlertBody.slackText(String.join("\n", incident.lines())));
+              .put("text", AlertBody.slackText(String.join("\n", incident.lines())));
       store.update(
           "INSERT INTO sunstone_alerts VALUES (?, ?, ?)",
           nextId("sunstone_alerts"),
@@ -193,18 +215,24 @@ Product product() {
     return store
         .list(
             "SELECT id, body FROM sunstone_alerts WHERE product = ? ORDER BY id LIMIT 1",
-            row -> { ObjectNode body = (ObjectNode) parse(row.getString(2));
- Instant notBefore = Instant.ofEpochMilli(body.path(NOT_BEFORE).asLong());
- return new Alert(row.getLong(1), body.without(NOT_BEFORE), notBefore); },
+            row -> {
+              ObjectNode body = (ObjectNode) parse(row.getString(2));
+              Instant notBefore = Instant.ofEpochMilli(body.path(NOT_BEFORE).asLong());
+              return new Alert(row.getLong(1), body.without(NOT_BEFORE), notBefore);
+            },
             product.name())
         .stream()
         .findFirst();
   }
 
   void postpone(Alert alert, Instant until) {
-store.update("UPDATE sunstone_alerts SET body = ? WHERE id = ?", alert.body().put(NOT_BEFORE, until.toEpochMilli()).toString(), alert.id()); }
+    store.update(
+        "UPDATE sunstone_alerts SET body = ? WHERE id = ?",
+        alert.body().put(NOT_BEFORE, until.toEpochMilli()).toString(),
+        alert.id());
+  }
 
-void forget(Alert alert) {
+  void forget(Alert alert) {
     store.update("DELETE FROM sunstone_alerts WHERE id = ?", alert.id());
   }
 

@@ -14,13 +14,20 @@ import java.util.Optional;
 
 /** The incidents that stand in a pipeline's way. */
 public record Status(
-    String product, Instant lastRun, Instant now, Optional<Duration> maxAge, boolean isAboutNow, List<Incident> incidents) {
+    String product,
+    Instant lastRun,
+    Instant now,
+    Optional<Duration> maxAge,
+    boolean isAboutNow,
+    List<Incident> incidents) {
   /** Those that are open, or with a time given, those that overlap it. */
   public static Status of(
       History history,
       List<String> ports,
       Optional<Instant> from,
-      Optional<Instant> to, Instant now, Optional<Duration> maxAge) {
+      Optional<Instant> to,
+      Instant now,
+      Optional<Duration> maxAge) {
     Instant lastRun =
         history
             .lastRun()
@@ -34,7 +41,10 @@ public record Status(
     boolean isAboutNow = from.isEmpty() && to.isEmpty();
     return new Status(
         history.product().name(),
-        lastRun, now, maxAge, isAboutNow,
+        lastRun,
+        now,
+        maxAge,
+        isAboutNow,
         (isAboutNow ? history.openIncidents() : history.incidents())
             .stream()
                 .filter(
@@ -46,18 +56,26 @@ public record Status(
                 .toList());
   }
 
-  public boolean passes() { return incidents.isEmpty() && !isStale(); }
+  public boolean passes() {
+    return incidents.isEmpty() && !isStale();
+  }
 
-private boolean isStale() { return maxAge.filter(most -> age().compareTo(most) > 0).isPresent(); }
+  private boolean isStale() {
+    return maxAge.filter(most -> age().compareTo(most) > 0).isPresent();
+  }
 
-private Duration age() { return Duration.between(lastRun, Comparators.max(lastRun, now)); }
+  private Duration age() {
+    return Duration.between(lastRun, Comparators.max(lastRun, now));
+  }
 
-public ObjectNode json() {
+  public ObjectNode json() {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
             .put("product", product)
-            .put("lastRun", lastRun.toString()).put("ageSeconds", age().toSeconds()).put("stale", isStale());
+            .put("lastRun", lastRun.toString())
+            .put("ageSeconds", age().toSeconds())
+            .put("stale", isStale());
     incidents.stream().map(Incident::json).forEach(json.putArray("incidents")::add);
     return json;
   }
@@ -72,7 +90,10 @@ public ObjectNode json() {
                     product,
                     found,
                     isAboutNow ? "open" : "in that time",
-                    Durations.shown(age()), isStale() ? ", which is over --max-age. See whether the monitor has stopped" : "")),
+                    Durations.shown(age()),
+                    isStale()
+                        ? ", which is over --max-age. See whether the monitor has stopped"
+                        : "")),
         incidents.stream().flatMap(incident -> incident.lines().stream()).toList());
   }
 }

@@ -2,35 +2,39 @@ package dev.sunstone.app.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Instant;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sunstone.connector.Environment;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.ServiceLevels;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.sunstone.problem.Problem;
-import java.util.Optional;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.net.http.HttpResponse;
-import java.time.format.DateTimeParseException;
-import java.util.Base64;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.time.temporal.ChronoUnit;
-import dev.sunstone.product.ServiceLevels;
-import java.time.Duration;
-import java.util.concurrent.CancellationException;
-import dev.sunstone.connector.Environment;
-import com.google.common.collect.ImmutableSet;
-import dev.sunstone.problem.Text;
-import java.util.Objects;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
-/** Posts a product's unsent alerts, oldest first. Its URL may hold a secret, and is neither stored nor shown. */
+/**
+ * Posts a product's unsent alerts, oldest first. Its URL may hold a secret, and is neither stored
+ * nor shown.
+ */
 final class Webhook {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration LONGEST_WAIT = Duration.ofDays(1);
   private static final int MOST_WAITS = 3;
+
   /** The client errors that say "not now". Any other would be the same next time. */
   private static final ImmutableSet<Integer> PASSING = ImmutableSet.of(408, 425, 429);
 
@@ -39,12 +43,21 @@ final class Webhook {
   private final Text url;
   private int waits;
 
-  private Webhook(History history, Warnings warnings, Text url) { this.history = history; this.warnings = warnings; this.url = url; }
+  private Webhook(History history, Warnings warnings, Text url) {
+    this.history = history;
+    this.warnings = warnings;
+    this.url = url;
+  }
 
-  /** Each is posted and forgotten in one turn at the history, so two monitors do not both post it. A wait holds up no other writer. */
+  /**
+   * Each is posted and forgotten in one turn at the history, so two monitors do not both post it. A
+   * wait holds up no other writer.
+   */
   static void deliver(History history, Warnings warnings) {
     Text url = history.product().levels().webhook();
-    if (url == null) { return; }
+    if (url == null) {
+      return;
+    }
     Webhook webhook = new Webhook(history, warnings, url);
     Optional<Duration> pause = Optional.of(Duration.ZERO);
     while (pause.isPresent()) {
@@ -57,9 +70,18 @@ final class Webhook {
   static HttpRequest.Builder request(Text url) {
     try {
       URI address = URI.create(Environment.expand(url).value().strip());
-      HttpRequest.Builder request = HttpRequest.newBuilder(address).timeout(PATIENCE).header("Content-Type", "application/json");
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(address)
+              .timeout(PATIENCE)
+              .header("Content-Type", "application/json");
       String login = address.getUserInfo();
-      return login == null ? request : request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString((login.contains(":") ? login : login + ":").getBytes(UTF_8)));
+      return login == null
+          ? request
+          : request.header(
+              "Authorization",
+              "Basic "
+                  + Base64.getEncoder()
+                      .encodeToString((login.contains(":") ? login : login + ":").getBytes(UTF_8)));
     } catch (IllegalArgumentException e) {
       throw Problem.input(url.place(), "the `webhook` is no http or https URL. Correct it.");
     }
@@ -69,7 +91,11 @@ final class Webhook {
   private Optional<Duration> attempt(History.Alert alert) {
     Duration early = Duration.between(Instant.now(), alert.notBefore());
     if (!early.isNegative()) {
-      return early.compareTo(PATIENCE) <= 0 && waits++ < MOST_WAITS ? Optional.of(early.plusMillis(5)) : kept("the webhook asked to wait until " + alert.notBefore().truncatedTo(ChronoUnit.SECONDS));
+      return early.compareTo(PATIENCE) <= 0 && waits++ < MOST_WAITS
+          ? Optional.of(early.plusMillis(5))
+          : kept(
+              "the webhook asked to wait until "
+                  + alert.notBefore().truncatedTo(ChronoUnit.SECONDS));
     }
     HttpResponse<?> response;
     try {
@@ -80,39 +106,64 @@ final class Webhook {
     int status = response.statusCode();
     boolean isRefused = status / 100 == 4 && !PASSING.contains(status);
     if (isRefused) {
-      warnings.add("alert-refused", "The webhook refused the alert that incident %s %s (status %d), so it is not sent again. Check the `webhook`, its login and `webhookFormat`."
-          .formatted(alert.body().at("/incident/number"), alert.body().path("event").asText(), status));
+      warnings.add(
+          "alert-refused",
+          "The webhook refused the alert that incident %s %s (status %d), so it is not sent again. Check the `webhook`, its login and `webhookFormat`."
+              .formatted(
+                  alert.body().at("/incident/number"),
+                  alert.body().path("event").asText(),
+                  status));
     }
     if (isRefused || status / 100 == 2) {
       history.forget(alert);
       return Optional.of(Duration.ZERO);
     }
     Optional<Instant> retry = response.headers().firstValue("Retry-After").flatMap(Webhook::moment);
-    retry.ifPresent(moment -> history.postpone(alert, Comparators.min(moment, Instant.now().plus(LONGEST_WAIT))));
+    retry.ifPresent(
+        moment ->
+            history.postpone(alert, Comparators.min(moment, Instant.now().plus(LONGEST_WAIT))));
     return retry.isPresent() ? Optional.of(Duration.ZERO) : kept("status " + status);
   }
 
   private Optional<Duration> kept(String reason) {
-    warnings.add("alert-not-sent", "An alert was not delivered (" + reason + "). It is kept for the next run.");
+    warnings.add(
+        "alert-not-sent",
+        "An alert was not delivered (" + reason + "). It is kept for the next run.");
     return Optional.empty();
   }
 
   /** Seconds or a date. It lies a second ahead at least, so that no answer makes a busy loop. */
   private static Optional<Instant> moment(String retryAfter) {
     try {
-      return Optional.of(Comparators.max(Instant.now().plusSeconds(1), retryAfter.matches("\\d{1,12}(\\.\\d+)?")
-          ? Instant.now().plusMillis((long) (1000 * Double.parseDouble(retryAfter)))
-          : DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from)));
+      return Optional.of(
+          Comparators.max(
+              Instant.now().plusSeconds(1),
+              retryAfter.matches("\\d{1,12}(\\.\\d+)?")
+                  ? Instant.now().plusMillis((long) (1000 * Double.parseDouble(retryAfter)))
+                  : DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from)));
     } catch (DateTimeParseException neither) {
       return Optional.empty();
     }
   }
 
   private HttpResponse<?> post(History.Alert alert) throws IOException {
-    ServiceLevels.Chat chat = Objects.requireNonNullElse(history.product().levels().webhookFormat(), AlertBody.chatAt(request(url).build().uri()));
+    ServiceLevels.Chat chat =
+        Objects.requireNonNullElse(
+            history.product().levels().webhookFormat(),
+            AlertBody.chatAt(request(url).build().uri()));
     try {
-      HttpResponse<InputStream> response = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build()
-          .send(request(url).POST(HttpRequest.BodyPublishers.ofString(AlertBody.in(chat, alert.body()).toString())).build(), HttpResponse.BodyHandlers.ofInputStream());
+      HttpResponse<InputStream> response =
+          HttpClient.newBuilder()
+              .version(HttpClient.Version.HTTP_1_1)
+              .connectTimeout(PATIENCE)
+              .build()
+              .send(
+                  request(url)
+                      .POST(
+                          HttpRequest.BodyPublishers.ofString(
+                              AlertBody.in(chat, alert.body()).toString()))
+                      .build(),
+                  HttpResponse.BodyHandlers.ofInputStream());
       response.body().close();
       return response;
     } catch (InterruptedException e) {

@@ -64,7 +64,8 @@ final class DbtReport {
                 exposure ->
                     List.of(
                         exposure.name(),
-                        quality(exposure), Objects.toString(exposure.owner(), ""),
+                        quality(exposure),
+                        Objects.toString(exposure.owner(), ""),
                         exposure.ports().isEmpty()
                             ? "no model"
                             : Phrases.named(Sql.map(exposure.ports(), PortResult::name))))
@@ -72,9 +73,16 @@ final class DbtReport {
   }
 
   static String quality(Exposure exposure) {
-return exposure.hasFailed() ? "failed" : exposure.quality() == null ? "-" : exposure.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(requireNonNull(exposure.quality())); }
+    return exposure.hasFailed()
+        ? "failed"
+        : exposure.quality() == null
+            ? "-"
+            : exposure.hasNoKnownDamage()
+                ? Phrases.NO_KNOWN_DAMAGE
+                : Numbers.percent(requireNonNull(exposure.quality()));
+  }
 
-/** How many tests are carried, and then a line on each other one. */
+  /** How many tests are carried, and then a line on each other one. */
   static List<String> tests(Assessment result) {
     if (result.dbt() == null) {
       return List.of();

@@ -2,16 +2,16 @@ package dev.sunstone.app.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.product.Check;
-import java.util.List;
-import dev.sunstone.check.CheckCount;
-import org.apache.commons.lang3.StringUtils;
-import dev.sunstone.syntax.Sql;
-import dev.sunstone.problem.Text;
-import java.util.Optional;
 import dev.sunstone.analysis.Survey;
+import dev.sunstone.check.CheckCount;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a check tests, as a sentence. */
 final class Demands {
@@ -21,27 +21,40 @@ final class Demands {
 
   static String of(Survey.Evidence evidence, CheckCount count) {
     if (count.unfoundIn() != null) {
-      return "The review shows them, and no check looks for them. See the corrections in its sheet, and add a check that finds their like.";
+      return "The review shows them, and no check looks for them. See the corrections in its sheet,"
+          + " and add a check that finds their like.";
     }
-    return "In " + evidence.subject() + ", " + evidence.declaration().map(Demands::of)
-        .orElseGet(() -> Sql.list(evidence.flagged()) + " must be readable as its type") + ".";
+    return "In "
+        + evidence.subject()
+        + ", "
+        + evidence
+            .declaration()
+            .map(Demands::of)
+            .orElseGet(() -> Sql.list(evidence.flagged()) + " must be readable as its type")
+        + ".";
   }
 
   private static String of(Check check) {
     Check.Rule rule = check.rule();
     String where = check.where() == null ? "" : " where " + sql(check.where());
-    if (rule instanceof Check.Spurious) { return "there must be no row" + where; }
+    if (rule instanceof Check.Spurious) {
+      return "there must be no row" + where;
+    }
     return of(rule, names(check.columns())) + (where.isEmpty() ? "" : "," + where);
   }
 
   private static String of(Check.Rule rule, String columns) {
     if (rule instanceof Check.Domain domain) {
-      return columns + " must " + Stream.of(
-          Optional.ofNullable(domain.values()).map(values -> "be one of " + Phrases.named(Sql.map(values, Text::value))),
-          Optional.ofNullable(domain.min()).map(min -> "be at least " + min),
-          Optional.ofNullable(domain.max()).map(max -> "be at most " + max),
-          Optional.ofNullable(domain.pattern()).map(pattern -> "match " + pattern))
-          .flatMap(Optional::stream).collect(joining(" and "));
+      return columns
+          + " must "
+          + Stream.of(
+                  Optional.ofNullable(domain.values())
+                      .map(values -> "be one of " + Phrases.named(Sql.map(values, Text::value))),
+                  Optional.ofNullable(domain.min()).map(min -> "be at least " + min),
+                  Optional.ofNullable(domain.max()).map(max -> "be at most " + max),
+                  Optional.ofNullable(domain.pattern()).map(pattern -> "match " + pattern))
+              .flatMap(Optional::stream)
+              .collect(joining(" and "));
     } else if (rule instanceof Check.Consistency consistency) {
       return "this must not be false: " + sql(consistency.condition());
     } else if (rule instanceof Check.Reference reference) {
@@ -51,12 +64,20 @@ final class Demands {
     } else if (rule instanceof Check.Unique unique) {
       return "no two rows may share " + (unique.by().isEmpty() ? "the key" : names(unique.by()));
     } else if (rule instanceof Check.Missing missing) {
-      return (missing.by().isEmpty() ? "there must be" : "each " + names(missing.by()) + " must have") + " this many rows: " + sql(missing.expected());
+      return (missing.by().isEmpty()
+              ? "there must be"
+              : "each " + names(missing.by()) + " must have")
+          + " this many rows: "
+          + sql(missing.expected());
     }
     return columns + " must not be NULL";
   }
 
-  private static String names(List<Text> names) { return Sql.list(names, Text::value); }
+  private static String names(List<Text> names) {
+    return Sql.list(names, Text::value);
+  }
 
-  private static String sql(Text sql) { return StringUtils.abbreviate(SqlText.onOneLine(sql.value()).strip(), LONGEST_SQL); }
+  private static String sql(Text sql) {
+    return StringUtils.abbreviate(SqlText.onOneLine(sql.value()).strip(), LONGEST_SQL);
+  }
 }

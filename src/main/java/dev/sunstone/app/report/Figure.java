@@ -2,59 +2,57 @@ package dev.sunstone.app.report;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.calcite.util.Util;
-import dev.sunstone.analysis.assess.Numbers;
-import java.util.List;
-import dev.sunstone.analysis.figures.Figures;
-import java.math.BigDecimal;
-import dev.sunstone.syntax.Sql;
-import org.jspecify.annotations.Nullable;
-import dev.sunstone.product.Tolerance;
-import java.util.Optional;
 import com.google.common.primitives.Doubles;
+import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.figures.Figures;
+import dev.sunstone.product.Tolerance;
+import dev.sunstone.syntax.Sql;
+import java.math.BigDecimal;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
-  /** One line of a list of figures. A true value is rounded to what its range can tell. */
-  record Figure(
-      List<String> key,
-      String column,
-      @Nullable String observed,
-      @Nullable Double expected,
-      @Nullable Double low,
-      @Nullable Double high,
-      double exists) {
-    static Figure of(List<@Nullable String> row) {
-      int at = row.size() - Figures.FIELDS.size();
-      return new Figure(
-          Sql.map(Util.range(at), i -> Objects.toString(row.get(i), "NULL")),
-          requireNonNull(row.get(at)),
-          row.get(at + 1),
-          number(row.get(at + 2)),
-          number(row.get(at + 3)),
-          number(row.get(at + 4)),
-          requireNonNull(number(row.get(at + 5))));
-    }
+/** One line of a list of figures. A true value is rounded to what its range can tell. */
+record Figure(
+    List<String> key,
+    String column,
+    @Nullable String observed,
+    @Nullable Double expected,
+    @Nullable Double low,
+    @Nullable Double high,
+    double exists) {
+  static Figure of(List<@Nullable String> row) {
+    int at = row.size() - Figures.FIELDS.size();
+    return new Figure(
+        Sql.map(Util.range(at), i -> Objects.toString(row.get(i), "NULL")),
+        requireNonNull(row.get(at)),
+        row.get(at + 1),
+        number(row.get(at + 2)),
+        number(row.get(at + 3)),
+        number(row.get(at + 4)),
+        requireNonNull(number(row.get(at + 5))));
+  }
 
-    double today() {
-      return Objects.requireNonNullElse(number(observed), 0.0);
-    }
+  double today() {
+    return Objects.requireNonNullElse(number(observed), 0.0);
+  }
 
-    /** By how much it is too high. */
-    double excess() {
-      double excess = today() - Objects.requireNonNullElse(expected, 0.0);
-      return Math.abs(excess) > Tolerance.FLOAT_NOISE * Math.abs(today()) ? excess : 0;
-    }
+  /** By how much it is too high. */
+  double excess() {
+    double excess = today() - Objects.requireNonNullElse(expected, 0.0);
+    return Math.abs(excess) > Tolerance.FLOAT_NOISE * Math.abs(today()) ? excess : 0;
+  }
 
-    double doubt() {
-      return low == null || high == null ? Math.abs(excess()) : high - low;
-    }
-  
+  double doubt() {
+    return low == null || high == null ? Math.abs(excess()) : high - low;
+  }
+
   String shownToday() {
     return observed == null
         ? "-"
-        : number(observed) == null
-            ? observed
-            : Numbers.inFull(new BigDecimal(observed));
+        : number(observed) == null ? observed : Numbers.inFull(new BigDecimal(observed));
   }
 
   String shownTruth() {
@@ -72,16 +70,11 @@ import java.util.Objects;
     }
     return doubt() <= Tolerance.FLOAT_NOISE * Math.abs(high)
         ? ""
-        : Numbers.within(low, doubt())
-            + " to "
-            + Numbers.within(high, doubt());
+        : Numbers.within(low, doubt()) + " to " + Numbers.within(high, doubt());
   }
 
   String offBy() {
-    if (expected == null
-        || number(observed) == null
-        || excess() == 0
-        || exists < 0.5) {
+    if (expected == null || number(observed) == null || excess() == 0 || exists < 0.5) {
       return "";
     }
     String direction = excess() < 0 ? " too low" : " too high";

@@ -3,24 +3,18 @@ package dev.sunstone.app.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.primitives.Doubles;
 import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.connector.Column;
 import dev.sunstone.eval.compare.Counts;
-import dev.sunstone.product.Tolerance;
 import dev.sunstone.syntax.Sql;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Figures for people.
@@ -149,5 +143,4 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
                         showsChances ? figure.chance() : ""))
             .toList());
   }
-
 }

@@ -28,9 +28,12 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
   private static final int MOST_NAMED = 3;
 
   /** The worst comes first. */
-  static Grid ofPorts(Assessment result) { return ofPorts(result, result.worstFirst(), result.ports().stream().anyMatch(port -> port.weight() == 0)); }
+  static Grid ofPorts(Assessment result) {
+    return ofPorts(
+        result, result.worstFirst(), result.ports().stream().anyMatch(port -> port.weight() == 0));
+  }
 
-static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeights) {
+  static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeights) {
     boolean intervals =
         result.ports().stream()
             .anyMatch(
@@ -39,14 +42,15 @@ static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeig
                         && !port.hasNoKnownDamage()
                         && port.measurement().interval() != null);
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
-    
+
     return new Grid(
         "lrrrrrrrrr",
         Sql.concat(
             Sql.concat(
                 List.of("port", "quality", intervals ? "95% interval" : "", "rows"), Phrases.WORDS),
             isEstimate ? "unchecked" : "",
-            showsWeights ? "weight" : ""), ports.stream()
+            showsWeights ? "weight" : ""),
+        ports.stream()
             .map(
                 port ->
                     Sql.concat(
@@ -83,7 +87,8 @@ static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeig
     return new Grid(
         "lrrl",
         List.of("check", "gain", "to fix", "ports that gain"),
-        gains.stream().filter(Gain::isWorthListing)
+        gains.stream()
+            .filter(Gain::isWorthListing)
             .map(
                 gain ->
                     List.of(
@@ -96,7 +101,11 @@ static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeig
 
   /** Each numeric column that is off, and the checks whose repair removes most of that. */
   static Grid ofFalls(Assessment result, List<Gain> gains) {
-return new Grid("lrl", List.of("numbers", "off by", "share of that which a repair removes"), result.worstFirst().stream().filter(port -> port.weight() > 0)
+    return new Grid(
+        "lrl",
+        List.of("numbers", "off by", "share of that which a repair removes"),
+        result.worstFirst().stream()
+            .filter(port -> port.weight() > 0)
             .flatMap(
                 port ->
                     port.figuresOff().stream()
@@ -222,7 +231,9 @@ return new Grid("lrl", List.of("numbers", "off by", "share of that which a repai
           + (gaining.size() - MOST_NAMED)
           + " more";
     }
-    return gaining.isEmpty() ? gain.gain() == null ? "none that ran" : "none, from this check alone" : Sql.list(gaining);
+    return gaining.isEmpty()
+        ? gain.gain() == null ? "none that ran" : "none, from this check alone"
+        : Sql.list(gaining);
   }
 
   private static String title(CheckCount check) {

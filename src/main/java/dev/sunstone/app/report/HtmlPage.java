@@ -1,41 +1,27 @@
 package dev.sunstone.app.report;
 
-import static j2html.TagCreator.code;
-
-import com.google.common.base.Splitter;
-import org.apache.calcite.linq4j.Ord;
-
 import static j2html.TagCreator.a;
-import static j2html.TagCreator.p;
-
-import dev.sunstone.catalog.Dataset;
-
 import static j2html.TagCreator.body;
-import static j2html.TagCreator.div;
+import static j2html.TagCreator.code;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.head;
 import static j2html.TagCreator.html;
 import static j2html.TagCreator.meta;
+import static j2html.TagCreator.p;
 import static j2html.TagCreator.rawHtml;
 import static j2html.TagCreator.script;
 import static j2html.TagCreator.style;
-import static j2html.TagCreator.table;
-import static j2html.TagCreator.tbody;
-import static j2html.TagCreator.td;
 import static j2html.TagCreator.text;
-import static j2html.TagCreator.th;
-import static j2html.TagCreator.thead;
 import static j2html.TagCreator.title;
-import static j2html.TagCreator.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
+import dev.sunstone.catalog.Dataset;
 import dev.sunstone.problem.Resource;
 import j2html.tags.DomContent;
 import java.util.Base64;
-import java.util.List;
-import java.util.function.BiFunction;
-import org.apache.calcite.util.Util;
+import org.apache.calcite.linq4j.Ord;
 
 /** The frame of a page. It loads nothing, and runs no script but its own. */
 public final class HtmlPage {
@@ -64,20 +50,31 @@ public final class HtmlPage {
         + "\n";
   }
 
-  public static DomContent grid(Grid grid) { return new HtmlTable(grid).render(); }
+  public static DomContent grid(Grid grid) {
+    return new HtmlTable(grid).render();
+  }
 
-/** An anchor is made of a name, so that a link to it holds from run to run. */
-static String anchor(String kind, String name) { return kind + "-" + Dataset.escape(name); }
+  /** An anchor is made of a name, so that a link to it holds from run to run. */
+  static String anchor(String kind, String name) {
+    return kind + "-" + Dataset.escape(name);
+  }
 
-static DomContent link(String kind, String name) { return a(name).withHref("#" + anchor(kind, name)); }
+  static DomContent link(String kind, String name) {
+    return a(name).withHref("#" + anchor(kind, name));
+  }
 
-static DomContent aside(String text) { return p(prose(text)).withClass("aside"); }
+  static DomContent aside(String text) {
+    return p(prose(text)).withClass("aside");
+  }
 
-/** Text in which backquotes mark code. */
-static DomContent prose(String text) {
- return each(Ord.zip(Splitter.on('`').splitToList(text)), part -> part.i % 2 == 1 ? code(part.e) : text(part.e)); }
+  /** Text in which backquotes mark code. */
+  static DomContent prose(String text) {
+    return each(
+        Ord.zip(Splitter.on('`').splitToList(text)),
+        part -> part.i % 2 == 1 ? code(part.e) : text(part.e));
+  }
 
-private static String digest(String text) {
+  private static String digest(String text) {
     return "'sha256-"
         + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(text, UTF_8).asBytes())
         + "'";

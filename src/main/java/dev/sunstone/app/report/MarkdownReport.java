@@ -40,7 +40,7 @@ public final class MarkdownReport {
             ? Grid.ofChecks(result.checks().stream().filter(check -> check.flagged() > 0).toList())
             : Grid.ofGains(survey.gains(), survey.ranking().isOfAllPorts());
     blocks.add(survey.gains().isEmpty() ? "" : inert(Phrases.partialRanking(result).orElse("")));
-blocks.add(checks.rows().isEmpty() ? Phrases.NOTHING_FLAGGED : table(checks));
+    blocks.add(checks.rows().isEmpty() ? Phrases.NOTHING_FLAGGED : table(checks));
     Grid falls = Grid.ofFalls(result, survey.gains());
     blocks.add(survey.gains().isEmpty() || falls.rows().isEmpty() ? "" : table(falls));
     blocks.add(survey.gains().isEmpty() || checks.rows().isEmpty() ? "" : Phrases.GAINS);

@@ -68,12 +68,18 @@ public final class Phrases {
   }
 
   /** Why the order of the checks may be wrong, if a port has failed. */
-static Optional<String> partialRanking(Assessment result) {
-  List<String> failed = result.ports().stream().filter(port -> port.error() != null).map(PortResult::name).toList();
-  return failed.isEmpty() ? Optional.empty() : Optional.of("The ranking is partial: it leaves out " + named(failed) + ", which failed. A check that is low here may matter most there.");
-}
+  static Optional<String> partialRanking(Assessment result) {
+    List<String> failed =
+        result.ports().stream().filter(port -> port.error() != null).map(PortResult::name).toList();
+    return failed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "The ranking is partial: it leaves out "
+                + named(failed)
+                + ", which failed. A check that is low here may matter most there.");
+  }
 
-static String failure(PortResult port) {
+  static String failure(PortResult port) {
     return port.name() + " failed: " + requireNonNull(port.error()).getMessage();
   }
 
@@ -91,15 +97,18 @@ static String failure(PortResult port) {
   /** How a port's rows were matched, and beside a plan how they were counted. */
   static String method(PortResult port, Assessment.Kind kind) {
     Measurement measured = port.measurement();
-return key(port)
+    return key(port)
         + (measured != null && port.plan() != null && kind == Assessment.Kind.ESTIMATE
             ? ": by " + measured.method() + ", because " + measured.reason()
             : "");
   }
 
-  static String key(PortResult port) { List<String> key = requireNonNull(port.key()); return key.isEmpty() ? "no key" : "key " + named(key); }
+  static String key(PortResult port) {
+    List<String> key = requireNonNull(port.key());
+    return key.isEmpty() ? "no key" : "key " + named(key);
+  }
 
-/** How much of what the ports read no check covers. */
+  /** How much of what the ports read no check covers. */
   static String coverage(Assessment result, boolean namesColumns) {
     Coverage all = Coverage.of(result.ports());
     String readers = result.ports().size() == 1 ? "the port reads" : "the ports read";

@@ -187,9 +187,16 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
   }
 
   static String sentence(PlanNode node) {
-return Objects.toString(node.note(), node.counts() == null ? "" : damage(node).isEmpty() ? "Every row is right here." : "It passes on the damage that it is given."); }
+    return Objects.toString(
+        node.note(),
+        node.counts() == null
+            ? ""
+            : damage(node).isEmpty()
+                ? "Every row is right here."
+                : "It passes on the damage that it is given.");
+  }
 
-private static List<Line> lines(PlanNode node) {
+  private static List<Line> lines(PlanNode node) {
     String detail = TextTable.printable(node.detail());
     if (isSlight(node)) {
       return List.of(

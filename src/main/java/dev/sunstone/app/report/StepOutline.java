@@ -1,7 +1,5 @@
 package dev.sunstone.app.report;
 
-import dev.sunstone.analysis.explain.ModelGraph;
-
 import static j2html.TagCreator.b;
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.details;
@@ -12,13 +10,14 @@ import static j2html.TagCreator.span;
 import static j2html.TagCreator.summary;
 import static j2html.TagCreator.text;
 
-import dev.sunstone.eval.compare.Counts;
-import java.util.Set;
 import dev.sunstone.analysis.assess.Numbers;
-import java.util.List;
+import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.analysis.explain.ModelGraph;
+import dev.sunstone.eval.compare.Counts;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
-import dev.sunstone.analysis.assess.PlanNode;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The steps that the user wrote, as nested lists that fit any width.
@@ -26,7 +25,9 @@ import dev.sunstone.analysis.assess.PlanNode;
  * @param onPage the ports that can be linked to
  */
 record StepOutline(Set<String> onPage) {
-  DomContent render(PlanNode root) { return div(chain(root)).withClass("steps"); }
+  DomContent render(PlanNode root) {
+    return div(chain(root)).withClass("steps");
+  }
 
   /** Steps with one input stay at one depth. */
   private DomContent chain(PlanNode top) {
@@ -36,7 +37,13 @@ record StepOutline(Set<String> onPage) {
       node = node.inputs().get(0);
       steps.add(step(node));
     }
-    node.inputs().forEach(input -> steps.add(div(chain(input)).withClass(PlanPicture.damage(input).isEmpty() ? "branch" : "branch damaged")));
+    node.inputs()
+        .forEach(
+            input ->
+                steps.add(
+                    div(chain(input))
+                        .withClass(
+                            PlanPicture.damage(input).isEmpty() ? "branch" : "branch damaged")));
     return each(steps, step -> step);
   }
 
@@ -45,10 +52,23 @@ record StepOutline(Set<String> onPage) {
     boolean isOrigin = !node.arising().isEmpty();
     String sentence = PlanPicture.sentence(node);
     return details(
-            summary(b(node.operator()), text(" "), code(node.detail() + (node.sameAs() == null ? "" : ", as above")),
-                span(counts == null ? "" : Numbers.count(counts.similar()) + " right" + Phrases.damage(counts).map(damage -> ", " + damage).orElse("")).withClass("score")),
+            summary(
+                b(node.operator()),
+                text(" "),
+                code(node.detail() + (node.sameAs() == null ? "" : ", as above")),
+                span(counts == null
+                        ? ""
+                        : Numbers.count(counts.similar())
+                            + " right"
+                            + Phrases.damage(counts).map(damage -> ", " + damage).orElse(""))
+                    .withClass("score")),
             p(sentence.isEmpty() ? "Its rows were not counted." : sentence),
-            ModelGraph.portAt(node).filter(onPage::contains).<DomContent>map(port -> p(text("See "), HtmlPage.link("port", port))).orElse(text("")))
-        .withClass("step" + (isOrigin ? " origin" : PlanPicture.damage(node).isEmpty() ? "" : " damaged")).condAttr(isOrigin, "open", null);
+            ModelGraph.portAt(node)
+                .filter(onPage::contains)
+                .<DomContent>map(port -> p(text("See "), HtmlPage.link("port", port)))
+                .orElse(text("")))
+        .withClass(
+            "step" + (isOrigin ? " origin" : PlanPicture.damage(node).isEmpty() ? "" : " damaged"))
+        .condAttr(isOrigin, "open", null);
   }
 }

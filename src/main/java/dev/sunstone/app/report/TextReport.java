@@ -62,7 +62,7 @@ public final class TextReport {
       report.lines.add(Phrases.NOTHING_FLAGGED);
     } else {
       report.paragraph(Phrases.partialRanking(ranking.estimate()).stream().toList());
-report.paragraph(gains.lines());
+      report.paragraph(gains.lines());
       Grid falls = Grid.ofFalls(ranking.estimate(), ranking.gains());
       report.paragraph(falls.rows().isEmpty() ? List.of() : falls.lines());
       report.paragraph(

@@ -54,7 +54,9 @@ enum Door {
         Settings.DEFAULT,
         Duration.ofMinutes(2),
         new Activity(),
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), login, Optional.empty());
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+        login,
+        Optional.empty());
   }
 
   /** All the columns, unless some are named. */

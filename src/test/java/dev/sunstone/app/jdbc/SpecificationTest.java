@@ -1,35 +1,34 @@
 package dev.sunstone.app.jdbc;
 
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-
-import org.junit.jupiter.api.Test;
-import java.sql.ResultSet;
-import java.time.LocalDate;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import dev.sunstone.problem.Place;
-import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.sql.DriverManager;
-import dev.sunstone.support.Folder;
-import java.nio.file.Path;
-import java.time.OffsetDateTime;
-import java.io.BufferedReader;
-import org.apache.commons.lang3.StringUtils;
-import java.sql.Connection;
-import java.util.List;
-import java.sql.PreparedStatement;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.sunstone.support.Launcher;
-import java.util.Map;
-import java.time.LocalTime;
-import java.sql.SQLSyntaxErrorException;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sunstone.problem.Place;
+import dev.sunstone.support.Folder;
+import dev.sunstone.support.Launcher;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the JDBC specification asks of a driver, and the server's TLS. */
 class SpecificationTest {
@@ -40,7 +39,8 @@ class SpecificationTest {
   @Test
   void everyKindOfStatementKeepsToMaxRows() throws SQLException {
     try (Door.Open open = Door.DIRECT.open(product());
-        PreparedStatement select = open.connection().prepareStatement("SELECT id FROM t WHERE id > ? ORDER BY id DESC");
+        PreparedStatement select =
+            open.connection().prepareStatement("SELECT id FROM t WHERE id > ? ORDER BY id DESC");
         Statement statement = open.connection().createStatement()) {
       select.setInt(1, 0);
       select.setMaxRows(2);
@@ -49,7 +49,8 @@ class SpecificationTest {
       assertThat(Door.lines(select.executeQuery(), "id")).hasSize(3);
       statement.setMaxRows(1);
       assertThat(Door.lines(statement.executeQuery("EXPLAIN ANALYZE SELECT id FROM t"))).hasSize(1);
-      assertThat(Door.lines(statement.executeQuery("SELECT to_days(id) AS span FROM t ORDER BY 1"))).hasSize(1);
+      assertThat(Door.lines(statement.executeQuery("SELECT to_days(id) AS span FROM t ORDER BY 1")))
+          .hasSize(1);
     }
   }
 
@@ -59,7 +60,8 @@ class SpecificationTest {
     try (Door.Open open = door.open(product())) {
       assertState("42000", () -> open.rows("SELECT nothing FROM t"));
       assertState("42000", () -> open.connection().prepareStatement("SELECT nothing FROM t"));
-      assertState("42000", () -> open.connection().prepareStatement("SELECT ? FROM t").executeQuery());
+      assertState(
+          "42000", () -> open.connection().prepareStatement("SELECT ? FROM t").executeQuery());
     }
   }
 
@@ -80,7 +82,8 @@ class SpecificationTest {
       assertState("22003", () -> rows.getObject(2, Byte.class));
       assertState("0A000", () -> rows.updateInt(2, 1));
       assertState("HY024", () -> statement.setMaxRows(-1));
-      assertThatThrownBy(() -> statement.execute("SELECT nothing FROM t")).isInstanceOf(SQLSyntaxErrorException.class);
+      assertThatThrownBy(() -> statement.execute("SELECT nothing FROM t"))
+          .isInstanceOf(SQLSyntaxErrorException.class);
       assertState("24000", rows::next);
       open.connection().close();
       assertState("08003", () -> open.connection().createStatement());
@@ -90,8 +93,12 @@ class SpecificationTest {
   @Test
   void aCellComesInTheClassThatIsAskedFor() throws SQLException {
     try (Door.Open open = Door.DIRECT.open(product())) {
-      ResultSet rows = open.connection().createStatement().executeQuery(
-          "SELECT DATE '1500-03-01' AS d, TIMESTAMP '2026-03-29 02:30:00.25' AS ts, TIME '09:30:01.5' AS t, 7 AS n, CAST(NULL AS DATE) AS none");
+      ResultSet rows =
+          open.connection()
+              .createStatement()
+              .executeQuery(
+                  "SELECT DATE '1500-03-01' AS d, TIMESTAMP '2026-03-29 02:30:00.25' AS ts, TIME"
+                      + " '09:30:01.5' AS t, 7 AS n, CAST(NULL AS DATE) AS none");
       rows.next();
 
       assertThat(rows.getObject(1, LocalDate.class)).isEqualTo("1500-03-01");
@@ -108,16 +115,37 @@ class SpecificationTest {
   @Test
   void theServerSpeaksTls() throws Exception {
     Path keystore = path.resolve("server.p12");
-    assertThat(new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-        "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1", "-keystore", keystore.toString(), "-storepass", PASSWORD).start().waitFor()).isZero();
-    assertThatThrownBy(() -> Keystore.read(keystore, "wrong", Place.option("--keystore"))).hasMessageContaining("check its password");
+    assertThat(
+            new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                    "-genkeypair",
+                    "-keyalg",
+                    "EC",
+                    "-dname",
+                    "CN=test",
+                    "-ext",
+                    "san=ip:127.0.0.1",
+                    "-keystore",
+                    keystore.toString(),
+                    "-storepass",
+                    PASSWORD)
+                .start()
+                .waitFor())
+        .isZero();
+    assertThatThrownBy(() -> Keystore.read(keystore, "wrong", Place.option("--keystore")))
+        .hasMessageContaining("check its password");
     Process server = serve("--listen", "0", "--keystore", keystore);
     try (BufferedReader output = server.inputReader()) {
       String url = StringUtils.substringAfter(output.readLine(), " at ");
 
       assertThat(url).contains("url=https://127.0.0.1");
-      try (Connection connection = DriverManager.getConnection(url + ";avatica_user=ada;avatica_password=%s;truststore=%s;truststore_password=%1$s".formatted(PASSWORD, keystore))) {
-        assertThat(Door.lines(connection.createStatement().executeQuery("SELECT id FROM t"))).hasSize(3);
+      try (Connection connection =
+          DriverManager.getConnection(
+              url
+                  + ";avatica_user=ada;avatica_password=%s;truststore=%s;truststore_password=%1$s"
+                      .formatted(PASSWORD, keystore))) {
+        assertThat(Door.lines(connection.createStatement().executeQuery("SELECT id FROM t")))
+            .hasSize(3);
       }
     } finally {
       server.destroyForcibly().waitFor();
@@ -136,16 +164,28 @@ class SpecificationTest {
   }
 
   private Process serve(Object... options) throws IOException {
-    ProcessBuilder command = Launcher.of(List.of("-XX:TieredStopAtLevel=1"), Stream.concat(Stream.of("serve", product(), "--user", "ada"), Stream.of(options)).toArray());
-    command.environment().putAll(Map.of("SUNSTONE_SERVE_PASSWORD", PASSWORD, "SUNSTONE_KEYSTORE_PASSWORD", PASSWORD));
+    ProcessBuilder command =
+        Launcher.of(
+            List.of("-XX:TieredStopAtLevel=1"),
+            Stream.concat(Stream.of("serve", product(), "--user", "ada"), Stream.of(options))
+                .toArray());
+    command
+        .environment()
+        .putAll(
+            Map.of("SUNSTONE_SERVE_PASSWORD", PASSWORD, "SUNSTONE_KEYSTORE_PASSWORD", PASSWORD));
     return command.redirectErrorStream(true).start();
   }
 
   private static void assertState(String state, ThrowingCallable call) {
-    assertThatThrownBy(call).isInstanceOfSatisfying(SQLException.class, thrown -> assertThat(thrown.getSQLState()).as(thrown.toString()).isEqualTo(state));
+    assertThatThrownBy(call)
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            thrown -> assertThat(thrown.getSQLState()).as(thrown.toString()).isEqualTo(state));
   }
 
   private Path product() {
-    return new Folder(path).table("t", "id", "1", "2", "3").product("outputs: {p: {sql: SELECT id FROM t}}");
+    return new Folder(path)
+        .table("t", "id", "1", "2", "3")
+        .product("outputs: {p: {sql: SELECT id FROM t}}");
   }
 }

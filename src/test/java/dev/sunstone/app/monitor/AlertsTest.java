@@ -1,29 +1,38 @@
 package dev.sunstone.app.monitor;
 
-import java.net.URI;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sunstone.product.ServiceLevels;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sunstone.support.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import dev.sunstone.product.ServiceLevels;
+import dev.sunstone.support.Cli;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a webhook gets, and what its answers do. */
 class AlertsTest extends Scenario {
   @ParameterizedTest
-  @CsvSource({"400, closed 1", "404, closed 1", "408, opened 1|closed 1", "429, opened 1|closed 1", "503, opened 1|closed 1"})
+  @CsvSource({
+    "400, closed 1",
+    "404, closed 1",
+    "408, opened 1|closed 1",
+    "429, opened 1|closed 1",
+    "503, opened 1|closed 1"
+  })
   void onlyAPassingFaultKeepsAnAlert(String status, String events) {
     webhook.answers.add(status);
 
-    assertThat(breach(shop("qualityAtLeast: 0.9")).err()).contains("status " + status).doesNotContain("secret-path");
+    assertThat(breach(shop("qualityAtLeast: 0.9")).err())
+        .contains("status " + status)
+        .doesNotContain("secret-path");
     orders("2,5,1");
     run(shop("qualityAtLeast: 0.9"), Instant.now().plusSeconds(5), Optional.empty());
 
@@ -65,7 +74,10 @@ class AlertsTest extends Scenario {
     incident(monitored("discord"), "--note", "``` @everyone <b> " + "x".repeat(3000));
 
     JsonNode alert = Iterables.getOnlyElement(webhook.alerts);
-    assertThat(alert.get("content").asText()).startsWith("```\nIncident 1").contains("''' @everyone <b>").hasSizeLessThan(2000);
+    assertThat(alert.get("content").asText())
+        .startsWith("```\nIncident 1")
+        .contains("''' @everyone <b>")
+        .hasSizeLessThan(2000);
     assertThat(alert.get("allowed_mentions")).hasToString("{\"parse\":[]}");
   }
 
@@ -75,12 +87,19 @@ class AlertsTest extends Scenario {
 
     JsonNode alert = Iterables.getOnlyElement(webhook.alerts);
     assertThat(alert.get("type").asText()).isEqualTo("message");
-    assertThat(alert.at("/attachments/0/contentType").asText()).isEqualTo("application/vnd.microsoft.card.adaptive");
-    assertThat(alert.at("/attachments/0/content/body").findValuesAsText("text")).anyMatch(line -> line.endsWith("[a](b) & c"));
+    assertThat(alert.at("/attachments/0/contentType").asText())
+        .isEqualTo("application/vnd.microsoft.card.adaptive");
+    assertThat(alert.at("/attachments/0/content/body").findValuesAsText("text"))
+        .anyMatch(line -> line.endsWith("[a](b) & c"));
   }
 
   @ParameterizedTest
-  @CsvSource({"discord.com/api/webhooks/1/a, DISCORD", "discord.com/api/webhooks/1/a/slack, SLACK", "prod-1.westus.logic.azure.com:443/workflows/a, TEAMS", "notdiscord.com/a, SLACK"})
+  @CsvSource({
+    "discord.com/api/webhooks/1/a, DISCORD",
+    "discord.com/api/webhooks/1/a/slack, SLACK",
+    "prod-1.westus.logic.azure.com:443/workflows/a, TEAMS",
+    "notdiscord.com/a, SLACK"
+  })
   void theHostTellsTheFormat(String url, ServiceLevels.Chat chat) {
     assertThat(AlertBody.chatAt(URI.create("https://" + url))).isEqualTo(chat);
   }

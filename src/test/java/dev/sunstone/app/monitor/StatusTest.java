@@ -1,18 +1,19 @@
 package dev.sunstone.app.monitor;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sunstone.support.Cli;
 import dev.sunstone.support.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import dev.sunstone.support.Cli;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gate when the monitor itself is in trouble, and a pruned history. */
 class StatusTest extends Scenario {
@@ -31,7 +32,14 @@ class StatusTest extends Scenario {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"outputs:|outptus:|1", "key: [id]|key: [id|1", "name: shop|name: [|1", "monitor: {|monitor: [|0"})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "outputs:|outptus:|1",
+        "key: [id]|key: [id|1",
+        "name: shop|name: [|1",
+        "monitor: {|monitor: [|0"
+      })
   void aBrokenProductFileIsAnIncident(String right, String wrong, int alerts) throws IOException {
     Path product = shop("qualityAtLeast: 0.9");
     run(product, 0);
@@ -54,9 +62,12 @@ class StatusTest extends Scenario {
     run(product, 2);
     run(product, 3);
 
-    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "9999d").out()).startsWith("Removed 0 runs");
-    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "90").code()).isEqualTo(2);
-    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "1d").out()).startsWith("Removed 2 runs");
+    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "9999d").out())
+        .startsWith("Removed 0 runs");
+    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "90").code())
+        .isEqualTo(2);
+    assertThat(Cli.run("prune", product, "--history", history, "--older-than", "1d").out())
+        .startsWith("Removed 2 runs");
     assertThat(status(product, "--from", hour(0), "--to", hour(3))).isOne();
     assertThat(run(product, 4).json().get("run").asInt()).isEqualTo(4);
   }

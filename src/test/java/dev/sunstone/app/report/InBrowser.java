@@ -1,22 +1,22 @@
 package dev.sunstone.app.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Server;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
-
-import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sunstone.support.Server;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import java.io.File;
-import dev.sunstone.support.Cli;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Opens report pages in a real browser. */
 abstract class InBrowser {
@@ -53,7 +53,6 @@ abstract class InBrowser {
     }
   }
 
-
   Cli open(Path product, int width, Object... options) {
     Path page = path.resolve("page.html");
     Cli run = Cli.run("assess", product, "--format", "html", "--output", page, options);
@@ -66,15 +65,24 @@ abstract class InBrowser {
 
   static void show(int width, String media) {
     browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("media", media));
-    browser.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    browser.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
   }
 
-  static WebElement find(String selector) { return browser.findElement(By.cssSelector(selector)); }
+  static WebElement find(String selector) {
+    return browser.findElement(By.cssSelector(selector));
+  }
 
-  static String text(String selector) { return StringUtils.normalizeSpace(find(selector).getText()); }
+  static String text(String selector) {
+    return StringUtils.normalizeSpace(find(selector).getText());
+  }
 
   /** Of what a reader can see. */
   static List<String> texts(String selector) {
-    return browser.findElements(By.cssSelector(selector)).stream().map(each -> StringUtils.normalizeSpace(each.getText())).filter(text -> !text.isEmpty()).toList();
+    return browser.findElements(By.cssSelector(selector)).stream()
+        .map(each -> StringUtils.normalizeSpace(each.getText()))
+        .filter(text -> !text.isEmpty())
+        .toList();
   }
 }
