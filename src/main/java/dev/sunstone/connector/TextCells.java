@@ -42,15 +42,24 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
                 : moment(text, type);
         yield dateFormat == null
             ? iso
-            : "coalesce(%s, %s)"
-                .formatted(
-                    type.cast("try_strptime(" + text + ", " + Sql.string(dateFormat) + ")"), iso);
+            : "coalesce(%s, %s)".formatted(type.cast(formatted(text, dateFormat)), iso);
       }
       case BOOLEAN, OTHER ->
           type.sql().equals("TIME")
               ? guarded(text, "[\\d:.]+", type)
               : "TRY_CAST(" + text + " AS " + type.sql() + ")";
     };
+  }
+
+  /** DuckDB's %Y would take 26 for a year of the first century. */
+  private static String formatted(String text, String format) {
+    return "CASE WHEN %s THEN try_strptime(%s, %s) END"
+        .formatted(
+            format.contains("%Y")
+                ? EmbeddedEngine.provider().dialect().matchesWhole(text, ".*\\d{4}.*")
+                : "TRUE",
+            text,
+            Sql.string(format));
   }
 
   /** A cast to a type with no zone would drop an offset, so such a moment is taken in UTC. */

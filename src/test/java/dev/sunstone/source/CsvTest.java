@@ -67,6 +67,8 @@ class CsvTest {
         arguments("id;n\n1;1.5\n2;2,5\n3;3.5\n", "another decimal mark"),
         arguments("id,n\n1,2\n  \n3\n4,5\n", "t.csv:4: this line has fewer cells"),
         arguments("id,n\n1,2\n3,\"x\n4,5\n", "t.csv:3"),
+        arguments("name,,\nAnn,Rome,5\nBob,Oslo,6\n", "`header: 1` if that line"),
+        arguments("id, name\n" + "a, b\n".repeat(1500) + "c,\"d, e\"\n", "t.csv:1502: a separator"),
         arguments("", "the file is empty"));
   }
 
@@ -135,6 +137,17 @@ class CsvTest {
           id,n/1,2026-01-31T10:00+03:00/2,2026-01-31 04:00:00 -0300 # types: {n: timestamp}, # max(n) = min(n) AND hour(min(n)) = 7 AND count(n) = 2 #
           id,n/1,2026-01-31T10:00:00+03:00/2,2026-01-31 07:00:00 # # max(n) = min(n) # zone-assumed
           id,1,2/7,3,4/8,5,6 # csv: {header: 1}, # sum("2") = 10 #
+          id,n/1,4/2,5/Total,9/Source: ours, # # count(*) = 4 # total-row
+          id,n/Total,9/1,4/2,5 # # count(*) = 3 # total-row
+          id,n/Total,8/1,4/2,5 # # count(*) = 3 #
+          id,n/1,12/2,12E3 # # max(n) = 12000 # number-assumed
+          id,n/1,12/2,1e+3 # # max(n) = 1000 #
+          id;n/1;1.234/2;999 # # min(n) = 1.234 # number-assumed
+          id;n;m/1;1.234;0.5/2;999;1 # # min(n) = 1.234 #
+          id,n/1,13.02.2026/2,01.02.26 # types: {n: date}, csv: {dateFormat: '%d.%m.%Y'}, # count(n) = 1 #
+          id,name,n/1,"Big,10/2,b,20/3,Pipe 5",30/4,d,40 # # count(*) = 2 # rows-in-cell
+          id,name,n/1,"High St,/Hull",10 # # count(*) = 1 #
+          id, name/a, Hull/b,"Basel, Stadt" # # max(id) = 'b' AND max(name) = 'Basel, Stadt' #
           notes,more/id,n/1,x # csv: {header: 2}, # min(n) = 'x' #
           """)
   void noValueChangesInSilence(String lines, String options, String holds, String warning) {

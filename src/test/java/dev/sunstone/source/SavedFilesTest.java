@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Iterables;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Ordinary files as people save them. Each case's port selects the rows that were read rightly. */
@@ -98,6 +100,33 @@ class SavedFilesTest {
   }
 
   @Test
+  void aWorkbookTellsItsNumbersFromItsTexts() throws IOException {
+    try (OutputStream out =
+            Files.newOutputStream(Files.createDirectories(path.resolve("data")).resolve("t.xlsx"));
+        org.dhatim.fastexcel.Workbook book = new org.dhatim.fastexcel.Workbook(out, "test", null)) {
+      Worksheet sheet = book.newWorksheet("Sales");
+      Ord.forEach(List.of("weight", "version", "note"), (name, i) -> sheet.value(0, i, name));
+      sheet.value(1, 0, 1.234);
+      sheet.value(2, 0, "2,5");
+      sheet.value(1, 1, "1.10");
+      sheet.value(2, 1, "1.1");
+      sheet.value(1, 2, "a_x000D_b_x005F_x000D_");
+    }
+
+    Cli run =
+        assess(
+            "inputs: {t: {csv: {decimal: comma}, types: {version: varchar}}}",
+            "SELECT * FROM t WHERE weight = 2.5 OR (weight = 1.234 AND note = 'a' || chr(13) ||"
+                + " 'b_x000D_')");
+
+    assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(2);
+    assertThat(assess("inputs: {t: {types: {weight: double}}}", "SELECT * FROM t").err())
+        .contains("`1.234` in column weight");
+    assertThat(assess("inputs: {t: {types: {weight: varchar}}}", "SELECT * FROM t").warnings())
+        .contains("number-assumed");
+  }
+
+  @Test
   void aWorkbookThatUnpacksPastTheLimitIsRefused() throws IOException {
     try (ZipOutputStream zip =
         new ZipOutputStream(
@@ -135,6 +164,77 @@ class SavedFilesTest {
     assertThat(run.flagged())
         .isEqualTo(Map.of("t.home.city.fullness", 1L, "t.home.floor.domain", 1L));
     assertThat(run.warnings()).containsOnly("field-flags-cell");
+  }
+
+  @Test
+  void nestedFieldsKeepTheirValues() {
+    new Folder(path)
+        .write(
+            "data/100%.jsonl",
+            """
+            {"n": 1.234, "a": {"code": "03-04-25", "id": 9007199254740993, "on": "2026-01-31", "it's": [1], "x": 0.5, "none": {}}}
+            {"a": {"code": "1-2-3", "id": 99999999999999999999, "it's": [], "x": 9007199254740993, "at": "2026-01-31T10:00:00+03:00"}}
+            """);
+
+    Cli run =
+        assess(
+            "inputs: {100%: {csv: {decimal: comma}}}",
+            """
+            SELECT n FROM "100%" AS t
+            WHERE (n = 1.234 AND t.a.code = '03-04-25' AND t.a.id % 10 = 3 AND year(t.a.on) = 2026 AND t.a."it's"[1] = 1)
+              OR (t.a.code = '1-2-3' AND t.a.id % 10 = 9 AND hour(t.a.at) = 7)
+            """);
+
+    assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(2);
+    assertThat(run.warnings()).contains("digits-lost");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {"amt": 5}/{"Amt": 6} # t.jsonl:2: the keys `amt` and `Amt`
+          {"a": {"b": 5, "B": 6}} # t.jsonl:1: the keys `b` and `B`
+          {"a": 1, "a": 2} # t.jsonl:1: this is not JSON
+          {"a": 1}/{"a": }/ # t.jsonl:2: this is not JSON
+          [{"a": 1}] # t.jsonl:1: this line is not an object
+          {} # no line has a field
+          """)
+  void unclearJsonLinesAreRefusedOnTheirLine(String lines, String cause) {
+    new Folder(path).write("data/t.jsonl", lines.replace('/', '\n'));
+
+    assertThat(assess("", "SELECT * FROM t").err()).contains(cause);
+  }
+
+  @Test
+  void noPartIsLeftOutInSilence() throws IOException {
+    Path table = path.resolve("env=prod/data/t");
+    List<String> read = List.of("2026/city=New%20York/a.parquet", "2026/city=a+b/000000_0");
+    for (String part :
+        Iterables.concat(read, List.of("backup/a.parquet", "_temporary/a.parquet"))) {
+      Files.createDirectories(table.resolve(part).getParent());
+      Folder.execute(
+          "jdbc:duckdb:",
+          "COPY (SELECT 'dev' AS env, 1.234::DOUBLE AS n) TO '"
+              + table.resolve(part)
+              + "' (FORMAT parquet)");
+    }
+
+    Cli run =
+        Cli.json(
+            "assess",
+            new Folder(path)
+                .product(
+                    "env=prod/data",
+                    "inputs: {t: {csv: {decimal: comma}, types: {n: 'decimal(9,3)'}}}"),
+            "--sql",
+            "SELECT * FROM t WHERE env = 'dev' AND n = 1.234 AND city IN ('New York', 'a+b')");
+
+    assertThat(run.port().get("rows").asInt()).as(run.err()).isEqualTo(read.size());
+    assertThat(run.warnings()).contains("parts-skipped");
+    assertThat(run.out()).contains("backup").doesNotContain("_temporary");
   }
 
   @Test

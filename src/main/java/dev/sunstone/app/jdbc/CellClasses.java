@@ -55,6 +55,18 @@ final class CellClasses {
     }
   }
 
+  /** Avatica would wrap a number around that is too large for this primitive type. */
+  static void requireFit(ResultSet rows, int column, Class<?> type) throws SQLException {
+    int bits =
+        type == long.class
+            ? Long.SIZE
+            : type == int.class ? Integer.SIZE : type == short.class ? Short.SIZE : Byte.SIZE;
+    if (rows.getObject(column) instanceof Number own
+        && number(own).toBigInteger().bitLength() >= bits) {
+      throw unreadable(column, type, "22003");
+    }
+  }
+
   private static BigDecimal number(Object own) {
     return new BigDecimal(own.toString());
   }

@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands before one of Avatica's JDBC objects, and gives what the specification asks and Avatica
- * lacks: SQLStates, and {@code getObject} with a class.
+ * lacks: SQLStates, {@code getObject} with a class, and an error for a number that does not fit.
  */
 final class Conformance implements InvocationHandler {
   private static final ImmutableSet<Class<?>> WRAPPED =
       ImmutableSet.of(
           Statement.class, PreparedStatement.class, ResultSet.class, DatabaseMetaData.class);
+
+  private static final ImmutableSet<String> WHOLE_NUMBER_GETTERS =
+      ImmutableSet.of("getByte", "getShort", "getInt", "getLong");
 
   private final Object plain;
   private final @Nullable Object parent;
@@ -59,10 +62,10 @@ final class Conformance implements InvocationHandler {
           && method.getName().equals("getObject")
           && arguments.length == 2
           && arguments[1] instanceof Class<?> type) {
-        return CellClasses.read(
-            rows,
-            arguments[0] instanceof String label ? rows.findColumn(label) : (Integer) arguments[0],
-            type);
+        return CellClasses.read(rows, column(rows, arguments[0]), type);
+      }
+      if (plain instanceof ResultSet rows && WHOLE_NUMBER_GETTERS.contains(method.getName())) {
+        CellClasses.requireFit(rows, column(rows, arguments[0]), method.getReturnType());
       }
       return seenFrom(proxy, method.getReturnType(), method.invoke(plain, arguments));
     } catch (InvocationTargetException e) {
@@ -72,6 +75,10 @@ final class Conformance implements InvocationHandler {
     } catch (SQLException | RuntimeException e) {
       throw SqlStates.stated(e);
     }
+  }
+
+  private static int column(ResultSet rows, Object labelOrIndex) throws SQLException {
+    return labelOrIndex instanceof String label ? rows.findColumn(label) : (Integer) labelOrIndex;
   }
 
   private @Nullable Object seenFrom(Object proxy, Class<?> type, @Nullable Object result) {

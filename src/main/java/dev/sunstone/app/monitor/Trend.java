@@ -104,12 +104,13 @@ public final class Trend {
         detectedShare()
             .map(
                 share ->
-                    "%s, for %s of %s. The monitor detected %s of them, and users reported the rest."
+                    "%s, for %s of %s. The monitor detected %s of them%s."
                         .formatted(
                             Numbers.count(incidents.size(), "incident"),
                             Durations.shown(inIncidents()),
                             Durations.shown(Duration.between(from, to)),
-                            Numbers.percent(share)))
+                            Numbers.percent(share),
+                            share < 1 ? ", and users reported the rest" : ""))
             .orElse("No incident."));
   }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnTyping {
   private final RawTable raw;
   private final CsvOptions options;
+  private final CsvOptions.@Nullable Decimal decimal;
   private final EmbeddedEngine engine;
   private final Warnings warnings;
   private final Map<Integer, TextColumn> columns;
@@ -32,6 +33,10 @@ final class ColumnTyping {
       Warnings warnings) {
     this.raw = raw;
     this.options = options;
+    this.decimal =
+        raw.origin() == RawTable.Origin.TYPED && options.decimal() != null
+            ? CsvOptions.Decimal.POINT
+            : options.decimal();
     this.engine = engine;
     this.warnings = warnings;
     this.columns = Maps.toMap(wanted, position -> new TextColumn(file, raw, position, engine));
@@ -53,8 +58,10 @@ final class ColumnTyping {
             "holds whole numbers as long as `%s`, whose last digits a double loses. Give its input `types: {%s: varchar}`, or a decimal type."
                 .formatted(column.example(Look.LONG), column.name()));
       }
-      return numerals(column, declared != null)
-          .value(type, options.decimal() != null, engine.dialect());
+      if (declared == null && decimal == null) {
+        warnOfAssumptions(column, raw.savedAsText().contains(position));
+      }
+      return numerals(column, declared != null).value(type, decimal != null, engine.dialect());
     }
     boolean isTemporal =
         type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
@@ -81,8 +88,8 @@ final class ColumnTyping {
     // Where commas separate cells, a quoted "1,2" is as likely a list as a number. And
     // 192.168.100.200 is an address.
     boolean mayBeText =
-        options.decimal() == null
-            && ((raw.commaSeparates() && column.has(Look.COMMA_DECIMAL))
+        decimal == null
+            && ((raw.origin().favoursPoint() && column.has(Look.COMMA_DECIMAL))
                 || (column.has(Look.POINT_THOUSANDS) && !column.has(Look.COMMA_DECIMAL)));
     if (column.only(Look.NUMBERS) && !mayBeText) {
       Numerals numerals = numerals(column, false);
@@ -103,20 +110,43 @@ final class ColumnTyping {
   }
 
   private Numerals numerals(TextColumn column, boolean isDeclared) {
-    return Numerals.of(
-        column,
-        options.decimal(),
-        isDeclared,
-        !raw.commaSeparates()
-            && columns.values().stream()
-                .anyMatch(other -> other.has(Look.COMMA_DECIMAL) && other.mostly(Look.NUMBERS)));
+    // In a workbook, a number's 1.234 may stand above a text's 2,5.
+    boolean pointIsInDoubt =
+        raw.origin().favoursPoint()
+            ? column.has(Look.COMMA_DECIMAL) && !column.has(Look.POINT_THOUSANDS)
+            : !column.has(Look.COMMA_DECIMAL, Look.POINT_THOUSANDS)
+                && anyColumnHas(Look.COMMA_DECIMAL);
+    return Numerals.of(column, decimal, isDeclared, pointIsInDoubt);
+  }
+
+  private boolean anyColumnHas(Look look) {
+    return columns.values().stream()
+        .anyMatch(other -> other.has(look) && other.mostly(Look.NUMBERS));
+  }
+
+  private void warnOfAssumptions(TextColumn column, boolean isSavedAsText) {
+    if (raw.origin() == RawTable.Origin.SEMICOLONS
+        && column.has(Look.POINT_EITHER_WAY)
+        && column.only(Set.of(Look.INTEGER, Look.POINT_EITHER_WAY))
+        && !anyColumnHas(Look.POINT_DECIMAL)) {
+      column.warn(
+          warnings,
+          "number-assumed",
+          "holds `%s`, whose point is taken as the decimal mark. Say `csv: {decimal: comma}` under its input if it separates thousands, or `decimal: point`."
+              .formatted(column.example(Look.POINT_EITHER_WAY)));
+    } else if ((isSavedAsText && !column.only(Set.of(Look.INTEGER, Look.LONG)))
+        || (column.has(Look.BARE_EXPONENT) && !column.has(Look.POINT_DECIMAL))) {
+      column.warn(
+          warnings,
+          "number-assumed",
+          "holds `%s`, which is read as a number and may be a code. Give its input `types: {%s: varchar}`, or double."
+              .formatted(column.stray(Set.of(Look.INTEGER, Look.LONG)), column.name()));
+    }
   }
 
   private boolean fits(TextColumn column, Numerals numerals) {
     return column.only(Set.of(Look.INTEGER))
-        || unread(
-                column,
-                numerals.value(ColumnType.BIGINT, options.decimal() != null, engine.dialect()))
+        || unread(column, numerals.value(ColumnType.BIGINT, decimal != null, engine.dialect()))
             .isEmpty();
   }
 

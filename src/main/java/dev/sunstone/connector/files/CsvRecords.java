@@ -9,13 +9,15 @@ import com.google.common.collect.Streams;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.FieldModifier;
+import de.siegmar.fastcsv.reader.FieldModifiers;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.CsvOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
@@ -24,21 +26,19 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.SequenceReader;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a CSV file, by the rules of RFC 4180. */
@@ -82,7 +82,8 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
             .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .ofCsvRecord(
+            .build(
+                CsvRecordHandler.of(handler -> handler.fieldModifier(spacesAfterAll())),
                 new SequenceReader(text(charset.newDecoder()), new StringReader(separator + END)));
     Iterator<CsvRecord> parsed = parser.iterator();
     return Streams.stream(
@@ -109,6 +110,54 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
               }
             })
         .onClose(() -> IOUtils.closeQuietly(parser));
+  }
+
+  @Override
+  public RawTable.Origin origin() {
+    return switch (separator.charAt(0)) {
+      case ',' -> RawTable.Origin.COMMAS;
+      case ';' -> RawTable.Origin.SEMICOLONS;
+      default -> RawTable.Origin.OTHER_SEPARATORS;
+    };
+  }
+
+  @Override
+  public boolean hidesRows(FileRecord record) {
+    List<String> cells = record.cells();
+    for (int i = 0; i < cells.size(); i++) {
+      if (cells.size() > 1 && cells.get(i).indexOf('\n') >= 0) {
+        String unquoted =
+            separator.repeat(i) + cells.get(i) + separator.repeat(cells.size() - 1 - i);
+        // One comma before a line break is as likely an address.
+        if ((origin() != RawTable.Origin.COMMAS || StringUtils.countMatches(cells.get(i), ',') > 1)
+            && unquoted
+                .lines()
+                .allMatch(line -> StringUtils.countMatches(line, separator) == cells.size() - 1)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Where a separator lacks its space, the quote after it would not be seen to open a cell. */
+  private FieldModifier spacesAfterAll() {
+    if (separator.length() < 2 || !separator.endsWith(" ")) {
+      return FieldModifiers.NOP;
+    }
+    String opening = StringUtils.chop(separator) + '"';
+    return new FieldModifier() {
+      @Override
+      public String modify(long line, int position, boolean isQuoted, String cell) {
+        if (!isQuoted && cell.contains(opening)) {
+          throw Problem.input(
+              new Place(file.toString(), (int) line),
+              "a separator here has no space after it, unlike those above. Add one, or name the"
+                  + " separator under the input's `csv`.");
+        }
+        return cell;
+      }
+    };
   }
 
   private Fit fit() {
@@ -146,12 +195,8 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
 
   private Reader text(CharsetDecoder decoder) {
     try {
-      InputStream bytes = Files.newInputStream(file);
-      InputStream plain =
-          file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
-              ? new GZIPInputStream(bytes, 1 << 16)
-              : bytes;
-      return new InputStreamReader(BOMInputStream.builder().setInputStream(plain).get(), decoder);
+      return new InputStreamReader(
+          BOMInputStream.builder().setInputStream(FileListing.unpacked(file)).get(), decoder);
     } catch (IOException e) {
       throw Problem.input(
           new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
@@ -160,6 +205,9 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
 
   private Problem fault(RuntimeException e, int line) {
     Throwable cause = Throwables.getRootCause(e);
+    if (cause instanceof Problem known) {
+      return known;
+    }
     if (cause instanceof CharacterCodingException) {
       return Problem.input(
           new Place(file.toString(), firstUndecodedLine()),

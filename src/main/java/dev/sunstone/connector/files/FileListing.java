@@ -3,6 +3,7 @@ package dev.sunstone.connector.files;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Finds the files, and the folders of parts, that are a folder's tables. */
@@ -49,7 +51,7 @@ final class FileListing {
                 Files.isDirectory(entry)
                     && Files.isReadable(entry)
                     && !isMarker(entry)
-                    && parts(entry).findAny().isPresent())
+                    && ParquetParts.areIn(entry))
         .forEach(
             parts ->
                 byName.putIfAbsent(
@@ -64,28 +66,23 @@ final class FileListing {
     return byName;
   }
 
-  /** The Parquet files of a folder, and of its {@code key=value} folders. */
-  static Stream<Path> parts(Path folder) {
-    return entries(folder).stream()
-        .filter(entry -> !isMarker(entry))
-        .flatMap(
-            entry ->
-                Files.isDirectory(entry)
-                    ? name(entry).contains("=") ? parts(entry) : Stream.empty()
-                    : name(entry).matches("(?i).*\\.parq(uet)?")
-                        ? Stream.of(entry)
-                        : Stream.empty());
+  /** A file's bytes, through gzip if its name says so. */
+  static InputStream unpacked(Path file) throws IOException {
+    InputStream bytes = Files.newInputStream(file);
+    return StringUtils.endsWithIgnoreCase(name(file), ".gz")
+        ? new GZIPInputStream(bytes, 1 << 16)
+        : bytes;
   }
 
-  private static boolean isMarker(Path entry) {
+  static boolean isMarker(Path entry) {
     return name(entry).matches("[._][^=]*");
   }
 
-  private static String name(Path entry) {
+  static String name(Path entry) {
     return String.valueOf(entry.getFileName());
   }
 
-  private static List<Path> entries(Path folder) {
+  static List<Path> entries(Path folder) {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries.sorted().toList();
     } catch (IOException e) {

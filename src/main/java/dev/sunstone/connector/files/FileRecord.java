@@ -1,14 +1,30 @@
 package dev.sunstone.connector.files;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** One record of a CSV file or one row of a sheet, and the line on which it starts. */
-record FileRecord(int line, List<String> cells) {
+/**
+ * One record of a CSV file or one row of a sheet, and the line on which it starts.
+ *
+ * @param numbers the cells that a workbook saved as numbers
+ */
+record FileRecord(int line, List<String> cells, Set<Integer> numbers) {
+  FileRecord(int line, List<String> cells) {
+    this(line, cells, Set.of());
+  }
+
   /** The records of one file, which can be read more than once. */
   interface Source {
     /** The stream is to be closed. */
     Stream<FileRecord> open();
+
+    RawTable.Origin origin();
+
+    /** Whether a cell of the record holds what would be whole rows, but for two stray quotes. */
+    default boolean hidesRows(FileRecord record) {
+      return false;
+    }
 
     /** Whether a record ends at its last value, and so may be narrower than the header. */
     default boolean dropsEmptyCells() {

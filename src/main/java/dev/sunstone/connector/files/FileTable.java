@@ -56,7 +56,7 @@ final class FileTable extends Table {
 
   @Override
   public List<Path> files() {
-    return Files.isDirectory(files.get(0)) ? FileListing.parts(files.get(0)).toList() : files;
+    return Files.isDirectory(files.get(0)) ? ParquetParts.of(files.get(0)).parts() : files;
   }
 
   @Override
@@ -133,21 +133,21 @@ final class FileTable extends Table {
               + " Spark, or export it.",
           null);
     } else if (Files.isDirectory(file) || name.endsWith(".parquet")) {
-      return new TypedFiles(engine).parquet(file, files());
+      return ParquetParts.of(file).read(engine, warnings);
     } else if (name.matches(".*\\.(jsonl|ndjson)(\\.gz)?")) {
-      return new TypedFiles(engine).jsonLines(file);
+      return new JsonLines(file).read(engine, warnings);
     } else if (name.matches(".*\\.xls.")) {
       try {
         return new RecordLoader(
                 file.toString(), Workbook.of(file, options, warnings), options, engine, warnings)
-            .load(true);
+            .load();
       } catch (ExcelReaderException e) {
         throw Workbook.unreadable(file, e);
       }
     }
-    CsvRecords csv = CsvRecords.of(file, options);
-    return new RecordLoader(file.toString(), csv, options, engine, warnings)
-        .load(csv.separator().startsWith(","));
+    return new RecordLoader(
+            file.toString(), CsvRecords.of(file, options), options, engine, warnings)
+        .load();
   }
 
   private Loaded typed(Path file, RawTable raw) {
@@ -171,7 +171,7 @@ final class FileTable extends Table {
         values.add(
             type == null
                 ? Sql.column(i)
-                : new TextCells(options.decimal() == CsvOptions.Decimal.COMMA, options.dateFormat())
+                : new TextCells(hasDecimalCommas(raw, i), options.dateFormat())
                     .parse(ColumnType.TEXT.cast(Sql.column(i)), type));
       }
     }
@@ -180,6 +180,12 @@ final class FileTable extends Table {
       engine.drop(raw.relation());
     }
     return typed;
+  }
+
+  /** The option is about texts. A Parquet file's own numbers print with a point. */
+  private boolean hasDecimalCommas(RawTable raw, int column) {
+    return options.decimal() == CsvOptions.Decimal.COMMA
+        && engine.describe("SELECT * FROM " + raw.relation()).get(column).type().isText();
   }
 
   private Loaded finish(

@@ -84,8 +84,9 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     if (named == null && isData(header, below)) {
       throw Problem.input(
           new Place(file, header.line()),
-          "this line looks like data, and not like a header. Give the file one with a name for each cell. Or say `csv: {header: none}` under its input, or `header: %d` if these are the names."
-              .formatted(header.line()));
+          "this line looks like data, and not like a header. Give the file one with a name for each cell. Or say `csv: {header: none}` under its input, or `header: %d` if %s has the names."
+              .formatted(
+                  records.get(Math.max(at - 1, 0)).line(), at == 0 ? "this line" : "that line"));
     }
     List<String> names =
         Sql.map(Util.range(isRagged ? widest : header.cells().size()), header::cell);

@@ -15,6 +15,8 @@ enum Look {
   /** 1.234 has a decimal point or a thousands separator. */
   POINT_EITHER_WAY("[+-]?[1-9]\\d{0,2}\\.\\d{3}"),
   POINT_THOUSANDS("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+"),
+  /** Programs write an exponent with a sign or after a fraction, so 12E3 may be a code. */
+  BARE_EXPONENT("\\d+[eE]\\d+"),
   POINT_DECIMAL(TextCells.NUMBER),
   BOOLEAN("(?i:true|false)"),
   DATE(TextCells.ISO_DATE),
@@ -36,6 +38,7 @@ enum Look {
           LONG,
           POINT_EITHER_WAY,
           POINT_THOUSANDS,
+          BARE_EXPONENT,
           POINT_DECIMAL,
           COMMA_EITHER_WAY,
           COMMA_DECIMAL,

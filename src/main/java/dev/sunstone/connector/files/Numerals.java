@@ -22,7 +22,7 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
    *
    * @param isDeclared whether a cell that does not parse will be flagged, so that a few may be
    *     strays
-   * @param commaNearby whether another column of the file has decimal commas
+   * @param commaNearby whether decimal commas nearby leave in doubt what 1.234 means
    */
   static Numerals of(
       TextColumn column,
@@ -63,10 +63,10 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
           "may have a decimal comma or a thousands separator",
           "decimal: comma");
     }
-    if (byComma == 0 && byPoint == 0 && commaNearby && column.has(Look.POINT_EITHER_WAY)) {
+    if (byPoint == 0 && commaNearby && column.has(Look.POINT_EITHER_WAY)) {
       throw column.ambiguous(
           column.example(Look.POINT_EITHER_WAY),
-          "may have a decimal point or a thousands separator, since another column has decimal"
+          "may have a decimal point or a thousands separator, since other cells have decimal"
               + " commas",
           "decimal: comma");
     }

@@ -11,11 +11,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -25,11 +25,6 @@ import org.jspecify.annotations.Nullable;
  * Stores the records below a file's header as text. One that does not fit the header is an error.
  */
 final class RecordLoader {
-  private static final Pattern TOTAL =
-      Pattern.compile(
-          "(?iu)((grand|sub)["
-              + " -]?)?(totals?|totale|totaal|sum|summe|gesamt|итого|всего|合计|合計|总计)\\s*(general|général|\\(.*\\))?:?");
-
   private final String file;
   private final FileRecord.Source records;
   private final Set<String> nulls;
@@ -37,7 +32,9 @@ final class RecordLoader {
   private final Warnings warnings;
   private final Header header;
   private final BitSet used = new BitSet();
-  private @Nullable FileRecord last;
+  private final Set<Integer> withNumbers = new HashSet<>();
+  private final TotalRows totals;
+  private @Nullable FileRecord hidingRows;
   private long emptyRows;
 
   RecordLoader(
@@ -59,9 +56,10 @@ final class RecordLoader {
               options.header(),
               records.dropsEmptyCells());
     }
+    this.totals = new TotalRows(file, header.names().size(), engine);
   }
 
-  RawTable load(boolean commaSeparates) {
+  RawTable load() {
     int width = header.names().size();
     String table = engine.load(width, this::write);
     if (header.hasTitle()) {
@@ -74,11 +72,18 @@ final class RecordLoader {
       warnings.add(
           "empty-rows",
           (width > 1
-                  ? "%s: %d rows with no value at all were left out."
-                  : "%s has one column, so its %d empty lines count as NULL cells.")
+                  ? "%s: the rows with no value at all, %d of them, were left out."
+                  : "%s has one column, so its empty lines, %d of them, count as NULL cells.")
               .formatted(file, emptyRows));
     }
-    Optional.ofNullable(last).ifPresent(foot -> settleTotal(table, foot));
+    if (hidingRows != null) {
+      warnings.add(
+          "rows-in-cell",
+          new Place(file, hidingRows.line())
+              + " opens a quote, and the cell seems to hold whole rows. If the quote is part of a"
+              + " value, double it and put its cell in quotes.");
+    }
+    totals.settle(table, warnings);
     // A column with neither a name nor a value is only a spreadsheet's margin.
     List<Integer> kept =
         Util.range(width).stream()
@@ -93,8 +98,14 @@ final class RecordLoader {
         narrowed,
         Sql.map(kept, i -> StringUtils.defaultIfEmpty(header.names().get(i), "column" + i)),
         Set.copyOf(Util.range(kept.size())),
+        Util.range(kept.size()).stream()
+            .filter(
+                i ->
+                    records.origin() == RawTable.Origin.WORKBOOK
+                        && !withNumbers.contains(kept.get(i)))
+            .collect(Collectors.toSet()),
         true,
-        commaSeparates);
+        records.origin());
   }
 
   private void write(Engine.RowSink sink) throws SQLException {
@@ -129,49 +140,12 @@ final class RecordLoader {
           }
         }
         sink.add(row);
-        last = record;
+        totals.add(record);
+        withNumbers.addAll(record.numbers());
+        if (hidingRows == null && records.hidesRows(record)) {
+          hidingRows = record;
+        }
       }
-    }
-  }
-
-  /**
-   * A last row is left out only if it is called a total and adds up. One of the two alone is a
-   * doubt.
-   */
-  private void settleTotal(String table, FileRecord foot) {
-    List<Integer> columns = Util.range(header.names().size());
-    boolean isNamed = columns.stream().anyMatch(i -> TOTAL.matcher(foot.cell(i)).matches());
-    if (columns.size() < 2 || !(isNamed || foot.cell(0).isEmpty())) {
-      return;
-    }
-    String isFoot = "rowid = (SELECT max(rowid) FROM " + table + ")";
-    List<String> addsUp =
-        columns.stream()
-            .filter(i -> foot.cell(i).matches("[-+]?[\\d.,]*[1-9][\\d.,]*"))
-            .flatMap(
-                i ->
-                    Stream.of(
-                        "replace(c" + i + ", ',', '')",
-                        "replace(replace(c" + i + ", '.', ''), ',', '.')"))
-            .map(
-                text ->
-                    "(count(%1$s) > %2$d AND abs(sum(%1$s) - 2 * sum(%1$s) FILTER (WHERE %3$s)) <= 1e-6 * abs(sum(%1$s)))"
-                        .formatted("TRY_CAST(" + text + " AS DOUBLE)", isNamed ? 1 : 3, isFoot))
-            .toList();
-    boolean isSum =
-        !addsUp.isEmpty()
-            && engine.one("SELECT " + Sql.or(addsUp) + " FROM " + table, row -> row.getBoolean(1));
-    Place place = new Place(file, foot.line());
-    if (isNamed && isSum) {
-      engine.run("DELETE FROM " + table + " WHERE " + isFoot);
-      warnings.add(
-          "total-skipped", place + " is the total of the rows above it, and was left out.");
-    } else if (isNamed || isSum) {
-      warnings.add(
-          "total-row",
-          place
-              + " looks like a total, and counts as a row. If it is one, remove it, or leave it out"
-              + " with the input's `where`.");
     }
   }
 }

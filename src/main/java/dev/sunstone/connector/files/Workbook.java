@@ -21,6 +21,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -35,11 +39,15 @@ import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 
 /** One sheet of an Excel workbook, with each cell as the text that a CSV file would have. */
-record Workbook(Path file, String sheet, boolean hasStyles) implements FileRecord.Source {
+record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
+    implements FileRecord.Source {
   private static final long MOST_UNPACKED = 1_000_000_000;
 
   /** Every part but a sheet is held in memory, the shared texts above all. */
   private static final long MOST_HELD = 100_000_000;
+
+  /** How a workbook writes a character that XML cannot hold. */
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
   /** Excel's own formats for dates and times, which a file names by number alone. */
   private static final RangeSet<Integer> DATE_FORMATS =
@@ -53,18 +61,20 @@ record Workbook(Path file, String sheet, boolean hasStyles) implements FileRecor
   /** The sheet that the options name, or else the first that shows. */
   static Workbook of(Path file, CsvOptions options, Warnings warnings) {
     boolean hasStyles = parts(file).stream().anyMatch(part -> part.matches(".*/styles\\d*\\.xml"));
+    // Its numbers are written as its texts are, since one rule will read both.
+    char mark = options.decimal() == CsvOptions.Decimal.COMMA ? ',' : '.';
+    Function<String, Workbook> named = name -> new Workbook(file, name, hasStyles, mark);
     try (ReadableWorkbook book = new ReadableWorkbook(file.toFile())) {
       List<String> names =
           book.getSheets().map(org.dhatim.fastexcel.reader.Sheet::getName).toList();
       if (options.sheet() != null) {
-        return new Workbook(
-            file, names.get(Names.find(options.sheet(), names, file + " has no sheet")), hasStyles);
+        return named.apply(names.get(Names.find(options.sheet(), names, file + " has no sheet")));
       }
       List<String> shown =
           book.getSheets()
               .filter(each -> each.getVisibility() == SheetVisibility.VISIBLE)
               .map(org.dhatim.fastexcel.reader.Sheet::getName)
-              .filter(name -> names.size() == 1 || new Workbook(file, name, hasStyles).hasCells())
+              .filter(name -> names.size() == 1 || named.apply(name).hasCells())
               .toList();
       if (shown.size() > 1) {
         warnings.add(
@@ -72,10 +82,15 @@ record Workbook(Path file, String sheet, boolean hasStyles) implements FileRecor
             "%s has the sheets %s, and only the first was read. Name one under its input, as in `csv: {sheet: %s}`."
                 .formatted(file, Sql.list(shown), YamlText.scalar(shown.get(0))));
       }
-      return new Workbook(file, shown.isEmpty() ? names.get(0) : shown.get(0), hasStyles);
+      return named.apply(shown.isEmpty() ? names.get(0) : shown.get(0));
     } catch (IOException | ExcelReaderException e) {
       throw unreadable(file, e);
     }
+  }
+
+  @Override
+  public RawTable.Origin origin() {
+    return RawTable.Origin.WORKBOOK;
   }
 
   @Override
@@ -101,7 +116,12 @@ record Workbook(Path file, String sheet, boolean hasStyles) implements FileRecor
                                 .map(cell -> text(cell, book.isDate1904()))
                                 .orElse(""));
                 return new FileRecord(
-                    row.getRowNum(), cells.subList(0, new FileRecord(0, cells).span()));
+                    row.getRowNum(),
+                    cells.subList(0, new FileRecord(0, cells).span()),
+                    row.stream()
+                        .filter(cell -> cell != null && cell.getValue() instanceof BigDecimal)
+                        .map(Cell::getColumnIndex)
+                        .collect(Collectors.toSet()));
               })
           .onClose(() -> IOUtils.closeQuietly(book));
     } catch (IOException | ExcelReaderException e) {
@@ -134,9 +154,15 @@ record Workbook(Path file, String sheet, boolean hasStyles) implements FileRecor
               + " has no saved result. Open the workbook in a spreadsheet, and save it.");
     }
     if (cell.getValue() instanceof BigDecimal number) {
-      return isDate(cell) ? moment(number, countsFrom1904) : plain(number);
+      return isDate(cell)
+          ? moment(number, countsFrom1904)
+          : plain(number).replace('.', decimalMark);
     }
-    return Objects.toString(cell.getValue(), Objects.toString(cell.getRawValue(), ""));
+    return ESCAPE
+        .matcher(Objects.toString(cell.getValue(), Objects.toString(cell.getRawValue(), "")))
+        .replaceAll(
+            code ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 
   /** A file may have 17 digits of a double, of which the last are noise. */

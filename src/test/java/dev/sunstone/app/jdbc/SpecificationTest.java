@@ -69,7 +69,7 @@ class SpecificationTest {
   void aMisuseHasItsState() throws SQLException {
     try (Door.Open open = Door.DIRECT.open(product())) {
       Statement statement = open.connection().createStatement();
-      ResultSet rows = statement.executeQuery("SELECT 'a' AS a, 300 AS n");
+      ResultSet rows = statement.executeQuery("SELECT 'a' AS a, 300 AS n, 3000000000.7 AS big");
       assertThat(rows.getStatement()).isSameAs(statement);
       assertThat(statement.getResultSet()).isSameAs(rows);
       assertThat(statement.getConnection()).isSameAs(open.connection());
@@ -80,6 +80,9 @@ class SpecificationTest {
       assertState("22018", () -> rows.getInt(1));
       assertState("22018", () -> rows.getObject(1, LocalDate.class));
       assertState("22003", () -> rows.getObject(2, Byte.class));
+      assertState("22003", () -> rows.getByte(2));
+      assertState("22003", () -> rows.getInt("big"));
+      assertThat(rows.getLong("big")).isEqualTo(3_000_000_000L);
       assertState("0A000", () -> rows.updateInt(2, 1));
       assertState("HY024", () -> statement.setMaxRows(-1));
       assertThatThrownBy(() -> statement.execute("SELECT nothing FROM t"))

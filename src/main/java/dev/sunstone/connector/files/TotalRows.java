@@ -1,0 +1,94 @@
+package dev.sunstone.connector.files;
+
+import com.google.common.collect.EvictingQueue;
+import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Warnings;
+import dev.sunstone.syntax.Sql;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+
+/** Looks for a total where people put one: first, last, or above a few footnotes. */
+final class TotalRows {
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "(?iu)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|итого|всего|合计|合計|总计)"
+              + "\\s*(general|général|\\(.*\\))?:?");
+
+  private record Row(long id, FileRecord record) {
+    boolean isNamed() {
+      return record.cells().stream().anyMatch(cell -> TOTAL.matcher(cell.strip()).matches());
+    }
+  }
+
+  private final String file;
+  private final int width;
+  private final EmbeddedEngine engine;
+  private final Set<Row> candidates = new LinkedHashSet<>();
+  private final Queue<Row> foot = EvictingQueue.create(10);
+  private long rows;
+
+  TotalRows(String file, int width, EmbeddedEngine engine) {
+    this.file = file;
+    this.width = width;
+    this.engine = engine;
+  }
+
+  /** Takes each record that is stored, in order. */
+  void add(FileRecord record) {
+    Row row = new Row(rows++, record);
+    if (row.id == 0) {
+      candidates.add(row);
+    }
+    foot.add(row);
+  }
+
+  /**
+   * A last row is left out only if it is called a total and adds up. One of the two alone is a
+   * doubt, and so are both in any other row.
+   */
+  void settle(String table, Warnings warnings) {
+    candidates.addAll(foot);
+    for (Row row : width < 2 ? Set.<Row>of() : candidates) {
+      boolean isLast = row.id == rows - 1;
+      boolean isNamed = row.isNamed();
+      boolean isSum = (isNamed || (isLast && row.record.cell(0).isEmpty())) && addsUp(table, row);
+      Place place = new Place(file, row.record.line());
+      if (isLast && isNamed && isSum) {
+        engine.run("DELETE FROM " + table + " WHERE rowid = " + row.id);
+        warnings.add(
+            "total-skipped", place + " is the total of the rows above it, and was left out.");
+      } else if (isSum || (isLast && isNamed)) {
+        warnings.add(
+            "total-row",
+            place
+                + " looks like a total, and counts as a row. If it is one, remove it, or leave it"
+                + " out with the input's `where`.");
+      }
+    }
+  }
+
+  private boolean addsUp(String table, Row row) {
+    List<String> halves =
+        Util.range(width).stream()
+            .filter(i -> row.record.cell(i).matches("[-+]?[\\d.,]*[1-9][\\d.,]*"))
+            .flatMap(
+                i ->
+                    Stream.of(
+                        "replace(c" + i + ", ',', '')",
+                        "replace(replace(c" + i + ", '.', ''), ',', '.')"))
+            .map(
+                text ->
+                    "(count(%1$s) > %2$d AND abs(sum(%1$s) - 2 * sum(%1$s) FILTER (WHERE rowid = %3$s)) <= 1e-6 * abs(sum(%1$s)))"
+                        .formatted(
+                            "TRY_CAST(" + text + " AS DOUBLE)", row.isNamed() ? 1 : 3, row.id))
+            .toList();
+    return !halves.isEmpty()
+        && engine.one("SELECT " + Sql.or(halves) + " FROM " + table, sums -> sums.getBoolean(1));
+  }
+}
