@@ -184,13 +184,11 @@ final class ColumnTyping {
   }
 
   private Optional<String> unread(TextColumn column, String value) {
-    return engine
-        .list(
-            "SELECT %s FROM (SELECT DISTINCT %1$s FROM %s) WHERE trim(%1$s) <> '' AND %s IS NULL ORDER BY 1 LIMIT 1"
-                .formatted(column.cell(), column.table(), value),
-            row -> row.getString(1))
-        .stream()
-        .findFirst();
+    // A WHERE would be pushed below the DISTINCT, and parse every row.
+    return engine.one(
+        "SELECT min(%s) FILTER (WHERE trim(%1$s) <> '' AND %s IS NULL) FROM (SELECT DISTINCT %1$s FROM %s)"
+            .formatted(column.cell(), value, column.table()),
+        row -> Optional.ofNullable(row.getString(1)));
   }
 
   private Optional<String> dateFormat(TextColumn column, boolean isDeclared) {
