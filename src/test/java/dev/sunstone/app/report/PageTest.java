@@ -44,7 +44,7 @@ class PageTest extends InBrowser {
         .matches(
             "Run on \\d{4}-\\d\\d-\\d\\d at \\d\\d:\\d\\d UTC Source data Scope All 3 ports\\. Of"
                 + " t, only rows where id < :most\\. Parameters most = 9");
-    assertThat(texts("#ports td:first-child")).containsExactly("large", "amounts", "names");
+    assertThat(texts("#ports td[data-label=port]")).containsExactly("large", "amounts", "names");
     assertThat(texts("#ports td[data-label=weight]")).containsExactly("25%", "50%", "25%");
     assertThat(texts("#what-is-unchecked tbody tr")).containsExactly("shops shop", "t id");
   }
