@@ -266,7 +266,7 @@
         <configuration>
           <forkCount>2</forkCount>
           <!-- Short tests don't repay the optimising compiler. The opened packages are for Spark's driver. -->
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>
