@@ -57,13 +57,10 @@ record DateFormats(TextColumn column, EmbeddedEngine engine) {
             row -> row.getLong(1));
     int best = read.indexOf(Collections.max(read));
     int rival = read.lastIndexOf(read.get(best));
-    if (engine.exists(
-        "SELECT 1 FROM "
-            + distinct
-            + " WHERE "
-            + readings.get(best)
-            + " <> "
-            + readings.get(rival))) {
+    if (rival != best
+        && engine.exists(
+            "SELECT 1 FROM %s WHERE %s <> %s"
+                .formatted(distinct, readings.get(best), readings.get(rival)))) {
       throw column.ambiguous(
           column.example(Look.LOCAL_DATE),
           "may have the day or the month first",
