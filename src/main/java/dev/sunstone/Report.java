@@ -4,6 +4,7 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.TextReport;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
@@ -17,7 +18,9 @@ public final class Report {
     this.result = result;
   }
 
-  /** {@return the weighted mean over the ports, unless one failed or none has rows} */
+  /**
+   * {@return the weighted mean over the ports, unless one failed or is in doubt, or none has rows}
+   */
   public Optional<Quality> quality() {
     return Quality.of(result.quality(), result.interval());
   }
@@ -62,7 +65,15 @@ public final class Report {
           .map(measured -> RowCounts.of(measured.counts()));
     }
 
-    /** {@return its quality, unless it failed or has no rows} */
+    /**
+     * {@return why damage may reach it uncounted, and what would settle that} With any doubt it has
+     * no quality, and its counts are only of the damage that could be followed.
+     */
+    public List<String> doubts() {
+      return Sql.map(result.doubts(), Doubt::message);
+    }
+
+    /** {@return its quality, unless it failed, is in doubt or has no rows} */
     public Optional<Quality> quality() {
       return Optional.ofNullable(result.measurement())
           .flatMap(measured -> Quality.of(result.quality(), measured.interval()));

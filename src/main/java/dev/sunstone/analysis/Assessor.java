@@ -60,12 +60,23 @@ public final class Assessor {
   private final Activity activity;
   private final Warnings warnings;
   private final Progress progress;
+  private final boolean showsData;
 
   /** Warnings are the caller's, so that it has them even if the run fails. */
   public Assessor(Activity activity, Warnings warnings, Progress progress) {
+    this(activity, warnings, progress, true);
+  }
+
+  private Assessor(Activity activity, Warnings warnings, Progress progress, boolean showsData) {
+    this.showsData = showsData;
     this.activity = activity;
     this.warnings = warnings;
     this.progress = progress;
+  }
+
+  /** One whose answers have no rows, and no name that was made of a cell's value. */
+  public Assessor withoutData() {
+    return new Assessor(activity, warnings, progress, false);
   }
 
   public Activity activity() {
@@ -96,9 +107,10 @@ public final class Assessor {
   }
 
   /** All that is known of a product, from one state of its source. */
-  public Survey survey(Product product, Settings settings, boolean takesSamples) {
+  public Survey survey(Product product, Settings settings) {
     try (Run run = open(product)) {
-      Surveying surveying = new Surveying(run, takesSamples);
+      Surveying surveying = new Surveying(run, showsData);
+
       return surveying.survey(
           rank(
               run,
@@ -106,7 +118,9 @@ public final class Assessor {
               true,
               port -> {
                 surveying.add(port);
-                return Optional.of(Explainer.of(port));
+                return port.query().hasSecretNames()
+                    ? Optional.empty()
+                    : Optional.of(Explainer.of(port));
               }));
     }
   }
@@ -244,7 +258,9 @@ public final class Assessor {
                   PortQuery query = new PortQuery(run, output, null);
                   Shape shape = query.shape();
                   PlanNode plan =
-                      Explainer.withoutCounts(new Port(query.plan(), output.name(), shape));
+                      query.hasSecretNames()
+                          ? null
+                          : Explainer.withoutCounts(new Port(query.plan(), output.name(), shape));
                   return PortResult.of(query, shape, weight, null, plan);
                 }));
       }
@@ -347,6 +363,10 @@ public final class Assessor {
   private Run open(Product product) {
     progress.at("source", 0);
 
-    return new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);
+    Run run = new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);
+    if (!showsData) {
+      run.hideData();
+    }
+    return run;
   }
 }

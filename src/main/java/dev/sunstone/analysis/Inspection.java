@@ -10,6 +10,7 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Column;
+import dev.sunstone.dbt.DataTest;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
@@ -73,6 +74,11 @@ public final class Inspection implements AutoCloseable {
 
   public Stream<InputColumn> columnsRead(Output port) {
     return Coverage.columnsRead(run, query(port).plan());
+  }
+
+  /** How a test was carried, once it was held to its SQL. */
+  public Optional<DataTest.Reading> readingOf(DataTest test) {
+    return run.placement().readingOf(test);
   }
 
   public Optional<TestCounts> tests() {

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record MeshEntry(
     Path file, List<String> upstream, @Nullable Assessment estimate, @Nullable Problem error) {
-  /** Failed products come first, and then the weakest. One with no rows comes last. */
+  /**
+   * Failed products come first, then those in doubt, and then the weakest. One with no rows comes
+   * last.
+   */
   double rank() {
-    if (estimate == null || estimate.ports().stream().anyMatch(port -> port.error() != null)) {
-      return -1;
+    if (estimate == null || estimate.hasFailedPort()) {
+      return -2;
     }
-    return Objects.requireNonNullElse(estimate.quality(), 2.0);
+    return Objects.requireNonNullElse(estimate.quality(), estimate.isInDoubt() ? -1.0 : 2.0);
   }
 }

@@ -6,6 +6,7 @@ import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -98,6 +99,16 @@ public final class InPlaceTable extends Table {
   @Override
   protected Optional<String> ownDefinition() {
     return remote.definition();
+  }
+
+  @Override
+  protected Optional<String> ownOrigin() {
+    return remote.origin();
+  }
+
+  @Override
+  public Map<String, String> generated() {
+    return remote.generated();
   }
 
   @Override

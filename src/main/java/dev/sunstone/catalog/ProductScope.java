@@ -97,6 +97,12 @@ public final class ProductScope {
     return query;
   }
 
+  /** The table that a dbt project calls by this schema and name. */
+  public Optional<Table> tableCalled(List<String> name) {
+    catalog.list(Sql.name(name.get(0)));
+    return resolve(name, catalog.defaultSchema());
+  }
+
   /** A table's name in the whole catalogue. */
   public Text table(Text name) {
     catalog.list(name.value());

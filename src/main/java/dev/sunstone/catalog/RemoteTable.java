@@ -36,7 +36,9 @@ public final class RemoteTable extends Table {
   private final Supplier<Optional<String>> policies =
       Suppliers.memoize(() -> database().vendor().policies(database().session(), ownName()));
   private final Map<Integer, Optional<String>> comparisons = new HashMap<>();
+  private final Supplier<Optional<String>> otherRows = Suppliers.memoize(this::readOtherRows);
   private final Supplier<RemoteTypes> types = Suppliers.memoize(this::readTypes);
+  private final Supplier<Map<String, String>> generated = Suppliers.memoize(this::readGenerated);
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
 
   private final Supplier<Optional<ViewDefinition>> definition =
@@ -158,7 +160,30 @@ public final class RemoteTable extends Table {
 
   @Override
   protected Optional<String> ownDefinition() {
-    return definition.get().map(view -> Database.asProductSql(view.sql(), schemaNames()));
+    return definition
+        .get()
+        .filter(view -> !view.isMaterialised() && otherRows().isEmpty())
+        .map(this::inProduct);
+  }
+
+  @Override
+  protected Optional<String> ownOrigin() {
+    return definition.get().map(this::inProduct);
+  }
+
+  private String inProduct(ViewDefinition view) {
+    return Database.asProductSql(view.sql(), schemaNames());
+  }
+
+  @Override
+  public Map<String, String> generated() {
+    return generated.get();
+  }
+
+  private Map<String, String> readGenerated() {
+    return isView
+        ? Map.of()
+        : database.vendor().generatedColumns(database.session(), ownSchema, toString());
   }
 
   /** DuckDB alone prints a whole DOUBLE with a fraction. */
@@ -210,6 +235,10 @@ public final class RemoteTable extends Table {
 
   @Override
   public Optional<String> otherRows() {
+    return otherRows.get();
+  }
+
+  private Optional<String> readOtherRows() {
     return database
         .vendor()
         .seenOtherwise(database.session(), ownSchema, toString())
@@ -276,7 +305,7 @@ public final class RemoteTable extends Table {
   }
 
   private Optional<ViewDefinition> readDefinition() {
-    return isView && otherRows().isEmpty()
+    return isView
         ? database.vendor().view(database.session(), ownSchema, toString())
         : Optional.empty();
   }

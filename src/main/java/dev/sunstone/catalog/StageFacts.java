@@ -7,7 +7,9 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a staged copy knows of its source. It is kept in the copy as JSON, so its fields are a
@@ -33,8 +35,16 @@ public record StageFacts(
    * A copied table.
    *
    * @param signature a digest of all that must stay the same for its changes to be applied
+   * @param generated the expressions of its generated columns, which an older copy lacks
+   * @param origin a SELECT of the inputs whose rows it shows, if it is a view or a partition
    */
-  public record OfTable(String schema, String name, List<String> primaryKey, String signature) {}
+  public record OfTable(
+      String schema,
+      String name,
+      List<String> primaryKey,
+      String signature,
+      @Nullable Map<String, String> generated,
+      @Nullable String origin) {}
 
   /** A view, which is not copied, so that flags on its tables reach its readers. */
   public record OfView(String schema, String name, String sql) {}

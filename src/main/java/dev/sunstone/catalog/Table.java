@@ -208,6 +208,23 @@ public abstract class Table {
     return Optional.empty();
   }
 
+  /**
+   * The SELECT that its rows came from, even if running it now may give others, as for a
+   * materialised view.
+   */
+  public final Optional<String> origin() {
+    return ownOrigin().map(link);
+  }
+
+  protected Optional<String> ownOrigin() {
+    return ownDefinition();
+  }
+
+  /** The expression of each generated column, by that column's own name. */
+  public Map<String, String> generated() {
+    return Map.of();
+  }
+
   /** A relation of the engine with all the rows, copied there first if need be. */
   public abstract String stored();
 

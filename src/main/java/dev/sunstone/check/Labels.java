@@ -4,6 +4,7 @@ import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,9 @@ import org.apache.calcite.util.Util;
 
 /** The labelled form of every table of a source. A table with no checks is clean. */
 public final class Labels {
+  /** The column of {@link #verdicts} that tells whether the row fails a check. */
+  public static final String FLAGGED = "is_flagged";
+
   private final Source source;
   private final Models models;
   private final Map<Table, LabelledTable> tables = new LinkedHashMap<>();
@@ -56,17 +60,27 @@ public final class Labels {
         checks);
   }
 
-  /** Whether the first of an input's checks flags any row of a table. */
+  /** Whether an input's checks flag any row of a table. */
   public static boolean flagsAny(Source source, Table table, Input input) {
-    CheckBinder binder = new CheckBinder(source, table, input, List.of());
+    return source
+        .engine()
+        .exists("SELECT 1 FROM " + verdicts(source, table, input) + " WHERE " + FLAGGED);
+  }
+
+  /** A relation of a table's columns by position, and {@link #FLAGGED}. It keeps no label. */
+  public static String verdicts(Source source, Table table, Input input) {
+    CheckBinder binder =
+        new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
     List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
     return source
         .engine()
-        .exists(
-            "SELECT 1 FROM "
-                + new LabelledRows(source, table, binder.conditions(), checks).whole()
-                + " WHERE "
-                + LabelSql.failed(0));
+        .view(
+            "SELECT %s, %s IS TRUE AS %s FROM %s"
+                .formatted(
+                    Sql.list(Sql.columns(table.columns().size())),
+                    LabelSql.anyFailed(checks, check -> check.kind() != BoundCheck.Kind.IMPLIED),
+                    FLAGGED,
+                    new LabelledRows(source, table, binder.conditions(), checks).whole()));
   }
 
   /** Runs the checks that stay on a port. If they fail to run, the labels stay as they were. */

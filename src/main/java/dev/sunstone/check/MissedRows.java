@@ -23,6 +23,7 @@ public final class MissedRows {
   private final LabelledTable table;
   private final List<Gap> gaps = new ArrayList<>();
   private final Supplier<List<Part>> parts = Suppliers.memoize(this::divide);
+  private final Supplier<Boolean> donors = Suppliers.memoize(this::findDonor);
   private final Supplier<Boolean> ownKeys = Suppliers.memoize(this::testKeys);
 
   /**
@@ -57,6 +58,11 @@ public final class MissedRows {
 
   public long count() {
     return parts().stream().mapToLong(Part::count).sum();
+  }
+
+  /** Whether the table has a row with no flag, from which they can take their other cells. */
+  public boolean haveDonors() {
+    return donors.get();
   }
 
   /** How many of them take a fresh value in a column. */
@@ -166,6 +172,13 @@ public final class MissedRows {
                         + " AS id")),
             dialect.eachOf("1", "n"),
             groups);
+  }
+
+  private boolean findDonor() {
+    return table
+        .engine()
+        .exists(
+            "SELECT 1 FROM " + table.rows() + " WHERE " + table.failsAnyCheck() + " IS NOT TRUE");
   }
 
   /** A fresh value is unlike any other, unless it is a boolean. */

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import dev.sunstone.problem.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** How a {@link Vendor} tells of its tables. A default is the standard's way, or knows nothing. */
@@ -30,6 +31,11 @@ public interface VendorCatalog {
     } catch (Problem noSuchCatalogue) {
       return Optional.empty();
     }
+  }
+
+  /** The expression of each of a table's generated columns, with standard quotes. */
+  default Map<String, String> generatedColumns(Session session, String schema, String table) {
+    return Map.of();
   }
 
   /** The columns that the login may read, if those are some and not all. */

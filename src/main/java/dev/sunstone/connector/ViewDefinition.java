@@ -10,7 +10,11 @@ import java.util.Optional;
  *
  * @param home the schema in which its plain names are looked for
  */
-public record ViewDefinition(String sql, String home) {
+public record ViewDefinition(String sql, String home, boolean isMaterialised) {
+  public ViewDefinition(String sql, String home) {
+    this(sql, home, false);
+  }
+
   public static Optional<ViewDefinition> standard(Session session, String schema, String view) {
     return read(
         session,

@@ -16,21 +16,47 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of dbt's tests or constraints, as the checks that stand for it.
+ * One of dbt's tests or constraints, and the checks that may stand for it.
  *
- * @param subject the schema and name of the table or the port that it is on
- * @param checks the fields of each, as in a product file. A consistency check has no column unless
- *     the test names one.
- * @param refusal why it has no checks
+ * @param subjects the schema and name of each table or port that it is on. Its checks are on the
+ *     first.
+ * @param readings the likeliest first
+ * @param refusal why it has no reading
+ * @param sql what dbt would run, if it is a test and is compiled
+ * @param isBinding whether a port may pass only if this is carried or passes. A constraint is the
+ *     database's to enforce, and a test can be ignored.
  */
 public record DataTest(
     String name,
     Place place,
-    List<String> subject,
-    List<Map<String, Object>> checks,
-    @Nullable String refusal) {
+    List<List<String>> subjects,
+    List<Reading> readings,
+    @Nullable String refusal,
+    @Nullable TestSql sql,
+    boolean isBinding) {
+  /**
+   * One way to carry a test.
+   *
+   * @param checks the fields of each, as in a product file. A consistency check has no column
+   *     unless the test names one.
+   */
+  public record Reading(List<Map<String, Object>> checks, Trust trust) {}
+
+  /** How far a reading is known to mean what the test's SQL does. */
+  public enum Trust {
+    EXACT,
+    /** It is what the standard macro is meant to ask, and serves if the SQL cannot be run. */
+    LIKELY,
+    /** It serves only where it is seen to agree with the SQL. */
+    POSSIBLE
+  }
+
+  public List<String> subject() {
+    return subjects.get(0);
+  }
+
   public Optional<String> port() {
-    return Optional.of(subject)
+    return Optional.of(subject())
         .filter(parts -> parts.get(0).equals(TableNames.PORTS))
         .map(Util::last);
   }
@@ -39,10 +65,10 @@ public record DataTest(
    * A test on a whole row does not say which cell is wrong. If it looks for NULLs, it flags those
    * cells that are NULL, and else the first of the columns that it names.
    */
-  public List<Map<String, Object>> checksOn(List<String> columns) {
+  public List<Map<String, Object>> checksOn(Reading reading, List<String> columns) {
     Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
     List<Map<String, Object>> all = new ArrayList<>();
-    for (Map<String, Object> check : checks) {
+    for (Map<String, Object> check : reading.checks) {
       Map<String, Object> main = new LinkedHashMap<>(check);
       all.add(main);
       if (check.get("condition") instanceof String condition && !check.containsKey("column")) {

@@ -6,7 +6,6 @@ import static dev.sunstone.dbt.DataTest.refusing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
-import dev.sunstone.frontend.text.FilterQuery;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.syntax.Sql;
@@ -16,9 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -45,80 +42,36 @@ record DataTests(Manifest manifest, Relations relations) {
     return Optional.of(manifest.text(test, "/attached_node"))
         .filter(attached -> !attached.isEmpty())
         .or(() -> manifest.called(manifest.text(test, "/test_metadata/kwargs/model"), parents))
-        .or(() -> badRows(test).flatMap(rows -> node(rows.table(), test)))
+        .or(() -> TestReadings.nodeOfSql(manifest, relations, test))
         .orElse(parents.isEmpty() ? "" : Util.last(parents));
   }
 
   private DataTest test(String test, String node) {
-    return attempt(
-        manifest.name(test),
-        test,
-        node,
-        () -> {
-          Optional<Map<String, Object>> known = new GenericTest(manifest, relations, test).check();
-          Map<String, Object> check = known.orElseGet(() -> ofQuery(test, node));
-          String where = manifest.text(test, "/config/where");
-          // dbt gives a singular test's `where` no effect.
-          if (!where.isEmpty() && !manifest.at(test, "/test_metadata").isMissingNode()) {
-            if (where.contains("{{")) {
-              throw refusing("its `where` is a template that dbt has not filled in");
-            }
-            DataTest.narrow(check, where);
-          }
-          return List.of(check);
-        });
-  }
-
-  /** Any other test is carried if its compiled SQL selects the bad rows of one relation. */
-  private Map<String, Object> ofQuery(String test, String node) {
-    String kind = manifest.text(test, "/test_metadata/name");
-    String count = manifest.text(test, "/config/fail_calc").replaceAll("\\s", "");
-    if (manifest.sql(test).isBlank() && kind.isEmpty()) {
-      throw refusing("it has no compiled SQL. Run `dbt compile`");
-    }
-    FilterQuery rows =
-        badRows(test)
-            .filter(
-                query ->
-                    node(query.table(), test).filter(node::equals).isPresent()
-                        && (count.isEmpty() || count.equalsIgnoreCase("count(*)")))
-            .orElseThrow(
-                () ->
-                    refusing(
-                        kind.isEmpty()
-                            ? "its SQL is not of the form SELECT ... FROM one model WHERE bad, so"
-                                + " it names no cell"
-                            : "Sunstone has no check like "
-                                + kind
-                                + ", or its arguments are templates, and its SQL names no cell"));
-    Map<String, Object> check =
-        check(
-            "consistency", "condition", "NOT (" + relations.renamed(rows.condition(), test) + ")");
-    GenericTest.plainName(manifest.text(test, "/column_name"))
-        .ifPresent(column -> check.put("column", column));
-    return check;
-  }
-
-  private Optional<FilterQuery> badRows(String test) {
-    String sql = relations.compiled(test);
-    String where = manifest.text(test, "/config/where");
-    // A generic test reads its `where` through this sub-query.
-    return FilterQuery.of(
-        where.isEmpty()
-            ? sql
-            : sql.replaceAll(
-                "\\(select \\* from (\\S+) where " + Pattern.quote(where) + "\\) dbt_subquery",
-                "$1"));
-  }
-
-  private Optional<String> node(List<String> table, String test) {
-    return relations
-        .node(table)
-        .or(
-            () ->
-                manifest.parents(test).stream()
-                    .filter(id -> relations.name(id).equals(table))
-                    .findFirst());
+    boolean isIgnored = manifest.setting(test, "ignore").equalsIgnoreCase("true");
+    // A singular test may find fault with any of the relations that it reads.
+    List<String> subjects =
+        manifest.at(test, "/test_metadata").isMissingNode()
+            ? Sql.concat(List.of(node), manifest.parents(test))
+            : List.of(node);
+    DataTest read =
+        attempt(
+            manifest.name(test),
+            test,
+            node,
+            () -> {
+              if (isIgnored) {
+                throw refusing("its `meta` says to ignore it");
+              }
+              return new TestReadings(manifest, relations, test, node).all();
+            });
+    return new DataTest(
+        read.name(),
+        read.place(),
+        subjects.stream().distinct().map(relations::name).toList(),
+        read.readings(),
+        read.refusal(),
+        TestSql.of(manifest, relations, test).orElse(null),
+        !isIgnored);
   }
 
   private List<DataTest> constraints(String node) {
@@ -137,7 +90,10 @@ record DataTests(Manifest manifest, Relations relations) {
                       : name,
                   node,
                   node,
-                  () -> constraint(type, constraint, columns)));
+                  () ->
+                      List.of(
+                          new DataTest.Reading(
+                              constraint(type, constraint, columns), DataTest.Trust.EXACT))));
         };
     for (JsonNode column : manifest.at(node, "/columns")) {
       column
@@ -189,7 +145,7 @@ record DataTests(Manifest manifest, Relations relations) {
     List<String> all = manifest.ids("source", "seed", "snapshot", "model");
     String parent =
         relations
-            .node(relation)
+            .node(relation, "")
             .or(() -> all.stream().filter(id -> manifest.table(id).equals(relation)).findFirst())
             .or(() -> to.contains("(") ? manifest.called(to, all) : Optional.empty())
             .orElseThrow(() -> refusing("it refers to a table that the manifest lacks"));
@@ -202,7 +158,7 @@ record DataTests(Manifest manifest, Relations relations) {
   }
 
   private DataTest attempt(
-      String name, String declared, String node, Supplier<List<Map<String, Object>>> make) {
+      String name, String declared, String node, Supplier<List<DataTest.Reading>> make) {
     try {
       relations
           .clash(node)
@@ -210,19 +166,36 @@ record DataTests(Manifest manifest, Relations relations) {
               clash -> {
                 throw refusing(clash);
               });
-      List<Map<String, Object>> checks = make.get();
-      for (Map<String, Object> check : checks) {
-        check.put("name", name);
-        Stream.of("/config/meta", "/meta")
-            .map(meta -> manifest.text(declared, meta + "/sunstone/flag"))
-            .filter(
-                column -> !column.isEmpty() && manifest.is(node, "model") && !declared.equals(node))
-            .forEach(column -> check.put("flag", column));
+      List<DataTest.Reading> readings = make.get();
+      String flag =
+          manifest.is(node, "model") && !declared.equals(node)
+              ? manifest.setting(declared, "flag")
+              : "";
+      for (DataTest.Reading reading : readings) {
+        for (Map<String, Object> check : reading.checks()) {
+          check.put("name", name);
+          if (!flag.isEmpty()) {
+            check.put("flag", flag);
+          }
+        }
       }
-      return new DataTest(name, manifest.place(declared), relations.name(node), checks, null);
+      return new DataTest(
+          name,
+          manifest.place(declared),
+          List.of(relations.name(node)),
+          readings,
+          null,
+          null,
+          false);
     } catch (Problem refusal) {
       return new DataTest(
-          name, manifest.place(declared), relations.name(node), List.of(), refusal.reason());
+          name,
+          manifest.place(declared),
+          List.of(relations.name(node)),
+          List.of(),
+          refusal.reason(),
+          null,
+          false);
     }
   }
 

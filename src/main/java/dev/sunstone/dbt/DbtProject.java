@@ -1,14 +1,21 @@
 package dev.sunstone.dbt;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param models each after those that it reads
  * @param tables the schema and the name of each table that is read as it is stored
  * @param built those of the tables that the models are built into
+ * @param unseen the ways in which data flows that no port's SQL shows
  */
 public record DbtProject(
     String name,
@@ -26,11 +34,12 @@ public record DbtProject(
     List<DataTest> tests,
     List<Exposure> exposures,
     Set<List<String>> tables,
-    Set<List<String>> built) {
+    Set<List<String>> built,
+    List<Unseen> unseen) {
   /**
    * A model, whose SQL reads the others as ports.
    *
-   * @param isScored whether an exposure reads it, or no model does
+   * @param isScored whether it counts towards the product's quality by default
    * @param fault why it cannot run, if that shows in the manifest
    * @param untraced why its SQL reads its stored table, if it does
    * @param increments the table that it adds to, if it is incremental and traced
@@ -44,7 +53,19 @@ public record DbtProject(
       @Nullable String fault,
       @Nullable String untraced,
       @Nullable String increments,
-      boolean callsMacros) {}
+      boolean callsMacros) {
+    Model unscored() {
+      return new Model(name, sql, parents, false, fault, untraced, increments, callsMacros);
+    }
+  }
+
+  /**
+   * A port or a table that is made from others, out of sight. All are named by schema and name.
+   *
+   * @param cause what hides the damage, as the subject of a sentence
+   */
+  public record Unseen(
+      List<String> relation, List<List<String>> parents, String cause, String advice) {}
 
   /** A dashboard or another use, and the models that it reads. */
   public record Exposure(String name, @Nullable String owner, List<String> ports) {}
@@ -68,7 +89,7 @@ public record DbtProject(
     List<Model> models = new Models(manifest, relations, stored).all();
     Set<List<String>> tables = new HashSet<>();
     Set<List<String>> built = new HashSet<>();
-    manifest.ids("source", "seed", "snapshot").forEach(id -> tables.add(manifest.table(id)));
+    manifest.ids("source", "seed", "snapshot").forEach(id -> tables.add(relations.table(id)));
     Set<String> untraced =
         models.stream()
             .filter(model -> model.untraced != null)
@@ -77,7 +98,8 @@ public record DbtProject(
     manifest
         .ids("model")
         .forEach(
-            id -> (untraced.contains(relations.port(id)) ? tables : built).add(manifest.table(id)));
+            id ->
+                (untraced.contains(relations.port(id)) ? tables : built).add(relations.table(id)));
     return new DbtProject(
         manifest.project(),
         models,
@@ -95,7 +117,56 @@ public record DbtProject(
                         Sql.map(Models.readBy(manifest, id), relations::port)))
             .toList(),
         tables,
-        built);
+        built,
+        unseen(manifest, relations, models));
+  }
+
+  private static List<Unseen> unseen(Manifest manifest, Relations relations, List<Model> models) {
+    Map<String, Model> byName = Maps.uniqueIndex(models, Model::name);
+    List<Unseen> unseen = new ArrayList<>();
+    for (String id : manifest.ids("model", "snapshot")) {
+      List<String> name = relations.name(id);
+      Function<Collection<String>, List<List<String>>> named =
+          ids -> ids.stream().map(relations::name).toList();
+      String subject = "model " + name.get(1);
+      String untraced =
+          manifest.is(id, "model") ? requireNonNull(byName.get(name.get(1))).untraced : null;
+      if (manifest.is(id, "snapshot")) {
+        unseen.add(
+            new Unseen(
+                name,
+                named.apply(manifest.parents(id)),
+                "snapshot " + manifest.name(id) + " is a stored table",
+                "Mend that, and run `dbt snapshot` again."));
+      } else if (untraced != null) {
+        unseen.add(
+            new Unseen(
+                name,
+                named.apply(manifest.parents(id)),
+                subject + " is read from its stored table, since " + untraced,
+                manifest.isPython(id)
+                    ? "Mend that, or give the model an equivalent `sql` under `outputs`."
+                    : "Run `dbt compile --full-refresh`, or give the model's whole `sql` under"
+                          + " `outputs`."));
+      } else {
+        unseen.add(
+            new Unseen(
+                name,
+                named.apply(relations.lostBy(id)),
+                subject
+                    + " names a table that the manifest lacks, in place of one that it depends on",
+                "Compile without --defer."));
+        unseen.add(
+            new Unseen(
+                manifest.table(id),
+                manifest.isEphemeral(id) ? List.of() : List.of(name),
+                "table "
+                    + String.join(".", manifest.table(id))
+                    + " is the stored result of a model",
+                "Read the model by its plain name."));
+      }
+    }
+    return unseen.stream().filter(each -> !each.parents.isEmpty()).toList();
   }
 
   public Optional<Model> model(String port) {
@@ -104,6 +175,6 @@ public record DbtProject(
 
   /** The same project, in which only this exposure is reported. */
   public DbtProject keeping(Exposure exposure) {
-    return new DbtProject(name, models, tests, List.of(exposure), tables, built);
+    return new DbtProject(name, models, tests, List.of(exposure), tables, built, unseen);
   }
 }

@@ -27,6 +27,38 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
       Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*|\"([^\"]|\"\")+\"|`[^`]+`");
 
   /**
+   * Whether dbt, dbt-utils or dbt-expectations defines it. A project may have its own of any name.
+   */
+  boolean isStandard() {
+    String macro = ".test_" + kind();
+    String owner =
+        Streams.stream(manifest.at(test, "/depends_on/macros"))
+            .map(JsonNode::asText)
+            .filter(id -> id.endsWith(macro))
+            .map(id -> StringUtils.substringBetween(id, "."))
+            .findFirst()
+            .orElse(manifest.text(test, "/test_metadata/namespace"));
+    return owner.matches("dbt_utils|dbt_expectations")
+        || (owner.matches("|dbt") && CoreTemplate.has(kind()));
+  }
+
+  /** Whether its SQL is just what dbt's own macro makes of its arguments. */
+  boolean isCompiledAsUsual() {
+    return CoreTemplate.matches(
+        manifest.sql(test),
+        kind(),
+        column(),
+        at("values").isArray() && isOn("quote", true)
+            ? values(list("values"), "quote")
+            : argument("field"),
+        manifest.text(test, "/config/where"));
+  }
+
+  String kind() {
+    return manifest.text(test, "/test_metadata/name");
+  }
+
+  /**
    * Nothing if the test is of another kind, or if an argument is a template that only its compiled
    * SQL fills in.
    */
@@ -41,8 +73,7 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
                         .matches("(?s).*(\\{\\{|\\{%|\\b(env_)?var\\().*"))) {
       return Optional.empty();
     }
-    Optional<Map<String, Object>> check =
-        Optional.ofNullable(ofKind(manifest.text(test, "/test_metadata/name")));
+    Optional<Map<String, Object>> check = Optional.ofNullable(ofKind(kind()));
     Stream.of("condition", "row_condition", "from_condition")
         .map(this::argument)
         .filter(sql -> !sql.isEmpty())
@@ -84,7 +115,10 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
       case "match_regex" ->
           !argument("flags").isEmpty()
               ? null
-              : onColumn("domain", "pattern", "[\\s\\S]*(?:" + argument("regex") + ")[\\s\\S]*")
+              : onColumn(
+                      "domain",
+                      "pattern",
+                      "[\\s\\S]*(?:" + argument("regex").replace("''", "'") + ")[\\s\\S]*")
                   .orElse(null);
       case "pair_values_to_be_equal" -> row(argument("column_A") + " = " + argument("column_B"));
       case "pair_values_A_to_be_greater_than_B" ->
@@ -221,7 +255,15 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
     if (!at(name).isArray()) {
       throw refusing("its `" + name + "` are no list");
     }
-    return Streams.stream(at(name)).filter(item -> !item.isNull()).map(JsonNode::asText).toList();
+    return Streams.stream(at(name))
+        .filter(item -> !item.isNull())
+        .map(GenericTest::rendered)
+        .toList();
+  }
+
+  /** Jinja writes a boolean as Python does. */
+  private static String rendered(JsonNode value) {
+    return value.isBoolean() ? StringUtils.capitalize(value.asText()) : value.asText();
   }
 
   private String column() {

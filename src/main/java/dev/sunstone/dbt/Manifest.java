@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of dbt's {@code manifest.json}, by the ids of its nodes. */
@@ -41,6 +42,7 @@ public final class Manifest {
       @Nullable Map<String, JsonNode> nodes,
       @Nullable Map<String, JsonNode> sources,
       @Nullable Map<String, JsonNode> exposures,
+      @JsonProperty("semantic_models") @Nullable Map<String, JsonNode> semanticModels,
       @JsonProperty("parent_map") @Nullable Map<String, List<String>> parents) {}
 
   private Manifest(Path file, Sections sections) {
@@ -48,7 +50,7 @@ public final class Manifest {
     this.metadata =
         Objects.requireNonNullElse(sections.metadata(), JsonNodeFactory.instance.objectNode());
     this.parents = Objects.requireNonNullElse(sections.parents(), Map.of());
-    Stream.of(sections.nodes(), sections.sources(), sections.exposures())
+    Stream.of(sections.nodes(), sections.sources(), sections.exposures(), sections.semanticModels())
         .filter(Objects::nonNull)
         .forEach(nodes::putAll);
     nodes.values().removeIf(node -> !node.at("/config/enabled").asBoolean(true));
@@ -133,7 +135,7 @@ public final class Manifest {
     return value.isValueNode() && !value.isNull() ? value.asText() : "";
   }
 
-  /** Metrics and semantic models are known only by what they read. */
+  /** Metrics are known only by what they read. */
   List<String> parents(String id) {
     return nodes.containsKey(id)
         ? Streams.stream(at(id, "/depends_on/nodes")).map(JsonNode::asText).distinct().toList()
@@ -158,6 +160,20 @@ public final class Manifest {
 
   String sql(String id) {
     return text(id, "/compiled_code") + text(id, "/compiled_sql");
+  }
+
+  /** One of Sunstone's own settings, under a node's {@code meta}. */
+  String setting(String id, String name) {
+    return StringUtils.defaultIfEmpty(
+        text(id, "/config/meta/sunstone/" + name), text(id, "/meta/sunstone/" + name));
+  }
+
+  boolean isPython(String id) {
+    return text(id, "/language").equals("python");
+  }
+
+  boolean isEphemeral(String id) {
+    return text(id, "/config/materialized").equals("ephemeral");
   }
 
   /** The node that a call of {@code ref} or {@code source} means, among some. */

@@ -2,9 +2,13 @@ package dev.sunstone.dbt;
 
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,15 +24,34 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
           "no model here has its SQL. Run `dbt compile`, which `dbt parse` does not replace.");
     }
     Set<String> exposed =
-        manifest.ids("exposure").stream()
+        manifest.ids("exposure", "semantic_model").stream()
             .flatMap(id -> readBy(manifest, id).stream())
             .collect(Collectors.toSet());
-    Set<String> read =
-        ids.stream().flatMap(id -> manifest.parents(id).stream()).collect(Collectors.toSet());
-    return Streams.stream(Traverser.<String>forGraph(manifest::parents).depthFirstPostOrder(ids))
-        .filter(id -> manifest.is(id, "model"))
-        .map(id -> model(id, exposed.contains(id) || !read.contains(id)))
-        .toList();
+    Set<String> inner = new HashSet<>();
+    if (!manifest.ids("exposure").isEmpty()) {
+      ids.forEach(id -> inner.addAll(manifest.parents(id)));
+      inner.removeAll(exposed);
+    }
+    List<DbtProject.Model> models = new ArrayList<>();
+    Set<List<String>> tableless = new HashSet<>();
+    for (String id : Traverser.<String>forGraph(manifest::parents).depthFirstPostOrder(ids)) {
+      if (manifest.is(id, "model")) {
+        DbtProject.Model model = model(id, !manifest.isEphemeral(id) && !inner.contains(id));
+        boolean readsTable = readsTable(model.sql().value(), tableless);
+        if (!readsTable) {
+          tableless.add(relations.name(id));
+        }
+        models.add(readsTable ? model : model.unscored());
+      }
+    }
+    return models;
+  }
+
+  /** Takes the ports that are known to read none. */
+  private static boolean readsTable(String sql, Set<List<String>> tableless) {
+    return sql.isBlank()
+        || !tableless.containsAll(TableNames.all(sql))
+        || SqlText.called(sql).anyMatch(function -> function.matches("read_.*|.*_scan"));
   }
 
   /** The models that an exposure reads, itself or through metrics. */
@@ -46,7 +69,7 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
 
   private DbtProject.Model model(String id, boolean isScored) {
     String name = relations.port(id);
-    String table = Relations.sql(manifest.table(id));
+    String table = Relations.sql(relations.table(id));
     boolean isIncremental = manifest.text(id, "/config/materialized").equals("incremental");
     Optional<String> sql =
         isIncremental
@@ -55,12 +78,9 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
     String untraced =
         stored.contains(name)
             ? "the source refuses its SQL"
-            : manifest.text(id, "/language").equals("python")
+            : manifest.isPython(id)
                 ? "it is written in Python"
-                : sql.isEmpty()
-                    ? "it was compiled for an increment. Run `dbt compile --full-refresh` to trace"
-                        + " it"
-                    : null;
+                : sql.isEmpty() ? "it was compiled for an increment" : null;
     if (untraced != null) {
       return new DbtProject.Model(
           name,

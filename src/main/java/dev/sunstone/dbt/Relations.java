@@ -2,13 +2,13 @@ package dev.sunstone.dbt;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.syntax.Sql;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -25,7 +26,11 @@ import org.apache.commons.lang3.StringUtils;
  * database's name.
  */
 final class Relations {
+  private static final String EPHEMERAL = "__dbt__cte__";
+
   private final Manifest manifest;
+  private final Deferrals deferrals;
+  private final Map<String, String> ephemeral = new HashMap<>();
   private final Map<String, String> ports = new HashMap<>();
   private final Map<List<String>, String> byRelation = new HashMap<>();
   private final Set<String> databases = new HashSet<>();
@@ -47,7 +52,22 @@ final class Relations {
           databasesOfTable.put(Util.skip(parts), parts.get(0));
         }
       }
+      if (manifest.isEphemeral(id) && !manifest.sql(id).isBlank()) {
+        Stream.of(manifest.name(id), manifest.table(id).get(1))
+            .forEach(name -> ephemeral.put((EPHEMERAL + name).toLowerCase(Locale.ROOT), id));
+      }
     }
+    this.deferrals = new Deferrals(manifest, byRelation.keySet());
+  }
+
+  /** The schema and the name of a node's stored table. */
+  List<String> table(String id) {
+    return deferrals.table(id);
+  }
+
+  /** The parents that a node's SQL may read under a name that cannot be told. */
+  Set<String> lostBy(String reader) {
+    return deferrals.lostBy(reader);
   }
 
   String port(String model) {
@@ -56,15 +76,18 @@ final class Relations {
 
   /** The node's schema and name in the product. */
   List<String> name(String id) {
-    return ports.containsKey(id) ? List.of(TableNames.PORTS, port(id)) : manifest.table(id);
+    return ports.containsKey(id) ? List.of(TableNames.PORTS, port(id)) : table(id);
   }
 
   static String sql(List<String> name) {
     return name.get(0).isEmpty() ? Sql.name(name.get(1)) : Sql.name(name.get(0), name.get(1));
   }
 
-  Optional<String> node(List<String> relation) {
-    return Optional.ofNullable(byRelation.get(lowerCase(relation)));
+  /** The node that another means by a relation. */
+  Optional<String> node(List<String> relation, String reader) {
+    return deferrals
+        .parent(reader, lowerCase(relation))
+        .or(() -> Optional.ofNullable(byRelation.get(lowerCase(relation))));
   }
 
   /** Why the node's table cannot be told from another, if so. */
@@ -77,22 +100,23 @@ final class Relations {
                 .formatted(String.join(" and ", holders), String.join(".", manifest.table(id))));
   }
 
-  /** A node's compiled SQL in the product's names. Each line keeps its number. */
+  /**
+   * A node's compiled SQL, in which each ephemeral model that dbt has written out is read as a
+   * port. Each line keeps its number.
+   */
   String compiled(String id) {
     String sql = manifest.sql(id);
-    for (JsonNode entry : manifest.at(id, "/extra_ctes")) {
-      // dbt has written an ephemeral model out in each of its readers.
-      String model = entry.path("id").asText();
-      String copy = entry.path("sql").asText().strip();
-      if (ports.containsKey(model) && !copy.isEmpty() && !manifest.sql(model).isBlank()) {
+    for (String entry : ephemeral.isEmpty() ? Set.<String>of() : SqlText.names(sql)) {
+      String model = ephemeral.get(entry);
+      if (model != null) {
         sql =
-            sql.replace(
-                copy,
-                "%s as (select * from %s%s)"
-                    .formatted(
-                        StringUtils.substringBefore(copy, " "),
-                        sql(name(model)),
-                        "\n".repeat(StringUtils.countMatches(copy, '\n'))));
+            WithClause.changing(
+                sql,
+                entry,
+                copy ->
+                    "select * from "
+                        + sql(name(model))
+                        + "\n".repeat(StringUtils.countMatches(copy, '\n')));
       }
     }
     return sql;
@@ -104,10 +128,10 @@ final class Relations {
    */
   String renamed(String sql, String own) {
     return TableNames.replace(
-        SqlText.withShortQualifiers(sql, qualifier -> node(qualifier).isPresent()),
+        SqlText.withShortQualifiers(sql, qualifier -> node(qualifier, own).isPresent()),
         parts ->
-            node(parts)
-                .map(id -> sql(id.equals(own) ? manifest.table(id) : name(id)))
+            node(parts, own)
+                .map(id -> sql(id.equals(own) ? table(id) : name(id)))
                 .or(
                     () ->
                         Optional.of(parts)
@@ -116,7 +140,7 @@ final class Relations {
                             .map(all -> sql(Util.skip(all)))));
   }
 
-  private static List<String> lowerCase(List<String> parts) {
+  static List<String> lowerCase(List<String> parts) {
     return Sql.map(parts, part -> part.toLowerCase(Locale.ROOT));
   }
 }

@@ -1,7 +1,9 @@
 package dev.sunstone.frontend;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Desugaring;
@@ -33,12 +35,14 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.validate.SqlConformance;
@@ -50,6 +54,7 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -245,10 +250,13 @@ final class Conversion {
         SqlToRelConverter.config()
             .withExpand(false)
             .withRemoveSortInSubQuery(false)
+            .withHintStrategyTable(GroupBy.STRATEGIES)
             .withTrimUnusedFields(false)
             .withRelBuilderFactory(Optimiser.BUILDERS)
             .withRelBuilderConfigTransform(Optimiser::literally);
     return new SqlToRelConverter(null, validator, catalog, cluster, NO_CASTS, config) {
+      private final Set<Blackboard> grouping = Sets.newIdentityHashSet();
+
       /** Calcite's plans keep no alias, so it is noted for the leaf that is made next. */
       @Override
       protected void convertFrom(
@@ -257,6 +265,25 @@ final class Conversion {
           alias = call.operand(1).toString();
         }
         super.convertFrom(board, from, names);
+      }
+
+      /** Calcite calls this for a DISTINCT too. */
+      @Override
+      protected RelNode createAggregate(
+          Blackboard board,
+          ImmutableBitSet groups,
+          ImmutableList<ImmutableBitSet> sets,
+          List<AggregateCall> calls) {
+        RelNode aggregate = super.createAggregate(board, groups, sets, calls);
+        return grouping.contains(board) ? GroupBy.marked(aggregate) : aggregate;
+      }
+
+      @Override
+      protected void convertAgg(
+          Blackboard board, SqlSelect select, List<SqlNode> order, List<SqlNode> extra) {
+        grouping.add(board);
+        super.convertAgg(board, select, order, extra);
+        grouping.remove(board);
       }
     };
   }

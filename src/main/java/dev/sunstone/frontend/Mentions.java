@@ -58,6 +58,7 @@ public final class Mentions {
             .breadthFirst(own)) {
       source.expansion(table).ifPresentOrElse(all::add, () -> tables.add(table));
     }
+    tables.forEach(table -> all.addAll(table.generated().values()));
     this.texts = List.copyOf(all);
     for (String text : texts) {
       names.addAll(SqlText.names(text));
@@ -82,6 +83,11 @@ public final class Mentions {
   /** The names of the functions, in lower case. */
   public Set<String> functions() {
     return functions;
+  }
+
+  /** The string literals, with their quotes. */
+  public List<String> strings() {
+    return texts.stream().flatMap(SqlText::strings).distinct().toList();
   }
 
   /** Whether this is among the names and keywords, in any letter case. */

@@ -15,9 +15,11 @@ import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.config.NullCollation;
@@ -40,6 +42,7 @@ public final class Planner {
   private final NullCollation nullOrder;
   private final Map<String, Definition> ports = new HashMap<>();
   private final Map<Table, Definition> views = new HashMap<>();
+  private final Set<Table> underWay = new HashSet<>();
   private int parts;
 
   /** A query to be planned. The names of a WITH entry's columns replace its own. */
@@ -57,6 +60,7 @@ public final class Planner {
     this.cluster =
         RelOptCluster.create(
             traits, new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT)));
+    cluster.setHintStrategies(GroupBy.STRATEGIES);
     this.nullOrder = source.engine().nullOrder();
   }
 
@@ -80,21 +84,35 @@ public final class Planner {
     }
   }
 
-  /** A view's definition, if readers are to look through it. It is planned whole, or not at all. */
+  /**
+   * A view's definition, if readers are to look through it, or that of a table which has generated
+   * columns. It is planned whole, or not at all.
+   */
   Optional<Definition> view(Table table) {
-    if (!views.containsKey(table)) {
-      source.expansion(table).ifPresent(sql -> views.put(table, view(table, sql)));
+    // Inside its own definition, a table's name means the stored rows.
+    if (!views.containsKey(table) && underWay.add(table)) {
+      try {
+        Definition.Title title =
+            new Definition.Title(Definition.Kind.VIEW, CaseTwins.plain(table.fullName()));
+        source
+            .expansion(table)
+            .map(sql -> view(table, title, sql))
+            .or(
+                () ->
+                    source
+                        .generated()
+                        .select(table, table.qualifiedName())
+                        .map(sql -> view(table, Definition.Title.SUB_QUERY, sql)))
+            .ifPresent(definition -> views.put(table, definition));
+      } finally {
+        underWay.remove(table);
+      }
     }
     return Optional.ofNullable(views.get(table));
   }
 
-  private Definition view(Table table, String sql) {
-    Part part =
-        new Part(
-            new Definition.Title(Definition.Kind.VIEW, CaseTwins.plain(table.fullName())),
-            sql,
-            new Scope(table.home(), List.of()),
-            List.of());
+  private Definition view(Table table, Definition.Title title, String sql) {
+    Part part = new Part(title, sql, new Scope(table.home(), List.of()), List.of());
     try {
       return requireWidth(define(part, false), table.columns());
     } catch (Unplannable e) {

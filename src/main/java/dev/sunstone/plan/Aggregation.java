@@ -14,12 +14,14 @@ public final class Aggregation extends TrackedRel {
   private final List<Integer> groups;
   private final List<ImmutableBitSet> groupingSets;
   private final List<AggregateCall> calls;
+  private final boolean isGroupBy;
 
   Aggregation(
       TrackedRel input,
       ImmutableBitSet groups,
       List<ImmutableBitSet> groupingSets,
-      List<AggregateCall> calls) {
+      List<AggregateCall> calls,
+      boolean isGroupBy) {
     super(
         List.of(input),
         Sql.concat(
@@ -28,11 +30,12 @@ public final class Aggregation extends TrackedRel {
     this.groups = groups.asList();
     this.groupingSets = List.copyOf(groupingSets);
     this.calls = List.copyOf(calls);
+    this.isGroupBy = isGroupBy;
   }
 
   static Aggregation distinct(TrackedRel input) {
     ImmutableBitSet all = ImmutableBitSet.range(input.width());
-    return new Aggregation(input, all, List.of(all), List.of());
+    return new Aggregation(input, all, List.of(all), List.of(), false);
   }
 
   private static Attribute result(TrackedRel input, AggregateCall call) {
@@ -64,6 +67,11 @@ public final class Aggregation extends TrackedRel {
 
   public List<AggregateCall> calls() {
     return calls;
+  }
+
+  /** Whether it is more than a DISTINCT, even with no call. */
+  boolean isGroupBy() {
+    return isGroupBy;
   }
 
   @Override
@@ -106,7 +114,8 @@ public final class Aggregation extends TrackedRel {
 
   @Override
   TrackedRel over(List<TrackedRel> others) {
-    return new Aggregation(others.get(0), ImmutableBitSet.of(groups), groupingSets, calls);
+    return new Aggregation(
+        others.get(0), ImmutableBitSet.of(groups), groupingSets, calls, isGroupBy);
   }
 
   @Override

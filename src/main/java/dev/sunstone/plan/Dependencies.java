@@ -38,7 +38,7 @@ final class Dependencies {
   private final Map<Integer, String> literals = new HashMap<>();
   private final IdentityHashMap<Scan, Integer> scanRows = new IdentityHashMap<>();
   private final Set<Integer> keyParts = new HashSet<>();
-  private final Map<Integer, Grouping> groupings = new HashMap<>();
+  private final Map<Set<Integer>, Set<Integer>> groupings = new HashMap<>();
   private int facts;
 
   /** A node's attributes, and the identities that together make one of its rows. */
@@ -48,14 +48,12 @@ final class Dependencies {
     }
   }
 
-  /** The attributes that an aggregate groups by. */
-  record Grouping(Set<Integer> attributes, boolean hasCalls) {}
-
   /**
-   * All that is kept of a large node that others read: its key, and the parts of keys that it
-   * shows.
+   * All that is kept of a large node that others read: its key, the parts of keys that it shows,
+   * and its GROUP BY columns.
    */
-  record Summary(Optional<List<Integer>> key, List<Integer> keyParts) {}
+  record Summary(
+      Optional<List<Integer>> key, List<Integer> keyParts, Optional<List<Integer>> groups) {}
 
   private record Rule(Predicate<Set<Integer>> applies, Collection<Integer> gives) {}
 
@@ -92,10 +90,6 @@ final class Dependencies {
     return keyParts.contains(attribute);
   }
 
-  Optional<Grouping> grouping(int identity) {
-    return Optional.ofNullable(groupings.get(identity));
-  }
-
   /** The identity of a scan's rows. A scan that a collapse hides has none here. */
   Optional<Integer> identity(Scan scan) {
     return Optional.ofNullable(scanRows.get(scan));
@@ -110,7 +104,12 @@ final class Dependencies {
     Rows rows = of(node);
     List<Integer> candidates =
         Util.range(node.width()).stream().filter(i -> isKeyPart(rows.attributes().get(i))).toList();
-    return new Summary(key(rows, candidates), candidates);
+    return new Summary(
+        key(rows, candidates),
+        candidates,
+        Optional.ofNullable(groupings.get(rows.identities()))
+            .filter(rows.attributes()::containsAll)
+            .map(groups -> groups.stream().map(rows.attributes()::indexOf).sorted().toList()));
   }
 
   Optional<List<Integer>> key(Rows rows, List<Integer> candidates) {
@@ -132,6 +131,7 @@ final class Dependencies {
     Rows rows = unrelated(node.width());
     summary.key.ifPresent(key -> add(rows.at(key), rows.identities()));
     keyParts.addAll(rows.at(summary.keyParts));
+    summary.groups.ifPresent(groups -> groupings.put(rows.identities(), rows.at(groups)));
     return rows;
   }
 
@@ -228,9 +228,11 @@ final class Dependencies {
     add(groups, rows.identities());
     add(rows.identities(), groups);
     keyParts.addAll(groups);
-    groupings.put(
-        rows.identities().iterator().next(),
-        new Grouping(Set.copyOf(groups), !aggregation.calls().isEmpty()));
+    // A DISTINCT above a GROUP BY changes nothing, as long as it keeps the groups.
+    Optional.ofNullable(
+            aggregation.isGroupBy() ? Set.copyOf(groups) : groupings.get(in.identities()))
+        .filter(groups::containsAll)
+        .ifPresent(by -> groupings.put(rows.identities(), by));
     return rows;
   }
 

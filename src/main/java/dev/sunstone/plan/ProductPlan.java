@@ -65,6 +65,10 @@ public final class ProductPlan {
     this.flags = flags;
   }
 
+  public Flags flags() {
+    return flags;
+  }
+
   /** The part of the graph that one port reads. */
   public TrackedRel of(Definition port) {
     return ports.computeIfAbsent(

@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.frontend.GroupBy;
 import dev.sunstone.frontend.Read;
 import dev.sunstone.frontend.passes.Generate;
 import java.util.HashMap;
@@ -88,7 +89,8 @@ public final class TrackingShuttle extends RelHomogeneousShuttle {
               rewrite(aggregate.getInput()),
               aggregate.getGroupSet(),
               aggregate.getGroupSets(),
-              aggregate.getAggCallList());
+              aggregate.getAggCallList(),
+              GroupBy.made(aggregate));
       aggregations.put(aggregate.getRelDigest(), known);
     }
     return known;

@@ -8,7 +8,6 @@ import dev.sunstone.check.MissedValues;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,15 +69,6 @@ final class DonorRows {
                       level -> numbered(levels.get(level)))));
     }
     return new MissedValues(part, rows, donors, own);
-  }
-
-  void warn(Warnings warnings) {
-    if (levelsTaken.isEmpty()) {
-      warnings.add(
-          "fresh-value",
-          "Table %s has no row without a flag, so the rows that check %s finds missing are taken to be NULL where nothing is known of them. The counts are a guess."
-              .formatted(table, part.gap().check().name()));
-    }
   }
 
   private void addLevel(String within, List<Integer> agreeing) {

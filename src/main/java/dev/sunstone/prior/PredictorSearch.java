@@ -105,7 +105,7 @@ final class PredictorSearch {
         sample.columns().stream().sorted(Comparator.comparing(c -> !named.contains(c))).toList()) {
       int[] ranks = sample.ranks(other);
       int values = sample.values(other);
-      if (other != column) {
+      if (other != column && !sample.isMadeFrom(other, column)) {
         if (values > 1 && Ints.contains(ranks, 0)) {
           candidates.add(new Candidate(other, Predictor.Kind.NULL));
         }

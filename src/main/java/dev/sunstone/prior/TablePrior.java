@@ -133,7 +133,6 @@ public final class TablePrior implements Prior {
               column -> new BlindSpots(table, requireNonNull(sampled), column, warnings).warn());
     }
     trueValues.forEach((column, values) -> warnIfNothingFits(column, values, warnings));
-    donorRows.forEach(rows -> rows.warn(warnings));
   }
 
   @Override

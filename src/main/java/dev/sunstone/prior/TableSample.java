@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
+import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.syntax.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -121,6 +122,11 @@ final class TableSample {
     BitSet flagged = (BitSet) even.clone();
     flagged.and(flagged(column));
     return flagged;
+  }
+
+  /** A column that is generated from another is wrong with it, and so says nothing of its truth. */
+  boolean isMadeFrom(int column, int other) {
+    return GeneratedColumns.madeFrom(table.table(), column).contains(other);
   }
 
   boolean isOrdered(int column) {

@@ -25,7 +25,7 @@ public record Warning(String code, String message) {
           "changes-missed");
 
   /** Whether a number may be wrong for this reason. */
-  public boolean castsDoubt() {
+  public boolean failsStrict() {
     return !BESIDE_THE_NUMBERS.contains(code);
   }
 }

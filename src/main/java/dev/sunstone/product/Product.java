@@ -13,6 +13,7 @@ import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,26 @@ public record Product(
   public Product with(SourceSpec other, Parameters values, List<Output> chosen) {
     return new Product(
         name, file, other, prior, values, inputs, upstreams, ports, chosen, levels, staging, dbt);
+  }
+
+  /** The product with each port changed. One to assess stays the very one that others read. */
+  public Product changing(UnaryOperator<Output> change) {
+    IdentityHashMap<Output, Output> changed = new IdentityHashMap<>();
+    UnaryOperator<List<Output>> each =
+        some -> some.stream().map(port -> changed.computeIfAbsent(port, change)).toList();
+    return new Product(
+        name,
+        file,
+        source,
+        prior,
+        parameters,
+        inputs,
+        upstreams,
+        each.apply(ports),
+        each.apply(outputs),
+        levels,
+        staging,
+        dbt);
   }
 
   /** The product with this project's models as its ports. */

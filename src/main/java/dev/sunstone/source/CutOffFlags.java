@@ -1,33 +1,84 @@
 package dev.sunstone.source;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.problem.Warnings;
-import dev.sunstone.product.Input;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Warns where flags on a table do not reach those who read its rows under another name. */
-record CutOffFlags(Source source, Warnings warnings) {
-  /** Flags belong to a table's name, and a partition's rows can be read under two. */
-  void guardInheritance(Text query) {
+/** Finds the tables whose rows show under another name, which their flags do not reach. */
+public record CutOffFlags(Source source) {
+  /**
+   * One such table.
+   *
+   * @param reads whether a column of that name may show, or decide what does
+   */
+  public record CutOff(Table from, Predicate<String> reads, Doubt doubt) {}
+
+  /** Takes a table or a view that is read as it is stored. */
+  public List<CutOff> into(Table read) {
+    boolean isInput = source.inputs().containsKey(read);
+    Optional<String> origin = read.origin();
+    if (origin.isPresent()) {
+      Set<String> names = SqlText.names(origin.get());
+      boolean readsAll =
+          SqlText.hasStar(origin.get()) || !Collections.disjoint(names, source.macros().keySet());
+      String advice = isInput ? "Keep the checks on one of the two." : "Select from its tables.";
+      return tablesIn(origin.get(), read.home())
+          .filter(below -> !below.equals(read))
+          .map(
+              below ->
+                  new CutOff(
+                      below,
+                      column -> readsAll || names.contains(column.toLowerCase(Locale.ROOT)),
+                      new Doubt(
+                          "view-not-expanded",
+                          "%s %s, and so hides any damage in %s. %s"
+                              .formatted(read, whyNotExpanded(read), below, advice))))
+          .toList();
+    }
+    return source.inputs().keySet().stream()
+        .filter(
+            input ->
+                !isInput
+                    && (read.isView()
+                        ? input.upstream().equals(read.upstream())
+                        : read.sharesRowsWith(input)))
+        .map(
+            input ->
+                new CutOff(
+                    input,
+                    any -> true,
+                    read.isView()
+                        ? new Doubt(
+                            "view-not-expanded",
+                            "the definition of view %s cannot be read, so it may hide any damage in %s. Let the login read it, or list the view under `inputs`."
+                                .formatted(read, input))
+                        : new Doubt(
+                            "rows-under-two-names",
+                            "table %s shares rows with %s, and hides any damage that is found there. Select from %2$s, or put the checks on %1$s."
+                                .formatted(read, input))))
+        .toList();
+  }
+
+  /** An input has the rows of its heirs, so ONLY would be ignored. */
+  void refuseOnly(Text query) {
     for (String sql : source.withViews(query.value())) {
       for (Table read : source.catalog().mentionedIn(sql)) {
-        if (!source.inputs().containsKey(read)) {
-          source
-              .inputs()
-              .forEach(
-                  (input, declared) -> {
-                    if (!declared.checks().isEmpty() && read.sharesRowsWith(input)) {
-                      warnings.add(
-                          "rows-under-two-names",
-                          "Table %s shares rows with %s, but flags on %2$s do not reach its readers. Select from %2$s, or put the checks on %1$s."
-                              .formatted(read, input));
-                    }
-                  });
-        } else if (RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
+        if (source.inputs().containsKey(read)
+            && RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
             && TableNames.followsOnly(sql, read.toString())) {
           throw Problem.input(
               query.place(),
@@ -38,23 +89,34 @@ record CutOffFlags(Source source, Warnings warnings) {
     }
   }
 
-  /** A view under `inputs` hides the checks on its tables. */
-  void warnIfHiding(Table view) {
-    for (Table below : view.definition().map(source.catalog()::mentionedIn).orElse(List.of())) {
-      Input input = source.inputs().get(below);
-      if (below != view && input != null && !input.checks().isEmpty()) {
-        warnings.add(
-            "view-not-expanded",
-            "View %s is under `inputs`, so it counts as a table, and flags on %s do not reach its readers. Keep the checks on one of the two."
-                .formatted(view, below));
-      }
+  private String whyNotExpanded(Table read) {
+    if (!read.isView()) {
+      return "is a view or a partition that was staged as a table";
     }
+    return source.inputs().containsKey(read)
+        ? "is a view under `inputs`, where it counts as a table"
+        : read.otherRows()
+            .map(why -> "is a view that " + why)
+            .orElse(
+                read.definition().isEmpty()
+                    ? "is a materialised view"
+                    : "is a view whose definition cannot be run here");
   }
 
-  void warnNotExpanded(Table view, String reason) {
-    warnings.add(
-        "view-not-expanded",
-        "View %s %s, so flags on its tables do not reach its readers. Select from its tables, or put checks on the view."
-            .formatted(view, reason));
+  /** Those that the SQL selects from, and those that its functions may. */
+  private Stream<Table> tablesIn(String sql, String schema) {
+    Map<String, String> bodies = source.macros();
+    return Stream.concat(
+            source.catalog().readBy(sql, schema).stream(),
+            Streams.stream(
+                    Traverser.<String>forGraph(
+                            text ->
+                                SqlText.called(text)
+                                    .flatMap(name -> Stream.ofNullable(bodies.get(name)))
+                                    .toList())
+                        .breadthFirst(sql))
+                .skip(1)
+                .flatMap(body -> source.catalog().mentionedIn(body).stream()))
+        .distinct();
   }
 }

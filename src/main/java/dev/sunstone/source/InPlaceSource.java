@@ -115,9 +115,6 @@ final class InPlaceSource extends Source {
             engine.view(runnable(filtered(table, conditions(table, List.of(where.get())).get(0))));
         observed.put(table, known);
       }
-      if (table.isView() && inputs().containsKey(table)) {
-        cutOffFlags().warnIfHiding(table);
-      }
     }
     return known;
   }
@@ -146,8 +143,7 @@ final class InPlaceSource extends Source {
   }
 
   @Override
-  public String resultsIn(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
+  String results(List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
     List<String> results = new ArrayList<>();
     for (String bit : bits) {
       Map<Table, String> replaced = new HashMap<>();
@@ -220,9 +216,7 @@ final class InPlaceSource extends Source {
     return reached;
   }
 
-  /**
-   * A login may read a view and not its tables. That hides no flag unless one of them is an input.
-   */
+  /** A login may read a view and not its tables. */
   private Optional<String> readDefinition(Table view) {
     if (inputs().containsKey(view)) {
       return Optional.empty();
@@ -240,20 +234,8 @@ final class InPlaceSource extends Source {
       // The view itself may still be readable.
       refused.rethrowIfOutage();
     }
-    if (definition.isEmpty() || mayReadInputs(definition.get())) {
-      cutOffFlags()
-          .warnNotExpanded(
-              view,
-              definition.isEmpty()
-                  ? view.otherRows().orElse("is materialised or has a hidden definition")
-                  : "has a definition that this login cannot run");
-    }
+    warnIfHidden(view);
     return Optional.empty();
-  }
-
-  private boolean mayReadInputs(String sql) {
-    return catalog().mentionedIn(sql).stream()
-        .anyMatch(table -> table.isView() || inputs().containsKey(table));
   }
 
   /**

@@ -219,8 +219,7 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public String resultsIn(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
+  String results(List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
     Map<Table, String> replaced = replacements.in(engine.variable(WORLD));
     String results = engine.store(inWorld(reached.apply(bits.get(0)), bits.get(0)) + " LIMIT 0");
     try {
@@ -262,9 +261,7 @@ final class LocalSource extends Source {
   }
 
   private String restrict(Table table) {
-    if (inputs().containsKey(table) && table.isView()) {
-      cutOffFlags().warnIfHiding(table);
-    }
+
     if (table instanceof ModelView view) {
       String reached = reachWhole(view.sql().value());
       view.define(engine, () -> engine.store("SELECT * FROM " + create(view, reached)));
@@ -335,12 +332,7 @@ final class LocalSource extends Source {
         }
       }
     }
-    cutOffFlags()
-        .warnNotExpanded(
-            view,
-            view.otherRows()
-                .orElse(
-                    "is materialised, or has a definition that is hidden or that DuckDB refuses"));
+    warnIfHidden(view);
     return false;
   }
 

@@ -3,6 +3,7 @@ package dev.sunstone.source;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
@@ -51,6 +52,7 @@ public abstract class Source implements AutoCloseable {
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
+  private final GeneratedColumns generated = new GeneratedColumns(this);
   private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
   /** When the rows of remote tables are copied into the embedded engine, if they are. */
@@ -182,9 +184,7 @@ public abstract class Source implements AutoCloseable {
     Text query =
         links.sql(
             port.isFromClient() ? port.with(ClientSql.admit(port.sql(), forbidden.get())) : port);
-    cutOffFlags().guardInheritance(query);
-    new ShadowedPorts(links, warnings)
-        .warn(links.root(), port, table -> inputs.containsKey(own(table)));
+    new CutOffFlags(this).refuseOnly(query);
     return query;
   }
 
@@ -195,8 +195,11 @@ public abstract class Source implements AutoCloseable {
         ImmutableSet.copyOf(named.tables().stream().map(this::own).toList()), named.ports());
   }
 
-  /** A table of {@link Links}, which are those of before the source was evaluated in place. */
-  private Table own(Table table) {
+  /**
+   * Takes a table of a {@link ProductScope}, which are those of before the source was evaluated in
+   * place.
+   */
+  public final Table own(Table table) {
     return catalog.resolve(List.of(table.schema(), table.name()), table.schema()).orElse(table);
   }
 
@@ -218,7 +221,15 @@ public abstract class Source implements AutoCloseable {
     return runnable(reached);
   }
 
-  /** The same for its columns alone. */
+  /** A relation of today's rows of a query that is linked already, as {@link #sql} gives it. */
+  public final String today(Text query, UnaryOperator<String> change) {
+    String reached = reach(query.value());
+    describe(query, reached);
+    copyAllOf(reached);
+    return engine().view(change.apply(forToday(reached)));
+  }
+
+  /** What {@link #runnable} gives, for its columns alone. */
   String forDescribing(String reached) {
     return runnable(reached);
   }
@@ -250,6 +261,10 @@ public abstract class Source implements AutoCloseable {
 
   /** A view's SELECT, if readers are to look through the view. A view under `inputs` is a table. */
   public abstract Optional<String> expansion(Table table);
+
+  public final GeneratedColumns generated() {
+    return generated;
+  }
 
   /** The SQL and the definitions of all the views that it may read. */
   public final List<String> withViews(String sql) {
@@ -317,7 +332,16 @@ public abstract class Source implements AutoCloseable {
    *
    * @param reached given SQL for a world's bit, what {@link #reach} gave
    */
-  public abstract String resultsIn(
+  public final String resultsIn(
+      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
+    return results(
+        bits,
+        reached,
+        bit ->
+            ImmutableMap.copyOf(Maps.transformEntries(replacements.in(bit), generated::inWorld)));
+  }
+
+  abstract String results(
       List<String> bits, UnaryOperator<String> reached, Replacements replacements);
 
   /** The columns of a port, or an error that says what is wrong with it. */
@@ -351,8 +375,15 @@ public abstract class Source implements AutoCloseable {
     return origins;
   }
 
-  final CutOffFlags cutOffFlags() {
-    return new CutOffFlags(this, warnings);
+  /** Whether that matters is not known until the checks have run, and is then a doubt. */
+  final void warnIfHidden(Table view) {
+    if (view.origin().isEmpty()) {
+      warnings.add(
+          "view-not-expanded",
+          "The definition of view "
+              + view
+              + " cannot be read, so flags on its tables would not reach its readers.");
+    }
   }
 
   /** The condition that chooses an input's rows. */

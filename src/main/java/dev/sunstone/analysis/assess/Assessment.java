@@ -1,9 +1,12 @@
 package dev.sunstone.analysis.assess;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import dev.sunstone.analysis.placement.TestCounts;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.ReviewSummary;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Warning;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +62,22 @@ public record Assessment(
         warnings);
   }
 
+  /** Whether a port that counts is in doubt. */
+  public boolean isInDoubt() {
+    return ProductQuality.isInDoubt(ports);
+  }
+
+  public boolean hasFailedPort() {
+    return ports.stream().anyMatch(port -> port.error() != null);
+  }
+
+  /** Each doubt, with the ports that it is about. Those that count come first. */
+  public Multimap<Doubt, String> doubts() {
+    Multimap<Doubt, String> all = LinkedHashMultimap.create();
+    worstFirst().forEach(port -> port.doubts().forEach(doubt -> all.put(doubt, port.name())));
+    return all;
+  }
+
   /** Whether no flag reaches any port that counts. */
   public boolean hasNoKnownDamage() {
     return !ports.isEmpty()
@@ -72,6 +91,7 @@ public record Assessment(
         : dbt.exposures.stream()
             .sorted(
                 Comparator.<Exposure, Boolean>comparing(exposure -> !exposure.hasFailed())
+                    .thenComparing(exposure -> !exposure.isInDoubt())
                     .thenComparingDouble(
                         exposure -> Objects.requireNonNullElse(exposure.quality(), 2.0))
                     .thenComparing(Exposure::hasNoKnownDamage))

@@ -3,24 +3,36 @@ package dev.sunstone.analysis.assess;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.dbt.DbtProject;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
-import dev.sunstone.source.Source;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a run has to say about the dbt models that its ports are, or read. */
-public record DbtModels(Run run) {
-  /** Warns where a model's port is not the table that people read, or cuts the flags off. */
-  public void warn() {
+public final class DbtModels {
+  private final Run run;
+  private final Map<String, Doubt> increments = new LinkedHashMap<>();
+
+  public DbtModels(Run run) {
+    this.run = run;
+  }
+
+  /** Holds each incremental model that is read to its stored table. */
+  public void compareIncrements() {
     Supplier<Set<String>> read = Suppliers.memoize(run::entriesRead);
     for (ProductScope scope : run.source().scopes()) {
       for (Output port : scope.product().ports()) {
@@ -29,22 +41,15 @@ public record DbtModels(Run run) {
             .model(port)
             .filter(
                 model ->
-                    (model.untraced() != null || model.increments() != null)
-                        && read.get().contains(run.source().entryOf(port)))
-            .ifPresent(
-                model -> {
-                  if (model.untraced() != null) {
-                    run.warnings()
-                        .add(
-                            "model-not-traced",
-                            "Model %s is read from its stored table, which no flag from upstream reaches, because %s."
-                                .formatted(scope.title(port), model.untraced()));
-                  } else {
-                    compareWithTable(scope, port, model);
-                  }
-                });
+                    model.increments() != null && read.get().contains(run.source().entryOf(port)))
+            .ifPresent(model -> compareWithTable(scope, port, model));
       }
     }
+  }
+
+  /** A doubt for each model that is read, and whose SQL may give only an increment. */
+  Stream<Doubt> increments(Reach reader) {
+    return Maps.filterKeys(increments, reader::hasPort).values().stream();
   }
 
   /** A model's failure with the next step, or the name of the model below it that causes it. */
@@ -83,6 +88,14 @@ public record DbtModels(Run run) {
           count(
               scope.sql(
                   Output.adHoc(port.sql().withValue("SELECT * FROM " + model.increments()), null)));
+      if (given < stored && model.callsMacros()) {
+        increments.put(
+            run.source().entryOf(port),
+            new Doubt(
+                "model-differs",
+                "incremental model %s calls a macro, and its SQL gives fewer rows than its table holds, so it may leave damage out. Run `dbt compile --full-refresh`, or give the model's whole `sql` under `outputs`."
+                    .formatted(scope.title(port))));
+      }
       if (given != stored) {
         run.warnings()
             .add(
@@ -108,9 +121,6 @@ public record DbtModels(Run run) {
   }
 
   private long count(Text sql) {
-    Source source = run.source();
-    String reached = source.reach(sql.value());
-    source.copyAllOf(reached);
-    return source.engine().count(source.engine().view(source.runnable(reached)));
+    return run.engine().count(run.source().today(sql, UnaryOperator.identity()));
   }
 }

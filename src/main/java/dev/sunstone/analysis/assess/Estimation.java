@@ -12,6 +12,7 @@ import dev.sunstone.eval.worlds.Worlds;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.Scan;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -32,6 +33,7 @@ public final class Estimation {
   private final Progress progress;
   private final Supplier<Estimator.Samplers> samplers = Suppliers.memoize(this::newSamplers);
 
+  private final Supplier<Doubts> doubts = Suppliers.memoize(this::newDoubts);
   private final List<PortQuery> prepared = new ArrayList<>();
   private final boolean explains;
 
@@ -62,7 +64,7 @@ public final class Estimation {
     progress.at("checks", 0);
     List<CheckCount> checks = run.checkCounts();
     WeakChecks.warn(run);
-    new DbtModels(run).warn();
+
     UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
@@ -120,6 +122,10 @@ public final class Estimation {
   public EstimatedPort estimate(PortQuery query, IntConsumer within) {
     Shape shape = query.shape();
     Port plan = new Port(samplers.get().plan().of(query.definition()), query.name(), shape);
+    // A client's SQL is known to be harmless only in the engine's dialect.
+    CopyMeaning copy = new CopyMeaning(run, query);
+    Optional<Doubt> otherRows =
+        query.isFromClient() || !query.hasSql() ? Optional.empty() : copy.compareRows(plan).doubt();
     Measurement measurement =
         new Estimator(run, samplers.get(), query, shape, plan, within)
             .measure(settings.method())
@@ -128,8 +134,25 @@ public final class Estimation {
                     .flatMap(scan -> scan.table().review().stream())
                     .map(Review::summary)
                     .toList());
-    new Cautions(run, query, shape).aboutErrorGate(measurement);
-    return new EstimatedPort(run, samplers.get(), query, shape, plan, measurement);
+    List<Doubt> all =
+        new ArrayList<>(doubts.get().of(new Reach(query.mentions(), query.entry(), plan)));
+    if (measurement.isReached()) {
+      otherRows.ifPresent(all::add);
+      all.addAll(copy.ofDrawnValues(plan));
+    }
+    return new EstimatedPort(
+        run,
+        samplers.get(),
+        query,
+        shape,
+        plan,
+        measurement.doubted(all, FreshValues.unknownColumns(plan, shape)));
+  }
+
+  private Doubts newDoubts() {
+    DbtModels models = new DbtModels(run);
+    models.compareIncrements();
+    return new Doubts(run, samplers.get().plan(), models);
   }
 
   private boolean runsAhead() {

@@ -59,10 +59,7 @@ public final class Estimator {
   }
 
   Measurement measure(Method method) {
-    // A client's SQL is known to be harmless only in the engine's dialect.
-    if (!query.isFromClient() && query.hasSql()) {
-      cautions.compareWithRemoteSource(plan);
-    }
+
     Optional<String> whyNoPlan = opaqueRoot(plan).map(root -> root.sql().reason());
     if (whyNoPlan.isPresent() && (method == Method.SPLIT || method == Method.WORLDS)) {
       throw refusal(

@@ -28,6 +28,10 @@ public record Exposure(String name, @Nullable String owner, List<PortResult> por
     return ProductQuality.of(ports);
   }
 
+  public boolean isInDoubt() {
+    return ProductQuality.isInDoubt(ports);
+  }
+
   public boolean hasFailed() {
     return ports.stream().anyMatch(port -> port.error() != null);
   }

@@ -16,12 +16,18 @@ public record Gates(@Nullable Double failUnder, boolean isStrict) {
   }
 
   public Optional<String> ofQuality(Assessment result) {
+    if (result.isInDoubt() && (failUnder != null || isStrict)) {
+      return Optional.of(
+          "The quality of %s is in doubt, so it fails %s."
+              .formatted(
+                  result.product(), failUnder == null ? "--strict" : "--fail-under " + failUnder));
+    }
     return Numbers.shortfall(result.product(), result.quality(), "--fail-under", failUnder);
   }
 
   public Optional<String> ofWarnings(List<Warning> warnings) {
     List<String> codes =
-        warnings.stream().filter(Warning::castsDoubt).map(Warning::code).distinct().toList();
+        warnings.stream().filter(Warning::failsStrict).map(Warning::code).distinct().toList();
     return isStrict && !codes.isEmpty()
         ? Optional.of(
             "Under --strict, these warnings make the numbers too doubtful to pass: "

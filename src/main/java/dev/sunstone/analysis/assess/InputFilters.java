@@ -43,7 +43,9 @@ public record InputFilters(Run run) {
     for (LabelledTable table : run.labels().all()) {
       List<InputColumn> flagged =
           columnsChoosing(table).stream()
-              .filter(column -> column.table().flaggedCells(column.position()) > 0)
+              .filter(
+                  column ->
+                      column.table().equals(table) && table.flaggedCells(column.position()) > 0)
               .toList();
       if (!flagged.isEmpty()) {
         run.warnings()

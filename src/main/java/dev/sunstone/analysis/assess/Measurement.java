@@ -7,11 +7,13 @@ import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.product.Tolerance;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param sampledCells each column's errors, summed over those repairs
  * @param isReached whether any flag reaches the port
  * @param unreviewed as {@link Interval} takes it
+ * @param doubts if there are any, the counts are only of the damage that could be followed
  */
 public record Measurement(
     String method,
@@ -32,32 +35,46 @@ public record Measurement(
     List<CellErrors> sampledCells,
     List<ColumnResult> columns,
     boolean isReached,
-    double unreviewed) {
-
+    double unreviewed,
+    List<Doubt> doubts) {
   /**
    * How wrong one column outside the key is.
    *
    * @param wrong the expected number of different rows in which this cell is wrong
-   * @param bias the relative error with its sign, which is negative where the numbers are too low
+   * @param errors their expected sums, if it has figures and they are known
+   * @param isUnknown whether it has figures whose true values nothing tells
    */
   public record ColumnResult(
-      String name,
-      int position,
-      double wrong,
-      @Nullable Double relativeError,
-      @Nullable Double bias) {}
+      String name, int position, double wrong, @Nullable CellErrors errors, boolean isUnknown) {
+    public @Nullable Double relativeError() {
+      return errors == null ? null : errors.relativeError();
+    }
+
+    /** The relative error with its sign, which is negative where the numbers are too low. */
+    public @Nullable Double bias() {
+      return errors == null ? null : errors.bias();
+    }
+
+    /** A column that should be all zeros has no relative error, and passes only if it is right. */
+    public boolean exceeds(double maxError) {
+      Double relative = relativeError();
+      return relative != null
+          ? relative > maxError + Tolerance.FLOAT_NOISE
+          : errors == null || errors.difference() != 0;
+    }
+  }
 
   static Measurement of(String method, String reason, Shape shape, Tally tally, boolean sampled) {
     List<ColumnResult> columns = new ArrayList<>();
     for (int column : shape.values()) {
-      CellErrors sums = tally.cells().get(column);
+      CellErrors mean = tally.cells().get(column).over(tally.worlds().size());
       columns.add(
           new ColumnResult(
               shape.columns().get(column).name(),
               column,
-              sums.wrong() / tally.worlds().size(),
-              shape.isMeasured(column) ? sums.relativeError() : null,
-              shape.isMeasured(column) ? sums.bias() : null));
+              mean.wrong(),
+              shape.isMeasured(column) ? mean : null,
+              false));
     }
     return new Measurement(
         method,
@@ -68,11 +85,27 @@ public record Measurement(
         sampled ? tally.cells() : List.of(),
         columns,
         true,
-        0);
+        0,
+        List.of());
   }
 
   Measurement unreached() {
-    return new Measurement(method, reason, rows, counts, worlds, sampledCells, columns, false, 0);
+    return new Measurement(
+        method, reason, rows, counts, worlds, sampledCells, columns, false, 0, doubts);
+  }
+
+  /** Takes the columns that a made-up value enters. In doubt, no column's error is known. */
+  Measurement doubted(List<Doubt> all, Set<Integer> unknown) {
+    List<ColumnResult> known =
+        columns.stream()
+            .map(
+                own ->
+                    own.errors != null && (!all.isEmpty() || unknown.contains(own.position))
+                        ? new ColumnResult(own.name, own.position, own.wrong, null, true)
+                        : own)
+            .toList();
+    return new Measurement(
+        method, reason, rows, counts, worlds, sampledCells, known, isReached, unreviewed, all);
   }
 
   Measurement withWorlds(Tally sampled) {
@@ -85,7 +118,8 @@ public record Measurement(
         sampled.cells(),
         columns,
         isReached,
-        unreviewed);
+        unreviewed,
+        doubts);
   }
 
   /** The same numbers, for a port that reads these reviewed tables. */
@@ -101,7 +135,8 @@ public record Measurement(
         isReached,
         isReached
             ? reviews.stream().mapToDouble(ReviewSummary::unreviewedShare).max().orElse(0)
-            : 0);
+            : 0,
+        doubts);
   }
 
   /** The numeric columns that are off, the furthest first. */
@@ -114,9 +149,14 @@ public record Measurement(
         .toList();
   }
 
+  /** Null if it has no rows, or is in doubt. */
+  public @Nullable Double quality() {
+    return doubts.isEmpty() ? counts.quality() : null;
+  }
+
   public @Nullable Interval interval() {
     return Interval.around(
-        counts.quality(),
+        quality(),
         worlds.stream().flatMap(world -> Stream.ofNullable(world.quality())).toList(),
         unreviewed);
   }

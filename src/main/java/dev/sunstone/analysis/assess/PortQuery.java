@@ -253,7 +253,7 @@ public final class PortQuery {
         shape);
   }
 
-  private String entry() {
+  String entry() {
     return run.source().entryOf(declared);
   }
 
@@ -299,7 +299,22 @@ public final class PortQuery {
               }
               tolerances.put(column, tolerance);
             });
-    return new Shape(columns, key, tolerances, Identifiers.of(plan(), run.checks()));
+    return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan(), run.checks()));
+  }
+
+  /** Whether a PIVOT may have named its columns after values that are to stay hidden. */
+  public boolean hasSecretNames() {
+    return run.hidesData() && mentions.hasOpenPivot();
+  }
+
+  private List<Column> shownColumns() {
+    return Ord.zip(columns).stream()
+        .map(
+            column ->
+                hasSecretNames() && !mentions.has(column.e.name())
+                    ? new Column("column " + (column.i + 1), column.e.type())
+                    : column.e)
+        .toList();
   }
 
   Coverage coverage(boolean checksHaveRun) {
@@ -339,8 +354,7 @@ public final class PortQuery {
   }
 
   private List<Integer> inferredKey() {
-    Optional<List<Integer>> key =
-        run.placement().testedKey(output).or(() -> PortKey.infer(plan(), mentions.has("group")));
+    Optional<List<Integer>> key = run.placement().testedKey(output).or(() -> PortKey.infer(plan()));
     if (key.isEmpty() && hasOpaqueNode()) {
       run.warnings()
           .add(

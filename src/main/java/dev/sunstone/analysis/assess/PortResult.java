@@ -2,11 +2,10 @@ package dev.sunstone.analysis.assess;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
-import dev.sunstone.product.Tolerance;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +33,13 @@ public record PortResult(
     Map<Integer, Double> maxError) {
 
   /**
-   * Failed ports come first, and then those with the least quality and the largest errors. One with
-   * no rows comes last, and one with no weight after that.
+   * Failed ports come first, then those in doubt, and then those with the least quality and the
+   * largest errors. One with no rows comes last, and one with no weight after that.
    */
   public static final Comparator<PortResult> WORST_FIRST =
       Comparator.<PortResult, Boolean>comparing(port -> port.error == null)
           .thenComparing(port -> port.weight == 0)
+          .thenComparing(port -> !port.isInDoubt())
           .thenComparingDouble(port -> Objects.requireNonNullElse(port.quality(), 2.0))
           .thenComparingDouble(
               port ->
@@ -73,12 +73,20 @@ public record PortResult(
   }
 
   public @Nullable Double quality() {
-    return measurement == null ? null : measurement.counts().quality();
+    return measurement == null ? null : measurement.quality();
+  }
+
+  public List<Doubt> doubts() {
+    return measurement == null ? List.of() : measurement.doubts();
+  }
+
+  public boolean isInDoubt() {
+    return !doubts().isEmpty();
   }
 
   /** Whether no flag reaches it, so that its quality of 1 rests on nothing. */
   public boolean hasNoKnownDamage() {
-    return measurement != null && !measurement.isReached();
+    return measurement != null && !measurement.isReached() && !isInDoubt();
   }
 
   public List<Measurement.ColumnResult> columns() {
@@ -91,6 +99,13 @@ public record PortResult(
 
   /** A sentence on each of its own gates that it fails. */
   public List<String> breaches() {
+    if (isInDoubt()) {
+      return failUnder == null && maxError.isEmpty()
+          ? List.of()
+          : List.of(
+              "Port %s is in doubt, so it fails its %s."
+                  .formatted(name, failUnder == null ? "maxError" : "failUnder"));
+    }
     return Stream.concat(
             Numbers.shortfall("port " + name, quality(), "its failUnder", failUnder).stream(),
             columns().stream()
@@ -102,30 +117,25 @@ public record PortResult(
   }
 
   private Optional<String> breach(Measurement.ColumnResult column, double most) {
-    return exceeds(column, most)
-        ? Optional.of(
-            column.relativeError() == null
-                ? "%s in port %s is wrong, and has no relative error to hold to its maxError, because it should be all zeros or no row is matched."
-                    .formatted(column.name(), name)
-                : "The relative error of %s in port %s, %s, is above its maxError %s."
-                    .formatted(
-                        column.name(),
-                        name,
-                        Numbers.percent(requireNonNull(column.relativeError()), most),
-                        Numbers.percent(most, requireNonNull(column.relativeError()))))
-        : Optional.empty();
-  }
-
-  /**
-   * A column has no relative error if it should be all zeros, or if no row is matched. It then
-   * fails unless all is right.
-   */
-  public boolean exceeds(Measurement.ColumnResult column, double most) {
-    Double relative = column.relativeError();
-    Counts counts = requireNonNull(measurement).counts();
-    return relative == null
-        ? column.wrong() > 0 || (counts.found() == 0 && counts.missed() + counts.extra() > 0)
-        : relative > most + Tolerance.FLOAT_NOISE;
+    if (!column.exceeds(most)) {
+      return Optional.empty();
+    }
+    Double error = column.relativeError();
+    return Optional.of(
+        error == null
+            ? "%s in port %s has no relative error to hold to its maxError, because %s."
+                .formatted(
+                    column.name(),
+                    name,
+                    column.isUnknown()
+                        ? "nothing tells its true values"
+                        : "it should be all zeros, or is infinite")
+            : "The relative error of %s in port %s, %s, is above its maxError %s."
+                .formatted(
+                    column.name(),
+                    name,
+                    Numbers.percent(error, most),
+                    Numbers.percent(most, error)));
   }
 
   PortResult withPlan(UnaryOperator<PlanNode> change) {

@@ -13,9 +13,17 @@ import org.jspecify.annotations.Nullable;
 public final class ProductQuality {
   private ProductQuality() {}
 
-  /** Null if a port failed, since the mean of the others would pass for the product's. */
+  /** Null if a port failed or one that counts is in doubt: the others' mean would pass for it. */
   public static @Nullable Double of(List<PortResult> ports) {
-    return mean(ports, port -> requireNonNull(port.measurement()).counts());
+    return isInDoubt(ports)
+        ? null
+        : mean(ports, port -> requireNonNull(port.measurement()).counts());
+  }
+
+  /** A port with no weight is under no gate but its own, however damaged it may be. */
+  static boolean isInDoubt(List<PortResult> ports) {
+    boolean countAlike = ports.stream().allMatch(port -> port.weight() == 0);
+    return ports.stream().anyMatch(port -> port.isInDoubt() && (countAlike || port.weight() > 0));
   }
 
   /** Null unless every port has enough worlds. */

@@ -48,6 +48,7 @@ public final class Run implements AutoCloseable {
   private final Map<Output, Boolean> accepted = new HashMap<>();
   private final Labels labels;
   private final ProductPlan checked;
+  private boolean hidesData;
 
   public Run(
       Product product, Instant now, Source.Copying copying, Activity activity, Warnings warnings) {
@@ -89,6 +90,15 @@ public final class Run implements AutoCloseable {
   /** The plan in which every checked column counts as flagged. */
   ProductPlan checked() {
     return checked;
+  }
+
+  /** From now on, a column that is named after a cell's value is called by its position. */
+  public void hideData() {
+    hidesData = true;
+  }
+
+  public boolean hidesData() {
+    return hidesData;
   }
 
   public Warnings warnings() {

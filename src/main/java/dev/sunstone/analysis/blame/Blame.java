@@ -62,21 +62,25 @@ public final class Blame {
             .ifPresent(falls -> figures.put(port.name(), falls));
       }
     }
-    Double base = ProductQuality.mean(ports, port -> of(port).today());
+    Double base =
+        ProductQuality.of(ports) == null
+            ? null
+            : ProductQuality.mean(ports, port -> of(port).today());
     Double quality = ProductQuality.mean(ports, port -> of(port).after(check));
     return new Gain(
         count,
         base == null ? null : Objects.requireNonNullElse(quality, 1.0) - base,
         byPort,
         figures,
-        repairs.values().stream().anyMatch(port -> port.mayFeelOrphansOf(check)));
+        repairs.values().stream().anyMatch(port -> port.mayFeelOrphansOf(check)),
+        ports.stream().allMatch(port -> port.error() == null && !port.isInDoubt()));
   }
 
   private PortRepairs of(PortResult port) {
     return requireNonNull(repairs.get(port.name()));
   }
 
-  /** Where a port has failed, the product has no quality, and the ports that ran decide. */
+  /** Where the product has no quality, the damage that was followed decides. */
   private static double partialGain(Gain gain, List<PortResult> ports) {
     return ports.stream()
         .mapToDouble(port -> port.weight() * gain.ports().getOrDefault(port.name(), 0.0))

@@ -12,16 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param figures for each port, the fall in the relative error of each column that the repair may
  *     change
  * @param isUnexplained whether its orphans may mean that a port misses rows
+ * @param isWhole whether every port was assessed, so that none can have more to gain
  */
 public record Gain(
     CheckCount check,
     @Nullable Double gain,
     Map<String, Double> ports,
     Map<String, Map<String, Double>> figures,
-    boolean isUnexplained) {
+    boolean isUnexplained,
+    boolean isWhole) {
   /** Whether it flags cells, but none that a port reads. */
   public boolean isHarmless() {
-    return check.flagged() > 0 && ports.isEmpty() && gain != null && !isUnexplained;
+    return check.flagged() > 0 && ports.isEmpty() && gain != null && !isUnexplained && isWhole;
   }
 
   /** Whether it flags something, or stands for errors that cost a tenth of a point. */

@@ -55,7 +55,7 @@ public final class ModelGraph {
               port ->
                   read.put(
                       new Model(Kind.PORT, port.name()),
-                      Objects.requireNonNullElse(port.quality(), 1.0) < 1));
+                      port.isInDoubt() || Objects.requireNonNullElse(port.quality(), 1.0) < 1));
     }
   }
 

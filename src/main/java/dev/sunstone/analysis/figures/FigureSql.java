@@ -27,6 +27,7 @@ final class FigureSql {
   private final List<Integer> columns;
   private final int worlds;
   private final List<String> key;
+  private final String isKnown;
 
   /**
    * What one batch changes.
@@ -38,7 +39,8 @@ final class FigureSql {
    */
   record Changes(String keys, String others) {}
 
-  FigureSql(Engine engine, Shape shape, List<Integer> columns, int worlds) {
+  FigureSql(Engine engine, Shape shape, List<Integer> columns, int worlds, String isKnown) {
+    this.isKnown = isKnown;
     this.engine = engine;
     this.dialect = engine.dialect();
     this.shape = shape;
@@ -104,22 +106,32 @@ final class FigureSql {
     String unchanged = worlds < Interval.FEWEST_WORLDS ? dialect.real("NULL") : "h.today";
     String listed =
         """
-        SELECT h.*, CASE WHEN h.is_changed THEN s.expected ELSE h.today END AS expected,
-          CASE WHEN h.is_changed THEN s.low ELSE %1$s END AS low, CASE WHEN h.is_changed THEN s.high ELSE %1$s END AS high
+        SELECT h.*, CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.expected ELSE h.today END END AS expected,
+          CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.low ELSE %1$s END END AS low,
+          CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.high ELSE %1$s END END AS high
         FROM (%2$s) AS h LEFT JOIN (%3$s) AS s ON s.place = h.place AND %4$s\
         """
             .formatted(
                 unchanged,
                 heads(observed, changed),
                 new Ranges(dialect, key).of(values),
-                dialect.agree("h", "s", key));
+                dialect.agree("h", "s", key),
+                isKnown);
     List<String> shown =
         Sql.map(shape.key(), column -> dialect.text(Sql.column(column)) + " AS shown" + column);
     return "SELECT %s FROM (%s) AS figures ORDER BY %s DESC, %s DESC, %s, place"
         .formatted(
             Sql.list(
                 Sql.concat(
-                    shown, "place", "observed", "expected", "low", "high", "chance", "repeats")),
+                    shown,
+                    "place",
+                    "observed",
+                    "expected",
+                    "low",
+                    "high",
+                    "chance",
+                    "is_present",
+                    "repeats")),
             listed,
             beyondNoise("coalesce(today, 0) - chance * coalesce(expected, 0)"),
             beyondNoise("coalesce(high - low, 0)"),
@@ -134,7 +146,7 @@ final class FigureSql {
     String all = dialect.real(Integer.toString(worlds));
     String today =
         """
-        SELECT %s, world AS place, %s AS observed, %s AS today, is_changed, chance, repeats FROM (
+        SELECT %s, world AS place, %s AS observed, %s AS today, is_changed, chance, repeats, TRUE AS is_present FROM (
           SELECT o.*, k.present IS NOT NULL AS is_changed, (%s - %s) / %4$s AS chance, coalesce(k.repeats, 0) AS repeats
           FROM %s AS o LEFT JOIN %s AS k ON %s WHERE o.wanted = 1) AS found CROSS JOIN %s\
         """
@@ -149,7 +161,7 @@ final class FigureSql {
                 dialect.agree("o", "k", key),
                 places());
     String missed =
-        "SELECT %s, world, %s, %s, TRUE, %s / %s, repeats FROM %s AS k CROSS JOIN %s WHERE is_observed = 0 AND wanted = 1"
+        "SELECT %s, world, %s, %s, TRUE, %s / %s, repeats, FALSE FROM %s AS k CROSS JOIN %s WHERE is_observed = 0 AND wanted = 1"
             .formatted(
                 Sql.list(key),
                 dialect.text("NULL"),

@@ -40,7 +40,8 @@ public final class Figures implements RowSource {
           number("expected"),
           number("low"),
           number("high"),
-          number("exists"));
+          number("exists"),
+          new Column("present", ColumnType.BOOLEAN));
 
   private final EstimatedPort port;
   private final Engine engine;
@@ -90,7 +91,7 @@ public final class Figures implements RowSource {
 
   @Override
   public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
-    FigureSql sql = new FigureSql(engine, shape, chosen, port.samplers().count());
+    FigureSql sql = new FigureSql(engine, shape, chosen, port.samplers().count(), isKnown());
     if (!port.measurement().isReached()) {
       Batch none = new Batch(0, 0);
       String rows =
@@ -118,6 +119,21 @@ public final class Figures implements RowSource {
     return isCut.get();
   }
 
+  /**
+   * SQL over a figure's {@code place} for whether anything tells its true value. A made-up value
+   * spoils only the rows that a repair changes.
+   */
+  private String isKnown() {
+    List<String> unknown =
+        port.measurement().columns().stream()
+            .filter(column -> column.isUnknown() && chosen.contains(column.position()))
+            .map(column -> "h.place = " + chosen.indexOf(column.position()))
+            .toList();
+    return port.measurement().doubts().isEmpty()
+        ? "NOT (h.is_changed AND " + Sql.or(unknown) + ")"
+        : "FALSE";
+  }
+
   private boolean list(
       FigureSql sql,
       String rows,
@@ -137,14 +153,16 @@ public final class Figures implements RowSource {
     int width = shape.key().size();
     List<@Nullable String> cells = Engine.cells(row, 1, width);
     // Spark's driver reads no long as an int.
-    cells.add(names().get(Integer.parseInt(row.getString(width + 1))));
+    int place = Integer.parseInt(row.getString(width + 1));
+    cells.add(names().get(place));
     cells.add(row.getString(width + 2));
-    for (int at = width + 3; at <= width + FIELDS.size(); at++) {
+    for (int at = width + 3; at < width + FIELDS.size(); at++) {
       cells.add(
           row.getObject(at) instanceof Number number && Double.isFinite(number.doubleValue())
               ? BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros().toPlainString()
               : null);
     }
+    cells.add(Boolean.toString(row.getBoolean(width + FIELDS.size())));
     if (Double.parseDouble(row.getString(width + FIELDS.size() + 1)) > 0) {
       port.run()
           .warnings()

@@ -99,6 +99,11 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
             check.place()));
   }
 
+  boolean namesPort(Check check) {
+    return check.rule() instanceof Check.Reference rule
+        && scope.portCalled(table(rule)).isPresent();
+  }
+
   Optional<PlannedPort> portOf(Check check) {
     return check.rule() instanceof Check.Reference rule
         ? scope.portCalled(table(rule)).map(plans)

@@ -1,6 +1,8 @@
 package dev.sunstone.analysis.placement;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.Labels;
@@ -17,15 +19,18 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
+import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -42,9 +47,10 @@ public final class Placement {
   private final StayingChecks staying;
   private final IdentityHashMap<Output, Supplier<PlannedPort>> plans = new IdentityHashMap<>();
   private final IdentityHashMap<Output, List<Integer>> keys = new IdentityHashMap<>();
-  private final List<TestCounts.LeftOut> leftOut = new ArrayList<>();
+  private final IdentityHashMap<Output, PortTable> portRows = new IdentityHashMap<>();
+  private final IdentityHashMap<DataTest, DataTest.Reading> carried = new IdentityHashMap<>();
+  private final LeftOutTests leftOut;
   private final Mover mover;
-  private int tests;
 
   public Placement(
       Source source, Supplier<Planner> planner, Labels.Models models, Warnings warnings) {
@@ -54,10 +60,24 @@ public final class Placement {
     this.clean = new ProductPlan(Labels.none(source, models), Flags.POSSIBLE);
     this.onTables = new SourceChecks(source);
     this.mover = new Mover(onTables);
-    this.staying = new StayingChecks(source, warnings);
-    // A view with tests is a table, which has to be known before any plan looks through it.
-    source.scopes().forEach(scope -> testsOf(scope).forEach(test -> declareView(scope, test)));
+    this.staying = new StayingChecks(source);
+    this.leftOut = new LeftOutTests(source);
+    // What is read as it is stored has to be known before any plan looks through it.
+    for (ProductScope scope : source.scopes()) {
+      testsOf(scope).forEach(test -> holdStored(scope, test));
+      Maps.filterKeys(source.inputs(), scope::owns)
+          .forEach(
+              (table, input) -> input.checks().forEach(check -> holdStored(scope, table, check)));
+    }
     source.scopes().forEach(this::place);
+  }
+
+  public LeftOutTests leftOut() {
+    return leftOut;
+  }
+
+  public Optional<DataTest.Reading> readingOf(DataTest test) {
+    return Optional.ofNullable(carried.get(test));
   }
 
   public StayingChecks staying() {
@@ -66,7 +86,7 @@ public final class Placement {
 
   /** Those of the product and of any upstream of it, if one is a dbt project. */
   public Optional<TestCounts> tests() {
-    return Optional.of(new TestCounts(tests, List.copyOf(leftOut)))
+    return Optional.of(new TestCounts(carried.size() + leftOut.all().size(), leftOut.all()))
         .filter(any -> source.scopes().stream().anyMatch(scope -> scope.product().dbt() != null));
   }
 
@@ -101,13 +121,12 @@ public final class Placement {
       }
     }
     for (DataTest test : testsOf(scope)) {
-      tests++;
+
       try {
         carry(scope, parents, test);
       } catch (Problem refusal) {
         refusal.rethrowIfOutage();
-        leftOut.add(
-            new TestCounts.LeftOut(test.name(), StringUtils.stripEnd(refusal.reason(), ".")));
+        leftOut.add(scope, test, StringUtils.stripEnd(refusal.reason(), "."));
       }
     }
   }
@@ -118,23 +137,73 @@ public final class Placement {
     }
     Optional<Output> port =
         test.port().flatMap(name -> scope.portCalled(Product.PORTS + "." + name));
-    if (port.isEmpty()) {
-      Table table = table(scope, test);
-      for (Map<String, Object> fields : test.checksOn(Column.names(table.columns()))) {
-        Check check =
-            parents.settled(
-                parents.toTable(scope.link(table.toString(), Check.of(fields, test.place()))));
-        if (!onTables.covers(table, check, conditions(check))) {
-          onTables.require(scope, table, check);
-          onTables.add(scope, table, check, conditions(check));
-        }
-      }
-    } else if (runs(scope, port.get())) {
-      PlannedPort planned = plan(scope, port.get());
-      test.checksOn(Column.names(planned.columns()))
-          .forEach(fields -> onPort(planned, parents, Check.of(fields, test.place()), true));
-    } else {
+    if (port.isPresent() && !runs(scope, port.get())) {
       throw Problem.input(test.place(), "its model fails");
+    }
+    Optional<PlannedPort> planned = port.map(own -> plan(scope, own));
+    Supplier<Table> table =
+        () -> planned.<Table>map(this::rowsOf).orElseGet(() -> table(scope, test));
+    List<Column> columns = planned.map(PlannedPort::columns).orElseGet(() -> table.get().columns());
+    Function<DataTest.Reading, List<Check>> checks =
+        reading ->
+            test.checksOn(reading, Column.names(columns)).stream()
+                .map(fields -> Check.of(fields, test.place()))
+                .toList();
+    UnaryOperator<Check> linked =
+        check -> parents.settled(parents.toTable(scope.link(Util.last(test.subject()), check)));
+    DataTest.Reading reading =
+        choose(
+            test,
+            each ->
+                new TestTrial(
+                        source,
+                        scope,
+                        test,
+                        table.get(),
+                        checks.apply(each).stream().map(linked).toList())
+                    .agrees());
+    for (Check check : checks.apply(reading)) {
+      if (planned.isPresent()) {
+        onPort(planned.get(), parents, check, true);
+      } else {
+        onTable(scope, table.get(), linked.apply(check));
+      }
+    }
+    carried.put(test, reading);
+  }
+
+  /** The first reading that means what the test's SQL does. */
+  private static DataTest.Reading choose(DataTest test, Predicate<DataTest.Reading> agrees) {
+    Optional<DataTest.Reading> untried = Optional.empty();
+    for (DataTest.Reading reading : test.readings()) {
+      try {
+        if (reading.trust() == DataTest.Trust.EXACT || agrees.test(reading)) {
+          return reading;
+        }
+      } catch (Problem refused) {
+        refused.rethrowIfOutage();
+        untried =
+            untried.or(
+                () -> Optional.of(reading).filter(own -> own.trust() == DataTest.Trust.LIKELY));
+      }
+    }
+    return untried.orElseThrow(
+        () ->
+            Problem.input(
+                test.place(),
+                "its SQL finds other rows than Sunstone's check would, and names no cell"));
+  }
+
+  private PortTable rowsOf(PlannedPort port) {
+    PortTable table = portRows.computeIfAbsent(port.port(), absent -> port.table(source));
+    source.catalog().hold(table);
+    return table;
+  }
+
+  private void onTable(ProductScope scope, Table table, Check check) {
+    if (!onTables.covers(table, check, conditions(check))) {
+      onTables.require(scope, table, check);
+      onTables.add(scope, table, check, conditions(check));
     }
   }
 
@@ -212,13 +281,46 @@ public final class Placement {
         .get();
   }
 
-  private void declareView(ProductScope scope, DataTest test) {
+  /** A view with tests is a table. */
+  private void holdStored(ProductScope scope, DataTest test) {
     try {
-      if (test.port().isEmpty() && test.refusal() == null && table(scope, test).isView()) {
-        onTables.declare(scope, table(scope, test), test.place());
+      if (test.port().isEmpty() && test.refusal() == null) {
+        Table table = table(scope, test);
+        if (table.isView()) {
+          onTables.declare(scope, table, test.place());
+        } else if (!table.generated().isEmpty()) {
+          test.readings().stream()
+              .flatMap(reading -> test.checksOn(reading, Column.names(table.columns())).stream())
+              .forEach(
+                  fields ->
+                      holdStored(
+                          scope,
+                          table,
+                          scope.link(table.toString(), Check.of(fields, test.place()))));
+        }
       }
     } catch (Problem showsAgainInItsTurn) {
       showsAgainInItsTurn.rethrowIfOutage();
+    }
+  }
+
+  /** Computing a generated column anew would lose the flags that are on it. */
+  private void holdStored(ProductScope scope, Table table, Check check) {
+    List<Integer> generated =
+        Util.range(table.generated().isEmpty() ? 0 : table.columns().size()).stream()
+            .filter(
+                column ->
+                    GeneratedColumns.isGenerated(table, column)
+                        && check.columns().stream()
+                            .anyMatch(
+                                name ->
+                                    name.value()
+                                        .equalsIgnoreCase(table.columns().get(column).name())))
+            .toList();
+    boolean pointsAtPort =
+        new Parents(scope, port -> plan(scope, port), source.engine().dialect()).namesPort(check);
+    if (!generated.isEmpty() && (pointsAtPort || onTables.flags(scope, table, check))) {
+      generated.forEach(column -> source.generated().keepStored(table, column));
     }
   }
 

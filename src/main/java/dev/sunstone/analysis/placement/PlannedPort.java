@@ -22,24 +22,24 @@ import java.util.Optional;
 import org.apache.calcite.util.Util;
 
 /**
- * A port that checks are on or refer to, with a plan in which nothing is flagged.
+ * A port of any product of the mesh, with its plan.
  *
  * @param reached its SQL, as {@link Source#reach} gave it
  */
-record PlannedPort(
+public record PlannedPort(
     ProductScope scope,
     Output port,
     String reached,
     List<Column> columns,
     Definition definition,
     TrackedRel plan) {
-  static PlannedPort of(
-      Source source, Planner planner, ProductPlan clean, ProductScope scope, Output port) {
+  public static PlannedPort of(
+      Source source, Planner planner, ProductPlan whole, ProductScope scope, Output port) {
     Text sql = scope.sql(port);
     String reached = source.reach(sql.value());
     List<Column> columns = Column.plain(source.describe(sql, reached));
     Definition definition = planner.plan(port, scope.title(port), reached, columns);
-    return new PlannedPort(scope, port, reached, columns, definition, clean.of(definition));
+    return new PlannedPort(scope, port, reached, columns, definition, whole.of(definition));
   }
 
   int column(Text wanted) {
@@ -71,6 +71,11 @@ record PlannedPort(
 
   static String cell(int column) {
     return "sunstone_cell_" + column;
+  }
+
+  /** Its rows of today. */
+  PortTable table(Source source) {
+    return source.tableOf(scope, port, columns, Optional.of(reached));
   }
 
   /** Its table with no rows. */

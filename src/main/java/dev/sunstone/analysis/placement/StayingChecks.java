@@ -3,12 +3,11 @@ package dev.sunstone.analysis.placement;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Labels;
 import dev.sunstone.frontend.Definition;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.ProductPlan;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
@@ -22,11 +21,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /** The checks that stay on their ports, and look at those ports' rows. */
 public final class StayingChecks {
   private final Source source;
-  private final Warnings warnings;
+  private final Map<String, Doubt> notRun = new LinkedHashMap<>();
   private final Map<Definition, Staying> byPort = new LinkedHashMap<>();
 
   /**
@@ -35,9 +35,8 @@ public final class StayingChecks {
    */
   private record Staying(PlannedPort port, List<Check> checks, Optional<Place> needsKey) {}
 
-  StayingChecks(Source source, Warnings warnings) {
+  StayingChecks(Source source) {
     this.source = source;
-    this.warnings = warnings;
   }
 
   void add(PlannedPort port, Check check, boolean isTest) {
@@ -87,22 +86,41 @@ public final class StayingChecks {
       if (isRead.test(source.entryOf(port.port()))) {
         Input input = port.input(key(staying, plan, testedKey), staying.checks);
         try {
-          tables.put(
-              port.definition(),
-              labels.add(
-                  source.tableOf(
-                      port.scope(), port.port(), port.columns(), Optional.of(port.reached())),
-                  input));
+          tables.put(port.definition(), labels.add(port.table(source), input));
         } catch (Problem failure) {
           failure.rethrowIfOfSource();
-          warnings.add(
-              "checks-not-run",
-              "The checks on port %s did not run (%s), so what they would flag is not counted."
-                  .formatted(port.scope().title(port.port()), failure.reason()));
+          notRun.put(
+              source.entryOf(port.port()),
+              new Doubt(
+                  "checks-not-run",
+                  "the checks on port %s could not run (%s). Mend them."
+                      .formatted(
+                          port.scope().title(port.port()),
+                          StringUtils.stripEnd(failure.reason(), "."))));
         }
       }
     }
     return tables;
+  }
+
+  /** A doubt for each port whose checks failed to run, by the name of its WITH entry. */
+  public Map<String, Doubt> notRun() {
+    return notRun;
+  }
+
+  /** Whether the checks of some ports flag anything, which it finds without keeping a label. */
+  public boolean flagAny(
+      Predicate<String> isRead,
+      ProductPlan plan,
+      Function<Output, Optional<List<Integer>>> testedKey) {
+    return byPort.values().stream()
+        .filter(staying -> isRead.test(source.entryOf(staying.port.port())))
+        .anyMatch(
+            staying ->
+                Labels.flagsAny(
+                    source,
+                    staying.port.table(source),
+                    staying.port.input(key(staying, plan, testedKey), staying.checks)));
   }
 
   private List<Integer> key(
@@ -112,11 +130,7 @@ public final class StayingChecks {
         Optional.ofNullable(port.port().key())
             .map(names -> names.stream().map(port::column).toList())
             .or(() -> testedKey.apply(port.port()))
-            .or(
-                () ->
-                    PortKey.infer(
-                        plan.of(port.definition()),
-                        SqlText.names(port.reached()).contains("group")));
+            .or(() -> PortKey.infer(plan.of(port.definition())));
     if (key.isEmpty() && staying.needsKey.isPresent()) {
       throw Problem.input(
           staying.needsKey.get(),

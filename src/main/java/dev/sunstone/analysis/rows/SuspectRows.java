@@ -119,8 +119,8 @@ public final class SuspectRows {
             Sql.map(
                 Util.range(width),
                 i ->
-                    "CASE WHEN min([c%d]) = max([c%1$d]) THEN min(c%1$d) END AS c%1$d, min([c%1$d]) <> max([c%1$d]) OR bool_or(is_missed AND marks[%d] = '1') AS varies_c%1$d"
-                        .formatted(i, i + 1)),
+                    "CASE WHEN min([%3$s]) = max([%3$s]) THEN min(c%1$d) END AS c%1$d, min([%3$s]) <> max([%3$s]) OR bool_or(is_missed AND marks[%2$d] = '1') AS varies_c%1$d"
+                        .formatted(i, i + 1, steady(i))),
             Sql.map(
                 averaged,
                 i ->
@@ -130,24 +130,25 @@ public final class SuspectRows {
     WITH events AS (
       SELECT * REPLACE (CAST(cause AS INTEGER) AS cause, CAST(n AS DOUBLE) AS n), kind = 'missed' AS is_missed,
         CASE WHEN kind = 'missed' THEN repeat('0', length(marks)) ELSE marks END AS track,
-        CASE WHEN kind = 'missed' THEN CAST([%2$s] AS VARCHAR[]) ELSE [%1$s] END AS known_by
+        CASE WHEN kind = 'missed' THEN CAST([%2$s] AS VARCHAR[]) ELSE [%10$s] END AS known_by,
+        CASE WHEN kind = 'missed' THEN known_by ELSE CAST([%11$s] AS VARCHAR[]) END AS blamed_by
       FROM (%3$s) AS listed(cause, kind, marks, n, %1$s%4$s)),
     causes AS (
-      SELECT is_missed, known_by, string_agg(DISTINCT CAST(cause AS VARCHAR), ',') AS causes
+      SELECT is_missed, blamed_by, string_agg(DISTINCT CAST(cause AS VARCHAR), ',') AS causes
       FROM events WHERE cause >= 0 GROUP BY ALL),
     tuples AS (
-      SELECT kind, track, is_missed, known_by, %5$s AS coef, %7$s
-      FROM events WHERE cause < 0 AND kind <> 'observed' GROUP BY kind, track, is_missed, known_by
+      SELECT kind, track, is_missed, blamed_by, %5$s AS coef, %7$s
+      FROM events WHERE cause < 0 AND kind <> 'observed' GROUP BY kind, track, is_missed, known_by, blamed_by
       UNION ALL
       SELECT 'right', min(track), NULL, known_by, %6$s, %7$s
       FROM events WHERE cause < 0 AND NOT is_missed GROUP BY known_by)
     SELECT %1$s, kind, track, coef, causes, %8$s
-    FROM tuples LEFT JOIN causes USING (is_missed, known_by)
+    FROM tuples LEFT JOIN causes USING (is_missed, blamed_by)
     WHERE coef > 0 ORDER BY kind = 'right', coef DESC, %9$s, kind, track\
     """
         .formatted(
             Sql.list(cells),
-            Sql.list(listing.shape().key(), Sql::column),
+            Sql.list(listing.shape().key(), this::steady),
             events,
             Sql.clause(",", Sql.map(averaged, i -> "total" + i + ", weight" + i)),
             chance.formatted("fsum(n)"),
@@ -157,7 +158,28 @@ public final class SuspectRows {
             Sql.list(
                 Sql.concat(
                     Sql.map(cells, cell -> "varies_" + cell), Sql.map(averaged, i -> "mean" + i))),
-            Sql.list(cells, cell -> "TRY_CAST(" + cell + " AS DOUBLE), " + cell));
+            Sql.list(cells, cell -> "TRY_CAST(" + cell + " AS DOUBLE), " + cell),
+            Sql.list(Util.range(width), this::steady),
+            // A sum that cancels to nearly zero has no steady digits, so causes do without such
+            // cells.
+            Sql.list(
+                Util.range(width).stream()
+                    .filter(i -> listing.shape().key().contains(i) || !isFloat(i))
+                    .toList(),
+                this::steady));
+  }
+
+  /** A cell's text, without the last digits that the order of a floating-point sum decides. */
+  private String steady(int column) {
+    return (isFloat(column)
+            ? "CASE WHEN isfinite(%2$s) AND %2$s <> 0 THEN concat(sign(%2$s), ' ',"
+                  + " round(ln(abs(%2$s)) * 1e9)) ELSE %1$s END"
+            : "%s")
+        .formatted(Sql.column(column), "TRY_CAST(" + Sql.column(column) + " AS DOUBLE)");
+  }
+
+  private boolean isFloat(int column) {
+    return listing.shape().columns().get(column).type().isFloat();
   }
 
   private List<@Nullable String> read(ResultSet row) throws SQLException {

@@ -1,7 +1,8 @@
 package dev.sunstone.analysis.verify;
 
 import com.google.common.collect.Streams;
-import dev.sunstone.analysis.assess.Cautions;
+import dev.sunstone.analysis.assess.CopyMeaning;
+import dev.sunstone.analysis.assess.Detours;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Estimation;
 import dev.sunstone.analysis.assess.InputFilters;
@@ -25,6 +26,7 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
@@ -125,7 +127,7 @@ public final class Verification {
   }
 
   private boolean compareWithSource(PortQuery query) {
-    return new Cautions(run, query, query.wholeRow()).compareWithRemoteSource(query.plan());
+    return new CopyMeaning(run, query).compareRows(query.plan()).differs();
   }
 
   private Finding decide(RowProperty property) {
@@ -186,6 +188,7 @@ public final class Verification {
   private Finding unaffected(PortQuery port, TableCheck check) {
     Optional<TrackedRel> plan = port.planForProof();
     if (plan.isPresent()
+        && new Detours(run).into(port).isEmpty()
         && plan.get().nodes(Scan.class).stream().noneMatch(scan -> mayFeel(scan, check))
         && readsRightly(port, plan.get())) {
       return new Finding(
@@ -203,6 +206,11 @@ public final class Verification {
       return new Finding(Outcome.REFUTED, "repairing what the check flags changes rows", changed);
     }
     requireFixedInputs(port, check);
+    List<Doubt> doubts = estimated.measurement().doubts();
+    if (!doubts.isEmpty()) {
+      throw Problem.input(
+          port.text().place(), "there is no verdict, because " + doubts.get(0).message());
+    }
     return new Finding(
         Outcome.HOLDS,
         "on this data, in " + Numbers.count(estimated.samplers().count(), "sampled repair"),

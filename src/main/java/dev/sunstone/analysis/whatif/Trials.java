@@ -13,6 +13,7 @@ import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,9 +49,20 @@ final class Trials {
     }
     LabelledTable table =
         table(run, name.withValue(StringUtils.substringBeforeLast(name.value(), ".")));
-    return new InputColumn(
-        table,
-        table.table().column(name.withValue(StringUtils.substringAfterLast(name.value(), "."))));
+    int column =
+        table.table().column(name.withValue(StringUtils.substringAfterLast(name.value(), ".")));
+    if (run.source().generated().expanded(table.table()).contains(column)) {
+      throw Problem.input(
+          name.place(),
+          name
+              + " is generated, and errors strike the columns that it is made from. Name one of"
+              + " those: "
+              + Sql.list(
+                  GeneratedColumns.madeFrom(table.table(), column),
+                  each -> new InputColumn(table, each).name())
+              + ".");
+    }
+    return new InputColumn(table, column);
   }
 
   List<Trial> all() {
@@ -78,6 +90,7 @@ final class Trials {
       ports.stream()
           .flatMap(port -> port.columnsOf(table).stream())
           .distinct()
+          .filter(column -> !run.source().generated().expanded(table.table()).contains(column))
           .sorted()
           .forEach(column -> trials.addAll(onColumn(new InputColumn(table, column))));
       (question.mishaps().isEmpty() ? List.of(Mishap.DUPLICATE, Mishap.DROP) : question.mishaps())

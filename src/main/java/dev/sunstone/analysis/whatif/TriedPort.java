@@ -4,6 +4,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.sunstone.analysis.assess.Cautions;
+import dev.sunstone.analysis.assess.CopyMeaning;
 import dev.sunstone.analysis.assess.Method;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
@@ -26,7 +27,6 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.product.Tolerance;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -68,7 +68,7 @@ final class TriedPort {
                       + " name.");
             });
     Cautions cautions = new Cautions(run, query, shape);
-    cautions.compareWithRemoteSource(query.plan());
+    new CopyMeaning(run, query).compareRows(query.plan());
     cautions.aboutVolatility();
     boolean isTrue = query.hasTruePlan();
     this.isRerun = method == Method.RERUN || !isTrue;
@@ -169,12 +169,8 @@ final class TriedPort {
           worlds.stream()
               .map(world -> world.cells().get(column))
               .reduce(CellErrors.ZERO, CellErrors::plus);
-      double whole = worlds.size() * today.cells().get(column).magnitude();
-      double matched = whole - sums.magnitude();
-      double bias = (0.0 - sums.excess()) / matched;
-      biases.put(
-          shape.columns().get(column).name(),
-          matched > Tolerance.FLOAT_NOISE * whole && Double.isFinite(bias) ? bias : null);
+      double bias = (0.0 - sums.excess()) / (worlds.size() * today.cells().get(column).magnitude());
+      biases.put(shape.columns().get(column).name(), Double.isFinite(bias) ? bias : null);
     }
     return new Finding.Harm(
         all == 0 ? 0 : (wrong.different() + wrong.missed() + wrong.extra()) / all, biases, null);

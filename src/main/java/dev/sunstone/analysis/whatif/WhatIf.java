@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.math.IntMath;
 import dev.sunstone.analysis.assess.DbtModels;
+import dev.sunstone.analysis.assess.Detours;
 import dev.sunstone.analysis.assess.Method;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Progress;
@@ -39,6 +40,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns the worlds round: today's data is right, and each world strikes it with one kind of error.
@@ -139,13 +141,23 @@ public final class WhatIf {
         .forEach(column -> column.table().expectToRead(List.of(column.position())));
     run.labels().inputs().forEach(table -> table.expectToRead(table.tests().columnsRead()));
     run.copy(List.copyOf(queries.values()));
-    new DbtModels(run).warn();
+    new DbtModels(run).compareIncrements();
+    Detours detours = new Detours(run);
     queries.forEach(
         (output, query) ->
             guarded(
                 output,
                 () -> {
                   ports.add(new TriedPort(run, query, settings.method()));
+                  // No error is struck along these ways, whether or not any takes them today.
+                  detours
+                      .into(query)
+                      .forEach(
+                          detour ->
+                              run.warnings()
+                                  .add(
+                                      detour.doubt().code(),
+                                      StringUtils.capitalize(detour.doubt().message())));
                   weights.put(Util.last(ports), run.product().share(output));
                 }));
     if (ports.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.sunstone.app.cli;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.verify.Guarantees;
 import dev.sunstone.app.report.ContractReport;
+import dev.sunstone.app.report.DoubtText;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.util.List;
@@ -30,7 +31,15 @@ final class ContractCommand extends ReportCommand {
           new Place(product.file().toString(), 1),
           "a product with no checks can guarantee nothing. Add `checks` under `inputs`.");
     }
-    boolean isWhole = guarantees.estimate().ports().stream().allMatch(port -> port.error() == null);
+    DoubtText.of(guarantees.estimate()).stream()
+        .findFirst()
+        .ifPresent(
+            doubt -> {
+              throw Problem.input(
+                  new Place(product.file().toString(), 1),
+                  "a port in doubt can guarantee nothing. " + doubt);
+            });
+    boolean isWhole = !guarantees.estimate().hasFailedPort();
     return new Answer(
         List.of(guarantees.estimate()),
         warnings -> isWhole ? ContractReport.render(guarantees, format == Format.JSON) : "");

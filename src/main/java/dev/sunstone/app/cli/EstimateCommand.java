@@ -26,14 +26,20 @@ abstract class EstimateCommand extends ReportCommand {
   @Override
   final Answer run(Assessor assessor, Format format) {
     Product read = product.read();
+    Assessor own = format == Format.HTML && noSamples ? assessor.withoutData() : assessor;
     return format == Format.HTML && runsPorts()
-        ? answer(read, assessor.survey(read, method.settings(), showsData()))
-        : estimate(assessor, read, method.settings(), format);
+        ? answer(read, own.survey(read, method.settings()))
+        : estimate(own, read, method.settings(), format);
   }
 
   @Override
   final boolean showsData() {
     return !noSamples;
+  }
+
+  @Override
+  final boolean showsDoubts() {
+    return format() == Format.TEXT;
   }
 
   boolean runsPorts() {

@@ -4,6 +4,7 @@ import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
+import dev.sunstone.app.report.DoubtText;
 import dev.sunstone.app.report.HtmlReport;
 import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.JunitReport;
@@ -41,6 +42,11 @@ abstract class ReportCommand extends AssessingCommand {
     return true;
   }
 
+  /** Whether a person who watches the command sees the doubts in its report. */
+  boolean showsDoubts() {
+    return false;
+  }
+
   /** Whether the page may hold values of the source. */
   boolean showsData() {
     return true;
@@ -76,6 +82,16 @@ abstract class ReportCommand extends AssessingCommand {
       warnOfUntestedGates(answer.assessments());
     }
     printWarnings();
+    if (!showsDoubts()) {
+      answer
+          .assessments()
+          .forEach(
+              result ->
+                  DoubtText.of(result)
+                      .forEach(
+                          doubt ->
+                              err().println("doubt: " + TextReport.of(List.of(doubt)).strip())));
+    }
     write(answer.report().apply(warnings().list()));
     return IntStream.concat(
             answer.failures().stream().mapToInt(problem -> fail(problem.getMessage(), problem)),
@@ -98,6 +114,7 @@ abstract class ReportCommand extends AssessingCommand {
                 gatesPorts()
                     && (port.failUnder() != null || !port.maxError().isEmpty())
                     && port.measurement() != null
+                    && !port.isInDoubt()
                     && port.quality() == null)
         .forEach(
             port ->
@@ -119,9 +136,7 @@ abstract class ReportCommand extends AssessingCommand {
     }
     if (results.stream()
         .anyMatch(
-            result ->
-                result.quality() == null
-                    && result.ports().stream().allMatch(port -> port.error() == null))) {
+            result -> result.quality() == null && !result.hasFailedPort() && !result.isInDoubt())) {
       warnings()
           .add(
               "empty-product",

@@ -170,7 +170,10 @@ record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin
                                         .orElseThrow()
                                         .columns())))
             .orElse(List.of());
-    for (Map<String, Object> fields : test.checksOn(columns)) {
+    for (Map<String, Object> fields :
+        test.checksOn(
+            tried.flatMap(run -> run.inspection.readingOf(test)).orElse(test.readings().get(0)),
+            columns)) {
       fields.computeIfPresent(
           "to",
           (field, to) ->

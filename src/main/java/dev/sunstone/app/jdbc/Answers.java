@@ -97,7 +97,9 @@ final class Answers {
                 case COUNTED_PLAN ->
                     Result.of(
                         columns(Request.Kind.COUNTED_PLAN),
-                        nodes(plan(assessor.explain(asked, settings), request), null));
+                        nodes(
+                            plan(doubting(assessor.explain(asked, settings), warnings), request),
+                            null));
                 default -> rows(assessor, asked, request, bounds.rows(), warnings);
               };
             })
@@ -204,7 +206,7 @@ final class Answers {
             settings,
             Set.of(SuspectRows.Extra.RIGHT_ROWS),
             rows -> rows.list(needsAll ? MOST_ROWS : (int) wanted));
-    requireSuccess(suspects.estimate(), request);
+    requireSuccess(doubting(suspects.estimate(), warnings), request);
     RowList list = suspects.rows().orElseThrow();
     if (list.isCut() && needsAll) {
       throw Problem.of(
@@ -214,6 +216,15 @@ final class Answers {
     }
     Result result = Result.of(list.columns(), list.rows());
     RowOrder.apply(request.select(), list.columns(), result, warnings);
+    return result;
+  }
+
+  /** JDBC has no other place for a doubt than among its warnings. */
+  private static Assessment doubting(Assessment result, Warnings warnings) {
+    result
+        .doubts()
+        .keySet()
+        .forEach(doubt -> warnings.add(doubt.code(), "Cannot tell: " + doubt.message()));
     return result;
   }
 

@@ -206,13 +206,7 @@ final class Observer {
    * Ranking the checks takes longer than assessing, and is done only when something is breached.
    */
   private void testQuality(Product stored, Reach reach) {
-    Product read =
-        stored.with(
-            stored.source(),
-            stored.parameters(),
-            stored.outputs().stream()
-                .map(port -> port.limitedTo(product.levels().maxError(port)))
-                .toList());
+    Product read = stored.changing(port -> port.limitedTo(product.levels().maxError(port)));
     Assessor assessor = new Assessor(activity, warnings, Progress.UNHEARD);
     Assessment assessed = assessor.assess(read, settings);
     Ranking ranking = Ranking.none(assessed);

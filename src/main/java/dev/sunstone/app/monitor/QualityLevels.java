@@ -9,11 +9,13 @@ import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.app.monitor.Finding.Outcome;
+import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,7 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
                             finding(
                                 level,
                                 port.quality(),
+                                port.doubts(),
                                 least,
                                 gain -> gain.ports().getOrDefault(port.name(), 0.0),
                                 List.of(port.name()))));
@@ -73,6 +77,7 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
               : finding(
                   "quality",
                   estimate.quality(),
+                  estimate.isInDoubt() ? estimate.doubts().keySet() : List.of(),
                   least,
                   gain -> Objects.requireNonNullElse(gain.gain(), 0.0),
                   List.of()));
@@ -92,13 +97,18 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
                     .get(0));
     Double error = column.relativeError();
     String message =
-        error == null
-            ? "it has no relative error, since it matches no row or should be all zeros"
-            : "it is off by %s, and may be by %s"
-                .formatted(Numbers.percent(error, most), Numbers.percent(most, error));
+        port.isInDoubt()
+            ? cannotTell(port.doubts())
+            : error == null
+                ? "it has no relative error, since "
+                    + (column.isUnknown()
+                        ? "nothing tells its true values"
+                        : "it should be all zeros")
+                : "it is off by %s, and may be by %s"
+                    .formatted(Numbers.percent(error, most), Numbers.percent(most, error));
     return blamed(
         level,
-        new Result(!port.exceeds(column, most), error, message),
+        new Result(!column.exceeds(most), error, message),
         0,
         gain -> gain.fall(port.name(), column.name()),
         List.of(port.name()));
@@ -107,20 +117,27 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
   private Finding finding(
       String level,
       @Nullable Double quality,
+      Collection<Doubt> doubts,
       double least,
       ToDoubleFunction<Gain> gainHere,
       List<String> own) {
     String message =
-        quality == null
-            ? "it has no rows, and so no quality"
-            : "the quality is %s, and must be %s"
-                .formatted(Numbers.percent(quality, least), Numbers.percent(least, quality));
+        !doubts.isEmpty()
+            ? cannotTell(doubts)
+            : quality == null
+                ? "it has no rows, and so no quality"
+                : "the quality is %s, and must be %s"
+                    .formatted(Numbers.percent(quality, least), Numbers.percent(least, quality));
     return blamed(
         level,
-        new Result(quality == null || quality >= least, quality, message),
+        new Result(quality == null ? doubts.isEmpty() : quality >= least, quality, message),
         least,
         gainHere,
         own);
+  }
+
+  private static String cannotTell(Collection<Doubt> doubts) {
+    return "cannot tell: " + StringUtils.removeEnd(doubts.iterator().next().message(), ".");
   }
 
   /**

@@ -52,7 +52,7 @@ public final class TrendPage {
             h1(trend.subject),
             each(trend.summary(), line -> p(line)),
             div(new TrendPage(trend).chart()).withClass("scrolls"),
-            p("The line is the estimated quality, the band its 95% interval, and each numbered"
+            p("The line is the estimated quality, the band its range, and each numbered"
                     + " stripe an incident.")
                 .withClass("aside"),
             trend.biases().rows().isEmpty() ? div() : HtmlPage.grid(trend.biases()),

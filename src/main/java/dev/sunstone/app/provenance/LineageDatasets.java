@@ -69,7 +69,10 @@ record LineageDatasets(OpenLineage client, Lineage lineage) {
                 counts.extra(),
                 "method",
                 measured.method()));
-    own.getAdditionalProperties().putAll(quality(counts.quality(), measured.interval()));
+    own.getAdditionalProperties().putAll(quality(measured.quality(), measured.interval()));
+    if (!measured.doubts().isEmpty()) {
+      own.getAdditionalProperties().put("doubts", measured.doubts());
+    }
     return client.newOutputDataset(
         port.dataset().namespace(),
         port.dataset().name(),

@@ -44,7 +44,7 @@ final class Measurements {
   void ofPort(Resource entity, Measurement measured) {
     measure(entity, graph.term("etl:rows"), measured.rows());
     counts(entity, measured.counts());
-    quality(entity, measured.counts().quality(), measured.interval());
+    quality(entity, measured.quality(), measured.interval());
   }
 
   void counts(Resource entity, Counts counts) {

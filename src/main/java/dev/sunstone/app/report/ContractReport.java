@@ -49,8 +49,9 @@ public final class ContractReport {
                 " ",
                 Sql.concat(
                     List.of(
-                        "Each guarantee is the low end of a 95% interval, on the data that was"
-                            + " assessed.",
+                        "Each guarantee is the low end of its "
+                            + RangeText.title(estimate)
+                            + ", on the data that was assessed.",
                         Phrases.basis(estimate).orElseThrow()),
                     Sql.map(estimate.warnings(), Warning::message))));
     ArrayNode schema = root.putArray("schema");

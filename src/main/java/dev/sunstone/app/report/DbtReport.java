@@ -76,7 +76,7 @@ final class DbtReport {
     return exposure.hasFailed()
         ? "failed"
         : exposure.quality() == null
-            ? "-"
+            ? exposure.isInDoubt() ? DoubtText.CANNOT_TELL : "-"
             : exposure.hasNoKnownDamage()
                 ? Phrases.NO_KNOWN_DAMAGE
                 : Numbers.percent(requireNonNull(exposure.quality()));

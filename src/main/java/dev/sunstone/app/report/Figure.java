@@ -22,7 +22,8 @@ record Figure(
     @Nullable Double expected,
     @Nullable Double low,
     @Nullable Double high,
-    double exists) {
+    double exists,
+    boolean isPresent) {
   static Figure of(List<@Nullable String> row) {
     int at = row.size() - Figures.FIELDS.size();
     return new Figure(
@@ -32,7 +33,8 @@ record Figure(
         number(row.get(at + 2)),
         number(row.get(at + 3)),
         number(row.get(at + 4)),
-        requireNonNull(number(row.get(at + 5))));
+        requireNonNull(number(row.get(at + 5))),
+        Boolean.parseBoolean(row.get(at + 6)));
   }
 
   double today() {
@@ -51,7 +53,7 @@ record Figure(
 
   String shownToday() {
     return observed == null
-        ? "-"
+        ? isPresent ? "NULL" : "no row"
         : number(observed) == null ? observed : Numbers.inFull(new BigDecimal(observed));
   }
 
@@ -77,11 +79,7 @@ record Figure(
     if (expected == null || number(observed) == null || excess() == 0 || exists < 0.5) {
       return "";
     }
-    String direction = excess() < 0 ? " too low" : " too high";
-    return (expected == 0
-            ? Numbers.within(Math.abs(excess()), 0)
-            : Numbers.percent(Math.abs(excess() / expected)))
-        + direction;
+    return OffBy.of(excess(), expected, low != null && high != null && low < 0 && high > 0);
   }
 
   String chance() {

@@ -5,6 +5,7 @@ import static j2html.TagCreator.h4;
 import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 
+import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.connector.Column;
@@ -30,10 +31,12 @@ final class FigurePicture {
   private final String column;
   private final List<Column> key;
   private final List<Figure> figures;
+  private final String rangeTitle;
   private final double least;
   private final double most;
 
-  FigurePicture(String column, RowList list) {
+  FigurePicture(String column, RowList list, Assessment estimate) {
+    this.rangeTitle = RangeText.title(estimate);
     this.column = column;
     this.key = Util.skipLast(list.columns(), Figures.FIELDS.size());
     this.figures =
@@ -59,7 +62,7 @@ final class FigurePicture {
       return text("");
     }
     boolean showsChances =
-        figures.stream().anyMatch(figure -> figure.exists() < 1 || figure.observed() == null);
+        figures.stream().anyMatch(figure -> figure.exists() < 1 || !figure.isPresent());
     HtmlTable table =
         new HtmlTable(
             new Grid(
@@ -69,7 +72,9 @@ final class FigurePicture {
                     "today",
                     "",
                     "should be",
-                    "95% range",
+                    figures.stream().allMatch(figure -> figure.shownRange().isEmpty())
+                        ? ""
+                        : rangeTitle,
                     "off by",
                     showsChances ? "the row belongs" : ""),
                 figures.stream()

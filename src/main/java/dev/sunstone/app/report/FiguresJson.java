@@ -41,6 +41,7 @@ public final class FiguresJson {
             .put("port", port.name())
             .put("worlds", estimate.worlds());
     JsonReport.coverage(fields, port.coverage());
+    DoubtText.json(fields, port.doubts());
     List<String> parts =
         Splitter.on(LIST)
             .splitToList(

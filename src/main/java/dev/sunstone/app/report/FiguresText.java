@@ -31,7 +31,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     List<String> lines = new ArrayList<>(lead(port, figures));
     lines.addAll(List.of(Phrases.coverage(estimate, true), ""));
     if (!figures.isEmpty()) {
-      lines.addAll(grid(figures).lines());
+      lines.addAll(grid(figures, estimate).lines());
     }
     lines.add("");
     if (list.isCut()) {
@@ -48,6 +48,9 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
       return List.of(
           port.name() + " has no figures: outside its key, it has no number but identifiers.");
     }
+    if (port.isInDoubt()) {
+      return List.of(port.name() + " is in doubt, so nothing tells what its numbers should be.");
+    }
     if (port.hasNoKnownDamage()) {
       return List.of(port.name() + " has no known damage.");
     }
@@ -63,7 +66,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
                         + ", "
                         + column.name()
                         + " is "
-                        + Phrases.offBy(column)
+                        + OffBy.of(column)
                         + "."
                         + largest(figures, column.name()).orElse("")));
     port.columns().stream()
@@ -88,7 +91,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
                 lead.add(
                     (lead.isEmpty()
                             ? (isFiltered ? "Among all the rows of " : "Rows of ") + port.name()
-                            : "That leaves out whole rows")
+                            : "Among those are whole rows")
                         + ": "
                         + damage
                         + "."));
@@ -114,11 +117,11 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
                     + ".");
   }
 
-  private Grid grid(List<Figure> figures) {
+  private Grid grid(List<Figure> figures, Assessment estimate) {
     List<Column> key = Util.skipLast(list.columns(), Figures.FIELDS.size());
     boolean namesColumns = names.size() > 1;
     boolean showsChances =
-        figures.stream().anyMatch(figure -> figure.exists() < 1 || figure.observed() == null);
+        figures.stream().anyMatch(figure -> figure.exists() < 1 || !figure.isPresent());
     return new Grid(
         key.stream().map(column -> column.type().isNumeric() ? "r" : "l").collect(joining())
             + "lrrrll",
@@ -127,7 +130,9 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
             namesColumns ? "column" : "",
             namesColumns ? "today" : names.get(0) + " today",
             "should be",
-            "95% range",
+            figures.stream().allMatch(figure -> figure.shownRange().isEmpty())
+                ? ""
+                : RangeText.title(estimate),
             "off by",
             showsChances ? "the row belongs" : ""),
         figures.stream()

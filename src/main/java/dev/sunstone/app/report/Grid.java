@@ -5,17 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Coverage;
-import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.syntax.Sql;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.util.Util;
 
@@ -34,20 +35,15 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
   }
 
   static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeights) {
-    boolean intervals =
-        result.ports().stream()
-            .anyMatch(
-                port ->
-                    port.measurement() != null
-                        && !port.hasNoKnownDamage()
-                        && port.measurement().interval() != null);
+    boolean hasRanges = result.ports().stream().anyMatch(port -> !range(port).isEmpty());
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
 
     return new Grid(
         "lrrrrrrrrr",
         Sql.concat(
             Sql.concat(
-                List.of("port", "quality", intervals ? "95% interval" : "", "rows"), Phrases.WORDS),
+                List.of("port", "quality", hasRanges ? RangeText.title(result) : "", "rows"),
+                Phrases.WORDS),
             isEstimate ? "unchecked" : "",
             showsWeights ? "weight" : ""),
         ports.stream()
@@ -121,7 +117,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
   static Grid ofMesh(List<MeshEntry> entries) {
     return new Grid(
         "lrrrlll",
-        List.of("product", "quality", "95% interval", "unchecked", "weakest port", "reads", "file"),
+        List.of("product", "quality", "range", "unchecked", "weakest port", "reads", "file"),
         entries.stream()
             .map(
                 entry ->
@@ -160,20 +156,28 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
     if (measured == null) {
       return List.of(port.name(), "failed", "", "", "", "", "", "");
     }
-    Interval interval = port.hasNoKnownDamage() ? null : measured.interval();
+    List<String> counts = Phrases.cells(measured.counts());
     return Sql.concat(
-        List.of(
-            port.name(),
-            quality(port),
-            interval == null ? "" : Phrases.range(interval),
-            Numbers.count((double) measured.rows())),
-        Phrases.cells(measured.counts()));
+        List.of(port.name(), quality(port), range(port), Numbers.count((double) measured.rows())),
+        port.isInDoubt() ? Collections.nCopies(counts.size(), "") : counts);
+  }
+
+  private static String range(PortResult port) {
+    return Optional.ofNullable(port.measurement())
+        .flatMap(measured -> RangeText.shown(measured.interval()))
+        .orElse("");
   }
 
   private static List<String> row(Assessment estimate) {
     if (estimate.quality() == null) {
-      boolean failed = estimate.ports().stream().anyMatch(port -> port.error() != null);
-      return List.of(estimate.product(), failed ? "failed" : "no rows", "", "", "");
+      return List.of(
+          estimate.product(),
+          estimate.hasFailedPort()
+              ? "failed"
+              : estimate.isInDoubt() ? DoubtText.CANNOT_TELL : "no rows",
+          "",
+          "",
+          "");
     }
     PortResult weakest = estimate.worstFirst().get(0);
     String unchecked = unchecked(Coverage.of(estimate.ports()));
@@ -182,14 +186,14 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
         : List.of(
             estimate.product(),
             Numbers.percent(estimate.quality()),
-            estimate.interval() == null ? "" : Phrases.range(estimate.interval()),
+            RangeText.shown(estimate.interval()).orElse(""),
             unchecked,
             weakest.name() + " " + quality(weakest));
   }
 
   static String quality(PortResult port) {
     return port.quality() == null
-        ? "-"
+        ? port.isInDoubt() ? DoubtText.CANNOT_TELL : "-"
         : port.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(port.quality());
   }
 
@@ -232,7 +236,7 @@ public record Grid(String alignments, List<String> header, List<List<String>> ro
           + " more";
     }
     return gaining.isEmpty()
-        ? gain.gain() == null ? "none that ran" : "none, from this check alone"
+        ? !gain.isWhole() ? "none that was assessed" : "none, from this check alone"
         : Sql.list(gaining);
   }
 

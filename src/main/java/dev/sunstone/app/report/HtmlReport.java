@@ -121,6 +121,7 @@ public final class HtmlReport {
         gauge(result.hasNoKnownDamage() ? null : result.quality(), result.interval()),
         div(each(lead, sentence -> p(sentence))).withClass("lead"),
         each(alarms(), alarm -> p(alarm).withClass("alarm")),
+        each(DoubtText.of(result, occasion.showsData()), doubt -> p(doubt).withClass("alarm")),
         each(warnings(), warning -> p(warning).withClass("warning")),
         dl(each(
                 List.copyOf(occasion.facts().entrySet()),
@@ -182,7 +183,7 @@ public final class HtmlReport {
                     .map(
                         column ->
                             new FigurePicture(
-                                port.name() + "." + column.getKey(), column.getValue())))
+                                port.name() + "." + column.getKey(), column.getValue(), result)))
         .findFirst()
         .map(FigurePicture::render)
         .orElse(text(""));
@@ -251,7 +252,7 @@ public final class HtmlReport {
     svg.with(
         tag("path").withClass("whole").attr("d", "M0 10H1000"),
         tag("path").withClass("share").attr("d", "M0 10H" + Math.round(1000 * quality)));
-    if (interval != null) {
+    if (interval != null && RangeText.shown(interval).isPresent()) {
       svg.with(
           tag("path")
               .withClass("range")

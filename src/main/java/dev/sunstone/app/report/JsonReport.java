@@ -149,10 +149,7 @@ public final class JsonReport {
     json.put("method", measured.map(Measurement::method).orElse(null))
         .put("reason", measured.map(Measurement::reason).orElse(null));
     counts(json, measured.map(Measurement::counts));
-    quality(
-        json,
-        measured.map(m -> m.counts().quality()).orElse(null),
-        measured.map(Measurement::interval).orElse(null));
+    quality(json, port.quality(), measured.map(Measurement::interval).orElse(null));
     ArrayNode columns = json.putArray("columns");
     for (Measurement.ColumnResult column : port.columns()) {
       ObjectNode own =
@@ -166,6 +163,7 @@ public final class JsonReport {
           .ifPresent(most -> own.put("maxError", most));
     }
     coverage(json, port.coverage());
+    DoubtText.json(json, port.doubts());
     if (port.plan() != null) {
       node(json.putObject("plan"), port.plan());
     }

@@ -54,15 +54,17 @@ public final class JunitReport {
 
   private static Suite suite(Assessment result, Gates gates) {
     Grid ports = Grid.ofPorts(result);
-    boolean isUntested =
-        gates.failUnder() != null && result.ports().stream().anyMatch(port -> port.error() != null);
+    boolean isUntested = gates.failUnder() != null && result.hasFailedPort();
     List<Case> cases =
         new ArrayList<>(
             List.of(
                 new Case(
                     "product",
                     String.join(
-                        " ", Sql.concat(List.of(Phrases.headline(result) + "."), Lead.of(result))),
+                        " ",
+                        Sql.concat(
+                            List.of(Phrases.headline(result) + "."),
+                            Sql.concat(Lead.of(result), DoubtText.of(result)))),
                     joined(gates.breaches(result)),
                     Optional.of(Phrases.verdict(result)).filter(verdict -> isUntested))));
     result
@@ -72,7 +74,11 @@ public final class JunitReport {
                 cases.add(
                     new Case(
                         "port " + port.name(),
-                        finding(ports, result.worstFirst().indexOf(port)),
+                        String.join(
+                            "; ",
+                            Sql.concat(
+                                List.of(finding(ports, result.worstFirst().indexOf(port))),
+                                DoubtText.of(port, true))),
                         joined(port.breaches()),
                         Optional.ofNullable(port.error()).map(Problem::getMessage))));
     return new Suite(result.product(), cases, result.warnings());

@@ -45,7 +45,7 @@ public final class Lead {
           rows(worst, result)
               + worst.figuresOff().stream()
                   .limit(MAIN_FIGURES)
-                  .map(column -> " Its " + column.name() + " is " + Phrases.offBy(column) + ".")
+                  .map(column -> " Its " + column.name() + " is " + OffBy.of(column) + ".")
                   .collect(joining()));
       PortResult furthest =
           Collections.max(measured, Comparator.comparingDouble(Lead::largestError));
@@ -57,7 +57,7 @@ public final class Lead {
                 + ", whose "
                 + column.name()
                 + " is "
-                + Phrases.offBy(column)
+                + OffBy.of(column)
                 + ".");
       }
     }
@@ -71,14 +71,19 @@ public final class Lead {
   private static String rows(PortResult worst, Assessment result) {
     Measurement measured = requireNonNull(worst.measurement());
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
+    boolean isPartial = result.quality() == null;
     String subject =
         result.ports().size() == 1
             ? worst.name()
             : "The worst port"
-                + (result.quality() == null ? " that ran" : "")
+                + (isPartial ? " that was assessed" : "")
                 + " is "
                 + worst.name()
                 + ". It";
+    String faultless =
+        isPartial
+            ? "The ports that were assessed show no damage, which says nothing of the others."
+            : isEstimate ? "What the checks flag makes no row wrong." : "Every row is right.";
     return Phrases.damage(measured.counts())
         .map(
             damage ->
@@ -91,7 +96,7 @@ public final class Lead {
                         : "")
                     + damage
                     + ".")
-        .orElse(isEstimate ? "What the checks flag makes no row wrong." : "Every row is right.");
+        .orElse(faultless);
   }
 
   private static double largestError(PortResult port) {

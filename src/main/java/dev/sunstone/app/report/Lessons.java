@@ -15,7 +15,6 @@ import java.util.stream.Stream;
  * What the reviews of a product's inputs teach, and what an estimate rests on with or without them.
  */
 final class Lessons {
-  static final String IF_CHECKS_HOLD = "if the checks are right and complete";
 
   private static final int MORE_ROWS = 100;
 
@@ -60,9 +59,8 @@ final class Lessons {
   /** What the numbers take on trust. */
   static String premise(Assessment result) {
     if (result.reviews().isEmpty()) {
-      return "An estimate and its range hold only "
-          + IF_CHECKS_HOLD
-          + ". To test that on a sample, run `sunstone review`.";
+      return "An estimate and its range hold only if the checks are right and complete. To test"
+                 + " that on a sample, run `sunstone review`.";
     }
     Set<String> trusted = Coverage.of(result.ports()).unreviewed();
     return "The estimate is fitted to the review"

@@ -25,6 +25,7 @@ public final class MarkdownReport {
     List<String> blocks = new ArrayList<>(List.of("### " + inert(Phrases.headline(result))));
     blocks.add(inert(String.join(" ", Lead.of(result))));
     Phrases.alarms(result, gates).forEach(alarm -> blocks.add("**Failed:** " + inert(alarm)));
+    DoubtText.of(result).forEach(doubt -> blocks.add("**In doubt:** " + inert(doubt)));
     result.warnings().forEach(warning -> blocks.add("**Warning:** " + inert(warning.message())));
     blocks.add(result.exposures().isEmpty() ? "" : table(DbtReport.exposures(result)));
     blocks.add(table(Grid.ofPorts(result)));

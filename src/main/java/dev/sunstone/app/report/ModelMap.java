@@ -207,7 +207,10 @@ final class ModelMap {
     boolean isHurt =
         port(model)
             .map(
-                port -> port.error() != null || Objects.requireNonNullElse(port.quality(), 1.0) < 1)
+                port ->
+                    port.error() != null
+                        || port.isInDoubt()
+                        || Objects.requireNonNullElse(port.quality(), 1.0) < 1)
             .orElseGet(() -> isRun() && graph.inputsOf(model).containsValue(true));
     return entersAt(model) ? "origin" : isHurt ? "damaged" : isRun() ? "sound" : "unknown";
   }
@@ -224,7 +227,7 @@ final class ModelMap {
                   port ->
                       port.error() != null
                           ? "failed"
-                          : port.quality() == null
+                          : port.quality() == null && !port.isInDoubt()
                               ? "no rows"
                               : Grid.quality(port) + (entersAt(model) ? ", damage enters" : ""))
               .orElse("not assessed");

@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableList;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Gates;
-import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
@@ -16,7 +15,6 @@ import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -50,33 +48,39 @@ public final class Phrases {
       return "the plans, not run";
     }
     if (result.quality() == null) {
-      return result.ports().stream().anyMatch(port -> port.error() != null)
+      return result.hasFailedPort()
           ? "no quality, because a port failed"
-          : "no quality, because it has no rows";
+          : result.isInDoubt()
+              ? DoubtText.CANNOT_TELL + " the quality, because a port is in doubt"
+              : "no quality, because it has no rows";
     }
     if (result.hasNoKnownDamage()) {
       return NO_KNOWN_DAMAGE;
     }
-    return (result.kind() == Assessment.Kind.AUDIT ? "true quality " : "estimated quality ")
+    if (result.kind() == Assessment.Kind.AUDIT) {
+      return "true quality " + Numbers.percent(result.quality());
+    }
+    return "estimated quality "
         + Numbers.percent(result.quality())
-        + (result.interval() == null
-            ? ""
-            : " (95% interval "
-                + range(result.interval())
-                + (result.reviews().isEmpty() ? ", " + Lessons.IF_CHECKS_HOLD : "")
-                + ")");
+        + RangeText.shown(result.interval())
+            .map(range -> " (" + RangeText.title(result) + " " + range + ")")
+            .orElse("")
+        + (result.reviews().isEmpty() ? ", from what the checks found" : "");
   }
 
-  /** Why the order of the checks may be wrong, if a port has failed. */
+  /** Why the order of the checks may be wrong, if a port has failed or is in doubt. */
   static Optional<String> partialRanking(Assessment result) {
-    List<String> failed =
-        result.ports().stream().filter(port -> port.error() != null).map(PortResult::name).toList();
-    return failed.isEmpty()
+    List<String> open =
+        result.ports().stream()
+            .filter(port -> port.error() != null || port.isInDoubt())
+            .map(PortResult::name)
+            .toList();
+    return open.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "The ranking is partial: it leaves out "
-                + named(failed)
-                + ", which failed. A check that is low here may matter most there.");
+            "The ranking is partial: "
+                + named(open)
+                + " could not be assessed. A check that is low here may matter most there.");
   }
 
   static String failure(PortResult port) {
@@ -111,7 +115,10 @@ public final class Phrases {
   /** How much of what the ports read no check covers. */
   static String coverage(Assessment result, boolean namesColumns) {
     Coverage all = Coverage.of(result.ports());
-    String readers = result.ports().size() == 1 ? "the port reads" : "the ports read";
+    String readers =
+        result.ports().size() == 1
+            ? "the port reads"
+            : result.hasFailedPort() ? "the other ports read" : "the ports read";
     if (all.read().isEmpty()) {
       return StringUtils.capitalize(readers) + " no column.";
     }
@@ -158,22 +165,6 @@ public final class Phrases {
                 : Sql.list(Util.skipLast(parts)) + " and " + Util.last(parts));
   }
 
-  /**
-   * How far a numeric column is off, and in which direction. Errors of both signs leave less bias
-   * than error.
-   */
-  static String offBy(Measurement.ColumnResult column) {
-    double error = requireNonNull(column.relativeError());
-    double bias = Objects.requireNonNullElse(column.bias(), 0.0);
-    String balance = Numbers.percent(Math.abs(bias)) + (bias < 0 ? " too low" : " too high");
-    if (Math.abs(bias) >= 0.9 * error) {
-      return "about " + balance;
-    }
-    return "off by about "
-        + Numbers.percent(error)
-        + (Math.abs(bias) >= 0.1 * error ? ", on balance " + balance : ", in both directions");
-  }
-
   static String named(Collection<String> names) {
     return names.size() <= MOST_NAMED + 1
         ? Sql.list(List.copyOf(names))
@@ -184,20 +175,20 @@ public final class Phrases {
   }
 
   static List<String> columns(PortResult port) {
-    return Stream.ofNullable(port.measurement())
-        .flatMap(measured -> measured.columns().stream())
-        .flatMap(column -> column(column).stream())
-        .toList();
+    return port.columns().stream().flatMap(column -> column(column).stream()).toList();
   }
 
   static Optional<String> column(Measurement.ColumnResult column) {
     List<String> findings = new ArrayList<>();
     Double error = column.relativeError();
     if (error != null && error > Tolerance.FLOAT_NOISE) {
-      findings.add(offBy(column));
+      findings.add(OffBy.of(column));
     }
     if (column.wrong() > 0) {
-      findings.add("wrong in " + Numbers.count(column.wrong(), "row"));
+      findings.add(
+          "wrong in "
+              + Numbers.count(column.wrong(), "row")
+              + (column.isUnknown() ? ", by an unknown amount" : ""));
     }
     return findings.isEmpty()
         ? Optional.empty()
@@ -220,9 +211,5 @@ public final class Phrases {
     return DoubleStream.of(counts.similar(), counts.different(), counts.missed(), counts.extra())
         .mapToObj(Numbers::count)
         .toList();
-  }
-
-  static String range(Interval interval) {
-    return Numbers.percent(interval.low()) + " to " + Numbers.percent(interval.high());
   }
 }

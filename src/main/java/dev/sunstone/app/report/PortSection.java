@@ -48,7 +48,7 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
       return port.error() == null ? "" : "failed";
     }
     if (port.quality() == null) {
-      return "no rows";
+      return port.isInDoubt() ? DoubtText.CANNOT_TELL : "no rows";
     }
     if (port.hasNoKnownDamage()) {
       return Phrases.NO_KNOWN_DAMAGE;
@@ -72,6 +72,7 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
   private DomContent findings() {
     List<String> facts =
         Streams.concat(
+                DoubtText.of(port, occasion.showsData()).stream(),
                 Phrases.columns(port).stream(),
                 occasion.port(port.name()).tolerances().entrySet().stream()
                     .map(
@@ -88,7 +89,9 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
             ? text("")
             : each(
                 List.copyOf(samples.figures().entrySet()),
-                column -> new FigurePicture(column.getKey(), column.getValue()).render()),
+                column ->
+                    new FigurePicture(column.getKey(), column.getValue(), survey.estimate())
+                        .render()),
         samples == null || samples.suspects().rows().isEmpty()
             ? text("")
             : new SuspectTable(samples.suspects()).render());

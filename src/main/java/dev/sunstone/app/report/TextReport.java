@@ -25,6 +25,7 @@ public final class TextReport {
     TextReport report = new TextReport(result);
     boolean hasNumbers = result.kind() != Assessment.Kind.PLAN_ONLY;
     report.paragraph(Sql.concat(List.of(Phrases.headline(result)), Lead.abovePorts(result)));
+    report.paragraph(DoubtText.of(result));
     if (hasNumbers) {
       report.paragraph(
           result.exposures().isEmpty() ? List.of() : DbtReport.exposures(result).lines());
@@ -57,6 +58,7 @@ public final class TextReport {
     ranking.estimate().ports().stream()
         .filter(port -> port.error() != null)
         .forEach(port -> report.paragraph(List.of(Phrases.failure(port))));
+    report.paragraph(DoubtText.of(ranking.estimate()));
     Grid gains = Grid.ofGains(ranking.gains(), ranking.isOfAllPorts());
     if (gains.rows().isEmpty()) {
       report.lines.add(Phrases.NOTHING_FLAGGED);
@@ -106,6 +108,14 @@ public final class TextReport {
       return;
     }
     lines.add(port.name() + ", " + Phrases.method(port, result.kind()));
+    if (port.isInDoubt()) {
+      lines.add(
+          "  "
+              + DoubtText.CANNOT_TELL
+              + (port.plan() == null
+                  ? ""
+                  : ", so these counts are only of the damage that was followed"));
+    }
     Phrases.columns(port).forEach(column -> lines.add("  " + column));
     // With one port, the lead has named them.
     Phrases.unchecked(port)

@@ -1,14 +1,16 @@
 package dev.sunstone.app.stage;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.StageFacts;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
+import dev.sunstone.source.CutOffFlags;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.TableFetcher;
 import java.util.ArrayList;
@@ -29,14 +31,14 @@ final class Contents {
 
   private final Source source;
   private final Staging staging;
-  private final Warnings warnings;
+
   private final Map<Table, Staging.Changes> listed = new LinkedHashMap<>();
   private final Set<Table> visited = new HashSet<>();
 
-  Contents(Product product, Staging staging, Source source, Warnings warnings) {
+  Contents(Product product, Staging staging, Source source) {
     this.source = source;
     this.staging = staging;
-    this.warnings = warnings;
+
     Catalog catalog = source.catalog();
     staging.tables().forEach((name, changes) -> listed.put(catalog.table(name), changes));
     listed.keySet().forEach(this::add);
@@ -75,6 +77,19 @@ final class Contents {
                         + " is not in it. Remove `stage`."));
   }
 
+  /** On the copy a view or a partition is a table, and only this tells where its rows came from. */
+  Optional<String> originOf(Table table) {
+    CutOffFlags cutOff = new CutOffFlags(source);
+    return Streams.stream(
+            Traverser.<Table>forGraph(
+                    each -> cutOff.into(each).stream().map(CutOffFlags.CutOff::from).toList())
+                .breadthFirst(table))
+        .filter(below -> !below.equals(table) && source.inputs().containsKey(below))
+        .map(Table::qualifiedName)
+        .reduce((one, other) -> one + ", " + other)
+        .map(inputs -> "SELECT * FROM " + inputs);
+  }
+
   private void add(Table table) {
     if (table.isUpstream() || !visited.add(table)) {
       return;
@@ -90,13 +105,7 @@ final class Contents {
       source.catalog().readBy(definition.get(), table.home()).forEach(this::add);
       return;
     }
-    if (table.isView() && input == null) {
-      warnings.add(
-          "view-not-expanded",
-          "View "
-              + table
-              + " is copied as a table, so flags on its tables do not reach its readers.");
-    }
+
     TableFetcher fetcher = fetcher(table);
     List<Text> key =
         input == null || input.key().isEmpty()

@@ -55,8 +55,7 @@ public final class Refresh {
   public Refreshed run(boolean isFull) {
     try (Source source = open(product)) {
       EmbeddedEngine engine = source.embedded();
-      Contents contents =
-          new Contents(product, requireNonNull(product.staging()), source, warnings);
+      Contents contents = new Contents(product, requireNonNull(product.staging()), source);
       warnOfComparisons(source);
       boolean isFirst = !file.exists();
       PortRows before = isFirst ? new PortRows(engine, Map.of()) : earlierRows(engine);
@@ -278,7 +277,9 @@ public final class Refresh {
                         table.table().schema(),
                         table.table().name(),
                         table.table().primaryKey(),
-                        table.signature()))
+                        table.signature(),
+                        table.table().generated(),
+                        contents.originOf(table.table()).orElse(null)))
             .toList(),
         contents.views);
   }

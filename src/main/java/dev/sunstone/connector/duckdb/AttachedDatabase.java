@@ -10,6 +10,7 @@ import dev.sunstone.catalog.StageFacts;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Column;
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.frontend.text.CreateTable;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file, which the engine reads in place and never writes. */
 final class AttachedDatabase implements Database {
@@ -93,9 +93,11 @@ final class AttachedDatabase implements Database {
     String where = here() + " AND schema_name = " + Sql.string(schema);
     List<Table> tables =
         engine.list(
-            "SELECT table_name, NULL FROM duckdb_tables()%s UNION ALL SELECT view_name, sql FROM duckdb_views()%s ORDER BY 1"
+            "SELECT table_name, sql, FALSE FROM duckdb_tables()%s UNION ALL SELECT view_name, sql, TRUE FROM duckdb_views()%s ORDER BY 1"
                 .formatted(where, where),
-            row -> new AttachedTable(schema, shownAs, row.getString(1), row.getString(2)));
+            row ->
+                new AttachedTable(
+                    schema, shownAs, row.getString(1), row.getString(2), row.getBoolean(3)));
     return Stream.concat(
             tables.stream(),
             staged.stream()
@@ -128,15 +130,17 @@ final class AttachedDatabase implements Database {
   private final class AttachedTable extends Table {
     private final String ownSchema;
     private final String shownAs;
-    private final @Nullable String createView;
+    private final String create;
+    private final boolean isView;
     private final Supplier<List<Column>> columns =
         Suppliers.memoize(() -> engine.describe("SELECT * FROM " + stored()));
 
-    AttachedTable(String ownSchema, String shownAs, String name, @Nullable String createView) {
+    AttachedTable(String ownSchema, String shownAs, String name, String create, boolean isView) {
       super(shownAs, name);
       this.ownSchema = ownSchema;
       this.shownAs = shownAs;
-      this.createView = createView;
+      this.create = create;
+      this.isView = isView;
     }
 
     @Override
@@ -146,8 +150,7 @@ final class AttachedDatabase implements Database {
 
     @Override
     public List<String> primaryKey() {
-      return staged
-          .flatMap(facts -> facts.table(ownSchema, name()))
+      return copied()
           .map(StageFacts.OfTable::primaryKey)
           .orElseGet(() -> constrained("PRIMARY KEY"));
     }
@@ -186,10 +189,7 @@ final class AttachedDatabase implements Database {
 
     @Override
     public boolean isCollated(int column) {
-      return isView()
-          || engine.exists(
-              "SELECT 1 FROM duckdb_tables()%s AND table_name = %s AND sql ILIKE '%%collate%%'"
-                  .formatted(here(), Sql.string(toString())));
+      return isView || SqlText.names(create).contains("collate");
     }
 
     @Override
@@ -199,14 +199,31 @@ final class AttachedDatabase implements Database {
 
     @Override
     public boolean isView() {
-      return createView != null;
+      return isView;
     }
 
     @Override
     protected Optional<String> ownDefinition() {
-      return Optional.ofNullable(createView)
+      return Optional.of(create)
+          .filter(any -> isView)
           .map(SqlText::afterFirstAs)
           .map(select -> Database.asProductSql(select, Map.of(ownSchema, shownAs)));
+    }
+
+    @Override
+    protected Optional<String> ownOrigin() {
+      return ownDefinition().or(() -> copied().map(StageFacts.OfTable::origin));
+    }
+
+    @Override
+    public Map<String, String> generated() {
+      return copied()
+          .map(StageFacts.OfTable::generated)
+          .orElseGet(() -> isView ? Map.of() : CreateTable.generatedColumns(create));
+    }
+
+    private Optional<StageFacts.OfTable> copied() {
+      return staged.flatMap(facts -> facts.table(ownSchema, name()));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sunstone.connector.jdbc;
 
+import dev.sunstone.connector.GeneratedExpressions;
+import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import java.util.Map;
 
@@ -19,6 +21,11 @@ public final class HsqldbVendor implements Vendor {
   @Override
   public boolean hasSnapshots() {
     return true;
+  }
+
+  @Override
+  public Map<String, String> generatedColumns(Session session, String schema, String table) {
+    return GeneratedExpressions.standard(session, schema, table);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.sunstone.connector.jdbc;
 
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.GeneratedExpressions;
 import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
@@ -121,6 +122,11 @@ public final class MariaDbVendor implements Vendor {
   @Override
   public Optional<ViewDefinition> view(Session session, String schema, String view) {
     return ViewDefinition.standard(session, schema, view);
+  }
+
+  @Override
+  public Map<String, String> generatedColumns(Session session, String schema, String table) {
+    return GeneratedExpressions.standard(session, schema, table);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
+import dev.sunstone.frontend.text.CreateTable;
 import dev.sunstone.frontend.text.SqlText;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -61,6 +62,14 @@ public final class SqliteVendor implements Vendor {
             schema,
             view)
         .map(create -> new ViewDefinition(SqlText.afterFirstAs(create.sql()), schema));
+  }
+
+  @Override
+  public Map<String, String> generatedColumns(Session session, String schema, String table) {
+    return session.read(
+        "SELECT sql FROM sqlite_master WHERE name = ? AND type = 'table'",
+        List.of(table),
+        rows -> rows.next() ? CreateTable.generatedColumns(rows.getString(1)) : Map.of());
   }
 
   @Override

@@ -81,11 +81,13 @@ enum PostgresDialect implements Dialect {
 
   /**
    * IS NOT DISTINCT FROM would compare every pair. Arrays hash, and their NULLs are equal. The
-   * second test tells a NULL array from an empty one.
+   * second test tells a NULL array from an empty one. Arrays need the very same type, so NULLIF
+   * gives each value the one that its equality takes, such as text for a varchar.
    */
   @Override
   public String agree(String left, String right) {
-    return "(ARRAY[%1$s] = ARRAY[%2$s] AND (%1$s IS NULL) = (%2$s IS NULL))".formatted(left, right);
+    return "(ARRAY[NULLIF(%1$s, NULL)] = ARRAY[NULLIF(%2$s, NULL)] AND (%1$s IS NULL) = (%2$s IS NULL))"
+        .formatted(left, right);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.GeneratedExpressions;
 import dev.sunstone.connector.Inheritance;
 import dev.sunstone.connector.JdbcSession;
 import dev.sunstone.connector.RemoteColumn;
@@ -32,8 +33,17 @@ public final class PostgresVendor implements Vendor {
           SELECT oid, path, set_config('search_path', '', true) AS emptied FROM (
             SELECT c.oid, current_setting('search_path') AS path
             FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-            WHERE nspname = ? AND relname = ? AND relkind = 'v' OFFSET 0) AS found OFFSET 0) AS bare
+            WHERE nspname = ? AND relname = ? AND relkind = '%s' OFFSET 0) AS found OFFSET 0) AS bare
         OFFSET 0) AS printed\
+      """;
+
+  /** The printed expression leaves out the cast to the column's type, which may round. */
+  private static final String GENERATED =
+      """
+      SELECT attname, format('CAST(%s AS %s)', pg_get_expr(adbin, adrelid), format_type(atttypid, atttypmod))
+      FROM pg_attribute JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
+      JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE nspname = ? AND relname = ? AND attgenerated <> ''\
       """;
 
   private static final String HEIRS =
@@ -128,7 +138,16 @@ public final class PostgresVendor implements Vendor {
 
   @Override
   public Optional<ViewDefinition> view(Session session, String schema, String view) {
-    return ViewDefinition.read(session, VIEW, schema, view);
+    return ViewDefinition.read(session, VIEW.formatted("v"), schema, view)
+        .or(
+            () ->
+                ViewDefinition.read(session, VIEW.formatted("m"), schema, view)
+                    .map(found -> new ViewDefinition(found.sql(), found.home(), true)));
+  }
+
+  @Override
+  public Map<String, String> generatedColumns(Session session, String schema, String table) {
+    return GeneratedExpressions.read(session, GENERATED, schema, table);
   }
 
   @Override

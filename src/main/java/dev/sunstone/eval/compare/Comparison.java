@@ -23,15 +23,6 @@ public final class Comparison {
   private final Pairing pairing;
   private final List<Integer> itemised;
   private final List<Integer> measured;
-  private final Sized sized;
-
-  /** The rows whose cells make a column's magnitude. */
-  private enum Sized {
-    MATCHED,
-    MISSED,
-    /** Where the observed rows are the right ones, these are the rows that a world has lost. */
-    EXTRA
-  }
 
   /** A tally, and a summary of the observed rows to hold against the database's own. */
   public record Outcome(Tally tally, Fingerprint observed) {
@@ -41,24 +32,24 @@ public final class Comparison {
   }
 
   public Comparison(Engine engine, Shape shape, Masks masks) {
-    this(engine, shape, masks, shape.values(), Sized.MATCHED);
+    this(engine, shape, masks, shape.values(), false);
   }
 
   /** Takes the columns whose errors are to be summed. */
-  private Comparison(Engine engine, Shape shape, Masks masks, List<Integer> itemised, Sized sized) {
-    this.sized = sized;
+  private Comparison(
+      Engine engine, Shape shape, Masks masks, List<Integer> itemised, boolean isObservedRight) {
     this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
     this.shape = shape;
     this.masks = masks;
-    this.pairing = new Pairing(dialect, shape, sized == Sized.EXTRA);
+    this.pairing = new Pairing(dialect, shape, isObservedRight);
     this.measured = itemised.stream().filter(shape::isMeasured).toList();
   }
 
   /** One that finds the counts alone, and no column's errors. */
   public static Comparison counting(Engine engine, Shape shape, Masks masks) {
-    return new Comparison(engine, shape, masks, List.of(), Sized.MATCHED);
+    return new Comparison(engine, shape, masks, List.of(), false);
   }
 
   /** Compares two relations whose columns are in the shape's order. */
@@ -113,10 +104,7 @@ public final class Comparison {
         .toList();
   }
 
-  /**
-   * What is wrong in one world. A column's magnitude is that of its missed rows, since no shared
-   * row is known.
-   */
+  /** What is wrong in one world. A column's magnitude leaves out the rows that are shared. */
   public record Wrong(Counts counts, List<CellErrors> cells) {}
 
   /**
@@ -124,18 +112,16 @@ public final class Comparison {
    */
   static List<Wrong> ofUnshared(
       Engine engine, Shape shape, List<Integer> itemised, Unshared unshared, int worlds) {
-    return new Comparison(engine, shape, new Masks(0), itemised, Sized.MISSED)
-        .byWorld(unshared, worlds);
+    return new Comparison(engine, shape, new Masks(0), itemised, false).byWorld(unshared, worlds);
   }
 
   /**
    * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed
-   * and extra, and the sign of an excess, are still those of the observed rows. A column's
-   * magnitude is that of its extra rows.
+   * and extra, and the sign of an excess, are still those of the observed rows.
    */
   public static List<Wrong> ofDamage(
       Engine engine, Shape shape, List<Integer> itemised, Masks masks, String masked) {
-    return new Comparison(engine, shape, masks, itemised, Sized.EXTRA)
+    return new Comparison(engine, shape, masks, itemised, true)
         .byWorld(
             Unshared.of(engine.dialect(), masks, masked, shape.columns().size()),
             masks.references());
@@ -165,21 +151,23 @@ public final class Comparison {
         : "coalesce(" + value + ", 0)";
   }
 
-  /** Of the observed rows: each measured column's size in the references, then the fingerprint. */
+  /**
+   * Of the observed rows: each measured column's size in the references and its total, then the
+   * fingerprint.
+   */
   private Summary shared(String masked) {
     Summary fingerprint =
         Fingerprint.summary(
             dialect, shape.columns(), Util.range(shape.columns().size()), masked + OBSERVED);
-    List<String> sizes =
-        Sql.map(
-            measured,
-            i ->
-                "sum("
-                    + magnitude(dialect, Sql.column(i), shape.columns().get(i).type())
-                    + " * "
-                    + dialect.bitCount("m >> 1")
-                    + ")");
-    return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
+    List<String> sums = new ArrayList<>();
+    for (int i : measured) {
+      ColumnType type = shape.columns().get(i).type();
+      sums.add(
+          "sum(%s * %s)"
+              .formatted(magnitude(dialect, Sql.column(i), type), dialect.bitCount("m >> 1")));
+      sums.add("sum(" + number(Sql.column(i), type) + ")");
+    }
+    return new Summary(Sql.concat(sums, fingerprint.items()), fingerprint.from());
   }
 
   /** For each world: its number, the marked pairs, three counts, and five sums for each value. */
@@ -207,18 +195,20 @@ public final class Comparison {
           shape.tolerance(i).equals(Tolerance.NONE)
               ? "NOT " + same
               : observed + " IS DISTINCT FROM " + reference;
-      String excess = number(observed, type) + " - " + number(reference, type);
+      String o = number(observed, type);
+      String r = number(reference, type);
+      // An infinite cell times no rows would be NaN, so each part has its guard.
+      String error =
+          "sum(CASE WHEN matched > 0 AND %s THEN %s ELSE 0 END + CASE WHEN o > matched THEN (o -"
+              + " matched) * %s ELSE 0 END + CASE WHEN r > matched THEN (r - matched) * %s ELSE 0"
+              + " END)";
       items.addAll(
           shape.isMeasured(i)
               ? List.of(
-                  sumWhere("abs(" + excess + ")", "matched > 0 AND " + unequal),
-                  sumWhere(excess, "matched > 0 AND " + unequal),
-                  switch (sized) {
-                    case MATCHED -> "sum(matched * " + magnitude(dialect, reference, type) + ")";
-                    case MISSED ->
-                        "sum((r - matched) * " + magnitude(dialect, reference, type) + ")";
-                    case EXTRA -> "sum((o - matched) * " + magnitude(dialect, observed, type) + ")";
-                  })
+                  error.formatted(
+                      unequal, "abs(" + o + " - " + r + ")", "abs(" + o + ")", "abs(" + r + ")"),
+                  error.formatted(unequal, o + " - " + r, o, "-(" + r + ")"),
+                  "sum(r * " + magnitude(dialect, reference, type) + ")")
               : List.of("0", "0", "0"));
     }
     String matched =
@@ -248,10 +238,11 @@ public final class Comparison {
     /** Takes the numbers of {@link #shared}. */
     Fingerprint addShared(double[] shared) {
       for (int i = 0; i < measured.size(); i++) {
-        cells[measured.get(i)] = CellErrors.ofSize(shared[i]);
+        cells[measured.get(i)] =
+            new CellErrors(0, 0, 0, 0, shared[2 * i], worlds.length * shared[2 * i + 1]);
       }
       return Fingerprint.read(
-          shape.columns(), Arrays.copyOfRange(shared, measured.size(), shared.length));
+          shape.columns(), Arrays.copyOfRange(shared, 2 * measured.size(), shared.length));
     }
 
     /**
@@ -271,7 +262,7 @@ public final class Comparison {
         int at = 5;
         for (int column : itemised) {
           CellErrors found =
-              new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3], row[at + 4]);
+              new CellErrors(row[at], row[at + 1], row[at + 2], row[at + 3], row[at + 4], 0);
           cells[column] = cells[column].plus(found);
           cellsByWorld[world][column] = cellsByWorld[world][column].plus(found);
           at += 5;

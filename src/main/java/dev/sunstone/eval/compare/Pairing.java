@@ -84,9 +84,7 @@ final class Pairing {
             List.of(byKey(rows, true), "SELECT * FROM " + Sql.derived(withinCrowdedKeys(rows))));
   }
 
-  /**
-   * With {@code isShown}, it gives the cells of the key too, and those of a row with no partner.
-   */
+  /** With {@code isShown}, it gives the cells of the key too. */
   private String byKey(Unshared rows, boolean isShown) {
     List<Integer> carried = isShown ? all : compared;
     if (compared.isEmpty()) {
@@ -99,11 +97,7 @@ final class Pairing {
             carried,
             i ->
                 both(
-                    i,
-                    isShown
-                        ? "CASE WHEN u.observed THEN u.c%d ELSE k.o%1$d END".formatted(i)
-                        : "k.o" + i,
-                    "u.c" + i));
+                    i, "CASE WHEN u.observed THEN u.c%d ELSE k.o%1$d END".formatted(i), "u.c" + i));
     return """
     SELECT u.world, k.crowded AS marked,
       CASE WHEN NOT k.crowded AND (u.observed OR (k.lacking & u.bit) <> 0) THEN 1 ELSE 0 END AS o,

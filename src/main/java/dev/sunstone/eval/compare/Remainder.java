@@ -158,13 +158,14 @@ public final class Remainder implements AutoCloseable {
         all.extra() - before.extra() + after.extra());
   }
 
-  /** A reference row that is no longer missed is matched, and adds its size. */
+  /** The reference is the same, and so is its magnitude. */
   private static CellErrors change(CellErrors before, CellErrors after) {
     return new CellErrors(
         after.wrong() - before.wrong(),
         0,
         after.difference() - before.difference(),
         after.excess() - before.excess(),
-        before.magnitude() - after.magnitude());
+        0,
+        0);
   }
 }

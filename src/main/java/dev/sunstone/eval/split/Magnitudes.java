@@ -44,6 +44,11 @@ final class Magnitudes {
     return Double.isFinite(number) ? Math.abs(number) : 0;
   }
 
+  /** The value, where NULL and NaN count as zero. */
+  static double amount(@Nullable Object value) {
+    return Double.isNaN(number(value)) ? 0 : number(value);
+  }
+
   /**
    * The chance that the true value is not close to the observed one. Close values lie in one range.
    */
@@ -62,7 +67,7 @@ final class Magnitudes {
 
   /** The expected absolute difference between the true value and the observed one. */
   double meanDistance(@Nullable Object observed) {
-    double x = Double.isNaN(number(observed)) ? 0 : number(observed);
+    double x = amount(observed);
     if (Double.isInfinite(x) || weightOfInfinities > 0) {
       return Double.POSITIVE_INFINITY;
     }
@@ -73,10 +78,14 @@ final class Magnitudes {
    * By how much the observed value is above the true one, on average. NULL and NaN count as zero.
    */
   double meanExcess(@Nullable Object observed) {
-    double x = Double.isNaN(number(observed)) ? 0 : number(observed);
-    return weightOfInfinities > 0
-        ? Double.NaN
-        : x - (sumBelow[finite.length] - distribution.weightOf(observed) * x) / others(observed);
+    return amount(observed) - mean(observed);
+  }
+
+  /** The expected true value. */
+  double mean(@Nullable Object observed) {
+    double own =
+        Double.isFinite(number(observed)) ? distribution.weightOf(observed) * number(observed) : 0;
+    return weightOfInfinities > 0 ? Double.NaN : (sumBelow[finite.length] - own) / others(observed);
   }
 
   /**

@@ -22,6 +22,7 @@ final class PortTransform implements Consumer<List<Tuple>> {
   private final Sum[] difference;
   private final Sum[] excess;
   private final Sum[] magnitude;
+  private final Sum[] total;
   private final Sum similar = new Sum();
   private final Sum different = new Sum();
   private final Sum missed = new Sum();
@@ -36,6 +37,7 @@ final class PortTransform implements Consumer<List<Tuple>> {
     this.difference = Sum.several(slots.size());
     this.excess = Sum.several(slots.size());
     this.magnitude = Sum.several(slots.size());
+    this.total = Sum.several(slots.size());
     IntStream.range(0, slots.size())
         .filter(i -> shape.isMeasured(i) || shape.isApproximate(i))
         .forEach(i -> slots.get(i).ask(Slot.Need.MAGNITUDES));
@@ -45,9 +47,9 @@ final class PortTransform implements Consumer<List<Tuple>> {
   public void accept(List<Tuple> tuples) {
     for (Tuple tuple : tuples) {
       if (tuple.type == Tuple.Type.MISSED) {
-        missed.add(tuple.coef);
+        addMissed(tuple, tuple.coef);
       } else if (tuple.type == Tuple.Type.EXTRA) {
-        extra.add(tuple.coef);
+        addExtra(tuple, tuple.coef);
       } else if (tuple.tracksAny()) {
         addTracked(tuple);
       } else {
@@ -68,7 +70,8 @@ final class PortTransform implements Consumer<List<Tuple>> {
                         0,
                         difference[i].value(),
                         excess[i].value(),
-                        magnitude[i].value()))
+                        magnitude[i].value(),
+                        total[i].value()))
             .toList();
     return new Tally(Math.round(counts.observed()), List.of(counts), cells, false);
   }
@@ -78,8 +81,10 @@ final class PortTransform implements Consumer<List<Tuple>> {
     for (int column : shape.key()) {
       matched *= 1 - psi(shape, tuple, slots.get(column), column);
     }
-    missed.add(tuple.coef - matched);
-    extra.add(tuple.coef - matched);
+    if (matched < tuple.coef) {
+      addMissed(tuple, tuple.coef - matched);
+      addExtra(tuple, tuple.coef - matched);
+    }
     double right = matched;
     for (int column : values) {
       double psi = psi(shape, tuple, slots.get(column), column);
@@ -108,9 +113,34 @@ final class PortTransform implements Consumer<List<Tuple>> {
     return 1;
   }
 
+  private void addMissed(Tuple tuple, double coef) {
+    missed.add(coef);
+    for (int column : measured) {
+      Object value = tuple.value(slots.get(column));
+      Distribution truth = tuple.truth(slots.get(column));
+      double size =
+          truth == null ? Magnitudes.magnitude(value) : truth.magnitudes().meanMagnitude(value);
+      double mean = truth == null ? Magnitudes.amount(value) : truth.magnitudes().mean(value);
+      magnitude[column].add(coef * size);
+      difference[column].add(coef * (Double.isFinite(mean) ? size : Double.POSITIVE_INFINITY));
+      excess[column].add(-coef * mean);
+    }
+  }
+
+  private void addExtra(Tuple tuple, double coef) {
+    extra.add(coef);
+    for (int column : measured) {
+      double value = Magnitudes.amount(tuple.value(slots.get(column)));
+      difference[column].add(coef * Math.abs(value));
+      excess[column].add(coef * value);
+      total[column].add(coef * value);
+    }
+  }
+
   private void measure(Tuple tuple, double matched) {
     for (int column : measured) {
       Object observed = tuple.value(slots.get(column));
+      total[column].add(matched * Magnitudes.amount(observed));
       Distribution truth = tuple.truth(slots.get(column));
       if (truth == null) {
         magnitude[column].add(matched * Magnitudes.magnitude(observed));

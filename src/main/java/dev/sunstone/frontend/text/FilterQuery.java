@@ -1,90 +1,161 @@
 package dev.sunstone.frontend.text;
 
-import com.google.common.collect.Lists;
-import java.util.ArrayList;
+import dev.sunstone.syntax.Sql;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 
 /**
- * A query of the form {@code SELECT ... FROM table WHERE condition}, in any dialect.
+ * A query that gives a row if, and only if, some row of one table meets a condition. It is read
+ * through WITH entries and sub-queries that filter, compute columns or group.
  *
  * @param condition over the table's plain column names, and on one line
  */
 public record FilterQuery(List<String> table, String condition) {
   private static final String OTHER_CLAUSE =
-      "group|having|qualify|window|union|intersect|except|limit|offset|fetch|join";
-  private static final String AGGREGATE = "count|sum|min|max|avg";
+      "having|qualify|window|union|intersect|except|limit|offset|fetch|join";
+  private static final Set<String> AGGREGATES = Set.of("count", "sum", "min", "max", "avg");
 
-  /** It looks through WITH entries that only rename a table, or that hold the whole query. */
-  public static Optional<FilterQuery> of(String sql) {
-    WithClause clause = WithClause.of(sql);
-    Optional<FilterQuery> query = plain(clause.body(), false);
-    for (WithClause.Entry entry : Lists.reverse(clause.entries())) {
-      query =
-          query.flatMap(
-              outer ->
-                  outer.table.size() > 1 || !outer.table.get(0).equalsIgnoreCase(entry.name())
-                      ? Optional.of(outer)
-                      : plain(entry.query(), !outer.condition.isEmpty())
-                          .map(
-                              inner ->
-                                  new FilterQuery(
-                                      inner.table,
-                                      inner.condition.isEmpty() || outer.condition.isEmpty()
-                                          ? inner.condition + outer.condition
-                                          : "("
-                                              + inner.condition
-                                              + ") AND ("
-                                              + outer.condition
-                                              + ")")));
+  /**
+   * The rows of a table that meet some conditions.
+   *
+   * @param computed the SQL of each column that is not the table's own, by its name in lower case.
+   *     One that takes several rows has none.
+   */
+  private record Rows(
+      List<String> table, List<String> conditions, Map<String, Optional<String>> computed) {
+    /** An expression over these rows, as one over the table. */
+    Optional<String> overTable(String sql) {
+      List<Optional<String>> used =
+          SqlText.names(sql).stream().filter(computed::containsKey).map(computed::get).toList();
+      // Inside a sub-query, a name could mean another table's column.
+      return used.isEmpty()
+              || (Volatility.isRowWise(sql) && !used.contains(Optional.<String>empty()))
+          ? Optional.of(
+              SqlText.withNames(
+                  sql, name -> computed.getOrDefault(lowerCase(name), Optional.empty())))
+          : Optional.empty();
     }
-    return query.filter(found -> !found.condition.isEmpty());
   }
 
-  /** With {@code keepsNames}, its select list must be a star. */
-  private static Optional<FilterQuery> plain(String sql, boolean keepsNames) {
+  public static Optional<FilterQuery> of(String sql) {
+    return rows(sql, Map.of())
+        .filter(rows -> !rows.conditions.isEmpty())
+        .map(
+            rows ->
+                new FilterQuery(
+                    rows.table,
+                    rows.conditions.size() == 1
+                        ? rows.conditions.get(0)
+                        : "(" + String.join(") AND (", rows.conditions) + ")"));
+  }
+
+  private static Optional<Rows> rows(String sql, Map<String, Optional<Rows>> outer) {
+    WithClause clause = WithClause.of(sql);
+    Map<String, Optional<Rows>> entries = new HashMap<>(outer);
+    for (WithClause.Entry entry : clause.entries()) {
+      entries.put(
+          lowerCase(entry.name()),
+          rows(entry.query(), entries).filter(any -> entry.columns().isEmpty()));
+    }
+    return select(clause.body(), entries);
+  }
+
+  private static Optional<Rows> select(String sql, Map<String, Optional<Rows>> entries) {
     List<Token> tokens = Tokens.of(sql);
     Map<String, Integer> clauses = new HashMap<>();
     for (int at = 0; at < tokens.size(); at = Tokens.closer(tokens, at) + 1) {
-      String word = Tokens.lowerCase(tokens, at);
-      if (word.matches(OTHER_CLAUSE)
-          || (word.matches(AGGREGATE) && Tokens.lowerCase(tokens, at + 1).equals("("))) {
-        return Optional.empty();
-      }
-      clauses.putIfAbsent(word, at);
+      clauses.putIfAbsent(Tokens.lowerCase(tokens, at), at);
     }
-    int end = clauses.getOrDefault("order", tokens.size());
+    int end = clauses.getOrDefault("group", clauses.getOrDefault("order", tokens.size()));
     int where = clauses.getOrDefault("where", end);
     int from = clauses.getOrDefault("from", -1);
     if (!Tokens.lowerCase(tokens, 0).equals("select")
         || from < 0
         || from + 1 >= where
-        || (keepsNames && !(from == 2 && tokens.get(1).is("*")))) {
+        || clauses.keySet().stream().anyMatch(word -> word.matches(OTHER_CLAUSE))
+        || (!clauses.containsKey("group") && aggregates(text(sql, tokens.subList(1, from))))) {
       return Optional.empty();
     }
-    List<String> table = new ArrayList<>();
-    int at = from;
-    do {
-      table.add(tokens.get(at + 1).name());
-      at += 2;
-    } while (at + 1 < where && tokens.get(at).is("."));
+    int last = Tokens.closer(tokens, from + 1);
+    while (last + 2 < where && tokens.get(last + 1).is(".")) {
+      last += 2;
+    }
+    if (last >= where) {
+      return Optional.empty();
+    }
+    List<Token> item = tokens.subList(from + 1, last + 1);
     List<Token> alias =
-        tokens.subList(at, where).stream().filter(token -> !token.is("as")).toList();
-    if (alias.size() > 1 || !tokens.get(from + 1).isName()) {
+        tokens.subList(last + 1, where).stream().filter(token -> !token.is("as")).toList();
+    String qualifier = Util.last(alias.isEmpty() ? item : alias).name();
+    String condition = where + 1 >= end ? "" : text(sql, tokens.subList(where + 1, end));
+    if (alias.size() > 1
+        || !Collections.disjoint(TableNames.plain("SELECT " + condition), entries.keySet())) {
       return Optional.empty();
     }
-    String condition =
-        where + 1 >= end
-            ? ""
-            : SqlText.onOneLine(
-                sql.substring(tokens.get(where + 1).start(), tokens.get(end - 1).end()));
-    return unqualified(condition, alias.isEmpty() ? Util.last(table) : alias.get(0).name())
-        .map(own -> new FilterQuery(table, own));
+    return fromItem(sql, item, entries)
+        .flatMap(
+            input -> {
+              Function<String, Optional<String>> overTable =
+                  each -> unqualified(each, qualifier).flatMap(input::overTable);
+              return overTable
+                  .apply(condition)
+                  .map(
+                      own ->
+                          new Rows(
+                              input.table,
+                              own.isEmpty() ? input.conditions : Sql.concat(input.conditions, own),
+                              computed(sql, tokens.subList(1, from), input, overTable)));
+            });
+  }
+
+  private static Optional<Rows> fromItem(
+      String sql, List<Token> item, Map<String, Optional<Rows>> entries) {
+    if (item.get(0).is("(")) {
+      return rows(sql.substring(item.get(0).end(), Util.last(item).start()), entries);
+    }
+    List<String> name = item.stream().filter(Token::isName).map(Token::name).toList();
+    Optional<Rows> table =
+        Optional.of(new Rows(name, List.of(), Map.of())).filter(any -> item.get(0).isName());
+    return name.size() == 1 ? entries.getOrDefault(lowerCase(name.get(0)), table) : table;
+  }
+
+  /** A name that the select list does not give is no longer read, so it may as well stay. */
+  private static Map<String, Optional<String>> computed(
+      String sql, List<Token> list, Rows input, Function<String, Optional<String>> overTable) {
+    Map<String, Optional<String>> computed = new HashMap<>(input.computed);
+    int first = Tokens.lowerCase(list, 0).equals("distinct") ? 1 : 0;
+    for (int at = first;
+        at <= list.size();
+        at = at == list.size() ? at + 1 : Tokens.closer(list, at) + 1) {
+      if (at == list.size() || list.get(at).is(",")) {
+        List<Token> item = list.subList(first, at);
+        first = at + 1;
+        int alias = item.size() - 1;
+        if (alias > 0
+            && !Tokens.lowerCase(item, alias).matches("end|null|true|false|\\d.*")
+            && item.get(alias).isName()
+            && (item.get(alias - 1).isName() || item.get(alias - 1).is(")"))) {
+          String value =
+              text(sql, item.subList(0, item.get(alias - 1).is("as") ? alias - 1 : alias));
+          computed.put(
+              lowerCase(item.get(alias).name()),
+              overTable.apply(value).filter(own -> !aggregates(own)).map(own -> "(" + own + ")"));
+        }
+      }
+    }
+    return computed;
+  }
+
+  private static boolean aggregates(String sql) {
+    return SqlText.called(sql).anyMatch(AGGREGATES::contains);
   }
 
   /** Inside a sub-query, a column that lost its qualifier could mean another table's. */
@@ -100,5 +171,15 @@ public record FilterQuery(List<String> table, String condition) {
         ? Optional.of(
             Tokens.rewrite(condition, token -> qualifiers.contains(token) ? "" : token.text()))
         : Optional.empty();
+  }
+
+  private static String text(String sql, List<Token> tokens) {
+    return tokens.isEmpty()
+        ? ""
+        : SqlText.onOneLine(sql.substring(tokens.get(0).start(), Util.last(tokens).end()));
+  }
+
+  private static String lowerCase(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 }

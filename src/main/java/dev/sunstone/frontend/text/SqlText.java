@@ -39,6 +39,30 @@ public final class SqlText {
         .mapToObj(i -> tokens.get(i - 1).name().toLowerCase(Locale.ROOT));
   }
 
+  /** Whether it has a star that stands for columns, and not that of a product or of a count. */
+  public static boolean hasStar(String sql) {
+    List<Token> tokens = Tokens.of(sql);
+    return IntStream.range(0, tokens.size())
+        .anyMatch(
+            at ->
+                tokens.get(at).is("*")
+                    && (Tokens.lowerCase(tokens, at + 1)
+                            .matches(",|from|exclude|except|replace|rename")
+                        || Tokens.lowerCase(tokens, at - 1).equals(".")));
+  }
+
+  /** Its tokens with one space between them, so that layout and comments make no difference. */
+  public static String spaced(String sql) {
+    return Tokens.of(sql).stream().map(Token::text).collect(Collectors.joining(" "));
+  }
+
+  /** Its string literals, with their quotes. */
+  public static Stream<String> strings(String sql) {
+    return Tokens.of(sql).stream()
+        .filter(token -> token.kind() == Token.Kind.STRING)
+        .map(Token::text);
+  }
+
   /** The SQL with double quotes around each name that has backquotes. */
   public static String withStandardQuotes(String sql) {
     return Tokens.rewrite(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -113,13 +114,19 @@ public final class TableNames {
 
   /** The names of one part, in lower case, that stand where a table does. */
   public static Set<String> plain(String sql) {
-    Set<String> names = new HashSet<>();
+    return all(sql).stream()
+        .filter(parts -> parts.size() == 1)
+        .map(parts -> parts.get(0).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
+  }
+
+  /** The parts of each name that stands where a table does. */
+  public static Set<List<String>> all(String sql) {
+    Set<List<String>> names = new LinkedHashSet<>();
     replace(
         sql,
         parts -> {
-          if (parts.size() == 1) {
-            names.add(parts.get(0).toLowerCase(Locale.ROOT));
-          }
+          names.add(parts);
           return Optional.empty();
         });
     return names;

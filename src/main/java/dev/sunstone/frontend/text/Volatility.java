@@ -31,6 +31,6 @@ public final class Volatility {
   /** Whether a condition depends on its own row alone, so that it is cheap and safe to repeat. */
   public static boolean isRowWise(String condition) {
     return volatileFunction(condition).isEmpty()
-        && Tokens.of(condition).stream().noneMatch(token -> token.is("select") || token.is("from"));
+        && Tokens.of(condition).stream().noneMatch(token -> token.is("from"));
   }
 }

@@ -1,0 +1,251 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Maps;
+import dev.sunstone.catalog.Staged;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.ColumnType;
+import dev.sunstone.eval.compare.Comparison;
+import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.plan.Attribute;
+import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Opaque;
+import dev.sunstone.plan.OpenChoices;
+import dev.sunstone.plan.Port;
+import dev.sunstone.plan.SettledColumns;
+import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.problem.Doubt;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Tolerance;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.Util;
+
+/** The engine may work on a copy, and round, compare or compute otherwise than the source does. */
+public record CopyMeaning(Run run, PortQuery query) {
+  /** A source may round an average to four decimals, as MariaDB does. */
+  private static final Tolerance ROUNDING = new Tolerance(1e-6, 1e-4);
+
+  /**
+   * How the source's own rows for a port compare with the copy's.
+   *
+   * @param differs whether they were seen to differ, in what no open choice excuses
+   * @param doubt what follows if flags reach the port, and more than rounding differs
+   */
+  public record Agreement(boolean differs, Optional<Doubt> doubt) {
+    private static final Agreement WHOLE = new Agreement(false, Optional.empty());
+  }
+
+  /** Runs the port in the source, and warns of any difference. */
+  public Agreement compareRows(TrackedRel plan) {
+    Optional<Staged> own;
+    try {
+      own = run.source().resultOfOriginal(query.text());
+    } catch (Problem refusal) {
+      refusal.rethrowIfOfSource();
+      warn(
+          "source-differs",
+          "the source cannot run this SQL ("
+              + refusal.getMessage()
+              + "), so the counts are for DuckDB's reading of it.");
+      return Agreement.WHOLE;
+    }
+    if (own.isEmpty()) {
+      return Agreement.WHOLE;
+    }
+    try {
+      return compare(plan, own.get().table(), Sql.enclose(query.sql()));
+    } finally {
+      run.engine().drop(own.get().table());
+    }
+  }
+
+  /** Today's rows may agree with the source's, and a drawn value still be read otherwise. */
+  List<Doubt> ofDrawnValues(Port plan) {
+    return Stream.concat(
+            functionsOfDrawnValues(plan)
+                .filter(run.source()::meansOtherwise)
+                .distinct()
+                .map(
+                    name ->
+                        new Doubt(
+                            "source-differs",
+                            "a flagged cell goes through %s(), which means something else in Sunstone's copy than in the source. Write it with other functions."
+                                .formatted(name))),
+            ofCollations(plan).stream())
+        .toList();
+  }
+
+  private Agreement compare(TrackedRel plan, String own, String copy) {
+    List<Column> common =
+        run.engine().describe("SELECT * FROM " + own + " UNION ALL SELECT * FROM " + copy);
+    BiFunction<List<Integer>, Tolerance, Counts> bags =
+        (positions, within) -> compareBags(common, positions, within, own, copy);
+    List<Integer> all = Util.range(common.size());
+    Counts counts = bags.apply(all, Tolerance.NONE);
+    if (isWhole(counts)) {
+      return Agreement.WHOLE;
+    }
+    String seen =
+        "the source returns %s and Sunstone's copy %d, of which %d agree"
+            .formatted(
+                Numbers.count(counts.observed(), "row"),
+                Math.round(counts.similar() + counts.missed()),
+                Math.round(counts.similar()));
+    Optional<String> choice = OpenChoices.in(plan).or(query::volatileFunction);
+    if (choice.isPresent()
+        && SettledColumns.of(plan).stream()
+            .allMatch(settled -> isWhole(bags.apply(settled, Tolerance.NONE)))) {
+      warn(
+          "open-choice",
+          "%s. %s may leave each a choice, and the counts are for the copy."
+              .formatted(seen, choice.get()));
+      return Agreement.WHOLE;
+    }
+    warn(
+        "source-differs",
+        "%s. The two round, average or compare differently%s, and the counts are for the copy."
+            .formatted(seen, comparisons()));
+    return new Agreement(
+        true,
+        isWhole(bags.apply(all, ROUNDING))
+            ? Optional.empty()
+            : Optional.of(
+                new Doubt(
+                    "source-differs",
+                    "%s%s. Compare text in one letter case, as with lower(), and cast what is divided."
+                        .formatted(seen, comparisons()))));
+  }
+
+  private static boolean isWhole(Counts counts) {
+    return counts.missed() + counts.extra() == 0;
+  }
+
+  private String comparisons() {
+    Source source = run.source();
+    String sql = String.join("\n", source.withViews(query.sql()));
+    List<String> rules =
+        source.catalog().mentionedIn(sql).stream()
+            .flatMap(table -> table.ownComparisons(sql).stream())
+            .toList();
+    return rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")";
+  }
+
+  /** Compares two relations by the columns at some positions. With none, it counts their rows. */
+  private Counts compareBags(
+      List<Column> columns, List<Integer> positions, Tolerance within, String one, String other) {
+    UnaryOperator<String> shown =
+        rows ->
+            "(SELECT %s FROM %s AS whole(%s))"
+                .formatted(
+                    Sql.list(Sql.concat(Sql.map(positions, Sql::column), "TRUE")),
+                    rows,
+                    Sql.list(Sql.columns(columns.size())));
+    List<Column> compared =
+        Sql.concat(
+            positions.stream().map(columns::get).toList(),
+            List.of(new Column("present", ColumnType.BOOLEAN)));
+    List<Integer> all = Util.range(compared.size());
+    Map<Integer, Tolerance> tolerances =
+        Maps.toMap(Collections2.filter(all, i -> compared.get(i).type().isNumeric()), i -> within);
+    return Comparison.of(
+            run.engine(),
+            new Shape(compared, all, tolerances),
+            shown.apply(one),
+            shown.apply(other))
+        .mean();
+  }
+
+  private Stream<String> functionsOfDrawnValues(Port plan) {
+    return plan.nodes()
+        .filter(TrackedRel::isReached)
+        .flatMap(
+            node -> {
+              if (node instanceof Opaque opaque) {
+                return opaque.sql().mentions().functions().stream();
+              }
+              List<Attribute> given =
+                  node.children().stream().flatMap(child -> child.attributes().stream()).toList();
+              return node.expressions().stream()
+                  .flatMap(expression -> functionsOfFlags(expression, given));
+            });
+  }
+
+  private static Stream<String> functionsOfFlags(RexNode expression, List<Attribute> given) {
+    if (!(expression instanceof RexCall call)
+        || ExpressionSql.columnsOf(call).stream().noneMatch(i -> given.get(i).flagged())) {
+      return Stream.of();
+    }
+    return Stream.concat(
+        call.getOperator() instanceof SourceOperator own
+            ? SqlText.called(
+                own.template().fill(Collections.nCopies(call.getOperands().size(), "x")))
+            : Stream.of(),
+        call.getOperands().stream().flatMap(operand -> functionsOfFlags(operand, given)));
+  }
+
+  /**
+   * A drawn text is one that its column holds. So a collation matters only if two of the texts that
+   * the port compares differ in no more than case, accents or trailing spaces.
+   */
+  private Optional<Doubt> ofCollations(Port plan) {
+    ColumnLineage lineage = ColumnLineage.of(plan);
+    List<InputColumn> compared =
+        Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
+            .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
+            .map(ColumnLineage.Origin::column)
+            .distinct()
+            .filter(column -> query.mentions().has(column.name()) && rule(column).isPresent())
+            .toList();
+    return compared.stream()
+        .filter(column -> column.table().flaggedCells(column.position()) > 0)
+        .findFirst()
+        .filter(any -> haveTwins(compared))
+        .map(
+            column ->
+                new Doubt(
+                    "source-differs",
+                    "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
+                        .formatted(column, rule(column).orElseThrow())));
+  }
+
+  private boolean haveTwins(List<InputColumn> columns) {
+    List<String> texts =
+        Sql.concat(
+            Sql.map(
+                columns,
+                column ->
+                    "SELECT %s AS v FROM %s"
+                        .formatted(
+                            Sql.column(column.position()),
+                            column.table().rows(List.of(column.position())))),
+            Sql.map(query.mentions().strings(), literal -> "SELECT " + literal));
+    return run.engine()
+        .exists(
+            "SELECT 1 FROM (%s) AS texts GROUP BY lower(strip_accents(rtrim(v))) HAVING min(v) <> max(v)"
+                .formatted(Sql.unionAll(texts)));
+  }
+
+  private static Optional<String> rule(InputColumn column) {
+    return column.table().table().ownComparison(column.position());
+  }
+
+  private void warn(String code, String message) {
+    run.warnings().add(code, "Port " + query.name() + ": " + message);
+  }
+}

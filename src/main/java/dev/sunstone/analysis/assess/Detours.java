@@ -1,0 +1,172 @@
+package dev.sunstone.analysis.assess;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.catalog.Reads;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.dbt.DbtProject;
+import dev.sunstone.problem.Doubt;
+import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
+import dev.sunstone.product.Upstream;
+import dev.sunstone.source.CutOffFlags;
+import dev.sunstone.source.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+
+/**
+ * The ways by which damage can reach a port outside its plan: through something stored, or under
+ * another name. Most carry none today, and then cast no doubt.
+ */
+public final class Detours {
+  private final Run run;
+  private final Source source;
+  private final Map<Table, List<Detour>> intoTables = new HashMap<>();
+
+  /** One such way, and the table or the port at its start. */
+  public record Detour(Doubt doubt, Start start) {}
+
+  /** Where damage would come from. */
+  sealed interface Start {}
+
+  /** Takes whether a column of that name is read. */
+  record FromTable(Table table, Predicate<String> reads) implements Start {}
+
+  /** A port of one of the mesh's products. */
+  record FromPort(ProductScope scope, Output port) implements Start {}
+
+  public Detours(Run run) {
+    this.run = run;
+    this.source = run.source();
+  }
+
+  public List<Detour> into(PortQuery query) {
+    return into(Reach.of(query));
+  }
+
+  List<Detour> into(Reach reader) {
+    Stream<Detour> toTables =
+        reader.tables().stream().flatMap(table -> into(table.table()).stream());
+    return Stream.concat(
+            toTables,
+            unseen(
+                start ->
+                    start instanceof FromPort own
+                        && reader.hasPort(source.entryOf(own.port))
+                        && own.scope.product().model(own.port).isPresent()))
+        .toList();
+  }
+
+  List<Detour> into(Table table) {
+    List<Detour> known = intoTables.get(table);
+    if (known == null) {
+      known =
+          Streams.concat(
+                  new CutOffFlags(source)
+                      .into(table).stream()
+                          .map(
+                              cut ->
+                                  new Detour(cut.doubt(), new FromTable(cut.from(), cut.reads()))),
+                  unseen(start -> start instanceof FromTable own && own.table.equals(table)),
+                  namesakes(table),
+                  throughWhere(table))
+              .toList();
+      intoTables.put(table, known);
+    }
+    return known;
+  }
+
+  /**
+   * The table or the port that a dbt project calls by a schema and a name, if the source has it.
+   */
+  static Optional<Start> named(Source source, ProductScope scope, List<String> name) {
+    return name.get(0).equals(Product.PORTS)
+        ? scope.portCalled(String.join(".", name)).map(port -> new FromPort(scope, port))
+        : scope.tableCalled(name).map(table -> new FromTable(source.own(table), any -> true));
+  }
+
+  private Stream<Detour> unseen(Predicate<Start> isRead) {
+    List<Detour> found = new ArrayList<>();
+    for (ProductScope scope : source.scopes()) {
+      DbtProject dbt = scope.product().dbt();
+      for (DbtProject.Unseen unseen : dbt == null ? List.<DbtProject.Unseen>of() : dbt.unseen()) {
+        if (named(source, scope, unseen.relation()).filter(isRead).isPresent()) {
+          for (List<String> parent : unseen.parents()) {
+            Doubt doubt =
+                new Doubt(
+                    "model-not-traced",
+                    "%s, and so hides any damage in %s. %s"
+                        .formatted(unseen.cause(), Util.last(parent), unseen.advice()));
+            named(source, scope, parent).ifPresent(start -> found.add(new Detour(doubt, start)));
+          }
+        }
+      }
+    }
+    return found.stream();
+  }
+
+  /** In a built warehouse, a table with a port's name is its old result, unless it is its input. */
+  private Stream<Detour> namesakes(Table table) {
+    return source.scopes().stream()
+        .filter(scope -> scope.owns(table))
+        .flatMap(
+            scope ->
+                scope.product().ports().stream()
+                    .filter(
+                        port ->
+                            port.name().equalsIgnoreCase(table.toString())
+                                && scope.product().model(port).isEmpty()
+                                && !restsOn(scope.product(), port, table))
+                    .map(
+                        port ->
+                            new Detour(
+                                new Doubt(
+                                    "port-shadowed",
+                                    "the stored table %s is read in place of the port of that name, and so hides any damage in that port. Write %s.%s to read the port, or rename one of them."
+                                        .formatted(table, Product.PORTS, port.name())),
+                                new FromPort(scope, port))));
+  }
+
+  private boolean restsOn(Product owner, Output port, Table table) {
+    Function<Upstream, Reads> reads = each -> source.reads(each.product(), each.port().sql());
+    return Streams.stream(
+            Traverser.<Upstream>forGraph(each -> reads.apply(each).ports())
+                .breadthFirst(new Upstream(port.sql(), owner, port, null)))
+        .flatMap(each -> reads.apply(each).tables().stream())
+        .anyMatch(
+            read ->
+                read.equals(table)
+                    || (read.isView()
+                        && read.origin().stream()
+                            .flatMap(sql -> source.withViews(sql).stream())
+                            .anyMatch(sql -> source.catalog().mentionedIn(sql).contains(table))));
+  }
+
+  /**
+   * An input's own cells are drawn from the rows that its `where` keeps, but not another table's.
+   */
+  private Stream<Detour> throughWhere(Table table) {
+    InputFilters filters = new InputFilters(run);
+    return filters.tablesRead(table).stream()
+        .filter(read -> !read.equals(table))
+        .map(
+            read ->
+                new Detour(
+                    new Doubt(
+                        "where-reads-flags",
+                        "the `where` or the row security of %s chooses its rows by %s as that is today, and so hides any damage there. Move the condition into the ports' SQL."
+                            .formatted(table, read)),
+                    new FromTable(
+                        read,
+                        column -> filters.words(table).contains(column.toLowerCase(Locale.ROOT)))));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.sunstone.analysis.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.check.Labels;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.dbt.DataTest;
+import dev.sunstone.dbt.TestSql;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.WithClause;
+import dev.sunstone.problem.Text;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Input;
+import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/**
+ * Holds some checks to the compiled SQL of the dbt test that they are to stand for, on today's
+ * rows. The SQL must find nothing among the rows that they pass, and each value that they flag.
+ *
+ * @param table what the test is on
+ */
+record TestTrial(
+    Source source, ProductScope scope, DataTest test, Table table, List<Check> checks) {
+  /** Fails if the engine refuses the checks or the SQL. */
+  boolean agrees() {
+    Engine engine = source.engine();
+    Text query =
+        scope.sql(
+            Output.adHoc(
+                new Text(requireNonNull(test.sql()).over(test.subject()), test.place()), null));
+    source.copyAllOf(source.reach(query.value()));
+    String rows =
+        Labels.verdicts(
+            source,
+            table,
+            Input.bare(new Text(table.toString(), test.place()), scope.owner())
+                .with(List.of(), checks));
+    ToLongFunction<String> failures =
+        from ->
+            engine.count(
+                source.today(
+                    query, sql -> WithClause.changing(sql, TestSql.TESTED, all -> named(from))));
+    Check.Rule rule = checks.get(0).rule();
+    if (rule instanceof Check.Missing missing) {
+      // The check knows nothing of a surplus.
+      return failures.applyAsLong(rows) == 0
+          || engine.count(rows) < NumberUtils.toLong(missing.expected().value());
+    }
+    if (failures.applyAsLong(rows + " WHERE NOT " + Labels.FLAGGED) > 0) {
+      return false;
+    }
+    String flagged = rows + " WHERE " + Labels.FLAGGED;
+    if (!engine.exists("SELECT 1 FROM " + flagged)) {
+      return true;
+    }
+    if (rule instanceof Check.Unique) {
+      return failures.applyAsLong(rows) > 0;
+    }
+    // Some tests give a row for each bad row, and some for each bad value. Here those are one.
+    String values =
+        Sql.derived(
+                "SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %1$s) AS nth FROM %s"
+                    .formatted(Sql.list(testedCells()), flagged))
+            + " WHERE nth = 1";
+    return failures.applyAsLong(values) == engine.count(values);
+  }
+
+  private String named(String from) {
+    return "SELECT %s FROM %s"
+        .formatted(
+            Sql.list(
+                Util.range(table.columns().size()),
+                i -> Sql.column(i) + " AS " + Sql.name(table.columns().get(i).name())),
+            from);
+  }
+
+  private List<String> testedCells() {
+    Set<String> names = new HashSet<>();
+    for (Check check : checks) {
+      check.columns().forEach(column -> names.add(column.value().toLowerCase(Locale.ROOT)));
+      if (check.rule() instanceof Check.Consistency rule) {
+        names.addAll(SqlText.names(rule.condition().value()));
+      }
+    }
+    return Ord.zip(table.columns()).stream()
+        .filter(column -> names.contains(column.e.name().toLowerCase(Locale.ROOT)))
+        .map(column -> source.engine().dialect().comparable(Sql.column(column.i), column.e.type()))
+        .toList();
+  }
+}

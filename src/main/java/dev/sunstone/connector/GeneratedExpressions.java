@@ -1,0 +1,35 @@
+package dev.sunstone.connector;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sunstone.frontend.text.SqlText;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the expressions of a table's generated columns from a catalogue. */
+public final class GeneratedExpressions {
+  private GeneratedExpressions() {}
+
+  public static Map<String, String> standard(Session session, String schema, String table) {
+    return read(
+        session,
+        "SELECT column_name, generation_expression FROM information_schema.columns WHERE"
+            + " table_schema = ? AND table_name = ? AND generation_expression <> ''",
+        schema,
+        table);
+  }
+
+  /** Takes a query of names and expressions, with placeholders for the schema and the table. */
+  public static Map<String, String> read(
+      Session session, String query, String schema, String table) {
+    return ImmutableMap.copyOf(
+        session.<List<Map.Entry<String, String>>>read(
+            query,
+            List.of(schema, table),
+            rows ->
+                Engine.all(
+                    rows,
+                    row ->
+                        Map.entry(
+                            row.getString(1), SqlText.withStandardQuotes(row.getString(2))))));
+  }
+}

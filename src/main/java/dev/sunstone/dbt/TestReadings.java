@@ -1,0 +1,130 @@
+package dev.sunstone.dbt;
+
+import static dev.sunstone.dbt.DataTest.check;
+import static dev.sunstone.dbt.DataTest.refusing;
+
+import com.google.common.collect.Streams;
+import dev.sunstone.dbt.DataTest.Reading;
+import dev.sunstone.dbt.DataTest.Trust;
+import dev.sunstone.frontend.text.FilterQuery;
+import dev.sunstone.syntax.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The ways in which a test may be carried. A check of its own type repairs and moves best, but the
+ * compiled SQL has the last word.
+ *
+ * @param node what the test is on
+ */
+record TestReadings(Manifest manifest, Relations relations, String test, String node) {
+  /** Fails with the reason if there is none. */
+  List<Reading> all() {
+    GenericTest generic = new GenericTest(manifest, relations, test);
+    Optional<Reading> ofSql = ofSql().map(check -> new Reading(List.of(check), Trust.EXACT));
+    boolean isCompiled = !manifest.sql(test).isBlank();
+    boolean isStandard = generic.isStandard();
+    if (!isStandard && (ofSql.isPresent() || !isCompiled)) {
+      return List.of(
+          ofSql.orElseThrow(() -> refusing("it has no compiled SQL. Run `dbt compile`")));
+    }
+    Optional<Map<String, Object>> typed = generic.check().map(this::withinWhere);
+    if (typed.isEmpty()) {
+      return List.of(
+          ofSql.orElseThrow(
+              () ->
+                  refusing(
+                      generic.kind().isEmpty()
+                          ? "its SQL is not of the form SELECT ... FROM one model WHERE bad, so it"
+                                + " names no cell"
+                          : "Sunstone has no check like "
+                              + generic.kind()
+                              + ", or its arguments are templates, and its SQL names no cell")));
+    }
+    if (!isCompiled || generic.isCompiledAsUsual()) {
+      return List.of(new Reading(List.of(typed.get()), Trust.EXACT));
+    }
+    return Streams.concat(
+            Stream.of(
+                new Reading(List.of(typed.get()), isStandard ? Trust.LIKELY : Trust.POSSIBLE)),
+            onNulls(typed.get())
+                .map(more -> new Reading(List.of(typed.get(), more), Trust.POSSIBLE))
+                .stream(),
+            ofSql.stream())
+        .toList();
+  }
+
+  /** The relation whose bad rows a test's SQL selects, if that is all that it does. */
+  static Optional<String> nodeOfSql(Manifest manifest, Relations relations, String test) {
+    return FilterQuery.of(relations.compiled(test))
+        .map(FilterQuery::table)
+        .flatMap(
+            table ->
+                relations
+                    .node(table, test)
+                    .or(
+                        () ->
+                            manifest.parents(test).stream()
+                                .filter(id -> relations.name(id).equals(table))
+                                .findFirst()));
+  }
+
+  private Optional<Map<String, Object>> ofSql() {
+    String count = manifest.text(test, "/config/fail_calc").replaceAll("\\s", "");
+    return FilterQuery.of(relations.compiled(test))
+        .filter(
+            any ->
+                nodeOfSql(manifest, relations, test).filter(node::equals).isPresent()
+                    && (count.isEmpty() || count.equalsIgnoreCase("count(*)")))
+        .map(
+            rows -> {
+              Map<String, Object> check =
+                  check(
+                      "consistency",
+                      "condition",
+                      "NOT (" + relations.renamed(rows.condition(), test) + ")");
+              GenericTest.plainName(manifest.text(test, "/column_name"))
+                  .or(
+                      () ->
+                          GenericTest.plainName(
+                              manifest.text(test, "/test_metadata/kwargs/column_name")))
+                  .ifPresent(column -> check.put("column", column));
+              return check;
+            });
+  }
+
+  private Map<String, Object> withinWhere(Map<String, Object> check) {
+    String where = manifest.text(test, "/config/where");
+    if (where.contains("{{")) {
+      throw refusing("its `where` is a template that dbt has not filled in");
+    }
+    if (!where.isEmpty()) {
+      DataTest.narrow(check, where);
+    }
+    return check;
+  }
+
+  /** NULL passes Sunstone's checks, where some macros fail it, or take two for a duplicate. */
+  private static Optional<Map<String, Object>> onNulls(Map<String, Object> check) {
+    Map<String, Object> more;
+    if (check.get("by") instanceof List<?> by) {
+      List<String> parts =
+          Sql.map(by, part -> part.toString().matches("\\w+") ? part.toString() : "(" + part + ")");
+      more =
+          check(
+              "unique",
+              "by",
+              Sql.map(parts, part -> "coalesce('=' || CAST(" + part + " AS VARCHAR), '')"));
+      DataTest.narrow(more, Sql.or(Sql.map(parts, part -> part + " IS NULL")));
+    } else if (check.containsKey("column") && !"fullness".equals(check.get("type"))) {
+      more = check("fullness", "column", check.get("column"));
+    } else {
+      return Optional.empty();
+    }
+    Optional.ofNullable(check.get("where"))
+        .ifPresent(where -> DataTest.narrow(more, where.toString()));
+    return Optional.of(more);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sunstone.dbt;
+
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.frontend.text.WithClause;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BinaryOperator;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * A test's compiled SQL in the product's names, and the settings by which dbt judges its rows.
+ *
+ * @param thresholds conditions on the number of failures, of which one makes dbt warn or fail
+ */
+public record TestSql(String select, String failures, List<String> thresholds) {
+  /** The WITH entry of {@link #over}. */
+  public static final String TESTED = "sunstone_tested";
+
+  static Optional<TestSql> of(Manifest manifest, Relations relations, String test) {
+    BinaryOperator<String> config =
+        (name, otherwise) ->
+            StringUtils.defaultIfBlank(manifest.text(test, "/config/" + name), otherwise);
+    List<String> thresholds = new ArrayList<>(List.of(config.apply("warn_if", "!= 0")));
+    if (!config.apply("severity", "error").equalsIgnoreCase("warn")) {
+      thresholds.add(config.apply("error_if", "!= 0"));
+    }
+    return Optional.of(relations.compiled(test))
+        .filter(sql -> !sql.isBlank())
+        .map(
+            sql ->
+                new TestSql(
+                    relations.renamed(sql, test),
+                    config.apply("fail_calc", "count(*)"),
+                    thresholds));
+  }
+
+  /** A query of one column, which is 1 if dbt would warn or fail. */
+  public String verdict() {
+    return "SELECT CASE WHEN %s THEN 1 ELSE 0 END AS fails FROM %s AS dbt_internal_test"
+        .formatted(
+            Sql.or(Sql.map(thresholds, threshold -> failures + " " + threshold)),
+            Sql.enclose(select));
+  }
+
+  /**
+   * The SQL, with its first read of a relation made through the entry {@link #TESTED}. A later one
+   * is a parent's, as where a table refers to itself.
+   */
+  public String over(List<String> subject) {
+    AtomicBoolean isFirst = new AtomicBoolean(true);
+    return WithClause.prepend(
+        List.of(TESTED + " AS (SELECT * FROM " + Relations.sql(subject) + ")"),
+        TableNames.replace(
+            select,
+            name ->
+                Optional.of(TESTED)
+                    .filter(any -> name.equals(subject) && isFirst.getAndSet(false))));
+  }
+}

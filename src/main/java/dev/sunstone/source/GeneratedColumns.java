@@ -1,0 +1,172 @@
+package dev.sunstone.source;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.PortTable;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Column;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.RemoteEngine;
+import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Check;
+import dev.sunstone.product.Input;
+import dev.sunstone.syntax.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+
+/**
+ * Computes a table's generated columns from the others, as a view would, so that flags on those
+ * reach its readers. One stays as it is stored if it tells rows apart, if it has flags of its own,
+ * or if the engine cannot give the source's values.
+ */
+public final class GeneratedColumns {
+  private final Source source;
+  private final SetMultimap<Table, Integer> stored = HashMultimap.create();
+  private final Map<Table, List<Integer>> expanded = new HashMap<>();
+
+  GeneratedColumns(Source source) {
+    this.source = source;
+  }
+
+  /** It must be called before a plan reads the table. */
+  public void keepStored(Table table, int column) {
+    stored.put(table, column);
+  }
+
+  /** The columns that are computed anew, each after those that it reads. */
+  public List<Integer> expanded(Table table) {
+    if (table.generated().isEmpty()) {
+      return List.of();
+    }
+    return expanded.computeIfAbsent(
+        table,
+        absent ->
+            Streams.stream(
+                    Traverser.<Integer>forGraph(column -> operands(table, column))
+                        .depthFirstPostOrder(Util.range(table.columns().size())))
+                .filter(
+                    column ->
+                        isGenerated(table, column)
+                            && !stored.containsEntry(table, column)
+                            && !identifies(table, column)
+                            && givesStoredValues(table, column))
+                .toList());
+  }
+
+  /** A query of all the table's columns over a relation that has them, if any is computed. */
+  public Optional<String> select(Table table, String from) {
+    String select = null;
+    for (int column : expanded(table)) {
+      List<String> items = new ArrayList<>(Sql.map(Column.names(table.columns()), Sql::name));
+      items.set(column, value(table, column) + " AS " + items.get(column));
+      select =
+          "SELECT %s FROM %s AS %s"
+              .formatted(
+                  Sql.list(items),
+                  select == null ? from : Sql.enclose(select),
+                  Sql.name(table.name()));
+    }
+    return Optional.ofNullable(select);
+  }
+
+  /** A world's rows of a table, by position, with those columns computed from its other cells. */
+  String inWorld(Table table, String rows) {
+    String named = "(" + PortTable.named(rows, table.columns()) + ")";
+    return expanded(table).isEmpty() ? rows : select(table, named).orElseThrow();
+  }
+
+  public static boolean isGenerated(Table table, int column) {
+    return expression(table, column).isPresent();
+  }
+
+  /** The columns that a generated one is made from, itself or through others. */
+  public static List<Integer> madeFrom(Table table, int column) {
+    return Streams.stream(
+            Traverser.<Integer>forGraph(each -> operands(table, each)).breadthFirst(column))
+        .skip(1)
+        .toList();
+  }
+
+  private static List<Integer> operands(Table table, int column) {
+    Set<String> names = expression(table, column).map(SqlText::names).orElse(Set.of());
+    return Util.range(names.isEmpty() ? 0 : table.columns().size()).stream()
+        .filter(
+            other -> other != column && names.contains(name(table, other).toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  /**
+   * A key, and the groups of a {@code missing} check, are known of rows whose other cells are not.
+   */
+  private boolean identifies(Table table, int column) {
+    Optional<Input> input = Optional.ofNullable(source.inputs().get(table));
+    return table.primaryKey().contains(name(table, column))
+        || Stream.concat(
+                input.stream().flatMap(own -> own.key().stream()),
+                input.stream()
+                    .flatMap(own -> own.checks().stream())
+                    .flatMap(
+                        check ->
+                            check.rule() instanceof Check.Missing rule
+                                ? rule.by().stream()
+                                : Stream.of()))
+            .anyMatch(name -> table.column(name) == column);
+  }
+
+  /**
+   * The source's own functions may be absent from a copy's engine, or mean something else there.
+   */
+  private boolean givesStoredValues(Table table, int column) {
+    Engine engine = source.engine();
+    try {
+      String differing =
+          "SELECT 1 FROM %s AS %s WHERE %s IS DISTINCT FROM %s"
+              .formatted(
+                  source.rows(table),
+                  Sql.name(table.name()),
+                  engine
+                      .dialect()
+                      .comparable(value(table, column), table.columns().get(column).type()),
+                  engine
+                      .dialect()
+                      .comparable(
+                          Sql.name(table.columns().get(column).name()),
+                          table.columns().get(column).type()));
+      if (engine instanceof RemoteEngine) {
+        return !engine.describe(differing).isEmpty();
+      }
+      source.copyAllOf(table.qualifiedName());
+      return !engine.exists(differing);
+    } catch (Problem refused) {
+      refused.rethrowIfOutage();
+      return false;
+    }
+  }
+
+  private String value(Table table, int column) {
+    return table
+        .columns()
+        .get(column)
+        .type()
+        .cast(source.spelled(table, expression(table, column).orElseThrow()));
+  }
+
+  private static Optional<String> expression(Table table, int column) {
+    return Optional.ofNullable(table.generated().get(name(table, column)));
+  }
+
+  private static String name(Table table, int column) {
+    return CaseTwins.plain(table.columns().get(column).name());
+  }
+}
