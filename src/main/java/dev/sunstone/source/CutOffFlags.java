@@ -32,9 +32,12 @@ public record CutOffFlags(Source source) {
     boolean isInput = source.inputs().containsKey(read);
     Optional<String> origin = read.origin();
     if (origin.isPresent()) {
-      Set<String> names = SqlText.names(origin.get());
+      Set<String> names = TableNames.candidates(origin.get());
       boolean readsAll =
-          SqlText.hasStar(origin.get()) || !Collections.disjoint(names, source.macros().keySet());
+          SqlText.hasStar(origin.get())
+              || names.contains("natural")
+              || names.contains("columns")
+              || !Collections.disjoint(names, source.macros().keySet());
       String advice = isInput ? "Keep the checks on one of the two." : "Select from its tables.";
       return tablesIn(origin.get(), read.home())
           .filter(below -> !below.equals(read))

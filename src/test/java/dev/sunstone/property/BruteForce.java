@@ -2,12 +2,14 @@ package dev.sunstone.property;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -192,11 +194,15 @@ final class BruteForce implements AutoCloseable {
       List<List<Object>> sameKey = unmatched.getOrDefault(keyOf.apply(row), List.of());
       if (sameKey.isEmpty()) {
         sum.counts()[3] += chance;
+        measure(row, Collections.nCopies(row.size(), null), chance, sum);
       } else {
         pair(question, row, sameKey.remove(0), chance, sum);
       }
     }
-    sum.counts()[2] += chance * unmatched.values().stream().mapToInt(List::size).sum();
+    for (List<Object> row : Iterables.concat(unmatched.values())) {
+      sum.counts()[2] += chance;
+      measure(Collections.nCopies(row.size(), null), row, chance, sum);
+    }
   }
 
   private static void pair(
@@ -204,6 +210,11 @@ final class BruteForce implements AutoCloseable {
     List<Integer> wrong = wrongCells(question, observed, reference);
     sum.counts()[wrong.isEmpty() ? 0 : 1] += chance;
     wrong.forEach(column -> sum.wrong()[column] += chance);
+    measure(observed, reference, chance, sum);
+  }
+
+  private static void measure(
+      List<Object> observed, List<Object> reference, double chance, Answer sum) {
     for (int i = 0; i < observed.size(); i++) {
       sum.difference()[i] += chance * Math.abs(number(observed.get(i)) - number(reference.get(i)));
       sum.excess()[i] += chance * (number(observed.get(i)) - number(reference.get(i)));

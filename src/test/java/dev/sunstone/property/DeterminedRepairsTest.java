@@ -55,7 +55,7 @@ class DeterminedRepairsTest {
   @CsvSource({"false, 0.95", "true, 0.4"})
   void listedQueries(boolean isPostgres, double leastShare) throws Exception {
     Map<String, RandomProduct.Query> ports = new LinkedHashMap<>();
-    for (String list : List.of("dialect", "regressions", "unplanned")) {
+    for (String list : List.of("dialect", "regressions", "unplanned", "keys")) {
       ListedQueriesTest.queries(list).forEach(query -> ports.put("q" + ports.size(), query));
     }
     Oracle oracle = new Oracle(isPostgres, tables(new Dice(3)), "", ports);
@@ -63,6 +63,7 @@ class DeterminedRepairsTest {
       assertThat(tally.faults()).isEmpty();
       assertThat(tally.compared()).isGreaterThanOrEqualTo((int) (leastShare * ports.size()));
       assertThat(tally.damaged()).isGreaterThan(tally.compared() / 2);
+      assertThat(tally.keyed()).isGreaterThan(tally.compared() / 5);
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -39,15 +40,17 @@ final class Oracle {
    * @param compared those that the database ran, and whose counts were held to its results
    * @param damaged those among them that have a row which is not right
    * @param planned those among them that a tracked plan answered
+   * @param keyed those that declare no key, and whose key was worked out apart
    */
-  record Tally(int compared, int damaged, int planned, List<String> faults) {
-    static final Tally NONE = new Tally(0, 0, 0, List.of());
+  record Tally(int compared, int damaged, int planned, int keyed, List<String> faults) {
+    static final Tally NONE = new Tally(0, 0, 0, 0, List.of());
 
     Tally plus(Tally other) {
       return new Tally(
           compared + other.compared,
           damaged + other.damaged,
           planned + other.planned,
+          keyed + other.keyed,
           Sql.concat(faults, other.faults));
     }
   }
@@ -82,6 +85,13 @@ final class Oracle {
     }
     Map<String, Bag> observed = results(plainUrl, false);
     Map<String, Bag> reference = results(plainUrl, true);
+    Map<String, Set<String>> keys = new HashMap<>();
+    try (Connection parser = DriverManager.getConnection("jdbc:duckdb:")) {
+      for (Map.Entry<String, Bag> port : observed.entrySet()) {
+        OracleKey.of(parser, ports.get(port.getKey()).sql(), port.getValue().columns())
+            .ifPresent(key -> keys.put(port.getKey(), key));
+      }
+    }
     Map<String, Object> inputs = new LinkedHashMap<>();
     tables.forEach(table -> inputs.putAll(table.inputs()));
     Path product =
@@ -92,36 +102,48 @@ final class Oracle {
                     .writeValueAsString(Map.of("source", url, "inputs", inputs, "outputs", ports)));
     List<Tally> tallies = new ArrayList<>();
     for (List<Object> options : runs) {
-      Map<String, JsonNode> report = Cli.json("assess", product, options.toArray()).ports();
+      Cli run = Cli.json("assess", product, options.toArray());
+      Map<String, JsonNode> report = run.ports();
+      // A port that says it has no plan has no key but a declared one.
+      keys.keySet()
+          .removeIf(name -> run.err().contains("Port " + name + " has no plan to find its key in"));
       tallies.add(
           ports.keySet().stream()
               .filter(name -> observed.containsKey(name) && reference.containsKey(name))
               .map(
                   name ->
-                      compare(report.get(name), observed.get(name), reference.get(name), options))
+                      compare(
+                          report.get(name),
+                          observed.get(name),
+                          reference.get(name),
+                          keys.get(name),
+                          options))
               .reduce(Tally.NONE, Tally::plus));
     }
     return tallies;
   }
 
-  private Tally compare(JsonNode port, Bag observed, Bag reference, List<Object> options) {
+  private Tally compare(
+      JsonNode port, Bag observed, Bag reference, Set<String> ownKey, List<Object> options) {
     RandomProduct.Query query = ports.get(port.get("name").asText());
     String which = "%n%s %s, key %s: ".formatted(options, port.get("name"), port.get("key"));
     if (port.has("error")) {
-      return new Tally(1, 0, 0, List.of(which + port.get("error") + ": " + query.sql()));
+      return new Tally(1, 0, 0, 0, List.of(which + port.get("error") + ": " + query.sql()));
     }
-    double[] expected =
-        observed.against(
-            reference,
-            query.key() == null
-                ? port.get("key").valueStream().map(JsonNode::asText).toList()
-                : query.key());
+    List<String> reported = port.get("key").valueStream().map(JsonNode::asText).toList();
+
+    boolean isKeyed = query.key() == null && ownKey != null;
+    if (isKeyed && !ownKey.equals(Set.copyOf(reported))) {
+      return new Tally(1, 0, 0, 1, List.of(which + "the key is " + ownKey + ": " + query.sql()));
+    }
+    double[] expected = observed.against(reference, query.key() == null ? reported : query.key());
     double[] counts = Cli.counts(port);
     boolean agrees = IntStream.range(0, 4).allMatch(i -> Math.abs(counts[i] - expected[i]) < 1e-9);
     return new Tally(
         1,
         expected[1] + expected[2] + expected[3] > 0 ? 1 : 0,
         port.get("method").asText().equals("rerun") ? 0 : 1,
+        isKeyed ? 1 : 0,
         agrees
             ? List.of()
             : List.of(

@@ -288,4 +288,40 @@ class ReviewTest {
     assertThat(run.port().get("missed").asDouble())
         .isCloseTo(run.flagged().get("t.amount.fullness"), withinPercentage(10));
   }
+
+  @Test
+  void aTextColumnIsReviewedInPostgres() {
+    String url =
+        Server.POSTGRES
+            .create(
+                "CREATE DOMAIN label AS text; CREATE TABLE t (id INT PRIMARY KEY, city TEXT, town"
+                    + " VARCHAR(9), place label)",
+                "INSERT INTO t SELECT i, c, c, c FROM generate_series(1, 30) i, LATERAL (SELECT"
+                    + " CASE WHEN i % 10 = 0 THEN 'Yrok' ELSE 'York' END AS c) x")
+            .readerUrl();
+    Path product =
+        new Folder(path)
+            .product(
+                url, "inputs: {t: {reviewed: sheet.csv}}\noutputs: {p: {sql: SELECT * FROM t}}");
+    Reviewer.review(
+        product,
+        "t",
+        30,
+        1,
+        path.resolve("sheet.csv"),
+        line ->
+            line.putAll(
+                Map.of(
+                    "_verdict",
+                    "ok",
+                    "true_city",
+                    "York",
+                    "true_town",
+                    "York",
+                    "true_place",
+                    "York")));
+
+    assertThat(Cli.counts(Cli.json("assess", product, "--worlds", 8).port()))
+        .containsExactly(27, 3, 0, 0);
+  }
 }

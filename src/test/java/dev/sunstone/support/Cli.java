@@ -71,6 +71,11 @@ public record Cli(int code, String out, String err) {
     return flagged;
   }
 
+  /** The codes of a port's doubts. */
+  public List<String> doubts(String port) {
+    return ports().get(port).get("doubts").findValuesAsText("code");
+  }
+
   public List<String> warnings() {
     return tree().get("warnings").findValuesAsText("code");
   }

@@ -29,6 +29,10 @@ public final class DbtProjects {
     return manifest;
   }
 
+  public ObjectNode node(String name) {
+    return (ObjectNode) manifest.findValue(ids.get(name));
+  }
+
   public ObjectNode source(String schema, String name) {
     return relation(node("sources", "source", schema + "." + name, name, ""), schema, name)
         .put("source_name", schema);
@@ -85,8 +89,7 @@ public final class DbtProjects {
   public String compiled(String sql) {
     return Pattern.compile("@(\\w+)")
         .matcher(sql)
-        .replaceAll(
-            found -> manifest.findValue(ids.get(found.group(1))).get("relation_name").asText());
+        .replaceAll(found -> node(found.group(1)).get("relation_name").asText());
   }
 
   private ObjectNode node(String section, String type, String id, String name, String sql) {

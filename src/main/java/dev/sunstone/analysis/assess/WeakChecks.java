@@ -66,6 +66,18 @@ final class WeakChecks {
       }
     }
     for (LabelledTable table : run.labels().inputs()) {
+      if (!table.isPort()
+          && !table.missedRows().arePossible()
+          && table.tableChecks().stream()
+              .anyMatch(check -> !check.isImplied() && !isOfDbt(run, check))
+          && table.rowCount() == 0) {
+        warnings.add(
+            "idle-check",
+            "Table "
+                + table
+                + " has no rows, so its checks vouch for nothing. If it should have some, add a"
+                + " `missing` check.");
+      }
       for (int column = 0; column < table.columns().size(); column++) {
         long flagged = table.flaggedCells(column);
         if (flagged > 0 && flagged > MOSTLY * table.rowCount()) {

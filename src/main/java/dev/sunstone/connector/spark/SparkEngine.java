@@ -3,6 +3,7 @@ package dev.sunstone.connector.spark;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Column;
@@ -27,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.NullCollation;
@@ -38,24 +40,8 @@ import org.jspecify.annotations.Nullable;
  * session.
  */
 final class SparkEngine extends RemoteEngine {
-  /**
-   * Spark's catalogue does not say which functions aggregate. One that is missed falls to rerun.
-   */
-  private static final Functions FUNCTIONS =
-      new Functions(
-          SqlText.names(
-              """
-              any any_value approx_count_distinct approx_percentile array_agg avg bit_and bit_or bit_xor
-              bool_and bool_or collect_list collect_set corr count count_if covar_pop covar_samp every
-              first first_value kurtosis last last_value listagg max max_by mean median min min_by mode
-              percentile percentile_approx percentile_cont percentile_disc regr_avgx regr_avgy regr_count
-              regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy skewness some std stddev
-              stddev_pop stddev_samp string_agg sum try_avg try_sum var_pop var_samp variance\
-              """),
-          SqlText.names(
-              "explode explode_outer posexplode posexplode_outer inline inline_outer stack"
-                  + " json_tuple window session_window"),
-          Map.of());
+  private final Supplier<Functions> functions =
+      Suppliers.memoize(() -> SparkFunctions.of((SparkSession) session()));
 
   private static final Pattern CLOCK =
       Pattern.compile(
@@ -98,7 +84,7 @@ final class SparkEngine extends RemoteEngine {
 
   @Override
   public Functions functions() {
-    return FUNCTIONS;
+    return functions.get();
   }
 
   @Override

@@ -112,14 +112,14 @@ final class Leaf {
     for (Slot slot : wanted) {
       String cell = Sql.column(items.size());
       boolean averaged = mayMerge && slot.need() == Slot.Need.MAGNITUDES;
+      String sign = "CASE WHEN " + cell + " < 0 THEN -1 ELSE 1 END";
       items.add(
           averaged
-              ? "avg(" + Comparison.magnitude(engine.dialect(), cell, slot.type()) + ")"
+              ? "avg(%s * %s)"
+                  .formatted(sign, Comparison.magnitude(engine.dialect(), cell, slot.type()))
               : cell);
       readers.add(Cells.reader(averaged ? ColumnType.DOUBLE : slot.type()));
-      if (!averaged) {
-        groups.add(cell);
-      }
+      groups.add(averaged ? sign : cell);
     }
     String rows =
         "(SELECT "
@@ -193,7 +193,7 @@ final class Leaf {
 
   /** A missed row is one tuple for each way in which its donors differ in what is read. */
   private void readMissed(Scan scan, MissedValues missed, Consumer<List<Tuple>> sink) {
-    List<Slot> wanted = wanted(Slot.Need.ALL_ROWS);
+    List<Slot> wanted = wanted(Slot.Need.MAGNITUDES);
     List<TableCheck> checks = causes.stream().filter(missed.part().foundBy()::containsKey).toList();
     List<String> marks = Sql.map(checks, check -> "(" + missed.part().foundBy().get(check) + ")");
     boolean drawsNothing = wanted.isEmpty() || missed.own().containsAll(scan.columns());

@@ -22,7 +22,7 @@ final class Slot {
   enum Need {
     NONE,
     FLAGGED_ROWS,
-    /** The flagged rows, and of the others only the mean of their absolute values. */
+    /** The flagged rows, and of the others only the mean of the negative values and of the rest. */
     MAGNITUDES,
     ALL_ROWS
   }

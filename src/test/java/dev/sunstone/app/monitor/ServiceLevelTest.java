@@ -158,4 +158,20 @@ class ServiceLevelTest extends Scenario {
         .extracting(run -> run.at("/bias/total/n").asDouble())
         .containsExactly(-0.25, -0.5);
   }
+
+  @Test
+  void aDoubtAndACheckThatStaysOnItsPortBreachTheirLevels() {
+    folder.table("stored", "n", "10");
+    Path product =
+        folder.product(
+            """
+            name: shop
+            outputs:
+              stored: {sql: SELECT sum(amount) AS n FROM orders, failUnder: 0.5, checks: [{type: domain, column: n, max: 1}]}
+              reader: {sql: SELECT n FROM stored, failUnder: 0.5, maxError: {n: 1%}}
+            """);
+
+    assertThat(states(run(product, 0)))
+        .contains("stored.quality incident", "reader.quality incident", "reader.n.error incident");
+  }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.xml.sax.InputSource;
 
 /**
@@ -144,5 +145,25 @@ class ForPipelinesTest {
               %s
             """
                 .formatted(least, another));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"assess", "explain --no-run"})
+  void aPageWithoutSamplesHidesTheNamesThatAPivotMakes(String command) {
+    Path product =
+        new Folder(path)
+            .table("t", "id,shop,client,amount", "1,a,Zelda,10", "2,a,Zelda,", "3,b,Yorick,10")
+            .product(
+                """
+                inputs: {t: {key: [id], checks: [{type: fullness, column: amount}, {type: domain, column: shop, values: [a]}]}}
+                outputs:
+                  wide: {sql: "PIVOT t ON client USING sum(amount) GROUP BY shop", key: [shop]}
+                  above: {sql: SELECT * FROM wide}
+                """);
+
+    assertThat(Cli.run(command.split(" "), product, "--format", "html").out()).contains("Zelda");
+    assertThat(Cli.run(command.split(" "), product, "--format", "html", "--no-samples").out())
+        .contains("wide")
+        .doesNotContain("Zelda", "Yorick");
   }
 }

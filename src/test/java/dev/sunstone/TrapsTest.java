@@ -1,0 +1,91 @@
+package dev.sunstone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sunstone.support.Cli;
+import dev.sunstone.support.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Small products with a known truth, on which a confident answer is easily wrong. */
+class TrapsTest {
+  private static final Path CASES = Path.of("src/test/resources/traps");
+
+  @TempDir Path path;
+
+  static Stream<String> cases() {
+    return Stream.of(CASES.toFile().list()).sorted();
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void theAnswerIsTheTruth(String name) throws IOException {
+    FileUtils.copyDirectory(CASES.resolve(name).toFile(), path.toFile());
+    if (Files.exists(path.resolve("setup.sql"))) {
+      Folder.execute(
+          "jdbc:sqlite:" + path.resolve("source.db"),
+          Files.readString(path.resolve("setup.sql")).strip().split(";"));
+    }
+    JsonNode truth = new ObjectMapper().readTree(path.resolve("expected.json").toFile());
+    assertThat(truth.fieldNames())
+        .toIterable()
+        .isSubsetOf("why", "args", "exit", "quality", "flagged", "causes", "figures");
+
+    Cli run =
+        Cli.json("assess", path, truth.path("args").valueStream().map(JsonNode::asText).toArray());
+    assertThat(run.code())
+        .as(run.err())
+        .isIn(truth.has("exit") ? List.of(truth.get("exit").asInt()) : List.of(0, 1));
+    truth
+        .path("quality")
+        .forEachEntry(
+            (port, bounds) ->
+                assertThat(run.ports().get(port).get("quality").asDouble(Double.NaN))
+                    .isBetween(bounds.get(0).asDouble() - 1e-9, bounds.get(1).asDouble() + 1e-9));
+    if (truth.has("flagged")) {
+      assertThat(run.flagged().values().stream().mapToLong(Long::longValue).sum())
+          .isEqualTo(truth.get("flagged").asLong());
+    }
+    truth
+        .path("causes")
+        .forEachEntry(
+            (port, checks) ->
+                assertThat(
+                        Cli.json("rows", path, "--port", port).tree().findValuesAsText("_checks"))
+                    .isNotEmpty()
+                    .allSatisfy(
+                        named ->
+                            assertThat(named)
+                                .contains(checks.valueStream().map(JsonNode::asText).toList())));
+    truth.path("figures").forEach(this::assertIsExact);
+  }
+
+  private void assertIsExact(JsonNode right) {
+    assertThat(right.get("claim").asText()).isEqualTo("exact");
+    JsonNode figure =
+        Cli.json(
+                "figures",
+                path,
+                "--port",
+                right.get("port").asText(),
+                "--column",
+                right.get("column").asText())
+            .tree()
+            .at("/figures/0");
+    double truth = right.get("truth").asDouble();
+    double slack = Math.abs(truth) * right.path("slack").asDouble(1e-6);
+    assertThat(figure.get("expected").asDouble()).isCloseTo(truth, within(slack));
+    assertThat(truth)
+        .isBetween(figure.get("low").asDouble() - slack, figure.get("high").asDouble() + slack);
+  }
+}
