@@ -147,7 +147,7 @@ public record DbtProject(
                 manifest.isPython(id)
                     ? "Mend that, or give the model an equivalent `sql` under `outputs`."
                     : "Run `dbt compile --full-refresh`, or give the model's whole `sql` under"
-                          + " `outputs`."));
+                        + " `outputs`."));
       } else {
         unseen.add(
             new Unseen(

@@ -38,7 +38,7 @@ record TestReadings(Manifest manifest, Relations relations, String test, String 
                   refusing(
                       generic.kind().isEmpty()
                           ? "its SQL is not of the form SELECT ... FROM one model WHERE bad, so it"
-                                + " names no cell"
+                              + " names no cell"
                           : "Sunstone has no check like "
                               + generic.kind()
                               + ", or its arguments are templates, and its SQL names no cell")));

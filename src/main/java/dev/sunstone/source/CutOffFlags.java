@@ -9,6 +9,7 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.problem.Warnings;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -74,6 +75,21 @@ public record CutOffFlags(Source source) {
                             "table %s shares rows with %s, and hides any damage that is found there. Select from %2$s, or put the checks on %1$s."
                                 .formatted(read, input))))
         .toList();
+  }
+
+  /** Flags behind a view that is not expanded are a doubt. This is for what no check can see. */
+  void warnIfHidden(Table view, Warnings warnings) {
+    view.otherRows()
+        .or(
+            () ->
+                Optional.of("has a definition that cannot be read")
+                    .filter(any -> view.origin().isEmpty()))
+        .ifPresent(
+            why ->
+                warnings.add(
+                    "view-not-expanded",
+                    "View %s %s, so the checks on its tables may not cover its rows. Select from those tables, or put checks on the view."
+                        .formatted(view, why)));
   }
 
   /** An input has the rows of its heirs, so ONLY would be ignored. */

@@ -80,10 +80,13 @@ public final class GeneratedColumns {
     return Optional.ofNullable(select);
   }
 
-  /** A world's rows of a table, by position, with those columns computed from its other cells. */
-  String inWorld(Table table, String rows) {
-    String named = "(" + PortTable.named(rows, table.columns()) + ")";
-    return expanded(table).isEmpty() ? rows : select(table, named).orElseThrow();
+  /** A world's rows of some tables, by position, with those columns computed from the others. */
+  Map<Table, String> inWorld(Map<Table, String> rows) {
+    Map<Table, String> computed = new HashMap<>(rows);
+    computed.replaceAll(
+        (table, own) ->
+            select(table, "(" + PortTable.named(own, table.columns()) + ")").orElse(own));
+    return computed;
   }
 
   public static boolean isGenerated(Table table, int column) {

@@ -18,6 +18,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.syntax.Sql;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ final class InPlaceSource extends Source {
   private final Map<Table, String> observed = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
-  InPlaceSource(
+  private InPlaceSource(
       Origins origins,
       Links links,
       Catalog remote,
@@ -53,6 +54,22 @@ final class InPlaceSource extends Source {
     this.substitution =
         new TableSubstitution(catalog(), engine, engine.searchPath(), database.ownName());
     this.letterCase = new LetterCase(engine::exactName, engine::reserves);
+  }
+
+  /** Nothing unless all the tables are in one database that can evaluate a product. */
+  static Optional<Source> of(
+      Origins origins, Links links, Catalog catalog, Instant now, Warnings warnings) {
+    return origins
+        .onlyDatabase(catalog)
+        .flatMap(
+            database ->
+                database
+                    .vendor()
+                    .engine(database.session(), origins.parameters(), now)
+                    .map(
+                        engine ->
+                            new InPlaceSource(
+                                origins, links, catalog, database, engine, warnings)));
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.sunstone.source;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
@@ -84,23 +83,12 @@ public abstract class Source implements AutoCloseable {
       Copying copying,
       Activity activity,
       Warnings warnings) {
-    Parameters parameters = Links.parameters(product);
-    Origins origins = new Origins(activity, parameters, warnings);
+    Origins origins = new Origins(activity, Links.parameters(product), warnings);
     try {
       Catalog catalog = origins.open(spec);
       Links links = new Links(product, catalog, origins::openAlso);
       Source source =
-          origins
-              .onlyDatabase(catalog)
-              .<Source>flatMap(
-                  database ->
-                      database
-                          .vendor()
-                          .engine(database.session(), parameters, now)
-                          .map(
-                              engine ->
-                                  new InPlaceSource(
-                                      origins, links, catalog, database, engine, warnings)))
+          InPlaceSource.of(origins, links, catalog, now, warnings)
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
       ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);
@@ -334,11 +322,7 @@ public abstract class Source implements AutoCloseable {
    */
   public final String resultsIn(
       List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    return results(
-        bits,
-        reached,
-        bit ->
-            ImmutableMap.copyOf(Maps.transformEntries(replacements.in(bit), generated::inWorld)));
+    return results(bits, reached, bit -> generated.inWorld(replacements.in(bit)));
   }
 
   abstract String results(
@@ -375,15 +359,8 @@ public abstract class Source implements AutoCloseable {
     return origins;
   }
 
-  /** Whether that matters is not known until the checks have run, and is then a doubt. */
   final void warnIfHidden(Table view) {
-    if (view.origin().isEmpty()) {
-      warnings.add(
-          "view-not-expanded",
-          "The definition of view "
-              + view
-              + " cannot be read, so flags on its tables would not reach its readers.");
-    }
+    new CutOffFlags(this).warnIfHidden(view, warnings);
   }
 
   /** The condition that chooses an input's rows. */

@@ -139,7 +139,8 @@ class FiguresTest {
     };
 
     assertThat(Cli.run(command, "--format", "csv").out().lines())
-        .containsExactly("shop,column,observed,expected,low,high,exists", "b,total,5,10,10,10,1");
+        .containsExactly(
+            "shop,column,observed,expected,low,high,exists,present", "b,total,5,10,10,10,1,true");
     assertThat(Cli.run(command).out()).containsPattern("b +5 +10 +50% too low");
     assertThat(Cli.json("figures", sales(), "--port", "totals", "--limit", 1).warnings())
         .containsExactly("more-rows");

@@ -263,7 +263,7 @@ class RowChecksTest {
     Path gated = shortAndSpurious();
     Files.writeString(
         gated, Files.readString(gated).replace("listed: {", "listed: {maxError: {amount: 1%}, "));
-    assertThat(Cli.json("assess", gated).warnings()).containsExactly("gate-skips-rows");
+    assertThat(Cli.json("assess", gated).code()).isOne();
   }
 
   @Test

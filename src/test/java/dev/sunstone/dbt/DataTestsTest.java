@@ -69,7 +69,7 @@ class DataTestsTest {
           dbt_expectations.expect_table_row_count_to_equal | value: 9 | only from a source table
           dbt_utils.recency | field: n | tests a whole table
           dbt_utils.not_null_proportion | column_name: card, at_least: 0.5 | allows some NULLs
-          own_test | column_name: n | no check like own_test
+          own_test | column_name: n | no compiled SQL
           not_null | column_name: gone | has no column
           accepted_values | column_name: k, values: [one] | not a value of column
           accepted_values | column_name: kind, values: "{{ var('kinds') }}" | templates
@@ -93,7 +93,9 @@ class DataTestsTest {
           with all_rows as (select * from @m), bad as (select k from all_rows where n = 1) select * from bad | 1
           with cards as (select * from @m where kind = 'card') select * from cards where card is null | 1
           select * from @m where n not in (select id from @pay) | 1
-          with r as (select n as k from @m) select * from r where k = 5 | not of the form
+          with r as (select n as k from @m) select * from r where k = 5 | 1
+          with r as (select kind, count(*) as k from @m group by kind) select * from r where k > 1 | not of the form
+          select * from (select n * 2 twice, id from (select *, k as id from @m) a) b where b.twice > id + 3 | 2
           select k from @m where n > 0 group by k having count(*) > 1 | not of the form
           select count(*) from @m where n > 3 | not of the form
           select * from @m, @pay where id = 1 | not of the form

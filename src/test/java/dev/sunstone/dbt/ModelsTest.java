@@ -73,7 +73,7 @@ class ModelsTest {
       assertThat(Cli.counts(run.ports().get("m"))).containsExactly(3, 1, 0, 0);
       assertThat(run.warnings()).isEmpty();
     } else {
-      assertThat(run.warnings()).contains(outcome);
+      assertThat(run.doubts("m")).containsExactly(outcome);
       assertThat(run.err()).containsIgnoringCase("model m ");
     }
   }
@@ -122,17 +122,16 @@ class ModelsTest {
   }
 
   @Test
-  void aSnapshotIsATableAndPythonIsReadAsStored() {
+  void aSnapshotIsATableWithItsOwnTests() {
     project.snapshot("m", "SELECT * FROM @staged");
     project.test("m", "not_null", "column_name: amount");
     project.model("history", "SELECT amount FROM @m");
-    project.model("frame", "def model(dbt): pass").put("language", "python").put("alias", "m");
 
     Cli run = assess("");
 
     assertThat(run.flagged()).containsEntry("t2", 1L);
     assertThat(run.ports().get("history").get("similar").asDouble()).isEqualTo(3);
-    assertThat(run.err()).contains("Model frame is read from its stored table");
+    assertThat(run.doubts("history")).containsExactly("model-not-traced");
   }
 
   @Test

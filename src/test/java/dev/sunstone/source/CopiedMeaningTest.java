@@ -53,7 +53,7 @@ class CopiedMeaningTest {
             "INSERT INTO t VALUES (1, 'A'), (2, NULL)");
     String input = "t: {checks: [{type: fullness, column: s}]}";
     assertThat(assess(url, input, "SELECT id FROM t WHERE s = 'a' AND id = 2").err())
-        .contains("values drawn for t.s", "NOCASE");
+        .contains("doubt: Cannot tell", "t.s", "NOCASE");
     assertThat(assess(url, input, "SELECT id, s FROM t").warnings()).isEmpty();
   }
 
@@ -122,7 +122,7 @@ class CopiedMeaningTest {
                 assess(url, input, "SELECT id FROM t WHERE id = 2 AND length(name) > 3").port()))
         .containsExactly(0, 0, 1, 0);
     assertThat(assess(url, input, "SELECT greatest(name, 'a') FROM t WHERE id = 1").err())
-        .contains("greatest() means something else");
+        .contains("greatest(), which means something else");
   }
 
   @Test

@@ -53,7 +53,7 @@ class NamesTest {
   }
 
   @Test
-  void aStoredTableWinsOverAPortWithAWarning() {
+  void aStoredTableWinsOverAPortAndCastsDoubt() {
     Cli run =
         Cli.json(
             "assess",
@@ -71,8 +71,8 @@ class NamesTest {
 
     assertThat(Cli.counts(run.ports().get("reader"))).containsExactly(3, 0, 0, 0);
     assertThat(Cli.counts(run.ports().get("meant"))).containsExactly(2, 1, 0, 0);
-    assertThat(run.warnings()).containsExactly("port-shadowed", "port-shadowed");
-    assertThat(run.err()).contains("Port reader reads", "Port qualified reads", "ports.built");
+    assertThat(run.err())
+        .contains("Cannot tell for reader, qualified: the stored table built", "ports.built");
   }
 
   @ParameterizedTest

@@ -149,14 +149,15 @@ class PostgresLimitsTest {
 
   @ParameterizedTest
   @CsvSource({"t, n IS NULL", "u, id IN (SELECT n FROM t)"})
-  void aPolicyThatReadsFlaggedCellsGetsAWarning(String table, String policy) {
+  void aPolicyThatReadsFlaggedCellsIsNamed(String table, String policy) {
     Server.Database database =
         Server.POSTGRES.create(
             TABLE,
             "CREATE TABLE u AS SELECT 5 AS id",
             "ALTER TABLE %1$s ENABLE ROW LEVEL SECURITY; CREATE POLICY some_rows ON %1$s USING (%2$s)"
                 .formatted(table, policy));
-    assertThat(assess(database.readerUrl(), "SELECT id FROM " + table).warnings())
+    Cli run = assess(database.readerUrl(), "SELECT id FROM " + table);
+    assertThat(table.equals("t") ? run.warnings() : run.doubts("query"))
         .contains("where-reads-flags");
     assertThat(assess(database.ownerUrl(), "SELECT id FROM " + table).warnings()).isEmpty();
   }

@@ -162,11 +162,11 @@ class PostgresTest {
             "CREATE TABLE part PARTITION OF whole DEFAULT",
             "INSERT INTO whole VALUES (1, 5), (2, NULL)");
     String checks = ": {checks: [{type: fullness, column: n}]}";
-    assertThat(assess(database, "whole" + checks, "SELECT * FROM part").warnings())
+    assertThat(assess(database, "whole" + checks, "SELECT * FROM part").doubts("query"))
         .containsExactly("rows-under-two-names");
-    assertThat(assess(database, "part" + checks, "SELECT * FROM whole").warnings())
+    assertThat(assess(database, "part" + checks, "SELECT * FROM whole").doubts("query"))
         .containsExactly("rows-under-two-names");
-    assertThat(assess(database, "whole" + checks, "SELECT * FROM whole").warnings()).isEmpty();
+    assertThat(assess(database, "whole" + checks, "SELECT * FROM whole").doubts("query")).isEmpty();
   }
 
   @Test

@@ -31,6 +31,7 @@ public final class Detours {
   private final Run run;
   private final Source source;
   private final Map<Table, List<Detour>> intoTables = new HashMap<>();
+  private final Map<List<Object>, Optional<Start>> named = new HashMap<>();
 
   /** One such way, and the table or the port at its start. */
   public record Detour(Doubt doubt, Start start) {}
@@ -88,10 +89,15 @@ public final class Detours {
   /**
    * The table or the port that a dbt project calls by a schema and a name, if the source has it.
    */
-  static Optional<Start> named(Source source, ProductScope scope, List<String> name) {
-    return name.get(0).equals(Product.PORTS)
-        ? scope.portCalled(String.join(".", name)).map(port -> new FromPort(scope, port))
-        : scope.tableCalled(name).map(table -> new FromTable(source.own(table), any -> true));
+  Optional<Start> named(ProductScope scope, List<String> name) {
+    return named.computeIfAbsent(
+        List.of(scope, name),
+        absent ->
+            name.get(0).equals(Product.PORTS)
+                ? scope.portCalled(String.join(".", name)).map(port -> new FromPort(scope, port))
+                : scope
+                    .tableCalled(name)
+                    .map(table -> new FromTable(source.own(table), any -> true)));
   }
 
   private Stream<Detour> unseen(Predicate<Start> isRead) {
@@ -99,14 +105,14 @@ public final class Detours {
     for (ProductScope scope : source.scopes()) {
       DbtProject dbt = scope.product().dbt();
       for (DbtProject.Unseen unseen : dbt == null ? List.<DbtProject.Unseen>of() : dbt.unseen()) {
-        if (named(source, scope, unseen.relation()).filter(isRead).isPresent()) {
+        if (named(scope, unseen.relation()).filter(isRead).isPresent()) {
           for (List<String> parent : unseen.parents()) {
             Doubt doubt =
                 new Doubt(
                     "model-not-traced",
                     "%s, and so hides any damage in %s. %s"
                         .formatted(unseen.cause(), Util.last(parent), unseen.advice()));
-            named(source, scope, parent).ifPresent(start -> found.add(new Detour(doubt, start)));
+            named(scope, parent).ifPresent(start -> found.add(new Detour(doubt, start)));
           }
         }
       }

@@ -74,7 +74,8 @@ final class Doubts {
                     .anyMatch(
                         subject ->
                             Util.last(subject).isEmpty()
-                                || Detours.named(source, entry.scope(), subject)
+                                || detours
+                                    .named(entry.scope(), subject)
                                     .filter(isRead)
                                     .isPresent()))
         .flatMap(entry -> entry.doubt().get().stream());

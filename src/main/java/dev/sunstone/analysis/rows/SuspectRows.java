@@ -173,7 +173,7 @@ public final class SuspectRows {
   private String steady(int column) {
     return (isFloat(column)
             ? "CASE WHEN isfinite(%2$s) AND %2$s <> 0 THEN concat(sign(%2$s), ' ',"
-                  + " round(ln(abs(%2$s)) * 1e9)) ELSE %1$s END"
+                + " round(ln(abs(%2$s)) * 1e9)) ELSE %1$s END"
             : "%s")
         .formatted(Sql.column(column), "TRY_CAST(" + Sql.column(column) + " AS DOUBLE)");
   }

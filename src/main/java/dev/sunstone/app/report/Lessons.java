@@ -60,7 +60,7 @@ final class Lessons {
   static String premise(Assessment result) {
     if (result.reviews().isEmpty()) {
       return "An estimate and its range hold only if the checks are right and complete. To test"
-                 + " that on a sample, run `sunstone review`.";
+          + " that on a sample, run `sunstone review`.";
     }
     Set<String> trusted = Coverage.of(result.ports()).unreviewed();
     return "The estimate is fitted to the review"

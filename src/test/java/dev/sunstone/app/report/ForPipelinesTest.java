@@ -71,7 +71,7 @@ class ForPipelinesTest {
                 .out())
         .contains(
             "**Failed:** The quality of port kept",
-            "| kept | 67% | 67% to 67% | 2 | 2 | 0 | 1 | 0 |",
+            "| kept | 67% | 2 | 2 | 0 | 1 | 0 |",
             "| a\\|\\<b\\>\\*c\\* | no known damage |",
             "| t.amount.fullness | +11.1 | 1 | kept +33.3 |");
   }

@@ -189,7 +189,7 @@ class PageTest extends InBrowser {
     open(product, 1200);
 
     assertThat(text("#what-to-fix-first"))
-        .contains("The ranking is partial: it leaves out broken")
+        .contains("The ranking is partial: broken could not be assessed")
         .doesNotContain("harmless");
     assertThat(texts(".check b")).containsExactly("t.shop.reference", "t.amount.fullness");
     assertThat(Cli.run("blame", product).out()).contains("The ranking is partial");
