@@ -125,8 +125,8 @@ final class TableSample {
   }
 
   /** A column that is generated from another is wrong with it, and so says nothing of its truth. */
-  boolean isMadeFrom(int column, int other) {
-    return GeneratedColumns.madeFrom(table.table(), column).contains(other);
+  boolean isMadeFrom(int generated, int part) {
+    return GeneratedColumns.madeFrom(table.table(), generated).contains(part);
   }
 
   boolean isOrdered(int column) {
