@@ -3,6 +3,8 @@ package dev.sunstone.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sunstone.app.cli.Commands;
+import dev.sunstone.app.cli.ExitCode;
+import dev.sunstone.app.cli.LaunchScript;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -14,9 +16,31 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // A driver may log a URL that it cannot parse, with its password.
-    LogManager.getLogManager().reset();
-    System.exit(run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+    // An error that left this method would end the JVM with 1, as a failed gate does.
+    int code = ExitCode.FAILURE;
+    try {
+      LaunchScript.follow();
+      // A driver may log a URL that it cannot parse, with its password.
+      LogManager.getLogManager().reset();
+      code =
+          LaunchScript.exitCode(
+              run(arguments, writer(FileDescriptor.out), writer(FileDescriptor.err)));
+    } catch (RuntimeException | Error e) {
+      System.err.print("error: Sunstone could not run (");
+      System.err.print(e);
+      System.err.println("). Check Java's memory, and that `lib` lies whole beside the jar.");
+    } finally {
+      exit(code);
+    }
+  }
+
+  /** Without memory, even an orderly exit may fail. */
+  private static void exit(int code) {
+    try {
+      System.exit(code);
+    } finally {
+      Runtime.getRuntime().halt(code);
+    }
   }
 
   /** Runs a command, and gives its exit code. */

@@ -64,6 +64,7 @@ public final class Commands {
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
+            .setExitCodeExceptionMapper(unhandled -> ExitCode.FAILURE)
             .setParameterExceptionHandler(Commands::badUsage)
             .execute(arguments);
     out.flush();
