@@ -20,7 +20,6 @@ public record Warning(String code, String message) {
           "order-not-kept",
           "alert-not-sent",
           "alert-refused",
-          "no-tls",
           "no-levels",
           "changes-missed");
 

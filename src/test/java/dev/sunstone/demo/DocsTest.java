@@ -121,7 +121,7 @@ class DocsTest {
                 "(?m)^(bin/sunstone serve .*?) *&$",
                 "$1 --listen 0 > served & trap \"kill \\$!\" EXIT; until grep -q Serving served; do"
                     + " kill -0 \\$!; sleep 0.2; done")
-            .replace("127.0.0.1:8765", "'\"$(grep -o '127[0-9.:]*' served)\"'");
+            .replace("'PRINTED_URL'", "\"$(grep -o 'jdbc:.*' served)\"");
     ProcessBuilder shell =
         new ProcessBuilder("bash", "-ec", "PATH=$PWD/bin:$PATH\n" + own)
             .directory(path.toFile())

@@ -11,7 +11,9 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -26,8 +28,10 @@ import picocli.CommandLine.Option;
 final class ServeCommand extends SunstoneCommand {
   private static final String PASSWORD = "SUNSTONE_SERVE_PASSWORD";
   private static final String KEYSTORE_PASSWORD = "SUNSTONE_KEYSTORE_PASSWORD";
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final Place LISTEN = Place.option("--listen");
   private static final int USUAL_PORT = 8765;
+  private static final int PASSWORD_BYTES = 16;
 
   @Mixin private ProductOptions product = new ProductOptions();
   @Mixin private MethodOptions method = new MethodOptions();
@@ -35,14 +39,17 @@ final class ServeCommand extends SunstoneCommand {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      description = "Default: 127.0.0.1:8765. Any address but loopback needs --user.")
+      description = "Default: 127.0.0.1:8765. Any address but loopback needs --keystore.")
   private String listen = "127.0.0.1";
 
   @Option(
       names = "--user",
       paramLabel = "NAME",
-      description = "Demands this login, with the password in " + PASSWORD + ".")
-  private @Nullable String user;
+      description =
+          "The login that clients must give. Default: sunstone. Its password is in "
+              + PASSWORD
+              + ", or else is made and printed in the URL.")
+  private String user = "sunstone";
 
   @Option(
       names = "--keystore",
@@ -54,6 +61,11 @@ final class ServeCommand extends SunstoneCommand {
   private @Nullable Path keystore;
 
   @Option(
+      names = "--no-tls",
+      description = "Listens beyond loopback without TLS, as behind a proxy that adds it.")
+  private boolean noTls;
+
+  @Option(
       names = "--timeout",
       paramLabel = "TIME",
       description = "Stops a query that takes longer. Default: 5m.")
@@ -62,9 +74,11 @@ final class ServeCommand extends SunstoneCommand {
   @Override
   int execute(Activity activity) {
     InetSocketAddress address = address();
-    Optional<ProductServer.Login> login =
-        Optional.ofNullable(user)
-            .map(name -> new ProductServer.Login(name, password(PASSWORD, "--user")));
+    requireSafe(address);
+    boolean hasOwnPassword = System.getenv(PASSWORD) != null;
+    ProductServer.Login login =
+        new ProductServer.Login(
+            user, hasOwnPassword ? password(PASSWORD, "--user") : newPassword());
     Optional<SSLContext> tls =
         Optional.ofNullable(keystore)
             .map(
@@ -73,14 +87,6 @@ final class ServeCommand extends SunstoneCommand {
                         file,
                         password(KEYSTORE_PASSWORD, "--keystore"),
                         Place.option("--keystore")));
-    if (tls.isEmpty() && login.isPresent() && !address.getAddress().isLoopbackAddress()) {
-      warnings()
-          .add(
-              "no-tls",
-              "Other machines can reach "
-                  + address.getHostString()
-                  + ", and the login and the rows travel in the clear. Add --keystore.");
-    }
     Product read = product.read();
     // A fault of the product or its source is the owner's to see, and not each client's.
     new Inspection(read, activity, warnings()).close();
@@ -101,7 +107,13 @@ final class ServeCommand extends SunstoneCommand {
                     address,
                     login,
                     tls))) {
-      print("Serving " + read.name() + " at " + server.url() + "\n");
+      print(
+          "Serving "
+              + read.name()
+              + " at "
+              + server.url()
+              + (hasOwnPassword ? "" : login.inUrl())
+              + "\n");
       while (true) {
         activity.check();
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
@@ -124,6 +136,26 @@ final class ServeCommand extends SunstoneCommand {
     } catch (IllegalArgumentException e) {
       throw Problem.input(LISTEN, "`" + listen + "` is no address. Write 127.0.0.1:8765.");
     }
+  }
+
+  private void requireSafe(InetSocketAddress address) {
+    if (noTls && keystore != null) {
+      throw Problem.input(Place.option("--no-tls"), "it contradicts --keystore. Give one of them.");
+    }
+    if (!noTls && keystore == null && !address.getAddress().isLoopbackAddress()) {
+      throw Problem.input(
+          LISTEN,
+          "other machines can reach "
+              + address.getHostString()
+              + ", and the login and the rows would travel in the clear. Add --keystore, or"
+              + " --no-tls if something else protects them.");
+    }
+  }
+
+  private static String newPassword() {
+    byte[] bytes = new byte[PASSWORD_BYTES];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
   }
 
   private static String password(String variable, String option) {

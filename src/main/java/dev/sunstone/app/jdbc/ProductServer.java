@@ -39,10 +39,14 @@ public final class ProductServer implements AutoCloseable {
   private final ProtobufHandler protobuf;
   private final HttpServer http;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-  private final boolean hasLogin;
 
   /** The one login that the server takes. */
   public record Login(String user, String password) {
+    /** What a client adds to the URL. */
+    public String inUrl() {
+      return ";avatica_user=" + user + ";avatica_password=" + password;
+    }
+
     @Override
     public String toString() {
       return user;
@@ -56,17 +60,8 @@ public final class ProductServer implements AutoCloseable {
       Duration limit,
       Activity activity,
       InetSocketAddress address,
-      Optional<Login> login,
+      Login login,
       Optional<SSLContext> tls) {
-    if (login.isEmpty() && !address.getAddress().isLoopbackAddress()) {
-      throw Problem.of(
-          Problem.Kind.INPUT,
-          "other machines can reach "
-              + address.getHostString()
-              + ", so it needs a login. Add --user, or listen on 127.0.0.1.",
-          null);
-    }
-    this.hasLogin = login.isPresent();
     this.answers = new Answers(product, settings, limit, activity);
     Service service = new LocalService(new StatementMeta(null, () -> answers, Clients.remote()));
     this.json = new JsonHandler(service, NoopMetricsSystem.getInstance());
@@ -86,17 +81,15 @@ public final class ProductServer implements AutoCloseable {
           e);
     }
     HttpContext context = http.createContext("/", this::answer);
-    login.ifPresent(
-        only ->
-            context.setAuthenticator(
-                new BasicAuthenticator("Sunstone", UTF_8) {
-                  @Override
-                  public boolean checkCredentials(String user, String password) {
-                    return MessageDigest.isEqual(
-                        (user + "\n" + password).getBytes(UTF_8),
-                        (only.user() + "\n" + only.password()).getBytes(UTF_8));
-                  }
-                }));
+    context.setAuthenticator(
+        new BasicAuthenticator("Sunstone", UTF_8) {
+          @Override
+          public boolean checkCredentials(String user, String password) {
+            return MessageDigest.isEqual(
+                (user + "\n" + password).getBytes(UTF_8),
+                (login.user() + "\n" + login.password()).getBytes(UTF_8));
+          }
+        });
     http.setExecutor(threads);
     http.start();
   }
@@ -108,7 +101,7 @@ public final class ProductServer implements AutoCloseable {
         + InetAddresses.toUriString(http.getAddress().getAddress())
         + ":"
         + http.getAddress().getPort()
-        + (hasLogin ? ";authentication=BASIC" : "");
+        + ";authentication=BASIC";
   }
 
   @Override

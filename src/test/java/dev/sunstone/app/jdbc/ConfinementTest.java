@@ -1,5 +1,6 @@
 package dev.sunstone.app.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,9 +16,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -125,12 +126,12 @@ class ConfinementTest {
   @Test
   void aClientCannotChooseAnotherModel() throws SQLException {
     Path other = new Folder(path.resolve("other")).table("t", "n", "7").product("");
-    try (ProductServer server = Door.serve(product("data"), Optional.empty())) {
+    try (ProductServer server = Door.serve(product("data"))) {
       Properties wishes = new Properties();
       Stream.of("model", "product", "source")
           .forEach(name -> wishes.setProperty(name, other.toString()));
       try (Connection connection =
-          DriverManager.getConnection(server.url() + ";model=" + other, wishes)) {
+          DriverManager.getConnection(Door.url(server) + ";model=" + other, wishes)) {
         assertThat(
                 Door.lines(
                     connection.createStatement().executeQuery("SELECT max(n) AS n FROM t"), "n"))
@@ -139,28 +140,30 @@ class ConfinementTest {
     }
   }
 
+  /** The product is missing, so a command that passes the guard stops before it listens. */
   @Test
-  void anyAddressButLoopbackNeedsALogin() {
-    Cli run = Cli.run("serve", product("data"), "--listen", "0.0.0.0:0");
-    assertThat(run.code()).isEqualTo(2);
-    assertThat(run.err()).contains("needs a login");
+  void anyAddressButLoopbackNeedsTlsOrTheOption() {
+    Object[] serve = {"serve", path.resolve("none.yaml"), "--listen", "0.0.0.0:0"};
+
+    Cli refused = Cli.run((Object) serve);
+    assertThat(refused.code()).isEqualTo(2);
+    assertThat(refused.err()).contains("in the clear", "--keystore", "--no-tls");
+    assertThat(Cli.run(serve, "--no-tls").err()).contains("none.yaml").doesNotContain("clear");
+    assertThat(Cli.run(serve, "--no-tls", "--keystore", "k.p12").err()).contains("contradicts");
   }
 
   @Test
   void aLoginIsDemanded() throws SQLException {
-    try (ProductServer server =
-        Door.serve(product("data"), Optional.of(new ProductServer.Login("ada", SECRET)))) {
+    try (ProductServer server = Door.serve(product("data"))) {
       for (String login :
           List.of(
               "",
               ";avatica_user=ada;avatica_password=wrong",
-              ";avatica_user=bob;avatica_password=" + SECRET)) {
+              ";avatica_user=bob;avatica_password=" + Door.LOGIN.password())) {
         assertThatThrownBy(() -> DriverManager.getConnection(server.url() + login))
             .hasMessageContaining("401");
       }
-      try (Connection connection =
-          DriverManager.getConnection(
-              server.url() + ";avatica_user=ada;avatica_password=" + SECRET)) {
+      try (Connection connection = DriverManager.getConnection(Door.url(server))) {
         assertThat(Door.lines(connection.createStatement().executeQuery("SELECT n FROM t")))
             .hasSize(3);
       }
@@ -169,9 +172,16 @@ class ConfinementTest {
 
   @Test
   void aWebPageAndAHugeRequestAreTurnedAway() throws Exception {
-    try (ProductServer server = Door.serve(product("data"), Optional.empty())) {
+    try (ProductServer server = Door.serve(product("data"))) {
       HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(StringUtils.substringAfter(server.url(), "url=")))
+          HttpRequest.newBuilder(
+                  URI.create(StringUtils.substringBetween(server.url(), "url=", ";")))
+              .header(
+                  "Authorization",
+                  "Basic "
+                      + Base64.getEncoder()
+                          .encodeToString(
+                              (Door.LOGIN.user() + ":" + Door.LOGIN.password()).getBytes(UTF_8)))
               .POST(
                   HttpRequest.BodyPublishers.ofString(
                       "{\"request\": \"openConnection\", \"connectionId\": \"a\"}"));

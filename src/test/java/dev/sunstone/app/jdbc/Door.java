@@ -23,6 +23,8 @@ enum Door {
   JSON,
   PROTOBUF;
 
+  static final ProductServer.Login LOGIN = new ProductServer.Login("ada", "open-sesame");
+
   /** A connection, and the server behind it if there is one. */
   record Open(String url, ProductServer server, Connection connection) implements AutoCloseable {
     /** Each row's cells, joined by spaces. */
@@ -42,20 +44,24 @@ enum Door {
   }
 
   Open open(Path product) throws SQLException {
-    ProductServer server = this == DIRECT ? null : serve(product, Optional.empty());
+    ProductServer server = this == DIRECT ? null : serve(product);
     String url =
-        server == null ? "jdbc:sunstone:" + product : server.url() + ";serialization=" + name();
+        server == null ? "jdbc:sunstone:" + product : url(server) + ";serialization=" + name();
     return new Open(url, server, DriverManager.getConnection(url));
   }
 
-  static ProductServer serve(Path product, Optional<ProductServer.Login> login) {
+  static String url(ProductServer server) {
+    return server.url() + LOGIN.inUrl();
+  }
+
+  static ProductServer serve(Path product) {
     return new ProductServer(
         ProductReader.read(product),
         Settings.DEFAULT,
         Duration.ofMinutes(2),
         new Activity(),
         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-        login,
+        LOGIN,
         Optional.empty());
   }
 

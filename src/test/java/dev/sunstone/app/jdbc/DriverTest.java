@@ -21,7 +21,6 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -236,7 +235,7 @@ class DriverTest {
   @Test
   void sixteenClientsAtOnceEachGetTheirOwnRows() throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(16);
-    try (ProductServer server = Door.serve(product(), Optional.empty())) {
+    try (ProductServer server = Door.serve(product())) {
       CyclicBarrier together = new CyclicBarrier(16);
       List<Future<List<String>>> answers =
           threads.invokeAll(
@@ -244,7 +243,8 @@ class DriverTest {
                   .<Callable<List<String>>>mapToObj(
                       i ->
                           () -> {
-                            try (Connection connection = DriverManager.getConnection(server.url());
+                            try (Connection connection =
+                                    DriverManager.getConnection(Door.url(server));
                                 PreparedStatement select =
                                     connection.prepareStatement(
                                         "SELECT sum(amount) + ? AS n FROM t")) {

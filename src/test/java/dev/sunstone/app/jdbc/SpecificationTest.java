@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What the JDBC specification asks of a driver, and the server's TLS. */
+/** What the JDBC specification asks of a driver, and the server's login and TLS. */
 class SpecificationTest {
   private static final String PASSWORD = "open-sesame";
 
@@ -137,11 +137,17 @@ class SpecificationTest {
         .isZero();
     assertThatThrownBy(() -> Keystore.read(keystore, "wrong", Place.option("--keystore")))
         .hasMessageContaining("check its password");
-    Process server = serve("--listen", "0", "--keystore", keystore);
+    Process server =
+        serve(
+            Map.of("SUNSTONE_SERVE_PASSWORD", PASSWORD, "SUNSTONE_KEYSTORE_PASSWORD", PASSWORD),
+            "--user",
+            "ada",
+            "--keystore",
+            keystore);
     try (BufferedReader output = server.inputReader()) {
       String url = StringUtils.substringAfter(output.readLine(), " at ");
 
-      assertThat(url).contains("url=https://127.0.0.1");
+      assertThat(url).contains("url=https://127.0.0.1").doesNotContain(PASSWORD);
       try (Connection connection =
           DriverManager.getConnection(
               url
@@ -155,27 +161,33 @@ class SpecificationTest {
     }
   }
 
-  /** The address is reserved for documentation, so the server warns, and then cannot listen. */
   @Test
-  void aLoginInTheClearBeyondLoopbackGetsAWarning() throws Exception {
-    Process server = serve("--listen", "192.0.2.1:0");
+  void byDefaultOnlyThePrintedPasswordOpensTheServer() throws Exception {
+    Process server = serve(Map.of());
     try (BufferedReader output = server.inputReader()) {
-      assertThat(output.readLine()).contains("in the clear", "--keystore");
+      String url = StringUtils.substringAfter(output.readLine(), " at ");
+
+      assertThatThrownBy(
+              () -> DriverManager.getConnection(StringUtils.substringBefore(url, ";avatica_user")))
+          .hasMessageContaining("401");
+      assertThat(StringUtils.substringAfter(url, "avatica_password=")).hasSize(32);
+      try (Connection connection = DriverManager.getConnection(url)) {
+        assertThat(Door.lines(connection.createStatement().executeQuery("SELECT id FROM t")))
+            .hasSize(3);
+      }
     } finally {
       server.destroyForcibly().waitFor();
     }
   }
 
-  private Process serve(Object... options) throws IOException {
+  private Process serve(Map<String, String> passwords, Object... options) throws IOException {
     ProcessBuilder command =
         Launcher.of(
             List.of("-XX:TieredStopAtLevel=1"),
-            Stream.concat(Stream.of("serve", product(), "--user", "ada"), Stream.of(options))
+            Stream.concat(Stream.of("serve", product(), "--listen", "0"), Stream.of(options))
                 .toArray());
-    command
-        .environment()
-        .putAll(
-            Map.of("SUNSTONE_SERVE_PASSWORD", PASSWORD, "SUNSTONE_KEYSTORE_PASSWORD", PASSWORD));
+    command.environment().remove("SUNSTONE_SERVE_PASSWORD");
+    command.environment().putAll(passwords);
     return command.redirectErrorStream(true).start();
   }
 
