@@ -123,7 +123,8 @@ abstract class CatalogMeta extends MetaImpl {
                         .filter(column -> matches(name, CaseTwins.plain(column.e.name())))
                         .map(
                             column -> {
-                              JdbcType type = JdbcType.of(column.e.type());
+                              JdbcType own = JdbcType.of(column.e.type());
+                              JdbcType type = connection == null ? WireTimes.of(own) : own;
                               return row(
                                   relation,
                                   Map.of(

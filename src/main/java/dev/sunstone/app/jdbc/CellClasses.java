@@ -9,8 +9,11 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.Temporal;
+import java.util.TimeZone;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +22,14 @@ final class CellClasses {
   private CellClasses() {}
 
   static @Nullable Object read(ResultSet rows, int column, Class<?> type) throws SQLException {
-    Object own = rows.getObject(column);
+    Object cell = rows.getObject(column);
+    Object own =
+        cell instanceof Temporal ? TimeCells.get("getObject", cell, TimeZone.getDefault()) : cell;
     if (own == null || type.isInstance(own)) {
       return own;
     }
     // A date's text is the same in any time zone of the client, and its java.sql form is not.
-    String text = rows.getString(column);
+    String text = cell instanceof Temporal time ? TimeCells.text(time) : rows.getString(column);
     try {
       return switch (Primitives.wrap(type).getName()) {
         case "java.lang.String" -> text;
@@ -39,12 +44,15 @@ final class CellClasses {
         case "java.lang.Double" -> number(own).doubleValue();
         case "java.time.LocalDate" -> moment(text).toLocalDate();
         case "java.time.LocalTime" ->
-            own instanceof Timestamp ? moment(text).toLocalTime() : LocalTime.parse(text);
+            text.contains(" ") ? moment(text).toLocalTime() : LocalTime.parse(text);
         case "java.time.LocalDateTime" -> moment(text);
         case "java.time.OffsetDateTime" -> moment(text).atOffset(ZoneOffset.UTC);
         case "java.time.Instant" -> moment(text).toInstant(ZoneOffset.UTC);
         case "java.sql.Date" -> java.sql.Date.valueOf(moment(text).toLocalDate());
-        case "java.sql.Timestamp" -> Timestamp.valueOf(moment(text));
+        case "java.sql.Timestamp" ->
+            own instanceof OffsetDateTime moment
+                ? Timestamp.from(moment.toInstant())
+                : Timestamp.valueOf(moment(text));
         case "java.util.UUID" -> UUID.fromString(text);
         default -> throw unreadable(column, type, "22018");
       };
@@ -73,7 +81,7 @@ final class CellClasses {
 
   private static LocalDateTime moment(String text) {
     return text.contains(":")
-        ? LocalDateTime.parse(text.replace(' ', 'T'))
+        ? LocalDateTime.parse(text.replace(' ', 'T').replace("+00:00", ""))
         : LocalDate.parse(text).atStartOfDay();
   }
 

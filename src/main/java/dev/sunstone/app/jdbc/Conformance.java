@@ -12,12 +12,16 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.util.Calendar;
 import java.util.Map;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stands before one of Avatica's JDBC objects, and gives what the specification asks and Avatica
- * lacks: SQLStates, {@code getObject} with a class, and an error for a number that does not fit.
+ * lacks: SQLStates, {@code getObject} with a class, exact times, and an error for a number that
+ * does not fit.
  */
 final class Conformance implements InvocationHandler {
   private static final ImmutableSet<Class<?>> WRAPPED =
@@ -64,6 +68,18 @@ final class Conformance implements InvocationHandler {
           && arguments[1] instanceof Class<?> type) {
         return CellClasses.read(rows, column(rows, arguments[0]), type);
       }
+      if (plain instanceof ResultSet rows && TimeCells.GETTERS.contains(method.getName())) {
+        int column = column(rows, arguments[0]);
+        if (TimeCells.holds(rows, column)) {
+          return TimeCells.get(method.getName(), rows.getObject(column), zone(arguments));
+        }
+      }
+      if (plain instanceof PreparedStatement statement
+          && method.getName().matches("setTimestamp|setObject")
+          && arguments[1] instanceof Timestamp stamp) {
+        statement.setObject((Integer) arguments[0], TimeCells.local(stamp, zone(arguments)));
+        return null;
+      }
       if (plain instanceof ResultSet rows && WHOLE_NUMBER_GETTERS.contains(method.getName())) {
         CellClasses.requireFit(rows, column(rows, arguments[0]), method.getReturnType());
       }
@@ -75,6 +91,12 @@ final class Conformance implements InvocationHandler {
     } catch (SQLException | RuntimeException e) {
       throw SqlStates.stated(e);
     }
+  }
+
+  private static TimeZone zone(Object[] arguments) {
+    return arguments[arguments.length - 1] instanceof Calendar calendar
+        ? calendar.getTimeZone()
+        : TimeZone.getDefault();
   }
 
   private static int column(ResultSet rows, Object labelOrIndex) throws SQLException {

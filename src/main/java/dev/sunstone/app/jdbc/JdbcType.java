@@ -3,9 +3,11 @@ package dev.sunstone.app.jdbc;
 import dev.sunstone.connector.ColumnType;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
@@ -13,7 +15,10 @@ import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.jspecify.annotations.Nullable;
 
-/** The types that a client sees, and how Avatica carries each. Any other is text. */
+/**
+ * The types that a client sees, and how Avatica carries each. Any other is text. A time keeps its
+ * class of java.time, until {@link WireTimes} or {@link TimeCells} gives it to a client.
+ */
 @SuppressWarnings("ImmutableEnumChecker")
 enum JdbcType {
   INTEGER(Rep.INTEGER, Integer::valueOf),
@@ -22,13 +27,9 @@ enum JdbcType {
   DOUBLE(Rep.DOUBLE, text -> new BigDecimal(text).doubleValue()),
   BOOLEAN(Rep.BOOLEAN, Boolean::valueOf),
   DATE(Rep.INTEGER, text -> (int) LocalDate.parse(text).toEpochDay()),
-  TIME(Rep.INTEGER, text -> (int) (LocalTime.parse(text).toNanoOfDay() / 1_000_000)),
-  TIMESTAMP(
-      Rep.LONG,
-      text ->
-          LocalDateTime.parse(text.replace(' ', 'T').replaceFirst("\\+00$", ""))
-              .toInstant(ZoneOffset.UTC)
-              .toEpochMilli()),
+  TIME(Rep.INTEGER, LocalTime::parse),
+  TIMESTAMP(Rep.LONG, JdbcType::inUtc),
+  TIMESTAMP_WITH_TIMEZONE(Rep.STRING, text -> inUtc(text).atOffset(ZoneOffset.UTC)),
   VARCHAR(Rep.STRING, text -> text);
 
   private static final int WIDEST_DECIMAL = 38;
@@ -55,9 +56,19 @@ enum JdbcType {
       case FLOAT -> DOUBLE;
       case BOOLEAN -> BOOLEAN;
       case DATE -> DATE;
-      case TIMESTAMP -> TIMESTAMP;
+      case TIMESTAMP ->
+          type.sql().matches("TIMESTAMP(TZ| WITH TIME ZONE)") ? TIMESTAMP_WITH_TIMEZONE : TIMESTAMP;
       case TEXT, OTHER -> type.sql().equals("TIME") ? TIME : VARCHAR;
     };
+  }
+
+  /** Whether a type of {@link Types} has a time of day. */
+  static boolean isTime(int id) {
+    return id == Types.TIME || id == Types.TIMESTAMP || id == Types.TIMESTAMP_WITH_TIMEZONE;
+  }
+
+  private static LocalDateTime inUtc(String text) {
+    return LocalDateTime.parse(text.replace(' ', 'T').replaceFirst("\\+00$", ""));
   }
 
   int id() {
@@ -65,7 +76,7 @@ enum JdbcType {
   }
 
   int precision() {
-    return this == DECIMAL ? WIDEST_DECIMAL : this == TIME || this == TIMESTAMP ? 3 : 0;
+    return this == DECIMAL ? WIDEST_DECIMAL : isTime(id()) ? 6 : 0;
   }
 
   Comparable<?> read(String text) {
@@ -83,7 +94,11 @@ enum JdbcType {
   }
 
   ColumnMetaData column(int position, String name, int scale) {
-    ColumnMetaData.ScalarType type = ColumnMetaData.scalar(id(), name(), carried);
+    return column(position, name, precision(), scale, ColumnMetaData.scalar(id(), name(), carried));
+  }
+
+  static ColumnMetaData column(
+      int position, String name, int precision, int scale, ColumnMetaData.AvaticaType type) {
     return new ColumnMetaData(
         position,
         false,
@@ -96,7 +111,7 @@ enum JdbcType {
         name,
         name,
         "",
-        precision(),
+        precision,
         scale,
         "",
         "",
@@ -104,6 +119,8 @@ enum JdbcType {
         true,
         false,
         false,
-        type.columnClassName());
+        type.id == Types.TIMESTAMP_WITH_TIMEZONE
+            ? OffsetDateTime.class.getName()
+            : type.columnClassName());
   }
 }

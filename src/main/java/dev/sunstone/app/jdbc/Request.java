@@ -14,6 +14,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,9 @@ record Request(Kind kind, String select) {
   private static Object local(TypedValue typed) {
     if (typed.value instanceof LocalDate || typed.value instanceof LocalDateTime) {
       return typed.value;
+    }
+    if (typed.value instanceof Temporal moment && moment.isSupported(ChronoField.INSTANT_SECONDS)) {
+      return LocalDateTime.ofInstant(Instant.from(moment), ZoneOffset.UTC);
     }
     return switch (typed.type) {
       case JAVA_SQL_DATE -> LocalDate.ofEpochDay(((Number) typed.value).longValue());

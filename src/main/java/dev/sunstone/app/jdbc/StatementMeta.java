@@ -52,7 +52,8 @@ final class StatementMeta extends CatalogMeta {
   @Override
   public StatementHandle prepare(ConnectionHandle client, String sql, long maxRows) {
     Request request = Request.of(sql);
-    Signature signature = answers().describe(request).signature(sql, request.placeholders());
+    Signature signature =
+        forClient(answers().describe(request)).signature(sql, request.placeholders());
     int id = clients.newStatement(client.id);
     clients.get(client.id).prepared.put(id, sql);
     return new StatementHandle(client.id, id, signature);
@@ -168,7 +169,7 @@ final class StatementMeta extends CatalogMeta {
               .first(bounds(statement, maxRows).rows());
     } else {
       client.lastWarnings = List.of();
-      result = answers().answer(request, values, bounds(statement, maxRows));
+      result = forClient(answers().answer(request, values, bounds(statement, maxRows)));
       client.lastWarnings = result.warnings();
     }
     Frame first = result.frame(0, FRAME_ROWS);
@@ -204,6 +205,10 @@ final class StatementMeta extends CatalogMeta {
     } catch (SQLException | NoSuchStatementException closed) {
       throw gone();
     }
+  }
+
+  private Result forClient(Result exact) {
+    return connection == null ? WireTimes.of(exact) : exact;
   }
 
   private static RuntimeException gone() {

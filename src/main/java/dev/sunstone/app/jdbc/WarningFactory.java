@@ -78,7 +78,12 @@ record WarningFactory(AvaticaFactory plain) implements AvaticaFactory {
       Meta.Frame first)
       throws SQLException {
     return new AvaticaResultSet(
-        statement, state, signature, newResultSetMetaData(statement, signature), zone, first) {
+        statement,
+        state,
+        TimeCells.asObjects(signature),
+        newResultSetMetaData(statement, signature),
+        zone,
+        first) {
       @Override
       public @Nullable SQLWarning getWarnings() {
         return chain(signature);
