@@ -217,6 +217,19 @@
       <version>1.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- Its licence is the GPL, so it must not ship. -->
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.7.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>net.hydromatic</groupId>
       <artifactId>chinook-data-hsqldb</artifactId>

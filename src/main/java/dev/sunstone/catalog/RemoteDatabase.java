@@ -7,6 +7,7 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Inheritance;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Session;
+import dev.sunstone.connector.TextCells;
 import dev.sunstone.connector.UnsizedNumbers;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.problem.Problem;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteDatabase implements Database {
   /** Rows pass through the engine's memory as text, so many at a time. */
   private static final int ROWS_PER_INSERT = 500_000;
+
+  private static final TextCells TEXTS = new TextCells(false, null);
 
   private final Supplier<EmbeddedEngine> embedded;
   private final Map<String, String> schemaNames = new HashMap<>();
@@ -156,13 +160,35 @@ public final class RemoteDatabase implements Database {
                     : hasFractions(table, Sql.column(i))
                         ? types.fractionsSeen(i)
                         : UnsizedNumbers.WHOLE;
+            String value = Sql.column(i);
+            if (type.isText()) {
+              type = ofTexts(table, value, columns.get(i).type());
+              value = TEXTS.parse(value, type);
+            }
             columns.set(i, new Column(columns.get(i).name(), type));
             embedded
                 .get()
-                .run("ALTER TABLE " + table + " ALTER " + Sql.column(i) + " TYPE " + type.sql());
+                .run(
+                    "ALTER TABLE %s ALTER %s TYPE %s USING %s"
+                        .formatted(table, Sql.column(i), type.sql(), value));
           }
           return new Staged(table, columns);
         });
+  }
+
+  /** SQLite gives its dates as text, which is read as in a table's copy if all of it can be. */
+  private ColumnType ofTexts(String table, String text, ColumnType declared) {
+    return Stream.of(declared, ColumnType.TIMESTAMP)
+        .filter(type -> declared.isOrdered() && !declared.isNumeric())
+        .filter(
+            type ->
+                !embedded
+                    .get()
+                    .exists(
+                        "SELECT 1 FROM %s WHERE %s IS NOT NULL AND %s IS NULL"
+                            .formatted(table, text, TEXTS.parse(text, type))))
+        .findFirst()
+        .orElse(ColumnType.TEXT);
   }
 
   private boolean hasFractions(String table, String text) {

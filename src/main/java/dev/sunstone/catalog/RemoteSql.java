@@ -9,6 +9,7 @@ import dev.sunstone.frontend.text.NameUses;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.StandIns;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
@@ -64,7 +65,8 @@ public final class RemoteSql {
   }
 
   /** The query for its database, or nothing if no single remote database can run it. */
-  public Optional<Query> translate(String sql) {
+  public Optional<Query> translate(String given) {
+    String sql = StandIns.undone(given);
     Set<Table> tables = new LinkedHashSet<>();
     collect(sql, catalog.defaultSchema(), tables);
     List<RemoteDatabase> databases =

@@ -47,7 +47,8 @@ public final class RemoteTypes {
   RemoteTypes(Vendor vendor, ResultSetMetaData result) throws SQLException {
     this.vendor = vendor;
     for (int i = 1; i <= result.getColumnCount(); i++) {
-      Optional<String> named = vendor.typeNamed(String.valueOf(result.getColumnTypeName(i)));
+      Optional<String> named =
+          vendor.typeNamed(String.valueOf(result.getColumnTypeName(i)), result.getPrecision(i));
       String type = named.isPresent() ? named.get() : type(result, i);
       columns.add(new Column(result.getColumnLabel(i), new ColumnType(type)));
       jdbcTypes.add(result.getColumnType(i));
@@ -152,9 +153,10 @@ public final class RemoteTypes {
           ? "rtrim(" + text + ", ' ')"
           : text;
     }
-    // A cast alone would round the 1.5 that SQLite lets an INTEGER column hold.
+    // SQLite lets any column hold anything. A cast alone would round 1.5 to a whole number, drop an
+    // offset, and guess at 01-02-24.
     String value =
-        vendor.typesEachCell() && type.family() == ColumnType.Family.INTEGER
+        vendor.typesEachCell() && !type.isReal()
             ? new TextCells(false, null).parse(text, type)
             : "TRY_CAST(" + text + " AS " + type.sql() + ")";
     return "CASE WHEN %s IS NOT NULL THEN coalesce(%s, error(concat(%s, %1$s, %s))) END"

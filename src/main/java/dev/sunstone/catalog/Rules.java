@@ -20,6 +20,11 @@ public record Rules(String nullOrder, boolean dividesWhole, @Nullable String pro
     vendor().imitation().ifPresent(engine::run);
   }
 
+  /** A product's SQL as the copy is to run it. */
+  public String respell(String sql) {
+    return vendor().standIns().in(sql);
+  }
+
   /** Whether a function of this name means something else on the copy. */
   public boolean differs(String function) {
     return vendor().meansOtherwise(function);

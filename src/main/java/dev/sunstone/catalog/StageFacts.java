@@ -35,6 +35,7 @@ public record StageFacts(
    * A copied table.
    *
    * @param signature a digest of all that must stay the same for its changes to be applied
+   * @param comparisons by column, its {@link Table#ownComparison}, which an older copy lacks
    * @param generated the expressions of its generated columns, which an older copy lacks
    * @param origin a SELECT of the inputs whose rows it shows, if it is a view or a partition
    */
@@ -43,6 +44,7 @@ public record StageFacts(
       String name,
       List<String> primaryKey,
       String signature,
+      @Nullable Map<String, String> comparisons,
       @Nullable Map<String, String> generated,
       @Nullable String origin) {}
 

@@ -102,9 +102,23 @@ public final class JdbcSession extends Session {
             for (int i = 0; i < values.size(); i++) {
               statement.setObject(i + 1, vendor().parameter(values.get(i)));
             }
-            return activity().executing(statement, () -> reader.read(statement.executeQuery()));
+            try {
+              return activity().executing(statement, () -> reader.read(statement.executeQuery()));
+            } catch (OutOfMemoryError e) {
+              abort();
+              throw e;
+            }
           }
         });
+  }
+
+  /** A driver that was stopped inside a packet would wait forever for the rest of it. */
+  private void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException | UnsupportedOperationException cannotAbort) {
+      // It is closed in the usual way.
+    }
   }
 
   private <T> T guarded(Activity.Work<T> work) throws SQLException {
@@ -161,9 +175,7 @@ public final class JdbcSession extends Session {
     } catch (ClassNotFoundException | SQLException e) {
       throw Problem.of(
           Problem.Kind.INPUT,
-          "no JDBC driver accepts this "
-              + login()
-              + " URL. Check the URL, or add the driver's jar to SUNSTONE_CLASSPATH.",
+          "no JDBC driver accepts this " + login() + " URL. " + vendor().withoutDriver(),
           null);
     }
   }

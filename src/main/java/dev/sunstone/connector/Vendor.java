@@ -1,6 +1,7 @@
 package dev.sunstone.connector;
 
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.frontend.text.StandIns;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -28,6 +29,11 @@ public interface Vendor extends VendorCatalog, VendorTypes {
   /** The engine in a session's database, if Sunstone can evaluate there. */
   default Optional<RemoteEngine> engine(Session session, Parameters parameters, Instant now) {
     return Optional.empty();
+  }
+
+  /** The next step, if no driver accepts the URL. */
+  default String withoutDriver() {
+    return "Check the URL, or add the driver's jar to SUNSTONE_CLASSPATH.";
   }
 
   /** Those with which to connect. */
@@ -110,6 +116,11 @@ public interface Vendor extends VendorCatalog, VendorTypes {
   /** Statements that give some functions of the embedded engine this database's meaning. */
   default Optional<String> imitation() {
     return Optional.empty();
+  }
+
+  /** The calls that are to go to macros of the {@link #imitation} under other names. */
+  default StandIns standIns() {
+    return StandIns.NONE;
   }
 
   /** Whether a function of this name means something else on a copy, even so. */

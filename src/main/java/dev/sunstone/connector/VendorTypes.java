@@ -44,7 +44,7 @@ public interface VendorTypes {
   }
 
   /** The embedded engine's type for a column of a result, where its JDBC type would mislead. */
-  default Optional<String> typeNamed(String declared) {
+  default Optional<String> typeNamed(String declared, int precision) {
     return Optional.empty();
   }
 
@@ -53,9 +53,9 @@ public interface VendorTypes {
     return declared;
   }
 
-  /** How to read a JDBC type whose plain text would be wrong. */
+  /** How to read a JDBC type whose text, as the driver writes it, cannot be trusted. */
   default Optional<CellReader> reader(int jdbcType) {
-    return Optional.empty();
+    return ExactCells.reader(jdbcType);
   }
 
   /** A cell in the select list that copies it. */

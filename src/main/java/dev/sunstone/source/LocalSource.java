@@ -85,7 +85,16 @@ final class LocalSource extends Source {
       names.add(table.name());
       names.addAll(Column.names(table.columns()));
     }
-    return CaseTwins.pointAtTwins(sql, names);
+    return withSourcesMeaning(CaseTwins.pointAtTwins(sql, names));
+  }
+
+  @Override
+  public String spelled(Table table, String fragment) {
+    return withSourcesMeaning(super.spelled(table, fragment));
+  }
+
+  private String withSourcesMeaning(String sql) {
+    return rules.map(own -> own.respell(sql)).orElse(sql);
   }
 
   @Override
@@ -176,11 +185,12 @@ final class LocalSource extends Source {
   @Override
   public Optional<String> asCompared(Table table, int column) {
     String cell = Sql.name(table.columns().get(column).name());
-    return table instanceof RemoteTable remote && table.ownComparison(column).isPresent()
-        ? copies
-            .rank(remote, column)
-            .map(rank -> "CASE WHEN " + cell + " IS NOT NULL THEN " + rank + " END")
-        : Optional.of(cell);
+    if (table.ownComparison(column).isEmpty()) {
+      return Optional.of(cell);
+    }
+    return RemoteTable.of(table)
+        .flatMap(remote -> copies.rank(remote, column))
+        .map(rank -> "CASE WHEN " + cell + " IS NOT NULL THEN " + rank + " END");
   }
 
   @Override

@@ -66,6 +66,16 @@ class CopiedMeaningTest {
                 "stage: {file: copy.duckdb}\ninputs:\n  t: {key: [k], checks: [{type: unique}]}\n");
 
     assertThat(Cli.run("refresh", product).err()).contains("t.k by the collation NOCASE");
+    assertThat(
+            Cli.run(
+                    "assess",
+                    product,
+                    "--source",
+                    "jdbc:duckdb:" + path.resolve("copy.duckdb"),
+                    "--sql",
+                    "SELECT id FROM t")
+                .err())
+        .contains("t.k by the collation NOCASE");
   }
 
   @ParameterizedTest
@@ -121,8 +131,8 @@ class CopiedMeaningTest {
             Cli.counts(
                 assess(url, input, "SELECT id FROM t WHERE id = 2 AND length(name) > 3").port()))
         .containsExactly(0, 0, 1, 0);
-    assertThat(assess(url, input, "SELECT greatest(name, 'a') FROM t WHERE id = 1").err())
-        .contains("greatest(), which means something else");
+    assertThat(assess(url, input, "SELECT ascii(name) FROM t WHERE id = 1").err())
+        .contains("ascii(), which means something else");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sunstone.app.stage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
@@ -14,7 +15,10 @@ import dev.sunstone.source.TableFetcher;
 import dev.sunstone.syntax.Sql;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
 /**
@@ -73,6 +77,18 @@ record CopiedTable(
                 .toString(),
             UTF_8)
         .toString();
+  }
+
+  /** The rules by which the source compares some columns unlike the copy, by their names. */
+  Map<String, String> comparisons() {
+    Map<String, String> rules = new TreeMap<>();
+    Ord.forEach(
+        fetcher.columns(),
+        (column, i) ->
+            RemoteTable.of(table)
+                .flatMap(own -> own.ownComparison(i))
+                .ifPresent(rule -> rules.put(column.name(), rule)));
+    return rules;
   }
 
   /** A value of the engine's in the form in which a source takes it. */

@@ -278,6 +278,7 @@ public final class Refresh {
                         table.table().name(),
                         table.table().primaryKey(),
                         table.signature(),
+                        table.comparisons(),
                         table.table().generated(),
                         contents.originOf(table.table()).orElse(null)))
             .toList(),

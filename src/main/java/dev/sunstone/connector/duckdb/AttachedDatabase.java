@@ -49,7 +49,12 @@ final class AttachedDatabase implements Database {
         staged
             .map(StageFacts::catalog)
             .orElse(String.valueOf(file.getFileName()).split("\\.", 2)[0]);
-    catalogName = name.matches("(?i)|main|temp|system") ? "memory" : name;
+    // DuckDB cannot tell a catalogue from a schema of its name, as HSQLDB's PUBLIC is.
+    boolean isAmbiguous =
+        staged.stream()
+            .flatMap(facts -> facts.tables().stream())
+            .anyMatch(table -> table.schema().equalsIgnoreCase(name));
+    catalogName = isAmbiguous || name.matches("(?i)|main|temp|system") ? "memory" : name;
   }
 
   @Override
@@ -185,6 +190,14 @@ final class AttachedDatabase implements Database {
     private String ofType(String type) {
       return " FROM duckdb_constraints()%s AND schema_name = %s AND table_name = %s AND constraint_type = %s"
           .formatted(here(), Sql.string(ownSchema), Sql.string(name()), Sql.string(type));
+    }
+
+    @Override
+    public Optional<String> ownComparison(int column) {
+      return staged
+          .flatMap(facts -> facts.table(ownSchema, name()))
+          .map(StageFacts.OfTable::comparisons)
+          .map(rules -> rules.get(columns().get(column).name()));
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.sunstone.connector.jdbc;
 import dev.sunstone.connector.GeneratedExpressions;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
+import java.sql.Connection;
+import java.util.List;
 import java.util.Map;
 
 /** HSQLDB in a file, whose tables are copied. */
@@ -16,6 +18,16 @@ public final class HsqldbVendor implements Vendor {
   public Map<String, String>
       properties() { // Left alone, it would create a missing file and rewrite an existing one.
     return Map.of("ifexists", "true", "readonly", "true", "shutdown", "true");
+  }
+
+  @Override
+  public List<String> firstStatements() {
+    return List.of("SET TIME ZONE INTERVAL '0:00' HOUR TO MINUTE");
+  }
+
+  @Override
+  public List<String> restoring(Connection borrowed) {
+    return List.of("SET TIME ZONE LOCAL");
   }
 
   @Override

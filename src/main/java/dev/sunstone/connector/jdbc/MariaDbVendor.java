@@ -7,31 +7,24 @@ import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
+import dev.sunstone.frontend.text.StandIns;
 import dev.sunstone.syntax.Sql;
+import java.math.BigInteger;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** MariaDB, whose tables are copied. */
+/** MariaDB and MySQL, whose tables are copied. */
 public final class MariaDbVendor implements Vendor {
-  private static final String MACROS =
-      """
-      CREATE MACRO length(x) AS strlen(CAST(x AS VARCHAR));
-      CREATE MACRO log(x) AS ln(x), (base, x) AS ln(x) / ln(base);
-      CREATE MACRO weekday(x) AS isodow(x) - 1;
-      CREATE MACRO dayofweek(x) AS isodow(x) % 7 + 1\
-      """;
-
-  /** Sunstone's own SQL calls some of these, and the others have no simple match. */
-  private static final Set<String> OTHERWISE =
-      Set.of("concat", "greatest", "least", "week", "yearweek", "format");
-
   private static final String WITHOUT_TRANSACTIONS =
       """
       SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e USING (engine)
@@ -40,23 +33,35 @@ public final class MariaDbVendor implements Vendor {
 
   @Override
   public boolean accepts(String url) {
-    return url.startsWith("jdbc:mariadb:");
+    return url.matches("(?s)jdbc:(mariadb|mysql)[:+].*");
   }
 
   @Override
-  public Map<String, String>
-      properties() { // Without prepared statements a FLOAT comes as text, rounded to six digits.
+  public Map<String, String> properties() {
+    // MariaDB's driver and MySQL's each pass over the other's options.
     return Map.of(
         "connectTimeout",
         Integer.toString(CONNECT_SECONDS * 1000),
         "useCatalogTerm",
         "Schema",
+        "databaseTerm",
+        "SCHEMA",
+        // Without prepared statements a FLOAT comes as text, rounded to six digits.
         "useServerPrepStmts",
+        "true",
+        // Without a cursor, MySQL's driver holds a whole result in memory.
+        "useCursorFetch",
         "true",
         "tinyInt1isBit",
         "false",
         "yearIsDateType",
         "false");
+  }
+
+  @Override
+  public String withoutDriver() {
+    return "Add MySQL's Connector/J to SUNSTONE_CLASSPATH, or start the URL with jdbc:mariadb:,"
+        + " whose driver is included and reads MySQL too.";
   }
 
   @Override
@@ -106,12 +111,17 @@ public final class MariaDbVendor implements Vendor {
 
   @Override
   public Optional<String> imitation() {
-    return Optional.of(MACROS);
+    return Optional.of(MariaDbFunctions.MACROS);
+  }
+
+  @Override
+  public StandIns standIns() {
+    return MariaDbFunctions.STAND_INS;
   }
 
   @Override
   public boolean meansOtherwise(String function) {
-    return OTHERWISE.contains(function);
+    return MariaDbFunctions.OTHERWISE.contains(function);
   }
 
   @Override
@@ -151,11 +161,44 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
-  public Optional<CellReader> reader(
-      int jdbcType) { // The driver's own text of a FLOAT has six digits too.
-    return jdbcType == Types.REAL
-        ? Optional.of((row, i) -> Objects.toString(row.getObject(i), null))
-        : Optional.empty();
+  public Optional<String> typeNamed(String declared, int precision) {
+    return declared.equals("YEAR")
+        ? Optional.of("INTEGER")
+        : Optional.of("HUGEINT").filter(number -> declared.equals("BIT") && precision > 1);
+  }
+
+  @Override
+  public Optional<CellReader> reader(int jdbcType) {
+    return switch (jdbcType) {
+      case Types.TIME -> Optional.of(MariaDbVendor::time);
+      case Types.BIT -> Optional.of(MariaDbVendor::bits);
+      // A YEAR may pass for a date, which it would become as an object.
+      case Types.DATE -> Optional.empty();
+      default -> Vendor.super.reader(jdbcType);
+    };
+  }
+
+  /** A TIME is a span of time here. As a LocalTime, 30:00 would become 06:00. */
+  private static @Nullable String time(ResultSet row, int column) throws SQLException {
+    Duration span = row.getObject(column, Duration.class);
+    if (span == null) {
+      return null;
+    }
+    Duration size = span.abs();
+    return String.format(
+        Locale.ROOT,
+        "%s%02d:%02d:%02d.%06d",
+        span.isNegative() ? "-" : "",
+        size.toHours(),
+        size.toMinutesPart(),
+        size.toSecondsPart(),
+        size.toNanosPart() / 1000);
+  }
+
+  private static @Nullable String bits(ResultSet row, int column) throws SQLException {
+    return row.getObject(column) instanceof byte[] bits
+        ? new BigInteger(1, bits).toString()
+        : row.getString(column);
   }
 
   @Override
@@ -170,7 +213,7 @@ public final class MariaDbVendor implements Vendor {
             .first(
                 "SELECT COLLATION(max(%s)) FROM %s WHERE 1 = 0"
                     .formatted(column.sql(), column.tableSql()))
-            .filter(name -> !name.endsWith("nopad_bin"))
+            .filter(name -> !name.matches(".*(nopad|0900)_bin"))
             .map(name -> "the collation " + name)
         : Vendor.super.collation(column, type);
   }

@@ -9,6 +9,7 @@ import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.CreateTable;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.StandIns;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -47,6 +48,21 @@ public final class SqliteVendor implements Vendor {
   @Override
   public boolean sortsNullsLow() {
     return true;
+  }
+
+  @Override
+  public Optional<String> imitation() {
+    return Optional.of(SqliteFunctions.macros());
+  }
+
+  @Override
+  public StandIns standIns() {
+    return SqliteFunctions.STAND_INS;
+  }
+
+  @Override
+  public boolean meansOtherwise(String function) {
+    return SqliteFunctions.OTHERWISE.contains(function);
   }
 
   @Override
@@ -92,10 +108,9 @@ public final class SqliteVendor implements Vendor {
   }
 
   @Override
-  public Optional<String> typeNamed(
-      String
-          declared) { // By the declared name, as SQLite itself goes. Its driver's type is that of
-    // the first row's value.
+  public Optional<String> typeNamed(String declared, int precision) {
+    // By the declared name, as SQLite itself goes. Its driver's type is that of the first row's
+    // value.
     String name = declared.toUpperCase(Locale.ROOT);
     return Optional.of(
         switch (name) {
@@ -114,6 +129,9 @@ public final class SqliteVendor implements Vendor {
       ColumnType
           declared) { // The driver calls a column NUMERIC if it was declared with no type, whatever
     // it holds.
+    if (declared.equals(ColumnType.DATE) && holdsTimes(column)) {
+      return ColumnType.TIMESTAMP;
+    }
     return declared.isFloat()
         ? byContents(
             column,
@@ -136,6 +154,15 @@ public final class SqliteVendor implements Vendor {
             "SELECT CASE WHEN c = 'A' THEN 'NOCASE' WHEN c = 'a ' THEN 'RTRIM' END FROM (SELECT %s AS c FROM %s WHERE 0 UNION ALL SELECT 'a' LIMIT 1)"
                 .formatted(column.sql(), column.tableSql()))
         .map(name -> "the collation " + name);
+  }
+
+  /** Nothing keeps a time of day out of a column that is declared a DATE. */
+  private static boolean holdsTimes(RemoteColumn column) {
+    return column
+        .first(
+            "SELECT 1 FROM %s WHERE rtrim(substr(%s, 12), '0:.') <> '' LIMIT 1"
+                .formatted(column.tableSql(), column.sql()))
+        .isPresent();
   }
 
   /** SQLite keeps a whole number exact in any column that is not declared a float. */

@@ -91,6 +91,12 @@ public final class PostgresVendor implements Vendor {
             + " LOCAL standard_conforming_strings = on; SET LOCAL jit = off");
   }
 
+  /** The driver hands on the server's own text, which also has infinite dates. */
+  @Override
+  public Optional<CellReader> reader(int jdbcType) {
+    return Optional.empty();
+  }
+
   @Override
   public boolean setsIsolation() {
     return true;
