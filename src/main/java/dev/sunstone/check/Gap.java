@@ -32,5 +32,10 @@ public interface Gap {
 
   long count();
 
+  /** Whether rows must be absent, of which it can count none. */
+  default boolean isBlind() {
+    return false;
+  }
+
   default void warn(Warnings warnings) {}
 }

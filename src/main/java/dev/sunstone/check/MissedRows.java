@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Ord;
 
@@ -58,6 +59,11 @@ public final class MissedRows {
 
   public long count() {
     return parts().stream().mapToLong(Part::count).sum();
+  }
+
+  /** A check by which rows must be absent, though it can count none. */
+  public Optional<TableCheck> blindCheck() {
+    return gaps.stream().filter(Gap::isBlind).map(Gap::check).findFirst();
   }
 
   /** Whether the table has a row with no flag, from which they can take their other cells. */

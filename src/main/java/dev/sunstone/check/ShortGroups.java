@@ -78,6 +78,12 @@ final class ShortGroups implements Gap {
     return totals.get().absent;
   }
 
+  /** A number holds for the groups that have a row, and an empty table has none. */
+  @Override
+  public boolean isBlind() {
+    return query.isEmpty() && !by().isEmpty() && !number.matches("0+") && table().rowCount() == 0;
+  }
+
   @Override
   public void warn(Warnings warnings) {
     Totals found = totals.get();

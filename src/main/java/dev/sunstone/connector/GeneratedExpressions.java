@@ -30,6 +30,9 @@ public final class GeneratedExpressions {
                     rows,
                     row ->
                         Map.entry(
-                            row.getString(1), SqlText.withStandardQuotes(row.getString(2))))));
+                            row.getString(1),
+                            SqlText.withStandardQuotes(
+                                SqlText.withShortQualifiers(
+                                    row.getString(2), List.of(schema, table)::equals))))));
   }
 }

@@ -9,6 +9,7 @@ import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -63,7 +64,8 @@ public record DataTest(
 
   /**
    * A test on a whole row does not say which cell is wrong. If it looks for NULLs, it flags those
-   * cells that are NULL, and else the first of the columns that it names.
+   * cells that are NULL, and else the column that its {@code flag} chooses, or the first that it
+   * names.
    */
   public List<Map<String, Object>> checksOn(Reading reading, List<String> columns) {
     Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
@@ -72,11 +74,16 @@ public record DataTest(
       Map<String, Object> main = new LinkedHashMap<>(check);
       all.add(main);
       if (check.get("condition") instanceof String condition && !check.containsKey("column")) {
+        Optional<String> chosen = chosen(check, condition);
         String first =
-            (columns.isEmpty()
-                    ? SqlText.firstColumn(condition)
-                    : SqlText.spelledNames(condition).filter(isColumn).findFirst())
+            chosen
+                .or(
+                    () ->
+                        columns.isEmpty()
+                            ? SqlText.firstColumn(condition)
+                            : SqlText.spelledNames(condition).filter(isColumn).findFirst())
                 .orElseThrow(() -> refusing("its condition names no column"));
+        chosen.ifPresent(any -> main.remove("flag"));
         main.put("column", first);
         List<String> others =
             check.containsKey("flag")
@@ -103,7 +110,39 @@ public record DataTest(
         }
       }
     }
+    if (port().isEmpty()) {
+      all.forEach(check -> check.remove("flag"));
+    }
     return all;
+  }
+
+  /** Whether a reading tests several cells for more than NULLs, and none of them is chosen. */
+  public static boolean guesses(Reading reading, List<String> columns) {
+    return reading.checks.stream()
+        .anyMatch(
+            check ->
+                check.get("condition") instanceof String condition
+                    && !check.containsKey("column")
+                    && !check.containsKey("flag")
+                    && SqlText.spelledNames(condition)
+                        .filter(word -> !Names.matches(word, columns).isEmpty())
+                        .map(word -> word.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .skip(1)
+                        .anyMatch(
+                            word ->
+                                SqlText.testedForNull(condition)
+                                    .noneMatch(word::equalsIgnoreCase)));
+  }
+
+  /** Any other {@code flag} names a source column behind the one that is tested. */
+  private static Optional<String> chosen(Map<String, Object> check, String condition) {
+    return SqlText.spelledNames(condition)
+        .filter(
+            word ->
+                word.equalsIgnoreCase(String.valueOf(check.get("flag")))
+                    && check.containsKey("flag"))
+        .findFirst();
   }
 
   static void narrow(Map<String, Object> check, String where) {

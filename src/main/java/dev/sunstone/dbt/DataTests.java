@@ -167,10 +167,7 @@ record DataTests(Manifest manifest, Relations relations) {
                 throw refusing(clash);
               });
       List<DataTest.Reading> readings = make.get();
-      String flag =
-          manifest.is(node, "model") && !declared.equals(node)
-              ? manifest.setting(declared, "flag")
-              : "";
+      String flag = !declared.equals(node) ? manifest.setting(declared, "flag") : "";
       for (DataTest.Reading reading : readings) {
         for (Map<String, Object> check : reading.checks()) {
           check.put("name", name);

@@ -114,7 +114,7 @@ public record DbtProject(
                             .filter(owner -> !owner.isEmpty())
                             .findFirst()
                             .orElse(null),
-                        Sql.map(Models.readBy(manifest, id), relations::port)))
+                        Sql.map(Models.readBy(manifest, id), relations::shown)))
             .toList(),
         tables,
         built,

@@ -168,6 +168,10 @@ public final class Manifest {
         text(id, "/config/meta/sunstone/" + name), text(id, "/meta/sunstone/" + name));
   }
 
+  boolean isRelation(String id) {
+    return text(id, "/resource_type").matches("source|seed|snapshot|model");
+  }
+
   boolean isPython(String id) {
     return text(id, "/language").equals("python");
   }

@@ -44,7 +44,25 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
         models.add(readsTable ? model : model.unscored());
       }
     }
+    exposed.stream()
+        .filter(id -> !manifest.is(id, "model"))
+        .sorted()
+        .map(this::whole)
+        .forEach(models::add);
     return models;
+  }
+
+  /** A source, a seed or a snapshot that people read as it is. */
+  private DbtProject.Model whole(String id) {
+    return new DbtProject.Model(
+        relations.shown(id),
+        new Text("SELECT * FROM " + Relations.sql(relations.table(id)), manifest.place(id)),
+        List.of(),
+        true,
+        null,
+        null,
+        null,
+        false);
   }
 
   /** Takes the ports that are known to read none. */
@@ -54,16 +72,13 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
         || SqlText.called(sql).anyMatch(function -> function.matches("read_.*|.*_scan"));
   }
 
-  /** The models that an exposure reads, itself or through metrics. */
+  /** The relations that an exposure reads, itself or through metrics. */
   static List<String> readBy(Manifest manifest, String exposure) {
     return Streams.stream(
             Traverser.<String>forGraph(
-                    id ->
-                        manifest.is(id, "model") || manifest.is(id, "snapshot")
-                            ? List.of()
-                            : manifest.parents(id))
+                    id -> manifest.isRelation(id) ? List.of() : manifest.parents(id))
                 .breadthFirst(exposure))
-        .filter(id -> manifest.is(id, "model"))
+        .filter(manifest::isRelation)
         .toList();
   }
 

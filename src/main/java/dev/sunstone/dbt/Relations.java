@@ -1,6 +1,7 @@
 package dev.sunstone.dbt;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultimap;
@@ -72,6 +73,16 @@ final class Relations {
 
   String port(String model) {
     return requireNonNull(ports.get(model));
+  }
+
+  /** The port in which people see a relation. Only a model is one to other SQL. */
+  String shown(String id) {
+    return ports.containsKey(id)
+        ? port(id)
+        : Stream.of("/resource_type", "/source_name", "/name")
+            .map(field -> manifest.text(id, field))
+            .filter(part -> !part.isEmpty())
+            .collect(joining("_"));
   }
 
   /** The node's schema and name in the product. */

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.sunstone.dbt.DataTest.Reading;
 import dev.sunstone.dbt.DataTest.Trust;
 import dev.sunstone.frontend.text.FilterQuery;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,8 @@ record TestReadings(Manifest manifest, Relations relations, String test, String 
   private Optional<Map<String, Object>> ofSql() {
     String count = manifest.text(test, "/config/fail_calc").replaceAll("\\s", "");
     return FilterQuery.of(relations.compiled(test))
+        // A sub-query with HAVING finds groups, such as twins, whose cells may all be right.
+        .filter(rows -> !SqlText.names(rows.condition()).contains("having"))
         .filter(
             any ->
                 nodeOfSql(manifest, relations, test).filter(node::equals).isPresent()

@@ -15,7 +15,7 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param thresholds conditions on the number of failures, of which one makes dbt warn or fail
  */
-public record TestSql(String select, String failures, List<String> thresholds) {
+public record TestSql(String select, String limit, String failures, List<String> thresholds) {
   /** The WITH entry of {@link #over}. */
   public static final String TESTED = "sunstone_tested";
 
@@ -33,6 +33,7 @@ public record TestSql(String select, String failures, List<String> thresholds) {
             sql ->
                 new TestSql(
                     relations.renamed(sql, test),
+                    config.apply("limit", ""),
                     config.apply("fail_calc", "count(*)"),
                     thresholds));
   }
@@ -42,7 +43,7 @@ public record TestSql(String select, String failures, List<String> thresholds) {
     return "SELECT CASE WHEN %s THEN 1 ELSE 0 END AS fails FROM %s AS dbt_internal_test"
         .formatted(
             Sql.or(Sql.map(thresholds, threshold -> failures + " " + threshold)),
-            Sql.enclose(select));
+            Sql.enclose(limit.isEmpty() ? select : select + "\nLIMIT " + limit));
   }
 
   /**

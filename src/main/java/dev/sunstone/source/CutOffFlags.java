@@ -41,6 +41,7 @@ public record CutOffFlags(Source source) {
               || !Collections.disjoint(names, source.macros().keySet());
       String advice = isInput ? "Keep the checks on one of the two." : "Select from its tables.";
       return tablesIn(origin.get(), read.home())
+          .flatMap(below -> Stream.concat(Stream.of(below), aliasesOf(below).stream()))
           .filter(below -> !below.equals(read))
           .map(
               below ->
@@ -54,26 +55,38 @@ public record CutOffFlags(Source source) {
           .toList();
     }
     return source.inputs().keySet().stream()
-        .filter(
-            input ->
-                !isInput
-                    && (read.isView()
-                        ? input.upstream().equals(read.upstream())
-                        : read.sharesRowsWith(input)))
+        .filter(input -> read.isView() && !isInput && input.upstream().equals(read.upstream()))
         .map(
             input ->
                 new CutOff(
                     input,
                     any -> true,
-                    read.isView()
-                        ? new Doubt(
-                            "view-not-expanded",
-                            "the definition of view %s cannot be read, so it may hide any damage in %s. Let the login read it, or list the view under `inputs`."
-                                .formatted(read, input))
-                        : new Doubt(
-                            "rows-under-two-names",
-                            "table %s shares rows with %s, and hides any damage that is found there. Select from %2$s, or put the checks on %1$s."
-                                .formatted(read, input))))
+                    new Doubt(
+                        "view-not-expanded",
+                        "the definition of view %s cannot be read, so it may hide any damage in %s. Let the login read it, or list the view under `inputs`."
+                            .formatted(read, input))))
+        .toList();
+  }
+
+  /**
+   * The inputs that have the cells of a table with no checks: a partition or its parent, the same
+   * table in another product, and a view of it.
+   */
+  public List<Table> aliasesOf(Table table) {
+    boolean isChecked =
+        Optional.ofNullable(source.inputs().get(table))
+            .filter(own -> !own.checks().isEmpty())
+            .isPresent();
+    return source.inputs().keySet().stream()
+        .filter(
+            input ->
+                !isChecked
+                    && !input.equals(table)
+                    && (table.sharesRowsWith(input)
+                        || table.dataset().uri().equals(input.dataset().uri())
+                        || input.origin().stream()
+                            .flatMap(sql -> tablesIn(sql, input.home()))
+                            .anyMatch(table::equals)))
         .toList();
   }
 

@@ -17,6 +17,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,7 +34,7 @@ import org.apache.calcite.util.Util;
 public final class GeneratedColumns {
   private final Source source;
   private final SetMultimap<Table, Integer> stored = HashMultimap.create();
-  private final Map<Table, List<Integer>> expanded = new HashMap<>();
+  private final Map<Table, Map<Integer, String>> values = new HashMap<>();
 
   GeneratedColumns(Source source) {
     this.source = source;
@@ -46,30 +47,46 @@ public final class GeneratedColumns {
 
   /** The columns that are computed anew, each after those that it reads. */
   public List<Integer> expanded(Table table) {
-    if (table.generated().isEmpty()) {
-      return List.of();
+    return List.copyOf(values(table).keySet());
+  }
+
+  private Map<Integer, String> values(Table table) {
+    Map<Integer, String> known = values.get(table);
+    if (known == null) {
+      known = new LinkedHashMap<>();
+      List<Integer> columns = Util.range(table.generated().isEmpty() ? 0 : table.columns().size());
+      for (int column :
+          Traverser.<Integer>forGraph(each -> operands(table, each)).depthFirstPostOrder(columns)) {
+        Optional<String> value =
+            stored.containsEntry(table, column)
+                ? Optional.empty()
+                : expression(table, column)
+                    .filter(any -> !identifies(table, column))
+                    .flatMap(sql -> value(table, column, sql));
+        if (value.isPresent()) {
+          known.put(column, value.get());
+        }
+      }
+      values.put(table, known);
     }
-    return expanded.computeIfAbsent(
-        table,
-        absent ->
-            Streams.stream(
-                    Traverser.<Integer>forGraph(column -> operands(table, column))
-                        .depthFirstPostOrder(Util.range(table.columns().size())))
-                .filter(
-                    column ->
-                        isGenerated(table, column)
-                            && !stored.containsEntry(table, column)
-                            && !identifies(table, column)
-                            && givesStoredValues(table, column))
-                .toList());
+    return known;
+  }
+
+  /** Why a generated column is not computed anew. */
+  public String whyStored(Table table, int column) {
+    return stored.containsEntry(table, column)
+        ? "it has flags of its own"
+        : identifies(table, column)
+            ? "it tells rows apart"
+            : "Sunstone cannot compute it as the source does";
   }
 
   /** A query of all the table's columns over a relation that has them, if any is computed. */
   public Optional<String> select(Table table, String from) {
     String select = null;
-    for (int column : expanded(table)) {
+    for (Map.Entry<Integer, String> value : values(table).entrySet()) {
       List<String> items = new ArrayList<>(Sql.map(Column.names(table.columns()), Sql::name));
-      items.set(column, value(table, column) + " AS " + items.get(column));
+      items.set(value.getKey(), value.getValue() + " AS " + items.get(value.getKey()));
       select =
           "SELECT %s FROM %s AS %s"
               .formatted(
@@ -127,42 +144,35 @@ public final class GeneratedColumns {
             .anyMatch(name -> table.column(name) == column);
   }
 
-  /**
-   * The source's own functions may be absent from a copy's engine, or mean something else there.
-   */
-  private boolean givesStoredValues(Table table, int column) {
+  /** Nothing if a copy's engine lacks the source's functions, or gives other values with them. */
+  private Optional<String> value(Table table, int column, String expression) {
     Engine engine = source.engine();
+    Column own = table.columns().get(column);
+    String from = " FROM " + source.rows(table) + " AS " + Sql.name(table.name());
     try {
-      String differing =
-          "SELECT 1 FROM %s AS %s WHERE %s IS DISTINCT FROM %s"
-              .formatted(
-                  source.rows(table),
-                  Sql.name(table.name()),
-                  engine
-                      .dialect()
-                      .comparable(value(table, column), table.columns().get(column).type()),
-                  engine
-                      .dialect()
-                      .comparable(
-                          Sql.name(table.columns().get(column).name()),
-                          table.columns().get(column).type()));
+      String plain = source.spelled(table, expression);
+      String value =
+          engine.describe("SELECT " + plain + from).get(0).type().equals(own.type())
+              ? plain
+              : own.type().cast(plain);
       if (engine instanceof RemoteEngine) {
-        return !engine.describe(differing).isEmpty();
+        return Optional.of(value);
       }
       source.copyAllOf(table.qualifiedName());
-      return !engine.exists(differing);
+      return Optional.of(value)
+          .filter(
+              any ->
+                  !engine.exists(
+                      "SELECT 1"
+                          + from
+                          + " WHERE "
+                          + Sql.enclose(value)
+                          + " IS DISTINCT FROM "
+                          + Sql.name(own.name())));
     } catch (Problem refused) {
       refused.rethrowIfOutage();
-      return false;
+      return Optional.empty();
     }
-  }
-
-  private String value(Table table, int column) {
-    return table
-        .columns()
-        .get(column)
-        .type()
-        .cast(source.spelled(table, expression(table, column).orElseThrow()));
   }
 
   private static Optional<String> expression(Table table, int column) {

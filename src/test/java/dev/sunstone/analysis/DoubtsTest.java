@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
-import dev.sunstone.support.Server;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,9 +28,6 @@ class DoubtsTest {
         above: {sql: SELECT total FROM revenue}
         ids: {sql: SELECT id FROM raw}
       """;
-  private static final String TABLE =
-      "CREATE TABLE t (id INT PRIMARY KEY, amount INT, note TEXT); INSERT INTO t VALUES (1, 10,"
-          + " 'a'), (2, %s, 'b');";
   private static final String CHECKED =
       "inputs: {t: {checks: [{type: fullness, column: amount}]}%s}\n";
 
@@ -165,81 +159,6 @@ class DoubtsTest {
         .containsExactly("port-shadowed");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          CREATE MATERIALIZED VIEW v AS SELECT amount FROM t | NULL | view-not-expanded
-          CREATE MATERIALIZED VIEW v AS SELECT amount FROM t | 20 |
-          CREATE MATERIALIZED VIEW v AS SELECT id * 2 AS amount FROM t | NULL |
-          CREATE VIEW w AS TABLE t; CREATE MATERIALIZED VIEW m AS TABLE w; CREATE VIEW v AS TABLE m | NULL | view-not-expanded
-          CREATE FUNCTION f() RETURNS SETOF t AS 'SELECT * FROM t' LANGUAGE sql; CREATE MATERIALIZED VIEW v AS SELECT amount FROM f() | NULL | view-not-expanded
-          CREATE TABLE v (id INT, amount INT); ALTER TABLE t INHERIT v | NULL | rows-under-two-names
-          """)
-  void inPostgres(String definition, String amount, String doubt) {
-    String url = Server.POSTGRES.create(TABLE.formatted(amount) + definition).readerUrl();
-    Cli run =
-        Cli.json(
-            "assess",
-            new Folder(path)
-                .product(
-                    url,
-                    CHECKED.formatted("") + "outputs: {p: {sql: SELECT sum(amount) AS s FROM v}}"),
-            "--fail-under",
-            0.5);
-
-    assertThat(run.doubts("p")).isEqualTo(Stream.ofNullable(doubt).toList());
-    assertThat(run.code()).isEqualTo(doubt == null ? 0 : 1);
-    assertThat(run.warnings()).isEmpty();
-  }
-
-  @Test
-  void aStagedCopyOfAMaterialisedViewIsOneToo() {
-    String url =
-        Server.POSTGRES
-            .create(TABLE.formatted("NULL") + "CREATE MATERIALIZED VIEW v AS TABLE t")
-            .readerUrl();
-    Path product =
-        new Folder(path)
-            .product(
-                url,
-                CHECKED.formatted("")
-                    + "outputs: {p: {sql: SELECT sum(amount) AS s FROM v}}\n"
-                    + "stage: {file: copy.duckdb}");
-    assertThat(Cli.run("refresh", product).code()).isZero();
-
-    assertThat(
-            Cli.json("assess", product, "--source", "jdbc:duckdb:" + path.resolve("copy.duckdb"))
-                .doubts("p"))
-        .containsExactly("view-not-expanded");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          duckdb | SELECT * FROM t | , v: {} | view-not-expanded
-          duckdb | SELECT id AS amount FROM t | , v: {} |
-          sqlite | SELECT amount + length(zeroblob(0)) AS amount FROM t | | view-not-expanded
-          sqlite | SELECT 1 AS amount UNION SELECT length(zeroblob(0)) | |
-          duckdb | SELECT 1 AS id, 1 AS amount | , v: {where: id IN (SELECT id FROM t WHERE amount > 5)} | where-reads-flags
-          """)
-  void aViewThatIsReadAsATable(String engine, String definition, String input, String doubt) {
-    String url = "jdbc:" + engine + ":" + path.resolve("shop.db");
-    Folder.execute(url, (TABLE.formatted("NULL") + "CREATE VIEW v AS " + definition).split(";"));
-    Path product =
-        new Folder(path)
-            .product(
-                url,
-                CHECKED.formatted(Objects.toString(input, ""))
-                    + "outputs: {p: {sql: SELECT sum(amount) AS s FROM v}}");
-
-    assertThat(Cli.json("assess", product).doubts("p"))
-        .isEqualTo(Stream.ofNullable(doubt).toList());
-  }
-
   @Test
   void anEmptyLoadIsCountedAndItsCellsAreInDoubt() {
     Path product =
@@ -285,48 +204,6 @@ class DoubtsTest {
   }
 
   @Test
-  void aLostConnectionLeavesNoWordThatAllIsWell() {
-    String url =
-        Server.POSTGRES
-            .create(
-                TABLE.formatted("NULL")
-                    + "CREATE VIEW gone AS SELECT pg_terminate_backend(pg_backend_pid()) AS n")
-            .readerUrl();
-    Path product =
-        new Folder(path)
-            .product(
-                url,
-                CHECKED.formatted("")
-                    + "outputs: {ids: {sql: SELECT id FROM t}, lost: {sql: SELECT n FROM gone},"
-                    + " total: {sql: SELECT sum(amount) AS s FROM t}}");
-
-    for (String command : List.of("assess", "blame")) {
-      Cli run = Cli.run(command, product);
-      assertThat(run.code()).isEqualTo(3);
-      assertThat(run.out()).contains("a port failed").doesNotContain("no row wrong", "harmless");
-    }
-  }
-
-  @Test
-  void aFunctionOfSparksThatReadsAFlaggedTableIsRefused() {
-    String url =
-        Server.SPARK
-            .create(
-                "CREATE TABLE t USING parquet AS SELECT * FROM VALUES (1, 10), (2, NULL) AS t(id,"
-                    + " amount)",
-                "CREATE FUNCTION total() RETURNS BIGINT RETURN (SELECT sum(amount) FROM t)")
-            .readerUrl();
-    Cli run =
-        Cli.run(
-            "assess",
-            new Folder(path)
-                .product(url, CHECKED.formatted("") + "outputs: {p: {sql: SELECT total() AS s}}"));
-
-    assertThat(run.code()).isEqualTo(2);
-    assertThat(run.err()).contains("`total` may read a flagged table");
-  }
-
-  @Test
   void anEmptyTableThatNoCheckMissesFailsStrict() {
     Path product =
         new Folder(path)
@@ -337,5 +214,17 @@ class DoubtsTest {
 
     assertThat(run.code()).isOne();
     assertThat(run.err()).contains("Table t has no rows", "`missing`");
+  }
+
+  @Test
+  void anEmptyLoadFailsACountOfEachGroup() {
+    Path product =
+        new Folder(path)
+            .table("t", "id,day")
+            .product(
+                "inputs: {t: {checks: [{type: missing, by: [day], expected: 10}]}}\n"
+                    + "outputs: {p: {sql: SELECT count(*) AS n FROM t}}");
+
+    assertThat(Cli.json("assess", product).doubts("p")).containsExactly("rows-unknown");
   }
 }

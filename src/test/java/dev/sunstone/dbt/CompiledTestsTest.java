@@ -7,6 +7,7 @@ import dev.sunstone.support.DbtProjects;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -130,6 +131,7 @@ class CompiledTestsTest {
           2 | {warn_if: '> 9', error_if: '> 9'} |
           2 | {warn_if: '> 9', error_if: '> 1'} | test-fails
           2 | {fail_calc: count(*) * 0} |
+          2 | {limit: 1, warn_if: '> 1', error_if: '> 1'} |
           2 | {meta: {sunstone: {ignore: true}}} |
           nosuch | {} | test-not-run
           """)
@@ -184,5 +186,30 @@ class CompiledTestsTest {
                 "5,,,5",
                 "6,,,9");
     return Cli.json("assess", project.write(folder, "data", ""), "--worlds", 1, options);
+  }
+
+  /** Only n is out of bounds, in the row in which it is 9. */
+  @ParameterizedTest
+  @CsvSource({"m, , 1", "m, n, 0", "pay, , 1", "pay, n, 0"})
+  void aTestOfSeveralCellsLeavesNoReaderOfTheOthersClean(String subject, String flag, int doubts) {
+    project.model("total", "SELECT sum(n) AS n FROM @m");
+    project
+        .singular("select * from @" + subject + " where id < 0 or n > 5")
+        .set("config", DbtProjects.yaml("{meta: {sunstone: {flag: " + flag + "}}}"));
+    Cli run = assess("--port", "total", "--port", "beside", "--fail-under", 0.9);
+
+    assertThat(run.doubts("total")).isEqualTo(Collections.nCopies(doubts, "flag-guessed"));
+    assertThat(run.doubts("beside")).isEmpty();
+    assertThat(run.code()).isOne();
+  }
+
+  @Test
+  void aTestForTwinsIsNotTakenForOneOfCells() {
+    project.singular(
+        "select * from @m where kind in (select kind from @m group by kind having count(*) > 1)");
+    Cli run = assess();
+
+    assertThat(run.doubts("above")).containsExactly("test-fails");
+    assertThat(run.tree().at("/tests/leftOut/0/passes")).hasToString("false");
   }
 }

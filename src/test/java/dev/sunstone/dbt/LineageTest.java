@@ -130,4 +130,16 @@ class LineageTest {
   private Cli assess(Object... options) {
     return Cli.json("assess", project.write(new Folder(path), url, ""), "--worlds", 2, options);
   }
+
+  @Test
+  void whatAnExposureReadsBesideModelsIsAssessedToo() {
+    project.snapshot("m", "SELECT * FROM @pay");
+    project.model("ids", "SELECT id FROM @pay");
+    project.exposure("board", "@ids @pay @m");
+    Cli run = assess("--exposure", "board", "--fail-under", 0.99);
+
+    assertThat(run.code()).isOne();
+    assertThat(Cli.counts(run.ports().get("source_raw_pay"))).containsExactly(3, 1, 0, 0);
+    assertThat(run.doubts("snapshot_m")).containsExactly("model-not-traced");
+  }
 }

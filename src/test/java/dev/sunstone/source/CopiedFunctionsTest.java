@@ -150,8 +150,8 @@ class CopiedFunctionsTest {
     Path product = new Folder(path).product(lostInSqlite(), LOST);
 
     assertThat(
-            Cli.run("assess", product, "--sql", "SELECT id FROM t WHERE CAST(x AS BOOLEAN)").err())
-        .contains("cast() means something else");
+            Cli.run("assess", product, "--sql", "SELECT id FROM t WHERE CAST(x AS BOOLEAN)").out())
+        .contains("Cannot tell", "cast(), which means something else");
   }
 
   /** A run holds its copy's rows to those that the source itself returns, or warns. */

@@ -40,7 +40,7 @@ class GeneratedColumnsTest {
       return Server.valueOf(engine).create(statements).readerUrl();
     }
     String url = "jdbc:" + engine + ":" + path.resolve("shop.db");
-    Folder.execute(url, statements);
+    Folder.execute(engine.startsWith("hsqldb") ? url + ";shutdown=true" : url, statements);
     return url;
   }
 
@@ -56,9 +56,10 @@ class GeneratedColumnsTest {
           duckdb | total INTEGER GENERATED ALWAYS AS (qty * price)
           duckdb | total AS ("the net" + 0), "the net" AS (qty * price)
           sqlite | total INTEGER GENERATED ALWAYS AS (qty * price) STORED
-          sqlite | [net] INT AS (qty * price), total INT AS (net), CHECK (qty > 0)
+          sqlite | [the net] INT AS ([qty] * price), total INT AS ([the net]), CHECK (qty > 0)
           POSTGRES | total numeric(8, 0) GENERATED ALWAYS AS (qty * price + 0.2) STORED
           MARIADB | total INTEGER AS (qty * price) VIRTUAL
+          hsqldb:file | total INTEGER GENERATED ALWAYS AS (qty * price)
           """)
   void flagsReachItsReaders(String engine, String generated) {
     Path product = product(create(engine, generated), "");
@@ -68,10 +69,10 @@ class GeneratedColumnsTest {
           Cli.json("assess", product, "--method", method, "--worlds", 2).ports();
       assertThat(ports.get("revenue").at("/columns/0/bias").asDouble())
           .isCloseTo(-0.4, within(1e-9));
-      assertThat(ports.get("revenue").at("/coverage/read"))
-          .hasToString("[\"sale.price\",\"sale.qty\"]");
+      assertThat(ports.get("revenue").at("/coverage/read").toString())
+          .isEqualToIgnoringCase("[\"sale.price\",\"sale.qty\"]");
       assertThat(Cli.counts(ports.get("whole"))).containsExactly(3, 1, 0, 0);
-      assertThat(ports.get("whole").get("key")).hasToString("[\"id\"]");
+      assertThat(ports.get("whole").get("key").toString()).isEqualToIgnoringCase("[\"id\"]");
       assertThat(Cli.counts(ports.get("large"))).containsExactly(1, 0, 1, 0);
       assertThat(Cli.counts(ports.get("units"))).containsExactly(1, 0, 0, 0);
     }
@@ -91,7 +92,8 @@ class GeneratedColumnsTest {
             .at("/trials/0");
     assertThat(trial.at("/ports/revenue/columns/0/bias").asDouble()).isCloseTo(0.5, within(0.02));
     assertThat(Cli.run("whatif", product, "--column", "sale.total").err())
-        .contains("is generated", "price");
+        .contains("is generated")
+        .containsIgnoringCase("price");
   }
 
   @Test
@@ -106,7 +108,10 @@ class GeneratedColumnsTest {
         .isCloseTo(-0.4, within(1e-9));
     Cli apart = Cli.json("assess", product(url, ", {type: domain, column: total, min: 15}"));
     assertThat(apart.doubts("revenue")).containsExactly("column-not-expanded");
-    assertThat(apart.doubts("units")).isEmpty();
+    assertThat(apart.doubts("units"))
+        .as("a wrong total may be a wrong qty")
+        .containsExactly("flag-guessed");
+    assertThat(alike.doubts("units")).isEmpty();
   }
 
   @Test

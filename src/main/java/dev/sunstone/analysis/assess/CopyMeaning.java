@@ -9,8 +9,10 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.InputColumn;
@@ -26,14 +28,18 @@ import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.Util;
 
 /** The engine may work on a copy, and round, compare or compute otherwise than the source does. */
@@ -179,6 +185,12 @@ public record CopyMeaning(Run run, PortQuery query) {
               if (node instanceof Opaque opaque) {
                 return opaque.sql().mentions().functions().stream();
               }
+              if (node instanceof Aggregation grouped) {
+                return Ord.zip(grouped.calls()).stream()
+                    .filter(
+                        call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
+                    .map(call -> name(call.e.getAggregation()));
+              }
               List<Attribute> given =
                   node.children().stream().flatMap(child -> child.attributes().stream()).toList();
               return node.expressions().stream()
@@ -186,7 +198,14 @@ public record CopyMeaning(Run run, PortQuery query) {
             });
   }
 
+  private static String name(SqlAggFunction aggregate) {
+    return SourceAggregate.functionName(aggregate).toLowerCase(Locale.ROOT);
+  }
+
   private static Stream<String> functionsOfFlags(RexNode expression, List<Attribute> given) {
+    if (expression instanceof RexOver window) {
+      return Stream.of(name(window.getAggOperator()));
+    }
     if (!(expression instanceof RexCall call)
         || ExpressionSql.columnsOf(call).stream().noneMatch(i -> given.get(i).flagged())) {
       return Stream.of();

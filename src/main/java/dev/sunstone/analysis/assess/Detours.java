@@ -6,12 +6,15 @@ import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Reads;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.dbt.DbtProject;
+import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
 import dev.sunstone.source.CutOffFlags;
 import dev.sunstone.source.Source;
+import dev.sunstone.syntax.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +34,7 @@ public final class Detours {
   private final Run run;
   private final Source source;
   private final Map<Table, List<Detour>> intoTables = new HashMap<>();
+  private final Map<Table, List<Table>> aliases = new HashMap<>();
   private final Map<List<Object>, Optional<Start>> named = new HashMap<>();
 
   /** One such way, and the table or the port at its start. */
@@ -39,8 +43,17 @@ public final class Detours {
   /** Where damage would come from. */
   sealed interface Start {}
 
-  /** Takes whether a column of that name is read. */
-  record FromTable(Table table, Predicate<String> reads) implements Start {}
+  /**
+   * A table or a view.
+   *
+   * @param reads whether a column of that name is read
+   * @param isAlias whether it has the reader's very cells, so that only its own flags matter
+   */
+  record FromTable(Table table, Predicate<String> reads, boolean isAlias) implements Start {
+    FromTable(Table table, Predicate<String> reads) {
+      this(table, reads, false);
+    }
+  }
 
   /** A port of one of the mesh's products. */
   record FromPort(ProductScope scope, Output port) implements Start {}
@@ -56,7 +69,11 @@ public final class Detours {
 
   List<Detour> into(Reach reader) {
     Stream<Detour> toTables =
-        reader.tables().stream().flatMap(table -> into(table.table()).stream());
+        Stream.concat(
+            reader.tables().stream().flatMap(table -> into(table.table()).stream()),
+            reader.plan().nodes(Scan.class).stream()
+                .filter(scan -> !scan.table().isPort())
+                .flatMap(this::fromAliases));
     return Stream.concat(
             toTables,
             unseen(
@@ -84,6 +101,24 @@ public final class Detours {
       intoTables.put(table, known);
     }
     return known;
+  }
+
+  private Stream<Detour> fromAliases(Scan scan) {
+    Table table = scan.table().table();
+    List<String> read =
+        Sql.map(scan.columns(), column -> new InputColumn(scan.table(), column).name());
+    return aliases.computeIfAbsent(table, new CutOffFlags(source)::aliasesOf).stream()
+        .map(
+            alias ->
+                new Detour(
+                    new Doubt(
+                        "rows-under-two-names",
+                        "%s has rows of %s, and hides any damage that is found there. Select from %2$s, or put the same checks on %1$s."
+                            .formatted(
+                                table,
+                                alias.upstream().map(product -> product + "/").orElse("") + alias)),
+                    new FromTable(
+                        alias, column -> read.stream().anyMatch(column::equalsIgnoreCase), true)));
   }
 
   /**

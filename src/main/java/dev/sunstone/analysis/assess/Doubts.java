@@ -58,6 +58,7 @@ final class Doubts {
             detours.into(port).stream()
                 .filter(detour -> isDamaged(detour.start()))
                 .map(Detour::doubt),
+            new Guesses(run).beside(port.plan()),
             models.increments(port).filter(any -> port.plan().isReached()),
             port.plan().nodes(Scan.class).stream()
                 .flatMap(scan -> Stream.concat(unknownRows(scan), storedGenerated(scan))))
@@ -87,6 +88,9 @@ final class Doubts {
 
   private boolean isDamaged(FromTable from) {
     Table table = from.table();
+    if (from.isAlias()) {
+      return hasFlags(run.labels().of(table), from.reads());
+    }
     if (!underWay.add(table)) {
       return false;
     }
@@ -142,19 +146,30 @@ final class Doubts {
   /** Without a donor, only the cells that a check gives are known of a missed row. */
   private Stream<Doubt> unknownRows(Scan scan) {
     LabelledTable table = scan.table();
-    return table.missedRows().parts().stream()
-        .filter(
-            part ->
-                !part.gap().known().containsAll(scan.columns()) && !table.missedRows().haveDonors())
-        .map(
-            part ->
-                new Doubt(
-                    "rows-unknown",
-                    "check %s finds %s missing from %s, which has no sound row to tell what they hold. Load them."
-                        .formatted(
-                            part.gap().check().name(),
-                            Numbers.count((double) part.count(), "row"),
-                            table)));
+    Stream<Doubt> ofEmptyTable =
+        table.missedRows().blindCheck().stream()
+            .map(
+                check ->
+                    new Doubt(
+                        "rows-unknown",
+                        "%s has no rows, so check %s cannot tell how many groups are missing. Load them."
+                            .formatted(table, check.name())));
+    return Stream.concat(
+        ofEmptyTable,
+        table.missedRows().parts().stream()
+            .filter(
+                part ->
+                    !part.gap().known().containsAll(scan.columns())
+                        && !table.missedRows().haveDonors())
+            .map(
+                part ->
+                    new Doubt(
+                        "rows-unknown",
+                        "check %s finds %s missing from %s, which has no sound row to tell what they hold. Load them."
+                            .formatted(
+                                part.gap().check().name(),
+                                Numbers.count((double) part.count(), "row"),
+                                table))));
   }
 
   /** A generated column that is read as it is stored feels only the flags that are on itself. */
@@ -182,9 +197,10 @@ final class Doubts {
                         part ->
                             new Doubt(
                                 "column-not-expanded",
-                                "the generated column %s is read as it is stored, and so hides the flags on %s. Compute it in the ports' SQL, or mend those cells."
+                                "the generated column %s is read as it is stored, since %s, and so hides the flags on %s. Mend those cells, or keep the checks off it and write its expression in the ports."
                                     .formatted(
                                         new InputColumn(table, column),
+                                        source.generated().whyStored(table.table(), column),
                                         new InputColumn(table, part)))));
   }
 }

@@ -6,6 +6,7 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Warnings;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Warns of checks that look at nothing, or that flag so much that they are likelier wrong than the
@@ -18,7 +19,9 @@ final class WeakChecks {
 
   static void warn(Run run) {
     Warnings warnings = run.warnings();
-    if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())) {
+    if (run.checks().stream().allMatch(check -> check.countOrEstimate().isEmpty())
+        && run.placement().staying().isEmpty()
+        && run.placement().leftOut().binding().isEmpty()) {
       warnings.add(
           "no-checks",
           "The product has no checks, so nothing is flagged and every port looks perfect. Add"
@@ -28,18 +31,10 @@ final class WeakChecks {
     }
     for (TableCheck check : run.checks()) {
       Optional<Moved> origin = run.placement().originOf(check);
-      origin
-          .map(Moved::passedOver)
-          .filter(others -> !others.isEmpty() && check.flagged() > 0)
+      new Guesses(run)
+          .of(check)
           .ifPresent(
-              others ->
-                  warnings.add(
-                      "flag-guessed",
-                      "Check %s flags %s, the first cell that its column reads. If %s is the wrong one, the counts are off. Name the source column in the check's `flag`."
-                          .formatted(
-                              check.name(),
-                              new InputColumn(check.table(), check.columns().get(0)),
-                              String.join(" or ", others))));
+              guess -> warnings.add("flag-guessed", StringUtils.capitalize(guess.message())));
       if (check.looksAtNothing()
           && origin.filter(Moved::isScopedByPort).isEmpty()
           && !isOfDbt(run, check)) {
@@ -67,7 +62,9 @@ final class WeakChecks {
     }
     for (LabelledTable table : run.labels().inputs()) {
       if (!table.isPort()
-          && !table.missedRows().arePossible()
+          && table.missedRows().count() == 0
+          && table.tableChecks().stream()
+              .noneMatch(check -> check.type().equals("missing") && check.subject().isEmpty())
           && table.tableChecks().stream()
               .anyMatch(check -> !check.isImplied() && !isOfDbt(run, check))
           && table.rowCount() == 0) {

@@ -29,9 +29,16 @@ public final class LeftOutTests {
   }
 
   void add(ProductScope scope, DataTest test, String reason) {
-    all.add(new TestCounts.LeftOut(test.name(), reason));
+    int at = all.size();
+    all.add(new TestCounts.LeftOut(test.name(), reason, null));
+    Supplier<Optional<Doubt>> running =
+        () -> {
+          Optional<Doubt> doubt = run(scope, test, reason);
+          all.set(at, new TestCounts.LeftOut(test.name(), reason, doubt.isEmpty()));
+          return doubt;
+        };
     if (test.isBinding()) {
-      binding.add(new Entry(scope, test, Suppliers.memoize(() -> run(scope, test, reason))));
+      binding.add(new Entry(scope, test, Suppliers.memoize(running::get)));
     }
   }
 

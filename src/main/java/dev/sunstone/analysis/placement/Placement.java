@@ -22,9 +22,11 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.source.Source;
 import dev.sunstone.syntax.Sql;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,6 +51,7 @@ public final class Placement {
   private final IdentityHashMap<Output, List<Integer>> keys = new IdentityHashMap<>();
   private final IdentityHashMap<Output, PortTable> portRows = new IdentityHashMap<>();
   private final IdentityHashMap<DataTest, DataTest.Reading> carried = new IdentityHashMap<>();
+  private final Set<String> guessing = new HashSet<>();
   private final LeftOutTests leftOut;
   private final Mover mover;
 
@@ -70,6 +73,11 @@ public final class Placement {
               (table, input) -> input.checks().forEach(check -> holdStored(scope, table, check)));
     }
     source.scopes().forEach(this::place);
+  }
+
+  /** Whether a check stands for a test that does not say which of its columns is wrong. */
+  public boolean namesNoCell(Check check) {
+    return guessing.contains(check.nameOn(""));
   }
 
   public LeftOutTests leftOut() {
@@ -170,6 +178,9 @@ public final class Placement {
       }
     }
     carried.put(test, reading);
+    if (DataTest.guesses(reading, Column.names(columns))) {
+      guessing.add(test.name());
+    }
   }
 
   /** The first reading that means what the test's SQL does. */

@@ -34,7 +34,13 @@ final class DbtReport {
             .putArray("leftOut");
     dbt.tests()
         .leftOut()
-        .forEach(test -> leftOut.addObject().put("name", test.name()).put("reason", test.reason()));
+        .forEach(
+            test ->
+                leftOut
+                    .addObject()
+                    .put("name", test.name())
+                    .put("reason", test.reason())
+                    .put("passes", test.passes()));
   }
 
   /** The sentence on the worst exposure, if one is hurt. */
@@ -98,6 +104,12 @@ final class DbtReport {
         Sql.map(
             tests.leftOut(),
             test ->
-                "- " + test.name() + ": " + StringUtils.appendIfMissing(test.reason(), ".", "?")));
+                "- "
+                    + test.name()
+                    + (test.passes() == null
+                        ? ""
+                        : test.passes() ? ", which passes" : ", which does not pass")
+                    + ": "
+                    + StringUtils.appendIfMissing(test.reason(), ".", "?")));
   }
 }

@@ -22,7 +22,7 @@ final class OffBy {
     boolean keepsSign = (truth + excess) * truth >= 0;
     return keepsSign && !mayBeZero && Math.abs(excess) < LARGEST_SHARE * Math.abs(truth)
         ? Numbers.percent(Math.abs(excess / truth)) + direction(excess, truth < 0)
-        : difference(excess) + direction(excess, keepsSign && truth < 0);
+        : difference(excess) + direction(excess, false);
   }
 
   /** Of a column that has a relative error. Errors of both signs leave less bias than error. */
@@ -35,7 +35,7 @@ final class OffBy {
     boolean hasShare = keepsSign && error < LARGEST_SHARE * sums.magnitude();
     DoubleFunction<String> size =
         gap -> hasShare ? Numbers.percent(Math.abs(gap) / sums.magnitude()) : difference(gap);
-    String balance = size.apply(excess) + direction(excess, keepsSign && sums.isOfNegatives());
+    String balance = size.apply(excess) + direction(excess, hasShare && sums.isOfNegatives());
     String scope = hasShare ? "" : " in all";
     if (Math.abs(excess) >= 0.9 * error) {
       return "about " + balance + scope;

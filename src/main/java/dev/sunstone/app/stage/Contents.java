@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a product's copy has to hold: the tables that its ports and checks read, and the views in
@@ -82,7 +83,11 @@ final class Contents {
     CutOffFlags cutOff = new CutOffFlags(source);
     return Streams.stream(
             Traverser.<Table>forGraph(
-                    each -> cutOff.into(each).stream().map(CutOffFlags.CutOff::from).toList())
+                    each ->
+                        Stream.concat(
+                                cutOff.into(each).stream().map(CutOffFlags.CutOff::from),
+                                cutOff.aliasesOf(each).stream().filter(each::sharesRowsWith))
+                            .toList())
                 .breadthFirst(table))
         .filter(below -> !below.equals(table) && source.inputs().containsKey(below))
         .map(Table::qualifiedName)

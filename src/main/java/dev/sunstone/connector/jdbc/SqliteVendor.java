@@ -10,6 +10,7 @@ import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.CreateTable;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.StandIns;
+import dev.sunstone.syntax.Sql;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -17,9 +18,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** SQLite, whose tables are copied. */
 public final class SqliteVendor implements Vendor {
+  private static final Pattern QUOTED =
+      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|\\[([^\\]]*+)]");
+
   @Override
   public boolean accepts(String url) {
     return url.startsWith("jdbc:sqlite:");
@@ -77,7 +83,9 @@ public final class SqliteVendor implements Vendor {
             "SELECT sql FROM sqlite_master WHERE ? = 'main' AND name = ? AND type = 'view'",
             schema,
             view)
-        .map(create -> new ViewDefinition(SqlText.afterFirstAs(create.sql()), schema));
+        .map(
+            create ->
+                new ViewDefinition(SqlText.afterFirstAs(withoutBrackets(create.sql())), schema));
   }
 
   @Override
@@ -85,7 +93,10 @@ public final class SqliteVendor implements Vendor {
     return session.read(
         "SELECT sql FROM sqlite_master WHERE name = ? AND type = 'table'",
         List.of(table),
-        rows -> rows.next() ? CreateTable.generatedColumns(rows.getString(1)) : Map.of());
+        rows ->
+            rows.next()
+                ? CreateTable.generatedColumns(withoutBrackets(rows.getString(1)))
+                : Map.of());
   }
 
   @Override
@@ -163,6 +174,16 @@ public final class SqliteVendor implements Vendor {
             "SELECT 1 FROM %s WHERE rtrim(substr(%s, 12), '0:.') <> '' LIMIT 1"
                 .formatted(column.tableSql(), column.sql()))
         .isPresent();
+  }
+
+  /** SQLite keeps a definition as it was typed, in which brackets may quote a name. */
+  private static String withoutBrackets(String sql) {
+    return QUOTED
+        .matcher(sql)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null ? found.group() : Sql.name(found.group(1))));
   }
 
   /** SQLite keeps a whole number exact in any column that is not declared a float. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads a CREATE TABLE statement, for databases whose catalogue has nothing but its text. */
 public final class CreateTable {
@@ -21,7 +22,7 @@ public final class CreateTable {
         first = at + 1;
       } else if (tokens.get(at).is("(") && tokens.get(at - 1).is("as")) {
         found.put(
-            name(create, tokens, first),
+            name(tokens.get(first)),
             SqlText.withStandardQuotes(
                 create.substring(
                     tokens.get(at).start(), tokens.get(Tokens.closer(tokens, at)).end())));
@@ -30,11 +31,8 @@ public final class CreateTable {
     return found;
   }
 
-  /** SQLite also takes a name in brackets or in single quotes. */
-  private static String name(String create, List<Token> tokens, int at) {
-    Token token = tokens.get(at);
-    return token.isName()
-        ? token.name()
-        : create.substring(token.start() + 1, tokens.get(Tokens.closer(tokens, at)).end() - 1);
+  /** SQLite also takes a name in single quotes. */
+  private static String name(Token token) {
+    return token.isName() ? token.name() : StringUtils.unwrap(token.text(), "'");
   }
 }
