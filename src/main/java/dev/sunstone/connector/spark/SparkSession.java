@@ -172,18 +172,26 @@ final class SparkSession extends Session {
         Throwables.throwIfInstanceOf(cause, Problem.class);
         throw asSqlException(cause);
       } catch (TimeoutException stillRunning) {
-        stopIfCancelled();
+        stopIfCancelled(result);
         isLost = polls % POLLS_BETWEEN_KNOCKS == 0 && !answers();
       }
     }
     throw lost("it no longer listens");
   }
 
-  private void stopIfCancelled() {
+  /** An interrupt misses a statement that is still on its way, so it is sent until that ends. */
+  private void stopIfCancelled(Future<?> statement) {
     try {
       activity().check();
     } catch (CancellationException e) {
-      briefly(() -> call(call(connection, "spark"), "interruptAll"));
+      briefly(
+          () -> {
+            while (!statement.isDone()) {
+              call(call(connection, "spark"), "interruptAll");
+              Thread.sleep(POLL_MILLIS);
+            }
+            return true;
+          });
       throw e;
     }
   }

@@ -17,6 +17,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.TimeZone;
+import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,7 +100,11 @@ class TimesTest {
       assertThat(row.getObject("moment")).isEqualTo("2026-02-01 04:30:00.123456+00:00");
       assertThat(row.getObject("fine")).isEqualTo("2026-01-31 10:00:00.000001");
       assertThat(row.getObject("clock")).isEqualTo("10:00:00.000001");
-      assertThat(row.getObject("coarse")).isEqualTo(Timestamp.valueOf("2026-01-31 10:00:00.05"));
+      // Avatica's client keeps the zone that the JVM had when it was loaded, and this test sets
+      // one.
+      assertThat(row.getTimestamp("coarse", Calendar.getInstance(DateTimeUtils.DEFAULT_ZONE)))
+          .isEqualTo(Timestamp.valueOf("2026-01-31 10:00:00.05"));
+      assertThat(row.getObject("coarse")).isInstanceOf(Timestamp.class);
       assertThat(row.getObject("cut")).isEqualTo(row.getObject("coarse"));
       assertThat(row.getObject("never")).isNull();
       assertThat(
