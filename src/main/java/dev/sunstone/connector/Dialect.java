@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * or that of two engines out of three.
  */
 public interface Dialect {
+  /** The engine's name, as its makers spell it. */
+  String engineName();
+
   /** A well-mixed, non-negative BIGINT below 2^61 that depends on the values alone. */
   String hash(List<String> values);
 

@@ -11,6 +11,11 @@ public final class EngineFault {
   public static final String SEVERAL_ROWS = "a scalar sub-query returned more than one row";
 
   private static final Pattern LINE = Pattern.compile("\nLINE (\\d+):");
+  private static final Pattern DIALECT =
+      Pattern.compile(
+          "(?i)syntax.error|No function"
+              + " matches|UNRESOLVED_ROUTINE|UNSUPPORTED_DATATYPE|\\b(function|type|operator) [^\\n"
+              + "]*does not exist");
 
   private EngineFault() {}
 
@@ -18,6 +23,11 @@ public final class EngineFault {
   public static int line(Problem problem) {
     Matcher line = LINE.matcher(String.valueOf(Throwables.getRootCause(problem).getMessage()));
     return line.find() ? Integer.parseInt(line.group(1)) : 1;
+  }
+
+  /** Whether a statement failed on its syntax, or on a function or a type that the engine lacks. */
+  public static boolean isAboutDialect(Problem problem) {
+    return DIALECT.matcher(problem.getMessage()).find();
   }
 
   /** Whether a statement failed on a value that it met, and not for its form. */

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a manifest gives a product.
  *
+ * @param adapter the kind of warehouse for which the SQL was compiled, or an empty text
  * @param models each after those that it reads
  * @param tables the schema and the name of each table that is read as it is stored
  * @param built those of the tables that the models are built into
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DbtProject(
     String name,
+    String adapter,
     List<Model> models,
     List<DataTest> tests,
     List<Exposure> exposures,
@@ -102,6 +104,7 @@ public record DbtProject(
                 (untraced.contains(relations.port(id)) ? tables : built).add(relations.table(id)));
     return new DbtProject(
         manifest.project(),
+        manifest.adapter(),
         models,
         new DataTests(manifest, relations).all(),
         manifest.ids("exposure").stream()
@@ -175,6 +178,6 @@ public record DbtProject(
 
   /** The same project, in which only this exposure is reported. */
   public DbtProject keeping(Exposure exposure) {
-    return new DbtProject(name, models, tests, List.of(exposure), tables, built, unseen);
+    return new DbtProject(name, adapter, models, tests, List.of(exposure), tables, built, unseen);
   }
 }

@@ -93,6 +93,11 @@ public final class Manifest {
     return metadata.path("project_name").asText("dbt");
   }
 
+  /** The kind of warehouse for which the SQL was compiled, or an empty text. */
+  String adapter() {
+    return metadata.path("adapter_type").asText("");
+  }
+
   /** A project that reads nothing but its seeds needs no other source. */
   public Optional<String> seedFolder() {
     Path seeds = file.resolveSibling("../seeds").normalize();

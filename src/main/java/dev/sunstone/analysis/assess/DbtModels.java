@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
@@ -14,6 +15,7 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -77,7 +79,17 @@ public final class DbtModels {
             .orElseGet(
                 () ->
                     StringUtils.appendIfMissing(failure.reason(), ".", "?")
-                        + " Fix the model or the source, and run `dbt compile` again."));
+                        + " "
+                        + nextStep(project.adapter(), failure)));
+  }
+
+  private String nextStep(String adapter, Problem failure) {
+    String engine = run.engine().dialect().engineName();
+    return EngineFault.isAboutDialect(failure)
+            && !engine.toLowerCase(Locale.ROOT).startsWith(adapter)
+        ? "The dialect is the cause: dbt compiled this model for %s, and Sunstone runs it in %s. Compile the project for a %2$s target, or give the model's `sql` in that dialect under `outputs`."
+            .formatted(adapter, engine)
+        : "Fix the model or the source, and run `dbt compile` again.";
   }
 
   /** An incremental table may keep rows that the sources have long dropped. */

@@ -11,6 +11,11 @@ public enum DuckDbDialect implements Dialect {
   DUCKDB;
 
   @Override
+  public String engineName() {
+    return "DuckDB";
+  }
+
+  @Override
   public String hash(List<String> values) {
     // DuckDB joins the arguments' hashes by XOR, so a second round is needed to mix them.
     return ColumnType.BIGINT.cast(

@@ -15,6 +15,11 @@ enum PostgresDialect implements Dialect {
 
   /** PostgreSQL hashes a BIGINT by 32 of its bits, and a NUMERIC without its sign. Text is safe. */
   @Override
+  public String engineName() {
+    return "PostgreSQL";
+  }
+
+  @Override
   public String hash(List<String> values) {
     return "(hashtextextended(CAST(ROW(%s) AS text) COLLATE \"C\", 0) & %s)"
         .formatted(Sql.list(values), (1L << 61) - 1);

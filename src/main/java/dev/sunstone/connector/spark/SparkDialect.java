@@ -18,6 +18,11 @@ enum SparkDialect implements Dialect {
 
   /** Spark's hash skips a NULL, and so would not see which value was one. */
   @Override
+  public String engineName() {
+    return "Spark";
+  }
+
+  @Override
   public String hash(List<String> values) {
     return "shiftrightunsigned(xxhash64(0%s), 3)"
         .formatted(Sql.clause(",", Sql.map(values, value -> value + ", isnull(" + value + ")")));
