@@ -24,6 +24,7 @@ class PackageOrderTest {
           "connector.jdbc",
           "connector.postgres",
           "connector.spark",
+          "connector.trino",
           "connector.duckdb",
           "connector.files",
           "source",
@@ -107,7 +108,7 @@ class PackageOrderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"duckdb", "postgres", "spark", "jdbc", "files"})
+  @ValueSource(strings = {"duckdb", "postgres", "spark", "trino", "jdbc", "files"})
   void nothingOutsideAConnectorNamesIt(String connector) {
     onlyUsedWithin("dev.sunstone.connector." + connector);
   }

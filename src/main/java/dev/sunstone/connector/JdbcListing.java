@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A listing from the driver's metadata. */
-record JdbcListing(List<Listing.Entry> entries) implements Listing {
+public record JdbcListing(List<Listing.Entry> entries) implements Listing {
   private static final Set<String> SYSTEM_SCHEMAS =
       Set.of("information_schema", "pg_catalog", "system_lobs", "performance_schema");
   private static final Pattern TABLE_TYPES =
       Pattern.compile("((BASE|PARTITIONED|FOREIGN|MATERIALIZED) )?(TABLE|VIEW)");
 
-  static Listing read(Connection connection) throws SQLException {
+  public static JdbcListing read(Connection connection) throws SQLException {
     List<Entry> found = new ArrayList<>();
     try (ResultSet rows =
         connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {

@@ -35,28 +35,30 @@ public final class JdbcSession extends Session {
 
   @Override
   public <T> T ask(Inquiry<T> inquiry) {
-    return attempt(() -> inquiry.ask(connection));
+    return attempt(() -> inTransaction(() -> inquiry.ask(connection)));
   }
 
   @Override
   public <T> T read(String sql, List<Object> values, Engine.RowReader<T> reader) {
-    return attempt(sql, () -> query(sql, values, FETCH_SIZE, reader));
+    return attempt(sql, () -> inTransaction(() -> query(sql, values, FETCH_SIZE, reader)));
   }
 
   @Override
   public <T> T readWhole(String sql, List<Object> values, Engine.RowReader<T> reader) {
-    return attempt(sql, () -> query(sql, values, 0, reader));
+    return attempt(sql, () -> inTransaction(() -> query(sql, values, 0, reader)));
   }
 
   @Override
   public void run(String sql) {
     attempt(
         sql,
-        () -> {
-          try (Statement statement = connection.createStatement()) {
-            return statement.execute(sql);
-          }
-        });
+        () ->
+            inTransaction(
+                () -> {
+                  try (Statement statement = connection.createStatement()) {
+                    return statement.execute(sql);
+                  }
+                }));
   }
 
   /** Ends the transaction, and begins another that has no snapshot yet. */
@@ -118,6 +120,17 @@ public final class JdbcSession extends Session {
       connection.abort(Runnable::run);
     } catch (SQLException | UnsupportedOperationException cannotAbort) {
       // It is closed in the usual way.
+    }
+  }
+
+  /** A transaction that cannot be reused still keeps its one statement from writing. */
+  private <T> T inTransaction(Activity.Work<T> work) throws SQLException {
+    try {
+      return work.run();
+    } finally {
+      if (!vendor().reusesTransactions() && !connection.isClosed()) {
+        connection.rollback();
+      }
     }
   }
 

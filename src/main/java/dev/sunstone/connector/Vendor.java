@@ -46,7 +46,7 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return List.of();
   }
 
-  /** Whether {@link #firstStatements} set the level of isolation. */
+  /** Whether the level of isolation is left to {@link #firstStatements}, or to the database. */
   default boolean setsIsolation() {
     return false;
   }
@@ -87,6 +87,11 @@ public interface Vendor extends VendorCatalog, VendorTypes {
   /** Whether a failed statement ends the transaction, and with it the snapshot. */
   default boolean needsSavepoints() {
     return false;
+  }
+
+  /** Whether a transaction can serve more than one statement. */
+  default boolean reusesTransactions() {
+    return true;
   }
 
   default boolean lacksPrivilege(SQLException e) {

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Assumptions;
 public enum Server {
   POSTGRES("postgres"),
   MARIADB("mysql"),
-  SPARK("default");
+  SPARK("default"),
+  TRINO("default");
 
   private final String firstDatabase;
 
@@ -26,7 +27,7 @@ public enum Server {
     this.firstDatabase = firstDatabase;
   }
 
-  /** A new database, and a login that may only read it. Spark has no logins. */
+  /** A new database, and a login that may only read it. Spark and Trino have no logins. */
   public record Database(Server server, String name) {
     public String ownerUrl() {
       return server.url(name, "admin");
@@ -71,8 +72,8 @@ public enum Server {
         new Database(this, "test_" + Long.toHexString(new SecureRandom().nextLong()));
     String name = database.name();
     Database first = new Database(this, firstDatabase);
-    first.execute("CREATE DATABASE " + name);
-    if (this != SPARK) {
+    first.execute((this == TRINO ? "CREATE SCHEMA " : "CREATE DATABASE ") + name);
+    if (this == POSTGRES || this == MARIADB) {
       first.execute(
           "CREATE USER "
               + name
@@ -103,6 +104,6 @@ public enum Server {
     String address = require("SUNSTONE_TEST_" + name());
     String login =
         (this == MARIADB ? "?sslMode=disable&" : "?") + "user=" + user + "&password=" + password();
-    return address + database + (this == SPARK ? "" : login);
+    return address + database + (this == SPARK ? "" : this == TRINO ? "?user=" + user : login);
   }
 }
