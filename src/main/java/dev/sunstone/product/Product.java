@@ -70,24 +70,16 @@ public record Product(
     IdentityHashMap<Output, Output> changed = new IdentityHashMap<>();
     UnaryOperator<List<Output>> each =
         some -> some.stream().map(port -> changed.computeIfAbsent(port, change)).toList();
-    return new Product(
-        name,
-        file,
-        source,
-        prior,
-        parameters,
-        inputs,
-        upstreams,
-        each.apply(ports),
-        each.apply(outputs),
-        levels,
-        staging,
-        dbt);
+    return withPorts(each.apply(ports), each.apply(outputs), dbt);
   }
 
   /** The product with this project's models as its ports. */
   public Product of(DbtProject project) {
     List<Output> models = new OutputReader(file, project).read(Map.of());
+    return withPorts(models, models, project);
+  }
+
+  private Product withPorts(List<Output> all, List<Output> chosen, @Nullable DbtProject project) {
     return new Product(
         name,
         file,
@@ -96,8 +88,8 @@ public record Product(
         parameters,
         inputs,
         upstreams,
-        models,
-        models,
+        all,
+        chosen,
         levels,
         staging,
         project);

@@ -39,20 +39,22 @@ record Guesses(Run run) {
     if (check.columns().size() != 1 || check.flagged() == 0) {
       return Optional.empty();
     }
-    String advice =
-        run.product().dbt() == null
-            ? "Name the column in the check's `flag`."
-            : "Name the column in the test's `meta: {sunstone: {flag: COLUMN}}`.";
-    return Optional.of(new Guess(check, passedOver(check), advice))
-        .filter(guess -> !guess.others.isEmpty())
-        .or(
-            () ->
-                Optional.of(
-                        new Guess(
-                            check,
-                            unflaggedParts(check),
-                            "It is generated, so put the check on the column that is at fault."))
-                    .filter(guess -> !guess.others.isEmpty()));
+    List<Integer> others = passedOver(check);
+    if (!others.isEmpty()) {
+      return Optional.of(
+          new Guess(
+              check,
+              others,
+              run.product().dbt() == null
+                  ? "Name the column in the check's `flag`."
+                  : "Name the column in the test's `meta: {sunstone: {flag: COLUMN}}`."));
+    }
+    List<Integer> parts = unflaggedParts(check);
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Guess(
+                check, parts, "It is generated, so put the check on the column that is at fault."));
   }
 
   /** A plan that reads only the other cells would seem to have no damage at all. */
