@@ -6,7 +6,7 @@ import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Warning;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 

@@ -15,7 +15,7 @@ class PackageOrderTest {
   private static final List<String> ORDER =
       List.of(
           "problem",
-          "syntax",
+          "sql",
           "frontend.text",
           "dbt",
           "product",

@@ -12,9 +12,10 @@ import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.analysis.placement.Moved;
 import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,7 +70,7 @@ final class Surveying {
           new Survey.Evidence(
               origin.map(Moved::port).orElse(check.table().toString()),
               origin.map(Moved::declaration).or(check::declaration),
-              Sql.map(check.columns(), Column.names(Column.plain(check.table().columns()))::get),
+              Sql.map(check.columns(), Column.names(CaseTwins.plain(check.table().columns()))::get),
               hasRows
                   ? Optional.of(RowList.evidenceOf(run.engine(), check).list(FAILING_ROWS))
                   : Optional.empty()));

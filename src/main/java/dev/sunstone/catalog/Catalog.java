@@ -8,7 +8,7 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -4,7 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Session;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

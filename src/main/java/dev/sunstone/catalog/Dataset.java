@@ -7,7 +7,7 @@ import dev.sunstone.connector.Vendor;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.TextFile;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

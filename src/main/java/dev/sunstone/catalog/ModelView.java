@@ -1,9 +1,9 @@
 package dev.sunstone.catalog;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

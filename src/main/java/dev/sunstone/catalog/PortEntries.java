@@ -8,7 +8,7 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Column;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -14,7 +14,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,6 @@
 package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Inheritance;
 import dev.sunstone.connector.Listing;
@@ -11,7 +9,9 @@ import dev.sunstone.connector.TextCells;
 import dev.sunstone.connector.UnsizedNumbers;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

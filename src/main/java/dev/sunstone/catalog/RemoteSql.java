@@ -3,7 +3,6 @@ package dev.sunstone.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.NameUses;
 import dev.sunstone.frontend.text.Parameters;
@@ -13,7 +12,8 @@ import dev.sunstone.frontend.text.StandIns;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

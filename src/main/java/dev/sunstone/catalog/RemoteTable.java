@@ -1,9 +1,7 @@
 package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.ColumnContents;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.CaseTwins;
@@ -12,7 +10,9 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Copies;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -2,13 +2,13 @@ package dev.sunstone.catalog;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.connector.UnsizedNumbers;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.VendorTypes;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

@@ -2,7 +2,7 @@ package dev.sunstone.catalog;
 
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Vendor;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**

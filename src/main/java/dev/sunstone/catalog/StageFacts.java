@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.sunstone.catalog;
 
-import dev.sunstone.connector.Column;
+import dev.sunstone.sql.Column;
 import java.util.List;
 
 /** A result that was copied into a table of the engine, whose columns are named by position. */

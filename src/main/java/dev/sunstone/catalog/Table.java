@@ -1,7 +1,5 @@
 package dev.sunstone.catalog;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
@@ -9,7 +7,9 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.sunstone.check;
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

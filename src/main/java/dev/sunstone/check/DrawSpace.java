@@ -1,6 +1,6 @@
 package dev.sunstone.check;
 
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.util.List;
 
 /**

@@ -1,7 +1,5 @@
 package dev.sunstone.check;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.CaseTwins;
@@ -10,7 +8,9 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,7 +33,7 @@ final class ExpectedCounts {
     this.source = source;
     this.check = check;
     this.reached = source.reach(sql);
-    this.columns = Column.plain(source.describe(new Text(sql, check.place()), reached));
+    this.columns = CaseTwins.plain(source.describe(new Text(sql, check.place()), reached));
     Volatility.volatileFunction(sql)
         .ifPresent(
             name -> {

@@ -2,7 +2,7 @@ package dev.sunstone.check;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Summary;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.sunstone.check;
 
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

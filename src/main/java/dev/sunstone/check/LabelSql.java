@@ -9,7 +9,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

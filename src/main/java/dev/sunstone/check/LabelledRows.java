@@ -7,7 +7,7 @@ import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,7 +2,6 @@ package dev.sunstone.check;
 
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -10,7 +9,8 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
@@ -70,7 +71,7 @@ final class NestedField {
   }
 
   private static boolean isIn(Table table, Check check) {
-    List<String> names = Column.names(Column.plain(table.columns()));
+    List<String> names = Column.names(CaseTwins.plain(table.columns()));
     return check.columns().stream()
         .limit(1)
         .map(Text::value)

@@ -1,12 +1,12 @@
 package dev.sunstone.check;
 
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

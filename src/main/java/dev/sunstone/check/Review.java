@@ -1,6 +1,6 @@
 package dev.sunstone.check;
 
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 
 /**
  * What a person has found in a sample of one table's rows, as far as its checks and its readers

@@ -3,7 +3,7 @@ package dev.sunstone.check;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.sunstone.connector;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 
 /** Reads the current time once, by shadowing the engine's clock functions with constants. */

@@ -1,5 +1,6 @@
 package dev.sunstone.connector;
 
+import dev.sunstone.sql.ColumnType;
 import java.sql.ResultSet;
 import java.util.List;
 

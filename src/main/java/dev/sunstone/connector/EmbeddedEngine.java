@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.sql.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

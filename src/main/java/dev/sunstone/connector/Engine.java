@@ -1,5 +1,6 @@
 package dev.sunstone.connector;
 
+import dev.sunstone.sql.Column;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

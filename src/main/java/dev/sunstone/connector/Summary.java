@@ -1,6 +1,6 @@
 package dev.sunstone.connector;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;

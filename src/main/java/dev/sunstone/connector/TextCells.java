@@ -1,6 +1,7 @@
 package dev.sunstone.connector;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**

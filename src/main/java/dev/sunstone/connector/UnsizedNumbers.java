@@ -1,6 +1,7 @@
 package dev.sunstone.connector;
 
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 
 /**

@@ -8,7 +8,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

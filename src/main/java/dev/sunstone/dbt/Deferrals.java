@@ -8,7 +8,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Table;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -9,7 +9,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

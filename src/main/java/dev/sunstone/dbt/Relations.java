@@ -10,7 +10,7 @@ import com.google.common.collect.SetMultimap;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.WithClause;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.sunstone.dbt.DataTest.Reading;
 import dev.sunstone.dbt.DataTest.Trust;
 import dev.sunstone.frontend.text.FilterQuery;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

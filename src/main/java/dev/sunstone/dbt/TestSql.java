@@ -2,7 +2,7 @@ package dev.sunstone.dbt;
 
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.WithClause;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

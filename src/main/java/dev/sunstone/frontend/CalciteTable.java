@@ -1,7 +1,7 @@
 package dev.sunstone.frontend;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.sql.Column;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;

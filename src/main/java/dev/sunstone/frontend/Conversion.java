@@ -19,7 +19,7 @@ import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package dev.sunstone.frontend;
 
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.scalar.OrderDependence;
@@ -13,7 +12,8 @@ import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;

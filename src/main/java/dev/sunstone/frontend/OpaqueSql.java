@@ -1,6 +1,6 @@
 package dev.sunstone.frontend;
 
-import dev.sunstone.connector.Column;
+import dev.sunstone.sql.Column;
 import java.util.List;
 
 /**

@@ -7,7 +7,7 @@ import dev.sunstone.frontend.passes.AsofJoins;
 import dev.sunstone.frontend.passes.Generate;
 import dev.sunstone.frontend.passes.JoinOrder;
 import dev.sunstone.frontend.passes.SubQueries;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

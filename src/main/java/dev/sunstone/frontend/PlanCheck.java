@@ -5,7 +5,7 @@ import dev.sunstone.frontend.passes.AsofJoins;
 import dev.sunstone.frontend.passes.Generate;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;

@@ -8,7 +8,7 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package dev.sunstone.frontend;
 
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.dialect.Desugaring;
 import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.scalar.Unplannable;
@@ -12,7 +11,8 @@ import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

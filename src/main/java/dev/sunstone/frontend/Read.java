@@ -3,7 +3,7 @@ package dev.sunstone.frontend;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

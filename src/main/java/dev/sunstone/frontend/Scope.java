@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.WithClause;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

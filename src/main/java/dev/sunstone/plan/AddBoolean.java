@@ -2,7 +2,7 @@ package dev.sunstone.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 

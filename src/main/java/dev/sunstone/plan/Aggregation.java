@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.sunstone.plan;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sunstone.frontend.scalar.ExpressionSql;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

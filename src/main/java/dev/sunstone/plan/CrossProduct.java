@@ -1,6 +1,6 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 

@@ -5,7 +5,7 @@ import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

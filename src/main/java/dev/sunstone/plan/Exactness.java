@@ -4,7 +4,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.ColumnLineage.Origin;
 import dev.sunstone.plan.ColumnLineage.Use;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.sunstone.plan;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.OpaqueSql;
+import dev.sunstone.frontend.text.CaseTwins;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptCluster;
@@ -19,7 +19,7 @@ public final class Opaque extends TrackedRel {
     super(
         cluster,
         inputs,
-        Column.plain(sql.columns()).stream()
+        CaseTwins.plain(sql.columns()).stream()
             .map(
                 column ->
                     Attribute.computed(

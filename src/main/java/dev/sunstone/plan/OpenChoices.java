@@ -2,7 +2,7 @@ package dev.sunstone.plan;
 
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -12,7 +12,7 @@ import dev.sunstone.check.Labels;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.OpaqueSql;
 import dev.sunstone.frontend.Read;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

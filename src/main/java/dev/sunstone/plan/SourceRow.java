@@ -8,7 +8,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sunstone.plan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
 import com.google.common.math.IntMath;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

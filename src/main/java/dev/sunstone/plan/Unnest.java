@@ -1,7 +1,7 @@
 package dev.sunstone.plan;
 
 import dev.sunstone.frontend.scalar.ExpressionSql;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;

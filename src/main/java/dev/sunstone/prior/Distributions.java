@@ -7,7 +7,7 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.util.Util;
 

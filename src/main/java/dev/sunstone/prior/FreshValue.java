@@ -2,11 +2,11 @@ package dev.sunstone.prior;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedRows;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -3,11 +3,11 @@ package dev.sunstone.prior;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Range;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

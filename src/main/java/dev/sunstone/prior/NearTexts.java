@@ -2,7 +2,7 @@ package dev.sunstone.prior;
 
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** The texts that a column's flagged ones may be a spoilt form of. */

@@ -5,7 +5,7 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.sunstone.prior;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 

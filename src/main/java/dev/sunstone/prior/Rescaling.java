@@ -2,9 +2,9 @@ package dev.sunstone.prior;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Range;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sunstone.prior;
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 
 /** A way in which dirt keeps a trace of a text's true value. The likelier ones come first. */
 public enum Rewrite {

@@ -3,7 +3,7 @@ package dev.sunstone.prior;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import com.google.common.collect.Streams;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

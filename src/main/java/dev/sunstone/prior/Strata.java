@@ -1,9 +1,9 @@
 package dev.sunstone.prior;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.util.Util;
 

@@ -7,7 +7,7 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

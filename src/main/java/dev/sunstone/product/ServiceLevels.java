@@ -5,7 +5,7 @@ import com.google.common.collect.Maps;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.sunstone.review;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.util.Arrays;
 import org.apache.commons.math3.distribution.BetaDistribution;
 import org.apache.commons.math3.distribution.GammaDistribution;

@@ -1,9 +1,9 @@
 package dev.sunstone.review;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.util.Util;

@@ -2,14 +2,15 @@ package dev.sunstone.review;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Review;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,7 +85,7 @@ public record NewSheet(List<Column> columns, List<List<@Nullable String>> rows) 
   }
 
   private static List<Column> header(LabelledTable table, List<Integer> shown, Place named) {
-    List<Column> own = Column.plain(table.columns());
+    List<Column> own = CaseTwins.plain(table.columns());
     List<Column> header = new ArrayList<>(table.key().stream().map(own::get).toList());
     header.add(new Column(Sheet.VERDICT, ColumnType.TEXT));
     shown.stream()

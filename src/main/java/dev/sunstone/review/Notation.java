@@ -2,7 +2,7 @@ package dev.sunstone.review;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;

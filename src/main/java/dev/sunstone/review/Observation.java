@@ -1,6 +1,6 @@
 package dev.sunstone.review;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.sql.ColumnType;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

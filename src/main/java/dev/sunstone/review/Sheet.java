@@ -10,7 +10,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.TextFile;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Doubles;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.sql.ColumnType;
 import java.util.List;
 import java.util.function.Function;
 

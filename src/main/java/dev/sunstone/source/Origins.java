@@ -23,7 +23,7 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.SourceSpec;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

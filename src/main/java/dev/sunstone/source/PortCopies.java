@@ -3,7 +3,7 @@ package dev.sunstone.source;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

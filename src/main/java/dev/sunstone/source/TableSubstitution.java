@@ -5,7 +5,7 @@ import dev.sunstone.catalog.InPlaceTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.TableReferences;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sunstone.source;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collection;
 
 /** A table's rows with the source's verdicts on some conditions. */

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
-import dev.sunstone.syntax.Sql;
 import dev.sunstone.tpch.Fault;
 import dev.sunstone.tpch.Tpch;
 import io.trino.tpch.TpchTable;

@@ -1,6 +1,6 @@
 package dev.sunstone.bench;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.tpch.Fault;
 import dev.sunstone.tpch.Tpch;
 import java.sql.Connection;

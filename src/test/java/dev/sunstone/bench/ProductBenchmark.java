@@ -2,8 +2,8 @@ package dev.sunstone.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Server;
-import dev.sunstone.syntax.Sql;
 import dev.sunstone.tpch.Tpch;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Folder;
-import dev.sunstone.syntax.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sunstone.property;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.function.Supplier;
 

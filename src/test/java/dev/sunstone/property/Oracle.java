@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
-import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Reviewer;
-import dev.sunstone.syntax.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,10 +2,10 @@ package dev.sunstone.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
-import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
+import dev.sunstone.sql.Column;
 import dev.sunstone.support.Folder;
 import java.io.IOException;
 import java.nio.file.Files;

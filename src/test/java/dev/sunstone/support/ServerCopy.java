@@ -6,7 +6,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

@@ -14,7 +14,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
 import dev.sunstone.source.CutOffFlags;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

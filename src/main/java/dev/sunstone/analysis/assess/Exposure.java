@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.product.Product;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

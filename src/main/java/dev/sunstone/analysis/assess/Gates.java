@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.problem.Warning;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

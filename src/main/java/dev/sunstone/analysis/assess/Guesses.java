@@ -10,7 +10,7 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.GeneratedColumns;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -9,7 +9,7 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Text;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

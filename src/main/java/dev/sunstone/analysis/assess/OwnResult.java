@@ -1,17 +1,18 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
     try {
       Text text = source.sql(output);
       String sql = source.reach(text.value());
-      List<Column> columns = Column.plain(source.describe(text, sql));
+      List<Column> columns = CaseTwins.plain(source.describe(text, sql));
       return Optional.of(summary(source.engine(), columns, select(source, columns, sql)));
     } catch (Problem showsAgainInItsTurn) {
       return Optional.empty();

@@ -4,7 +4,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
@@ -15,6 +14,7 @@ import dev.sunstone.frontend.CallersPlan;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.PortKey;
@@ -27,7 +27,8 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +62,7 @@ public final class PortQuery {
     this.text = run.source().sql(output);
     this.sql = run.source().reach(text.value());
     this.columns =
-        Column.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
+        CaseTwins.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
     this.output =
         output.isFromClient()
             ? run.source()

@@ -3,12 +3,13 @@ package dev.sunstone.analysis.assess;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +74,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     }
     LabelledTable table = check.table();
     List<Integer> all = Util.range(table.columns().size());
-    List<Column> columns = Column.plain(table.columns());
+    List<Column> columns = CaseTwins.plain(table.columns());
     return ordered(
         engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key());
   }
@@ -103,7 +104,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     List<Column> columns = new ArrayList<>();
     List<String> cells = new ArrayList<>();
     for (int at : shown) {
-      Column column = Column.plain(table.columns()).get(at);
+      Column column = CaseTwins.plain(table.columns()).get(at);
       Optional<String> stray =
           table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
       columns.add(stray.isPresent() ? new Column(column.name(), ColumnType.TEXT) : column);
@@ -123,7 +124,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
   /** What is known of the rows that a check finds absent, and their number. */
   private static RowSource groupsOf(Engine engine, Gap gap) {
     List<Column> known =
-        gap.known().stream().map(Column.plain(gap.table().columns())::get).toList();
+        gap.known().stream().map(CaseTwins.plain(gap.table().columns())::get).toList();
     return ordered(
         engine,
         namedApart(Sql.concat(known, List.of(new Column("_missing", ColumnType.BIGINT)))),

@@ -1,6 +1,6 @@
 package dev.sunstone.analysis.assess;
 
-import dev.sunstone.connector.Column;
+import dev.sunstone.sql.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -24,7 +24,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;

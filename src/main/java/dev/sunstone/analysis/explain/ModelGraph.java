@@ -12,7 +12,7 @@ import dev.sunstone.frontend.Definition;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Scan;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.sunstone.plan.OuterJoin;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

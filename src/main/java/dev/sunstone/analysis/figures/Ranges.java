@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.stream.IntStream;
 

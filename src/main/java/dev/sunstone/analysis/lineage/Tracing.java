@@ -18,7 +18,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Column;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Port;
@@ -29,7 +29,8 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -183,7 +184,7 @@ public final class Tracing {
   }
 
   private Lineage.OfTable table(LabelledTable table) {
-    List<Column> columns = Column.plain(table.columns());
+    List<Column> columns = CaseTwins.plain(table.columns());
     List<Lineage.OfCheck> checks =
         run.checks().stream()
             .filter(check -> check.damaged().equals(table))

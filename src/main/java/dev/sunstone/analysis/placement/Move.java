@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.DomainSql;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
@@ -15,7 +14,8 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

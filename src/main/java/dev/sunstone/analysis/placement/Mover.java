@@ -7,7 +7,7 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.sunstone.analysis.placement;
 
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.ProductScope;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Planner;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.SourceRow;
 import dev.sunstone.plan.TrackedRel;
@@ -16,7 +16,8 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
@@ -37,7 +38,7 @@ public record PlannedPort(
       Source source, Planner planner, ProductPlan whole, ProductScope scope, Output port) {
     Text sql = scope.sql(port);
     String reached = source.reach(sql.value());
-    List<Column> columns = Column.plain(source.describe(sql, reached));
+    List<Column> columns = CaseTwins.plain(source.describe(sql, reached));
     Definition definition = planner.plan(port, scope.title(port), reached, columns);
     return new PlannedPort(scope, port, reached, columns, definition, whole.of(definition));
   }

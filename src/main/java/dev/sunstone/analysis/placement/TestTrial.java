@@ -15,7 +15,7 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

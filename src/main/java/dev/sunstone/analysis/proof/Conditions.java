@@ -3,7 +3,7 @@ package dev.sunstone.analysis.proof;
 import dev.sunstone.analysis.proof.Formula.Comparison;
 import dev.sunstone.analysis.proof.Formula.Relation;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.scalar.Template;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;

@@ -16,7 +16,7 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
 import dev.sunstone.plan.Unnest;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -6,7 +6,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.analysis.proof.Formula.Comparison;
 import dev.sunstone.analysis.proof.Formula.Relation;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

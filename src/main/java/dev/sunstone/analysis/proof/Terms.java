@@ -1,12 +1,12 @@
 package dev.sunstone.analysis.proof;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.sql.ColumnType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

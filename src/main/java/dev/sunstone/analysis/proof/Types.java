@@ -1,6 +1,5 @@
 package dev.sunstone.analysis.proof;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceAggregate;
@@ -16,7 +15,8 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
 import dev.sunstone.plan.Windowing;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.proof;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.Objects;

@@ -2,15 +2,15 @@ package dev.sunstone.analysis.rows;
 
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.split.Budget;
 import dev.sunstone.eval.split.Interpreter;
 import dev.sunstone.eval.split.PossibleRow;
 import dev.sunstone.eval.split.Unsplittable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.product.YamlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

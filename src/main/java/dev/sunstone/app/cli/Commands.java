@@ -3,7 +3,7 @@ package dev.sunstone.app.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.sunstone.app.cli;
 
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 

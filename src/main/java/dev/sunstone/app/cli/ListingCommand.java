@@ -12,7 +12,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

@@ -7,7 +7,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.product.Yaml;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.product.YamlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -12,7 +12,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.product.SourceSpec;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;

@@ -2,13 +2,13 @@ package dev.sunstone.app.draft;
 
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

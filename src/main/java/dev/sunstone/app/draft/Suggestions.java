@@ -1,6 +1,6 @@
 package dev.sunstone.app.draft;
 
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
 

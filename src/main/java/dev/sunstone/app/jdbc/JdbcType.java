@@ -1,6 +1,6 @@
 package dev.sunstone.app.jdbc;
 
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;

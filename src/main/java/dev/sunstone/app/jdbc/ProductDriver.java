@@ -13,7 +13,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.net.URL;
 import java.nio.file.Path;
 import java.sql.Connection;

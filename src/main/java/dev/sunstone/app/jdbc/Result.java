@@ -1,8 +1,8 @@
 package dev.sunstone.app.jdbc;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.problem.Warning;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sunstone.app.jdbc;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.frontend.text.FinalOrder;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Comparator;

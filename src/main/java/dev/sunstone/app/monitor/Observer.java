@@ -18,7 +18,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ServiceLevels;
 import dev.sunstone.product.Staging;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -14,7 +14,7 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -5,7 +5,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -15,7 +15,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Durations;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import com.google.common.collect.Comparators;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Durations;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

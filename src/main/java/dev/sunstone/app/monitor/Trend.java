@@ -14,7 +14,7 @@ import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.Grid;
 import dev.sunstone.product.Durations;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.sunstone.app.report.HtmlPage;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.time.Duration;

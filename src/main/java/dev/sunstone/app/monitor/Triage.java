@@ -2,7 +2,7 @@ package dev.sunstone.app.monitor;
 
 import com.google.common.collect.Comparators;
 import dev.sunstone.app.monitor.Finding.Outcome;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

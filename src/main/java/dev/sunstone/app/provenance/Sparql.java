@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.sunstone.analysis.assess.Exposure;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.placement.TestCounts;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.problem.Doubt;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** What a report says of the ports that are in doubt. */

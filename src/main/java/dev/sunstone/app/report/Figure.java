@@ -6,7 +6,7 @@ import com.google.common.primitives.Doubles;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;

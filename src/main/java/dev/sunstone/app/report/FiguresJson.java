@@ -8,7 +8,7 @@ import com.google.common.io.CharSource;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.figures.Figures;
-import dev.sunstone.connector.Column;
+import dev.sunstone.sql.Column;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;

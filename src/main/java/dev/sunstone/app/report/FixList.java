@@ -14,7 +14,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.blame.Gain;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import j2html.tags.DomContent;
 import java.util.List;
 import org.apache.calcite.linq4j.Ord;

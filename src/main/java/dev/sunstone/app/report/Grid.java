@@ -10,7 +10,7 @@ import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.check.CheckCount;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -28,7 +28,7 @@ import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.problem.Warning;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.util.LinkedHashMap;

@@ -7,7 +7,7 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warning;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

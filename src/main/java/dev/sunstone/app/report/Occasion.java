@@ -7,7 +7,7 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -11,7 +11,7 @@ import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.app.report;
 
 import dev.sunstone.analysis.assess.PlanNode;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -23,7 +23,7 @@ import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.explain.ModelGraph;
 import dev.sunstone.analysis.explain.Steps;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import j2html.tags.DomContent;
 import java.util.List;
 import java.util.Optional;

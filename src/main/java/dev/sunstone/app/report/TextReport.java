@@ -8,7 +8,7 @@ import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.product.YamlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 

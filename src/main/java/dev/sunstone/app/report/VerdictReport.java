@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.verify.Verdict;
 import dev.sunstone.product.Property;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import dev.sunstone.analysis.whatif.Advice;
 import dev.sunstone.analysis.whatif.Finding;
 import dev.sunstone.analysis.whatif.Outlook;
 import dev.sunstone.problem.Warning;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.app.stage;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.source.TableFetcher;
+import dev.sunstone.sql.ColumnType;
 import java.util.List;
 import java.util.Optional;
 

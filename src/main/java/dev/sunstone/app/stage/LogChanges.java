@@ -1,13 +1,13 @@
 package dev.sunstone.app.stage;
 
 import dev.sunstone.catalog.StageFacts;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.TableFetcher;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package dev.sunstone.app.stage;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
@@ -9,6 +8,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Column;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -18,7 +18,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.TableFetcher;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

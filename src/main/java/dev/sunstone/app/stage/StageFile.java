@@ -9,7 +9,7 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.product.Staging;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;

@@ -2,7 +2,7 @@ package dev.sunstone.app.stage;
 
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.sunstone.connector.duckdb;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EngineFault;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** DuckDB's spellings. */

@@ -5,7 +5,7 @@ import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

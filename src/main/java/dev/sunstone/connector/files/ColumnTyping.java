@@ -3,11 +3,11 @@ package dev.sunstone.connector.files;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.CsvOptions;
+import dev.sunstone.sql.ColumnType;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

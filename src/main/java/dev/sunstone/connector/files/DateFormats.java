@@ -1,7 +1,7 @@
 package dev.sunstone.connector.files;
 
 import dev.sunstone.connector.EmbeddedEngine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

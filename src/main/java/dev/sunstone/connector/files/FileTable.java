@@ -4,8 +4,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.frontend.text.CaseTwins;
@@ -18,7 +16,9 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class FileTable extends Table {
     return matchedByPattern.stream()
             .noneMatch(
                 name ->
-                    Names.matches(name.value(), Column.names(Column.plain(columns())))
+                    Names.matches(name.value(), Column.names(CaseTwins.plain(columns())))
                         .contains(column))
         ? super.asText(column)
         : "CASE WHEN %s IS NOT NULL THEN %s END"

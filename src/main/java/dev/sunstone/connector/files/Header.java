@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;

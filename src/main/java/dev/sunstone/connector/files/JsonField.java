@@ -3,7 +3,7 @@ package dev.sunstone.connector.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sunstone.connector.TextCells;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.time.YearMonth;
 import java.util.EnumSet;

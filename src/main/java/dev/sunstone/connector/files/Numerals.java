@@ -2,10 +2,10 @@ package dev.sunstone.connector.files;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.product.CsvOptions;
+import dev.sunstone.sql.ColumnType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

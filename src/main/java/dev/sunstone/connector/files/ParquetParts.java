@@ -3,11 +3,11 @@ package dev.sunstone.connector.files;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Streams;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

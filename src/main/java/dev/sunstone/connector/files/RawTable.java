@@ -1,6 +1,6 @@
 package dev.sunstone.connector.files;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -6,7 +6,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.CsvOptions;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -7,7 +7,7 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;

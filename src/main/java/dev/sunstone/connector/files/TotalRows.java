@@ -4,7 +4,7 @@ import com.google.common.collect.EvictingQueue;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;

@@ -9,7 +9,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.YamlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.sunstone.connector.jdbc;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.GeneratedExpressions;
 import dev.sunstone.connector.RemoteColumn;
@@ -8,7 +7,8 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.StandIns;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,8 +1,8 @@
 package dev.sunstone.connector.jdbc;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.frontend.text.StandIns;
+import dev.sunstone.sql.ColumnType;
 import java.util.Optional;
 import java.util.Set;
 

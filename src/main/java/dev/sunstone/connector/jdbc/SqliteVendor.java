@@ -1,7 +1,6 @@
 package dev.sunstone.connector.jdbc;
 
 import dev.sunstone.connector.ColumnContents;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.Session;
@@ -10,7 +9,8 @@ import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.CreateTable;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.StandIns;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

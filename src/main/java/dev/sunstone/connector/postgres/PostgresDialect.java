@@ -2,11 +2,11 @@ package dev.sunstone.connector.postgres;
 
 import static j2html.TagCreator.text;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.PortablePattern;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** The spellings of PostgreSQL 14 and later. */

@@ -2,7 +2,7 @@ package dev.sunstone.connector.postgres;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Column;
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
@@ -10,7 +10,8 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.sunstone.connector.postgres;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.GeneratedExpressions;
@@ -13,7 +11,9 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.Parameters;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sunstone.connector.spark;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.PortablePattern;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.sql.SqlDialect;

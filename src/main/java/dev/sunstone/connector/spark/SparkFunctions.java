@@ -7,7 +7,7 @@ import com.google.common.collect.Maps;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

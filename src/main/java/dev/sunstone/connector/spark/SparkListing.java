@@ -1,7 +1,7 @@
 package dev.sunstone.connector.spark;
 
 import dev.sunstone.connector.Listing;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** Spark's driver would load the details of every table, so Spark is asked for names alone. */

@@ -13,7 +13,7 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetSocketAddress;

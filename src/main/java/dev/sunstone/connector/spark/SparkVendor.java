@@ -11,7 +11,7 @@ import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Timestamp;

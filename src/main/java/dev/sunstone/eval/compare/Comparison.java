@@ -1,11 +1,11 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Summary;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.sunstone.eval.compare;
 
 import com.google.common.collect.Lists;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.util.Util;
 

@@ -1,7 +1,7 @@
 package dev.sunstone.eval.compare;
 
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** Tests of a key, on a relation whose columns are named by position. */

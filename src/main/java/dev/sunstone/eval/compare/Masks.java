@@ -1,7 +1,7 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
+import dev.sunstone.sql.ColumnType;
 
 /**
  * A batch of worlds as the bits of a BIGINT column {@code m}. Bit 0 is the observed data, and bit

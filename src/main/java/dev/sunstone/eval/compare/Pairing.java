@@ -1,8 +1,8 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,10 +1,10 @@
 package dev.sunstone.eval.compare;
 
 import com.google.common.collect.Maps;
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.Column;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

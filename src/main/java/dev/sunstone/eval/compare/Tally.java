@@ -1,6 +1,6 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;

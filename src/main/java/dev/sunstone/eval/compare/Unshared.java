@@ -1,7 +1,7 @@
 package dev.sunstone.eval.compare;
 
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /**

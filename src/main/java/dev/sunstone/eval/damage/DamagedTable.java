@@ -1,12 +1,12 @@
 package dev.sunstone.eval.damage;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

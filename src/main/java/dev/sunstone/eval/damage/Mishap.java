@@ -3,7 +3,7 @@ package dev.sunstone.eval.damage;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -5,7 +5,7 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.plan.InputColumn;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.sunstone.eval.repairs;
 
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.WorldSource;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

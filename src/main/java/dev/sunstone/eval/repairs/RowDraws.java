@@ -2,11 +2,11 @@ package dev.sunstone.eval.repairs;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedValues;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

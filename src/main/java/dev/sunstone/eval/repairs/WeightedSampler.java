@@ -3,12 +3,12 @@ package dev.sunstone.eval.repairs;
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.plan.InputColumn;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /**

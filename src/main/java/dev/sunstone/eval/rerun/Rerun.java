@@ -13,7 +13,7 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

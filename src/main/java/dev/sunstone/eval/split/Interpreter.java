@@ -2,7 +2,6 @@ package dev.sunstone.eval.split;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Tally;
@@ -19,7 +18,8 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

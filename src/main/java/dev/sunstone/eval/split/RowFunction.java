@@ -1,12 +1,12 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.Collapse;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -2,8 +2,8 @@ package dev.sunstone.eval.split;
 
 import com.google.common.collect.Sets;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.sunstone.eval.split;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

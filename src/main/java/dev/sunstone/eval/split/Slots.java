@@ -1,6 +1,6 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

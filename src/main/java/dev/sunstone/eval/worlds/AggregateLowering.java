@@ -2,9 +2,9 @@ package dev.sunstone.eval.worlds;
 
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.plan.Aggregation;
-import dev.sunstone.syntax.CommonTable;
-import dev.sunstone.syntax.Select;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.CommonTable;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.core.AggregateCall;

@@ -9,7 +9,7 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 
 /** How many worlds of a plan one statement takes. */

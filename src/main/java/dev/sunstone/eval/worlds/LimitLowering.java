@@ -2,9 +2,9 @@ package dev.sunstone.eval.worlds;
 
 import com.google.common.math.LongMath;
 import dev.sunstone.plan.Limit;
-import dev.sunstone.syntax.Condition;
-import dev.sunstone.syntax.Select;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Condition;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 

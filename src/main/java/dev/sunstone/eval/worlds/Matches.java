@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Equality;
-import dev.sunstone.syntax.Condition;
-import dev.sunstone.syntax.Select;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Condition;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sunstone.eval.worlds;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

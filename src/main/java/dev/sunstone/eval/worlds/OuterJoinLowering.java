@@ -1,7 +1,7 @@
 package dev.sunstone.eval.worlds;
 
 import dev.sunstone.plan.OuterJoin;
-import dev.sunstone.syntax.From;
+import dev.sunstone.sql.From;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

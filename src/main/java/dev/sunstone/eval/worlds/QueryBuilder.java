@@ -1,18 +1,18 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.Column;
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.SqlPrinter;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.syntax.CommonTable;
-import dev.sunstone.syntax.Condition;
-import dev.sunstone.syntax.From;
-import dev.sunstone.syntax.Query;
-import dev.sunstone.syntax.Rows;
-import dev.sunstone.syntax.Select;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.CommonTable;
+import dev.sunstone.sql.Condition;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Query;
+import dev.sunstone.sql.Rows;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

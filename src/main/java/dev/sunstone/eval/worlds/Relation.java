@@ -1,7 +1,7 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.syntax.Rows;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Rows;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
 

@@ -1,11 +1,11 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.Unnest;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

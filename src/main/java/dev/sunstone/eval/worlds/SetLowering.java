@@ -1,10 +1,10 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.ColumnType;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.plan.SetOperation;
-import dev.sunstone.syntax.Select;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.util.Util;

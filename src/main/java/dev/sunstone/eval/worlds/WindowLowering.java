@@ -6,7 +6,7 @@ import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

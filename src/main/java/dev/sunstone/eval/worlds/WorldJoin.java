@@ -13,7 +13,7 @@ import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

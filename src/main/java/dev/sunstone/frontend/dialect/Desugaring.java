@@ -7,7 +7,7 @@ import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

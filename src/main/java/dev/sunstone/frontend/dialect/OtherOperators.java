@@ -3,7 +3,7 @@ package dev.sunstone.frontend.dialect;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

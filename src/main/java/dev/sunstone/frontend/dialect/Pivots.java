@@ -3,7 +3,7 @@ package dev.sunstone.frontend.dialect;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sunstone.frontend.dialect;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -5,7 +5,7 @@ import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

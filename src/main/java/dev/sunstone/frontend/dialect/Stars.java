@@ -3,7 +3,7 @@ package dev.sunstone.frontend.dialect;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

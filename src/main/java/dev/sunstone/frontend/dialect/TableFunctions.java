@@ -5,7 +5,7 @@ import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

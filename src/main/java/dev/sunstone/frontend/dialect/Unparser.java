@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.scalar.Template;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.source.Source;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

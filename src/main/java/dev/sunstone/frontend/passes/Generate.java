@@ -1,9 +1,9 @@
 package dev.sunstone.frontend.passes;
 
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.scalar.Template;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

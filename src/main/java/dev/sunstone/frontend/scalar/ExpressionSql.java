@@ -6,7 +6,7 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

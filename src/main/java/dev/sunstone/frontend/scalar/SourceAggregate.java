@@ -1,6 +1,7 @@
 package dev.sunstone.frontend.scalar;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,7 +1,8 @@
 package dev.sunstone.frontend.scalar;
 
 import dev.sunstone.frontend.text.Volatility;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;

@@ -2,7 +2,8 @@ package dev.sunstone.frontend.text;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,5 +51,10 @@ public final class CaseTwins {
         ? sql
         : Tokens.rewrite(
             sql, t -> t.isName() ? twins.getOrDefault(meaning.apply(t), t.text()) : t.text());
+  }
+
+  /** The columns under the names that the user knows. */
+  public static List<Column> plain(List<Column> columns) {
+    return columns.stream().map(column -> new Column(plain(column.name()), column.type())).toList();
   }
 }

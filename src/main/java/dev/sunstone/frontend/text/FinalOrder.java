@@ -2,7 +2,7 @@ package dev.sunstone.frontend.text;
 
 import com.google.common.primitives.Ints;
 import dev.sunstone.problem.Names;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sunstone.frontend.text;
 
 import dev.sunstone.problem.Names;
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

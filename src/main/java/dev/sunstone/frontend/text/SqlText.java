@@ -1,6 +1,6 @@
 package dev.sunstone.frontend.text;
 
-import dev.sunstone.syntax.Sql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
-import dev.sunstone.syntax.Sql;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;

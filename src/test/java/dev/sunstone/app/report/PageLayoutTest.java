@@ -2,8 +2,8 @@ package dev.sunstone.app.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Folder;
-import dev.sunstone.syntax.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.calcite.util.Util;

@@ -1,6 +1,5 @@
-package dev.sunstone.connector;
+package dev.sunstone.sql;
 
-import dev.sunstone.syntax.Sql;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.regex.Matcher;

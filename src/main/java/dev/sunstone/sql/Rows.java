@@ -1,4 +1,4 @@
-package dev.sunstone.syntax;
+package dev.sunstone.sql;
 
 /** What a FROM clause can read. */
 public sealed interface Rows permits Query, CommonTable, Rows.Given {

@@ -1,4 +1,4 @@
-package dev.sunstone.syntax;
+package dev.sunstone.sql;
 
 /** A query that others read by its name. The printer declares it once, whoever reads it. */
 public final class CommonTable implements Rows {

@@ -1,4 +1,4 @@
-package dev.sunstone.syntax;
+package dev.sunstone.sql;
 
 import java.util.List;
 import org.apache.calcite.util.Util;

@@ -1,4 +1,4 @@
-package dev.sunstone.syntax;
+package dev.sunstone.sql;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package dev.sunstone.frontend.scalar;
+package dev.sunstone.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,7 +22,7 @@ public record Template(List<String> pieces) {
   }
 
   /** Calcite compares operators by name in any letter case, but 'a' is not 'A'. */
-  String operatorName() {
+  public String operatorName() {
     String text = String.join("?", pieces);
     return text
         + "#"
