@@ -8,7 +8,9 @@
     <property name="max" value="400"/>
   </module>
   <module name="TreeWalker">
-    <module name="AvoidStarImport"/>
+    <module name="AvoidStarImport">
+      <property name="excludes" value="dev.sunstone.sql.Dsl"/>
+    </module>
     <module name="UnusedImports"/>
     <module name="OneTopLevelClass"/>
     <module name="OuterTypeFilename"/>

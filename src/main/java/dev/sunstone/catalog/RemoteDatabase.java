@@ -198,7 +198,7 @@ public final class RemoteDatabase implements Database {
             "SELECT 1 FROM "
                 + table
                 + " WHERE NOT "
-                + embedded.get().dialect().matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
+                + TextCells.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
@@ -8,7 +10,8 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.List;
@@ -115,13 +118,18 @@ public abstract class Table {
    * For each column of a file that was given a type, the hidden column with the text of the cells
    * that lack it.
    */
-  public Map<Integer, String> strayTexts() {
+  public Map<Integer, Expr> strayTexts() {
     return Map.of();
   }
 
-  /** SQL for the text that a {@code pattern} on this column is to match. */
-  public String asText(int column) {
-    return ColumnType.TEXT.cast(Sql.name(columns().get(column).name()));
+  /** The text that a {@code pattern} on this column is to match. */
+  public Expr asText(int column) {
+    return cell(column).asText();
+  }
+
+  /** A column under its own name. */
+  public final Expr cell(int column) {
+    return col(columns().get(column).name());
   }
 
   /** The files that it is read from. */
@@ -226,7 +234,7 @@ public abstract class Table {
   }
 
   /** A relation of the engine with all the rows, copied there first if need be. */
-  public abstract String stored();
+  public abstract Relation stored();
 
   /** Takes what the product file says about reading this table. */
   public void configure(Input input) {

@@ -1,15 +1,22 @@
 package dev.sunstone.connector;
 
 import com.google.common.base.Suppliers;
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The database inside Sunstone's own process. It holds files and copies, and lives for one run. */
+/**
+ * The database inside Sunstone's own process. It holds files and copies, and lives for one run. Its
+ * methods that take text are for the connectors and the staged copy, which speak its own SQL.
+ */
 public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
   private static final Supplier<Provider> PROVIDER =
       Suppliers.memoize(() -> Connectors.all(Provider.class).get(0));
@@ -50,6 +57,38 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
 
   public abstract void run(String sql);
 
+  @Override
+  public abstract Relation.Table load(int width, RowWriter writer);
+
+  @Override
+  public abstract List<Column> describe(String select);
+
+  /** The query's text, for a statement that is not one, such as CREATE VIEW. */
+  public final String sql(Relation query) {
+    return printing(query, Printed::sql);
+  }
+
+  public final <T> List<T> list(String select, RowReader<T> reader) {
+    return execute(new Printed(select, false), true, rows -> all(rows, reader));
+  }
+
+  public final <T> T one(String select, RowReader<T> reader) {
+    return list(select, reader).get(0);
+  }
+
+  /** Takes what follows the word FROM. */
+  public final long count(String from) {
+    return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
+  }
+
+  public final String store(String select) {
+    return create(select).sql();
+  }
+
+  public final void drop(String table) {
+    free(new Relation.Table(table));
+  }
+
   /** A new, empty table in a file of the scratch folder, with columns named by position. */
   public abstract String createOnDisk(List<ColumnType> types);
 
@@ -62,10 +101,10 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
   /** Stops the clock for statements that run in the current schema. */
   public abstract void stopClock(Instant now);
 
-  /** SQL for the value of a session variable, which a view reads anew each time that it is used. */
-  public abstract String variable(String name);
+  /** The value of a session variable, which a view reads anew each time that it is used. */
+  public abstract Expr variable(String name);
 
-  public abstract void setVariable(String name, String value);
+  public abstract void setVariable(String name, Expr value);
 
   @Override
   public final boolean keepsRowOrder() {

@@ -1,11 +1,18 @@
 package dev.sunstone.connector;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -16,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that evaluates a run's SQL: an embedded DuckDB, or the source itself. */
 public abstract class Engine {
+  private final Map<Relation, Relation.Table> tables = new IdentityHashMap<>();
+
   /** Reads the current row. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -31,6 +40,13 @@ public abstract class Engine {
     void add(List<@Nullable String> cells) throws SQLException;
   }
 
+  /**
+   * A query in the engine's dialect.
+   *
+   * @param sharesEntries whether a WITH entry is computed once, and so has no statistics
+   */
+  protected record Printed(String sql, boolean sharesEntries) {}
+
   public abstract Activity activity();
 
   public abstract Dialect dialect();
@@ -38,38 +54,6 @@ public abstract class Engine {
   public abstract Functions functions();
 
   public abstract NullCollation nullOrder();
-
-  /** Gives {@code reader} the whole result, before its first row. It may run other statements. */
-  public abstract <T> T read(String select, RowReader<T> reader);
-
-  /** The columns of a query, found without running it. */
-  public abstract List<Column> describe(String select);
-
-  /**
-   * A query as the database's own parser reads it, with each operator in parentheses, if it tells.
-   */
-  public Optional<String> reprint(String select) {
-    return Optional.empty();
-  }
-
-  /** A query as a relation that needs no alias, and that is computed wherever it is read. */
-  public abstract String view(String select);
-
-  /** A query as a table that is computed once, or once in each statement that reads it. */
-  public abstract String store(String select);
-
-  /** Whether {@link #store} computes once in all, so that a look at its rows costs little. */
-  public boolean keepsRows() {
-    return true;
-  }
-
-  /**
-   * Whether a scan gives a table's rows in their stored order, and skips those outside a range of
-   * it.
-   */
-  public boolean keepsRowOrder() {
-    return false;
-  }
 
   /**
    * Keeps a client's SQL from files, other servers, the engine's settings, and anything that
@@ -80,15 +64,38 @@ public abstract class Engine {
    */
   public abstract Set<String> confine(List<Path> files);
 
-  /** Frees what {@link #store} or {@link #load} holds. What was stored from it stays. */
-  public abstract void drop(String table);
-
   /** Stores rows of text, in columns named by position. */
-  public abstract String load(int width, RowWriter writer);
+  public abstract Relation load(int width, RowWriter writer);
 
-  /** Whether an entry of a WITH clause can be computed once for all its readers. */
-  public boolean sharesWithItems() {
+  /** With {@code isSmall}, the result is to be fetched whole. */
+  protected abstract <T> T execute(Printed query, boolean isSmall, RowReader<T> reader);
+
+  protected abstract List<Column> describe(String select);
+
+  /** Makes a table of a query's rows. It is called only if the engine {@link #keepsRows}. */
+  protected abstract Relation.Table create(String select);
+
+  /** Frees a table that {@link #create} or {@link #load} made. */
+  protected abstract void free(Relation.Table table);
+
+  /**
+   * A query as the database's own parser reads it, with each operator in parentheses, if it tells.
+   */
+  public Optional<String> reprint(String select) {
+    return Optional.empty();
+  }
+
+  /** Whether it has somewhere to keep rows between statements, so that a look at them is cheap. */
+  public boolean keepsRows() {
     return true;
+  }
+
+  /**
+   * Whether a scan gives a table's rows in their stored order, and skips those outside a range of
+   * it.
+   */
+  public boolean keepsRowOrder() {
+    return false;
   }
 
   /** For how many worlds at once a query is rerun, where that takes a copy of its SQL for each. */
@@ -106,62 +113,101 @@ public abstract class Engine {
     return work.get();
   }
 
-  /**
-   * Stores a query over drawn values, by the time that its table is asked for. An engine may start
-   * on it at once.
-   */
-  public Supplier<String> storeAhead(String select) {
-    return () -> overDrawnValues(() -> store(select));
-  }
-
-  /** The same, with the summaries of that table which will be asked for. */
-  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
-    return storeAhead(select);
-  }
-
-  /** The rows of each summary. They share what they read of stored tables. */
-  public List<List<double[]>> summarise(List<Summary> summaries) {
-    return summaries.stream()
-        .map(
-            summary -> {
-              int width = summary.items().size();
-              return list(summary.select(dialect(), width, "0"), row -> Summary.read(row, width));
-            })
-        .toList();
-  }
-
-  /** Announces a summary that will be asked for. An engine may start on it, beside other work. */
-  public void expect(Summary summary) {}
-
-  /** The numbers of a summary that has one row. */
-  public double[] summarise(Summary summary) {
-    return summarise(List.of(summary)).get(0).get(0);
+  /** Gives {@code reader} the whole result, before its first row. It may run other statements. */
+  public final <T> T read(Relation query, RowReader<T> reader) {
+    return printing(query, printed -> execute(printed, false, reader));
   }
 
   /** Reads a result that is small. */
-  public <T> List<T> list(String select, RowReader<T> reader) {
-    return read(select, rows -> all(rows, reader));
+  public final <T> List<T> list(Relation query, RowReader<T> reader) {
+    return printing(query, printed -> execute(printed, true, rows -> all(rows, reader)));
   }
 
-  public final <T> T one(String select, RowReader<T> reader) {
-    return list(select, reader).get(0);
+  public final <T> T one(Relation query, RowReader<T> reader) {
+    return list(query, reader).get(0);
   }
 
-  public final long count(String from) {
-    return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
+  public final long count(Relation rows) {
+    return one(select(Dsl.count()).from(rows), row -> row.getLong(1));
   }
 
-  public final boolean exists(String select) {
-    return !list("SELECT 1 FROM (" + select + ") AS found LIMIT 1", row -> true).isEmpty();
+  public final boolean exists(Relation rows) {
+    return !list(select(lit(1)).from(rows).limit(1), row -> true).isEmpty();
+  }
+
+  /** The columns of a query. Nothing is computed for them. */
+  public final List<Column> describe(Relation query) {
+    return describe(new SqlPrinter(dialect(), Storage.of(query, tables)).statement(query));
+  }
+
+  /** As {@link Relation#kept}, but computed now, for a caller that must see it fail or end. */
+  public final Relation store(Relation query) {
+    return keepsRows() ? printing(query, printed -> create(printed.sql())) : query.kept();
+  }
+
+  /** Frees a relation that is stored, kept or loaded. What was stored from it stays. */
+  public final void drop(Relation rows) {
+    Relation table = tables.containsKey(rows) ? tables.remove(rows) : rows;
+    if (table instanceof Relation.Table own) {
+      free(own);
+    }
   }
 
   /** Stores a query's rows while {@code use} runs. */
-  public final <T> T withStored(String select, Function<String, T> use) {
-    String table = store(select);
+  public final <T> T withStored(Relation query, Function<Relation, T> use) {
+    Relation table = store(query);
     try {
       return use.apply(table);
     } finally {
       drop(table);
+    }
+  }
+
+  /**
+   * Stores a query over drawn values, by the time that its table is asked for. An engine may start
+   * on it at once, and then on the summaries of that table which will be asked for.
+   */
+  public Supplier<Relation> storeAhead(Relation query, Function<Relation, List<Select>> then) {
+    return () -> overDrawnValues(() -> store(query));
+  }
+
+  /** The rows of some queries for a few numbers each. No item has a name. NULL is read as zero. */
+  public abstract List<List<double[]>> summarise(List<Select> summaries);
+
+  /** The numbers of such a query that has one row. */
+  public double[] summarise(Select summary) {
+    return summarise(List.of(summary)).get(0).get(0);
+  }
+
+  /** Announces a summary that will be asked for. An engine may start on it, beside other work. */
+  public void expect(Select summary) {}
+
+  /** Makes a table of rows that are kept for the run, which no setting of the moment may change. */
+  protected Relation.Table keep(String select) {
+    return create(select);
+  }
+
+  /** Stores what {@link Storage} decides on, and gives {@code use} the query over those tables. */
+  protected final <T> T printing(Relation query, Function<Printed, T> use) {
+    Set<Storage.Fate> once = Set.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
+    Storage storage = Storage.of(query, tables);
+    List<Relation> passing = new ArrayList<>();
+    try {
+      for (Relation rows : keepsRows() ? storage.with(once) : List.<Relation>of()) {
+        boolean isKept = storage.fate(rows) == Storage.Fate.ONCE_A_RUN;
+        if (isKept || !dialect().has(Dialect.Capability.SHARES_WITH_ENTRIES)) {
+          Relation body = rows instanceof Relation.Marked marked ? marked.rows() : rows;
+          String select = new SqlPrinter(dialect(), Storage.of(body, tables)).statement(body);
+          tables.put(rows, isKept ? keep(select) : create(select));
+          passing.addAll(isKept ? List.of() : List.of(rows));
+        }
+      }
+      Storage rest = storage.with(once).isEmpty() ? storage : Storage.of(query, tables);
+      return use.apply(
+          new Printed(
+              new SqlPrinter(dialect(), rest).statement(query), !rest.with(once).isEmpty()));
+    } finally {
+      passing.forEach(this::drop);
     }
   }
 

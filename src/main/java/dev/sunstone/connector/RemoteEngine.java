@@ -1,46 +1,38 @@
 package dev.sunstone.connector;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
+import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A source that evaluates in place. It may be one in which nothing can be created, so views are
- * kept here, and each statement gets those that it reads as a WITH clause.
- */
+/** A source that evaluates in place. */
 public abstract class RemoteEngine extends Engine {
   private final Session session;
   private final Map<String, Object> values;
-  private final Map<String, Definition> definitions = new LinkedHashMap<>();
   private int names;
 
-  private record Definition(String select, Set<String> reads, boolean shared) {}
-
-  /**
-   * A query as the database is to get it.
-   *
-   * @param readsShared whether it reads a stored table, of which the database has no statistics
-   */
-  public record Bound(String sql, List<Object> values, boolean readsShared) {}
+  /** A query as the driver is to get it. */
+  public record Bound(String sql, List<Object> values) {}
 
   public RemoteEngine(Session session, Parameters parameters) {
     this.session = session;
@@ -65,79 +57,81 @@ public abstract class RemoteEngine extends Engine {
     return Set.of();
   }
 
+  /** Frees all that it has stored, before its session ends. */
+  public void close() {}
+
   @Override
   public final Activity activity() {
     return session.activity();
   }
 
   @Override
-  public final OptionalInt mostRerunsAtOnce() {
+  public OptionalInt mostRerunsAtOnce() {
     return OptionalInt.of(8);
   }
 
+  /** Where the engine can only send SQL, the rows are a list of values in each statement. */
   @Override
-  public final String view(String select) {
-    return define(select, false);
+  public Relation load(int width, RowWriter writer) {
+    List<Exprs> rows =
+        Sql.map(rowsOf(writer), cells -> each(Util.range(width), i -> lit(cells.get(i))));
+    Relation listed =
+        new Relation.Values(rows.isEmpty() ? List.of(cols(width).map(any -> NULL)) : rows);
+    return select(cols(width).map(Expr::asText).byPosition())
+        .from(listed)
+        .where(lit(!rows.isEmpty()))
+        .view();
   }
 
-  /** One statement, since a second would compute the stored tables again, or wait its turn. */
+  /** One statement, since a second would compute the shared rows again, or wait its turn. */
   @Override
-  public final List<List<double[]>> summarise(List<Summary> summaries) {
+  public final List<List<double[]>> summarise(List<Select> summaries) {
     int width = summaries.stream().mapToInt(summary -> summary.items().size()).max().orElse(0);
     List<Integer> tags = Util.range(summaries.size());
     List<double[]> rows =
         list(
-            Sql.unionAll(
-                Sql.map(tags, tag -> summaries.get(tag).select(dialect(), width, tag.toString()))),
+            unionAll(
+                Sql.map(tags, tag -> Summary.padded(summaries.get(tag), dialect(), width, tag))),
             row -> Summary.read(row, width + 1));
-    return tags.stream()
-        .map(
-            tag ->
-                rows.stream()
-                    .filter(row -> row[width] == tag)
-                    .map(row -> Arrays.copyOf(row, summaries.get(tag).items().size()))
-                    .toList())
-        .toList();
+    return Sql.map(
+        tags,
+        tag ->
+            rows.stream()
+                .filter(row -> row[width] == tag)
+                .map(row -> Arrays.copyOf(row, summaries.get(tag).items().size()))
+                .toList());
   }
 
-  /** The query with all that it reads. It keeps its line numbers, for the database's errors. */
-  public final Bound bind(String select) {
-    Set<String> needed = reads(select);
-    Deque<String> items = new ArrayDeque<>();
-    boolean readsShared = false;
-    for (String name : Lists.reverse(List.copyOf(definitions.keySet()))) {
-      if (needed.contains(name)) {
-        Definition definition = requireNonNull(definitions.get(name));
-        needed.addAll(definition.reads());
-        readsShared |= definition.shared();
-        items.push(dialect().withItem(name, definition.select(), definition.shared()));
-      }
-    }
+  /** Gives {@code use} the query, for a caller that runs it on the session itself. */
+  public final <T> T binding(Relation query, Function<Bound, T> use) {
+    return printing(query, printed -> use.apply(bind(printed.sql())));
+  }
+
+  /** The user's SQL in a statement has named parameters and comments, which a driver misreads. */
+  protected final Bound bind(String sql) {
     List<Object> bound = new ArrayList<>();
-    String sql =
+    String marked =
         new Parameters(values)
             .mark(
-                spelling()
-                    .apply(dialect().with(List.copyOf(items), SqlText.withoutComments(select))),
+                spelling().apply(SqlText.withoutComments(sql)),
                 name -> {
                   bound.add(requireNonNull(values.get(name)));
                   return placeholder(Util.last(bound));
                 });
-    return new Bound(sql, bound, readsShared);
+    return new Bound(marked, bound);
   }
 
   protected final Session session() {
     return session;
   }
 
-  protected final String newName() {
-    return Sql.name("$sunstone" + names++);
-  }
-
-  protected final String define(String select, boolean shared) {
-    String name = newName();
-    definitions.put(name, new Definition(SqlText.onOneLine(select), reads(select), shared));
-    return name;
+  protected final List<List<@Nullable String>> rowsOf(RowWriter writer) {
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    return session.attempt(
+        () -> {
+          writer.write(cells -> rows.add(new ArrayList<>(cells)));
+          return rows;
+        });
   }
 
   /** Adds a parameter of the engine's own, and gives its name. */
@@ -147,8 +141,7 @@ public abstract class RemoteEngine extends Engine {
     return name;
   }
 
-  protected final void forget(String table, Collection<String> parameters) {
-    definitions.remove(table);
+  protected final void forget(Collection<String> parameters) {
     parameters.forEach(values::remove);
   }
 
@@ -156,11 +149,4 @@ public abstract class RemoteEngine extends Engine {
   protected abstract Spelling spelling();
 
   protected abstract String placeholder(Object value);
-
-  private Set<String> reads(String select) {
-    return SqlText.spelledNames(select)
-        .map(Sql::name)
-        .filter(definitions::containsKey)
-        .collect(Collectors.toCollection(HashSet::new));
-  }
 }

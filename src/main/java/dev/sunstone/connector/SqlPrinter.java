@@ -1,96 +1,251 @@
 package dev.sunstone.connector;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import dev.sunstone.sql.CommonTable;
-import dev.sunstone.sql.Condition;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
-import dev.sunstone.sql.Query;
-import dev.sunstone.sql.Rows;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
 
-/** Prints a syntax tree as one statement, with a WITH entry for each common table that it reads. */
-public final class SqlPrinter {
+/**
+ * Prints one statement in a dialect. Nothing before the user's own query holds a line break, so an
+ * engine's error names the user's line.
+ */
+final class SqlPrinter {
+  /** No keyword looks like this, and letter case cannot matter. */
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z]\\d*|id");
+
+  private static final Pattern HOLE = Pattern.compile("%(?:(\\d+)\\$)?([s*t%])");
+
   private final Dialect dialect;
-  private final Map<CommonTable, String> stored;
-  private final Multiset<CommonTable> reads = HashMultiset.create();
+  private final Storage storage;
+  private final IdentityHashMap<Relation, String> names = new IdentityHashMap<>();
 
-  /** Each after those that it reads. */
-  private final Map<CommonTable, String> declared = new LinkedHashMap<>();
+  /** The WITH clause, with each entry after those that it reads. */
+  private final List<String> entries = new ArrayList<>();
 
-  /** Takes the common tables that the engine holds already, each with its name there. */
-  public SqlPrinter(Dialect dialect, Map<CommonTable, String> stored) {
+  private boolean isInEntry;
+  private int aliases;
+
+  SqlPrinter(Dialect dialect, Storage storage) {
     this.dialect = dialect;
-    this.stored = stored;
+    this.storage = storage;
   }
 
-  /** An instance prints one statement. */
-  public String statement(Query query) {
-    String body = query(query);
-    List<String> items =
+  String statement(Relation rows) {
+    String body = query(rows);
+    if (entries.isEmpty()) {
+      return body;
+    }
+    return body.startsWith("SELECT ")
+        ? "WITH " + Sql.list(entries) + " " + body
+        : dialect.with(entries, body);
+  }
+
+  String value(Expr value) {
+    if (value instanceof Expr.Ref column) {
+      return qualifier(column.alias()) + name(column.name());
+    } else if (value instanceof Expr.Star star) {
+      return qualifier(star.alias()) + "*";
+    } else if (value instanceof Expr.Literal literal) {
+      return literal(literal.value());
+    } else if (value instanceof Expr.Call call) {
+      return call(call);
+    } else if (value instanceof Expr.Named named) {
+      return value(named.value()) + " AS " + name(named.name());
+    } else if (value instanceof Expr.SubQuery query) {
+      return "(" + (query.rows() instanceof Select own ? select(own) : query(query.rows())) + ")";
+    }
+    Expr.User user = (Expr.User) value;
+    return text(user.sql().fill(values(user.operands())));
+  }
+
+  private List<String> values(Exprs values) {
+    return Sql.map(values, this::value);
+  }
+
+  private String call(Expr.Call call) {
+    List<String> operands = values(call.operands());
+    Iterator<String> next = operands.iterator();
+    return HOLE.matcher(dialect.spelling(call.op(), operands.size(), call.type()))
+        .replaceAll(
+            hole ->
+                Matcher.quoteReplacement(
+                    switch (hole.group(2)) {
+                      case "*" -> String.join(call.op().separator(), operands);
+                      case "t" -> dialect.typeName(call.type());
+                      case "%" -> "%";
+                      default ->
+                          hole.group(1) == null
+                              ? next.next()
+                              : operands.get(Integer.parseInt(hole.group(1)) - 1);
+                    }));
+  }
+
+  private String literal(@Nullable Object value) {
+    if (value instanceof String text) {
+      return dialect.string(text);
+    } else if (value instanceof Expr.WholePattern whole) {
+      return dialect.string(dialect.wholePattern(whole.pattern()));
+    } else if (value instanceof LocalDate) {
+      return "DATE '" + value + "'";
+    }
+    return value instanceof BigDecimal number
+        ? number.toPlainString()
+        : String.valueOf(value).toUpperCase(Locale.ROOT);
+  }
+
+  /** A query of the relation, wherever its rows are. */
+  private String query(Relation rows) {
+    return nameOf(rows, false)
+        .map(name -> "SELECT * FROM " + name)
+        .orElseGet(() -> definition(rows));
+  }
+
+  private String definition(Relation rows) {
+    if (rows instanceof Select select) {
+      return select(select);
+    } else if (rows instanceof Relation.Union union) {
+      return String.join(" UNION ALL ", Sql.map(union.branches(), each -> "(" + query(each) + ")"));
+    } else if (rows instanceof Relation.Except except) {
+      return "(" + query(except.left()) + ") EXCEPT (" + query(except.right()) + ")";
+    } else if (rows instanceof Relation.Values listed) {
+      return dialect.values(
+          Sql.map(listed.rows(), row -> Sql.list(values(row))),
+          Sql.columns(listed.rows().get(0).size()));
+    } else if (rows instanceof Relation.Series series) {
+      return dialect.series(series.first(), series.last(), name(series.column()));
+    } else if (rows instanceof Relation.UserQuery user) {
+      return under(user.names(), text(user.sql() + "\n"));
+    } else if (rows instanceof Relation.ByName named) {
+      return dialect.byName(query(named.rows()), Sql.map(named.columns(), Sql::name));
+    }
+    return query(((Relation.Marked) rows).rows());
+  }
+
+  private String select(Select select) {
+    Map<String, Relation> named = new LinkedHashMap<>();
+    Storage.parts(select)
+        .forEach(part -> named.putAll(part instanceof Expr.User user ? user.names() : Map.of()));
+    StringBuilder from =
+        new StringBuilder(
+            Sql.clause("FROM", Sql.map(select.from(), item -> from(item, !named.isEmpty()))));
+    Select.Grouping grouping = select.grouping();
+    return under(
+        named,
+        (grouping.distinct() ? "SELECT DISTINCT " : "SELECT ")
+            + Sql.list(select.items(), item -> item(item, from))
+            + from
+            + conditions("WHERE", select.where())
+            + Sql.clause("GROUP BY", values(grouping.keys()))
+            + conditions("HAVING", grouping.having())
+            + Sql.clause("ORDER BY", values(select.order().keys()))
+            + dialect.range(select.order().limit(), select.order().offset()));
+  }
+
+  /** An item of a select list, which may add a join to the FROM clause. */
+  private String item(Expr item, StringBuilder from) {
+    if (item instanceof Expr.Named named
+        && named.value() instanceof Expr.Call call
+        && call.op() == Op.EACH_OF) {
+      List<String> ends = values(call.operands());
+      String alias = Sql.name("$each" + aliases++);
+      Optional<String> join = dialect.joinEachOf(ends.get(0), ends.get(1), alias);
+      if (join.isPresent()) {
+        from.append(from.isEmpty() ? " FROM (SELECT 1 AS one) AS one" : "").append(join.get());
+        return alias + ".n AS " + name(named.name());
+      }
+    }
+    return value(item);
+  }
+
+  private String conditions(String keyword, Exprs conditions) {
+    return conditions.isEmpty()
+        ? ""
+        : " " + keyword + " " + String.join(" AND ", values(conditions));
+  }
+
+  private String from(From item, boolean isNamed) {
+    if (item instanceof From.Joined join) {
+      String left = from(join.left(), isNamed);
+      String right = from(join.right(), isNamed);
+      return join.on().isEmpty() && join.type() == JoinRelType.INNER
+          ? left + " CROSS JOIN " + right
+          : left + " " + join.type() + " JOIN " + right + " ON " + value(Dsl.and(join.on()));
+    }
+    // PostgreSQL wants an alias on every sub-query.
+    From.Aliased own =
+        item instanceof Relation rows
+            ? new From.Aliased(rows, "$" + aliases++, List.of())
+            : (From.Aliased) item;
+    String columns = Sql.list(own.columns(), SqlPrinter::name);
+    return nameOf(own.rows(), isNamed).orElseGet(() -> "(" + definition(own.rows()) + ")")
+        + " AS "
+        + name(own.alias())
+        + (columns.isEmpty() ? "" : "(" + columns + ")");
+  }
+
+  /**
+   * A query with relations under the names by which the user's SQL reads them. Each is defined at
+   * the top of the statement, where none of these names can take the place of one of its own.
+   */
+  private String under(Map<String, Relation> named, String query) {
+    return dialect.with(
         Sql.map(
-            declared.entrySet(),
+            named.entrySet(),
             entry ->
                 dialect.withItem(
-                    entry.getKey().name(), entry.getValue(), reads.count(entry.getKey()) > 1));
-    return items.isEmpty() ? body : "WITH " + String.join(",\n", items) + "\n" + body;
+                    entry.getKey(),
+                    "SELECT * FROM " + nameOf(entry.getValue(), true).orElseThrow(),
+                    false)),
+        query);
   }
 
-  /** The common tables that the statement read more than once, the lowest first. */
-  public List<CommonTable> shared() {
-    return declared.keySet().stream().filter(table -> reads.count(table) > 1).toList();
-  }
-
-  public String condition(Condition condition) {
-    if (condition instanceof Condition.Exists exists) {
-      return "EXISTS (" + query(exists.query()) + ")";
-    } else if (condition instanceof Condition.Negated not) {
-      return "NOT " + condition(not.operand());
-    } else if (condition instanceof Condition.Junction junction) {
-      List<String> operands = Sql.map(junction.operands(), this::condition);
-      return junction.isAnd() ? Sql.and(operands) : Sql.or(operands);
+  /** The name of its table or of its WITH entry, unless it is to be printed in place. */
+  private Optional<String> nameOf(Relation rows, boolean needsName) {
+    Storage.Fate fate = storage.fate(rows);
+    if (storage.stored(rows) instanceof Relation.Table table) {
+      return Optional.of(table.sql());
+    } else if (fate == Storage.Fate.INLINE && rows instanceof Relation.Marked marked) {
+      return nameOf(marked.rows(), needsName);
+    } else if (!names.containsKey(rows) && (needsName || fate != Storage.Fate.INLINE)) {
+      boolean wasInEntry = isInEntry;
+      isInEntry = true;
+      String definition = definition(rows);
+      isInEntry = wasInEntry;
+      String name = Sql.name("$q" + names.size());
+      names.put(rows, name);
+      entries.add(dialect.withItem(name, definition, fate.compareTo(Storage.Fate.NAMED) > 0));
     }
-    return ((Condition.Scalar) condition).sql();
+    return Optional.ofNullable(names.get(rows));
   }
 
-  private String query(Query query) {
-    if (query instanceof Select select) {
-      return "SELECT "
-          + Sql.list(
-              select.items(),
-              item -> item.value() + (item.alias() == null ? "" : " AS " + item.alias()))
-          + Sql.clause("FROM", Sql.map(select.from(), this::from))
-          + Sql.where(Sql.map(select.where(), this::condition))
-          + Sql.clause("GROUP BY", select.groupBy());
-    }
-    return Sql.unionAll(((Query.Union) query).branches().stream().map(this::query).toList());
+  private String text(String usersOwn) {
+    return isInEntry && usersOwn.contains("\n") ? SqlText.onOneLine(usersOwn) : usersOwn;
   }
 
-  private String from(From from) {
-    if (from instanceof From.Joined join) {
-      return from(join.left())
-          + " "
-          + join.type()
-          + " JOIN "
-          + from(join.right())
-          + " ON "
-          + join.on();
-    }
-    From.Aliased item = (From.Aliased) from;
-    return rows(item.rows()) + " AS " + item.alias();
+  private static String qualifier(String alias) {
+    return alias.isEmpty() ? "" : name(alias) + ".";
   }
 
-  private String rows(Rows rows) {
-    if (rows instanceof CommonTable table) {
-      if (!stored.containsKey(table) && reads.add(table, 1) == 0) {
-        declared.put(table, query(table.query()));
-      }
-      return stored.getOrDefault(table, table.name());
-    }
-    return rows instanceof Query query ? "(" + query(query) + ")" : ((Rows.Given) rows).sql();
+  private static String name(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : Sql.name(name);
   }
 }

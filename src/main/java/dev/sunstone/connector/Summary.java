@@ -1,30 +1,28 @@
 package dev.sunstone.connector;
 
-import dev.sunstone.sql.Sql;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Select;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.List;
 
-/**
- * A query for a few rows of numbers.
- *
- * @param from all that follows the word FROM
- */
-public record Summary(List<String> items, String from) {
+/** Asks an engine for a few rows of numbers. */
+public final class Summary {
+  private Summary() {}
+
   /**
-   * The query, with its items as doubles, and with zeros after them up to {@code width}. Too many
-   * for a select list come as one array.
+   * The query with its items as doubles, with zeros after them up to {@code width}, and then a tag.
+   * Too many for a select list come as one array.
    */
-  public String select(Dialect dialect, int width, String tag) {
-    List<String> padded = Sql.concat(items, Collections.nCopies(width - items.size(), "0"));
-    List<String> numbers = Sql.map(Sql.concat(padded, tag), dialect::real);
-    return "SELECT "
-        + (2 * numbers.size() > dialect.mostColumns()
-            ? "ARRAY[" + Sql.list(numbers) + "]"
-            : Sql.list(Sql.asColumns(numbers)))
-        + " FROM "
-        + from;
+  public static Select padded(Select query, Dialect dialect, int width, int tag) {
+    Exprs zeros = list(Collections.nCopies(width - query.items().size(), lit(0)));
+    Exprs numbers = query.items().plus(zeros, lit(tag)).map(Expr::asDouble);
+    return query.withItems(
+        2 * numbers.size() > dialect.mostColumns() ? Op.ARRAY.of(numbers) : numbers.byPosition());
   }
 
   /** A sum over no rows is NULL, and is read as zero. */

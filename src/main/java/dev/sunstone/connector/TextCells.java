@@ -19,9 +19,7 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
     return decimalComma
         ? "CASE WHEN %s THEN replace(replace(%s, '.', ''), ',', '.') ELSE replace(%2$s, '.', '?') END"
             .formatted(
-                EmbeddedEngine.provider()
-                    .dialect()
-                    .matchesWhole(text, "[+-]?(\\d*|\\d{1,3}(\\.\\d{3})+)(,\\d+)?([eE][+-]?\\d+)?"),
+                matchesWhole(text, "[+-]?(\\d*|\\d{1,3}(\\.\\d{3})+)(,\\d+)?([eE][+-]?\\d+)?"),
                 text)
         : text;
   }
@@ -56,9 +54,7 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
   private static String formatted(String text, String format) {
     return "CASE WHEN %s THEN try_strptime(%s, %s) END"
         .formatted(
-            format.contains("%Y")
-                ? EmbeddedEngine.provider().dialect().matchesWhole(text, ".*\\d{4}.*")
-                : "TRUE",
+            format.contains("%Y") ? matchesWhole(text, ".*\\d{4}.*") : "TRUE",
             text,
             Sql.string(format));
   }
@@ -69,19 +65,21 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
     String spelled =
         "regexp_replace(regexp_replace(%s, ' ([+-][\\d:]+)$', '\\1'), '([T ]\\d\\d?:\\d\\d)([Z+-])', '\\1:00\\2')"
             .formatted(text);
-    Dialect dialect = EmbeddedEngine.provider().dialect();
     return "CASE WHEN %s THEN TRY_CAST(%s AS %s) WHEN %s THEN TRY_CAST(TRY_CAST(%s AS TIMESTAMPTZ) AS %3$s) END"
         .formatted(
-            dialect.matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
+            matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
             text,
             type.sql(),
-            dialect.matchesWhole(text, ISO_DATE + "[T ].*"),
+            matchesWhole(text, ISO_DATE + "[T ].*"),
             spelled);
   }
 
   private static String guarded(String text, String pattern, ColumnType type) {
     return "CASE WHEN %s THEN TRY_CAST(%s AS %s) END"
-        .formatted(
-            EmbeddedEngine.provider().dialect().matchesWhole(text, pattern), text, type.sql());
+        .formatted(matchesWhole(text, pattern), text, type.sql());
+  }
+
+  public static String matchesWhole(String text, String pattern) {
+    return "regexp_full_match(" + text + ", " + Sql.string(pattern) + ")";
   }
 }

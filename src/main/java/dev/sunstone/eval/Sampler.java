@@ -3,6 +3,7 @@ package dev.sunstone.eval;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -22,10 +23,10 @@ public interface Sampler {
    * mask. It lasts for that call. Where checks are repaired apart, it may lack the rows that every
    * world has.
    */
-  void read(Batch batch, Consumer<String> reader);
+  void read(Batch batch, Consumer<Relation> reader);
 
   /** The same for several batches in turn, which lets an engine start on the next. */
-  default void read(List<Batch> batches, BiConsumer<Batch, String> reader) {
+  default void read(List<Batch> batches, BiConsumer<Batch, Relation> reader) {
     batches.forEach(batch -> read(batch, rows -> reader.accept(batch, rows)));
   }
 

@@ -3,12 +3,15 @@ package dev.sunstone.eval;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.plan.Flags;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 
 /**
@@ -25,9 +28,9 @@ public interface WorldSource extends Flags {
   }
 
   /** For each of the tables that varies, a query of its rows in the world with a given bit. */
-  default Map<Table, UnaryOperator<String>> inWorlds(
-      List<LabelledTable> tables, Batch batch, Consumer<String> scratch) {
-    Map<Table, UnaryOperator<String>> varied = new HashMap<>();
+  default Map<Table, Function<Expr, Relation>> inWorlds(
+      List<LabelledTable> tables, Batch batch, Consumer<Relation> scratch) {
+    Map<Table, Function<Expr, Relation>> varied = new HashMap<>();
     tables.stream()
         .filter(table -> onAny(table) && !table.isPort())
         .forEach(
@@ -38,29 +41,28 @@ public interface WorldSource extends Flags {
     return varied;
   }
 
-  /** Its SQL is over the table's labelled rows, whose columns are named by position. */
+  /** Its expressions are over the table's labelled rows, whose columns are named by position. */
   interface Variation {
     /**
      * Today's rows with their {@code id}, where the conditions below read more than the labelled
      * ones have.
      */
-    default Optional<String> ownRows() {
+    default Optional<Relation> ownRows() {
       return Optional.empty();
     }
 
     /** A condition that is TRUE for the rows which some world lacks or changes. */
-    String isVarying();
+    Expr isVarying();
 
     /**
-     * Whether its SQL reads only the checks of the columns asked for, so that a scan may skip the
-     * rest.
+     * Whether it reads only the checks of the columns asked for, so that a scan may skip the rest.
      */
     default boolean keepsToItsColumns() {
       return false;
     }
 
     /** The mask of the worlds in which such a row is as it is today. */
-    String keptIn();
+    Expr keptIn();
 
     /**
      * A query of the rows that other worlds have instead, or besides: the columns, an {@code id},
@@ -68,21 +70,21 @@ public interface WorldSource extends Flags {
      *
      * @param wanted conditions on today's row {@code r}, without which its copies would be dropped
      */
-    Optional<String> copies(List<String> wanted);
+    Optional<Relation> copies(Exprs wanted);
 
     /** A condition that is TRUE for a row, or a copy, whose cell in this column may vary. */
-    String mayChange(int column);
+    Expr mayChange(int column);
 
     /**
      * A relation that has the varying rows, if the table's key finds each of them and its copies.
      */
-    Optional<String> foundByKey();
+    Optional<Relation> foundByKey();
 
     /**
-     * Given SQL for a world's bit, a query of the columns in that world.
+     * Given a world's bit, a query of the columns in that world.
      *
      * @param scratch takes each table that is stored for it, and is to be dropped after the batch
      */
-    UnaryOperator<String> inWorld(Consumer<String> scratch);
+    Function<Expr, Relation> inWorld(Consumer<Relation> scratch);
   }
 }

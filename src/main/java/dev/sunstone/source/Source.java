@@ -27,6 +27,8 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -200,21 +202,21 @@ public abstract class Source implements AutoCloseable {
   public abstract String reach(String sql);
 
   /** What {@link #reach} gave, as the engine is to run it. */
-  public String runnable(String reached) {
+  public Relation runnable(String reached) {
     return reached;
   }
 
   /** The same for today's rows alone, for which it may read ports that are stored. */
-  public String forToday(String reached) {
+  public Relation forToday(String reached) {
     return runnable(reached);
   }
 
   /** A relation of today's rows of a query that is linked already, as {@link #sql} gives it. */
-  public final String today(Text query, UnaryOperator<String> change) {
+  public final Relation today(Text query) {
     String reached = reach(query.value());
     describe(query, reached);
     copyAllOf(reached);
-    return engine().view(change.apply(forToday(reached)));
+    return forToday(reached);
   }
 
   /** What {@link #runnable} gives, for its columns alone. */
@@ -271,7 +273,7 @@ public abstract class Source implements AutoCloseable {
   public abstract Map<String, String> macros();
 
   /** A relation of the engine with the rows that the product means by this table. */
-  public abstract String rows(Table table);
+  public abstract Relation rows(Table table);
 
   /** Has the source accept the conditions, or fails at the first that it refuses. */
   public abstract Verdicts verdicts(Table table, List<Text> conditions);
@@ -294,11 +296,11 @@ public abstract class Source implements AutoCloseable {
   }
 
   /**
-   * SQL over {@link #verdicts} for a value that is equal, and sorts, as the source says that a
-   * column's cells do. It must be asked for first. There is none if the engine cannot follow.
+   * A value over {@link #verdicts} that is equal, and sorts, as the source says that a column's
+   * cells do. It must be asked for first. There is none if the engine cannot follow.
    */
-  public Optional<String> asCompared(Table table, int column) {
-    return Optional.of(Sql.name(table.columns().get(column).name()));
+  public Optional<Expr> asCompared(Table table, int column) {
+    return Optional.of(table.cell(column));
   }
 
   /** Whether a function means something else in the engine than in the source. */

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Small pieces of standard SQL. Users' names and values enter statements only through here. */
+/** Quoting and lists, for the connectors' own statements and for the names in the tree. */
 public final class Sql {
   private Sql() {}
 
@@ -68,8 +68,8 @@ public final class Sql {
     return list(map(items, toSql));
   }
 
-  public static <T> List<String> map(Collection<T> items, Function<T, String> toSql) {
-    return items.stream().map(toSql).toList();
+  public static <T, R> List<R> map(Collection<T> items, Function<T, R> change) {
+    return items.stream().map(change).toList();
   }
 
   public static <T> List<T> concat(List<T> first, List<T> second) {

@@ -1,8 +1,8 @@
 package dev.sunstone.connector.duckdb;
 
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.EngineFault;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 
@@ -16,72 +16,43 @@ public enum DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String hash(List<String> values) {
-    // DuckDB joins the arguments' hashes by XOR, so a second round is needed to mix them.
-    return ColumnType.BIGINT.cast(
-        values.isEmpty() ? "0" : "hash(hash(" + Sql.list(values) + ")) >> 3");
+  public String spelling(Op op, int operands, ColumnType type) {
+    return switch (op) {
+      // DuckDB joins the arguments' hashes by XOR, so a second round is needed to mix them.
+      case HASH -> operands == 0 ? "CAST(0 AS BIGINT)" : "CAST(hash(hash(%*)) >> 3 AS BIGINT)";
+      case FIFTY_BITS -> "CAST(hash(hash(%s, %s)) >> 14 AS BIGINT)";
+      case WHOLE_DIVISION -> "(%s // %s)";
+      case EACH_OF -> "unnest(generate_series(%s, %s))";
+      case MATCHES_WHOLE -> "regexp_full_match(%s, %s)";
+      case BYTES -> "strlen(%s)";
+      case OR_NULL -> "TRY(%s)";
+      case EXACT_SUM -> "fsum(%s)";
+      // For each FILTER, DuckDB copies the arguments of all the aggregates. CASE lacks some types.
+      case VALUE_WHERE ->
+          type.family() == ColumnType.Family.OTHER
+              ? op.spelling()
+              : "any_value(CASE WHEN %2$s THEN %1$s END)";
+      default -> op.spelling();
+    };
   }
 
   @Override
-  public String fiftyBits(String hash, String number) {
-    return ColumnType.BIGINT.cast("hash(hash(" + hash + ", " + number + ")) >> 14");
-  }
-
-  @Override
-  public String wholeDivision(String dividend, String divisor) {
-    return "(" + dividend + " // " + divisor + ")";
-  }
-
-  @Override
-  public String eachOf(String first, String last) {
-    return "unnest(generate_series(" + first + ", " + last + "))";
+  public String wholePattern(String pattern) {
+    return pattern;
   }
 
   /** On small tables, binding a list of values takes longer than the rest of the statement. */
   @Override
-  public String worlds(int first, int last) {
-    return "generate_series(" + first + ", " + last + ") AS listed(world)";
-  }
-
-  @Override
-  public String matchesWhole(String text, String pattern) {
-    return "regexp_full_match(" + text + ", " + string(pattern) + ")";
-  }
-
-  @Override
-  public String bytes(String text) {
-    return "strlen(" + text + ")";
-  }
-
-  @Override
-  public String isFinite(String number) {
-    return "isfinite(" + number + ")";
-  }
-
-  @Override
-  public String orNull(String expression) {
-    return "TRY(" + expression + ")";
-  }
-
-  /** For each FILTER, DuckDB copies the arguments of all the aggregates. CASE lacks some types. */
-  @Override
-  public String valueWhere(String value, ColumnType type, String condition) {
-    return type.family() == ColumnType.Family.OTHER
-        ? Dialect.super.valueWhere(value, type, condition)
-        : "any_value(CASE WHEN " + condition + " THEN " + value + " END)";
-  }
-
-  @Override
-  public String singleValue(String value, String filter) {
-    return "CASE WHEN count(*)%2$s > 1 THEN error(%3$s) ELSE any_value(%1$s)%2$s END"
-        .formatted(value, filter, string(EngineFault.SEVERAL_ROWS));
+  public String series(int first, int last, String column) {
+    return "SELECT * FROM generate_series(" + first + ", " + last + ") AS listed(" + column + ")";
   }
 
   @Override
   public boolean has(Capability capability) {
-    return capability != Capability.GROUPS_BY_KEY
-        && capability != Capability.RANKS_OPERATORS_ALIKE
-        && capability != Capability.NAMES_COLUMN_BY_ALIAS;
+    return switch (capability) {
+      case TYPES_NULL_EARLY, GROUPS_BY_KEY, RANKS_OPERATORS_ALIKE, NAMES_COLUMN_BY_ALIAS -> false;
+      default -> true;
+    };
   }
 
   @Override
@@ -90,11 +61,8 @@ public enum DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String inColumns(String select, List<String> names) {
-    return "SELECT %s FROM (SELECT * FROM %s UNION ALL BY NAME SELECT %s WHERE FALSE)"
-        .formatted(
-            Sql.list(names, Sql::name),
-            Sql.enclose(select),
-            Sql.list(names, name -> "NULL AS " + Sql.name(name)));
+  public String byName(String select, List<String> names) {
+    return "SELECT %s FROM (SELECT * FROM (%s) UNION ALL BY NAME SELECT %s WHERE FALSE)"
+        .formatted(Sql.list(names), select, Sql.list(names, name -> "NULL AS " + name));
   }
 }

@@ -1,7 +1,9 @@
 package dev.sunstone.connector.duckdb;
 
 import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
+import static dev.sunstone.sql.Dsl.*;
 
+import com.google.common.base.Suppliers;
 import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Clock;
@@ -14,15 +16,17 @@ import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -44,8 +48,10 @@ final class DuckDbEngine extends EmbeddedEngine {
   private final Path folder;
   private final DuckDbSession session;
   private final Lookahead lookahead;
-  private final Map<Summary, Supplier<Optional<double[]>>> expected = new HashMap<>();
-  private final Map<List<Summary>, List<List<double[]>>> summarised = new ConcurrentHashMap<>();
+
+  /** The rows of the summaries that were started early, by their SQL. */
+  private final Map<String, Supplier<Optional<List<double[]>>>> early = new ConcurrentHashMap<>();
+
   private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
@@ -119,63 +125,64 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    return session.read(select, reader);
+  protected <T> T execute(Printed query, boolean isSmall, RowReader<T> reader) {
+    return session.read(query.sql(), reader);
   }
 
   /** One connection is enough for these, since the planner needs a core too. */
   @Override
-  public void expect(Summary summary) {
-    expected.computeIfAbsent(
-        summary, absent -> lookahead.start(1, other -> rows(other, summary).get(0)));
+  public void expect(Select summary) {
+    Numbers query = numbers(summary);
+    early.computeIfAbsent(query.sql(), absent -> lookahead.start(1, query::rows));
   }
 
-  private static List<double[]> rows(DuckDbSession session, Summary summary) {
-    int width = summary.items().size();
-    return session.read(
-        summary.select(DUCKDB, width, "0"), rows -> all(rows, row -> Summary.read(row, width)));
-  }
-
-  @Override
-  public double[] summarise(Summary summary) {
-    return expected
-        .getOrDefault(summary, Optional::empty)
-        .get()
-        .orElseGet(() -> super.summarise(summary));
-  }
-
-  @Override
-  public List<List<double[]>> summarise(List<Summary> summaries) {
-    return Objects.requireNonNullElseGet(
-        summarised.remove(summaries), () -> super.summarise(summaries));
-  }
-
-  @Override
-  public Supplier<String> storeAhead(String select) {
-    return storeAhead(select, table -> List.of());
-  }
-
-  @Override
-  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
-    if (!activity.limits().equals(Limits.NONE)) {
-      return super.storeAhead(select);
+  /** A summary as it is printed, which any connection can run. */
+  private record Numbers(String sql, int width) {
+    List<double[]> rows(DuckDbSession session) {
+      return session.read(sql, rows -> all(rows, row -> Summary.read(row, width)));
     }
-    String table = scratchName(newScratchTable());
-    List<Summary> summaries = then.apply(table);
-    Supplier<Optional<String>> stored =
+  }
+
+  private Numbers numbers(Select summary) {
+    int width = summary.items().size();
+    return new Numbers(sql(Summary.padded(summary, DUCKDB, width, 0)), width);
+  }
+
+  @Override
+  public List<List<double[]>> summarise(List<Select> summaries) {
+    return Sql.map(
+        Sql.map(summaries, this::numbers),
+        query ->
+            early
+                .getOrDefault(query.sql(), Optional::empty)
+                .get()
+                .orElseGet(() -> query.rows(session)));
+  }
+
+  @Override
+  public Supplier<Relation> storeAhead(Relation query, Function<Relation, List<Select>> then) {
+    Supplier<Relation> inItsTurn = super.storeAhead(query, then);
+    if (!activity.limits().equals(Limits.NONE)) {
+      return inItsTurn;
+    }
+    String select = sql(query);
+    Relation.Table table = new Relation.Table(scratchName(newScratchTable()));
+    List<Numbers> summaries = Sql.map(then.apply(table), this::numbers);
+    Supplier<Optional<Relation>> stored =
         lookahead.start(
             Lookahead.LANES,
             other -> {
-              other.overDrawnValues(() -> other.store(table, select));
+              other.overDrawnValues(() -> other.store(table.sql(), select));
               try {
-                summarised.put(
-                    summaries, summaries.stream().map(summary -> rows(other, summary)).toList());
+                summaries.forEach(
+                    each ->
+                        early.put(each.sql(), Suppliers.ofInstance(Optional.of(each.rows(other)))));
               } catch (Problem showsAgainInItsTurn) {
                 // The table is whole all the same.
               }
               return table;
             });
-    return () -> stored.get().orElseGet(super.storeAhead(select));
+    return () -> stored.get().orElseGet(inItsTurn);
   }
 
   @Override
@@ -198,13 +205,13 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String view(String select) {
-    return "(" + select + ")";
+  protected Relation.Table create(String select) {
+    return new Relation.Table(session.store(scratchName(newScratchTable()), select));
   }
 
   @Override
-  public String store(String select) {
-    return session.store(scratchName(newScratchTable()), select);
+  protected Relation.Table keep(String select) {
+    return session.overObservedValues(() -> create(select));
   }
 
   @Override
@@ -220,19 +227,20 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String load(int width, RowWriter writer) {
-    return appendRaw(
-        Collections.nCopies(width, ColumnType.TEXT),
-        appender ->
-            writer.write(
-                cells -> {
-                  activity.check();
-                  appender.beginRow();
-                  for (String cell : cells) {
-                    appender.append(cell);
-                  }
-                  appender.endRow();
-                }));
+  public Relation.Table load(int width, RowWriter writer) {
+    return new Relation.Table(
+        appendRaw(
+            Collections.nCopies(width, ColumnType.TEXT),
+            appender ->
+                writer.write(
+                    cells -> {
+                      activity.check();
+                      appender.beginRow();
+                      for (String cell : cells) {
+                        appender.append(cell);
+                      }
+                      appender.endRow();
+                    })));
   }
 
   private interface Appending {
@@ -269,18 +277,18 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String variable(String name) {
-    return DuckDbSession.variable(name);
+  public Expr variable(String name) {
+    return user(Template.of(DuckDbSession.variable(name)));
   }
 
   @Override
-  public void setVariable(String name, String value) {
-    run(DuckDbSession.assignment(name, value));
+  public void setVariable(String name, Expr value) {
+    run(DuckDbSession.assignment(name, DUCKDB.print(value)));
   }
 
   @Override
-  public void drop(String table) {
-    session.run("DROP TABLE " + table);
+  protected void free(Relation.Table table) {
+    session.run("DROP TABLE " + table.sql());
   }
 
   @Override

@@ -29,6 +29,7 @@ final class DuckDbSession implements AutoCloseable {
   private final Activity activity;
   private final Parameters parameters;
   private volatile @Nullable Statement running;
+  private boolean isOverDrawnValues;
 
   DuckDbSession(DuckDBConnection connection, Activity activity, Parameters parameters)
       throws SQLException {
@@ -103,14 +104,32 @@ final class DuckDbSession implements AutoCloseable {
 
   /** A whole-number division by zero then gives NULL. */
   <T> T overDrawnValues(Supplier<T> work) {
-    run(
-        "SET SESSION error_on_division_by_zero = false; SET SESSION preserve_insertion_order ="
-            + " false");
+    return with(true, work);
+  }
+
+  <T> T overObservedValues(Supplier<T> work) {
+    return with(false, work);
+  }
+
+  private <T> T with(boolean drawnValues, Supplier<T> work) {
+    if (isOverDrawnValues == drawnValues) {
+      return work.get();
+    }
+    setDrawnValues(drawnValues);
     try {
       return work.get();
     } finally {
-      run("RESET SESSION error_on_division_by_zero; RESET SESSION preserve_insertion_order");
+      setDrawnValues(!drawnValues);
     }
+  }
+
+  private void setDrawnValues(boolean areDrawn) {
+    isOverDrawnValues = areDrawn;
+    run(
+        (areDrawn
+                ? "SET SESSION %s = false; SET SESSION %s = false"
+                : "RESET SESSION %s; RESET SESSION %s")
+            .formatted("error_on_division_by_zero", "preserve_insertion_order"));
   }
 
   DuckDBAppender appender(String catalog, String schema, String table) throws SQLException {

@@ -61,7 +61,7 @@ final class ColumnTyping {
       if (declared == null && decimal == null) {
         warnOfAssumptions(column, raw.savedAsText().contains(position));
       }
-      return numerals(column, declared != null).value(type, decimal != null, engine.dialect());
+      return numerals(column, declared != null).value(type, decimal != null);
     }
     boolean isTemporal =
         type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
@@ -146,17 +146,14 @@ final class ColumnTyping {
 
   private boolean fits(TextColumn column, Numerals numerals) {
     return column.only(Set.of(Look.INTEGER))
-        || unread(column, numerals.value(ColumnType.BIGINT, decimal != null, engine.dialect()))
-            .isEmpty();
+        || unread(column, numerals.value(ColumnType.BIGINT, decimal != null)).isEmpty();
   }
 
   private boolean losesDigits(TextColumn column) {
     return engine.exists(
         "SELECT 1 FROM %s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
             .formatted(
-                column.table(),
-                Look.LONG.matches(engine.dialect(), "trim(" + column.cell() + ")"),
-                column.cell()));
+                column.table(), Look.LONG.matches("trim(" + column.cell() + ")"), column.cell()));
   }
 
   private Optional<ColumnType> temporalType(TextColumn column) {

@@ -47,7 +47,7 @@ record DateFormats(TextColumn column, EmbeddedEngine engine) {
     String text = "trim(" + column.cell() + ")";
     String distinct =
         "(SELECT DISTINCT %s AS v FROM %s WHERE %s)"
-            .formatted(text, column.table(), Look.LOCAL_DATE.matches(engine.dialect(), text));
+            .formatted(text, column.table(), Look.LOCAL_DATE.matches(text));
     List<Long> read =
         engine.list(
             "SELECT unnest(["

@@ -2,7 +2,6 @@ package dev.sunstone.connector.files;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.TextCells;
 
 /** What a cell's text looks like. The first that matches counts. */
@@ -55,7 +54,7 @@ enum Look {
   }
 
   /** SQL for whether a text has this look, or an earlier one that it includes. */
-  String matches(Dialect dialect, String text) {
-    return dialect.matchesWhole(text, pattern);
+  String matches(String text) {
+    return TextCells.matchesWhole(text, pattern);
   }
 }

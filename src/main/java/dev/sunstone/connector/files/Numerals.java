@@ -2,7 +2,6 @@ package dev.sunstone.connector.files;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.sql.ColumnType;
@@ -90,7 +89,7 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
   }
 
   /** SQL for a cell's value, which is NULL unless it is exactly of the type. */
-  String value(ColumnType type, boolean isMarkNamed, Dialect dialect) {
+  String value(ColumnType type, boolean isMarkNamed) {
     String cell = column.cell();
     if (column.only(
         type.isFloat() && mark == CsvOptions.Decimal.POINT
@@ -107,8 +106,8 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
             hasThousands
                 ? "CASE WHEN %s OR %s THEN replace(%s, ',', '') ELSE %3$s END"
                     .formatted(
-                        Look.COMMA_THOUSANDS.matches(dialect, text),
-                        Look.COMMA_THOUSANDS_AND_FRACTION.matches(dialect, text),
+                        Look.COMMA_THOUSANDS.matches(text),
+                        Look.COMMA_THOUSANDS_AND_FRACTION.matches(text),
                         cell)
                 : cell,
             type);

@@ -30,12 +30,7 @@ final class TextColumn {
     this.cell = Sql.column(position);
     String look =
         Stream.of(Look.values())
-            .map(
-                each ->
-                    " WHEN "
-                        + each.matches(engine.dialect(), "v")
-                        + " THEN "
-                        + Sql.string(each.name()))
+            .map(each -> " WHEN " + each.matches("v") + " THEN " + Sql.string(each.name()))
             .collect(joining("", "CASE", " END"));
     engine.list(
         "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1"

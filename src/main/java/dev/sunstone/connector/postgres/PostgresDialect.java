@@ -1,119 +1,68 @@
 package dev.sunstone.connector.postgres;
 
-import static j2html.TagCreator.text;
-
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.PortablePattern;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
-import java.util.List;
+import dev.sunstone.sql.Op;
 
 /** The spellings of PostgreSQL 14 and later. */
 enum PostgresDialect implements Dialect {
   POSTGRESQL;
 
-  /** PostgreSQL hashes a BIGINT by 32 of its bits, and a NUMERIC without its sign. Text is safe. */
+  /** Before version 16 there is no any_value, and this alone takes every type that sorts. */
+  private static final String MOST_FREQUENT = "mode() WITHIN GROUP (ORDER BY %1$s)";
+
   @Override
   public String engineName() {
     return "PostgreSQL";
   }
 
   @Override
-  public String hash(List<String> values) {
-    return "(hashtextextended(CAST(ROW(%s) AS text) COLLATE \"C\", 0) & %s)"
-        .formatted(Sql.list(values), (1L << 61) - 1);
-  }
-
-  @Override
-  public String fiftyBits(String hash, String number) {
-    return "(hashint8extended(%s, %s) & %s)".formatted(hash, number, (1L << 50) - 1);
-  }
-
-  @Override
-  public String canonical(String value, ColumnType type) {
-    return switch (type.family()) {
-      case DECIMAL -> "trim_scale(" + value + ")";
-      case FLOAT -> "(" + value + " + 0)";
-      case TEXT -> text(value);
-      default -> type.isCaseless() ? "lower(" + text(value) + ")" : value;
+  public String spelling(Op op, int operands, ColumnType type) {
+    return switch (op) {
+      // PostgreSQL hashes a BIGINT by 32 of its bits, and a NUMERIC without its sign. Text is safe.
+      case HASH ->
+          "(hashtextextended(CAST(ROW(%*) AS text) COLLATE \"C\", 0) & " + ((1L << 61) - 1) + ")";
+      case FIFTY_BITS -> "(hashint8extended(%s, %s) & " + ((1L << 50) - 1) + ")";
+      case CANONICAL -> canonical(type);
+      case BIT_COUNT -> "bit_count(CAST(%s AS bit(64)))";
+      // A collation that ignores case takes no patterns.
+      case MATCHES_WHOLE -> "(%s COLLATE \"C\" ~ %s)";
+      case FIRST_GROUP -> "substring(%s FROM %s)";
+      case IS_NAN -> "(%s = 'NaN')";
+      // NaN lies above infinity.
+      case IS_FINITE -> "(abs(%s) < CAST('Infinity' AS float8))";
+      // IS NOT DISTINCT FROM would compare every pair. Arrays hash, and their NULLs are equal. The
+      // second test tells a NULL array from an empty one. Arrays need the very same type, so NULLIF
+      // gives each value the one that its equality takes, such as text for a varchar.
+      case AGREE ->
+          "(ARRAY[NULLIF(%1$s, NULL)] = ARRAY[NULLIF(%2$s, NULL)] AND (%1$s IS NULL) = (%2$s IS"
+              + " NULL))";
+      case ANY_VALUE -> anyValue(type);
+      case VALUE_WHERE -> anyValue(type) + " FILTER (WHERE %2$s)";
+      // No function raises an error, but a cast that cannot succeed does.
+      case SINGLE_VALUE ->
+          "CASE WHEN CAST(CASE WHEN count(*) FILTER (WHERE %2$s) > 1 THEN %3$s END AS integer) IS"
+              + " NULL THEN "
+              + MOST_FREQUENT
+              + " FILTER (WHERE %2$s) END";
+      default -> op.spelling();
     };
   }
 
   @Override
-  public String bitCount(String mask) {
-    return "bit_count(" + Sql.cast(mask, "bit(64)") + ")";
+  public String typeName(ColumnType type) {
+    return type.equals(ColumnType.DOUBLE) ? "float8" : type.sql();
   }
 
   @Override
-  public String wholeDivision(String dividend, String divisor) {
-    return "(" + ColumnType.BIGINT.cast(dividend) + " / " + ColumnType.BIGINT.cast(divisor) + ")";
-  }
-
-  @Override
-  public String eachOf(String first, String last) {
-    return "generate_series(" + first + ", " + last + ")";
-  }
-
-  /** A collation that ignores case takes no patterns. */
-  @Override
-  public String matchesWhole(String text, String pattern) {
-    return "(%s COLLATE \"C\" ~ %s)"
-        .formatted(
-            text,
-            string(PortablePattern.whole(pattern, new PortablePattern.Syntax("\\U%08X", "\\Z"))));
-  }
-
-  @Override
-  public String firstGroup(String text, String pattern) {
-    return "substring(" + text + " FROM " + string(pattern) + ")";
-  }
-
-  @Override
-  public String real(String value) {
-    return Sql.cast(value, "float8");
+  public String wholePattern(String pattern) {
+    return PortablePattern.whole(pattern, new PortablePattern.Syntax("\\U%08X", "\\Z"));
   }
 
   @Override
   public boolean mayBeNan(ColumnType type) {
     return type.isFloat() || type.family() == ColumnType.Family.DECIMAL;
-  }
-
-  @Override
-  public String isNan(String number) {
-    return "(" + number + " = 'NaN')";
-  }
-
-  /**
-   * IS NOT DISTINCT FROM would compare every pair. Arrays hash, and their NULLs are equal. The
-   * second test tells a NULL array from an empty one. Arrays need the very same type, so NULLIF
-   * gives each value the one that its equality takes, such as text for a varchar.
-   */
-  @Override
-  public String agree(String left, String right) {
-    return "(ARRAY[NULLIF(%1$s, NULL)] = ARRAY[NULLIF(%2$s, NULL)] AND (%1$s IS NULL) = (%2$s IS NULL))"
-        .formatted(left, right);
-  }
-
-  @Override
-  public String nullLike(String column, String relation) {
-    return "(SELECT " + column + " FROM " + relation + " WHERE FALSE)";
-  }
-
-  @Override
-  public String anyValue(String value, ColumnType type) {
-    return switch (type.family()) {
-      case BOOLEAN -> "bool_or(" + value + ")";
-      case OTHER -> mostFrequent(value);
-      default -> "min(" + value + ")";
-    };
-  }
-
-  /** No function raises an error, but a cast that cannot succeed does. */
-  @Override
-  public String singleValue(String value, String filter) {
-    return "CASE WHEN CAST(CASE WHEN count(*)%2$s > 1 THEN %3$s END AS integer) IS NULL THEN %1$s%2$s END"
-        .formatted(mostFrequent(value), filter, string(EngineFault.SEVERAL_ROWS));
   }
 
   @Override
@@ -123,13 +72,31 @@ enum PostgresDialect implements Dialect {
 
   @Override
   public boolean has(Capability capability) {
-    return capability == Capability.GROUPS_BY_KEY
-        || capability == Capability.RANKS_OPERATORS_ALIKE
-        || capability == Capability.NAMES_COLUMN_BY_ALIAS;
+    return switch (capability) {
+      case SHARES_WITH_ENTRIES,
+          TYPES_NULL_EARLY,
+          GROUPS_BY_KEY,
+          RANKS_OPERATORS_ALIKE,
+          NAMES_COLUMN_BY_ALIAS ->
+          true;
+      default -> false;
+    };
   }
 
-  /** Before version 16 there is no any_value, and this alone takes every type that sorts. */
-  private static String mostFrequent(String value) {
-    return "mode() WITHIN GROUP (ORDER BY " + value + ")";
+  private static String canonical(ColumnType type) {
+    return switch (type.family()) {
+      case DECIMAL -> "trim_scale(%s)";
+      case FLOAT -> "(%s + 0)";
+      case TEXT -> "CAST(%s AS VARCHAR)";
+      default -> type.isCaseless() ? "lower(CAST(%s AS VARCHAR))" : "%s";
+    };
+  }
+
+  private static String anyValue(ColumnType type) {
+    return switch (type.family()) {
+      case BOOLEAN -> "bool_or(%1$s)";
+      case OTHER -> MOST_FREQUENT;
+      default -> "min(%1$s)";
+    };
   }
 }

@@ -11,10 +11,10 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class PostgresEngine extends RemoteEngine {
       """;
 
   private final PostgresTypes types;
-  private final Map<String, List<String>> loaded = new HashMap<>();
+  private final Map<Relation, List<String>> loaded = new HashMap<>();
   private final Supplier<Functions> functions = Suppliers.memoize(this::readFunctions);
   private final Supplier<Set<String>> reserved = Suppliers.memoize(this::readReserved);
   private boolean prefersHashing;
@@ -99,28 +98,32 @@ final class PostgresEngine extends RemoteEngine {
                 rows -> all(rows, row -> row.getString(1))));
   }
 
-  @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    Bound query = prepare(select);
-    return session().read(query.sql(), query.values(), reader);
-  }
-
   /** PostgreSQL runs a query in parallel only if its result is fetched whole. */
   @Override
-  public <T> List<T> list(String select, RowReader<T> reader) {
-    Bound query = prepare(select);
-    return session().readWhole(query.sql(), query.values(), rows -> all(rows, reader));
+  protected <T> T execute(Printed printed, boolean isSmall, RowReader<T> reader) {
+    // Without statistics the planner expects a row or two, and would compare every pair or sort.
+    if (printed.sharesEntries() != prefersHashing) {
+      prefersHashing = printed.sharesEntries();
+      session()
+          .run(
+              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
+                  .formatted(prefersHashing ? "off" : "DEFAULT"));
+    }
+    Bound query = bind(printed.sql());
+    return isSmall
+        ? session().readWhole(query.sql(), query.values(), reader)
+        : session().read(query.sql(), query.values(), reader);
   }
 
   @Override
-  public List<Column> describe(String select) {
+  protected List<Column> describe(String select) {
     Bound query = bind("SELECT * FROM " + Sql.enclose(select) + " AS described LIMIT 0");
     return session().readWhole(query.sql(), query.values(), rows -> types.of(rows.getMetaData()));
   }
 
   @Override
-  public String store(String select) {
-    return define(select, true);
+  protected Relation.Table create(String select) {
+    throw new IllegalStateException("a read-only transaction can make no table");
   }
 
   @Override
@@ -134,25 +137,20 @@ final class PostgresEngine extends RemoteEngine {
   }
 
   @Override
-  public void drop(String table) {
-    Optional.ofNullable(loaded.remove(table)).ifPresent(columns -> forget(table, columns));
+  protected void free(Relation.Table table) {
+    Optional.ofNullable(loaded.remove(table)).ifPresent(this::forget);
   }
 
   @Override
-  public String load(int width, RowWriter writer) {
-    List<List<@Nullable String>> columns =
-        Stream.<List<@Nullable String>>generate(ArrayList::new).limit(width).toList();
-    session()
-        .attempt(
-            () -> {
-              writer.write(
-                  cells -> Util.range(width).forEach(i -> columns.get(i).add(cells.get(i))));
-              return true;
-            });
-    List<String> arrays = Sql.map(columns, cells -> parameter(cells.toArray(String[]::new)));
-    String table =
-        view(
-            "SELECT * FROM unnest(%s) AS loaded(%s)"
+  public Relation load(int width, RowWriter writer) {
+    List<List<@Nullable String>> rows = rowsOf(writer);
+    List<String> arrays =
+        Sql.map(
+            Util.range(width),
+            i -> parameter(rows.stream().map(row -> row.get(i)).toArray(String[]::new)));
+    Relation table =
+        new Relation.Table(
+            "(SELECT * FROM unnest(%s) AS loaded(%s))"
                 .formatted(Sql.list(arrays, name -> ":" + name), Sql.list(Sql.columns(width))));
     loaded.put(table, arrays);
     return table;
@@ -184,17 +182,8 @@ final class PostgresEngine extends RemoteEngine {
         : session().vendor().placeholder(value);
   }
 
-  /** Without statistics the planner expects a row or two, and would compare every pair or sort. */
-  private Bound prepare(String select) {
-    Bound query = bind(select);
-    if (query.readsShared() != prefersHashing) {
-      prefersHashing = query.readsShared();
-      session()
-          .run(
-              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
-                  .formatted(prefersHashing ? "off" : "DEFAULT"));
-    }
-    return query;
+  private <T> List<T> list(String select, RowReader<T> reader) {
+    return session().readWhole(select, List.of(), rows -> all(rows, reader));
   }
 
   private Set<String> readReserved() {

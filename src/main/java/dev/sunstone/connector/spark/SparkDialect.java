@@ -1,55 +1,63 @@
 package dev.sunstone.connector.spark;
 
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.PortablePattern;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
 import org.apache.calcite.sql.dialect.SparkSqlDialect;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The spellings of Spark 4. */
 enum SparkDialect implements Dialect {
   SPARK;
 
-  /** Spark's hash skips a NULL, and so would not see which value was one. */
   @Override
   public String engineName() {
     return "Spark";
   }
 
   @Override
-  public String hash(List<String> values) {
-    return "shiftrightunsigned(xxhash64(0%s), 3)"
-        .formatted(Sql.clause(",", Sql.map(values, value -> value + ", isnull(" + value + ")")));
+  public String spelling(Op op, int operands, ColumnType type) {
+    boolean isPlainMap = type.sql().lastIndexOf("map<") == 0;
+    return switch (op) {
+      // Spark's hash skips a NULL, and so would not see which value was one.
+      case HASH ->
+          "shiftrightunsigned(xxhash64(0"
+              + Sql.clause(
+                  ",",
+                  Sql.map(Util.range(1, operands + 1), i -> "%" + i + "$s, isnull(%" + i + "$s)"))
+              + "), 3)";
+      case FIFTY_BITS -> "shiftrightunsigned(xxhash64(%s, %s), 14)";
+      case WHOLE_DIVISION -> "(%s DIV %s)";
+      case EACH_OF -> "explode(sequence(%s, %s))";
+      case MATCHES_WHOLE -> "(%s RLIKE %s)";
+      // NaN lies above infinity.
+      case IS_FINITE -> "(abs(%s) < CAST('Infinity' AS DOUBLE))";
+      case IS_FINITE_MOMENT -> "TRUE";
+      case COMPARABLE -> isPlainMap ? "map_entries(%s)" : "to_json(%s)";
+      case RESTORED ->
+          isPlainMap
+              ? "map_from_entries(%s)"
+              : "from_json(%s, " + string(type.sql()).replace("%", "%%") + ")";
+      case SINGLE_VALUE -> op.spelling().replace("error(", "raise_error(");
+      default -> op.spelling();
+    };
   }
 
   @Override
-  public String fiftyBits(String hash, String number) {
-    return "shiftrightunsigned(xxhash64(" + hash + ", " + number + "), 14)";
+  public String typeName(ColumnType type) {
+    return type.equals(ColumnType.TEXT) ? "STRING" : type.sql();
   }
 
   @Override
-  public String wholeDivision(String dividend, String divisor) {
-    return "(" + dividend + " DIV " + divisor + ")";
-  }
-
-  @Override
-  public String eachOf(String first, String last) {
-    return "explode(sequence(" + first + ", " + last + "))";
-  }
-
-  @Override
-  public String matchesWhole(String text, String pattern) {
-    return "("
-        + text
-        + " RLIKE "
-        + string(PortablePattern.whole(pattern, new PortablePattern.Syntax("\\x{%X}", "\\z")))
-        + ")";
+  public String wholePattern(String pattern) {
+    return PortablePattern.whole(pattern, new PortablePattern.Syntax("\\x{%X}", "\\z"));
   }
 
   @Override
@@ -57,52 +65,10 @@ enum SparkDialect implements Dialect {
     return Sql.string(value.replace("\\", "\\\\"));
   }
 
-  @Override
-  public String text(String value) {
-    return Sql.cast(value, "STRING");
-  }
-
-  @Override
-  public String isFiniteMoment(String moment) {
-    return "TRUE";
-  }
-
-  @Override
-  public String comparable(String value, ColumnType type) {
-    return type.isComparable()
-        ? value
-        : (isPlainMap(type) ? "map_entries(" : "to_json(") + value + ")";
-  }
-
-  @Override
-  public String restored(String value, ColumnType type) {
-    if (type.isComparable()) {
-      return value;
-    }
-    return isPlainMap(type)
-        ? "map_from_entries(" + value + ")"
-        : "from_json(" + value + ", " + string(type.sql()) + ")";
-  }
-
-  @Override
-  public String withItem(String name, String select, boolean shared) {
-    return name + " AS (" + select + ")";
-  }
-
   /** A * would fail on two columns of one name. */
   @Override
   public String with(List<String> items, String select) {
     return items.isEmpty() ? select : "WITH " + Sql.list(items) + " " + Sql.enclose(select);
-  }
-
-  @Override
-  public String singleValue(String value, String filter) {
-    return "CASE WHEN count(*)%2$s > 1 THEN raise_error(%3$s) ELSE any_value(%1$s)%2$s END"
-        .formatted(value, filter, string(EngineFault.SEVERAL_ROWS));
-  }
-
-  private static boolean isPlainMap(ColumnType type) {
-    return type.sql().lastIndexOf("map<") == 0;
   }
 
   @Override

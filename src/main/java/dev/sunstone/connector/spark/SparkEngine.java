@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
@@ -15,13 +14,12 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -32,8 +30,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.NullCollation;
-import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Spark cluster. Stored tables stay on its executors, as temporary views of the run's own
@@ -66,6 +62,7 @@ final class SparkEngine extends RemoteEngine {
 
   private final Instant now;
   private final SparkSession session;
+  private int tables;
 
   SparkEngine(SparkSession session, Parameters parameters, Instant now) {
     super(session, parameters);
@@ -98,12 +95,12 @@ final class SparkEngine extends RemoteEngine {
   }
 
   @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    return execute("", select, reader);
+  protected <T> T execute(Printed query, boolean isSmall, RowReader<T> reader) {
+    return execute("", query.sql(), reader);
   }
 
   @Override
-  public List<Column> describe(String select) {
+  protected List<Column> describe(String select) {
     return described(select).stream()
         .map(column -> new Column(column.getKey(), type(column.getValue())))
         .toList();
@@ -126,21 +123,16 @@ final class SparkEngine extends RemoteEngine {
   }
 
   @Override
-  public String store(String select) {
-    String name = newName();
+  protected Relation.Table create(String select) {
+    String name = Sql.name("$sunstone" + tables++);
     Bound query = bind(select);
     session.checkpoint(spelling().apply(name), withClockStopped(query.sql()), query.values());
-    return name;
+    return new Relation.Table(name);
   }
 
   /** The end of the session frees them all. */
   @Override
-  public void drop(String table) {}
-
-  @Override
-  public boolean sharesWithItems() {
-    return false;
-  }
+  protected void free(Relation.Table table) {}
 
   @Override
   public Set<String> confine(List<Path> files) {
@@ -158,31 +150,6 @@ final class SparkEngine extends RemoteEngine {
   @Override
   public boolean sharesRows() {
     return false;
-  }
-
-  @Override
-  public String load(int width, RowWriter writer) {
-    List<String> rows = new ArrayList<>();
-    session.attempt(
-        () -> {
-          writer.write(
-              cells ->
-                  rows.add("(" + Sql.list(Util.range(width), i -> literal(cells.get(i))) + ")"));
-          return true;
-        });
-    return view(
-        "SELECT %s FROM (VALUES %s) AS loaded(%s) WHERE %s"
-            .formatted(
-                Sql.list(Sql.asColumns(Sql.map(Sql.columns(width), dialect()::text))),
-                rows.isEmpty()
-                    ? "(" + Sql.list(Collections.nCopies(width, "NULL")) + ")"
-                    : Sql.list(rows),
-                Sql.list(Sql.columns(width)),
-                !rows.isEmpty()));
-  }
-
-  private String literal(@Nullable String text) {
-    return text == null ? "NULL" : dialect().string(text);
   }
 
   @Override

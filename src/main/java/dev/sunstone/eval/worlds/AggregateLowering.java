@@ -2,7 +2,6 @@ package dev.sunstone.eval.worlds;
 
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.plan.Aggregation;
-import dev.sunstone.sql.CommonTable;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -33,10 +32,10 @@ final class AggregateLowering {
   }
 
   /** The node's attributes, and then the number of the row's grouping set. */
-  Relation lower() {
+  Masked lower() {
     boolean ordered =
         calls.stream().anyMatch(call -> OrderDependence.mattersTo(call.getAggregation()));
-    Relation input = query.name(lowering.lower(node.input(), ordered));
+    Masked input = query.name(lowering.lower(node.input(), ordered));
     List<Block> sets = new ArrayList<>();
     for (ImmutableBitSet set : node.groupingSets()) {
       Block groups = query.open(aggregate(input, set.asList()));
@@ -66,7 +65,7 @@ final class AggregateLowering {
   }
 
   /** A row's identity is its group. */
-  static Block open(QueryBuilder query, Aggregation node, Relation lowered, boolean identified) {
+  static Block open(QueryBuilder query, Aggregation node, Masked lowered, boolean identified) {
     Block rows = query.open(lowered);
     String id =
         query
@@ -78,7 +77,7 @@ final class AggregateLowering {
   }
 
   /** The keys, then the results of the calls. */
-  private Relation aggregate(Relation input, List<Integer> keys) {
+  private Masked aggregate(Masked input, List<Integer> keys) {
     if (calls.isEmpty() && !keys.isEmpty()) {
       return SetLowering.distinct(query, query.name(query.open(input).keep(keys).withId(null)));
     }
@@ -88,14 +87,14 @@ final class AggregateLowering {
       return merged(input, keys, mergings.get());
     }
     boolean needsFiller = keys.isEmpty() && input.masked();
-    Relation rows = query.spread(needsFiller ? withFiller(input) : input, keys);
+    Masked rows = query.spread(needsFiller ? withFiller(input) : input, keys);
     List<String> present = needsFiller ? List.of(Sql.column(input.width())) : List.of();
     return group(
         rows, keys, Sql.map(calls, call -> new AggregateSql(query.dialect()).call(call, present)));
   }
 
-  private Relation merged(Relation input, List<Integer> keys, List<Merging> mergings) {
-    Relation partial =
+  private Masked merged(Masked input, List<Integer> keys, List<Merging> mergings) {
+    Masked partial =
         group(
             input,
             keys,
@@ -138,7 +137,7 @@ final class AggregateLowering {
    * A whole-table aggregate has a row even in a world with no input. So each world gets a row of
    * NULLs, and one more attribute tells it from the real ones.
    */
-  private Relation withFiller(Relation rows) {
+  private Masked withFiller(Masked rows) {
     Block real = query.open(rows).plus(List.of(new Block.Field("TRUE")));
     Block filler =
         new Block(
@@ -151,7 +150,7 @@ final class AggregateLowering {
     return query.union(List.of(real, filler));
   }
 
-  private Relation group(Relation rows, List<Integer> keys, List<String> results) {
+  private Masked group(Masked rows, List<Integer> keys, List<String> results) {
     List<String> groups = Sql.map(keys, key -> "r." + Sql.column(key));
     Select select =
         Select.columns(Sql.concat(groups, results))
@@ -159,7 +158,7 @@ final class AggregateLowering {
             .from(rows.rows().as("r"))
             .groupBy(rows.masked() ? Sql.concat(groups, "r.m") : groups);
     // Without a function or a key, it would not be an aggregate at all.
-    return new Relation(
+    return new Masked(
         query.with(results.isEmpty() ? select.and("count(*)", "n") : select),
         keys.size() + results.size(),
         rows.masked());

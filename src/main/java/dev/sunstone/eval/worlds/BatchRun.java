@@ -11,7 +11,6 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Rows;
 import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +29,7 @@ final class BatchRun implements AutoCloseable {
   private final WorldSource worlds;
   private final Batch batch;
   private final Sharing sharing;
-  private final Map<TrackedRel, Relation> stored = new HashMap<>();
+  private final Map<TrackedRel, Masked> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
   private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
   private final List<String> tables = new ArrayList<>();
@@ -81,7 +80,7 @@ final class BatchRun implements AutoCloseable {
     }
   }
 
-  Relation opaque(Opaque node) {
+  Masked opaque(Opaque node) {
     return store(node, true, lowering -> new OpaqueLowering(this, lowering.query(), node).lower());
   }
 
@@ -104,11 +103,11 @@ final class BatchRun implements AutoCloseable {
     tables.forEach(engine::drop);
   }
 
-  private Relation store(TrackedRel node, boolean identified, Function<Lowering, Block> lower) {
-    Relation known = stored.get(node);
+  private Masked store(TrackedRel node, boolean identified, Function<Lowering, Block> lower) {
+    Masked known = stored.get(node);
     if (known == null || (identified && !known.identified())) {
       Lowering lowering = new Lowering(engine, this, node, sharing.divides());
-      Relation rows = lowering.query().name(lower.apply(lowering));
+      Masked rows = lowering.query().name(lower.apply(lowering));
       String select = lowering.query().finish(Select.all(rows.rows().as("r")));
       hold(engine.overDrawnValues(() -> engine.store(select)));
       known = rows.with(new Rows.Given(Util.last(tables)));

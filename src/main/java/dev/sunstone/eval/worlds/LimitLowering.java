@@ -2,7 +2,6 @@ package dev.sunstone.eval.worlds;
 
 import com.google.common.math.LongMath;
 import dev.sunstone.plan.Limit;
-import dev.sunstone.sql.Condition;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -13,7 +12,7 @@ final class LimitLowering {
   private LimitLowering() {}
 
   static Block lower(QueryBuilder query, Limit limit, Block input) {
-    Relation rows = query.name(input);
+    Masked rows = query.name(input);
     List<String> keys =
         Sql.map(limit.order(), key -> Ordering.key(Sql.column(key.getFieldIndex()), key));
     String place =
@@ -34,8 +33,7 @@ final class LimitLowering {
         range.isEmpty() ? rows : keep(query, query.spread(rows, List.of()), place, range));
   }
 
-  private static Relation keep(
-      QueryBuilder query, Relation rows, String place, List<String> range) {
+  private static Masked keep(QueryBuilder query, Masked rows, String place, List<String> range) {
     Select numbered = Select.all(rows.rows().as("r")).and(place, "place");
     return rows.with(
         query.with(

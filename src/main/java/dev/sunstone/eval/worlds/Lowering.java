@@ -17,7 +17,6 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.sql.Rows;
 import dev.sunstone.sql.Select;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +39,7 @@ public final class Lowering {
   private final @Nullable BatchRun run;
   private final WorldJoin worldJoin = new WorldJoin();
   private final Multiset<TrackedRel> readers = HashMultiset.create();
-  private final Map<TrackedRel, Relation> shared = new HashMap<>();
+  private final Map<TrackedRel, Masked> shared = new HashMap<>();
 
   /** Without a {@code run}, there is only the observed world. */
   Lowering(Engine engine, @Nullable BatchRun run, TrackedRel plan, boolean marksDraws) {
@@ -133,7 +132,7 @@ public final class Lowering {
       return input;
     }
     PortEdits edits = run.edits(node.today().table());
-    Relation rows =
+    Masked rows =
         query.name(
             input.withFields(
                 Util.range(node.width()).stream()
@@ -145,7 +144,7 @@ public final class Lowering {
                     .toList()));
     Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
     return query.open(
-        new Relation(
+        new Masked(
             query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())),
             rows.width(),
             drawn,
@@ -161,8 +160,8 @@ public final class Lowering {
         identified);
   }
 
-  private Relation once(TrackedRel node, boolean identified, Supplier<Relation> lowering) {
-    Relation rows = shared.get(node);
+  private Masked once(TrackedRel node, boolean identified, Supplier<Masked> lowering) {
+    Masked rows = shared.get(node);
     if (rows == null || (identified && !rows.identified())) {
       rows = lowering.get();
       shared.put(node, rows);
@@ -170,7 +169,7 @@ public final class Lowering {
     return rows;
   }
 
-  private Block open(Relation rows, boolean identified) {
+  private Block open(Masked rows, boolean identified) {
     return identified ? query.open(rows) : query.open(rows).withId(null);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Equality;
-import dev.sunstone.sql.Condition;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -53,7 +52,7 @@ final class Matches {
     int width = outer.fields().size();
     List<Equality> keys = Equality.across(condition, width);
     if (keys.size() < RelOptUtil.conjunctions(condition).size()) {
-      Relation rows = query.name(outer);
+      Masked rows = query.name(outer);
       return apply(query.open(rows), byOuterValues(rows), matched);
     }
     Block keyed = inner.keep(keys.stream().map(key -> key.second() - width).toList());
@@ -98,7 +97,7 @@ final class Matches {
   }
 
   /** For each key, the worlds in which it has a match. */
-  private record Hits(Relation rows, List<Equality> keys) {
+  private record Hits(Masked rows, List<Equality> keys) {
     String on(Block outer, Block found) {
       return Sql.and(
           IntStream.range(0, keys.size())
@@ -119,7 +118,7 @@ final class Matches {
         .within(matched ? worlds : query.dialect().bitAndNot(query.masks().full(), worlds));
   }
 
-  private Hits byOuterValues(Relation outer) {
+  private Hits byOuterValues(Masked outer) {
     List<Integer> read =
         ExpressionSql.columnsOf(condition).stream()
             .filter(column -> column < outer.width())
@@ -147,7 +146,7 @@ final class Matches {
   }
 
   /** The distinct rows, each in every world that any of its copies is in. */
-  private Relation merge(List<Block> rows) {
+  private Masked merge(List<Block> rows) {
     return SetLowering.distinct(query, query.union(rows));
   }
 

@@ -23,7 +23,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 record Merging(List<String> partials, String merge, Function<List<String>, String> finish) {
   /** The stages of every call, or nothing if one cannot merge. */
   static Optional<List<Merging>> ofAll(
-      List<AggregateCall> calls, QueryBuilder query, Relation input) {
+      List<AggregateCall> calls, QueryBuilder query, Masked input) {
     Dialect dialect = query.dialect();
     AggregateSql sql = new AggregateSql(dialect);
     if (!calls.stream().allMatch(Merging::mayMerge)) {

@@ -12,8 +12,6 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Query;
-import dev.sunstone.sql.Rows;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -23,6 +21,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
+import org.apache.jena.query.Query;
 
 /**
  * Runs an opaque node's SQL once in each world in which its inputs differ, and folds the results
@@ -30,8 +29,8 @@ import org.apache.calcite.util.Util;
  */
 record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
   static Block observed(Engine engine, QueryBuilder query, Opaque node, boolean identified) {
-    Relation rows =
-        new Relation(
+    Masked rows =
+        new Masked(
             new Rows.Given(
                 engine.view(
                     "SELECT *, %s AS m FROM %s AS opaque(%s)"
@@ -95,8 +94,8 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
           source.resultsIn(bits, sql, bit -> Maps.transformValues(varied, in -> in.apply(bit))));
     }
     results.forEach(run::hold);
-    Relation all =
-        new Relation(
+    Masked all =
+        new Masked(
             new Query.Union(
                 results.stream().map(table -> Select.all(new Rows.Given(table).as("r"))).toList()),
             node.width(),
@@ -141,18 +140,18 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
         .reduce(0L, (one, other) -> one | other);
   }
 
-  private static Relation numbered(QueryBuilder query, Relation rows) {
+  private static Masked numbered(QueryBuilder query, Masked rows) {
     List<String> cells = Sql.columns(rows.width());
     String ordinal =
         "row_number() OVER (PARTITION BY " + Sql.list(Sql.concat(cells, "m")) + " ORDER BY m)";
-    return new Relation(
+    return new Masked(
         query.with(
             Select.columns(Sql.concat(cells, ordinal)).and("m", "m").from(rows.rows().as("r"))),
         rows.width() + 1,
         rows.masked());
   }
 
-  private static Block identify(QueryBuilder query, Opaque node, Relation numbered) {
+  private static Block identify(QueryBuilder query, Opaque node, Masked numbered) {
     Block rows = query.open(numbered);
     return rows.withId(query.dialect().hash(rows.values()))
         .withFields(each(node, i -> query.dialect().restored(rows.field(i), type(node, i))));

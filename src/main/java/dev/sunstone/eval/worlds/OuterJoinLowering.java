@@ -15,8 +15,8 @@ final class OuterJoinLowering {
 
   static Block lower(Lowering lowering, OuterJoin join, Block leftRows, Block rightRows) {
     QueryBuilder query = lowering.query();
-    Relation left = query.name(leftRows);
-    Relation right = query.name(rightRows);
+    Masked left = query.name(leftRows);
+    Masked right = query.name(rightRows);
     boolean keepsLeft = join.type().generatesNullsOnRight();
     boolean keepsRight = join.type().generatesNullsOnLeft();
     if (!(keepsLeft && right.masked()) && !(keepsRight && left.masked())) {
@@ -61,7 +61,7 @@ final class OuterJoinLowering {
     return alone.id() == null ? alone : alone.withId(alone.dialect().hash(alone.identity(), side));
   }
 
-  private static List<Block.Field> nulls(Relation relation) {
+  private static List<Block.Field> nulls(Masked relation) {
     return Collections.nCopies(relation.width(), Block.Field.NULL);
   }
 }

@@ -6,11 +6,7 @@ import dev.sunstone.connector.SqlPrinter;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.CommonTable;
-import dev.sunstone.sql.Condition;
 import dev.sunstone.sql.From;
-import dev.sunstone.sql.Query;
-import dev.sunstone.sql.Rows;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -23,6 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.jena.query.Query;
 
 /** One statement under construction: its common tables, and the worlds that it covers. */
 final class QueryBuilder {
@@ -54,11 +51,11 @@ final class QueryBuilder {
     return new CommonTable(Sql.name("$q" + names++), query);
   }
 
-  Relation name(Block block) {
+  Masked name(Block block) {
     return union(List.of(block));
   }
 
-  Relation union(List<Block> blocks) {
+  Masked union(List<Block> blocks) {
     int width = blocks.get(0).fields().size();
     Set<Integer> drawn =
         IntStream.range(0, width)
@@ -74,7 +71,7 @@ final class QueryBuilder {
       }
       selects.add((identified ? select.and(block.identity(), "id") : select).and(mask(block), "m"));
     }
-    return new Relation(
+    return new Masked(
         with(new Query.Union(selects)),
         width,
         drawn,
@@ -82,7 +79,7 @@ final class QueryBuilder {
         identified);
   }
 
-  Block open(Relation relation) {
+  Block open(Masked relation) {
     String alias = alias();
     List<Block.Field> fields =
         IntStream.range(0, relation.width())
@@ -109,7 +106,7 @@ final class QueryBuilder {
    * Makes the masks within each group either all full or all of one world, so that an operator can
    * treat the mask as one more key. Only the groups that hold a partial mask are copied by world.
    */
-  Relation spread(Relation rows, List<Integer> groupBy) {
+  Masked spread(Masked rows, List<Integer> groupBy) {
     if (!rows.masked()) {
       return rows;
     }
@@ -126,9 +123,9 @@ final class QueryBuilder {
    * The rows of groups that are alike in every world, and a copy of the others' for each of their
    * worlds.
    */
-  record Spread(Relation untouched, Relation byWorld) {}
+  record Spread(Masked untouched, Masked byWorld) {}
 
-  Spread divide(Relation rows, List<Integer> groupBy) {
+  Spread divide(Masked rows, List<Integer> groupBy) {
     List<String> keys = Sql.map(groupBy, Sql::column);
     From all = rows.rows().as("r");
     Select partial =
@@ -172,7 +169,7 @@ final class QueryBuilder {
   }
 
   /** The types of values over a relation. Nothing is computed for them. */
-  List<ColumnType> types(List<String> values, Relation relation) {
+  List<ColumnType> types(List<String> values, Masked relation) {
     return Column.types(
         engine.describe(
             new SqlPrinter(dialect, Map.of())

@@ -26,18 +26,18 @@ final class SetLowering {
   }
 
   /** Each distinct row, in every world that one of its copies is in. */
-  static Relation distinct(QueryBuilder query, Relation rows) {
+  static Masked distinct(QueryBuilder query, Masked rows) {
     List<String> columns = Sql.columns(rows.width());
     Select select =
         Select.of(columns)
             .and(query.dialect().bitOr("m", List.of()), "m")
             .from(rows.rows().as("r"))
             .groupBy(columns);
-    return new Relation(query.with(select), rows.width(), rows.masked() || columns.isEmpty());
+    return new Masked(query.with(select), rows.width(), rows.masked() || columns.isEmpty());
   }
 
   static Block lower(QueryBuilder query, SetOperation operation, Block left, Block right) {
-    Relation both =
+    Masked both =
         query.union(
             List.of(
                 left.plus(List.of(new Block.Field("TRUE"))).withId(null),
@@ -47,7 +47,7 @@ final class SetLowering {
     return rows.keep(Util.range(width)).withId(query.dialect().hash(rows.values()));
   }
 
-  private static Block sets(QueryBuilder query, SetOperation operation, Relation both) {
+  private static Block sets(QueryBuilder query, SetOperation operation, Masked both) {
     Dialect dialect = query.dialect();
     List<String> columns = Sql.columns(operation.width());
     String isLeft = Sql.column(operation.width());
@@ -63,7 +63,7 @@ final class SetLowering {
             .from(both.rows().as("r"))
             .groupBy(columns);
     return query.open(
-        new Relation(
+        new Masked(
             query.with(Select.all(merged.as("merged")).where("m <> 0")),
             operation.width(),
             both.masked()));
@@ -73,7 +73,7 @@ final class SetLowering {
    * Counts each side's copies in each world. The copies that remain are numbered, which identifies
    * them.
    */
-  private static Block bags(QueryBuilder query, SetOperation operation, Relation both) {
+  private static Block bags(QueryBuilder query, SetOperation operation, Masked both) {
     int width = operation.width();
     List<String> columns = Sql.columns(width);
     List<String> keys = Sql.concat(columns, "m");
@@ -87,9 +87,8 @@ final class SetLowering {
             .and("m", "m")
             .from(both.rows().as("r"))
             .groupBy(keys);
-    Relation byWorld =
-        query.spread(
-            new Relation(query.with(counted), width + 2, both.masked()), Util.range(width));
+    Masked byWorld =
+        query.spread(new Masked(query.with(counted), width + 2, both.masked()), Util.range(width));
     String copies =
         (operation.isIntersect() ? "least(sum(c%d), sum(c%d))" : "sum(c%d) - sum(c%d)")
             .formatted(width, width + 1);
@@ -104,7 +103,6 @@ final class SetLowering {
             .and("m", "m")
             .from(left.as("counted"))
             .where("copies > 0");
-    return query.open(
-        distinct(query, new Relation(query.with(numbered), width + 1, both.masked())));
+    return query.open(distinct(query, new Masked(query.with(numbered), width + 1, both.masked())));
   }
 }

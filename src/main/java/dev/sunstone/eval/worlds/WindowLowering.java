@@ -36,7 +36,7 @@ final class WindowLowering {
 
   static Block lower(QueryBuilder query, Windowing window, Block input) {
     int width = input.fields().size();
-    Relation keyed =
+    Masked keyed =
         query.name(input.plus(window.partitionKeys().stream().map(input::compute).toList()));
     List<Integer> keys = Util.range(width, keyed.width());
     Block rows = query.open(query.spread(keyed, keys));

@@ -1,14 +1,18 @@
 package dev.sunstone.frontend.scalar;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Template;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -19,27 +23,55 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 
-/** Prints an expression of the plan as SQL for the engine. */
+/** Turns an expression of the plan into one of the SQL tree. */
 public final class ExpressionSql {
-  private final Dialect dialect;
-  private final IntFunction<String> column;
-  private final IntFunction<Optional<String>> isDrawn;
+  /** What Calcite and the passes may add. The user's own operators are source operators. */
+  private static final ImmutableMap<SqlKind, Op> OPS =
+      ImmutableMap.<SqlKind, Op>builder()
+          .put(SqlKind.AND, Op.AND)
+          .put(SqlKind.OR, Op.OR)
+          .put(SqlKind.NOT, Op.NOT)
+          .put(SqlKind.EQUALS, Op.EQUAL)
+          .put(SqlKind.NOT_EQUALS, Op.UNEQUAL)
+          .put(SqlKind.LESS_THAN, Op.LESS)
+          .put(SqlKind.LESS_THAN_OR_EQUAL, Op.AT_MOST)
+          .put(SqlKind.GREATER_THAN, Op.GREATER)
+          .put(SqlKind.GREATER_THAN_OR_EQUAL, Op.AT_LEAST)
+          .put(SqlKind.IS_NULL, Op.IS_NULL)
+          .put(SqlKind.IS_NOT_NULL, Op.IS_NOT_NULL)
+          .put(SqlKind.IS_TRUE, Op.IS_TRUE)
+          .put(SqlKind.IS_NOT_TRUE, Op.IS_NOT_TRUE)
+          .put(SqlKind.IS_FALSE, Op.IS_FALSE)
+          .put(SqlKind.IS_NOT_FALSE, Op.IS_NOT_FALSE)
+          .put(SqlKind.IS_DISTINCT_FROM, Op.IS_DISTINCT)
+          // Only decorrelation makes this, between two copies of one column.
+          .put(SqlKind.IS_NOT_DISTINCT_FROM, Op.AGREE)
+          .put(SqlKind.PLUS, Op.PLUS)
+          .put(SqlKind.MINUS, Op.MINUS)
+          .put(SqlKind.TIMES, Op.TIMES)
+          .put(SqlKind.COALESCE, Op.COALESCE)
+          .buildOrThrow();
 
-  public ExpressionSql(Dialect dialect, IntFunction<String> column) {
+  private final Dialect dialect;
+  private final IntFunction<Expr> column;
+  private final IntFunction<Optional<Expr>> isDrawn;
+
+  public ExpressionSql(Dialect dialect, IntFunction<Expr> column) {
     this(dialect, column, unused -> Optional.empty());
   }
 
   /**
-   * Prints with a drawn zero as a divisor giving NULL.
+   * With this, a drawn zero as a divisor gives NULL.
    *
-   * @param isDrawn for a column that may hold a drawn value, the SQL for whether it does
+   * @param isDrawn for a column that may hold a drawn value, whether it does
    */
   public ExpressionSql(
-      Dialect dialect, IntFunction<String> column, IntFunction<Optional<String>> isDrawn) {
+      Dialect dialect, IntFunction<Expr> column, IntFunction<Optional<Expr>> isDrawn) {
     this.dialect = dialect;
     this.column = column;
     this.isDrawn = isDrawn;
@@ -47,17 +79,16 @@ public final class ExpressionSql {
 
   /** The expression for people, with these names for its columns. */
   public static String show(RexNode expression, List<String> names) {
-    return unwrap(
-        new ExpressionSql(EmbeddedEngine.provider().dialect(), names::get)
-            .of(expression)
-            .replaceAll("\\((:\\w+)\\)", "$1"));
+    Dialect dialect = EmbeddedEngine.provider().dialect();
+    Expr shown = new ExpressionSql(dialect, i -> user(Template.of(names.get(i)))).of(expression);
+    return unwrap(dialect.print(shown).replaceAll("\\((:\\w+)\\)", "$1"));
   }
 
   public static List<Integer> columnsOf(RexNode expression) {
     return RelOptUtil.InputFinder.bits(expression).asList();
   }
 
-  public String of(RexNode expression) {
+  public Expr of(RexNode expression) {
     if (expression instanceof RexInputRef reference) {
       return column.apply(reference.getIndex());
     }
@@ -73,70 +104,58 @@ public final class ExpressionSql {
   }
 
   /** Whether the expression's value rests on a drawn one. */
-  public Optional<String> drawn(RexNode expression) {
-    List<String> marks =
+  public Optional<Expr> drawn(RexNode expression) {
+    List<Expr> marks =
         columnsOf(expression).stream().flatMap(i -> isDrawn.apply(i).stream()).toList();
-    return marks.isEmpty() ? Optional.empty() : Optional.of(Sql.or(marks));
+    return marks.isEmpty() ? Optional.empty() : Optional.of(or(list(marks)));
   }
 
-  private String call(RexCall call) {
-    List<String> operands = new ArrayList<>(Sql.map(call.getOperands(), this::of));
+  private Expr call(RexCall call) {
+    Exprs operands = each(call.getOperands(), this::of);
+    int last = operands.size() - 1;
     if (call.getOperator() instanceof SourceOperator operator) {
-      if (operator.divides()) {
-        int last = operands.size() - 1;
-        // Where an observed zero fails the port's own SQL, any other zero rests on a drawn value.
-        (dialect.has(Dialect.Capability.DIVIDES_BY_ZERO)
-                ? drawn(call.getOperands().get(last))
-                : Optional.of("TRUE"))
-            .ifPresent(
-                mark ->
-                    operands.set(
-                        last,
-                        "CASE WHEN %s AND %s = 0 THEN NULL ELSE %2$s END"
-                            .formatted(mark, operands.get(last))));
-      }
-      return operator.template().fill(operands);
+      return user(
+          operator.template(),
+          operator.divides()
+              ? operands.subList(0, last).plus(divisor(call.getOperands().get(last)))
+              : operands);
     }
-    String name = call.getOperator().getName();
-    return switch (call.getKind()) {
+    Op op = OPS.get(call.getKind());
+    if (op != null) {
+      return op.of(operands);
+    } else if (call.getKind() == SqlKind.CAST) {
       // The user's own casts are source operators. These only bridge Calcite's types.
-      case CAST -> operands.get(0);
-      // Only decorrelation makes this, between two copies of one column.
-      case IS_NOT_DISTINCT_FROM -> dialect.agree(operands.get(0), operands.get(1));
-      case CASE -> searchedCase(operands);
-      case COALESCE -> "coalesce(" + Sql.list(operands) + ")";
-      default ->
-          switch (call.getOperator().getSyntax()) {
-            case BINARY -> "(" + String.join(" " + name + " ", operands) + ")";
-            case PREFIX -> "(" + name + " " + operands.get(0) + ")";
-            case POSTFIX -> "(" + operands.get(0) + " " + name + ")";
-            default -> throw new Unplannable("the plan has no operator for " + name);
-          };
-    };
-  }
-
-  private static String searchedCase(List<String> operands) {
-    StringBuilder sql = new StringBuilder("(CASE");
-    for (int i = 0; i + 1 < operands.size(); i += 2) {
-      sql.append(" WHEN ").append(operands.get(i)).append(" THEN ").append(operands.get(i + 1));
+      return operands.get(0);
+    } else if (call.getKind() == SqlKind.CASE) {
+      return Op.CASE.of(
+          each(Util.range(last / 2), i -> Op.WHEN.of(operands.subList(2 * i, 2 * i + 2))),
+          Op.ELSE.of(operands.get(last)));
     }
-    return sql + " ELSE " + Util.last(operands) + " END)";
+    throw new Unplannable("the plan has no operator for " + call.getOperator().getName());
   }
 
-  private static String literal(RexLiteral literal) {
+  /** Where an observed zero fails the port's own SQL, any other zero rests on a drawn value. */
+  private Expr divisor(RexNode expression) {
+    Expr value = of(expression);
+    return (dialect.has(Dialect.Capability.DIVIDES_BY_ZERO) ? drawn(expression) : Optional.of(TRUE))
+        .map(mark -> when(and(mark, value.eq(0)), NULL, value))
+        .orElse(value);
+  }
+
+  private static Expr literal(RexLiteral literal) {
     if (literal.isNull()) {
-      return "NULL";
+      return NULL;
     }
     if (SqlTypeUtil.isInterval(literal.getType())) {
       boolean months = literal.getTypeName().getFamily() == SqlTypeFamily.INTERVAL_YEAR_MONTH;
-      return "(INTERVAL '"
-          + literal.getValueAs(Long.class)
-          + (months ? " months')" : " milliseconds')");
+      return user(
+          Template.of("(INTERVAL '", months ? " months')" : " milliseconds')"),
+          lit(requireNonNull(literal.getValueAs(Long.class))));
     }
     return switch (literal.getTypeName()) {
-      case BOOLEAN -> literal.isAlwaysTrue() ? "TRUE" : "FALSE";
-      case DECIMAL -> requireNonNull(literal.getValueAs(BigDecimal.class)).toPlainString();
-      case CHAR -> Sql.string(requireNonNull(literal.getValueAs(String.class)));
+      case BOOLEAN -> lit(literal.isAlwaysTrue());
+      case DECIMAL -> lit(requireNonNull(literal.getValueAs(BigDecimal.class)));
+      case CHAR -> lit(literal.getValueAs(String.class));
       default -> throw new Unplannable("the plan has no literal of type " + literal.getTypeName());
     };
   }

@@ -1,8 +1,12 @@
 package dev.sunstone.frontend.scalar;
 
-import dev.sunstone.sql.Sql;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Template;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -59,16 +63,19 @@ public final class SourceAggregate extends SqlAggFunction {
   }
 
   /** What stands between the function's parentheses. */
-  public static String arguments(SqlOperator operator, List<String> operands) {
+  public static Expr arguments(SqlOperator operator, Exprs operands) {
     if (operator instanceof SourceAggregate own) {
-      return own.arguments.fill(operands);
+      return user(own.arguments, operands);
     }
     if (operator.getKind() == SqlKind.COUNT && operands.size() != 1) {
-      return operands.isEmpty()
-          ? "*"
-          : "CASE WHEN " + Sql.and(Sql.map(operands, o -> o + " IS NOT NULL")) + " THEN 1 END";
+      return operands.isEmpty() ? STAR : when(and(operands.map(Expr::isNotNull)), lit(1));
     }
-    return Sql.list(operands);
+    return Op.ARGUMENTS.of(operands);
+  }
+
+  /** A call of a function by the name that the user or Calcite gave it. */
+  public static Expr call(String function, Items... inside) {
+    return user(Template.of(function + "(", ")"), Op.CLAUSES.of(inside));
   }
 
   /** The value of a GROUPING call: a bit for each argument that the set leaves out. */
@@ -78,7 +85,7 @@ public final class SourceAggregate extends SqlAggFunction {
         .reduce(0, (high, low) -> high << 1 | low);
   }
 
-  public static Optional<String> windowFilter(SqlOperator operator, List<String> operands) {
+  public static Optional<Expr> windowFilter(SqlOperator operator, Exprs operands) {
     return operator instanceof SourceAggregate own && own.filtered
         ? Optional.of(operands.get(operands.size() - 1))
         : Optional.empty();

@@ -1,6 +1,5 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.sql.Rows;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
@@ -9,9 +8,9 @@ import java.util.Set;
  * Rows in many worlds. Its columns are the attributes by position, {@code d0, d1, ...} for those
  * that may be drawn, {@code id} if it is identified, and always the mask {@code m}.
  */
-record Relation(Rows rows, int width, Set<Integer> drawn, boolean masked, boolean identified) {
+record Masked(Rows rows, int width, Set<Integer> drawn, boolean masked, boolean identified) {
   /** A relation with no drawn marks and no identity. */
-  Relation(Rows rows, int width, boolean masked) {
+  Masked(Rows rows, int width, boolean masked) {
     this(rows, width, Set.of(), masked, false);
   }
 
@@ -22,7 +21,7 @@ record Relation(Rows rows, int width, Set<Integer> drawn, boolean masked, boolea
     return identified ? Sql.concat(columns, "id") : columns;
   }
 
-  Relation with(Rows other) {
-    return new Relation(other, width, drawn, masked, identified);
+  Masked with(Rows other) {
+    return new Masked(other, width, drawn, masked, identified);
   }
 }
