@@ -1,6 +1,5 @@
 package dev.sunstone.catalog;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
@@ -11,7 +10,6 @@ import dev.sunstone.product.Check;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -128,14 +126,10 @@ public final class Catalog {
   /** The tables that SQL inside a schema selects from, by its words. */
   public List<Table> readBy(String sql, String schema) {
     list(sql);
-    Set<Table> read = new LinkedHashSet<>();
-    TableNames.replace(
-        sql,
-        name -> {
-          resolve(name, schema).ifPresent(read::add);
-          return Optional.empty();
-        });
-    return List.copyOf(read);
+    return TableNames.all(sql).stream()
+        .flatMap(name -> resolve(name, schema).stream())
+        .distinct()
+        .toList();
   }
 
   /** The tables that an input's checks and its `where` look at, beside its own. */
@@ -169,32 +163,20 @@ public final class Catalog {
 
   private List<Table> findMentioned(String sql) {
     Set<String> names = TableNames.candidates(sql);
-    Supplier<List<Table>> read = Suppliers.memoize(() -> namedInFrom(sql));
+    Set<List<String>> read = TableNames.all(sql);
     return tables.stream()
         .filter(
             t ->
                 names.contains(t.toString().toLowerCase(Locale.ROOT))
                     || names.contains(t.name().toLowerCase(Locale.ROOT)))
-        .filter(table -> read.get().contains(table) || table.isReadable())
+        .filter(table -> read.stream().anyMatch(name -> mayMean(name, table)) || table.isReadable())
         .toList();
   }
 
-  /** A plain name may be a view's, and so in any schema. */
-  private List<Table> namedInFrom(String sql) {
-    List<Table> named = new ArrayList<>();
-    TableNames.replace(
-        sql,
-        name -> {
-          tables.stream()
-              .filter(table -> table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name))))
-              .filter(
-                  table ->
-                      name.size() == 1
-                          || table.schema().equalsIgnoreCase(name.get(name.size() - 2)))
-              .forEach(named::add);
-          return Optional.empty();
-        });
-    return named;
+  /** A plain name may be in a view's definition, and so mean a table of any schema. */
+  private static boolean mayMean(List<String> name, Table table) {
+    return table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name)))
+        && (name.size() == 1 || table.schema().equalsIgnoreCase(name.get(name.size() - 2)));
   }
 
   /** Has the tables listed of each schema that the SQL names. */

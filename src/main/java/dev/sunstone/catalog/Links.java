@@ -108,12 +108,9 @@ public final class Links {
   public Optional<Output> onlyPortOf(Output query) {
     ProductScope scope = scopeOf(root);
     Set<Optional<Output>> read = new HashSet<>();
-    TableNames.replace(
-        query.sql().value(),
-        parts -> {
-          read.add(scope.ownPort(parts, scope.resolve(parts, scope.catalog.defaultSchema())));
-          return Optional.empty();
-        });
+    for (List<String> parts : TableNames.all(query.sql().value())) {
+      read.add(scope.ownPort(parts, scope.resolve(parts, scope.catalog.defaultSchema())));
+    }
     return read.size() == 1 ? read.iterator().next() : Optional.empty();
   }
 
@@ -121,15 +118,12 @@ public final class Links {
     ProductScope scope = scopeOf(owner);
     Reads reads = new Reads(new LinkedHashSet<>(), new LinkedHashSet<>());
     scope.catalog.list(sql);
-    TableNames.replace(
-        sql,
-        parts -> {
-          Optional<Table> table = scope.resolve(parts, scope.catalog.defaultSchema());
-          scope
-              .anyPort(parts, table)
-              .ifPresentOrElse(reads.ports()::add, () -> table.ifPresent(reads.tables()::add));
-          return Optional.empty();
-        });
+    for (List<String> parts : TableNames.all(sql)) {
+      Optional<Table> table = scope.resolve(parts, scope.catalog.defaultSchema());
+      scope
+          .anyPort(parts, table)
+          .ifPresentOrElse(reads.ports()::add, () -> table.ifPresent(reads.tables()::add));
+    }
     return reads;
   }
 

@@ -2,13 +2,15 @@ package dev.sunstone.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.frontend.text.NameUses;
+import dev.sunstone.frontend.text.Name;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.StandIns;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
@@ -27,7 +29,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.jspecify.annotations.Nullable;
 
@@ -116,19 +121,12 @@ public final class RemoteSql {
     }
   }
 
-  /**
-   * A column, or a table of another schema, may share a table's name. Only the parser can tell them
-   * apart.
-   */
+  /** SQL that Calcite cannot parse is passed on as it is, so all that it may read counts. */
   private List<Table> readBy(String sql, String schema) {
     List<Table> mentioned = catalog.mentionedIn(sql);
     try {
-      NameUses uses = NameUses.in(ParsedSql.parse(sql, reservedNames(mentioned)).tree());
       List<Table> read =
-          uses.all().stream()
-              .filter(uses::isTable)
-              .flatMap(name -> catalog.resolve(name.names, schema).stream())
-              .toList();
+          catalog.readBy(ParsedSql.parse(sql, reservedNames(mentioned)).text(), schema);
       // Twins that differ only in letter case are told apart later.
       return mentioned.stream()
           .filter(
@@ -156,6 +154,16 @@ public final class RemoteSql {
         .collect(Collectors.toSet());
   }
 
+  private static Stream<SqlIdentifier> identifiers(@Nullable SqlNode node) {
+    if (node instanceof SqlCall call) {
+      return call.getOperandList().stream().flatMap(RemoteSql::identifiers);
+    }
+    if (node instanceof SqlNodeList list) {
+      return list.stream().flatMap(RemoteSql::identifiers);
+    }
+    return node instanceof SqlIdentifier name ? Stream.of(name) : Stream.empty();
+  }
+
   private Optional<String> where(Table table) {
     return Optional.ofNullable(inputs.get(table)).map(Input::where).map(Text::value);
   }
@@ -179,15 +187,17 @@ public final class RemoteSql {
     /** Respells SQL in which the tables of {@code whole} stand for all their rows. */
     String of(String sql, String schema, Set<Table> whole) throws SqlParseException {
       ParsedSql parsed = ParsedSql.parse(sql, reservedNames(tables));
-      NameUses uses = NameUses.in(parsed.tree());
       TreeMap<Integer, Edit> edits = new TreeMap<>(Comparator.reverseOrder());
-      for (SqlIdentifier name : uses.all()) {
-        Optional<Table> table = uses.isTable(name) ? resolve(name, schema) : Optional.empty();
+      Map<Integer, Name> words = Maps.uniqueIndex(TableNames.in(parsed.text()), Name::start);
+      for (SqlIdentifier name : identifiers(parsed.tree()).toList()) {
+        Name word = words.get(parsed.start(name.getComponentParserPosition(0)));
+        Optional<Table> table =
+            word != null && word.isTable() ? resolve(name, schema) : Optional.empty();
         int last = name.names.size() - 1;
-        if (table.isPresent()) {
-          String alias = uses.hasAlias(name) ? "" : " " + spell(name.names.get(last)).orElseThrow();
+        if (word != null && table.isPresent()) {
+          String alias = word.hasAlias() ? "" : " " + spell(name.names.get(last)).orElseThrow();
           edits.put(
-              parsed.start(name.getComponentParserPosition(0)),
+              word.start(),
               new Edit(
                   parsed.end(name.getComponentParserPosition(last)),
                   relation(table.get(), whole) + alias));

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
 import java.util.List;
 import java.util.Map;
 
@@ -32,7 +33,7 @@ public final class GeneratedExpressions {
                         Map.entry(
                             row.getString(1),
                             SqlText.withStandardQuotes(
-                                SqlText.withShortQualifiers(
+                                TableNames.withShortQualifiers(
                                     row.getString(2), List.of(schema, table)::equals))))));
   }
 }

@@ -139,7 +139,7 @@ final class Relations {
    */
   String renamed(String sql, String own) {
     return TableNames.replace(
-        SqlText.withShortQualifiers(sql, qualifier -> node(qualifier, own).isPresent()),
+        TableNames.withShortQualifiers(sql, qualifier -> node(qualifier, own).isPresent()),
         parts ->
             node(parts, own)
                 .map(id -> sql(id.equals(own) ? table(id) : name(id)))

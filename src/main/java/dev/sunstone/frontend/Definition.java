@@ -173,6 +173,18 @@ public final class Definition {
                 .anyMatch(below -> below.sorting != Sorting.NONE));
   }
 
+  /** Its plan before it was optimised, if it has one. */
+  Optional<RelNode> flat() {
+    return Optional.ofNullable(plan).map(Plan::flat);
+  }
+
+  /** The definitions that it reads itself. */
+  List<Definition> below() {
+    return opaque == null
+        ? flat().stream().flatMap(Read::in).flatMap(read -> read.definition().stream()).toList()
+        : opaque.inputs().stream().map(OpaqueSql.Input::definition).toList();
+  }
+
   Sorting sorting() {
     return sorting;
   }

@@ -4,8 +4,12 @@ import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
+import dev.sunstone.frontend.passes.Generate;
 import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.scalar.SourceAggregate;
+import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.text.OpenPivot;
+import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.Token;
@@ -16,6 +20,7 @@ import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -29,15 +34,26 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlOperator;
 
 /**
- * What SQL and its views may read and call, by their words alone. This is all that is known of SQL
- * that has no plan, and a second opinion on SQL that has one. It may say too much, never too
+ * What some SQL and its views may read and call, by their words. It may say too much, never too
  * little.
+ *
+ * <p>An alias can be spelled as any keyword. So the words of a whole port serve only to find the
+ * tables and columns to ready, and to rerun SQL whose plan is not believed. For what a port does,
+ * ask {@link #inPlan}.
  */
 public final class Mentions {
   private final Source source;
-  private final List<String> texts;
+  private final Set<String> texts = new LinkedHashSet<>();
   private final Set<String> names = new HashSet<>();
   private final Set<String> functions = new LinkedHashSet<>();
   private final Set<Table> tables = new LinkedHashSet<>();
@@ -49,20 +65,71 @@ public final class Mentions {
 
   /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
   Mentions(Source source, String sql, List<String> hiding) {
-    this.source = source;
-    List<Table> own = tablesIn(source, sql, hiding);
-    Set<String> all = new LinkedHashSet<>(List.of(sql));
+    this(source);
+    read(sql);
     for (Table table :
         Traverser.<Table>forGraph(
                 view -> source.expansion(view).map(source.catalog()::mentionedIn).orElse(List.of()))
-            .breadthFirst(own)) {
-      source.expansion(table).ifPresentOrElse(all::add, () -> tables.add(table));
+            .breadthFirst(tablesIn(source, sql, hiding))) {
+      source.expansion(table).ifPresentOrElse(this::read, () -> tables.add(table));
     }
-    tables.forEach(table -> all.addAll(table.generated().values()));
-    this.texts = List.copyOf(all);
-    for (String text : texts) {
-      names.addAll(SqlText.names(text));
-      SqlText.called(text).forEach(functions::add);
+    tables.forEach(table -> table.generated().values().forEach(this::read));
+  }
+
+  private Mentions(Source source) {
+    this.source = source;
+  }
+
+  /**
+   * What the expressions in a plan call, which no alias can change. The user's words count only in
+   * the parts that have no plan. It has no {@link #tables}.
+   */
+  public static Mentions inPlan(Source source, Definition root) {
+    Mentions found = new Mentions(source);
+    for (Definition part : Traverser.forGraph(Definition::below).depthFirstPreOrder(root)) {
+      part.opaque().ifPresent(sql -> sql.mentions().texts.forEach(found::read));
+      part.flat().ifPresent(found::readPlan);
+    }
+    return found;
+  }
+
+  private void readPlan(RelNode node) {
+    RexShuttle reader =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (call.getOperator() instanceof SourceOperator own) {
+              read(String.join(" ? ", own.template().pieces()));
+            }
+            return super.visitCall(call);
+          }
+
+          @Override
+          public RexNode visitOver(RexOver call) {
+            readAggregate(call.getAggOperator(), call.getOperands().size());
+            return super.visitOver(call);
+          }
+        };
+    node.accept(reader);
+    if (node instanceof Generate rows) {
+      reader.apply(rows.generators());
+    } else if (node instanceof Aggregate grouped) {
+      for (AggregateCall call : grouped.getAggCallList()) {
+        readAggregate(call.getAggregation(), call.getArgList().size());
+      }
+    }
+    node.getInputs().forEach(this::readPlan);
+  }
+
+  private void readAggregate(SqlOperator function, int operands) {
+    String arguments = SourceAggregate.arguments(function, Collections.nCopies(operands, "?"));
+    read(SourceAggregate.functionName(function) + "(" + arguments + ")");
+  }
+
+  private void read(String sql) {
+    if (texts.add(sql)) {
+      names.addAll(SqlText.names(sql));
+      SqlText.called(sql).forEach(functions::add);
     }
   }
 
@@ -71,7 +138,9 @@ public final class Mentions {
         .filter(
             table ->
                 hiding.stream().noneMatch(table.name()::equalsIgnoreCase)
-                    || TableNames.isQualified(sql, table.name()))
+                    || TableNames.in(sql).stream()
+                        .flatMap(name -> name.parts().stream().skip(1))
+                        .anyMatch(table.name()::equalsIgnoreCase))
         .toList();
   }
 
@@ -112,7 +181,7 @@ public final class Mentions {
 
   /** The first word that suggests a choice among rows. */
   public Optional<String> openChoice() {
-    return texts.stream().flatMap(text -> openChoice(Tokens.of(text)).stream()).findFirst();
+    return texts.stream().flatMap(text -> openChoice(Span.of(text)).stream()).findFirst();
   }
 
   /** A way in which the SQL may read one of these tables other than by its name, if it has one. */
@@ -161,10 +230,11 @@ public final class Mentions {
                     && Tokens.lowerCase(tokens, at + 1).equals("."))));
   }
 
-  private static Optional<String> openChoice(List<Token> tokens) {
-    for (int i = 0; i + 1 < tokens.size(); i++) {
-      String word = Tokens.lowerCase(tokens, i);
-      String next = Tokens.lowerCase(tokens, i + 1);
+  private static Optional<String> openChoice(Span all) {
+    for (int i = 0; i + 1 < all.size(); i++) {
+      String next = all.word(i + 1);
+      // A function may follow a dot.
+      String word = next.equals("(") ? all.word(i) : all.keyword(i);
       if ((word.matches("limit|offset|fetch|tablesample|positional") && !next.equals("0"))
           || (next.equals("(") && OrderDependence.mattersTo(word))) {
         return Optional.of(word.toUpperCase(Locale.ROOT));

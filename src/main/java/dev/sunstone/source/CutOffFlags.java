@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.frontend.text.Name;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Doubt;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /** Finds the tables whose rows show under another name, which their flags do not reach. */
 public record CutOffFlags(Source source) {
@@ -111,7 +113,9 @@ public record CutOffFlags(Source source) {
       for (Table read : source.catalog().mentionedIn(sql)) {
         if (source.inputs().containsKey(read)
             && RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
-            && TableNames.followsOnly(sql, read.toString())) {
+            && TableNames.in(sql).stream()
+                .filter(Name::followsOnly)
+                .anyMatch(name -> Util.last(name.parts()).equalsIgnoreCase(read.toString()))) {
           throw Problem.input(
               query.place(),
               "input %s has the rows of the tables that inherit from it, so ONLY cannot be applied. Check and read a view that says ONLY."

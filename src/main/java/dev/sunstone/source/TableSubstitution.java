@@ -4,11 +4,13 @@ import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.RemoteEngine;
-import dev.sunstone.frontend.text.TableReferences;
+import dev.sunstone.frontend.text.Name;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -40,16 +42,17 @@ final class TableSubstitution {
   String apply(String sql, String schema, Function<Table, String> relation) {
     Set<Table> named = new LinkedHashSet<>();
     String replaced =
-        TableReferences.replace(
+        TableNames.rewrite(
             sql,
-            catalogName,
-            name -> catalog.resolve(List.of(name), schema).ifPresent(named::add),
-            names ->
-                catalog
-                    .resolve(names, "")
-                    .map(
-                        table ->
-                            new TableReferences.Target(table.name(), () -> relation.apply(table))));
+            name -> {
+              if (name.parts().size() > 1) {
+                return qualified(name, relation);
+              }
+              if (name.mayBeTable()) {
+                catalog.resolve(name.parts(), schema).ifPresent(named::add);
+              }
+              return Optional.empty();
+            });
     List<String> substitutes = new ArrayList<>();
     for (Table table : named) {
       String rows = relation.apply(table);
@@ -61,6 +64,25 @@ final class TableSubstitution {
       }
     }
     return engine.dialect().with(substitutes, replaced);
+  }
+
+  /** Replaces a [catalog.]schema.table, or takes the schema off it where it qualifies a column. */
+  private Optional<String> qualified(Name name, Function<Table, String> relation) {
+    List<String> parts = name.parts();
+    int length = parts.size() > 2 && parts.get(0).equalsIgnoreCase(catalogName) ? 3 : 2;
+    Optional<Table> found =
+        parts.size() > length || name.mayBeTable()
+            ? catalog.resolve(parts.subList(0, length), "")
+            : Optional.empty();
+    if (parts.size() > length) {
+      return found.map(table -> Sql.name(table.name()) + "." + name.from(length));
+    }
+    return found.map(
+        table -> {
+          String rows = relation.apply(table);
+          String own = Sql.name(table.name());
+          return name.hasAlias() || rows.endsWith("." + own) ? rows : rows + " AS " + own;
+        });
   }
 
   /** Whether the database takes the plain name for this table. */

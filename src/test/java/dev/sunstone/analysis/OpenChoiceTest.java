@@ -14,6 +14,7 @@ import dev.sunstone.product.ProductReader;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +111,19 @@ class OpenChoiceTest {
       })
   void aLimitThatChoosesNothingGetsNoWarning(String sql) {
     assertThat(assess(sql, "--method", "rerun").warnings()).doesNotContain("open-choice");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pivot", "limit", "order", "group", "collate", "offset"})
+  void anAliasThatIsSpelledAsAKeywordChangesNothing(String keyword) {
+    String planned = "SELECT c.id, amount AS %s FROM c JOIN o ON o.cid = c.id";
+    for (String sql : List.of(planned, planned + " WHERE 'a' COLLATE nocase = 'A'")) {
+      Cli plain = assess(sql.formatted("plain"));
+      Cli run = assess(sql.formatted(keyword));
+
+      assertThat(Cli.counts(run.port())).isEqualTo(Cli.counts(plain.port()));
+      assertThat(run.warnings()).isEqualTo(plain.warnings());
+    }
   }
 
   private Cli assess(String sql, String... options) {

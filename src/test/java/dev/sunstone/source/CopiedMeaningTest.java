@@ -58,6 +58,21 @@ class CopiedMeaningTest {
   }
 
   @Test
+  void aTextThatIsComparedThroughAStarNamesTheCollation() {
+    String url =
+        sqlite(
+            "t.db",
+            "CREATE TABLE t (s TEXT COLLATE NOCASE)",
+            "INSERT INTO t VALUES ('A'), (NULL)",
+            "CREATE TABLE u (s TEXT COLLATE NOCASE, id INTEGER)",
+            "INSERT INTO u VALUES ('A', 1), ('a', NULL)");
+    String input = "t: {checks: [{type: fullness, column: s}]}";
+
+    assertThat(assess(url, input, "SELECT id FROM t NATURAL JOIN u WHERE id = 1").err())
+        .contains("doubt: Cannot tell", "t.s", "NOCASE");
+  }
+
+  @Test
   void aRefreshNamesTheCollationThatItsCopyLacks() {
     Path product =
         new Folder(path)

@@ -61,10 +61,10 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void aboutDrawnValues(Port plan) {
-    FreshValues.guesses(plan, shape, query.mentions()).forEach(guess -> warn("fresh-value", guess));
+    FreshValues.guesses(plan, shape, query).forEach(guess -> warn("fresh-value", guess));
     aboutUnreviewedColumns(plan);
     aboutVolatility();
-    if (query.mentions().hasOpenPivot()) {
+    if (query.hasOpenPivot()) {
       warn(
           "columns-may-change",
           "its PIVOT takes its columns from the data. The counts are for today's columns, and miss"

@@ -229,7 +229,7 @@ public record CopyMeaning(Run run, PortQuery query) {
             .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
             .map(ColumnLineage.Origin::column)
             .distinct()
-            .filter(column -> query.mentions().has(column.name()) && rule(column).isPresent())
+            .filter(column -> query.trustsLineageOf(column) && rule(column).isPresent())
             .toList();
     return compared.stream()
         .filter(column -> column.table().flaggedCells(column.position()) > 0)

@@ -2,7 +2,6 @@ package dev.sunstone.analysis.assess;
 
 import com.google.common.collect.Streams;
 import dev.sunstone.eval.compare.Shape;
-import dev.sunstone.frontend.Mentions;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Port;
@@ -28,7 +27,7 @@ final class FreshValues {
   }
 
   /** A sentence on each way in which the numbers depend on what was made up. */
-  static Stream<String> guesses(Port plan, Shape shape, Mentions mentions) {
+  static Stream<String> guesses(Port plan, Shape shape, PortQuery query) {
     Stream<String> ofCells =
         plan.nodes()
             .flatMap(node -> node.decidingAttributes().stream())
@@ -50,7 +49,7 @@ final class FreshValues {
             .filter(
                 column ->
                     column.table().missedRows().freshIn(column.position()) > 0
-                        && mentions.has(column.name()))
+                        && query.trustsLineageOf(column))
             .map(
                 column ->
                     "a filter, join or grouping reads "

@@ -16,6 +16,7 @@ import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.Identifiers;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
@@ -51,6 +52,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
+  private final Supplier<Mentions> inPlan = Suppliers.memoize(this::readPlan);
   private final Supplier<Shape> shape = Suppliers.memoize(this::findShape);
   private @Nullable OwnResult ownResult;
 
@@ -191,7 +193,7 @@ public final class PortQuery {
    * changing value.
    */
   public Optional<TrackedRel> planForProof() {
-    return mentions.mayVary() || mentions.has("collate") || hasOpaqueNode()
+    return inPlan.get().mayVary() || inPlan.get().has("collate") || hasOpaqueNode()
         ? Optional.empty()
         : unfolded(false).map(run.checked()::of);
   }
@@ -214,8 +216,22 @@ public final class PortQuery {
     return definition;
   }
 
+  /** The words of its SQL, which tell what to ready or to rerun, but not what it does. */
   public Mentions mentions() {
     return mentions;
+  }
+
+  private Mentions readPlan() {
+    return Mentions.inPlan(run.source(), definition);
+  }
+
+  /** Lineage has SQL with no plan use all its columns, so there only those that it names count. */
+  boolean trustsLineageOf(InputColumn column) {
+    return !hasOpaqueNode() || mentions.has(column.name());
+  }
+
+  boolean hasOpenPivot() {
+    return inPlan.get().hasOpenPivot();
   }
 
   /** Its plan, in which every checked column counts as flagged. */
@@ -245,7 +261,7 @@ public final class PortQuery {
 
   /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
   public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
-    String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
+    String held = inPlan.get().holdingColumns(() -> run.source().runnable(sql())).apply(sql());
     return new Rerun.Subject(
         tables.stream().anyMatch(LabelledTable::isPort)
             ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held))
@@ -259,11 +275,11 @@ public final class PortQuery {
   }
 
   public boolean aggregates() {
-    return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
+    return !Collections.disjoint(inPlan.get().functions(), run.engine().functions().aggregates());
   }
 
   public Optional<String> volatileFunction() {
-    return mentions.volatileFunction();
+    return inPlan.get().volatileFunction();
   }
 
   public Shape shape() {
@@ -305,7 +321,7 @@ public final class PortQuery {
 
   /** Whether a PIVOT may have named its columns after values that are to stay hidden. */
   public boolean hasSecretNames() {
-    return run.hidesData() && mentions.hasOpenPivot();
+    return run.hidesData() && hasOpenPivot();
   }
 
   private List<Column> shownColumns() {

@@ -3,14 +3,12 @@ package dev.sunstone.frontend.text;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.apache.calcite.util.Util;
+import java.util.stream.IntStream;
 
 /**
  * A query that gives a row if, and only if, some row of one table meets a condition. It is read
@@ -31,16 +29,42 @@ public record FilterQuery(List<String> table, String condition) {
    */
   private record Rows(
       List<String> table, List<String> conditions, Map<String, Optional<String>> computed) {
-    /** An expression over these rows, as one over the table. */
-    Optional<String> overTable(String sql) {
+    /** A name that the select list does not give is no longer read, so it may as well stay. */
+    Optional<Rows> select(Span list, String alias, String condition) {
+      Map<String, Optional<String>> all = new HashMap<>(computed);
+      for (Span item : (list.word(0).equals("distinct") ? list.after(0) : list).items()) {
+        if (endsInAlias(item)) {
+          all.put(
+              lowerCase(item.name(item.size() - 1)),
+              overTable(item.range(0, item.size() - 1).until("as").text(), alias)
+                  .filter(own -> !aggregates(own))
+                  .map(own -> "(" + own + ")"));
+        }
+      }
+      return overTable(condition, alias)
+          .map(
+              own ->
+                  new Rows(table, own.isEmpty() ? conditions : Sql.concat(conditions, own), all));
+    }
+
+    /** An expression over these rows under an alias, as one over the table. */
+    private Optional<String> overTable(String sql, String alias) {
+      String plain =
+          TableNames.rewrite(
+              sql,
+              name ->
+                  IntStream.range(1, name.parts().size())
+                      .filter(part -> name.parts().get(part - 1).equalsIgnoreCase(alias))
+                      .mapToObj(name::from)
+                      .findFirst());
       List<Optional<String>> used =
-          SqlText.names(sql).stream().filter(computed::containsKey).map(computed::get).toList();
-      // Inside a sub-query, a name could mean another table's column.
-      return used.isEmpty()
+          SqlText.names(plain).stream().filter(computed::containsKey).map(computed::get).toList();
+      // Inside a sub-query, a name with no qualifier could mean another table's column.
+      return (used.isEmpty() && plain.equals(sql))
               || (Volatility.isRowWise(sql) && !used.contains(Optional.<String>empty()))
           ? Optional.of(
               SqlText.withNames(
-                  sql, name -> computed.getOrDefault(lowerCase(name), Optional.empty())))
+                  plain, name -> computed.getOrDefault(lowerCase(name), Optional.empty())))
           : Optional.empty();
     }
   }
@@ -65,118 +89,52 @@ public record FilterQuery(List<String> table, String condition) {
           lowerCase(entry.name()),
           rows(entry.query(), entries).filter(any -> entry.columns().isEmpty()));
     }
-    return select(clause.body(), entries);
+    return select(Span.of(SqlText.onOneLine(clause.body())), entries);
   }
 
-  private static Optional<Rows> select(String sql, Map<String, Optional<Rows>> entries) {
-    List<Token> tokens = Tokens.of(sql);
-    Map<String, Integer> clauses = new HashMap<>();
-    for (int at = 0; at < tokens.size(); at = Tokens.closer(tokens, at) + 1) {
-      clauses.putIfAbsent(Tokens.lowerCase(tokens, at), at);
-    }
-    int end = clauses.getOrDefault("group", clauses.getOrDefault("order", tokens.size()));
-    int where = clauses.getOrDefault("where", end);
-    int from = clauses.getOrDefault("from", -1);
-    if (!Tokens.lowerCase(tokens, 0).equals("select")
-        || from < 0
-        || from + 1 >= where
-        || clauses.keySet().stream().anyMatch(word -> word.matches(OTHER_CLAUSE))
-        || (!clauses.containsKey("group") && aggregates(text(sql, tokens.subList(1, from))))) {
-      return Optional.empty();
-    }
-    int last = Tokens.closer(tokens, from + 1);
-    while (last + 2 < where && tokens.get(last + 1).is(".")) {
-      last += 2;
-    }
-    if (last >= where) {
-      return Optional.empty();
-    }
-    List<Token> item = tokens.subList(from + 1, last + 1);
-    List<Token> alias =
-        tokens.subList(last + 1, where).stream().filter(token -> !token.is("as")).toList();
-    String qualifier = Util.last(alias.isEmpty() ? item : alias).name();
-    String condition = where + 1 >= end ? "" : text(sql, tokens.subList(where + 1, end));
-    if (alias.size() > 1
+  private static Optional<Rows> select(Span query, Map<String, Optional<Rows>> entries) {
+    Span list = query.after(0).until("from");
+    Span rest = query.past("from").until("group|order");
+    Span from = rest.until("where");
+    String condition = rest.past("where").text();
+    if (!query.word(0).equals("select")
+        || from.size() == 0
+        || query.find(OTHER_CLAUSE) < query.size()
+        || (query.find("group") == query.size() && aggregates(list.text()))
         || !Collections.disjoint(TableNames.plain("SELECT " + condition), entries.keySet())) {
       return Optional.empty();
     }
-    return fromItem(sql, item, entries)
-        .flatMap(
-            input -> {
-              Function<String, Optional<String>> overTable =
-                  each -> unqualified(each, qualifier).flatMap(input::overTable);
-              return overTable
-                  .apply(condition)
-                  .map(
-                      own ->
-                          new Rows(
-                              input.table,
-                              own.isEmpty() ? input.conditions : Sql.concat(input.conditions, own),
-                              computed(sql, tokens.subList(1, from), input, overTable)));
-            });
+    int last = Math.max(from.closer(0), from.nameEnd(0));
+    if (last >= from.size()
+        || from.after(last).size() > (from.word(last + 1).equals("as") ? 2 : 1)) {
+      return Optional.empty();
+    }
+    String qualifier = from.name(from.size() - 1);
+    return fromItem(from.range(0, last + 1), entries)
+        .flatMap(input -> input.select(list, qualifier, condition));
   }
 
-  private static Optional<Rows> fromItem(
-      String sql, List<Token> item, Map<String, Optional<Rows>> entries) {
-    if (item.get(0).is("(")) {
-      return rows(sql.substring(item.get(0).end(), Util.last(item).start()), entries);
+  private static Optional<Rows> fromItem(Span item, Map<String, Optional<Rows>> entries) {
+    if (item.word(0).equals("(")) {
+      return rows(item.inside(0).text(), entries);
     }
-    List<String> name = item.stream().filter(Token::isName).map(Token::name).toList();
+    List<String> name = SqlText.spelledNames(item.text()).toList();
     Optional<Rows> table =
-        Optional.of(new Rows(name, List.of(), Map.of())).filter(any -> item.get(0).isName());
+        Optional.of(new Rows(name, List.of(), Map.of()))
+            .filter(any -> item.tokens().get(0).isName());
     return name.size() == 1 ? entries.getOrDefault(lowerCase(name.get(0)), table) : table;
   }
 
-  /** A name that the select list does not give is no longer read, so it may as well stay. */
-  private static Map<String, Optional<String>> computed(
-      String sql, List<Token> list, Rows input, Function<String, Optional<String>> overTable) {
-    Map<String, Optional<String>> computed = new HashMap<>(input.computed);
-    int first = Tokens.lowerCase(list, 0).equals("distinct") ? 1 : 0;
-    for (int at = first;
-        at <= list.size();
-        at = at == list.size() ? at + 1 : Tokens.closer(list, at) + 1) {
-      if (at == list.size() || list.get(at).is(",")) {
-        List<Token> item = list.subList(first, at);
-        first = at + 1;
-        int alias = item.size() - 1;
-        if (alias > 0
-            && !Tokens.lowerCase(item, alias).matches("end|null|true|false|\\d.*")
-            && item.get(alias).isName()
-            && (item.get(alias - 1).isName() || item.get(alias - 1).is(")"))) {
-          String value =
-              text(sql, item.subList(0, item.get(alias - 1).is("as") ? alias - 1 : alias));
-          computed.put(
-              lowerCase(item.get(alias).name()),
-              overTable.apply(value).filter(own -> !aggregates(own)).map(own -> "(" + own + ")"));
-        }
-      }
-    }
-    return computed;
+  private static boolean endsInAlias(Span item) {
+    int last = item.size() - 1;
+    return last > 0
+        && item.tokens().get(last).isName()
+        && !item.word(last).matches("end|null|true|false|\\d.*")
+        && (item.tokens().get(last - 1).isName() || item.word(last - 1).equals(")"));
   }
 
   private static boolean aggregates(String sql) {
     return SqlText.called(sql).anyMatch(AGGREGATES::contains);
-  }
-
-  /** Inside a sub-query, a column that lost its qualifier could mean another table's. */
-  private static Optional<String> unqualified(String condition, String alias) {
-    List<Token> tokens = Tokens.of(condition);
-    Set<Token> qualifiers = new HashSet<>();
-    for (int at = 0; at + 1 < tokens.size(); at++) {
-      if (tokens.get(at).name().equalsIgnoreCase(alias) && tokens.get(at + 1).is(".")) {
-        qualifiers.addAll(tokens.subList(at, at + 2));
-      }
-    }
-    return qualifiers.isEmpty() || Volatility.isRowWise(condition)
-        ? Optional.of(
-            Tokens.rewrite(condition, token -> qualifiers.contains(token) ? "" : token.text()))
-        : Optional.empty();
-  }
-
-  private static String text(String sql, List<Token> tokens) {
-    return tokens.isEmpty()
-        ? ""
-        : SqlText.onOneLine(sql.substring(tokens.get(0).start(), Util.last(tokens).end()));
   }
 
   private static String lowerCase(String name) {

@@ -3,15 +3,14 @@ package dev.sunstone.frontend.text;
 import com.google.common.primitives.Ints;
 import dev.sunstone.problem.Names;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /** A query's own ORDER BY, as far as it can be applied to the result's columns. */
 public final class FinalOrder {
@@ -21,90 +20,61 @@ public final class FinalOrder {
   public record Key(OptionalInt column, boolean isDescending, boolean nullsFirst) {}
 
   public static List<Key> of(String sql, List<String> columns) {
-    List<Token> tokens = unwrapped(Tokens.of(sql));
-    List<List<String>> selected = list(tokens, "select", "from|where|union|intersect|except|order");
-    return list(tokens, "order", "limit|offset|fetch").stream()
-        .map(item -> key(item, selected, columns))
+    Span query = Span.of(sql).until(";");
+    while (query.word(0).equals("(") && query.closer(0) == query.size() - 1) {
+      query = query.inside(0);
+    }
+    Span list = query.past("select").until("from|where|union|intersect|except|order");
+    List<Span> items = (list.word(0).equals("distinct") ? list.after(0) : list).items();
+    List<List<String>> selected = items.stream().map(FinalOrder::words).toList();
+    return query.past("order").after(0).until("limit|offset|fetch").items().stream()
+        .map(item -> key(words(item), selected, columns))
         .toList();
   }
 
   private static Key key(List<String> item, List<List<String>> selected, List<String> columns) {
-    List<String> words = new ArrayList<>(item);
-    Set<String> modifiers = new HashSet<>();
-    while (words.size() > 1 && Util.last(words).matches("asc|desc|nulls|first|last")) {
-      modifiers.add(words.remove(words.size() - 1));
+    int end = item.size();
+    while (end > 1
+        && item.get(end - 1).matches("asc|desc|nulls|first|last")
+        && !item.get(end - 2).equals(".")) {
+      end--;
     }
+    List<String> modifiers = Util.skip(item, end);
     return new Key(
-        column(words, selected, columns), modifiers.contains("desc"), modifiers.contains("first"));
+        column(item.subList(0, end), selected, columns),
+        modifiers.contains("desc"),
+        modifiers.contains("first"));
   }
 
   /** A qualified name may be another table's column than the one of that name which is shown. */
   private static OptionalInt column(
-      List<String> words, List<List<String>> selected, List<String> columns) {
-    Integer ordinal = words.size() == 1 ? Ints.tryParse(words.get(0)) : null;
-    List<Integer> named = words.size() == 1 ? Names.matches(words.get(0), columns) : List.of();
-    if (ordinal != null || named.size() == 1) {
-      return IntStream.of(ordinal == null ? named.get(0) : ordinal - 1)
-          .filter(i -> i >= 0 && i < columns.size())
-          .findFirst();
+      List<String> key, List<List<String>> selected, List<String> columns) {
+    IntStream all = IntStream.range(0, columns.size());
+    if (key.size() == 1 && StringUtils.isNumeric(key.get(0))) {
+      return all.filter(i -> Objects.equals(Ints.tryParse(key.get(0)), i + 1)).findFirst();
     }
-    if (selected.size() != columns.size()) {
-      List<Integer> starred =
-          words.size() == 3 && selected.equals(List.of(List.of("*")))
-              ? Names.matches(words.get(2), columns)
-              : List.of();
-      return starred.size() == 1 ? OptionalInt.of(starred.get(0)) : OptionalInt.empty();
+    List<String> plain = key.size() == 3 && key.get(1).equals(".") ? Util.skip(key, 2) : key;
+    List<Integer> named = plain.size() == 1 ? Names.matches(plain.get(0), columns) : List.of();
+    if (named.size() == 1 && (key.size() == 1 || selected.equals(List.of(List.of("*"))))) {
+      return OptionalInt.of(named.get(0));
     }
-    return IntStream.range(0, selected.size())
+    // A selected name that needs no table's is that of only one column.
+    return all.filter(i -> selected.size() == columns.size())
         .filter(
-            i -> {
-              List<String> item = selected.get(i);
-              String alias = columns.get(i).toLowerCase(Locale.ROOT);
-              // A selected name that needs no table's is that of only one column.
-              return Stream.of(
-                      words,
-                      words.size() == 3 && words.get(1).equals(".") ? words.subList(2, 3) : words)
-                  .anyMatch(
-                      key ->
-                          item.equals(key)
-                              || item.equals(Sql.concat(key, alias))
-                              || item.equals(Sql.concat(key, "as", alias)));
-            })
+            i ->
+                Stream.of(key, plain)
+                    .anyMatch(value -> shows(selected.get(i), value, columns.get(i))))
         .findFirst();
   }
 
-  /** The items of the first clause, outside any parentheses, that starts with a word. */
-  private static List<List<String>> list(List<Token> tokens, String start, String ends) {
-    List<List<String>> items = new ArrayList<>();
-    int depth = 0;
-    for (Token token : tokens) {
-      boolean isOutside = depth == 0 && token.kind() != Token.Kind.QUOTED_NAME;
-      String word =
-          token.kind() == Token.Kind.STRING ? token.text() : token.name().toLowerCase(Locale.ROOT);
-      depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
-      if (isOutside && !items.isEmpty() && word.matches(ends + "|;")) {
-        break;
-      }
-      if (isOutside && word.equals(items.isEmpty() ? start : ",")) {
-        items.add(new ArrayList<>());
-      } else if (!items.isEmpty()
-          && !(isOutside && Util.last(items).isEmpty() && word.matches("by|distinct"))) {
-        Util.last(items).add(word);
-      }
-    }
-    return items;
+  private static boolean shows(List<String> item, List<String> value, String column) {
+    String alias = column.toLowerCase(Locale.ROOT);
+    return List.of(value, Sql.concat(value, alias), Sql.concat(value, "as", alias)).contains(item);
   }
 
-  private static List<Token> unwrapped(List<Token> tokens) {
-    int depth = 0;
-    for (int at = 0; at < tokens.size(); at++) {
-      depth += tokens.get(at).is("(") ? 1 : tokens.get(at).is(")") ? -1 : 0;
-      if (depth == 0) {
-        return at > 0 && Util.skip(tokens, at + 1).stream().allMatch(token -> token.is(";"))
-            ? unwrapped(tokens.subList(1, at))
-            : tokens;
-      }
-    }
-    return tokens;
+  private static List<String> words(Span item) {
+    return Sql.map(
+        item.tokens(),
+        token -> token.isName() ? token.name().toLowerCase(Locale.ROOT) : token.text());
   }
 }

@@ -10,10 +10,10 @@ public final class OpenPivot {
     Span all = Span.of(sql);
     return Util.range(all.size()).stream()
         .filter(at -> all.word(at).matches("pivot(_wider)?"))
-        .map(at -> all.after(at).until("\\)|using|group|order|limit"))
-        .anyMatch(
-            pivot ->
-                pivot.after(pivot.find("on")).items().stream().anyMatch(item -> !isListed(item)));
+        .filter(at -> all.mayStartQuery(at) || all.word(at - 1).equals(")"))
+        .flatMap(
+            at -> all.after(at).until("\\)|using|group|order|limit").past("on").items().stream())
+        .anyMatch(item -> !isListed(item));
   }
 
   private static boolean isListed(Span item) {

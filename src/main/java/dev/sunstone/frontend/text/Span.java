@@ -3,6 +3,7 @@ package dev.sunstone.frontend.text;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /** A run of the tokens of some SQL, to be taken apart at what stands outside any brackets. */
 public record Span(String sql, List<Token> tokens) {
@@ -17,6 +18,34 @@ public record Span(String sql, List<Token> tokens) {
   /** A token in lower case, or nothing past either end. */
   public String word(int at) {
     return Tokens.lowerCase(tokens, at);
+  }
+
+  /** As {@link #word}, but nothing for an alias or a column that is spelled as a keyword is. */
+  public String keyword(int at) {
+    return Tokens.keyword(tokens, at);
+  }
+
+  /** Whether this is the first position, or follows a parenthesis or a set operator. */
+  boolean mayStartQuery(int at) {
+    int before = at - 1;
+    while (StringUtils.equalsAny(word(before), "all", "distinct", "by", "name")) {
+      before--;
+    }
+    return at == 0
+        || word(at - 1).equals("(")
+        || StringUtils.equalsAny(keyword(before), "union", "intersect", "except", "minus");
+  }
+
+  /** The position of the last part of the name that starts here. A number's dot joins nothing. */
+  int nameEnd(int first) {
+    int last = first;
+    while (word(last + 1).equals(".")
+        && last + 2 < size()
+        && tokens.get(last).isName()
+        && !Tokens.isWholeNumber(word(first))) {
+      last += 2;
+    }
+    return last;
   }
 
   public String name(int at) {
@@ -41,10 +70,10 @@ public record Span(String sql, List<Token> tokens) {
     return range(open + 1, closer(open));
   }
 
-  /** The first position outside any brackets whose word matches, or else the size. */
+  /** The first position outside any brackets whose keyword matches, or else the size. */
   public int find(String words) {
     int at = 0;
-    while (at < size() && !word(at).matches(words)) {
+    while (at < size() && !keyword(at).matches(words)) {
       at = closer(at) + 1;
     }
     return Math.min(at, size());
@@ -53,6 +82,11 @@ public record Span(String sql, List<Token> tokens) {
   /** All that comes before the first such word. */
   public Span until(String words) {
     return range(0, find(words));
+  }
+
+  /** All that comes after the first such word. */
+  Span past(String words) {
+    return after(find(words));
   }
 
   /** The items between its commas. */

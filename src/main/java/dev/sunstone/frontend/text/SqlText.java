@@ -1,8 +1,6 @@
 package dev.sunstone.frontend.text;
 
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,9 +22,8 @@ public final class SqlText {
 
   /** Every word and quoted name, in lower case. */
   public static Set<String> names(String sql) {
-    return Tokens.of(sql).stream()
-        .filter(Token::isName)
-        .map(token -> token.name().toLowerCase(Locale.ROOT))
+    return spelledNames(sql)
+        .map(name -> name.toLowerCase(Locale.ROOT))
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
@@ -41,14 +37,13 @@ public final class SqlText {
 
   /** Whether it has a star that stands for columns, and not that of a product or of a count. */
   public static boolean hasStar(String sql) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(0, tokens.size())
+    Span all = Span.of(sql);
+    return IntStream.range(0, all.size())
+        .filter(at -> all.word(at).equals("*"))
         .anyMatch(
             at ->
-                tokens.get(at).is("*")
-                    && (Tokens.lowerCase(tokens, at + 1)
-                            .matches(",|from|exclude|except|replace|rename")
-                        || Tokens.lowerCase(tokens, at - 1).equals(".")));
+                all.word(at + 1).matches(",|from|exclude|except|replace|rename")
+                    || all.word(at - 1).equals("."));
   }
 
   /** Its tokens with one space between them, so that layout and comments make no difference. */
@@ -94,12 +89,9 @@ public final class SqlText {
 
   /** The SELECT of a CREATE VIEW statement. */
   public static String afterFirstAs(String sql) {
-    return sql.substring(
-        Tokens.of(sql).stream()
-            .filter(token -> token.is("as"))
-            .findFirst()
-            .map(Token::end)
-            .orElse(0));
+    Span all = Span.of(sql);
+    int as = all.find("as");
+    return as < all.size() ? sql.substring(all.tokens().get(as).end()) : sql;
   }
 
   /** The line, counted from 1, that holds this offset. */
@@ -114,29 +106,25 @@ public final class SqlText {
 
   /** The first name in a condition that is no keyword, function or table. */
   public static Optional<String> firstColumn(String condition) {
-    List<Token> tokens = Tokens.of(condition);
-    return IntStream.range(0, tokens.size())
-        .filter(
-            i ->
-                tokens.get(i).isName()
-                    && !tokens.get(i).text().matches("(?i)\\d.*|not|case|when|date")
-                    && !Tokens.lowerCase(tokens, i + 1).matches("[(.]"))
-        .mapToObj(i -> tokens.get(i).name())
+    Span all = Span.of(condition);
+    return namePositions(all)
+        .filter(at -> !all.word(at).matches("\\d.*|not|case|when|date"))
+        .filter(at -> !all.word(at + 1).matches("[(.]"))
+        .mapToObj(all::name)
         .findFirst();
   }
 
   /** The names that IS NULL or IS NOT NULL follows. */
   public static Stream<String> testedForNull(String sql) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(0, tokens.size())
-        .filter(
-            i ->
-                tokens.get(i).isName()
-                    && Tokens.lowerCase(tokens, i + 1).equals("is")
-                    && Tokens.lowerCase(
-                            tokens, i + (Tokens.lowerCase(tokens, i + 2).equals("not") ? 3 : 2))
-                        .equals("null"))
-        .mapToObj(i -> tokens.get(i).name());
+    Span all = Span.of(sql);
+    return namePositions(all)
+        .filter(at -> all.word(at + 1).equals("is"))
+        .filter(at -> all.word(at + (all.word(at + 2).equals("not") ? 3 : 2)).equals("null"))
+        .mapToObj(all::name);
+  }
+
+  private static IntStream namePositions(Span all) {
+    return IntStream.range(0, all.size()).filter(at -> all.tokens().get(at).isName());
   }
 
   /** The last part of a name such as {@code a.`b`}. */
@@ -179,23 +167,5 @@ public final class SqlText {
             token.isName() && sql.startsWith(".", token.end())
                 ? Optional.ofNullable(names.get(token.name())).map(Sql::name).orElse(token.text())
                 : token.text());
-  }
-
-  /** The SQL with only the last part of each such compound name that qualifies a column. */
-  public static String withShortQualifiers(String sql, Predicate<List<String>> isTable) {
-    List<Token> tokens = Tokens.of(sql);
-    Set<Token> dropped = new HashSet<>();
-    for (int first = 0; first < tokens.size(); first++) {
-      List<String> parts = new ArrayList<>();
-      for (int at = first;
-          at + 1 < tokens.size() && tokens.get(at).isName() && tokens.get(at + 1).is(".");
-          at += 2) {
-        parts.add(tokens.get(at).name());
-        if (parts.size() > 1 && isTable.test(parts)) {
-          dropped.addAll(tokens.subList(first, at));
-        }
-      }
-    }
-    return Tokens.rewrite(sql, token -> dropped.contains(token) ? "" : token.text());
   }
 }

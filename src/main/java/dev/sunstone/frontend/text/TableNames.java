@@ -1,74 +1,44 @@
 package dev.sunstone.frontend.text;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the names that stand for tables in SQL of any dialect, from its words alone. */
+/** The one finder of tables. It reads SQL of any dialect by its words, and so before any parser. */
 public final class TableNames {
   /** The schema in which SQL finds the ports. */
   public static final String PORTS = "ports";
 
-  private static final Set<String> END_OF_FROM =
-      Set.of(
-          "where",
-          "group",
-          "having",
-          "window",
-          "qualify",
-          "order",
-          "limit",
-          "offset",
-          "fetch",
-          "for",
-          "union",
-          "intersect",
-          "except",
-          "minus");
-  private static final Set<String> JOIN_WORDS =
-      Set.of(
-          "join",
-          "inner",
-          "left",
-          "right",
-          "full",
-          "cross",
-          "natural",
-          "semi",
-          "anti",
-          "asof",
-          "positional",
-          "on",
-          "using",
-          "tablesample",
-          "lateral",
-          "pivot",
-          "unpivot",
-          "sort",
-          "cluster",
-          "distribute",
-          "select");
+  private static final Pattern END_OF_FROM =
+      Pattern.compile(
+          "where|group|having|window|qualify|order|limit|offset|fetch|for"
+              + "|union|intersect|except|minus");
+  private static final Pattern AFTER_A_TABLE =
+      Pattern.compile(
+          END_OF_FROM
+              + "|join|inner|left|right|full|cross|natural|semi|anti|asof|positional|on|using"
+              + "|tablesample|lateral|pivot|unpivot|sort|cluster|distribute|select");
 
-  private final List<Token> tokens;
+  private final Span all;
   private final Deque<Level> levels = new ArrayDeque<>(List.of(new Level()));
-  private final Map<Token, String> edits = new HashMap<>();
-  private final List<Integer> functions = new ArrayList<>();
-  private final Function<List<String>, Optional<String>> relation;
 
-  /** What is known inside one pair of parentheses. */
+  /** What is known inside one pair of brackets. */
   private static final class Level {
     final Set<String> withNames = new HashSet<>();
     boolean isQuery;
@@ -79,40 +49,73 @@ public final class TableNames {
     @Nullable String beingDefined;
   }
 
-  private TableNames(String sql, Function<List<String>, Optional<String>> relation) {
-    this.tokens = Tokens.of(sql);
-    this.relation = relation;
+  private TableNames(Span all) {
+    this.all = all;
   }
 
-  /**
-   * The SQL with tables replaced by what {@code relation} gives for the parts of their names. Each
-   * keeps its alias.
-   */
+  /** Every name in the SQL, in order. Each can tell whether it is a table's. */
+  public static List<Name> in(String sql) {
+    Span all = Span.of(sql);
+    TableNames reader = new TableNames(all);
+    List<Name> names = new ArrayList<>();
+    int last;
+    for (int first = 0; first < all.size(); first = last + 1) {
+      last = all.nameEnd(first);
+      boolean isInFrom = reader.advance(first, last);
+      if (all.tokens().get(first).isName()) {
+        names.add(new Name(all, first, last, isInFrom));
+      }
+    }
+    return names;
+  }
+
+  /** The SQL with what {@code replacement} gives for each name. Each line keeps its number. */
+  public static String rewrite(String sql, Function<Name, Optional<String>> replacement) {
+    Map<Token, String> edits = new HashMap<>();
+    for (Name name : in(sql)) {
+      replacement
+          .apply(name)
+          .ifPresent(
+              text -> {
+                name.all.range(name.first, name.last).tokens().forEach(each -> edits.put(each, ""));
+                edits.put(name.all.tokens().get(name.last), text);
+              });
+    }
+    return Tokens.rewrite(sql, token -> edits.getOrDefault(token, token.text()));
+  }
+
+  /** The SQL with what {@code relation} gives for each table's name. Each keeps its alias. */
   public static String replace(String sql, Function<List<String>, Optional<String>> relation) {
-    TableNames names = new TableNames(sql, relation);
-    IntStream.range(0, names.tokens.size()).forEach(names::visit);
-    return Tokens.rewrite(sql, token -> names.edits.getOrDefault(token, token.text()));
+    return rewrite(
+        sql,
+        name ->
+            Optional.of(name)
+                .filter(Name::isTable)
+                .flatMap(table -> relation.apply(table.parts()))
+                .map(
+                    rows ->
+                        name.hasAlias()
+                            ? rows
+                            : rows + " AS " + name.from(name.parts().size() - 1)));
   }
 
-  /** Every name, in lower case, but those that only give an alias or qualify another name. */
-  public static Set<String> candidates(String sql) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(0, tokens.size())
-        .filter(at -> tokens.get(at).isName())
-        .filter(at -> !Tokens.lowerCase(tokens, at - 1).equals("as"))
-        .filter(at -> !Tokens.lowerCase(tokens, at + 1).equals("."))
-        .mapToObj(at -> tokens.get(at).name().toLowerCase(Locale.ROOT))
-        .collect(Collectors.toSet());
+  /** The SQL with only the last part of each such compound name that qualifies a column. */
+  public static String withShortQualifiers(String sql, Predicate<List<String>> isTable) {
+    return rewrite(
+        sql,
+        name ->
+            IntStream.range(2, name.parts().size())
+                .filter(length -> isTable.test(name.parts().subList(0, length)))
+                .mapToObj(length -> name.from(length - 1))
+                .findFirst());
   }
 
-  /** The positions among the tokens of the functions that stand where a table does. */
-  public static List<Integer> functions(String sql) {
-    TableNames names = new TableNames(sql, parts -> Optional.empty());
-    IntStream.range(0, names.tokens.size()).forEach(names::visit);
-    return names.functions;
+  /** The parts of each table's name. */
+  public static Set<List<String>> all(String sql) {
+    return in(sql).stream().filter(Name::isTable).map(Name::parts).collect(toImmutableSet());
   }
 
-  /** The names of one part, in lower case, that stand where a table does. */
+  /** The tables' names of one part, in lower case. */
   public static Set<String> plain(String sql) {
     return all(sql).stream()
         .filter(parts -> parts.size() == 1)
@@ -120,97 +123,88 @@ public final class TableNames {
         .collect(Collectors.toSet());
   }
 
-  /** The parts of each name that stands where a table does. */
-  public static Set<List<String>> all(String sql) {
-    Set<List<String>> names = new LinkedHashSet<>();
-    replace(
-        sql,
-        parts -> {
-          names.add(parts);
-          return Optional.empty();
-        });
-    return names;
+  /** The last part of every name but an alias, in lower case. No table is missing from these. */
+  public static Set<String> candidates(String sql) {
+    return in(sql).stream()
+        .filter(name -> name.first < name.last || !name.all.word(name.first - 1).equals("as"))
+        .map(name -> name.all.name(name.last).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
-  /** Whether the name follows a dot anywhere, and so may be that of a schema's table. */
-  public static boolean isQualified(String sql, String name) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(1, tokens.size())
-        .anyMatch(at -> tokens.get(at - 1).is(".") && tokens.get(at).name().equalsIgnoreCase(name));
+  /** The positions among the tokens of the functions that stand where a table does. */
+  public static List<Integer> functions(String sql) {
+    return in(sql).stream().filter(Name::isTableFunction).map(name -> name.first).toList();
   }
 
   /** Whether the token after a table's name gives it an alias. */
   public static boolean isAlias(List<Token> tokens, int at) {
-    String word = Tokens.lowerCase(tokens, at);
     return at < tokens.size()
         && tokens.get(at).isName()
-        && !END_OF_FROM.contains(word)
-        && !JOIN_WORDS.contains(word);
+        && !AFTER_A_TABLE.matcher(Tokens.keyword(tokens, at)).matches();
   }
 
-  /** Whether the SQL says ONLY before a table of this name. */
-  public static boolean followsOnly(String sql, String table) {
-    List<Token> tokens = Tokens.of(sql);
-    return IntStream.range(0, tokens.size())
-        .filter(i -> tokens.get(i).is("only"))
-        .anyMatch(
-            i ->
-                tokens.stream()
-                    .skip(i + 1L)
-                    .limit(6)
-                    .anyMatch(token -> token.name().equalsIgnoreCase(table)));
-  }
-
-  private void visit(int at) {
+  /**
+   * Moves past a name or a sign, and tells whether a FROM clause reads it, and not a WITH entry.
+   */
+  private boolean advance(int at, int last) {
     Level level = levels.element();
-    String word = word(at);
+    String word = at == last ? all.keyword(at) : "";
+    boolean isName = all.tokens().get(at).isName();
     boolean wanted = level.wantsTable;
-    boolean startsQuery =
-        at == 0
-            || StringUtils.equalsAny(word(at - 1), "(", "union", "all", "intersect", "except")
-            || level.inWith;
     level.wantsTable = false;
-    if (word.equals("(")) {
+    if (StringUtils.equalsAny(word, "(", "[", "{")) {
       levels.push(new Level());
       levels.element().inFrom = wanted;
       levels.element().wantsTable = wanted;
-    } else if (word.equals(")") && levels.size() > 1) {
+    } else if (StringUtils.equalsAny(word, ")", "]", "}") && levels.size() > 1) {
       levels.pop();
-      if (!word(at + 1).equals("as")) {
+      if (!all.word(at + 1).equals("as")) {
         endDefinition(levels.element());
       }
-    } else if (word.equals("with") && startsQuery) {
+    } else if (word.equals("with") && all.mayStartQuery(at)) {
       level.inWith = true;
       level.inFrom = false;
-      level.isRecursive = word(at + 1).equals("recursive");
+      level.isRecursive = all.word(at + 1).equals("recursive");
     } else if (StringUtils.equalsAny(word, "select", "values")) {
       level.isQuery = true;
       level.inFrom = false;
       level.inWith = false;
-    } else if ((word.equals("from") && level.isQuery && !word(at - 1).equals("distinct"))
-        || (StringUtils.equalsAny(word, "from", "table", "pivot", "unpivot")
-            && startsQuery
-            && !StringUtils.equalsAny(word(at - 2), "trim", "extract"))) {
+    } else if (opensFrom(word, at, level)) {
       level.inFrom = true;
       level.inWith = false;
       level.wantsTable = true;
-    } else if (level.inWith
-        && tokens.get(at).isName()
-        && StringUtils.equalsAny(word(at - 1), "with", "recursive", ",")
-        && !word.equals("recursive")) {
-      level.beingDefined = tokens.get(at).name().toLowerCase(Locale.ROOT);
+    } else if (isName && namesEntry(at, level)) {
+      level.beingDefined = lowerCaseName(at);
       if (level.isRecursive) {
         endDefinition(level);
       }
-    } else if (END_OF_FROM.contains(word) && !wanted) {
+    } else if (level.inFrom && !wanted && END_OF_FROM.matcher(word).matches()) {
       level.inFrom = false;
     } else if (word.equals("join")
         || (word.equals(",") && level.inFrom)
         || (wanted && StringUtils.equalsAny(word, "lateral", "only"))) {
       level.wantsTable = true;
-    } else if (wanted && tokens.get(at).isName()) {
-      table(at);
+    } else if (wanted && isName) {
+      return at < last
+          || all.word(at + 1).equals("(")
+          || levels.stream().noneMatch(each -> each.withNames.contains(lowerCaseName(at)));
     }
+    return false;
+  }
+
+  /** DuckDB lets a query start with FROM or PIVOT. FROM also stands inside some expressions. */
+  private boolean opensFrom(String word, int at, Level level) {
+    return (word.equals("from") && level.isQuery && !all.keyword(at - 1).equals("distinct"))
+        || (StringUtils.equalsAny(word, "from", "table", "pivot", "unpivot")
+            && (level.inWith ? !namesEntry(at, level) : all.mayStartQuery(at))
+            && !all.word(at + 1).equals(",")
+            && !StringUtils.equalsAny(all.word(at - 2), "trim", "extract"));
+  }
+
+  private boolean namesEntry(int at, Level level) {
+    return level.inWith
+        && StringUtils.equalsAny(all.word(at - 1), "with", "recursive", ",")
+        && !all.word(at).equals("recursive");
   }
 
   /** A name of a WITH clause means a table until its own definition has ended. */
@@ -219,32 +213,7 @@ public final class TableNames {
     level.beingDefined = null;
   }
 
-  private void table(int first) {
-    List<String> parts = new ArrayList<>(List.of(tokens.get(first).name()));
-    int last = first;
-    while (word(last + 1).equals(".") && last + 2 < tokens.size()) {
-      last += 2;
-      parts.add(tokens.get(last).name());
-    }
-    if (word(first + 1).equals("(")) {
-      functions.add(first);
-    }
-    String plain = parts.get(0).toLowerCase(Locale.ROOT);
-    if (word(last + 1).equals("(")
-        || (parts.size() == 1
-            && levels.stream().anyMatch(level -> level.withNames.contains(plain)))) {
-      return;
-    }
-    Optional<String> replacement = relation.apply(parts);
-    if (replacement.isPresent()) {
-      tokens.subList(first, last).forEach(token -> edits.put(token, ""));
-      edits.put(
-          tokens.get(last),
-          replacement.get() + (isAlias(tokens, last + 1) ? "" : " AS " + tokens.get(last).text()));
-    }
-  }
-
-  private String word(int at) {
-    return Tokens.lowerCase(tokens, at);
+  private String lowerCaseName(int at) {
+    return all.name(at).toLowerCase(Locale.ROOT);
   }
 }

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Splits SQL of any dialect into tokens, for the questions that need no parser. */
 public final class Tokens {
@@ -69,6 +70,25 @@ public final class Tokens {
   /** The text of a token in lower case, or nothing past either end. */
   public static String lowerCase(List<Token> tokens, int at) {
     return at < 0 || at >= tokens.size() ? "" : tokens.get(at).text().toLowerCase(Locale.ROOT);
+  }
+
+  /** As {@link #lowerCase}, but nothing where the word can only be an alias or a column. */
+  static String keyword(List<Token> tokens, int at) {
+    String word = lowerCase(tokens, at);
+    String before = lowerCase(tokens, at - 1);
+    String earlier = lowerCase(tokens, at - 2);
+    boolean isAlias =
+        before.equals("as") && !word.equals("select") && !StringUtils.equalsAny(earlier, "as", ".");
+    boolean isField = before.equals(".") && !isWholeNumber(earlier);
+    boolean lacksBy =
+        StringUtils.equalsAny(word, "group", "order") && !lowerCase(tokens, at + 1).equals("by");
+    return (isAlias || isField || lacksBy) && !word.isEmpty() && tokens.get(at).isName()
+        ? ""
+        : word;
+  }
+
+  static boolean isWholeNumber(String word) {
+    return word.matches("\\d[\\d_]*");
   }
 
   private static Token.Kind kind(Matcher match) {

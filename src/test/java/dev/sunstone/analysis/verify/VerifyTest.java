@@ -65,12 +65,16 @@ class VerifyTest {
   private static final String KEYS =
       """
       proved  | SELECT id, a FROM t | id
+      proved  | SELECT id, a AS "collate" FROM t | id
+      proved  | SELECT id FROM (SELECT id FROM t) AS random(id) | id
       proved  | SELECT t.id, u.a FROM t LEFT JOIN u ON u.id = t.a | id
       proved  | SELECT s, count(*) AS n FROM t GROUP BY s | s
       proved  | SELECT DISTINCT f, s FROM t | [f, s]
       proved  | SELECT id, 'p' AS k FROM t UNION ALL SELECT id, 'q' FROM u | [id, k]
       proved  | SELECT s FROM (SELECT s, row_number() OVER (PARTITION BY s ORDER BY id) AS n FROM t) r WHERE n = 1 | s
       holds   | SELECT a FROM t | a
+      holds   | SELECT id, sum(random()) OVER () AS r FROM t | id
+      holds   | SELECT id, sum(random()) AS r FROM t GROUP BY id | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t WHERE false | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t WHERE NOT true | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t JOIN u ON false | id
