@@ -1,17 +1,20 @@
 package dev.sunstone.check;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
-/** The {@code values} of a {@code domain} check, as they were written and as SQL. */
-record AllowedValues(int check, int column, Map<String, String> literals) {
+/** The {@code values} of a {@code domain} check, as they were written and as literals. */
+record AllowedValues(int check, int column, Map<String, Expr> literals) {
   private static final double MANY_SHARE = 0.02;
   private static final long MANY_CELLS = 5;
 
@@ -22,33 +25,20 @@ record AllowedValues(int check, int column, Map<String, String> literals) {
         || domain.flagged() < Math.max(MANY_CELLS, MANY_SHARE * table.rowCount())) {
       return;
     }
-    String select =
-        "SELECT DISTINCT %s FROM %s WHERE NOT %s AND %1$s IN (%s)"
-            .formatted(
-                Sql.column(column),
-                table.rows(List.of(column)),
-                table.flag(column),
-                Sql.list(List.copyOf(literals.values())));
-    List<String> names = List.copyOf(literals.keySet());
-    String place =
-        Util.range(names.size()).stream()
-            .map(
-                i ->
-                    " WHEN "
-                        + Sql.column(column)
-                        + " = "
-                        + literals.get(names.get(i))
-                        + " THEN "
-                        + i)
-            .collect(joining("", "CAST(CASE", " END AS INTEGER)"));
-    Set<String> seen =
-        Set.copyOf(
-            table
-                .engine()
-                .list(
-                    "SELECT " + place + " FROM " + Sql.derived(select),
-                    row -> literals.getOrDefault(names.get(row.getInt(1)), "")));
-    List<String> lost = names.stream().filter(name -> !seen.contains(literals.get(name))).toList();
+    Expr cell = col(column);
+    Exprs values = list(literals.values());
+    Relation held =
+        select(cell)
+            .distinct()
+            .from(table.rows(List.of(column)))
+            .where(not(table.flag(column)), cell.in(values));
+    Expr place =
+        Op.CASE.of(
+            each(Util.range(values.size()), i -> Op.WHEN.of(cell.eq(values.get(i)), lit(i))));
+    List<Expr> seen =
+        table.engine().list(select(place).from(held), row -> values.get(row.getInt(1)));
+    List<String> lost =
+        literals.keySet().stream().filter(name -> !seen.contains(literals.get(name))).toList();
     if (!lost.isEmpty()) {
       warnings.add(
           "value-never-seen",

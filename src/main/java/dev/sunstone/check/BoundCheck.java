@@ -3,34 +3,49 @@ package dev.sunstone.check;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Select;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check as SQL over a row of its table and the source's verdicts on that row.
+ * A check as expressions over a row of its table and the source's verdicts on that row.
  *
- * @param type its type in the product file, or {@code type} if it is implied
  * @param subject the columns that it is about, which it need not flag
  * @param looksAt whether the row is one that the check looks at
- * @param fails whether such a row fails; for a {@code dependency}, the columns that determine it
- * @param join what {@code fails} needs joined to the row, if anything
- * @param byValue whether the cell's value alone decides
- * @param declaration null if nobody declared it
+ * @param fails whether such a row fails, unless a vote decides that
+ * @param join what {@code fails} needs joined to the row
  */
 public record BoundCheck(
-    String name,
-    String type,
+    Heading heading,
     Kind kind,
     Finding finding,
     List<Integer> subject,
-    String looksAt,
-    String fails,
-    String join,
-    boolean byValue,
-    Place place,
-    @Nullable Check declaration) {
+    Expr looksAt,
+    Expr fails,
+    Optional<Join> join) {
   /** The type of what stands for the errors that no check finds. */
   static final String UNFOUND = "unfound";
+
+  /**
+   * What is known of a check apart from its test.
+   *
+   * @param type its type in the product file, or {@code type} if it is implied
+   * @param byValue whether the cell's value alone decides
+   * @param declaration null if nobody declared it
+   */
+  record Heading(
+      String name, String type, boolean byValue, Place place, @Nullable Check declaration) {}
+
+  /** The right side of a left join, which matches a row at most once. */
+  record Join(From rows, Expr condition) {
+    Select addTo(Select query) {
+      return query.leftJoin(rows, condition);
+    }
+  }
 
   /** How a check decides. */
   public enum Kind {
@@ -58,15 +73,31 @@ public record BoundCheck(
   /** Values that these columns of the parent lack. */
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
-  /** Rows that repeat these values, which are SQL. */
-  record Duplicates(List<String> parts) implements Finding {}
+  /** Rows that repeat these values. */
+  record Duplicates(Exprs parts) implements Finding {}
 
-  /** Groups with fewer rows than a number, or a SELECT, says. */
+  /** Cells whose value is not the most frequent among the rows that agree on the determinants. */
+  record Outvoted(Exprs determinants) implements Finding {}
+
+  /** Groups with fewer rows than the user's number, or SELECT, says. */
   record Shortfall(String expected) implements Finding {}
 
   BoundCheck(
-      String name, Kind kind, List<Integer> subject, String looksAt, String fails, Place place) {
-    this(name, "type", kind, OfRow.WRONG_CELLS, subject, looksAt, fails, "", false, place, null);
+      Heading heading,
+      Kind kind,
+      Finding finding,
+      List<Integer> subject,
+      Expr looksAt,
+      Expr fails) {
+    this(heading, kind, finding, subject, looksAt, fails, Optional.empty());
+  }
+
+  public String name() {
+    return heading.name;
+  }
+
+  public Place place() {
+    return heading.place;
   }
 
   /** The columns whose cells it flags. */
@@ -84,41 +115,22 @@ public record BoundCheck(
         || (finding instanceof Orphans orphans && orphans.fault == Check.Fault.PARENT);
   }
 
-  BoundCheck named(String unique) {
-    return new BoundCheck(
-        unique, type, kind, finding, subject, looksAt, fails, join, byValue, place, declaration);
-  }
-
-  BoundCheck declaredAs(String declared, Finding found, boolean isByValue) {
-    return new BoundCheck(
-        name, declared, kind, found, subject, looksAt, fails, join, isByValue, place, declaration);
-  }
-
-  BoundCheck declaredBy(Check check) {
-    return new BoundCheck(
-        name, type, kind, finding, subject, looksAt, fails, join, byValue, place, check);
+  BoundCheck named(String name) {
+    return under(new Heading(name, heading.type, heading.byValue, place(), heading.declaration));
   }
 
   /** The check as a test on its own row. */
-  BoundCheck onRow(String test, String joined) {
-    return new BoundCheck(
-        name, type, Kind.ROW, finding, subject, looksAt, test, joined, byValue, place, declaration);
+  BoundCheck onRow(Expr test, Optional<Join> joined) {
+    return new BoundCheck(heading, Kind.ROW, finding, subject, looksAt, test, joined);
   }
 
   boolean isSameAs(BoundCheck other) {
-    return name.equalsIgnoreCase(other.name)
-        && equals(
-            new BoundCheck(
-                name,
-                type,
-                other.kind,
-                other.finding,
-                other.subject,
-                other.looksAt,
-                other.fails,
-                other.join,
-                other.byValue,
-                place,
-                declaration));
+    return name().equalsIgnoreCase(other.name())
+        && heading.byValue == other.heading.byValue
+        && equals(other.under(heading));
+  }
+
+  private BoundCheck under(Heading other) {
+    return new BoundCheck(other, kind, finding, subject, looksAt, fails, join);
   }
 }

@@ -1,11 +1,16 @@
 package dev.sunstone.check;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.*;
+import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.catalog.Table;
+import dev.sunstone.check.BoundCheck.Heading;
+import dev.sunstone.check.BoundCheck.Kind;
+import dev.sunstone.check.BoundCheck.OfRow;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Names;
+import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
@@ -13,8 +18,10 @@ import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,9 +30,7 @@ import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 
-/**
- * Turns the checks of one input into SQL, and gathers the conditions that the source is to test.
- */
+/** Binds the checks of one input, and gathers the conditions that the source is to test. */
 final class CheckBinder {
   private final Source source;
   private final Table table;
@@ -33,7 +38,7 @@ final class CheckBinder {
   private final List<Integer> key;
   private final List<Text> conditions = new ArrayList<>();
   private final List<AllowedValues> allowed = new ArrayList<>();
-  private final List<String> references = new ArrayList<>();
+  private final List<Expr> references = new ArrayList<>();
 
   CheckBinder(Source source, Table table, Input input, List<Integer> key) {
     this.source = source;
@@ -56,10 +61,11 @@ final class CheckBinder {
     for (Check declared : input.checks()) {
       Check check =
           NestedField.lifted(source, table, declared.named(declared.nameOn(input.table().value())));
+      String name = check.nameOn(input.table().value());
       BoundCheck bound =
-          bind(check)
-              .declaredAs(check.rule().type(), finding(check), isByValue(check))
-              .declaredBy(declared);
+          bind(
+              check,
+              new Heading(name, check.rule().type(), isByValue(check), check.place(), declared));
       if (checks.stream().noneMatch(bound::isSameAs)) {
         if (check.rule() instanceof Check.Domain rule) {
           int column = bound.columns().get(0);
@@ -72,166 +78,145 @@ final class CheckBinder {
         checks.add(bound);
       }
     }
-    table
-        .strayTexts()
-        .forEach(
-            (column, text) -> {
-              if (table.columns().get(column).type().family() != ColumnType.Family.TEXT) {
-                String name =
-                    input.table()
-                        + "."
-                        + CaseTwins.plain(table.columns().get(column).name())
-                        + ".type";
-                checks.add(
-                    new BoundCheck(
-                        name,
-                        BoundCheck.Kind.IMPLIED,
-                        List.of(column),
-                        "TRUE",
-                        "(" + text + " IS NOT NULL)",
-                        input.table().place()));
-              }
-            });
+    table.strayTexts().keySet().stream()
+        .filter(column -> !table.columns().get(column).type().isText())
+        .forEach(column -> checks.add(ofType(column)));
     if (!input.reviewed().isEmpty()) {
       Util.range(table.columns().size()).stream()
           .filter(column -> !key.contains(column) && canBeReviewed.test(column))
-          .forEach(column -> checks.add(unfound(List.of(column))));
-      checks.add(unfound(List.of()));
+          .forEach(
+              column -> checks.add(unfound(nameOf(column), OfRow.WRONG_CELLS, List.of(column))));
+      checks.add(unfound(input.table().toString(), OfRow.EXTRA, List.of()));
     }
     return checks.stream().map(check -> check.named(names.claim(prefix + check.name()))).toList();
+  }
+
+  /** Flags the cells of a file whose text is not of the column's type. */
+  private BoundCheck ofType(int column) {
+    Heading heading =
+        new Heading(nameOf(column) + ".type", "type", false, input.table().place(), null);
+    Expr fails = requireNonNull(table.strayTexts().get(column)).isNotNull();
+    return new BoundCheck(heading, Kind.IMPLIED, OfRow.WRONG_CELLS, List.of(column), TRUE, fails);
   }
 
   /**
    * Stands for the errors that a review shows and no check finds, in a column or in whole rows. It
    * flags nothing.
    */
-  private BoundCheck unfound(List<Integer> columns) {
-    String subject =
-        columns.stream()
-            .map(column -> "." + CaseTwins.plain(table.columns().get(column).name()))
-            .collect(joining());
-    return new BoundCheck(
-            input.table() + subject + "." + BoundCheck.UNFOUND,
-            BoundCheck.Kind.IMPLIED,
-            columns,
-            "TRUE",
-            "FALSE",
-            input.reviewed().get(0).place())
-        .declaredAs(
-            BoundCheck.UNFOUND,
-            columns.isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS,
-            true);
+  private BoundCheck unfound(String subject, OfRow finding, List<Integer> columns) {
+    String type = BoundCheck.UNFOUND;
+    Heading heading =
+        new Heading(subject + "." + type, type, true, input.reviewed().get(0).place(), null);
+    return new BoundCheck(heading, Kind.IMPLIED, finding, columns, TRUE, FALSE);
   }
 
-  private BoundCheck bind(Check check) {
+  private String nameOf(int column) {
+    return input.table() + "." + CaseTwins.plain(table.columns().get(column).name());
+  }
+
+  private BoundCheck bind(Check check, Heading heading) {
     List<Integer> columns = check.columns().stream().map(table::column).toList();
-    String name = check.nameOn(input.table().value());
-    String looksAt = check.where() == null ? "TRUE" : verdict(check.where());
+    Expr looksAt = check.where() == null ? TRUE : verdict(check.where());
+    OfRow finding = columns.isEmpty() ? OfRow.EXTRA : OfRow.WRONG_CELLS;
     if (check.rule() instanceof Check.Spurious) {
-      return new BoundCheck(name, BoundCheck.Kind.ROW, columns, "TRUE", looksAt, check.place());
+      return new BoundCheck(heading, Kind.ROW, finding, columns, TRUE, looksAt);
     }
     if (check.rule() instanceof Check.Missing rule) {
       List<Integer> by = rule.by().stream().map(table::column).distinct().toList();
-      by.forEach(column -> source.warnIfComparedOtherwise(table, name, name(column)));
-      return new BoundCheck(name, BoundCheck.Kind.ROW, by, looksAt, "FALSE", check.place());
+      by.forEach(column -> warnIfComparedOtherwise(heading, column));
+      BoundCheck.Shortfall shortfall = new BoundCheck.Shortfall(rule.expected().value());
+      return new BoundCheck(heading, Kind.ROW, shortfall, by, looksAt, FALSE);
     }
     if (check.rule() instanceof Check.Dependency rule) {
-      List<Integer> determinants = rule.determinedBy().stream().map(table::column).toList();
-      if (determinants.contains(columns.get(0))) {
-        throw Problem.input(
-            check.place(), "a column cannot determine itself. Remove it from `determinedBy`.");
-      }
-      compared(name, columns.get(0));
-      String votes =
-          Sql.and(Sql.concat(Sql.map(determinants, c -> name(c) + " IS NOT NULL"), looksAt));
-      return new BoundCheck(
-          name,
-          BoundCheck.Kind.DEPENDENCY,
-          columns,
-          votes,
-          Sql.list(determinants, column -> compared(name, column)),
-          check.place());
+      return dependency(heading, rule, columns, looksAt);
     }
-    if (check.rule() instanceof Check.Reference rule && !table.isRemote()) {
-      Reference reference = new Reference(source, table, columns, rule);
-      BoundCheck bound =
-          new BoundCheck(
-              name,
-              BoundCheck.Kind.REFERENCE,
-              columns,
-              looksAt,
-              reference.isOrphan(),
-              check.place());
-      return source.engine() instanceof RemoteEngine ? joined(reference, bound) : bound;
-    }
-    if (check.rule() instanceof Check.Unique rule) {
-      source.warnIfComparedOtherwise(table, name, Objects.toString(rule.keep(), ""));
-      return new BoundCheck(
-          name,
-          BoundCheck.Kind.UNIQUE,
-          columns,
-          looksAt,
-          duplicate(check, name, rule, looksAt),
-          check.place());
-    }
-    return new BoundCheck(
-        name, BoundCheck.Kind.ROW, columns, looksAt, fails(check, columns), check.place());
-  }
-
-  private BoundCheck.Finding finding(Check check) {
     if (check.rule() instanceof Check.Reference rule) {
-      return new Reference(
-              source, table, check.columns().stream().map(table::column).toList(), rule)
-          .orphans(rule.fault());
-    }
-    if (check.rule() instanceof Check.Missing rule) {
-      return new BoundCheck.Shortfall(rule.expected().value());
+      return reference(heading, rule, columns, looksAt);
     }
     if (check.rule() instanceof Check.Unique rule) {
-      return new BoundCheck.Duplicates(parts(check.nameOn(input.table().value()), rule));
+      return unique(heading, rule, columns, looksAt);
     }
-    return check.columns().isEmpty() ? BoundCheck.OfRow.EXTRA : BoundCheck.OfRow.WRONG_CELLS;
+    return new BoundCheck(heading, Kind.ROW, finding, columns, looksAt, fails(check, columns));
   }
 
-  private String fails(Check check, List<Integer> columns) {
-    UnaryOperator<String> inSource = sql -> verdict(new Text(sql, check.place()));
+  private Expr fails(Check check, List<Integer> columns) {
+    UnaryOperator<Expr> inSource = test -> verdict(test, check.place());
     if (check.rule() instanceof Check.Domain rule) {
       return new DomainSql(source.engine(), table, columns.get(0), rule).fails(inSource);
     }
     if (check.rule() instanceof Check.Consistency rule) {
-      String condition = Sql.enclose(rule.condition().value());
+      Expr fails = not(user(rule.condition().value()));
       // A guard keeps the condition from failing on rows that the check does not look at.
-      String sql =
+      Expr guarded =
           check.where() == null
-              ? "NOT " + condition
-              : "CASE WHEN %s THEN CASE WHEN NOT %s THEN 1 END END = 1"
-                  .formatted(Sql.enclose(check.where().value()), condition);
-      return verdict(rule.condition().withValue(sql));
+              ? fails
+              : when(user(check.where().value()), when(fails, lit(1))).eq(1);
+      return verdict(rule.condition().withValue(source.engine().dialect().print(guarded)));
     }
-    if (check.rule() instanceof Check.Reference rule) {
-      return inSource.apply(new Reference(source, table, columns, rule).isOrphan());
-    }
-    return inSource.apply(name(columns.get(0)) + " IS NULL");
+    return inSource.apply(table.cell(columns.get(0)).isNull());
   }
 
-  /** Checks that differ only in their name or their `where` share one join. */
-  private BoundCheck joined(Reference reference, BoundCheck check) {
-    if (!references.contains(check.fails())) {
-      references.add(check.fails());
+  private BoundCheck dependency(
+      Heading heading, Check.Dependency rule, List<Integer> columns, Expr looksAt) {
+    List<Integer> determinants = rule.determinedBy().stream().map(table::column).toList();
+    if (determinants.contains(columns.get(0))) {
+      throw Problem.input(
+          heading.place(), "a column cannot determine itself. Remove it from `determinedBy`.");
     }
-    BoundCheck joined = reference.asJoin(check, references.indexOf(check.fails()));
-    Problem.at(
-        check.place(),
-        () ->
-            source
-                .engine()
-                .describe(
-                    "SELECT 1 FROM "
-                        + source.rows(table)
-                        + " AS "
-                        + Sql.name(table.name())
-                        + joined.join()));
-    return joined;
+    // The source must know of this comparison before it gives its verdicts.
+    compared(heading, columns.get(0));
+    return new BoundCheck(
+        heading,
+        Kind.DEPENDENCY,
+        new BoundCheck.Outvoted(each(determinants, column -> compared(heading, column))),
+        columns,
+        and(each(determinants, table::cell).map(Expr::isNotNull), looksAt),
+        FALSE);
+  }
+
+  private BoundCheck reference(
+      Heading heading, Check.Reference rule, List<Integer> columns, Expr looksAt) {
+    Reference reference = new Reference(source, table, columns, rule);
+    Expr isOrphan = reference.isOrphan();
+    BoundCheck check =
+        new BoundCheck(
+            heading, Kind.REFERENCE, reference.orphans(rule.fault()), columns, looksAt, isOrphan);
+    if (table.isRemote()) {
+      return check.onRow(verdict(isOrphan, heading.place()), Optional.empty());
+    }
+    if (!(source.engine() instanceof RemoteEngine)) {
+      return check;
+    }
+    // Checks that differ only in their name or their `where` share one join.
+    if (!references.contains(isOrphan)) {
+      references.add(isOrphan);
+    }
+    return reference.asJoin(check, references.indexOf(isOrphan));
+  }
+
+  private BoundCheck unique(
+      Heading heading, Check.Unique rule, List<Integer> columns, Expr looksAt) {
+    source.warnIfComparedOtherwise(table, heading.name(), Objects.toString(rule.keep(), ""));
+    if (key.isEmpty() && rule.by().isEmpty()) {
+      throw Problem.input(
+          heading.place(),
+          "`unique` needs a key, and table " + table + " has none. Give the input a `key`.");
+    }
+    Exprs kept =
+        rule.keep() == null
+            ? Exprs.NONE
+            : list(user(Template.of(source.spelled(table, rule.keep().value()) + "\n")));
+    Exprs cells = each(table.columns(), column -> col(column.name()).comparable(column.type()));
+    Exprs parts =
+        rule.by().isEmpty()
+            ? each(key, column -> compared(heading, column))
+            : each(rule.by(), part -> part(heading, part));
+    Expr repeats =
+        and(
+            parts.map(Expr::isNotNull),
+            rowNumber(partitionBy(looksAt, parts), orderBy(kept, cells)).gt(1));
+    return new BoundCheck(
+        heading, Kind.UNIQUE, new BoundCheck.Duplicates(parts), columns, looksAt, repeats);
   }
 
   /** A pattern is about how a value is written, and equal numbers can be written in two ways. */
@@ -246,61 +231,40 @@ final class CheckBinder {
                 && domain.pattern() == null));
   }
 
-  private String duplicate(Check check, String name, Check.Unique rule, String looksAt) {
-    if (key.isEmpty() && rule.by().isEmpty()) {
-      throw Problem.input(
-          check.place(),
-          "`unique` needs a key, and table " + table + " has none. Give the input a `key`.");
-    }
-    List<String> order =
-        Sql.map(
-            table.columns(),
-            column -> source.engine().dialect().comparable(Sql.name(column.name()), column.type()));
-    if (rule.keep() != null) {
-      order = Sql.concat(List.of(source.spelled(table, rule.keep().value()) + "\n"), order);
-    }
-    List<String> parts = parts(name, rule);
-    return Sql.and(
-        Sql.concat(
-            Sql.map(parts, part -> part + " IS NOT NULL"),
-            "row_number() OVER (PARTITION BY %s, %s ORDER BY %s) > 1"
-                .formatted(looksAt, Sql.list(parts), Sql.list(order))));
-  }
-
-  private List<String> parts(String name, Check.Unique rule) {
-    return rule.by().isEmpty()
-        ? Sql.map(key, column -> compared(name, column))
-        : Sql.map(rule.by(), part -> part(name, part));
-  }
-
   /** A column of a {@code unique} check, or an expression. */
-  private String part(String check, Text part) {
+  private Expr part(Heading check, Text part) {
     if (part.value().matches("\\w+")
         || !Names.matches(part.value(), Column.names(table.columns())).isEmpty()) {
       return compared(check, table.column(part));
     }
-    source.warnIfComparedOtherwise(table, check, part.value());
-    return Sql.enclose(source.spelled(table, part.value()));
+    source.warnIfComparedOtherwise(table, check.name(), part.value());
+    return user(source.spelled(table, part.value()));
   }
 
   /** The cell as the source compares it, or else as it is, with a warning. */
-  private String compared(String check, int column) {
-    Optional<String> compared = source.asCompared(table, column);
+  private Expr compared(Heading check, int column) {
+    Optional<Expr> compared = source.asCompared(table, column);
     if (compared.isEmpty()) {
-      source.warnIfComparedOtherwise(table, check, name(column));
+      warnIfComparedOtherwise(check, column);
     }
-    return compared.orElse(name(column));
+    return compared.orElse(table.cell(column));
   }
 
-  private String verdict(Text condition) {
+  private void warnIfComparedOtherwise(Heading check, int column) {
+    source.warnIfComparedOtherwise(
+        table, check.name(), Sql.name(table.columns().get(column).name()));
+  }
+
+  /** The source takes a condition as the user would have written it. */
+  private Expr verdict(Expr condition, Place place) {
+    return verdict(new Text(source.engine().dialect().print(condition), place));
+  }
+
+  private Expr verdict(Text condition) {
     int known = Sql.map(conditions, Text::value).indexOf(condition.value());
     if (known < 0) {
       conditions.add(condition);
     }
     return Verdicts.name(known < 0 ? conditions.size() - 1 : known);
-  }
-
-  private String name(int column) {
-    return Sql.name(table.columns().get(column).name());
   }
 }

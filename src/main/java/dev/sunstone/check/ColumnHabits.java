@@ -1,5 +1,6 @@
 package dev.sunstone.check;
 
+import dev.sunstone.sql.Relation;
 import java.util.List;
 
 /**
@@ -12,7 +13,7 @@ import java.util.List;
  * @param determinants the columns that nearly always settle it, if any do
  */
 public record ColumnHabits(
-    String donors, int values, double distinct, double singletons, List<Integer> determinants) {
+    Relation donors, int values, double distinct, double singletons, List<Integer> determinants) {
   /** Whether a value that no other cell has is nothing unusual, as among names. */
   public boolean isOpenEnded() {
     return singletons >= 0.2;

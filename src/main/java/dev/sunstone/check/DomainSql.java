@@ -1,8 +1,8 @@
 package dev.sunstone.check;
 
-import com.google.common.primitives.Doubles;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
@@ -10,26 +10,29 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Template;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
-/** The SQL of a {@code domain} check, with its values converted to the column's type. */
+/** The test of a {@code domain} check, with its values converted to the column's type. */
 public final class DomainSql {
   private final Engine engine;
-  private final Dialect dialect;
   private final Column column;
   private final Check.Domain rule;
-  private final String cell;
-  private final String asText;
+  private final Expr cell;
+  private final Expr asText;
   private boolean isPortable;
 
   DomainSql(Engine engine, Table table, int position, Check.Domain rule) {
@@ -37,16 +40,14 @@ public final class DomainSql {
         engine,
         table,
         table.columns().get(position),
-        Sql.name(table.columns().get(position).name()),
+        table.cell(position),
         table.asText(position),
         rule);
   }
 
-  /** For any value of a row, given as SQL and as the text that a pattern is to match. */
-  DomainSql(
-      Engine engine, Table table, Column column, String cell, String asText, Check.Domain rule) {
+  /** For any value of a row, with the text that a pattern is to match. */
+  DomainSql(Engine engine, Table table, Column column, Expr cell, Expr asText, Check.Domain rule) {
     this.engine = engine;
-    this.dialect = engine.dialect();
     this.column = column;
     this.asText = asText;
     this.isPortable =
@@ -61,62 +62,80 @@ public final class DomainSql {
    *
    * @param inSource has the source test a condition, and gives its verdict
    */
-  String fails(UnaryOperator<String> inSource) {
-    List<String> outside = new ArrayList<>();
+  Expr fails(UnaryOperator<Expr> inSource) {
+    List<Expr> outside = new ArrayList<>();
     if (rule.values() != null) {
-      List<String> values = rule.values().stream().map(this::literal).distinct().sorted().toList();
-      outside.add(
-          values.isEmpty() ? cell + " IS NOT NULL" : cell + " NOT IN (" + Sql.list(values) + ")");
+      // Sorted, so that two checks which list the same values are equal.
+      Exprs values =
+          list(
+              literals().values().stream()
+                  .distinct()
+                  .sorted(Comparator.comparing(Expr::toString))
+                  .toList());
+      outside.add(values.isEmpty() ? cell.isNotNull() : Op.NOT_IN.of(cell, Op.LIST.of(values)));
     }
-    Optional<String> min = Optional.ofNullable(rule.min()).map(this::bound);
-    Optional<String> max = Optional.ofNullable(rule.max()).map(this::bound);
-    boolean isClock =
-        Stream.of(rule.min(), rule.max()).anyMatch(bound -> bound != null && isClock(bound));
+    List<Text> bounds = Stream.of(rule.min(), rule.max()).filter(Objects::nonNull).toList();
+    boolean isClock = bounds.stream().anyMatch(this::isClock);
     isPortable &= !isClock;
-    String ordered = isClock ? clock(cell) : cell;
-    min.ifPresent(bound -> outside.add(ordered + " < " + bound));
-    max.ifPresent(bound -> outside.add(ordered + " > " + bound));
-    if (rule.min() != null && max.isPresent() && isAbove(min.orElseThrow(), max.get())) {
+    Expr ordered = isClock ? clock(cell) : cell;
+    Exprs limits = each(bounds, this::bound);
+    if (rule.min() != null) {
+      outside.add(ordered.lt(limits.get(0)));
+    }
+    if (rule.max() != null) {
+      outside.add(ordered.gt(Util.last(limits)));
+    }
+    if (bounds.size() == 2 && areSwapped(bounds, limits)) {
       throw Problem.input(
-          rule.min().place(), "`min` is above `max`, so every cell would fail. Swap them.");
+          bounds.get(0).place(), "`min` is above `max`, so every cell would fail. Swap them.");
     }
-    List<String> reasons = new ArrayList<>();
+    List<Expr> reasons = new ArrayList<>();
     if (!outside.isEmpty()) {
-      reasons.add(isPortable ? inSource.apply(Sql.or(outside)) : Sql.or(outside));
+      reasons.add(isPortable ? inSource.apply(or(list(outside))) : or(list(outside)));
     }
-    if (dialect.mayBeNan(column.type()) && (min.isPresent() || max.isPresent())) {
-      reasons.add(dialect.isNan(cell));
+    if (engine.dialect().mayBeNan(column.type()) && !bounds.isEmpty()) {
+      reasons.add(Op.IS_NAN.of(cell));
     }
     if (rule.pattern() != null) {
-      reasons.add("NOT " + dialect.matchesWhole(asText, pattern(rule.pattern())));
+      reasons.add(not(asText.matches(pattern(rule.pattern()))));
     }
-    return Sql.or(reasons);
+    return or(list(reasons));
+  }
+
+  Expr holds() {
+    return not(fails(UnaryOperator.identity()));
   }
 
   /** The check as a condition on the column's name, for the engine. */
-  public static String condition(Engine engine, Table table, int position, Check.Domain rule) {
-    return "NOT " + new DomainSql(engine, table, position, rule).fails(UnaryOperator.identity());
+  public static Expr condition(Engine engine, Table table, int position, Check.Domain rule) {
+    return new DomainSql(engine, table, position, rule).holds();
   }
 
-  /** Each of the `values`, and its SQL. */
-  Map<String, String> literals() {
-    Map<String, String> literals = new LinkedHashMap<>();
+  /** Each of the `values`, and its literal. */
+  Map<String, Expr> literals() {
+    Map<String, Expr> literals = new LinkedHashMap<>();
     Objects.requireNonNullElse(rule.values(), List.<Text>of())
         .forEach(value -> literals.put(value.value(), literal(value)));
     return literals;
   }
 
-  private boolean isAbove(String literal, String other) {
-    Double number = Doubles.tryParse(literal);
-    Double otherNumber = Doubles.tryParse(other);
-    return (number != null && otherNumber != null)
-        ? number > otherNumber
-        : engine.exists("SELECT 1 WHERE " + literal + " > " + other);
+  private boolean areSwapped(List<Text> bounds, Exprs limits) {
+    return bounds.stream().allMatch(this::isPlainNumber)
+        ? Double.parseDouble(bounds.get(0).value().strip())
+            > Double.parseDouble(bounds.get(1).value().strip())
+        : engine.exists(select(lit(1)).where(limits.get(0).gt(limits.get(1))));
+  }
+
+  /** Whether every database reads it as a value of the column, with no cast. */
+  private boolean isPlainNumber(Text text) {
+    return column.type().isNumeric()
+        && !column.type().isSingle()
+        && text.value().strip().matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d\\d?)?");
   }
 
   private String pattern(Text pattern) {
     try {
-      engine.exists("SELECT 1 WHERE " + dialect.matchesWhole(dialect.text("''"), pattern.value()));
+      engine.exists(select(lit(1)).where(lit("").asText().matches(pattern.value())));
       return pattern.value();
     } catch (Problem invalid) {
       invalid.rethrowIfOfSource();
@@ -128,7 +147,7 @@ public final class DomainSql {
     }
   }
 
-  private String bound(Text bound) {
+  private Expr bound(Text bound) {
     if (column.type().isText() && Parameters.typed(bound.value()) instanceof Number) {
       throw Problem.input(
           bound.place(),
@@ -145,35 +164,35 @@ public final class DomainSql {
   /**
    * As text, 9:30 is after 17:00. With its hour padded, and seconds, a time of day sorts rightly.
    */
-  private static String clock(String text) {
-    return "(CASE WHEN %1$s LIKE '_:%%' THEN '0' ELSE '' END || %1$s || CASE WHEN %1$s LIKE '%%:%%:%%' THEN '' ELSE ':00' END)"
-        .formatted(text);
+  private static Expr clock(Expr text) {
+    return Op.CONCAT.of(
+        when(Op.LIKE.of(text, lit("_:%")), lit("0"), lit("")),
+        text,
+        when(Op.LIKE.of(text, lit("%:%:%")), lit(""), lit(":00")));
   }
 
-  private String literal(Text text) {
+  private Expr literal(Text text) {
     ColumnType type = column.type();
     if (type.isText() || type.sql().startsWith("ENUM(")) {
       // Some databases take a backslash for an escape.
       isPortable &= !text.value().contains("\\");
-      return dialect.string(text.value());
+      return lit(text.value());
     }
     String value = text.value().strip();
-    if (type.isNumeric()
-        && !type.isSingle()
-        && value.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d\\d?)?")) {
-      String digits = new BigDecimal(value).stripTrailingZeros().toPlainString();
-      // The exponent makes it a double, rounded as the cells were.
-      return type.isFloat() ? digits + "E0" : digits;
+    if (isPlainNumber(text)) {
+      BigDecimal number = new BigDecimal(value).stripTrailingZeros();
+      // The exponent makes the user's number a double in any database, rounded as the cells were.
+      return type.isFloat() ? user(Template.of(number.toPlainString() + "E0")) : lit(number);
     }
     // Cut to its day, a moment would let in a date that lies before it.
     type = type.equals(ColumnType.DATE) && value.contains(":") ? ColumnType.TIMESTAMP : type;
     String converted = convert(text, type);
     return switch (type.sql()) {
-      case "BOOLEAN" -> converted.toUpperCase(Locale.ROOT);
-      case "DATE", "TIMESTAMP" -> type.sql() + " " + Sql.string(converted);
+      case "BOOLEAN" -> lit(Boolean.parseBoolean(converted));
+      case "DATE", "TIMESTAMP" -> Op.LITERAL.typed(type, lit(converted));
       default -> {
         isPortable = false;
-        yield type.cast(dialect.string(converted));
+        yield lit(converted).cast(type);
       }
     };
   }
@@ -198,8 +217,7 @@ public final class DomainSql {
   private Optional<String> tryCast(String value, ColumnType type) {
     try {
       return engine.one(
-          "SELECT " + dialect.text(type.cast(dialect.string(value))),
-          row -> Optional.ofNullable(row.getString(1)));
+          select(lit(value).cast(type).asText()), row -> Optional.ofNullable(row.getString(1)));
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
       return Optional.empty();

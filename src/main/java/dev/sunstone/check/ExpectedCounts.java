@@ -1,6 +1,7 @@
 package dev.sunstone.check;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Volatility;
@@ -10,6 +11,10 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,41 +75,26 @@ final class ExpectedCounts {
    * A relation of the {@code by} columns, named and typed as the table's are, and the count {@code
    * n}.
    */
-  String store() {
-    Engine engine = source.engine();
-    Dialect dialect = engine.dialect();
-    List<String> by = Sql.map(check.subject(), Sql::column);
-    List<String> items =
-        Sql.map(
-            Util.range(by.size()),
-            i -> type(check.subject().get(i)).cast("e" + positions.get(i)) + " AS " + by.get(i));
+  Relation store() {
+    List<Integer> subject = check.subject();
+    Exprs by = cols(subject);
+    Exprs given = each(positions, position -> col("e" + position));
+    Relation listed =
+        select(
+                each(
+                    Util.range(by.size()),
+                    i -> given.get(i).cast(type(subject.get(i))).as(by.get(i))),
+                Util.last(given).asDouble().as(Gap.N))
+            .from(
+                source
+                    .runnable(reached)
+                    .as("listed", Sql.map(Util.range(columns.size()), i -> "e" + i)));
     source.copyAllOf(reached);
-    String groups;
+    Relation groups;
     List<List<@Nullable String>> odd;
     try {
-      groups =
-          engine.store(
-              "SELECT %s FROM %s AS listed(%s)"
-                  .formatted(
-                      Sql.list(
-                          Sql.concat(items, dialect.real("e" + Util.last(positions)) + " AS n")),
-                      Sql.enclose(source.runnable(reached)),
-                      Sql.list(Util.range(columns.size()), i -> "e" + i)));
-      odd =
-          engine.list(
-              "SELECT %s FROM %s%s HAVING count(*) <> 1 OR (min(n) >= 0 AND min(n) < 1e18 AND min(n) = floor(min(n))) IS NOT TRUE%s LIMIT 1"
-                  .formatted(
-                      Sql.list(
-                          Sql.asColumns(
-                              Sql.map(
-                                  Sql.concat(
-                                      List.of("count(*)", "min(n)"),
-                                      Sql.map(by, cell -> "listed." + cell)),
-                                  dialect::text))),
-                      groups + " AS listed",
-                      Sql.clause("GROUP BY", Sql.map(by, cell -> "listed." + cell)),
-                      Sql.clause("ORDER BY", Sql.map(by, cell -> "listed." + cell))),
-              row -> Engine.cells(row, 1, 2 + by.size()));
+      groups = source.engine().store(listed);
+      odd = source.engine().list(firstOdd(groups), row -> Engine.cells(row, 1, 2 + by.size()));
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
       throw fault(
@@ -113,9 +103,22 @@ final class ExpectedCounts {
               + "). Correct the query.");
     }
     odd.forEach(this::refuse);
-    return engine.view(
-        "SELECT %s FROM %s"
-            .formatted(Sql.list(Sql.concat(by, ColumnType.BIGINT.cast("n") + " AS n")), groups));
+    return select(by, Gap.N.asBigint().as(Gap.N)).from(groups);
+  }
+
+  /**
+   * The first group that has not just one whole count: its rows, its least count, and its cells.
+   */
+  private Relation firstOdd(Relation groups) {
+    Exprs by = cols(check.subject()).of("g");
+    Expr least = min(Gap.N);
+    Expr isWhole = and(least.ge(lit(0)), least.lt(real(1e18)), least.eq(Op.FLOOR.of(least)));
+    return select(list(count(), least, by).map(Expr::asText).byPosition())
+        .from(groups.as("g"))
+        .groupBy(by)
+        .having(or(count().ne(1), isWhole.isNotTrue()))
+        .orderBy(by)
+        .limit(1);
   }
 
   private void refuse(List<@Nullable String> odd) {

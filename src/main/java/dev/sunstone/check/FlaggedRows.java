@@ -1,8 +1,13 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Summary;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -22,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class FlaggedRows {
   private final LabelledTable table;
   private final Set<Integer> columns = new TreeSet<>();
-  private final Supplier<Tally> tally = Suppliers.memoize(this::count);
-  private @Nullable String stored;
+  private final Supplier<Tally> tally = Suppliers.memoize(this::takeTally);
+  private @Nullable Relation stored;
 
   /**
    * The table's rows and extra rows, the flagged cells of each column, and each check's count.
@@ -69,91 +74,46 @@ final class FlaggedRows {
     return columns;
   }
 
-  String with(Collection<Integer> wanted) {
+  /**
+   * Repairs need flagged rows told apart only from each other, which spares a pass over the key.
+   */
+  Relation with(Collection<Integer> wanted) {
     expect(wanted);
-    tally();
+    boolean keyTellsApart = tally().keyTellsApart();
     if (stored == null) {
-      stored = store();
+      stored = store(keyTellsApart);
     }
     return stored;
   }
 
-  /**
-   * Repairs need flagged rows told apart only from each other, which spares a pass over the key.
-   */
-  private String store() {
-    return store(tally().keyTellsApart() ? keyId() : table.identity().hashAndOrdinal("'flagged'"));
+  private Expr keyId() {
+    return when(and(cols(table.key()).map(Expr::isNotNull)), table.keyHash());
   }
 
-  private String keyId() {
-    return "CASE WHEN %s THEN %s END"
-        .formatted(
-            Sql.and(Sql.map(table.key(), c -> Sql.column(c) + " IS NOT NULL")), table.keyHash());
-  }
-
-  private String store(String identity) {
-    List<String> failed =
-        IntStream.range(0, table.checks().size()).mapToObj(LabelSql::failed).toList();
-    List<String> items =
-        new ArrayList<>(List.of(identity + " AS " + LabelledTable.ID, LabelledTable.EXTRA));
-    items.addAll(Sql.map(columns, Sql::column));
-    items.addAll(Sql.map(checkedColumns(), table::flag));
-    items.addAll(failed);
-    checkedColumns().forEach(column -> table.strayText(column).ifPresent(items::add));
-    return table
-        .engine()
-        .store(
-            "SELECT "
-                + Sql.list(items)
-                + " FROM "
-                + table.rows()
-                + " WHERE "
-                + table.failsAnyCheck());
+  private Relation store(boolean isByKey) {
+    List<Integer> checked = checkedColumns();
+    return select(
+            (isByKey ? keyId() : table.identity().hashAndOrdinal("flagged")).as(LabelledTable.ID),
+            LabelledTable.EXTRA,
+            cols(columns),
+            each(checked, table::flag),
+            each(Util.range(table.checks().size()), LabelSql::failed),
+            list(checked.stream().flatMap(column -> table.strayText(column).stream()).toList()))
+        .from(table.rows())
+        .where(table.failsAnyCheck())
+        .kept();
   }
 
   private List<Integer> checkedColumns() {
     return IntStream.range(0, table.columns().size()).filter(table::isChecked).boxed().toList();
   }
 
-  private Tally count() {
+  private Tally takeTally() {
     List<BoundCheck> checks = table.checks();
     List<Integer> checked = checkedColumns();
-    List<String> marks = new ArrayList<>();
-    List<String> looks = new ArrayList<>();
-    for (int i = 0; i < checks.size(); i++) {
-      marks.add(LabelSql.failed(i));
-      looks.add(
-          checks.get(i).kind() == BoundCheck.Kind.DEPENDENCY
-                  || checks.get(i).looksAt().equals("TRUE")
-              ? "TRUE"
-              : LabelSql.lookedAt(i));
-    }
-    marks.addAll(Sql.concat(Sql.map(checked, table::flag), LabelledTable.EXTRA));
-    looks.add("TRUE");
-    boolean mayRepeat = !table.key().isEmpty() && !table.keyIsPrimary();
-
-    String id = table.engine().keepsRows() ? LabelledTable.ID : keyId();
-    List<String> repeats =
-        List.of(
-            mayRepeat
-                ? "count(*) FILTER (WHERE %1$s) - count(DISTINCT %2$s) FILTER (WHERE %1$s)"
-                    .formatted(table.failsAnyCheck(), id)
-                : "0");
-    List<Long> numbers;
-    if (table.engine().keepsRows()) {
-      columns.addAll(table.prior().earlyPredictors(columns));
-      stored =
-          store(table.key().isEmpty() ? table.identity().hashAndOrdinal("'flagged'") : keyId());
-      numbers =
-          count(
-              new Summary(Sql.concat(repeats, tallies(marks)), stored),
-              new Summary(
-                  tallies(looks),
-                  looks.stream().allMatch("TRUE"::equals) ? table.unlabelledRows() : table.rows()));
-    } else {
-      numbers =
-          count(new Summary(Sql.concat(repeats, tallies(Sql.concat(marks, looks))), table.rows()));
-    }
+    List<Integer> all = Util.range(checks.size());
+    Exprs marks = each(all, LabelSql::failed).plus(each(checked, table::flag), LabelledTable.EXTRA);
+    List<Long> numbers = countRows(marks, each(all, this::looksAt).plus(TRUE));
     boolean keyRepeats = numbers.get(0) > 0;
     if (keyRepeats) {
       stored = null;
@@ -164,9 +124,9 @@ final class FlaggedRows {
     Map<Integer, Long> cells = new HashMap<>();
     checked.forEach(column -> cells.put(column, flagged.get(checks.size() + cells.size())));
     List<CheckCount> counts =
-        IntStream.range(0, checks.size())
+        all.stream()
             .filter(i -> checks.get(i).kind() != BoundCheck.Kind.IMPLIED || flagged.get(i) > 0)
-            .mapToObj(
+            .map(
                 i ->
                     new CheckCount(
                         checks.get(i).name(),
@@ -184,16 +144,42 @@ final class FlaggedRows {
         !table.key().isEmpty() && !keyRepeats);
   }
 
-  private static List<String> tallies(List<String> conditions) {
-    return Sql.map(
-        conditions,
-        each -> each.equals("TRUE") ? "count(*)" : "count(CASE WHEN " + each + " THEN 1 END)");
-  }
-
-  private List<Long> count(Summary... summaries) {
-    return table.engine().summarise(List.of(summaries)).stream()
+  /**
+   * How many flagged rows lack a key of their own, then how many rows meet each of the marks, which
+   * only flagged rows can, and each of the looks.
+   */
+  private List<Long> countRows(Exprs marks, Exprs looks) {
+    Exprs marked = marks.map(Dsl::countIf);
+    Exprs looked = looks.map(Dsl::countIf);
+    List<Select> summaries;
+    // The flagged rows are few, so they are cheaper to count where they stay for the draws.
+    if (table.engine().keepsRows()) {
+      columns.addAll(table.prior().earlyPredictors(columns));
+      stored = store(!table.key().isEmpty());
+      Relation all = looks.stream().allMatch(TRUE::equals) ? table.unlabelledRows() : table.rows();
+      summaries =
+          List.of(select(repeats(LabelledTable.ID), marked).from(stored), select(looked).from(all));
+    } else {
+      summaries = List.of(select(repeats(keyId()), marked, looked).from(table.rows()));
+    }
+    return table.engine().summarise(summaries).stream()
         .flatMapToDouble(rows -> Arrays.stream(rows.get(0)))
         .mapToObj(Math::round)
         .toList();
+  }
+
+  private Expr repeats(Expr id) {
+    Expr isFlagged = table.failsAnyCheck();
+    return table.key().isEmpty() || table.keyIsPrimary()
+        ? lit(0)
+        : count().filter(isFlagged).minus(countDistinct(id).filter(isFlagged));
+  }
+
+  /** A {@code dependency} is reported against all the rows. */
+  private Expr looksAt(int index) {
+    BoundCheck check = table.checks().get(index);
+    return check.kind() == BoundCheck.Kind.DEPENDENCY || check.looksAt().equals(TRUE)
+        ? TRUE
+        : LabelSql.lookedAt(index);
   }
 }

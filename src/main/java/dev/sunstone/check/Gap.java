@@ -1,12 +1,19 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 
 /** The rows that one check finds absent from a table. */
 public interface Gap {
   /** More would take hours to draw, and most likely mean a wrong check. */
   long MOST_ROWS = 10_000_000;
+
+  /** The column of {@link #groups} with the number of absent rows. */
+  Expr N = col("n");
 
   TableCheck check();
 
@@ -21,14 +28,11 @@ public interface Gap {
    */
   List<Integer> by();
 
-  /** SQL over the table's labelled rows for those that the absent ones would be among. */
-  String within();
+  /** Which of the table's labelled rows the absent ones would be among. */
+  Expr within();
 
-  /**
-   * A relation of the known cells, in columns named as the table's are, and how many rows {@code n}
-   * are absent with them.
-   */
-  String groups();
+  /** A relation of the known cells, in columns named as the table's are, and {@link #N}. */
+  Relation groups();
 
   long count();
 

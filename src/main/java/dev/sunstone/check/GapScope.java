@@ -1,19 +1,21 @@
 package dev.sunstone.check;
 
-import dev.sunstone.frontend.text.Volatility;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * A `where` that a gap's rows must meet. A row that it would leave out anyway is not missing, but
  * only the cells that are known of the row can show that.
  */
-record GapScope(LabelledTable table, String condition, List<Integer> known) {
+record GapScope(LabelledTable table, Expr condition, List<Integer> known) {
   /** Takes the check's own `where`, if that is on the same table. */
   static List<GapScope> of(LabelledTable table, List<Integer> known, Optional<TableCheck> check) {
     return Stream.concat(
@@ -23,10 +25,10 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
   }
 
   /** Those rows of a relation of the known cells and {@code n} that may meet all the conditions. */
-  static String within(List<GapScope> scopes, String groups) {
-    String rows = groups;
+  static Relation within(List<GapScope> scopes, Relation groups) {
+    Relation rows = groups;
     for (GapScope scope : scopes) {
-      rows = scope.isDecided() ? scope.table.engine().view(scope.filter(rows)) : rows;
+      rows = scope.isDecided() ? scope.filter(rows) : rows;
     }
     return rows;
   }
@@ -34,7 +36,7 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
   boolean isDecided() {
     return known.containsAll(table.tests().columnsIn(condition))
         && readsKnownCells()
-        && Volatility.isRowWise(condition)
+        && RowTests.isRowWise(condition)
         && table.tests().accepts(condition);
   }
 
@@ -49,14 +51,13 @@ record GapScope(LabelledTable table, String condition, List<Integer> known) {
             .formatted(check.name(), table));
   }
 
-  private String filter(String groups) {
-    Function<Integer, String> name = column -> Sql.name(table.columns().get(column).name());
-    return "SELECT %s, \"$n\" AS n FROM (SELECT %s, n AS \"$n\" FROM %s) AS %s WHERE %s"
-        .formatted(
-            Sql.list(known, column -> name.apply(column) + " AS " + Sql.column(column)),
-            Sql.list(known, column -> Sql.column(column) + " AS " + name.apply(column)),
-            groups,
-            Sql.name(table.table().name()),
-            condition);
+  private Relation filter(Relation groups) {
+    Table own = table.table();
+    Relation named =
+        select(each(known, column -> col(column).as(own.cell(column))), Gap.N.as("$n"))
+            .from(groups);
+    return select(each(known, column -> own.cell(column).as(col(column))), col("$n").as(Gap.N))
+        .from(named.as(own.name()))
+        .where(condition);
   }
 }

@@ -1,13 +1,17 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,8 +34,8 @@ final class LabelledRows {
   private final List<Integer> conditions;
   private final boolean conditionsAreRowWise;
   private final Supplier<List<BoundCheck>> checks;
-  private final Supplier<String> whole = Suppliers.memoize(this::label);
-  private final Map<Set<Integer>, String> narrowed = new HashMap<>();
+  private final Supplier<Relation> whole = Suppliers.memoize(this::label);
+  private final Map<Set<Integer>, Relation> narrowed = new HashMap<>();
 
   LabelledRows(Source source, Table table, List<Text> conditions, List<BoundCheck> declared) {
     this.source = source;
@@ -41,14 +45,25 @@ final class LabelledRows {
     this.conditionsAreRowWise =
         conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()));
     this.checks = Suppliers.memoize(() -> declared.stream().map(this::settled).toList());
-    LabelSql.validate(source.engine(), table, verdicts.on(this.conditions), declared);
+    From rows = verdicts.on(this.conditions).as(table.name());
+    // The engine has to accept each `keep` now, so that a fault in one is reported at its check.
+    for (BoundCheck check : declared) {
+      if (check.kind() == BoundCheck.Kind.UNIQUE) {
+        Problem.at(check.place(), () -> source.engine().describe(select(check.fails()).from(rows)));
+      }
+    }
   }
 
-  String whole() {
+  /** The checks as they are tested, which may take a look at the rows. */
+  List<BoundCheck> checks() {
+    return checks.get();
+  }
+
+  Relation whole() {
     return whole.get();
   }
 
-  String with(Collection<Integer> columns) {
+  Relation with(Collection<Integer> columns) {
     return isRowWise() && Set.copyOf(columns).size() < table.columns().size()
         ? narrowed.computeIfAbsent(new TreeSet<>(columns), this::narrow)
         : whole();
@@ -68,8 +83,9 @@ final class LabelledRows {
                     check.kind() == BoundCheck.Kind.ROW || check.kind() == BoundCheck.Kind.IMPLIED);
   }
 
-  private String label() {
-    String select =
+  /** The user's conditions may read tables that a repair replaces, so they are stored at once. */
+  private Relation label() {
+    Relation rows =
         LabelSql.rows(
             source,
             table,
@@ -77,26 +93,22 @@ final class LabelledRows {
             checks.get(),
             Util.range(checks.get().size()),
             Util.range(table.columns().size()));
-    return isRowWise() ? source.engine().view(select) : source.engine().store(select);
+    return isRowWise() ? rows.view() : source.engine().store(rows);
   }
 
-  private String narrow(Set<Integer> columns) {
+  private Relation narrow(Set<Integer> columns) {
     List<BoundCheck> all = checks.get();
     List<Integer> tested =
-        Util.range(all.size()).stream()
-            .filter(
-                i ->
-                    all.get(i).flagsExtraRows()
-                        || !Collections.disjoint(columns, all.get(i).columns()))
-            .toList();
-    Set<String> read =
+        LabelSql.positions(
+            all,
+            check -> check.flagsExtraRows() || !Collections.disjoint(columns, check.columns()));
+    Set<Expr> read =
         tested.stream()
             .map(all::get)
-            .flatMap(check -> SqlText.names(check.looksAt() + " " + check.fails()).stream())
-            .map(Sql::name)
+            .flatMap(check -> and(check.looksAt(), check.fails()).parts())
             .collect(Collectors.toSet());
-    String withVerdicts =
+    Relation withVerdicts =
         verdicts.on(conditions.stream().filter(i -> read.contains(Verdicts.name(i))).toList());
-    return source.engine().view(LabelSql.rows(source, table, withVerdicts, all, tested, columns));
+    return LabelSql.rows(source, table, withVerdicts, all, tested, columns).view();
   }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Engine;
@@ -10,7 +12,8 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** A table with its checks: which cells are flagged, which rows are extra, and what its key is. */
 public final class LabelledTable {
   /** Whether a check finds that the row should not be there. */
-  public static final String EXTRA = "is_extra";
+  public static final Expr EXTRA = col("is_extra");
 
   /** The identity of a row. */
-  public static final String ID = "id";
+  public static final Expr ID = col("id");
 
   private final Engine engine;
   private final Table table;
@@ -46,11 +49,10 @@ public final class LabelledTable {
   private final Optional<Review> review;
   private final List<AllowedValues> allowed = new ArrayList<>();
   private final List<BoundCheck> checks;
-  private final String unlabelledRows;
+  private final Relation unlabelledRows;
   private final Set<Integer> checked;
   private final LabelledRows rows;
   private final FlaggedRows flaggedRows = new FlaggedRows(this);
-
   private final RowIdentity identity;
   private final MissedRows missedRows = new MissedRows(this);
   private final Map<Integer, Gap> gaps = new HashMap<>();
@@ -63,7 +65,6 @@ public final class LabelledTable {
       DrawSpace drawSpace,
       Labels.Models models) {
     this.drawSpace = drawSpace;
-
     this.upstream = input == null ? null : input.owner().upstream();
     this.engine = source.engine();
     this.table = table;
@@ -87,7 +88,6 @@ public final class LabelledTable {
     if (input == null) {
       this.checks = List.of();
     } else {
-
       CheckBinder binder = new CheckBinder(source, table, input, key);
       this.checks = binder.bind(names, column -> Review.isPossible(this, column));
       conditions = binder.conditions();
@@ -102,12 +102,7 @@ public final class LabelledTable {
         Optional.ofNullable(input)
             .filter(own -> !own.reviewed().isEmpty())
             .map(own -> models.review(this, own));
-
     this.place = input == null ? Place.option("source") : input.table().place();
-  }
-
-  static String flagName(int column) {
-    return "f" + column;
   }
 
   public Table table() {
@@ -138,12 +133,12 @@ public final class LabelledTable {
   }
 
   /** The rows, with columns named by position, {@link #flag} and {@link #EXTRA}. */
-  public String rows() {
+  public Relation rows() {
     return rows.whole();
   }
 
   /** The same rows, with at least these columns, their flags, and the outcomes of their checks. */
-  public String rows(Collection<Integer> wanted) {
+  public Relation rows(Collection<Integer> wanted) {
     return rows.with(wanted);
   }
 
@@ -151,17 +146,17 @@ public final class LabelledTable {
    * The rows of {@link #rows(Collection)} with an {@link #ID}: the verified key, or the row's hash
    * and its ordinal.
    */
-  public String identifiedRows(Collection<Integer> wanted) {
+  public Relation identifiedRows(Collection<Integer> wanted) {
     return identity.rows(wanted);
   }
 
   /** All of {@link #rows()}, with an {@link #ID}. */
-  public String wholeIdentifiedRows() {
+  public Relation wholeIdentifiedRows() {
     return identifiedRows(Util.range(columns.size()));
   }
 
   /** The rows that have a flag, as {@link #identifiedRows} but with at least these columns only. */
-  public String flaggedRows(Collection<Integer> wanted) {
+  public Relation flaggedRows(Collection<Integer> wanted) {
     return flaggedRows.with(wanted);
   }
 
@@ -190,16 +185,16 @@ public final class LabelledTable {
     return read;
   }
 
-  /** SQL for whether the row's cell in this column is flagged. */
-  public String flag(int column) {
-    return isChecked(column) ? flagName(column) : "FALSE";
+  /** Whether the row's cell in this column is flagged. */
+  public Expr flag(int column) {
+    return isChecked(column) ? LabelSql.flag(column) : FALSE;
   }
 
   /**
-   * SQL that is TRUE if the row is extra or has a flag in one of these columns, and else FALSE or
-   * NULL. The engine tests it much faster than a two-valued one.
+   * TRUE if the row is extra or has a flag in one of these columns, and else FALSE or NULL. The
+   * engine tests it much faster than a two-valued one.
    */
-  public String isFlagged(Collection<Integer> among) {
+  public Expr isFlagged(Collection<Integer> among) {
     return LabelSql.anyFailed(
         checks,
         check ->
@@ -267,7 +262,6 @@ public final class LabelledTable {
   /** Warns of weak ground under the values that were drawn. */
   public void warnOfGuesses(Warnings warnings) {
     allowed.forEach(values -> values.warnIfOneIsLost(this, warnings));
-
     prior.warn(warnings);
     missedRows.warn(warnings);
   }
@@ -297,7 +291,7 @@ public final class LabelledTable {
   }
 
   /** The rows without the cost of their checks, under the table's own column names. */
-  public String unlabelledRows() {
+  public Relation unlabelledRows() {
     return unlabelledRows;
   }
 
@@ -310,8 +304,8 @@ public final class LabelledTable {
     return keyIsPrimary;
   }
 
-  public String keyHash() {
-    return engine.dialect().hash(Sql.map(key, Sql::column));
+  public Expr keyHash() {
+    return hash(cols(key));
   }
 
   /**
@@ -320,7 +314,7 @@ public final class LabelledTable {
   public boolean flagsByValue(int column) {
     return checks.stream()
         .filter(check -> check.columns().contains(column))
-        .allMatch(BoundCheck::byValue);
+        .allMatch(check -> check.heading().byValue());
   }
 
   public List<BoundCheck> checks() {
@@ -332,8 +326,8 @@ public final class LabelledTable {
     return upstream;
   }
 
-  /** SQL that is TRUE if the row has a flag. */
-  public String failsAnyCheck() {
+  /** TRUE if the row has a flag. */
+  public Expr failsAnyCheck() {
     return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
   }
 
@@ -352,7 +346,7 @@ public final class LabelledTable {
    * The rows of {@link #rows(Collection)}, each flagged one with the {@link #ID} that it has among
    * {@link #flaggedRows}.
    */
-  public String rowsAsDrawn(Collection<Integer> wanted) {
+  public Relation rowsAsDrawn(Collection<Integer> wanted) {
     return identity.rowsAsDrawn(wanted, () -> flaggedRows.tally().keyTellsApart());
   }
 
@@ -360,7 +354,7 @@ public final class LabelledTable {
    * The column of the labelled rows that has a file's own text, where that is not of this column's
    * type.
    */
-  public Optional<String> strayText(int column) {
+  public Optional<Expr> strayText(int column) {
     return table.strayTexts().containsKey(column) && isChecked(column)
         ? Optional.of(LabelSql.stray(column))
         : Optional.empty();

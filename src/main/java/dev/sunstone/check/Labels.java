@@ -1,21 +1,23 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.util.Util;
 
 /** The labelled form of every table of a source. A table with no checks is clean. */
 public final class Labels {
   /** The column of {@link #verdicts} that tells whether the row fails a check. */
-  public static final String FLAGGED = "is_flagged";
+  public static final Expr FLAGGED = col("is_flagged");
 
   private final Source source;
   private final Models models;
@@ -50,37 +52,29 @@ public final class Labels {
 
   /** Fails if the engine would refuse an input's checks on a table. It reads no rows. */
   public static void tryOut(Source source, Table table, Input input) {
-    CheckBinder binder =
-        new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
-    List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
-    LabelSql.validate(
-        source.engine(),
-        table,
-        source.verdicts(table, binder.conditions()).on(Util.range(binder.conditions().size())),
-        checks);
+    labelledRows(source, table, input);
   }
 
   /** Whether an input's checks flag any row of a table. */
   public static boolean flagsAny(Source source, Table table, Input input) {
-    return source
-        .engine()
-        .exists("SELECT 1 FROM " + verdicts(source, table, input) + " WHERE " + FLAGGED);
+    return source.engine().exists(selectAll(verdicts(source, table, input)).where(FLAGGED));
   }
 
   /** A relation of a table's columns by position, and {@link #FLAGGED}. It keeps no label. */
-  public static String verdicts(Source source, Table table, Input input) {
+  public static Relation verdicts(Source source, Table table, Input input) {
+    LabelledRows rows = labelledRows(source, table, input);
+    Expr fails =
+        LabelSql.anyFailed(rows.checks(), check -> check.kind() != BoundCheck.Kind.IMPLIED);
+    return select(cols(table.columns().size()), fails.isTrue().as(FLAGGED))
+        .from(rows.whole())
+        .view();
+  }
+
+  private static LabelledRows labelledRows(Source source, Table table, Input input) {
     CheckBinder binder =
         new CheckBinder(source, table, input, input.key().stream().map(table::column).toList());
     List<BoundCheck> checks = binder.bind(new CheckNames(), column -> false);
-    return source
-        .engine()
-        .view(
-            "SELECT %s, %s IS TRUE AS %s FROM %s"
-                .formatted(
-                    Sql.list(Sql.columns(table.columns().size())),
-                    LabelSql.anyFailed(checks, check -> check.kind() != BoundCheck.Kind.IMPLIED),
-                    FLAGGED,
-                    new LabelledRows(source, table, binder.conditions(), checks).whole()));
+    return new LabelledRows(source, table, binder.conditions(), checks);
   }
 
   /** Runs the checks that stay on a port. If they fail to run, the labels stay as they were. */
@@ -107,7 +101,7 @@ public final class Labels {
   }
 
   private void findGap(TableCheck check) {
-    BoundCheck bound = check.table().checks().get(check.index());
+    BoundCheck bound = check.bound();
     if (bound.findsMissedRows()) {
       Gap gap =
           bound.finding() instanceof BoundCheck.Orphans orphans

@@ -1,12 +1,13 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,7 @@ final class LostParents implements Gap {
   private final TableCheck check;
   private final LabelledTable parent;
   private final List<Integer> to;
-  private final Supplier<String> groups = Suppliers.memoize(this::find);
+  private final Supplier<Relation> groups = Suppliers.memoize(this::find);
   private final Supplier<Long> count = Suppliers.memoize(() -> table().engine().count(groups()));
 
   LostParents(TableCheck check, LabelledTable parent, List<Integer> to) {
@@ -47,12 +48,12 @@ final class LostParents implements Gap {
   }
 
   @Override
-  public String within() {
-    return "TRUE";
+  public Expr within() {
+    return TRUE;
   }
 
   @Override
-  public String groups() {
+  public Relation groups() {
     return groups.get();
   }
 
@@ -62,29 +63,23 @@ final class LostParents implements Gap {
   }
 
   /** An orphan in an extra row, or one that another check calls wrong, is no sign of a parent. */
-  private String find() {
+  private Relation find() {
     LabelledTable child = check.table();
-    Engine engine = child.engine();
     List<Integer> cells = check.subject();
-    String orphans =
-        engine.store(
-            "SELECT DISTINCT %s FROM %s WHERE %s AND %s IS NOT TRUE"
-                .formatted(
-                    Sql.list(cells, Sql::column),
-                    child.rows(),
-                    check.failed(),
-                    child.isFlagged(cells)));
-    List<String> items = new ArrayList<>();
+    Relation orphans =
+        select(cols(cells))
+            .distinct()
+            .from(child.rows())
+            .where(check.failed(), child.isFlagged(cells).isNotTrue())
+            .kept();
+    List<Expr> keys = new ArrayList<>();
     for (int i = 0; i < to.size(); i++) {
       Column key = parent.columns().get(to.get(i));
       requireConvertible(orphans, cells.get(i), key);
-      items.add(key.type().cast(Sql.column(cells.get(i))) + " AS " + Sql.column(to.get(i)));
+      keys.add(col("o", cells.get(i)).cast(key.type()).as(col(to.get(i))));
     }
     return GapScope.within(
-        scopes(),
-        engine.store(
-            "SELECT %s, %s AS n FROM %s"
-                .formatted(Sql.list(items), ColumnType.BIGINT.cast("1"), orphans)));
+        scopes(), select(list(keys), lit(1).asBigint().as(N)).from(orphans.as("o")).kept());
   }
 
   private List<GapScope> scopes() {
@@ -98,17 +93,13 @@ final class LostParents implements Gap {
         .forEach(scope -> scope.warn(check, warnings));
   }
 
-  private void requireConvertible(String orphans, int column, Column key) {
+  private void requireConvertible(Relation orphans, int column, Column key) {
     Column own = check.table().columns().get(column);
-    String cell = Sql.column(column);
+    Expr cell = col(column);
+    Relation changed = selectAll(orphans).where(cell.cast(key.type()).cast(own.type()).ne(cell));
     String cause = "";
     try {
-      if (own.type().equals(key.type())
-          || !parent
-              .engine()
-              .exists(
-                  "SELECT 1 FROM %s WHERE %s <> %s"
-                      .formatted(orphans, own.type().cast(key.type().cast(cell)), cell))) {
+      if (own.type().equals(key.type()) || !parent.engine().exists(changed)) {
         return;
       }
     } catch (Problem refused) {

@@ -1,11 +1,20 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.check.Gap.N;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +30,8 @@ import org.apache.calcite.linq4j.Ord;
  * that know most come first, and their rows count towards the later ones.
  */
 public final class MissedRows {
+  private static final Expr NTH = col("nth");
+
   private final LabelledTable table;
   private final List<Gap> gaps = new ArrayList<>();
   private final Supplier<List<Part>> parts = Suppliers.memoize(this::divide);
@@ -33,7 +44,7 @@ public final class MissedRows {
    * @param rows a relation of their {@code id} and their known cells
    * @param foundBy for each check that misses some of them, a condition on the {@code id} of those
    */
-  public record Part(Gap gap, String rows, long count, Map<TableCheck, String> foundBy) {
+  public record Part(Gap gap, Relation rows, long count, Map<TableCheck, Expr> foundBy) {
     /** The columns of the key that are not known, and so take fresh values. */
     public List<Integer> fresh() {
       return gap.table().key().stream().filter(column -> !gap.known().contains(column)).toList();
@@ -117,74 +128,58 @@ public final class MissedRows {
             .filter(gap -> gap.count() > 0)
             .sorted(
                 Comparator.<Gap>comparingInt(gap -> -gap.known().size())
-                    .thenComparing(gap -> gap.within().equals("TRUE"))
+                    .thenComparing(gap -> gap.within().equals(TRUE))
                     .thenComparingInt(gap -> gap.by().size()))
             .toList();
     for (Gap gap : ordered) {
       List<Part> counted = found.stream().filter(earlier -> countsTowards(earlier, gap)).toList();
-      String groups = counted.isEmpty() ? gap.groups() : less(gap, counted);
-      String rows = table.engine().store(numbered(gap, groups, found.size()));
+      Relation groups = counted.isEmpty() ? gap.groups() : less(gap, counted);
+      Relation rows = numbered(gap, groups, found.size()).kept();
       long count = counted.isEmpty() ? gap.count() : table.engine().count(rows);
       if (count > 0) {
-        found.add(new Part(gap, rows, count, new HashMap<>(Map.of(gap.check(), "TRUE"))));
+        found.add(new Part(gap, rows, count, new HashMap<>(Map.of(gap.check(), TRUE))));
       }
     }
     return found;
   }
 
   private static boolean countsTowards(Part earlier, Gap gap) {
-    return gap.within().equals("TRUE") && earlier.gap.known().containsAll(gap.known());
+    return gap.within().equals(TRUE) && earlier.gap.known().containsAll(gap.known());
   }
 
   /** A gap's groups without the rows that earlier parts have, which are marked as its own too. */
-  private String less(Gap gap, List<Part> earlier) {
-    Engine engine = table.engine();
-    List<String> known = Sql.map(gap.known(), Sql::column);
-    String agree = engine.dialect().agree("p", "g", known);
-    String rows =
-        Sql.unionAll(
-            Sql.map(
-                earlier,
-                part -> "SELECT " + Sql.list(Sql.concat(known, "id")) + " FROM " + part.rows));
-    String shared =
-        engine.store(
-            "SELECT p.* FROM (SELECT *, row_number() OVER (%s ORDER BY id) AS nth FROM (%s) AS earlier) AS p JOIN %s AS g ON %s WHERE p.nth <= g.n"
-                .formatted(Sql.clause("PARTITION BY", known), rows, gap.groups(), agree));
-    earlier.forEach(part -> part.foundBy.put(gap.check(), "id IN (SELECT id FROM " + shared + ")"));
-    return engine.view(
-        "SELECT %s FROM %s AS g LEFT JOIN (SELECT %s FROM %s%s) AS p ON %s"
-            .formatted(
-                Sql.list(
-                    Sql.concat(Sql.map(known, cell -> "g." + cell), "g.n - coalesce(p.n, 0) AS n")),
-                gap.groups(),
-                Sql.list(Sql.concat(known, "count(*) AS n")),
-                shared,
-                Sql.clause("GROUP BY", known),
-                agree));
+  private static Relation less(Gap gap, List<Part> earlier) {
+    Exprs known = cols(gap.known());
+    Expr areAlike = agree("p", "g", known);
+    From groups = gap.groups().as("g");
+    Relation ranked =
+        select(known, ID, rowNumber(partitionBy(known), orderBy(ID)).as(NTH))
+            .from(unionAll(Sql.map(earlier, part -> select(known, ID).from(part.rows))));
+    Relation shared =
+        select(known.plus(ID).of("p"))
+            .from(ranked.as("p"))
+            .join(groups, areAlike)
+            .where(NTH.of("p").le(N.of("g")))
+            .kept();
+    earlier.forEach(part -> part.foundBy.put(gap.check(), ID.in(select(ID).from(shared))));
+    Relation counted = select(known, Dsl.count().as(N)).from(shared).groupBy(known);
+    return select(known.of("g"), N.of("g").minus(coalesce(N.of("p"), lit(0))).as(N))
+        .from(groups)
+        .leftJoin(counted.as("p"), areAlike);
   }
 
   /** A missed row is identified by its known cells, and its ordinal among those that share them. */
-  private String numbered(Gap gap, String groups, int part) {
-    Dialect dialect = table.engine().dialect();
-    List<String> known = Sql.map(gap.known(), Sql::column);
-    return "SELECT %s FROM (SELECT *, %s AS nth FROM (SELECT * FROM %s WHERE n > 0) AS lacking) AS each_row"
-        .formatted(
-            Sql.list(
-                Sql.concat(
-                    known,
-                    dialect.hash(
-                            Sql.concat(
-                                known, ColumnType.BIGINT.cast("nth"), "'missed " + part + "'"))
-                        + " AS id")),
-            dialect.eachOf("1", "n"),
-            groups);
+  private static Relation numbered(Gap gap, Relation groups, int part) {
+    Exprs known = cols(gap.known());
+    Relation rows =
+        select(known, Op.EACH_OF.of(lit(1), N).as(NTH)).from(selectAll(groups).where(N.gt(0)));
+    return select(known, hash(known, NTH.asBigint(), lit("missed " + part)).as(ID)).from(rows);
   }
 
   private boolean findDonor() {
     return table
         .engine()
-        .exists(
-            "SELECT 1 FROM " + table.rows() + " WHERE " + table.failsAnyCheck() + " IS NOT TRUE");
+        .exists(select(lit(1)).from(table.rows()).where(table.failsAnyCheck().isNotTrue()));
   }
 
   /** A fresh value is unlike any other, unless it is a boolean. */
@@ -194,21 +189,21 @@ public final class MissedRows {
         .anyMatch(column -> table.columns().get(column).type().equals(ColumnType.BOOLEAN))) {
       return false;
     }
-    String key = Sql.list(table.key(), Sql::column);
-    List<String> known =
+    Exprs key = cols(table.key());
+    List<Select> known =
         parts().stream()
             .filter(part -> part.fresh().isEmpty())
-            .map(part -> "SELECT " + key + ", 1 AS missed FROM " + part.rows)
+            .map(part -> select(key, lit(1).as("missed")).from(part.rows))
             .toList();
-    return known.isEmpty()
-        || !table
-            .engine()
-            .exists(
-                "SELECT 1 FROM (%s) AS keyed GROUP BY %s HAVING count(*) > 1 AND max(missed) = 1"
-                    .formatted(
-                        Sql.unionAll(
-                            Sql.concat(
-                                known, "SELECT " + key + ", 0 FROM " + table.rows(table.key()))),
-                        key));
+    if (known.isEmpty()) {
+      return true;
+    }
+    Select present = select(key, lit(0).as("missed")).from(table.rows(table.key()));
+    Select shared =
+        select(lit(1))
+            .from(unionAll(Sql.concat(known, List.of(present))))
+            .groupBy(key)
+            .having(Dsl.count().gt(1), max(col("missed")).eq(1));
+    return !table.engine().exists(shared);
   }
 }

@@ -1,6 +1,9 @@
 package dev.sunstone.check;
 
-import dev.sunstone.sql.Sql;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Set;
 
@@ -12,9 +15,9 @@ import java.util.Set;
  *     how many {@code donors} that has
  * @param donors a relation of each stratum's donors, numbered from 0 as {@code nth}
  */
-public record MissedValues(MissedRows.Part part, String rows, String donors, Set<Integer> own) {
+public record MissedValues(MissedRows.Part part, Relation rows, Relation donors, Set<Integer> own) {
   /** A select list of these columns, over a row {@code r} and its donor {@code d}. */
-  public List<String> cells(List<Integer> columns) {
-    return Sql.map(columns, column -> (own.contains(column) ? "r." : "d.") + Sql.column(column));
+  public Exprs cells(List<Integer> columns) {
+    return each(columns, column -> col(own.contains(column) ? "r" : "d", column));
   }
 }

@@ -1,9 +1,11 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
@@ -11,9 +13,11 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -29,45 +33,33 @@ final class NestedField {
     if (!isIn(table, check)) {
       return check;
     }
+    Engine engine = source.engine();
     Text path = check.columns().get(0);
     List<String> parts = Splitter.on('.').splitToList(path.value());
     Text holder = path.withValue(parts.get(0));
-    String field =
-        Sql.enclose(Sql.name(table.columns().get(table.column(holder)).name()))
-            + "."
-            + Util.skip(parts).stream().map(Sql::name).collect(joining("."));
-    Column column =
-        new Column(
-            path.value(),
-            Problem.at(
-                    path.place(),
-                    () ->
-                        source.engine().describe("SELECT " + field + " FROM " + source.rows(table)))
-                .get(0)
-                .type());
-    Check.Rule rule = check.rule();
-    if (rule instanceof Check.Fullness) {
-      rule = new Check.Consistency(path.withValue(field + " IS NOT NULL"));
-    } else if (rule instanceof Check.Domain domain) {
-      rule =
-          new Check.Consistency(
-              path.withValue(
-                  "NOT "
-                      + new DomainSql(
-                              source.engine(),
-                              table,
-                              column,
-                              field,
-                              source.engine().dialect().text(field),
-                              domain)
-                          .fails(UnaryOperator.identity())));
-    } else if (!(rule instanceof Check.Consistency)) {
+    String steps = Util.skip(parts).stream().map(Sql::name).collect(joining("."));
+    Expr field = user(Template.of("(", ")." + steps), table.cell(table.column(holder)));
+    ColumnType type =
+        Problem.at(path.place(), () -> engine.describe(select(field).from(source.rows(table))))
+            .get(0)
+            .type();
+    Expr holds;
+    if (check.rule() instanceof Check.Consistency) {
+      return check.as(List.of(holder), check.where(), check.rule());
+    } else if (check.rule() instanceof Check.Fullness) {
+      holds = field.isNotNull();
+    } else if (check.rule() instanceof Check.Domain rule) {
+      holds =
+          new DomainSql(engine, table, new Column(path.value(), type), field, field.asText(), rule)
+              .holds();
+    } else {
       throw Problem.input(
           path.place(),
           "a nested field takes only fullness, domain and consistency checks. Write this one as a"
               + " condition.");
     }
-    return check.as(List.of(holder), check.where(), rule);
+    Text condition = path.withValue(engine.dialect().print(holds));
+    return check.as(List.of(holder), check.where(), new Check.Consistency(condition));
   }
 
   private static boolean isIn(Table table, Check check) {

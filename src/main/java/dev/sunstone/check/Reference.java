@@ -1,34 +1,43 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 
-/** The SQL of a {@code reference} check, in the form that suits each engine. */
+/** A {@code reference} check, in the form that suits each engine. */
 final class Reference {
-  private static final String PARENT = "sunstone_parent";
-
   private final Source source;
   private final Table table;
   private final Table parent;
-  private final List<String> cells = new ArrayList<>();
-  private final List<String> children = new ArrayList<>();
-  private final List<String> parents = new ArrayList<>();
+  private final String alias;
+  private final List<Expr> cells = new ArrayList<>();
+  private final List<Expr> children = new ArrayList<>();
+  private final List<Expr> parents = new ArrayList<>();
   private final List<Integer> positions = new ArrayList<>();
 
   Reference(Source source, Table table, List<Integer> columns, Check.Reference rule) {
     this.source = source;
     this.table = table;
+    // A name that needs no quotes, which not every database reads alike.
+    this.alias = table.name().equalsIgnoreCase("p0") ? "p1" : "p0";
     Set<Table> targets = new HashSet<>();
     for (Text to : rule.to()) {
       targets.add(match(table.columns().get(columns.get(cells.size())), to));
@@ -44,11 +53,17 @@ final class Reference {
     return new BoundCheck.Orphans(parent, List.copyOf(positions), fault);
   }
 
-  /** Whether the row is an orphan, in standard SQL. */
-  String isOrphan() {
-    return unless(
-        "NOT EXISTS (SELECT 1 FROM %s %s WHERE %s)"
-            .formatted(parent.qualifiedName(), PARENT, matches(parents)));
+  /** Whether the row is an orphan. The parent goes by its name, so the source must read this. */
+  Expr isOrphan() {
+    From named = parent.named().as(alias);
+    return ifFilled(not(exists(select(lit(1)).from(named).where(matches(parents)))));
+  }
+
+  /** A condition of {@link #isOrphan} for the embedded engine, with its tables readied. */
+  static Expr reached(Source source, Expr condition) {
+    String reached = source.reach(source.engine().dialect().print(condition));
+    source.copyAllOf(reached);
+    return user(reached);
   }
 
   /**
@@ -57,18 +72,17 @@ final class Reference {
    * @param number tells the join from the table's others
    */
   BoundCheck asJoin(BoundCheck check, int number) {
-    List<String> keys =
-        Sql.map(Util.range(cells.size()), i -> Sql.name("$parent" + number + "_" + i));
-    String join =
-        " LEFT JOIN (SELECT DISTINCT %s FROM %s AS %s) AS %3$s%d(%s) ON %s"
-            .formatted(
-                Sql.list(parents),
-                source.rows(parent),
-                PARENT,
-                number,
-                Sql.list(keys),
-                matches(keys));
-    return check.onRow(unless(keys.get(0) + " IS NULL"), join);
+    String name = "$parent" + number;
+    List<Integer> all = Util.range(cells.size());
+    Exprs keys = each(all, i -> col(name + "_" + i));
+    Relation known =
+        select(each(all, i -> parents.get(i).as(keys.get(i))))
+            .distinct()
+            .from(source.rows(parent).as(alias));
+    BoundCheck.Join join = new BoundCheck.Join(known.as(name), matches(keys));
+    Relation joined = join.addTo(select(lit(1)).from(source.rows(table).as(table.name())));
+    Problem.at(check.place(), () -> source.engine().describe(joined));
+    return check.onRow(ifFilled(keys.get(0).isNull()), Optional.of(join));
   }
 
   /**
@@ -76,34 +90,19 @@ final class Reference {
    * later scan looks among those few, and not in the parent, which a repair may replace.
    */
   static BoundCheck settle(Source source, Table table, BoundCheck check) {
-    List<String> cells =
-        Sql.map(
-            check.subject(), column -> Sql.name(table.name(), table.columns().get(column).name()));
-    String orphans =
+    Engine engine = source.engine();
+    Exprs cells = each(check.subject(), table::cell).of(table.name());
+    Relation orphans =
         Problem.at(
             check.place(),
             () -> {
-              String isOrphan = source.reach(check.fails());
-              source.copyAllOf(isOrphan);
-              return source
-                  .engine()
-                  .store(
-                      "SELECT DISTINCT %s FROM %s AS %s WHERE %s"
-                          .formatted(
-                              Sql.list(Sql.asColumns(cells)),
-                              source.rows(table),
-                              Sql.name(table.name()),
-                              isOrphan));
+              Expr isOrphan = reached(source, check.fails());
+              From rows = source.rows(table).as(table.name());
+              return engine.store(select(cells.byPosition()).distinct().from(rows).where(isOrphan));
             });
-    List<String> matches =
-        Sql.map(
-            Util.range(cells.size()),
-            i -> "sunstone_orphan." + Sql.column(i) + " = " + cells.get(i));
-    return check.onRow(
-        source.engine().count(orphans) == 0
-            ? "FALSE"
-            : "EXISTS (SELECT 1 FROM " + orphans + " AS sunstone_orphan" + Sql.where(matches) + ")",
-        "");
+    Exprs matches = each(Util.range(cells.size()), i -> col("$orphan", i).eq(cells.get(i)));
+    Expr isListed = exists(select(lit(1)).from(orphans.as("$orphan")).where(matches));
+    return check.onRow(engine.count(orphans) == 0 ? FALSE : isListed, Optional.empty());
   }
 
   private Table match(Column child, Text to) {
@@ -118,20 +117,22 @@ final class Reference {
     positions.add(target.column(to.withValue(to.value().substring(dot + 1))));
     Column key = target.columns().get(Util.last(positions));
     // One stray word makes a file's column text. It is then an orphan, not a failed cast.
-    UnaryOperator<String> alike =
+    UnaryOperator<Expr> alike =
         side ->
-            key.type().isText() == child.type().isText() ? side : Sql.cast(side, "VARCHAR(4000)");
-    cells.add(Sql.name(child.name()));
-    children.add(alike.apply(Sql.name(table.name(), child.name())));
-    parents.add(alike.apply(PARENT + "." + Sql.name(key.name())));
+            key.type().isText() == child.type().isText()
+                ? side
+                : side.cast(new ColumnType("VARCHAR(4000)"));
+    cells.add(col(child.name()));
+    children.add(alike.apply(col(table.name(), child.name())));
+    parents.add(alike.apply(col(alias, key.name())));
     return target;
   }
 
-  private String matches(List<String> keys) {
-    return Sql.and(Sql.map(Util.range(keys.size()), i -> keys.get(i) + " = " + children.get(i)));
+  private Expr matches(List<Expr> keys) {
+    return and(each(Util.range(keys.size()), i -> keys.get(i).eq(children.get(i))));
   }
 
-  private String unless(String hasNoParent) {
-    return Sql.and(Sql.concat(Sql.map(cells, cell -> cell + " IS NOT NULL"), hasNoParent));
+  private Expr ifFilled(Expr hasNoParent) {
+    return and(each(cells, Expr::isNotNull), hasNoParent);
   }
 }

@@ -1,10 +1,14 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
-import dev.sunstone.connector.Dialect;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +22,7 @@ final class RowIdentity {
   private final LabelledTable table;
   private final boolean keyIsEnforced;
   private final Map<Boolean, Boolean> keyHolds = new HashMap<>();
-  private final Supplier<String> numberedRows = Suppliers.memoize(this::number);
+  private final Supplier<Relation> numberedRows = Suppliers.memoize(this::number);
 
   RowIdentity(LabelledTable table, boolean keyIsEnforced) {
     this.table = table;
@@ -26,16 +30,11 @@ final class RowIdentity {
   }
 
   /** As {@link LabelledTable#identifiedRows}. */
-  String rows(Collection<Integer> wanted) {
+  Relation rows(Collection<Integer> wanted) {
     return keyHolds(false)
-        ? table
-            .engine()
-            .view(
-                "SELECT *, %s AS %s FROM %s"
-                    .formatted(
-                        table.keyHash(),
-                        LabelledTable.ID,
-                        table.rows(Sql.concat(table.key(), List.copyOf(wanted)))))
+        ? selectAll(table.rows(Sql.concat(table.key(), List.copyOf(wanted))))
+            .plus(table.keyHash().as(LabelledTable.ID))
+            .view()
         : numberedRows.get();
   }
 
@@ -47,13 +46,9 @@ final class RowIdentity {
   }
 
   /** The identity of a row that no key tells apart. The salt keeps two numberings from meeting. */
-  String hashAndOrdinal(String salt) {
-    Dialect dialect = table.engine().dialect();
-    String content = dialect.hash(Sql.columns(table.columns().size()));
-    return dialect.hash(
-        content,
-        salt,
-        "row_number() OVER (PARTITION BY " + content + " ORDER BY " + LabelledTable.EXTRA + ")");
+  Expr hashAndOrdinal(String salt) {
+    Expr content = hash(cols(table.columns().size()));
+    return hash(content, lit(salt), rowNumber(partitionBy(content), orderBy(LabelledTable.EXTRA)));
   }
 
   /**
@@ -61,61 +56,48 @@ final class RowIdentity {
    * see that.
    */
   private boolean keyRises() {
-    List<Integer> key = table.key();
-    String rises = "FALSE";
-    for (int column : Lists.reverse(key)) {
-      rises =
-          "(%1$s > lag(%1$s) OVER () OR (%1$s = lag(%1$s) OVER () AND %2$s))"
-              .formatted(Sql.column(column), rises);
+    if (!table.engine().keepsRowOrder()) {
+      return false;
     }
-    return table.engine().keepsRowOrder()
-        && !table
-            .engine()
-            .exists(
-                "SELECT 1 FROM (SELECT %s AS rises, row_number() OVER () AS place FROM %s) WHERE place > 1 AND rises IS NOT TRUE"
-                    .formatted(rises, table.rows(key)));
+    Expr rises = FALSE;
+    for (Expr cell : Lists.reverse(cols(table.key()))) {
+      Expr before = Op.LAG.of(cell).over();
+      rises = or(cell.gt(before), and(cell.eq(before), rises));
+    }
+    Relation steps =
+        select(rises.as("rises"), rowNumber().as("place")).from(table.rows(table.key()));
+    return !table
+        .engine()
+        .exists(selectAll(steps).where(col("place").gt(1), col("rises").isNotTrue()));
   }
 
   private boolean keyRepeats(boolean sparingFlagged) {
     List<Integer> key = table.key();
-    return table
-        .engine()
-        .exists(
-            "SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1%s"
-                .formatted(
-                    table.rows(key),
-                    Sql.list(key, Sql::column),
-                    sparingFlagged ? " AND NOT bool_and(" + table.flag(key.get(0)) + ")" : ""));
+    Select repeated = select(lit(1)).from(table.rows(key)).groupBy(cols(key)).having(count().gt(1));
+    Expr areAllFlagged = Op.BOOL_AND.of(table.flag(key.get(0)));
+    return table.engine().exists(repeated.having(onlyIf(sparingFlagged, not(areAllFlagged))));
   }
 
-  private String number() {
-    return table
-        .engine()
-        .store(
-            "SELECT *, %s AS %s FROM %s"
-                .formatted(hashAndOrdinal("'any'"), LabelledTable.ID, table.rows()));
+  private Relation number() {
+    return selectAll(table.rows()).plus(hashAndOrdinal("any").as(LabelledTable.ID)).kept();
   }
 
   /** As {@link LabelledTable#rowsAsDrawn}. */
-  String rowsAsDrawn(Collection<Integer> wanted, BooleanSupplier keyTellsFlaggedApart) {
+  Relation rowsAsDrawn(Collection<Integer> wanted, BooleanSupplier keyTellsFlaggedApart) {
     if (!table.hasFlaggedRows() || (keyHolds(false) && keyTellsFlaggedApart.getAsBoolean())) {
       return rows(wanted);
     }
-    List<String> items = new ArrayList<>(List.of(LabelledTable.ID, LabelledTable.EXTRA));
-    wanted.stream().distinct().forEach(column -> items.add(Sql.column(column)));
-    wanted.stream()
-        .distinct()
-        .filter(table::isChecked)
-        .forEach(column -> items.add(table.flag(column)));
-    Util.range(table.checks().size()).forEach(check -> items.add(LabelSql.failed(check)));
-    return table
-        .engine()
-        .view(
-            "SELECT %s FROM %s WHERE %s IS NOT TRUE UNION ALL SELECT %1$s FROM %s"
-                .formatted(
-                    Sql.list(items),
-                    table.wholeIdentifiedRows(),
-                    table.failsAnyCheck(),
-                    table.flaggedRows(wanted)));
+    List<Integer> columns = wanted.stream().distinct().toList();
+    Select shown =
+        select(
+            LabelledTable.ID,
+            LabelledTable.EXTRA,
+            cols(columns),
+            each(columns.stream().filter(table::isChecked).toList(), table::flag),
+            each(Util.range(table.checks().size()), LabelSql::failed));
+    return unionAll(
+            shown.from(table.wholeIdentifiedRows()).where(table.failsAnyCheck().isNotTrue()),
+            shown.from(table.flaggedRows(wanted)))
+        .view();
   }
 }

@@ -1,10 +1,20 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.Sets;
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
+import dev.sunstone.source.Verdicts;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,65 +22,71 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
-/** A table's checks as SQL over its own column names, to be put to rows that it does not hold. */
+/** A table's checks over its own column names, to be put to rows that it does not hold. */
 public final class RowTests {
   /** The column that numbers such rows. */
-  public static final String NUMBER = Sql.name("$number");
+  public static final Expr NUMBER = col("$number");
 
   private final LabelledTable table;
   private final Source source;
-  private final UnaryOperator<String> withConditions;
+  private final List<Text> conditions;
+  private final Exprs verdicts;
 
   RowTests(LabelledTable table, Source source, List<Text> conditions) {
     this.table = table;
     this.source = source;
-    this.withConditions = LabelSql.withConditions(source, table.table(), conditions);
+    this.conditions = conditions;
+    this.verdicts = each(Util.range(conditions.size()), Verdicts::name);
   }
 
-  /** The SQL of each of the column's checks on one row, with the user's conditions written out. */
-  public List<String> of(int column) {
-    return table.checks().stream()
-        .filter(check -> check.kind() == BoundCheck.Kind.ROW && check.columns().contains(column))
-        .map(this::written)
-        .toList();
+  /** The columns that some values read, and all names in the user's text, in lower case. */
+  public static Set<String> names(Items... values) {
+    return list(values).stream()
+        .flatMap(Expr::parts)
+        .flatMap(
+            part ->
+                part instanceof Expr.Ref column
+                    ? Stream.of(column.name().toLowerCase(Locale.ROOT))
+                    : SqlText.names(usersText(part)).stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether a test depends on its own row alone, so that it is cheap and safe to repeat. */
+  public static boolean isRowWise(Expr test) {
+    return test.parts()
+        .allMatch(
+            part -> !(part instanceof Expr.SubQuery) && Volatility.isRowWise(usersText(part)));
+  }
+
+  /** Each of the column's checks on one row, with the user's conditions written out. */
+  public Exprs of(int column) {
+    return each(checksOn(column, BoundCheck.Kind.ROW), this::written);
   }
 
   /** Whether the engine takes a condition. One that the source tests may mean nothing to it. */
-  public boolean accepts(String condition) {
-    try {
-      table
-          .engine()
-          .describe(
-              "SELECT 1 FROM %s AS %s WHERE %s"
-                  .formatted(table.unlabelledRows(), alias(), condition));
-      return true;
-    } catch (Problem refused) {
-      refused.rethrowIfOfSource();
-      return false;
-    }
+  public boolean accepts(Expr condition) {
+    Relation query = select(lit(1)).from(aliased(table.unlabelledRows())).where(condition);
+    return unlessRefused(() -> table.engine().describe(query)).isPresent();
   }
 
   /** The input's `where`. */
-  Optional<String> ofInput() {
-    return source
-        .where(table.table())
-        .map(where -> Sql.enclose(source.spelled(table.table(), where.value())));
+  Optional<Expr> ofInput() {
+    return source.where(table.table()).map(this::spelled);
   }
 
   /** A check's `where`. */
-  public Optional<String> scopeOf(TableCheck check) {
-    return Optional.of(table.checks().get(check.index()).looksAt())
-        .filter(sql -> !sql.equals("TRUE"))
-        .map(withConditions);
+  public Optional<Expr> scopeOf(TableCheck check) {
+    return Optional.of(check.bound().looksAt())
+        .filter(scope -> !scope.equals(TRUE))
+        .map(this::withConditions);
   }
 
-  public List<Integer> columnsIn(String sql) {
-    Set<String> names = SqlText.names(sql);
+  public List<Integer> columnsIn(Items... values) {
+    Set<String> names = names(values);
     return Util.range(table.columns().size()).stream()
         .filter(i -> names.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
         .toList();
@@ -78,29 +94,24 @@ public final class RowTests {
 
   /** The columns that the declared checks read. */
   public Set<Integer> columnsRead() {
-    return table.checks().stream()
-        .filter(
+    return LabelSql.positions(
+            table.checks(),
             check ->
                 check.kind() != BoundCheck.Kind.IMPLIED && check.kind() != BoundCheck.Kind.UNIQUE)
-        .flatMap(
-            check -> Stream.concat(check.subject().stream(), columnsIn(written(check)).stream()))
+        .stream()
+        .flatMap(index -> columnsOf(index).stream())
         .collect(Collectors.toSet());
   }
 
   /** Those of the column's first {@code dependency} check, if it has one. */
   public List<Integer> determinants(int column) {
-    return table.checks().stream()
-        .filter(
-            check -> check.kind() == BoundCheck.Kind.DEPENDENCY && check.columns().contains(column))
-        .findFirst()
-        .map(check -> columnsIn(check.fails()))
-        .orElse(List.of());
+    List<BoundCheck> checks = checksOn(column, BoundCheck.Kind.DEPENDENCY);
+    return checks.isEmpty() ? List.of() : determinants(checks.get(0));
   }
 
   /** A pattern reads the hidden column that has a file's own text. */
   public Set<String> writtenNames(int column) {
-    return Sets.filter(
-        SqlText.names(table.table().asText(column)), name -> name.startsWith("$written"));
+    return Sets.filter(names(table.table().asText(column)), name -> name.startsWith("$written"));
   }
 
   /**
@@ -109,23 +120,16 @@ public final class RowTests {
    *
    * @param rows a relation of {@link #NUMBER} and all the table's columns, named by position
    */
-  public Optional<Set<Integer>> failing(int index, String rows) {
+  public Optional<Set<Integer>> failing(int index, Relation rows) {
     BoundCheck check = table.checks().get(index);
+    Select all = numbersOf(rows);
     return switch (check.kind()) {
       case IMPLIED, UNIQUE -> Optional.of(Set.of());
       case DEPENDENCY -> numbers(() -> outvoted(index, rows, Optional.empty()));
-      case ROW, REFERENCE ->
+      case ROW ->
           numbers(
-              () ->
-                  "SELECT %s FROM %s AS %s%s WHERE %s"
-                      .formatted(
-                          NUMBER,
-                          named(rows),
-                          alias(),
-                          check.join(),
-                          check.kind() == BoundCheck.Kind.ROW
-                              ? written(check)
-                              : source.reach(written(check))));
+              () -> check.join().map(join -> join.addTo(all)).orElse(all).where(written(check)));
+      case REFERENCE -> numbers(() -> all.where(Reference.reached(source, written(check))));
     };
   }
 
@@ -133,45 +137,33 @@ public final class RowTests {
    * The same for rows that take the place of others of the same numbers, which then lose their
    * votes.
    */
-  public Optional<Set<Integer>> failingInstead(int index, String rows, String replaced) {
+  public Optional<Set<Integer>> failingInstead(int index, Relation rows, Relation replaced) {
     return table.checks().get(index).kind() == BoundCheck.Kind.DEPENDENCY
         ? numbers(() -> outvoted(index, rows, Optional.of(replaced)))
         : failing(index, rows);
   }
 
   /** The numbers of the rows that meet a condition on the table's own names. */
-  public Optional<Set<Integer>> meeting(String condition, String rows) {
-    return numbers(
-        () ->
-            source.runnable(
-                "SELECT %s FROM %s AS %s WHERE %s"
-                    .formatted(NUMBER, named(rows), alias(), condition)));
+  public Optional<Set<Integer>> meeting(Expr condition, Relation rows) {
+    return numbers(() -> numbersOf(rows).where(condition));
   }
 
   /**
    * The numbers of the rows that have the same values as one of today's, where both are within a
    * scope.
    */
-  public Optional<Set<Integer>> repeating(List<String> parts, String scope, String rows) {
-    String values = Sql.list(Sql.asColumns(parts));
-    return numbers(
-        () ->
-            "SELECT %1$s FROM (SELECT %1$s, %2$s FROM %3$s AS %4$s WHERE %5$s) AS r WHERE EXISTS (SELECT 1 FROM (SELECT %2$s FROM %6$s AS %4$s WHERE %5$s) AS t%7$s)"
-                .formatted(
-                    NUMBER,
-                    values,
-                    named(rows),
-                    alias(),
-                    scope,
-                    table.unlabelledRows(),
-                    Sql.where(Sql.map(Sql.columns(parts.size()), c -> "t." + c + " = r." + c))));
+  public Optional<Set<Integer>> repeating(Exprs parts, Expr scope, Relation rows) {
+    Relation given = numbersOf(rows).plus(parts.byPosition()).where(scope);
+    Relation today = select(parts.byPosition()).from(aliased(table.unlabelledRows())).where(scope);
+    Relation alike = select(lit(1)).from(today.as("t")).where(equal("t", "r", cols(parts.size())));
+    return numbers(() -> select(NUMBER).from(given.as("r")).where(exists(alike)));
   }
 
-  /** What a {@code unique} check compares, as SQL. Any other check has none. */
-  public List<String> uniqueParts(int index) {
+  /** What a {@code unique} check compares. Any other check has none. */
+  public Exprs uniqueParts(int index) {
     return table.checks().get(index).finding() instanceof BoundCheck.Duplicates duplicates
         ? duplicates.parts()
-        : List.of();
+        : Exprs.NONE;
   }
 
   /** The columns that a check's outcome rests on. */
@@ -179,72 +171,91 @@ public final class RowTests {
     BoundCheck check = table.checks().get(index);
     return Sql.concat(
         check.subject(),
-        columnsIn(
-            check.kind() == BoundCheck.Kind.UNIQUE
-                ? Sql.list(uniqueParts(index))
-                : written(check)));
+        columnsIn(check.kind() == BoundCheck.Kind.UNIQUE ? uniqueParts(index) : written(check)));
   }
 
-  private Optional<Set<Integer>> numbers(Supplier<String> select) {
+  private List<BoundCheck> checksOn(int column, BoundCheck.Kind kind) {
+    return table.checks().stream()
+        .filter(check -> check.kind() == kind && check.columns().contains(column))
+        .toList();
+  }
+
+  private List<Integer> determinants(BoundCheck dependency) {
+    return columnsIn(((BoundCheck.Outvoted) dependency.finding()).determinants());
+  }
+
+  private Optional<Set<Integer>> numbers(Supplier<Relation> query) {
+    return unlessRefused(() -> Set.copyOf(table.engine().list(query.get(), row -> row.getInt(1))));
+  }
+
+  private static <T> Optional<T> unlessRefused(Supplier<T> answer) {
     try {
-      return Optional.of(Set.copyOf(table.engine().list(select.get(), row -> row.getInt(1))));
+      return Optional.of(answer.get());
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
       return Optional.empty();
     }
   }
 
-  private String named(String rows) {
-    List<String> items = new ArrayList<>(List.of(NUMBER));
+  /** Selects the numbers from the rows, which it sees under the table's own names. */
+  private Select numbersOf(Relation rows) {
+    List<Expr> items = new ArrayList<>(List.of(NUMBER));
     for (int column : Util.range(table.columns().size())) {
-      items.add(Sql.column(column) + " AS " + Sql.name(table.columns().get(column).name()));
-      writtenNames(column)
-          .forEach(
-              name ->
-                  items.add(
-                      table.engine().dialect().text(Sql.column(column)) + " AS " + Sql.name(name)));
+      items.add(col(column).as(table.table().cell(column)));
+      writtenNames(column).forEach(name -> items.add(col(column).asText().as(name)));
     }
-    return "(SELECT " + Sql.list(items) + " FROM " + rows + ")";
+    return select(NUMBER).from(aliased(select(list(items)).from(rows)));
   }
 
-  /** Today's rows cast the votes. */
-  private String outvoted(int index, String rows, Optional<String> replaced) {
+  /** Today's rows cast the votes. A row that takes another's place takes over its vote. */
+  private Relation outvoted(int index, Relation rows, Optional<Relation> replaced) {
     BoundCheck check = table.checks().get(index);
-    List<String> group = Sql.map(columnsIn(check.fails()), Sql::column);
+    Exprs group = cols(determinants(check));
     int column = check.columns().get(0);
-    String wasCast =
-        Sql.and(
-            Sql.map(Sql.concat(group, Sql.column(column)), cell -> "v." + cell + " = b." + cell));
-    String votes = replaced.isEmpty() ? "v.n" : "v.n - CASE WHEN " + wasCast + " THEN 1 ELSE 0 END";
-    return """
-    SELECT r.%1$s FROM (SELECT * FROM %2$s) AS r JOIN (
-      SELECT %3$s, %4$s, count(*) AS n FROM %5$s
-      WHERE %6$s AND %4$s IS NOT NULL AND (NOT %7$s OR %8$s) GROUP BY %3$s, %4$s) AS v ON %9$s%10$s
-    WHERE r.%4$s IS NOT NULL
-    GROUP BY r.%1$s HAVING max(%11$s) > max(CASE WHEN v.%4$s = r.%4$s THEN %12$s ELSE 1 END)\
-    """
-        .formatted(
-            NUMBER,
-            rows,
-            Sql.list(group),
-            Sql.column(column),
-            table.rows(),
-            LabelSql.lookedAt(index),
-            table.flag(column),
-            LabelSql.failed(index),
-            Sql.and(Sql.map(group, cell -> "v." + cell + " = r." + cell)),
-            replaced
-                .map(own -> " JOIN (SELECT * FROM %s) AS b ON b.%s = r.%2$s".formatted(own, NUMBER))
-                .orElse(""),
-            votes,
-            replaced.isEmpty() ? votes : votes + " + 1");
+    Expr cell = col(column);
+    Relation tallies =
+        select(group, cell, count().as("n"))
+            .from(table.rows())
+            .where(
+                LabelSql.lookedAt(index),
+                cell.isNotNull(),
+                or(not(table.flag(column)), LabelSql.failed(index)))
+            .groupBy(group, cell);
+    Select query =
+        select(NUMBER.of("r")).from(rows.as("r")).join(tallies.as("v"), equal("v", "r", group));
+    Expr votes = col("v", "n");
+    Expr ownVotes = votes;
+    if (replaced.isPresent()) {
+      query = query.join(replaced.get().as("b"), equal("b", "r", NUMBER));
+      votes = votes.minus(oneIf(equal("v", "b", group, cell)));
+      ownVotes = votes.plus(1);
+    }
+    return query
+        .where(cell.of("r").isNotNull())
+        .groupBy(NUMBER.of("r"))
+        .having(max(votes).gt(max(when(equal("v", "r", cell), ownVotes, lit(1)))));
   }
 
-  private String written(BoundCheck check) {
-    return withConditions.apply(Sql.and(List.of(check.looksAt(), check.fails())));
+  private Expr written(BoundCheck check) {
+    return withConditions(and(check.looksAt(), check.fails()));
   }
 
-  private String alias() {
-    return Sql.name(table.table().name());
+  /** Puts in the place of each verdict the condition that it stands for. */
+  private Expr withConditions(Expr test) {
+    return test.replace(
+        column ->
+            verdicts.contains(column) ? spelled(conditions.get(verdicts.indexOf(column))) : column);
+  }
+
+  private Expr spelled(Text condition) {
+    return source.value(source.spelled(table.table(), condition.value()));
+  }
+
+  private From aliased(Relation rows) {
+    return rows.as(table.table().name());
+  }
+
+  private static String usersText(Expr part) {
+    return part instanceof Expr.User own ? String.join(" ", own.sql().pieces()) : "";
   }
 }

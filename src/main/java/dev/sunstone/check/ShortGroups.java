@@ -1,12 +1,16 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,10 +19,13 @@ import org.apache.commons.lang3.StringUtils;
 
 /** A {@code missing} check: the rows by which each group falls short of its expected count. */
 final class ShortGroups implements Gap {
+  private static final Expr SEEN = col("seen");
+  private static final Expr WANTED = col("wanted");
+
   private final TableCheck check;
   private final String number;
   private final Optional<ExpectedCounts> query;
-  private final Supplier<String> compared = Suppliers.memoize(this::compare);
+  private final Supplier<Relation> compared = Suppliers.memoize(this::compare);
   private final Supplier<Totals> totals = Suppliers.memoize(this::add);
 
   /**
@@ -56,21 +63,13 @@ final class ShortGroups implements Gap {
   }
 
   @Override
-  public String within() {
-    return table().checks().get(check.index()).looksAt().equals("TRUE")
-        ? "TRUE"
-        : LabelSql.lookedAt(check.index()) + " IS TRUE";
+  public Expr within() {
+    return check.bound().looksAt().equals(TRUE) ? TRUE : LabelSql.lookedAt(check.index()).isTrue();
   }
 
   @Override
-  public String groups() {
-    return table()
-        .engine()
-        .view(
-            "SELECT %s FROM %s WHERE wanted > seen"
-                .formatted(
-                    Sql.list(Sql.concat(Sql.map(by(), Sql::column), "wanted - seen AS n")),
-                    compared.get()));
+  public Relation groups() {
+    return select(cols(by()), WANTED.minus(SEEN).as(N)).from(compared.get()).where(WANTED.gt(SEEN));
   }
 
   @Override
@@ -113,42 +112,25 @@ final class ShortGroups implements Gap {
    * Each group's rows that are {@code seen} and {@code wanted}. A number holds for every group that
    * has a row.
    */
-  private String compare() {
-    List<String> by = Sql.map(by(), Sql::column);
-    String none = ColumnType.BIGINT.cast("NULL");
-    String seen =
-        "SELECT %s FROM %s WHERE %s%s"
-            .formatted(
-                Sql.list(
-                    Sql.concat(
-                        by,
-                        "count(CASE WHEN NOT " + LabelledTable.EXTRA + " THEN 1 END) AS seen",
-                        (query.isEmpty() ? ColumnType.BIGINT.cast(number) : none) + " AS wanted")),
-                table().rows(),
-                within(),
-                Sql.clause("GROUP BY", by));
+  private Relation compare() {
+    Exprs by = cols(by());
+    Expr fixed = query.isEmpty() ? lit(new BigDecimal(number)) : NULL;
+    Relation seen =
+        select(by, countIf(not(LabelledTable.EXTRA)).as(SEEN), fixed.asBigint().as(WANTED))
+            .from(table().rows())
+            .where(within())
+            .groupBy(by);
     if (query.isEmpty()) {
       // A group whose rows are all extra should not exist, and so lacks nothing.
-      return table()
-          .engine()
-          .store(by.isEmpty() ? seen : "SELECT * FROM " + Sql.derived(seen) + " WHERE seen > 0");
+      return (by.isEmpty() ? seen : selectAll(seen).where(SEEN.gt(0))).kept();
     }
-    String wanted =
-        "SELECT %s FROM %s"
-            .formatted(
-                Sql.list(Sql.concat(by, "0", "n")), GapScope.within(scopes(), query.get().store()));
-    return table()
-        .engine()
-        .store(
-            "SELECT %s FROM (%s) AS sides%s"
-                .formatted(
-                    Sql.list(
-                        Sql.concat(
-                            by,
-                            ColumnType.BIGINT.cast("sum(seen)") + " AS seen",
-                            "max(wanted) AS wanted")),
-                    Sql.unionAll(List.of(seen, wanted)),
-                    Sql.clause("GROUP BY", by)));
+    Relation wanted =
+        select(by, lit(0).as(SEEN), N.as(WANTED))
+            .from(GapScope.within(scopes(), query.get().store()));
+    return select(by, sum(SEEN).asBigint().as(SEEN), max(WANTED).as(WANTED))
+        .from(unionAll(seen, wanted))
+        .groupBy(by)
+        .kept();
   }
 
   private List<GapScope> scopes() {
@@ -156,18 +138,12 @@ final class ShortGroups implements Gap {
   }
 
   private Totals add() {
-    double[] sums =
-        table()
-            .engine()
-            .summarise(
-                new Summary(
-                    List.of(
-                        "sum(CASE WHEN wanted > seen THEN "
-                            + table().engine().dialect().real("wanted - seen")
-                            + " END)",
-                        "sum(CASE WHEN wanted < seen THEN seen - wanted END)",
-                        "sum(CASE WHEN wanted IS NULL THEN seen END)"),
-                    compared.get()));
+    Select differences =
+        select(
+            sum(when(WANTED.gt(SEEN), WANTED.minus(SEEN).asDouble())),
+            sum(when(WANTED.lt(SEEN), SEEN.minus(WANTED))),
+            sum(when(WANTED.isNull(), SEEN)));
+    double[] sums = table().engine().summarise(differences.from(compared.get()));
     if (sums[0] > MOST_ROWS) {
       throw Problem.input(
           check.place(),

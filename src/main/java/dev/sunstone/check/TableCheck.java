@@ -2,6 +2,7 @@ package dev.sunstone.check;
 
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
+import dev.sunstone.sql.Expr;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -27,12 +28,12 @@ public record TableCheck(LabelledTable table, int index) {
   }
 
   public String type() {
-    return bound().type();
+    return bound().heading().type();
   }
 
   /** Nothing for a check that a type or a review implies. */
   public Optional<Check> declaration() {
-    return Optional.ofNullable(bound().declaration());
+    return Optional.ofNullable(bound().heading().declaration());
   }
 
   /** The columns that its verdict depends on. */
@@ -113,7 +114,7 @@ public record TableCheck(LabelledTable table, int index) {
   }
 
   /** The column of the table's labelled rows that is TRUE where the row fails the check. */
-  public String failed() {
+  public Expr failed() {
     return LabelSql.failed(index);
   }
 
@@ -140,7 +141,7 @@ public record TableCheck(LabelledTable table, int index) {
         && (flagsRows() || !Collections.disjoint(columns(), read));
   }
 
-  private BoundCheck bound() {
+  BoundCheck bound() {
     return table.checks().get(index);
   }
 }

@@ -1,9 +1,10 @@
 package dev.sunstone.check;
 
+import dev.sunstone.sql.Relation;
+
 /**
- * The distributions of the true values of one column's flagged cells, as two tables of the engine.
- * Cells share distributions. A cell's own value is among its distribution's, and each reader leaves
- * it out.
+ * The distributions of the true values of one column's flagged cells, as two relations. Cells share
+ * distributions. A cell's own value is among its distribution's, and each reader leaves it out.
  *
  * @param cells one row for each flagged cell: the row's {@code id}, the observed value {@code x},
  *     and either a {@code distribution} or, where that is NULL, a {@code fresh} value
@@ -13,4 +14,4 @@ package dev.sunstone.check;
  * @param mayHoldOwn whether a cell's own value may be among those of its distribution
  */
 public record TrueValues(
-    String cells, String weights, boolean hasFresh, boolean areAlike, boolean mayHoldOwn) {}
+    Relation cells, Relation weights, boolean hasFresh, boolean areAlike, boolean mayHoldOwn) {}
