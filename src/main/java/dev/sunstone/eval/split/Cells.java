@@ -1,7 +1,7 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,8 +22,8 @@ final class Cells {
   }
 
   /** What to select for {@link #reader} to read. */
-  static String select(Dialect dialect, String value, ColumnType type) {
-    return type.isNumeric() || type.equals(ColumnType.BOOLEAN) ? value : dialect.text(value);
+  static Expr readable(Expr value, ColumnType type) {
+    return type.isNumeric() || type.equals(ColumnType.BOOLEAN) ? value : value.asText();
   }
 
   static Reader reader(ColumnType type) {

@@ -1,22 +1,21 @@
 package dev.sunstone.eval.split;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.sql.Select;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Tracks the flagged cells of one input column, each with the distribution of its true value. */
 final class FlaggedColumn {
-  private final Dialect dialect;
   private final LabelledTable table;
   private final int column;
   private final Slot slot;
@@ -24,7 +23,6 @@ final class FlaggedColumn {
   private final Map<Long, Distribution> distributions = new HashMap<>();
 
   FlaggedColumn(Engine engine, LabelledTable table, int column, Slot slot) {
-    this.dialect = engine.dialect();
     this.table = table;
     this.column = column;
     this.slot = slot;
@@ -32,10 +30,11 @@ final class FlaggedColumn {
     if (isRead()) {
       Map<Long, Distribution.Builder> builders = new HashMap<>();
       engine.read(
-          "SELECT distribution, %s, weight FROM %s ORDER BY 1, 2"
-              .formatted(
-                  Cells.select(dialect, "v", slot.type()),
-                  table.prior().trueValues(column).weights()),
+          select(
+                  list(col("distribution"), Cells.readable(col("v"), slot.type()), col("weight"))
+                      .byPosition())
+              .from(table.prior().trueValues(column).weights())
+              .orderBy(cols(2)),
           rows -> {
             while (rows.next()) {
               builders
@@ -48,24 +47,20 @@ final class FlaggedColumn {
     }
   }
 
-  List<String> items() {
+  /** Adds what {@link #label} reads to a query of the flagged rows, which have this alias. */
+  Select addTo(Select rows, String alias) {
+    Select flagged = rows.plus(table.flag(column));
     String cells = "cells" + column;
     return isRead()
-        ? List.of(
-            table.flag(column),
-            cells + ".distribution",
-            Cells.select(dialect, cells + ".fresh", slot.type()))
-        : List.of(table.flag(column));
+        ? flagged
+            .plus(col(cells, "distribution"), Cells.readable(col(cells, "fresh"), slot.type()))
+            .leftJoin(
+                table.prior().trueValues(column).cells().as(cells),
+                equal(cells, alias, LabelledTable.ID))
+        : flagged;
   }
 
-  String join(String rows) {
-    return isRead()
-        ? " LEFT JOIN %s AS cells%d ON cells%2$d.id = %s.id"
-            .formatted(table.prior().trueValues(column).cells(), column, rows)
-        : "";
-  }
-
-  /** Reads {@link #items} from position {@code at} on, and gives the position after them. */
+  /** Reads its items from position {@code at} on, and gives the position after them. */
   int label(ResultSet row, int at, Tuple tuple) throws SQLException {
     if (row.getBoolean(at)) {
       tuple.track(slot, isRead() ? truth(row, at + 1) : Distribution.UNREAD);

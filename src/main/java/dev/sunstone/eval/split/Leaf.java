@@ -1,18 +1,25 @@
 package dev.sunstone.eval.split;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedValues;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,7 +30,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads labelled tuples from the database: a flagged table, or a sub-plan that no flag reaches. */
 final class Leaf {
@@ -36,7 +42,7 @@ final class Leaf {
   private final Budget budget;
   private final List<TableCheck> causes;
   private final List<Slot> attributes = new ArrayList<>();
-  private final Supplier<String> unreached;
+  private final Supplier<Relation> unreached;
   private long rowsRead;
 
   /**
@@ -56,9 +62,8 @@ final class Leaf {
     this.engine = engine;
     this.slots = slots;
     this.node = node;
-    this.unreached = Suppliers.memoize(() -> engine.view(Lowering.observed(engine, node)));
-    Supplier<List<Column>> described =
-        Suppliers.memoize(() -> engine.describe("SELECT * FROM " + unreached.get()));
+    this.unreached = Suppliers.memoize(() -> Lowering.observed(engine, node));
+    Supplier<List<Column>> described = Suppliers.memoize(() -> engine.describe(unreached.get()));
     for (int i = 0; i < node.width(); i++) {
       int column = node instanceof Scan scan ? scan.columns().get(i) : i;
       Supplier<ColumnType> type =
@@ -66,8 +71,7 @@ final class Leaf {
               (node instanceof Scan scan ? scan.table().columns() : described.get())
                   .get(column)
                   .type();
-      attributes.add(
-          slots.add(type, new Slot.Origin(this, ALIAS + "." + Sql.column(column)), List.of()));
+      attributes.add(slots.add(type, new Slot.Origin(this, col(ALIAS, column)), List.of()));
     }
     // Sources must differ between leaves, which a union brings together.
     rowsRead = (long) slots.newLeaf() << Integer.SIZE;
@@ -79,14 +83,9 @@ final class Leaf {
 
   private void run(Consumer<List<Tuple>> sink) {
     if (node instanceof Scan scan) {
-      String isFlagged = scan.table().isFlagged(scan.columns());
+      Expr isFlagged = scan.table().isFlagged(scan.columns());
       readUnflagged(
-          scan.table().rows(scan.columns())
-              + " AS "
-              + ALIAS
-              + " WHERE "
-              + isFlagged
-              + " IS NOT TRUE",
+          select().from(scan.table().rows(scan.columns()).as(ALIAS)).where(isFlagged.isNotTrue()),
           sink);
       if (scan.isReached() && scan.table().hasFlaggedRows()) {
         readFlagged(scan, isFlagged, sink);
@@ -96,7 +95,7 @@ final class Leaf {
           .missedValues(scan.columns())
           .forEach(missed -> readMissed(scan, missed, sink));
     } else {
-      readUnflagged(unreached.get() + " AS " + ALIAS, sink);
+      readUnflagged(select().from(unreached.get().as(ALIAS)), sink);
     }
   }
 
@@ -104,43 +103,35 @@ final class Leaf {
    * Rows that agree on all that is read of them become one tuple, whose {@code coef} is their
    * number. In order, they probe a hash table with fewer cache misses.
    */
-  private void readUnflagged(String from, Consumer<List<Tuple>> sink) {
+  private void readUnflagged(Select from, Consumer<List<Tuple>> sink) {
     List<Slot> wanted = wanted(Slot.Need.MAGNITUDES);
-    List<String> items = new ArrayList<>();
-    List<String> groups = new ArrayList<>();
+    Exprs items = Exprs.NONE;
+    Exprs groups = Exprs.NONE;
     List<Cells.Reader> readers = new ArrayList<>();
     for (Slot slot : wanted) {
-      String cell = Sql.column(items.size());
+      Expr cell = col(items.size());
       boolean averaged = mayMerge && slot.need() == Slot.Need.MAGNITUDES;
-      String sign = "CASE WHEN " + cell + " < 0 THEN -1 ELSE 1 END";
-      items.add(
-          averaged
-              ? "avg(%s * %s)"
-                  .formatted(sign, Comparison.magnitude(engine.dialect(), cell, slot.type()))
-              : cell);
+      Expr sign = when(cell.lt(lit(0)), lit(-1), lit(1));
+      items =
+          items.plus(
+              averaged
+                  ? Op.AVG.of(sign.times(Comparison.magnitude(engine.dialect(), cell, slot.type())))
+                  : cell);
       readers.add(Cells.reader(averaged ? ColumnType.DOUBLE : slot.type()));
-      groups.add(averaged ? sign : cell);
+      groups = groups.plus(averaged ? sign : cell);
     }
-    String rows =
-        "(SELECT "
-            + Sql.list(Sql.concat(Sql.asColumns(values(wanted)), "1 AS one"))
-            + " FROM "
-            + from
-            + ") AS cells";
-    String select =
-        mayMerge
-            ? "SELECT "
-                + Sql.list(Sql.concat(items, "count(*)"))
-                + " FROM "
-                + rows
-                + Sql.clause("GROUP BY", groups)
-                + " HAVING count(*) > 0"
-                + Sql.clause("ORDER BY", groups)
-            : "SELECT * FROM " + rows;
-    read(select, wanted, readers, (row, at, tuple) -> tuple.coef = (double) row.getLong(at), sink);
+    Select rows = from.withItems(values(wanted).byPosition(), lit(1).as("one"));
+    Select merged =
+        select(items, count()).from(rows).groupBy(groups).having(count().gt(0)).orderBy(groups);
+    read(
+        mayMerge ? merged : rows,
+        wanted,
+        readers,
+        (row, at, tuple) -> tuple.coef = (double) row.getLong(at),
+        sink);
   }
 
-  private void readFlagged(Scan scan, String isFlagged, Consumer<List<Tuple>> sink) {
+  private void readFlagged(Scan scan, Expr isFlagged, Consumer<List<Tuple>> sink) {
     List<Slot> wanted = wanted(Slot.Need.FLAGGED_ROWS);
     List<FlaggedColumn> columns =
         IntStream.range(0, scan.width())
@@ -154,22 +145,13 @@ final class Leaf {
         causes.stream()
             .filter(check -> check.gap().isEmpty() && check.reaches(scan.table(), scan.columns()))
             .toList();
-    List<String> items =
-        Stream.of(
-                values(wanted),
-                List.of(LabelledTable.EXTRA),
-                columns.stream().flatMap(column -> column.items().stream()).toList(),
-                Sql.map(checks, TableCheck::failed))
-            .flatMap(List::stream)
-            .toList();
-    String select =
-        "SELECT %s FROM %s AS %s%s WHERE %s"
-            .formatted(
-                Sql.list(items),
-                scan.table().flaggedRows(scan.columns()),
-                ALIAS,
-                String.join("", Sql.map(columns, column -> column.join(ALIAS))),
-                isFlagged);
+    Select rows =
+        select(values(wanted), LabelledTable.EXTRA)
+            .from(scan.table().flaggedRows(scan.columns()).as(ALIAS))
+            .where(isFlagged);
+    for (FlaggedColumn column : columns) {
+      rows = column.addTo(rows, ALIAS);
+    }
     Labeller labeller =
         (row, at, tuple) -> {
           tuple.type = row.getBoolean(at) ? Tuple.Type.EXTRA : Tuple.Type.FOUND;
@@ -183,50 +165,38 @@ final class Leaf {
             columns.forEach(column -> column.blame(tuple, failed));
           }
         };
-    read(
-        select,
-        wanted,
-        wanted.stream().map(slot -> Cells.reader(slot.type())).toList(),
-        labeller,
-        sink);
+    read(rows.plus(each(checks, TableCheck::failed)), wanted, readers(wanted), labeller, sink);
   }
 
   /** A missed row is one tuple for each way in which its donors differ in what is read. */
   private void readMissed(Scan scan, MissedValues missed, Consumer<List<Tuple>> sink) {
     List<Slot> wanted = wanted(Slot.Need.MAGNITUDES);
     List<TableCheck> checks = causes.stream().filter(missed.part().foundBy()::containsKey).toList();
-    List<String> marks = Sql.map(checks, check -> "(" + missed.part().foundBy().get(check) + ")");
+    Exprs marks = each(checks, missed.part().foundBy()::get);
     boolean drawsNothing = wanted.isEmpty() || missed.own().containsAll(scan.columns());
     if (!drawsNothing) {
-      budget.evaluate(
-          (long) engine.summarise(new Summary(List.of("sum(donors)"), missed.rows()))[0]);
+      budget.evaluate((long) engine.summarise(select(sum(col("donors"))).from(missed.rows()))[0]);
     }
-    String rows =
+    Expr ways = col("ways");
+    Select rows =
         drawsNothing
-            ? "SELECT *, 1 AS ways FROM " + missed.rows()
-            : "SELECT %s FROM %s AS r LEFT JOIN %s AS d ON d.stratum = r.stratum"
-                .formatted(
-                    Sql.list(
-                        Sql.concat(
-                            missed.cells(scan.columns()), "r.id", "greatest(r.donors, 1) AS ways")),
-                    missed.rows(),
-                    missed.donors());
-    List<String> read =
-        Sql.concat(
-            Sql.concat(values(wanted), mayMerge ? ColumnType.BIGINT.cast("0") : "id"), marks);
-    String select =
-        "SELECT %s, sum(1 / %s) FROM (SELECT %s, ways FROM (%s) AS %s) AS cells GROUP BY %1$s ORDER BY %1$s"
-            .formatted(
-                Sql.list(Sql.columns(read.size())),
-                engine.dialect().real("ways"),
-                Sql.list(Sql.asColumns(read)),
-                rows,
-                ALIAS);
+            ? selectAll(missed.rows()).plus(lit(1).as(ways))
+            : select(
+                    missed.cells(scan.columns()),
+                    ID.of("r"),
+                    greatest(col("r", "donors"), lit(1)).as(ways))
+                .from(missed.rows().as("r"))
+                .leftJoin(missed.donors().as("d"), equal("d", "r", col("stratum")));
+    Exprs cells = values(wanted).plus(mayMerge ? lit(0).asBigint() : ID, marks);
+    Exprs groups = cols(cells.size());
     long leaf = rowsRead;
     read(
-        select,
+        select(groups, sum(lit(1).dividedBy(ways.asDouble())))
+            .from(select(cells.byPosition(), ways).from(rows.as(ALIAS)))
+            .groupBy(groups)
+            .orderBy(groups),
         wanted,
-        wanted.stream().map(slot -> Cells.reader(slot.type())).toList(),
+        readers(wanted),
         (row, at, tuple) -> {
           tuple.type = Tuple.Type.MISSED;
           tuple.source = leaf ^ row.getLong(at);
@@ -251,10 +221,12 @@ final class Leaf {
     return slots.of(this).stream().filter(slot -> slot.need().compareTo(least) >= 0).toList();
   }
 
-  private List<String> values(List<Slot> wanted) {
-    return Sql.map(
-        wanted,
-        slot -> Cells.select(engine.dialect(), slot.origin().orElseThrow().sql(), slot.type()));
+  private static Exprs values(List<Slot> wanted) {
+    return each(wanted, slot -> Cells.readable(slot.origin().orElseThrow().value(), slot.type()));
+  }
+
+  private static List<Cells.Reader> readers(List<Slot> wanted) {
+    return Sql.map(wanted, slot -> Cells.reader(slot.type()));
   }
 
   /** Reads the label columns, which start at {@code at}. */
@@ -263,13 +235,13 @@ final class Leaf {
   }
 
   private void read(
-      String select,
+      Select query,
       List<Slot> wanted,
       List<Cells.Reader> readers,
       Labeller labeller,
       Consumer<List<Tuple>> sink) {
     engine.read(
-        select,
+        query,
         rows -> {
           List<Tuple> batch = new ArrayList<>();
           while (rows.next()) {

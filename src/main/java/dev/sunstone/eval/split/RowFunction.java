@@ -1,12 +1,19 @@
 package dev.sunstone.eval.split;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.Collapse;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,38 +24,39 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A function of some attributes. The database evaluates it, so it means what it means there. */
 final class RowFunction {
   private static final String ALIAS = "given";
+  private static final String INNER = "inner_rows";
 
   /** Each step that pasted its argument twice would double the input's query. */
-  private static final int LONGEST_PASTED = 1000;
+  private static final int MOST_PASTED_PARTS = 200;
 
   private final Engine engine;
   private final List<Slot> arguments;
-  private final Printer printer;
+  private final Body body;
   private final boolean mayGuard;
   private final Slot result;
   private final @Nullable Predicate<@Nullable Object[]> inProcess;
 
-  /** Prints the function, given the SQL of each argument and whether it is a drawn value. */
-  interface Printer {
-    String print(List<String> arguments, Set<Integer> drawn);
+  /** The function of some arguments, of which those at {@code drawn} are drawn values. */
+  private interface Body {
+    Expr of(Exprs arguments, Set<Integer> drawn);
   }
 
   private RowFunction(
       Engine engine,
       Slots slots,
       List<Slot> arguments,
-      Printer printer,
+      Body body,
       Kind kind,
       @Nullable Predicate<@Nullable Object[]> inProcess) {
     this.engine = engine;
     this.arguments = arguments;
-    this.printer = printer;
+    this.body = body;
     this.mayGuard = kind != Kind.SUB_QUERY;
     this.inProcess = inProcess;
     this.result =
@@ -65,16 +73,9 @@ final class RowFunction {
   static RowFunction of(Engine engine, Slots slots, AddAttribute add, List<Slot> input) {
     List<Integer> positions = add.arguments();
     List<Slot> arguments = positions.stream().map(input::get).toList();
-    Printer printer =
-        (sql, drawn) ->
-            new ExpressionSql(
-                    engine.dialect(),
-                    column -> sql.get(positions.indexOf(column)),
-                    column ->
-                        drawn.contains(positions.indexOf(column))
-                            ? Optional.of("TRUE")
-                            : Optional.empty())
-                .of(add.function());
+    Body body =
+        (given, drawn) ->
+            expressions(engine, positions, given, drawn, input.size()).of(add.function());
     // A join tests its equality on every pair, which is too often to ask the database.
     Predicate<@Nullable Object[]> equal =
         add.equality()
@@ -82,31 +83,33 @@ final class RowFunction {
             .<Predicate<@Nullable Object[]>>map(key -> row -> key.matches(row[0], row[1]))
             .orElse(null);
     return new RowFunction(
-        engine, slots, arguments, printer, add.isTest() ? Kind.TEST : Kind.VALUE, equal);
+        engine, slots, arguments, body, add.isTest() ? Kind.TEST : Kind.VALUE, equal);
   }
 
   /** A collapse whose inner side has no flags, as one test of the outer attributes. */
   static RowFunction of(Engine engine, Slots slots, Collapse collapse, List<Slot> outer) {
     List<Integer> positions = collapse.outerArguments();
-    String inner = Lowering.observed(engine, collapse.inner());
-    Printer printer =
-        (sql, drawn) ->
+    // A view, so that the sub-query can use the indexes of its tables.
+    From inner = Lowering.observed(engine, collapse.inner()).view().as(INNER);
+    Body body =
+        (given, drawn) ->
             Lowering.hasMatch(
-                engine.dialect(),
-                inner,
-                collapse,
-                new ExpressionSql(
-                    engine.dialect(),
-                    column ->
-                        column < outer.size()
-                            ? sql.get(positions.indexOf(column))
-                            : "inner_rows." + Sql.column(column - outer.size()),
-                    column ->
-                        drawn.contains(positions.indexOf(column))
-                            ? Optional.of("TRUE")
-                            : Optional.empty()));
+                inner, collapse, expressions(engine, positions, given, drawn, outer.size()));
     return new RowFunction(
-        engine, slots, positions.stream().map(outer::get).toList(), printer, Kind.SUB_QUERY, null);
+        engine, slots, positions.stream().map(outer::get).toList(), body, Kind.SUB_QUERY, null);
+  }
+
+  /**
+   * The columns at {@code positions} are the arguments, and those from {@code width} on are an
+   * inner row's.
+   */
+  private static ExpressionSql expressions(
+      Engine engine, List<Integer> positions, Exprs given, Set<Integer> drawn, int width) {
+    return new ExpressionSql(
+        engine.dialect(),
+        column ->
+            column < width ? given.get(positions.indexOf(column)) : col(INNER, column - width),
+        column -> drawn.contains(positions.indexOf(column)) ? Optional.of(TRUE) : Optional.empty());
   }
 
   List<Slot> arguments() {
@@ -161,7 +164,7 @@ final class RowFunction {
     if (inProcess != null || rows.isEmpty()) {
       return values;
     }
-    String table =
+    Relation table =
         engine.load(
             arguments.size() + 1,
             sink -> {
@@ -175,16 +178,12 @@ final class RowFunction {
                 sink.add(cells);
               }
             });
-    String value =
-        drawn.isEmpty() ? observed(typedArguments()) : printer.print(typedArguments(), drawn);
+    Expr value = drawn.isEmpty() ? observed(typedArguments()) : body.of(typedArguments(), drawn);
     Cells.Reader reader = Cells.reader(result.type());
     engine.read(
-        "SELECT %s FROM %s ORDER BY CAST(%s.c%d AS INTEGER)"
-            .formatted(
-                Cells.select(engine.dialect(), value, result.type()),
-                table + " AS " + ALIAS,
-                ALIAS,
-                arguments.size()),
+        select(Cells.readable(value, result.type()))
+            .from(table.as(ALIAS))
+            .orderBy(col(ALIAS, arguments.size()).asBigint()),
         results -> {
           while (results.next()) {
             values.add(reader.read(results, 1));
@@ -196,24 +195,20 @@ final class RowFunction {
   }
 
   /** The function also meets rows that the observed result lacks, and must not fail on those. */
-  private String observed(List<String> sql) {
-    String value = printer.print(sql, Set.of());
-    return mayGuard ? engine.dialect().orNull(value) : value;
+  private Expr observed(Exprs given) {
+    Expr value = body.of(given, Set.of());
+    return mayGuard ? Op.OR_NULL.of(value) : value;
   }
 
-  private List<String> typedArguments() {
-    return IntStream.range(0, arguments.size())
-        .mapToObj(i -> arguments.get(i).type().cast(ALIAS + "." + Sql.column(i)))
-        .toList();
+  private Exprs typedArguments() {
+    return each(Util.range(arguments.size()), i -> col(ALIAS, i).cast(arguments.get(i).type()));
   }
 
   private ColumnType describe() {
-    List<String> nulls =
-        Sql.asColumns(Collections.nCopies(arguments.size() + 1, ColumnType.TEXT.cast("NULL")));
+    Select nulls =
+        select(list(Collections.nCopies(arguments.size() + 1, NULL.asText())).byPosition());
     return engine
-        .describe(
-            "SELECT %s FROM (SELECT %s) AS %s"
-                .formatted(printer.print(typedArguments(), Set.of()), Sql.list(nulls), ALIAS))
+        .describe(select(body.of(typedArguments(), Set.of())).from(nulls.as(ALIAS)))
         .get(0)
         .type();
   }
@@ -223,12 +218,14 @@ final class RowFunction {
     boolean oneLeaf =
         origins.size() == arguments.size()
             && origins.stream().map(Slot.Origin::leaf).distinct().count() == 1;
-    return oneLeaf
-            && origins.stream()
-                .noneMatch(
-                    origin ->
-                        origin.sql().contains("EXISTS") || origin.sql().length() > LONGEST_PASTED)
-        ? new Slot.Origin(origins.get(0).leaf(), observed(Sql.map(origins, Slot.Origin::sql)))
+    Exprs given = each(origins, Slot.Origin::value);
+    return oneLeaf && given.stream().allMatch(RowFunction::isCheapToPaste)
+        ? new Slot.Origin(origins.get(0).leaf(), observed(given))
         : null;
+  }
+
+  private static boolean isCheapToPaste(Expr value) {
+    return value.parts().count() <= MOST_PASTED_PARTS
+        && value.parts().noneMatch(Expr.SubQuery.class::isInstance);
   }
 }

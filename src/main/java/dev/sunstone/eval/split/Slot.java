@@ -2,6 +2,7 @@ package dev.sunstone.eval.split;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -27,8 +28,8 @@ final class Slot {
     ALL_ROWS
   }
 
-  /** The input whose query can compute the value, and the SQL that does. */
-  record Origin(Leaf leaf, String sql) {}
+  /** The input whose query can compute the value, and the expression that does. */
+  record Origin(Leaf leaf, Expr value) {}
 
   Slot(int index, Supplier<ColumnType> type, @Nullable Origin origin, List<Slot> computedFrom) {
     this.index = index;

@@ -1,9 +1,15 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.plan.Aggregation;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Select;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,11 +52,7 @@ final class AggregateLowering {
                   fields.add(
                       set.get(column)
                           ? groups.fields().get(set.indexOf(column))
-                          : new Block.Field(
-                              query
-                                  .dialect()
-                                  .nullLike(
-                                      Sql.column(column), ((CommonTable) input.rows()).name()))));
+                          : new Block.Field(nullLike(input, column))));
       int result = set.cardinality();
       for (AggregateCall call : node.calls()) {
         fields.add(
@@ -58,21 +60,22 @@ final class AggregateLowering {
                 ? new Block.Field(AggregateSql.constant(call, set))
                 : groups.fields().get(result++));
       }
-      fields.add(new Block.Field(Integer.toString(sets.size())));
-      sets.add(groups.withFields(fields));
+      sets.add(groups.withFields(fields).plus(lit(sets.size())));
     }
     return query.union(sets);
+  }
+
+  /** A NULL that a union can unite with this column. */
+  private Expr nullLike(Masked input, int column) {
+    return query.dialect().has(Dialect.Capability.TYPES_NULL_EARLY)
+        ? scalar(select(col(column)).from(input.rows()).where(FALSE))
+        : NULL;
   }
 
   /** A row's identity is its group. */
   static Block open(QueryBuilder query, Aggregation node, Masked lowered, boolean identified) {
     Block rows = query.open(lowered);
-    String id =
-        query
-            .dialect()
-            .hash(
-                Sql.concat(
-                    rows.values().subList(0, node.groups().size()), rows.field(node.width())));
+    Expr id = hash(rows.values().subList(0, node.groups().size()), rows.field(node.width()));
     return rows.keep(Util.range(node.width())).withId(identified ? id : null);
   }
 
@@ -88,27 +91,22 @@ final class AggregateLowering {
     }
     boolean needsFiller = keys.isEmpty() && input.masked();
     Masked rows = query.spread(needsFiller ? withFiller(input) : input, keys);
-    List<String> present = needsFiller ? List.of(Sql.column(input.width())) : List.of();
-    return group(
-        rows, keys, Sql.map(calls, call -> new AggregateSql(query.dialect()).call(call, present)));
+    Exprs isReal = onlyIf(needsFiller, col(input.width()));
+    return group(rows, keys, each(calls, call -> AggregateSql.of(call, isReal)));
   }
 
   private Masked merged(Masked input, List<Integer> keys, List<Merging> mergings) {
-    Masked partial =
-        group(
-            input,
-            keys,
-            mergings.stream().flatMap(merging -> merging.partials().stream()).toList());
-    List<Integer> partialKeys = Util.range(keys.size());
-    List<String> merges = new ArrayList<>();
+    Exprs partials = Exprs.NONE;
+    Exprs merges = Exprs.NONE;
     for (Merging merging : mergings) {
-      merging
-          .partials()
-          .forEach(
-              unused ->
-                  merges.add(
-                      merging.merge() + "(" + Sql.column(keys.size() + merges.size()) + ")"));
+      for (Expr value : merging.partials()) {
+        merges =
+            merges.plus(SourceAggregate.call(merging.merge(), col(keys.size() + partials.size())));
+        partials = partials.plus(value);
+      }
     }
+    Masked partial = group(input, keys, partials);
+    List<Integer> partialKeys = Util.range(keys.size());
     Block totals;
     if (keys.isEmpty()) {
       totals =
@@ -138,29 +136,22 @@ final class AggregateLowering {
    * NULLs, and one more attribute tells it from the real ones.
    */
   private Masked withFiller(Masked rows) {
-    Block real = query.open(rows).plus(List.of(new Block.Field("TRUE")));
-    Block filler =
-        new Block(
-            query.dialect(),
-            List.of(),
-            List.of(),
-            Collections.nCopies(real.fields().size(), Block.Field.NULL),
-            null,
-            "0");
-    return query.union(List.of(real, filler));
+    Block real = query.open(rows).plus(TRUE);
+    List<Block.Field> nulls = Collections.nCopies(real.fields().size(), Block.Field.NULL);
+    return query.union(List.of(real, query.from().withFields(nulls).withId(lit(0))));
   }
 
-  private Masked group(Masked rows, List<Integer> keys, List<String> results) {
-    List<String> groups = Sql.map(keys, key -> "r." + Sql.column(key));
-    Select select =
-        Select.columns(Sql.concat(groups, results))
-            .and(rows.masked() ? "r.m" : query.masks().full(), "m")
-            .from(rows.rows().as("r"))
-            .groupBy(rows.masked() ? Sql.concat(groups, "r.m") : groups);
+  private Masked group(Masked rows, List<Integer> keys, Exprs results) {
+    Exprs groups = cols(keys).of("r");
+    Expr mask = rows.masked() ? MASK.of("r") : query.masks().full();
     // Without a function or a key, it would not be an aggregate at all.
-    return new Masked(
-        query.with(results.isEmpty() ? select.and("count(*)", "n") : select),
-        keys.size() + results.size(),
-        rows.masked());
+    Select grouped =
+        select(
+                groups.plus(results).byPosition(),
+                mask.as(MASK),
+                onlyIf(results.isEmpty(), count().as("n")))
+            .from(rows.rows().as("r"))
+            .groupBy(groups, onlyIf(rows.masked(), mask));
+    return new Masked(grouped, keys.size() + results.size(), rows.masked());
   }
 }

@@ -1,77 +1,81 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
-import java.util.List;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Op;
 import java.util.Set;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Prints an aggregate call over columns that are named by position. */
-record AggregateSql(Dialect dialect) {
+/** An aggregate call over columns that are named by position. */
+final class AggregateSql {
   private static final Set<String> ORDERED_SET =
       Set.of("percentile_cont", "percentile_disc", "mode");
+
+  private AggregateSql() {}
 
   /** Whether the call's value depends on its grouping set alone. */
   static boolean isConstant(AggregateCall call) {
     return call.getAggregation().getKind() == SqlKind.GROUPING;
   }
 
-  static String constant(AggregateCall call, ImmutableBitSet groupingSet) {
-    return ColumnType.BIGINT.cast(Long.toString(SourceAggregate.grouping(call, groupingSet)));
+  static Expr constant(AggregateCall call, ImmutableBitSet groupingSet) {
+    return lit(SourceAggregate.grouping(call, groupingSet)).asBigint();
   }
 
-  String call(AggregateCall call, List<String> alsoWhere) {
-    return call(
-        SourceAggregate.functionName(call.getAggregation()), arguments(call), call, alsoWhere);
+  static Expr of(AggregateCall call, Items... alsoWhere) {
+    return of(
+        SourceAggregate.functionName(call.getAggregation()),
+        arguments(call),
+        call,
+        list(alsoWhere));
   }
 
-  /** Another function, on the call's argument and with its filter. */
-  String partial(String function, AggregateCall call, boolean inDoubles) {
-    return call(
-        function, inDoubles ? dialect.real(arguments(call)) : arguments(call), call, List.of());
-  }
-
-  static String arguments(AggregateCall call) {
-    return SourceAggregate.arguments(
-        call.getAggregation(), Sql.map(call.getArgList(), Sql::column));
-  }
-
-  private String call(
-      String function, String arguments, AggregateCall call, List<String> alsoWhere) {
-    List<String> conditions =
-        call.hasFilter() ? Sql.concat(alsoWhere, Sql.column(call.filterArg)) : alsoWhere;
-    String filter = dialect.filter(conditions);
+  private static Expr of(String function, Expr arguments, AggregateCall call, Exprs alsoWhere) {
+    Exprs conditions = call.hasFilter() ? alsoWhere.plus(col(call.filterArg)) : alsoWhere;
     if (call.getAggregation().equals(SourceAggregate.SINGLE_VALUE)) {
-      return dialect.singleValue(arguments, filter);
+      return Op.SINGLE_VALUE.of(arguments, and(conditions), lit(EngineFault.SEVERAL_ROWS));
     }
     if (call.getAggregation().getKind() == SqlKind.ANY_VALUE) {
-      return dialect.anyValue(arguments, ColumnType.NULL) + filter;
+      return Op.ANY_VALUE.of(arguments).filter(conditions);
     }
-    List<String> order =
-        Sql.map(
-            call.getCollation().getFieldCollations(),
-            key -> Ordering.key(Sql.column(key.getFieldIndex()), key));
+    Exprs order = Ordering.keys(call.getCollation().getFieldCollations());
     if (ORDERED_SET.contains(function) && !order.isEmpty()) {
-      return "%s(%s) WITHIN GROUP (ORDER BY %s)%s"
-          .formatted(function, arguments, Sql.list(order), filter);
+      return Op.WITHIN_GROUP
+          .of(SourceAggregate.call(function, arguments), orderBy(order))
+          .filter(conditions);
     }
     if (OrderDependence.mattersTo(call.getAggregation())) {
       // With DISTINCT, only the argument itself may give the order.
-      order =
-          Sql.concat(
-              order, call.isDistinct() ? Sql.map(call.getArgList(), Sql::column) : List.of("id"));
+      order = order.plus(call.isDistinct() ? cols(call.getArgList()) : LabelledTable.ID);
     }
-    return "%s(%s%s%s)%s"
-        .formatted(
-            function,
-            call.isDistinct() ? "DISTINCT " : "",
-            arguments,
-            Sql.clause("ORDER BY", order),
-            filter);
+    return SourceAggregate.call(
+            function, call.isDistinct() ? Op.DISTINCT.of(arguments) : arguments, orderBy(order))
+        .filter(conditions);
+  }
+
+  /** Another function, on the call's argument and with its filter. */
+  static Expr partial(String function, AggregateCall call, boolean inDoubles) {
+    return of(function, inDoubles ? arguments(call).asDouble() : arguments(call), call, Exprs.NONE);
+  }
+
+  /** The user's constant arguments are no operands, but stand in the text between those. */
+  static boolean hasSeveralArguments(AggregateCall call) {
+    Expr arguments = arguments(call);
+    return arguments instanceof Expr.User own
+        ? own.sql().pieces().stream().anyMatch(piece -> piece.contains(","))
+        : arguments.operands().size() > 1;
+  }
+
+  private static Expr arguments(AggregateCall call) {
+    return SourceAggregate.arguments(call.getAggregation(), cols(call.getArgList()));
   }
 }

@@ -11,7 +11,7 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.calcite.util.Util;
 
 /** One batch of worlds, with the nodes that have been evaluated in it for all their readers. */
 final class BatchRun implements AutoCloseable {
@@ -32,7 +31,7 @@ final class BatchRun implements AutoCloseable {
   private final Map<TrackedRel, Masked> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
   private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
-  private final List<String> tables = new ArrayList<>();
+  private final List<Relation> tables = new ArrayList<>();
 
   BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
     this.source = source;
@@ -85,8 +84,8 @@ final class BatchRun implements AutoCloseable {
   }
 
   /** A table of a node's rows, with its attributes by position and a mask. */
-  String table(TrackedRel node) {
-    return ((Rows.Given) store(node, false, lowering -> lowering.lower(node, false)).rows()).sql();
+  Relation table(TrackedRel node) {
+    return store(node, false, lowering -> lowering.lower(node, false)).rows();
   }
 
   PortEdits edits(LabelledTable port) {
@@ -94,7 +93,7 @@ final class BatchRun implements AutoCloseable {
   }
 
   /** Takes a table that is to last as long as the batch. */
-  void hold(String table) {
+  void hold(Relation table) {
     tables.add(table);
   }
 
@@ -108,9 +107,8 @@ final class BatchRun implements AutoCloseable {
     if (known == null || (identified && !known.identified())) {
       Lowering lowering = new Lowering(engine, this, node, sharing.divides());
       Masked rows = lowering.query().name(lower.apply(lowering));
-      String select = lowering.query().finish(Select.all(rows.rows().as("r")));
-      hold(engine.overDrawnValues(() -> engine.store(select)));
-      known = rows.with(new Rows.Given(Util.last(tables)));
+      known = rows.with(engine.overDrawnValues(() -> engine.store(rows.rows())));
+      hold(known.rows());
       stored.put(node, known);
     }
     return known;

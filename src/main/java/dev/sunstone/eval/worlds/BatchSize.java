@@ -1,16 +1,16 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.sql.Sql;
-import java.util.List;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Exprs;
 
 /** How many worlds of a plan one statement takes. */
 final class BatchSize {
@@ -43,17 +43,11 @@ final class BatchSize {
 
   /** An estimate, for flags that each fall in a partition of their own. */
   private static long touchedRows(Engine engine, Windowing window) {
-    Dialect dialect = engine.dialect();
-    ExpressionSql sql = new ExpressionSql(dialect, Sql::column);
-    String partition =
-        window.partitionKeys().isEmpty()
-            ? "0"
-            : dialect.hash(Sql.map(window.partitionKeys(), sql::of));
+    Exprs keys = each(window.partitionKeys(), new ExpressionSql(engine.dialect(), Dsl::col)::of);
     double[] sizes =
         engine.summarise(
-            new Summary(
-                List.of("count(*)", "count(DISTINCT " + partition + ")"),
-                Sql.derived(Lowering.observed(engine, window.input()))));
+            select(count(), countDistinct(keys.isEmpty() ? lit(0) : hash(keys)))
+                .from(Lowering.observed(engine, window.input())));
     long flags =
         window.nodes(Scan.class).stream()
             .filter(Scan::isReached)

@@ -1,11 +1,14 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
-import dev.sunstone.sql.Condition;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
@@ -25,34 +28,40 @@ import org.jspecify.annotations.Nullable;
 record Block(
     Dialect dialect,
     List<From> from,
-    List<Condition> where,
+    Exprs where,
     List<Field> fields,
-    @Nullable String mask,
-    @Nullable String id) {
+    @Nullable Expr mask,
+    @Nullable Expr id) {
 
   /** An attribute's value, and whether that is a drawn one where it matters. */
-  record Field(String sql, @Nullable String drawn) {
-    static final Field NULL = new Field("NULL");
+  record Field(Expr value, @Nullable Expr drawn) {
+    static final Field NULL = new Field(Dsl.NULL);
 
-    Field(String sql) {
-      this(sql, null);
+    Field(Expr value) {
+      this(value, null);
     }
 
-    int length() {
-      return Math.max(sql.length(), drawn == null ? 0 : drawn.length());
+    /** How many parts a reader pastes. */
+    long size() {
+      return Math.max(value.parts().count(), drawn == null ? 0 : drawn.parts().count());
     }
   }
 
-  String field(int position) {
-    return fields.get(position).sql();
+  Expr field(int position) {
+    return fields.get(position).value();
   }
 
-  List<String> values() {
-    return Sql.map(fields, Field::sql);
+  Exprs values() {
+    return each(fields, Field::value);
   }
 
-  String identity() {
+  Expr identity() {
     return requireNonNull(id);
+  }
+
+  /** The mask as one more key of a partition, if there is one. */
+  Exprs maskKey() {
+    return mask == null ? Exprs.NONE : list(mask);
   }
 
   ExpressionSql expressions() {
@@ -71,28 +80,37 @@ record Block(
     return withFields(Sql.concat(fields, more));
   }
 
+  Block plus(Expr value) {
+    return plus(List.of(new Field(value)));
+  }
+
   Block keep(List<Integer> positions) {
     return withFields(positions.stream().map(fields::get).toList());
   }
 
-  Block withId(@Nullable String other) {
+  Block withMask(@Nullable Expr other) {
+    return new Block(dialect, from, where, fields, other, id);
+  }
+
+  Block withId(@Nullable Expr other) {
     return new Block(dialect, from, where, fields, mask, other);
   }
 
-  Block filter(String condition) {
-    return filter(new Condition.Scalar(condition));
+  /** Makes the identity differ from that of the same row in another branch of a union. */
+  Block inBranch(Expr branch) {
+    return id == null ? this : withId(hash(id, branch));
   }
 
-  Block filter(Condition condition) {
-    return new Block(dialect, from, Sql.concat(where, List.of(condition)), fields, mask, id);
+  Block filter(Expr condition) {
+    return new Block(dialect, from, where.plus(condition), fields, mask, id);
   }
 
   /**
    * Keeps each row in those of its worlds that are in {@code worlds} too, and drops it if none is.
    */
-  Block within(String worlds) {
-    String narrowed = mask == null ? worlds : dialect.bitAnd(mask, worlds);
-    return new Block(dialect, from, where, fields, narrowed, id).filter(narrowed + " <> 0");
+  Block within(Expr worlds) {
+    Expr narrowed = mask == null ? worlds : mask.bitAnd(worlds);
+    return withMask(narrowed).filter(narrowed.ne(0));
   }
 
   /** A pair of rows is in the worlds that both are in. */
@@ -101,15 +119,15 @@ record Block(
         new Block(
             dialect,
             Sql.concat(from, right.from),
-            Sql.concat(where, right.where),
+            where.plus(right.where),
             plus(right.fields).fields,
             mask == null ? right.mask : mask,
-            id == null || right.id == null ? null : dialect.hash(id, right.id));
+            id == null || right.id == null ? null : hash(id, right.id));
     return mask != null && right.mask != null ? pairs.within(right.mask) : pairs;
   }
 
   /** Joins two blocks that each read one relation. It keeps its own fields, mask and identity. */
-  Block join(JoinRelType type, Block right, String on) {
+  Block join(JoinRelType type, Block right, Expr on) {
     return new Block(
         dialect,
         List.of(
@@ -122,7 +140,7 @@ record Block(
   }
 
   /** Names the values by position. */
-  Select select(List<String> values) {
-    return Select.columns(values).from(from).where(where);
+  Select select(Exprs values) {
+    return Dsl.select(values.byPosition()).from(from).where(where);
   }
 }

@@ -1,44 +1,44 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.math.LongMath;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.plan.Limit;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Select;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 
 /** LIMIT and OFFSET, by numbering the rows of each world. */
 final class LimitLowering {
+  private static final Expr PLACE = col("place");
+
   private LimitLowering() {}
 
   static Block lower(QueryBuilder query, Limit limit, Block input) {
     Masked rows = query.name(input);
-    List<String> keys =
-        Sql.map(limit.order(), key -> Ordering.key(Sql.column(key.getFieldIndex()), key));
-    String place =
-        "row_number() OVER (%s ORDER BY %s)"
-            .formatted(rows.masked() ? "PARTITION BY m" : "", Sql.list(Sql.concat(keys, "id")));
-    List<String> range = new ArrayList<>();
+    Expr place =
+        rowNumber(
+            partitionBy(onlyIf(rows.masked(), MASK)),
+            orderBy(Ordering.keys(limit.order()), LabelledTable.ID));
+    List<Expr> range = new ArrayList<>();
     limit
         .fetch()
-        .ifPresent(fetch -> range.add("place <= " + LongMath.saturatedAdd(limit.offset(), fetch)));
+        .ifPresent(fetch -> range.add(PLACE.le(lit(LongMath.saturatedAdd(limit.offset(), fetch)))));
     if (rows.masked() && !range.isEmpty()) {
       // A row that is too far down among those with its own mask is so in each of its worlds.
-      rows = keep(query, rows, place, range);
+      rows = keep(rows, place, range);
     }
     if (limit.offset() > 0) {
-      range.add("place > " + limit.offset());
+      range.add(PLACE.gt(limit.offset()));
     }
-    return query.open(
-        range.isEmpty() ? rows : keep(query, query.spread(rows, List.of()), place, range));
+    return query.open(range.isEmpty() ? rows : keep(query.spread(rows, List.of()), place, range));
   }
 
-  private static Masked keep(QueryBuilder query, Masked rows, String place, List<String> range) {
-    Select numbered = Select.all(rows.rows().as("r")).and(place, "place");
-    return rows.with(
-        query.with(
-            Select.of(Sql.concat(rows.payload(), "m"))
-                .from(numbered.as("numbered"))
-                .where(Condition.scalars(range))));
+  private static Masked keep(Masked rows, Expr place, List<Expr> range) {
+    Select numbered = selectAll(rows.rows()).plus(place.as(PLACE));
+    return rows.with(select(rows.payload(), MASK).from(numbered).where(list(range)));
   }
 }

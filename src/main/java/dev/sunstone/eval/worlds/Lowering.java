@@ -1,11 +1,11 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.SqlPrinter;
 import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.ExpressionSql;
@@ -17,7 +17,12 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,23 +57,22 @@ public final class Lowering {
     plan.nodes().forEach(node -> readers.addAll(node.children()));
   }
 
-  /**
-   * The SQL of a node's observed rows, with its attributes by position and then one more column.
-   */
-  public static String observed(Engine engine, TrackedRel node) {
-    Lowering lowering = new Lowering(engine, null, node, false);
-    Block rows = lowering.lower(node, false);
-    return lowering.query.finish(rows.select(rows.values()).and("TRUE", "present"));
+  /** A node's observed rows, with its attributes by position and then one more column. */
+  public static Relation observed(Engine engine, TrackedRel node) {
+    Block rows = new Lowering(engine, null, node, false).lower(node, false);
+    return rows.select(rows.values()).plus(TRUE.as("present"));
   }
 
-  /** SQL for whether a collapse keeps an outer row, with {@code inner} as {@code inner_rows}. */
-  public static String hasMatch(
-      Dialect dialect, String inner, Collapse collapse, ExpressionSql columns) {
-    Select rows = Select.of(List.of("1")).from(new Rows.Given("(" + inner + ")").as("inner_rows"));
-    return new SqlPrinter(dialect, Map.of())
-        .condition(
-            Matches.exists(
-                collapse.condition(), collapse.width(), columns, rows, !collapse.negated()));
+  /**
+   * Whether a collapse keeps an outer row. The columns are those of that row and of {@code inner}.
+   */
+  public static Expr hasMatch(From inner, Collapse collapse, ExpressionSql columns) {
+    return Matches.test(
+        collapse.condition(),
+        collapse.width(),
+        columns,
+        select(lit(1)).from(inner),
+        !collapse.negated());
   }
 
   QueryBuilder query() {
@@ -101,7 +105,8 @@ public final class Lowering {
   }
 
   /**
-   * One that only this reader has stays part of its block, so that the database sees through it.
+   * A definition with one reader stays part of that reader's block, where the database can optimise
+   * both together.
    */
   Block named(Named node, boolean identified) {
     Optional<Block> stored = run == null ? Optional.empty() : run.shared(node, identified, query);
@@ -124,7 +129,7 @@ public final class Lowering {
   Block opaque(Opaque node, boolean identified) {
     return run != null && node.isReached()
         ? open(run.opaque(node), identified)
-        : OpaqueLowering.observed(engine, query, node, identified);
+        : OpaqueLowering.observed(query, node, identified);
   }
 
   Block ownFlags(OwnFlags node, Block input) {
@@ -132,20 +137,19 @@ public final class Lowering {
       return input;
     }
     PortEdits edits = run.edits(node.today().table());
+    List<ColumnType> types = Column.types(node.today().table().columns());
     Masked rows =
         query.name(
             input.withFields(
-                Util.range(node.width()).stream()
-                    .map(
-                        i ->
-                            new Block.Field(
-                                node.today().table().columns().get(i).type().cast(input.field(i)),
-                                input.fields().get(i).drawn()))
-                    .toList()));
+                Sql.map(
+                    Util.range(node.width()),
+                    i ->
+                        new Block.Field(
+                            input.field(i).cast(types.get(i)), input.fields().get(i).drawn()))));
     Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
     return query.open(
         new Masked(
-            query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())),
+            edits.apply(rows.rows(), rows.drawn(), rows.identified()),
             rows.width(),
             drawn,
             true,

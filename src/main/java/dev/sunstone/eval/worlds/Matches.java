@@ -1,11 +1,15 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Equality;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Select;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +24,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 
 /**
  * Semi- and anti-joins. An outer row has a match in the worlds that any of its matches is in, so
@@ -42,11 +47,11 @@ final class Matches {
   Block keep(Block outer, boolean matched) {
     if (inner.mask() == null) {
       return outer.filter(
-          exists(
+          test(
               condition,
               outer.fields().size(),
               outer.times(inner).expressions(),
-              inner.select(List.of("1")),
+              inner.select(list(lit(1))),
               matched));
     }
     int width = outer.fields().size();
@@ -58,7 +63,7 @@ final class Matches {
     Block keyed = inner.keep(keys.stream().map(key -> key.second() - width).toList());
     Hits hits = new Hits(merge(List.of(keyed)), keys);
     if (!matched) {
-      return apply(query.open(query.name(outer)), hits, false);
+      return apply(query.reopen(outer), hits, false);
     }
     Block found = query.open(hits.rows());
     return outer
@@ -69,9 +74,9 @@ final class Matches {
   }
 
   /** The plain test, for an inner side that is the same in every world. */
-  static Condition exists(
+  static Expr test(
       RexNode condition, int outerWidth, ExpressionSql sql, Select inner, boolean matched) {
-    List<Condition> tests = new ArrayList<>();
+    Exprs tests = Exprs.NONE;
     for (List<RexNode> way : ways(condition)) {
       // Inside the sub-query, a test of the outer row alone may be repeated for every inner row.
       Map<Boolean, List<RexNode>> outside =
@@ -82,40 +87,30 @@ final class Matches {
                           test.isA(SqlKind.IS_NULL)
                               && ExpressionSql.columnsOf(test).stream()
                                   .allMatch(c -> c < outerWidth)));
-      Condition found =
-          new Condition.Exists(
-              inner.where(Condition.scalars(Sql.map(requireNonNull(outside.get(false)), sql::of))));
-      tests.add(
-          new Condition.Junction(
-              true,
-              Sql.concat(
-                  Condition.scalars(Sql.map(requireNonNull(outside.get(true)), sql::of)),
-                  List.of(found))));
+      Expr found = exists(inner.where(each(requireNonNull(outside.get(false)), sql::of)));
+      tests = tests.plus(and(each(requireNonNull(outside.get(true)), sql::of), found));
     }
-    return new Condition.Junction(
-        !matched, matched ? tests : tests.stream().<Condition>map(Condition.Negated::new).toList());
+    return matched ? or(tests) : and(tests.map(Dsl::not));
   }
 
   /** For each key, the worlds in which it has a match. */
   private record Hits(Masked rows, List<Equality> keys) {
-    String on(Block outer, Block found) {
-      return Sql.and(
-          IntStream.range(0, keys.size())
-              .mapToObj(
-                  i ->
-                      keys.get(i).nullsMatch()
-                          ? outer.dialect().agree(outer.field(keys.get(i).first()), found.field(i))
-                          : outer.field(keys.get(i).first()) + " = " + found.field(i))
-              .toList());
+    Expr on(Block outer, Block found) {
+      return and(
+          each(
+              Util.range(keys.size()),
+              i ->
+                  (keys.get(i).nullsMatch() ? Op.AGREE : Op.EQUAL)
+                      .of(outer.field(keys.get(i).first()), found.field(i))));
     }
   }
 
   private Block apply(Block outer, Hits hits, boolean matched) {
     Block found = query.open(hits.rows());
-    String worlds = "coalesce(" + found.mask() + ", 0)";
+    Expr worlds = coalesce(query.mask(found), lit(0));
     return outer
         .join(JoinRelType.LEFT, found, hits.on(outer, found))
-        .within(matched ? worlds : query.dialect().bitAndNot(query.masks().full(), worlds));
+        .within(matched ? worlds : query.masks().full().bitAndNot(worlds));
   }
 
   private Hits byOuterValues(Masked outer) {
@@ -130,7 +125,7 @@ final class Matches {
     Block pairs = values.withFields(asOuter).times(reduced(outer.width()));
     List<Block> matches =
         ways(condition).stream()
-            .map(way -> pairs.filter(Sql.and(Sql.map(way, pairs.expressions()::of))).keep(read))
+            .map(way -> pairs.filter(and(each(way, pairs.expressions()::of))).keep(read))
             .toList();
     return new Hits(
         merge(matches), read.stream().map(column -> new Equality(column, column, true)).toList());

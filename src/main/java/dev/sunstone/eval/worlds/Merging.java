@@ -1,10 +1,14 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,29 +24,23 @@ import org.apache.calcite.rel.core.AggregateCall;
  * @param merge the aggregate function that makes a total of each of those
  * @param finish given the totals, the result
  */
-record Merging(List<String> partials, String merge, Function<List<String>, String> finish) {
+record Merging(Exprs partials, String merge, Function<Exprs, Expr> finish) {
   /** The stages of every call, or nothing if one cannot merge. */
   static Optional<List<Merging>> ofAll(
       List<AggregateCall> calls, QueryBuilder query, Masked input) {
-    Dialect dialect = query.dialect();
-    AggregateSql sql = new AggregateSql(dialect);
     if (!calls.stream().allMatch(Merging::mayMerge)) {
       return Optional.empty();
     }
-    boolean wide = dialect.has(Dialect.Capability.WIDE_AGGREGATES);
-    List<String> typed = wide ? List.of("*") : Sql.map(calls, call -> sql.call(call, List.of()));
+    boolean wide = query.dialect().has(Dialect.Capability.WIDE_AGGREGATES);
+    Exprs typed = wide ? cols(input.width()) : each(calls, AggregateSql::of);
     Supplier<List<ColumnType>> types = Suppliers.memoize(() -> query.types(typed, input));
     List<Merging> all = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
       String function = SourceAggregate.functionName(call.getAggregation());
-      List<String> itself = List.of(sql.call(call, List.of()));
+      Exprs itself = list(AggregateSql.of(call));
       if (function.equals("count")) {
-        all.add(
-            new Merging(
-                itself,
-                "sum",
-                totals -> ColumnType.BIGINT.cast("coalesce(" + totals.get(0) + ", 0)")));
+        all.add(new Merging(itself, "sum", totals -> coalesce(totals.get(0), lit(0)).asBigint()));
       } else if (!function.equals("avg") && (wide || !function.equals("sum"))) {
         all.add(new Merging(itself, function, totals -> totals.get(0)));
       } else {
@@ -50,10 +48,7 @@ record Merging(List<String> partials, String merge, Function<List<String>, Strin
         if (!type.isNumeric()) {
           return Optional.empty();
         }
-        all.add(
-            wide
-                ? wideAverage(sql, call, type)
-                : inOwnType(sql, call, type, function.equals("avg")));
+        all.add(wide ? wideAverage(call, type) : inOwnType(call, type, function.equals("avg")));
       }
     }
     return Optional.of(all);
@@ -62,9 +57,8 @@ record Merging(List<String> partials, String merge, Function<List<String>, Strin
   private static boolean mayMerge(AggregateCall call) {
     String function = SourceAggregate.functionName(call.getAggregation());
     // MIN and MAX can take a second argument, and then give a list.
-
     return !call.isDistinct()
-        && !AggregateSql.arguments(call).contains(",")
+        && !AggregateSql.hasSeveralArguments(call)
         && (function.matches("count|sum|min|max|bool_and|bool_or")
             || (function.equals("avg") && !call.getArgList().isEmpty()));
   }
@@ -72,25 +66,21 @@ record Merging(List<String> partials, String merge, Function<List<String>, Strin
   /**
    * A decimal's digits are divided as a whole number, so that it is rounded once, as AVG rounds it.
    */
-  private static Merging wideAverage(AggregateSql sql, AggregateCall call, ColumnType argument) {
-    String scale = BigDecimal.ONE.movePointRight(argument.scale()).toPlainString();
+  private static Merging wideAverage(AggregateCall call, ColumnType argument) {
+    Expr scale = lit(BigDecimal.ONE.movePointRight(argument.scale()));
     return new Merging(
-        List.of(sql.partial("sum", call, false), sql.partial("count", call, false)),
+        list(AggregateSql.partial("sum", call, false), AggregateSql.partial("count", call, false)),
         "sum",
-        totals ->
-            "("
-                + String.join(
-                    " / ", Sql.map(totals, total -> ColumnType.DOUBLE.cast(total + " * " + scale)))
-                + ")");
+        totals -> Op.DIVIDE.of(totals.map(total -> total.times(scale).asDouble())));
   }
 
   /** A sum of sums has a wider type than the sum, and would divide or round otherwise. */
-  private static Merging inOwnType(
-      AggregateSql sql, AggregateCall call, ColumnType result, boolean isAverage) {
-    String sum = sql.partial("sum", call, result.isFloat());
+  private static Merging inOwnType(AggregateCall call, ColumnType result, boolean isAverage) {
     return new Merging(
-        isAverage ? List.of(sum, sql.partial("count", call, false)) : List.of(sum),
+        list(
+            AggregateSql.partial("sum", call, result.isFloat()),
+            onlyIf(isAverage, AggregateSql.partial("count", call, false))),
         "sum",
-        totals -> result.cast(String.join(" / ", totals)));
+        totals -> (isAverage ? Op.DIVIDE.of(totals) : totals.get(0)).cast(result));
   }
 }

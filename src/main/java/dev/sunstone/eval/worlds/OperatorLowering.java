@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Aggregation;
@@ -67,7 +69,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
     lowering.expect(node);
     Block base = node.base().accept(this);
     return RowLowering.filter(base, node.condition())
-        .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field("TRUE")));
+        .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field(TRUE)));
   }
 
   @Override

@@ -1,23 +1,29 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
 
-/** Prints sort keys with their direction and the place of their NULLs spelled out. */
+/** Sort keys with their direction and the place of their NULLs spelled out. */
 final class Ordering {
   private Ordering() {}
 
-  static String key(String value, RelFieldCollation order) {
-    return key(value, order.getDirection(), order.nullDirection);
+  /** The keys over columns that are named by position. */
+  static Exprs keys(List<RelFieldCollation> order) {
+    return each(order, by -> key(col(by.getFieldIndex()), by.getDirection(), by.nullDirection));
   }
 
-  static String key(
-      String value, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
-    return value
-        + (direction.isDescending() ? " DESC" : "")
-        + switch (nulls) {
-          case FIRST -> " NULLS FIRST";
-          case LAST -> " NULLS LAST";
-          case UNSPECIFIED -> "";
-        };
+  static Expr key(
+      Expr value, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
+    Expr directed = direction.isDescending() ? value.desc() : value;
+    return switch (nulls) {
+      case FIRST -> Op.NULLS_FIRST.of(directed);
+      case LAST -> Op.NULLS_LAST.of(directed);
+      case UNSPECIFIED -> directed;
+    };
   }
 }

@@ -1,6 +1,9 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.plan.OuterJoin;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +34,7 @@ final class OuterJoinLowering {
     if (keepsLeft) {
       Block alone =
           new Matches(query, query.open(right), join.condition()).keep(query.open(left), false);
-      parts.add(padded(alone, "'left'").plus(nulls(right)));
+      parts.add(alone.inBranch(lit("left")).plus(nulls(right)));
     }
     if (keepsRight) {
       int width = join.width();
@@ -39,9 +42,9 @@ final class OuterJoinLowering {
           RexUtil.apply(
               Mappings.target(i -> (i + right.width()) % width, width, width), join.condition());
       Block alone =
-          padded(
-              new Matches(query, query.open(left), swapped).keep(query.open(right), false),
-              "'right'");
+          new Matches(query, query.open(left), swapped)
+              .keep(query.open(right), false)
+              .inBranch(lit("right"));
       parts.add(alone.withFields(nulls(left)).plus(alone.fields()));
     }
     return query.open(query.union(parts));
@@ -52,13 +55,8 @@ final class OuterJoinLowering {
     Block pairs = left.times(right);
     List<From> from =
         left.join(join.type(), right, pairs.expressions().of(join.condition())).from();
-    return query.open(
-        query.name(
-            new Block(query.dialect(), from, List.of(), pairs.fields(), pairs.mask(), pairs.id())));
-  }
-
-  private static Block padded(Block alone, String side) {
-    return alone.id() == null ? alone : alone.withId(alone.dialect().hash(alone.identity(), side));
+    return query.reopen(
+        new Block(query.dialect(), from, Exprs.NONE, pairs.fields(), pairs.mask(), pairs.id()));
   }
 
   private static List<Block.Field> nulls(Masked relation) {

@@ -1,41 +1,44 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.SqlPrinter;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.jena.query.Query;
+import org.apache.calcite.util.Util;
 
-/** One statement under construction: its common tables, and the worlds that it covers. */
+/**
+ * One statement under construction: the aliases that it has used, and the worlds that it covers.
+ */
 final class QueryBuilder {
   private final Engine engine;
-  private final Dialect dialect;
   private final Masks masks;
-  private int names;
+  private int aliases;
 
   QueryBuilder(Engine engine, Masks masks) {
     this.engine = engine;
-    this.dialect = engine.dialect();
     this.masks = masks;
   }
 
   Dialect dialect() {
-    return dialect;
+    return engine.dialect();
   }
 
   Masks masks() {
@@ -43,14 +46,15 @@ final class QueryBuilder {
   }
 
   String alias() {
-    return "a" + names++;
+    return "a" + aliases++;
   }
 
-  /** Names a sub-query. It is computed once if it is read more than once. */
-  CommonTable with(Query query) {
-    return new CommonTable(Sql.name("$q" + names++), query);
+  /** A block with no attributes yet. Without a FROM item it is one row. */
+  Block from(From... items) {
+    return new Block(dialect(), List.of(items), Exprs.NONE, List.of(), null, null);
   }
 
+  /** Ends a block, so that what reads it no longer pastes its values. */
   Masked name(Block block) {
     return union(List.of(block));
   }
@@ -65,41 +69,42 @@ final class QueryBuilder {
     boolean identified = blocks.stream().allMatch(block -> block.id() != null);
     List<Select> selects = new ArrayList<>();
     for (Block block : blocks) {
-      Select select = block.select(block.values());
-      for (int i : drawn) {
-        select = select.and(Objects.toString(block.fields().get(i).drawn(), "FALSE"), "d" + i);
-      }
-      selects.add((identified ? select.and(block.identity(), "id") : select).and(mask(block), "m"));
+      Exprs marks =
+          each(
+              drawn,
+              i -> requireNonNullElse(block.fields().get(i).drawn(), FALSE).as(Masked.mark(i)));
+      selects.add(
+          block
+              .select(block.values())
+              .plus(
+                  marks, identified ? block.identity().as(ID) : Exprs.NONE, mask(block).as(MASK)));
     }
-    return new Masked(
-        with(new Query.Union(selects)),
-        width,
-        drawn,
-        blocks.stream().anyMatch(block -> block.mask() != null),
-        identified);
+    boolean masked = blocks.stream().anyMatch(block -> block.mask() != null);
+    return new Masked(unionAll(selects), width, drawn, masked, identified);
   }
 
   Block open(Masked relation) {
     String alias = alias();
-    List<Block.Field> fields =
-        IntStream.range(0, relation.width())
-            .mapToObj(
-                i ->
-                    new Block.Field(
-                        alias + "." + Sql.column(i),
-                        relation.drawn().contains(i) ? alias + ".d" + i : null))
-            .toList();
     return new Block(
-        dialect,
+        dialect(),
         List.of(relation.rows().as(alias)),
-        List.of(),
-        fields,
-        relation.masked() ? alias + ".m" : null,
-        relation.identified() ? alias + ".id" : null);
+        Exprs.NONE,
+        Sql.map(
+            Util.range(relation.width()),
+            i ->
+                new Block.Field(
+                    col(alias, i), relation.drawn().contains(i) ? Masked.mark(i).of(alias) : null)),
+        relation.masked() ? MASK.of(alias) : null,
+        relation.identified() ? ID.of(alias) : null);
   }
 
-  String mask(Block block) {
-    return Objects.requireNonNullElse(block.mask(), masks.full());
+  /** The same rows, with each value computed once however often it is read. */
+  Block reopen(Block block) {
+    return open(name(block));
+  }
+
+  Expr mask(Block block) {
+    return requireNonNullElse(block.mask(), masks.full());
   }
 
   /**
@@ -111,12 +116,7 @@ final class QueryBuilder {
       return rows;
     }
     Spread parts = divide(rows, groupBy);
-    return rows.with(
-        with(
-            new Query.Union(
-                List.of(
-                    Select.all(parts.untouched().rows().as("r")),
-                    Select.all(parts.byWorld().rows().as("r"))))));
+    return rows.with(unionAll(parts.untouched().rows(), parts.byWorld().rows()));
   }
 
   /**
@@ -126,53 +126,28 @@ final class QueryBuilder {
   record Spread(Masked untouched, Masked byWorld) {}
 
   Spread divide(Masked rows, List<Integer> groupBy) {
-    List<String> keys = Sql.map(groupBy, Sql::column);
+    Exprs keys = cols(groupBy);
     From all = rows.rows().as("r");
-    Select partial =
-        Select.of(keys).and("count(*)", "n").from(all).where("m <> " + masks.full()).groupBy(keys);
-    Condition isTouched =
-        new Condition.Exists(
-            Select.of(List.of("1"))
-                .from(with(partial).as("t"))
-                .where(keys.isEmpty() ? "n > 0" : dialect.agree("t", "r", keys)));
-    Select payload = Select.of(Sql.map(rows.payload(), column -> "r." + column));
-    Select once =
-        payload.and("r.m", "m").from(all).where(List.of(new Condition.Negated(isTouched)));
-    Select byWorld =
-        payload
-            .and("w.bit", "m")
-            .from(
-                Select.all(all)
-                    .where(List.of(isTouched))
-                    .as("r")
-                    .join(
-                        JoinRelType.INNER,
-                        new Rows.Given(masks.worlds(dialect, 0)).as("w"),
-                        dialect.bitAnd("r.m", "w.bit") + " <> 0"));
-    return new Spread(rows.with(with(once)), rows.with(with(byWorld)));
-  }
-
-  /**
-   * The whole statement. Where a WITH entry would be computed for each reader, it is stored first.
-   */
-  String finish(Query query) {
-    Map<CommonTable, String> stored = new HashMap<>();
-    SqlPrinter printer = new SqlPrinter(dialect, stored);
-    String whole = printer.statement(query);
-    if (engine.sharesWithItems()) {
-      return whole;
-    }
-    for (CommonTable table : printer.shared()) {
-      stored.put(table, engine.store(new SqlPrinter(dialect, stored).statement(table.query())));
-    }
-    return new SqlPrinter(dialect, stored).statement(query);
+    Select touched =
+        select(keys, count().as("n")).from(all).where(MASK.ne(masks.full())).groupBy(keys);
+    Expr isTouched =
+        exists(
+            select(lit(1))
+                .from(touched.as("t"))
+                .where(keys.isEmpty() ? col("n").gt(0) : agree("t", "r", keys)));
+    Select payload = select(rows.payload().of("r"));
+    Expr bit = BIT.of("w");
+    return new Spread(
+        rows.with(payload.plus(MASK.of("r")).from(all).where(not(isTouched))),
+        rows.with(
+            payload
+                .plus(bit.as(MASK))
+                .from(selectAll(all).where(isTouched).as("r"))
+                .join(masks.worlds(0).as("w"), MASK.of("r").bitAnd(bit).ne(0))));
   }
 
   /** The types of values over a relation. Nothing is computed for them. */
-  List<ColumnType> types(List<String> values, Masked relation) {
-    return Column.types(
-        engine.describe(
-            new SqlPrinter(dialect, Map.of())
-                .statement(Select.of(values).from(relation.rows().as("r")))));
+  List<ColumnType> types(Exprs values, Masked relation) {
+    return Column.types(engine.describe(select(values.byPosition()).from(relation.rows())));
   }
 }

@@ -1,5 +1,8 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
@@ -9,9 +12,10 @@ import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
-import dev.sunstone.sql.Query;
-import dev.sunstone.sql.Rows;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -28,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in all worlds. A row that no world changes appears once, with every bit. */
 final class ScanLowering {
+
   private final QueryBuilder query;
   private final boolean marksDraws;
   private final boolean keepsStatistics;
   private final IdentityHashMap<Scan, List<RexNode>> filters = new IdentityHashMap<>();
 
   ScanLowering(Engine engine, QueryBuilder query, TrackedRel plan, boolean marksDraws) {
+    // A choice by cost: only a join of the source's own tables has statistics and indexes to lose.
     this.keepsStatistics = !engine.keepsRows() && plan.nodes(Scan.class).size() > 1;
     this.query = query;
     this.marksDraws = marksDraws && query.dialect().has(Dialect.Capability.DIVIDES_BY_ZERO);
@@ -66,9 +72,7 @@ final class ScanLowering {
     if (keepsStatistics && !identified && varied.foundByKey().isPresent()) {
       return lookUp(scan, worlds.of(table, Sql.concat(table.key(), changed(scan)), batch));
     }
-    String mask =
-        "CASE WHEN %s THEN %s ELSE %s END"
-            .formatted(varied.isVarying(), varied.keptIn(), query.masks().full());
+    Expr mask = when(varied.isVarying(), varied.keptIn(), query.masks().full());
     List<Block> parts =
         new ArrayList<>(
             varied
@@ -82,8 +86,8 @@ final class ScanLowering {
                 parts.add(
                     read(
                         scan,
-                        "(" + copies + ")",
-                        "bit",
+                        copies,
+                        BIT,
                         identified,
                         column ->
                             marksDraws && changed(scan).contains(column)
@@ -94,13 +98,13 @@ final class ScanLowering {
 
   /** A flagged row has the identity that its repairs are drawn for, whichever columns are read. */
   private List<Block> today(
-      Scan scan, List<Integer> needed, @Nullable String mask, boolean identified) {
+      Scan scan, List<Integer> needed, @Nullable Expr mask, boolean identified) {
     LabelledTable table = scan.table();
-    Function<String, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
+    Function<Relation, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
     return identified && table.hasFlaggedRows()
         ? List.of(
             read.apply(table.wholeIdentifiedRows())
-                .filter(table.isFlagged(Util.range(table.columns().size())) + " IS NOT TRUE"),
+                .filter(table.isFlagged(Util.range(table.columns().size())).isNotTrue()),
             read.apply(table.flaggedRows(needed)))
         : List.of(read.apply(identified ? table.identifiedRows(needed) : table.rows(needed)));
   }
@@ -112,76 +116,56 @@ final class ScanLowering {
   private Block lookUp(Scan scan, WorldSource.Variation varied) {
     LabelledTable table = scan.table();
     List<Integer> changed = changed(scan);
-    Select cells = Select.of(Sql.map(Sql.concat(table.key(), changed), Sql::column));
+    Exprs cells = cols(Sql.concat(table.key(), changed));
     List<Select> copies = new ArrayList<>();
     copies.add(
-        cells
-            .and(varied.keptIn(), "bit")
-            .from(new Rows.Given(varied.foundByKey().orElseThrow()).as("r"))
+        select(cells, varied.keptIn().as(BIT))
+            .from(varied.foundByKey().orElseThrow().as("r"))
             .where(varied.isVarying()));
     varied
         .copies(mayPass(scan, varied))
-        .ifPresent(
-            rows ->
-                copies.add(
-                    cells.and("r.bit", "bit").from(new Rows.Given("(" + rows + ")").as("r"))));
+        .ifPresent(rows -> copies.add(select(cells, BIT).from(rows)));
     String own = query.alias();
     String copy = query.alias();
-    List<String> same =
-        Sql.map(table.key(), c -> "%s.%s = %s.%2$s".formatted(copy, Sql.column(c), own));
-    List<Block.Field> fields =
-        scan.columns().stream()
-            .map(
-                c ->
-                    (changed.contains(c)
-                            ? "CASE WHEN %2$s.bit IS NULL THEN %1$s.%3$s ELSE %2$s.%3$s END"
-                            : "%1$s.%3$s")
-                        .formatted(own, copy, Sql.column(c)))
-            .map(Block.Field::new)
-            .toList();
     From from =
-        new Rows.Given(table.rows(Sql.concat(table.key(), needed(scan, varied))))
+        table
+            .rows(Sql.concat(table.key(), needed(scan, varied)))
             .as(own)
             .join(
                 JoinRelType.LEFT,
-                new Query.Union(copies).as(copy),
-                Sql.and(table.keyIsPrimary() ? same : Sql.concat(same, varied.isVarying())));
-    return query.open(
-        query.name(
-            new Block(
-                query.dialect(),
-                List.of(from),
-                List.of(),
-                fields,
-                "coalesce(" + copy + ".bit, " + query.masks().full() + ")",
-                null)));
+                unionAll(copies).as(copy),
+                equal(copy, own, cols(table.key())),
+                onlyIf(!table.keyIsPrimary(), varied.isVarying()));
+    Exprs values =
+        each(
+            scan.columns(),
+            c ->
+                changed.contains(c)
+                    ? when(BIT.of(copy).isNull(), col(own, c), col(copy, c))
+                    : col(own, c));
+    Expr mask = coalesce(BIT.of(copy), query.masks().full());
+    return query.reopen(
+        query.from(from).withFields(Sql.map(values, Block.Field::new)).withMask(mask));
   }
 
   /** A row that fails a condition on steady cells fails it in every world, and needs no copies. */
-  private List<String> mayPass(Scan scan, WorldSource.Variation varied) {
-    ExpressionSql sql =
-        new ExpressionSql(query.dialect(), i -> "r." + Sql.column(scan.columns().get(i)));
-    return filters.getOrDefault(scan, List.of()).stream()
-        .filter(RexUtil::isDeterministic)
-        // One that reads every varying cell would rule out no row.
-        .filter(
-            condition ->
-                changed(scan).isEmpty()
-                    || !ExpressionSql.columnsOf(condition).stream()
-                        .map(scan.columns()::get)
-                        .toList()
-                        .containsAll(changed(scan)))
-        .map(
-            condition ->
-                Sql.or(
-                    Sql.concat(
-                        ExpressionSql.columnsOf(condition).stream()
-                            .map(scan.columns()::get)
-                            .filter(changed(scan)::contains)
-                            .map(varied::mayChange)
-                            .toList(),
-                        sql.of(condition))))
-        .toList();
+  private Exprs mayPass(Scan scan, WorldSource.Variation varied) {
+    ExpressionSql sql = new ExpressionSql(query.dialect(), i -> col("r", scan.columns().get(i)));
+    List<Integer> changed = changed(scan);
+    Exprs conditions = Exprs.NONE;
+    for (RexNode condition : filters.getOrDefault(scan, List.of())) {
+      List<Integer> varying =
+          ExpressionSql.columnsOf(condition).stream()
+              .map(scan.columns()::get)
+              .filter(changed::contains)
+              .toList();
+      // One that reads every varying cell would rule out no row.
+      if (RexUtil.isDeterministic(condition)
+          && (changed.isEmpty() || !varying.containsAll(changed))) {
+        conditions = conditions.plus(or(each(varying, varied::mayChange), sql.of(condition)));
+      }
+    }
+    return conditions;
   }
 
   private static List<Integer> needed(Scan scan, WorldSource.Variation varied) {
@@ -197,21 +181,15 @@ final class ScanLowering {
 
   private Block read(
       Scan scan,
-      String rows,
-      @Nullable String mask,
+      Relation rows,
+      @Nullable Expr mask,
       boolean identified,
-      Function<Integer, @Nullable String> drawn) {
+      Function<Integer, @Nullable Expr> drawn) {
     String alias = query.alias();
-    List<Block.Field> fields =
-        scan.columns().stream()
-            .map(column -> new Block.Field(alias + "." + Sql.column(column), drawn.apply(column)))
-            .toList();
-    return new Block(
-        query.dialect(),
-        List.of(new Rows.Given(rows).as(alias)),
-        List.of(),
-        fields,
-        mask,
-        identified ? alias + "." + LabelledTable.ID : null);
+    return query
+        .from(rows.as(alias))
+        .withFields(Sql.map(scan.columns(), c -> new Block.Field(col(alias, c), drawn.apply(c))))
+        .withMask(mask)
+        .withId(identified ? LabelledTable.ID.of(alias) : null);
   }
 }

@@ -1,11 +1,14 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.plan.SetOperation;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.util.Util;
 
@@ -14,95 +17,58 @@ final class SetLowering {
   private SetLowering() {}
 
   static Block unionAll(QueryBuilder query, List<Block> branches) {
-    List<Block> tagged = new ArrayList<>();
-    for (Block branch : branches) {
-      tagged.add(
-          branch.id() == null
-              ? branch
-              : branch.withId(
-                  query.dialect().hash(branch.identity(), Integer.toString(tagged.size()))));
-    }
-    return query.open(query.union(tagged));
+    return query.open(
+        query.union(Sql.map(Util.range(branches.size()), i -> branches.get(i).inBranch(lit(i)))));
   }
 
   /** Each distinct row, in every world that one of its copies is in. */
   static Masked distinct(QueryBuilder query, Masked rows) {
-    List<String> columns = Sql.columns(rows.width());
-    Select select =
-        Select.of(columns)
-            .and(query.dialect().bitOr("m", List.of()), "m")
-            .from(rows.rows().as("r"))
-            .groupBy(columns);
-    return new Masked(query.with(select), rows.width(), rows.masked() || columns.isEmpty());
+    Exprs columns = cols(rows.width());
+    Select merged = select(columns, bitOr(MASK).as(MASK)).from(rows.rows()).groupBy(columns);
+    return new Masked(merged, rows.width(), rows.masked() || columns.isEmpty());
   }
 
   static Block lower(QueryBuilder query, SetOperation operation, Block left, Block right) {
-    Masked both =
-        query.union(
-            List.of(
-                left.plus(List.of(new Block.Field("TRUE"))).withId(null),
-                right.plus(List.of(new Block.Field("FALSE")))));
-    int width = operation.width();
-    Block rows = operation.all() ? bags(query, operation, both) : sets(query, operation, both);
-    return rows.keep(Util.range(width)).withId(query.dialect().hash(rows.values()));
+    Masked both = query.union(List.of(left.plus(TRUE).withId(null), right.plus(FALSE)));
+    Block rows = query.open(operation.all() ? bags(query, operation, both) : sets(operation, both));
+    return rows.keep(Util.range(operation.width())).withId(hash(rows.values()));
   }
 
-  private static Block sets(QueryBuilder query, SetOperation operation, Masked both) {
-    Dialect dialect = query.dialect();
-    List<String> columns = Sql.columns(operation.width());
-    String isLeft = Sql.column(operation.width());
-    String left = dialect.bitOr("m", List.of(isLeft));
-    String right = dialect.bitOr("m", List.of("NOT " + isLeft));
-    Select merged =
-        Select.of(columns)
-            .and(
-                operation.isIntersect()
-                    ? dialect.bitAnd(left, right)
-                    : dialect.bitAndNot(left, right),
-                "m")
-            .from(both.rows().as("r"))
-            .groupBy(columns);
-    return query.open(
-        new Masked(
-            query.with(Select.all(merged.as("merged")).where("m <> 0")),
-            operation.width(),
-            both.masked()));
+  private static Masked sets(SetOperation operation, Masked both) {
+    Exprs columns = cols(operation.width());
+    Expr isLeft = col(operation.width());
+    Expr left = bitOr(MASK, isLeft);
+    Expr right = bitOr(MASK, not(isLeft));
+    Expr mask = operation.isIntersect() ? left.bitAnd(right) : left.bitAndNot(right);
+    Select merged = select(columns, mask.as(MASK)).from(both.rows()).groupBy(columns);
+    return new Masked(selectAll(merged).where(MASK.ne(0)), operation.width(), both.masked());
   }
 
   /**
    * Counts each side's copies in each world. The copies that remain are numbered, which identifies
    * them.
    */
-  private static Block bags(QueryBuilder query, SetOperation operation, Masked both) {
+  private static Masked bags(QueryBuilder query, SetOperation operation, Masked both) {
     int width = operation.width();
-    List<String> columns = Sql.columns(width);
-    List<String> keys = Sql.concat(columns, "m");
-    String isLeft = "r." + Sql.column(width);
-    List<String> sides =
-        Sql.map(
-            List.of(isLeft, "NOT " + isLeft),
-            side -> "count(*)" + query.dialect().filter(List.of(side)));
+    Exprs columns = cols(width);
+    Expr isLeft = col("r", width);
     Select counted =
-        Select.columns(Sql.concat(columns, sides))
-            .and("m", "m")
+        select(columns.plus(count().filter(isLeft), count().filter(not(isLeft))).byPosition(), MASK)
             .from(both.rows().as("r"))
-            .groupBy(keys);
-    Masked byWorld =
-        query.spread(new Masked(query.with(counted), width + 2, both.masked()), Util.range(width));
-    String copies =
-        (operation.isIntersect() ? "least(sum(c%d), sum(c%d))" : "sum(c%d) - sum(c%d)")
-            .formatted(width, width + 1);
-    Select left =
-        Select.of(keys)
-            .and(ColumnType.BIGINT.cast(copies), "copies")
-            .from(byWorld.rows().as("r"))
-            .groupBy(keys);
+            .groupBy(columns, MASK);
+    Masked byWorld = query.spread(new Masked(counted, width + 2, both.masked()), Util.range(width));
+    Expr left = sum(col(width));
+    Expr right = sum(col(width + 1));
+    Expr remaining = operation.isIntersect() ? least(left, right) : left.minus(right);
+    Expr copies = col("copies");
+    Select totals =
+        select(columns, MASK, remaining.asBigint().as(copies))
+            .from(byWorld.rows())
+            .groupBy(columns, MASK);
     Select numbered =
-        Select.of(columns)
-            .and(query.dialect().eachOf("1", "copies"), Sql.column(width))
-            .and("m", "m")
-            .from(left.as("counted"))
-            .where("copies > 0");
-    return query.open(distinct(query, new Masked(query.with(numbered), width + 1, both.masked())));
+        select(columns, Op.EACH_OF.of(lit(1), copies).as(col(width)), MASK)
+            .from(totals)
+            .where(copies.gt(0));
+    return distinct(query, new Masked(numbered, width + 1, both.masked()));
   }
 }

@@ -1,8 +1,9 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.eval.compare.Masks.MASK;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Masks;
@@ -10,6 +11,10 @@ import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -31,13 +36,12 @@ final class Statements implements Sampler {
   private final Engine engine;
   private final TrackedRel node;
   private final boolean identified;
-  private final Function<Block, List<String>> columns;
+  private final Function<Block, Exprs> columns;
   private final Supplier<Integer> bits;
-  private @Nullable Supplier<String> started;
-  private @Nullable String allRepairs;
+  private @Nullable Supplier<Relation> started;
+  private @Nullable Relation allRepairs;
 
-  Statements(
-      Batches batches, TrackedRel node, boolean identified, Function<Block, List<String>> columns) {
+  Statements(Batches batches, TrackedRel node, boolean identified, Function<Block, Exprs> columns) {
     this.batches = batches;
     this.engine = batches.engine();
     this.node = node;
@@ -59,7 +63,7 @@ final class Statements implements Sampler {
   /**
    * Lets the engine start, if one statement has every repair, and on these summaries of its rows.
    */
-  void start(BiFunction<Batch, String, List<Summary>> then) {
+  void start(BiFunction<Batch, Relation, List<Select>> then) {
     try {
       if (started == null
           && allRepairs == null
@@ -71,7 +75,8 @@ final class Statements implements Sampler {
                 .kept(batches.all())
                 .map(
                     run ->
-                        engine.storeAhead(select(run), table -> then.apply(batches.all(), table)))
+                        engine.storeAhead(
+                            statement(run), table -> then.apply(batches.all(), table)))
                 .orElse(null);
       }
     } catch (Problem | Unplannable e) {
@@ -80,15 +85,15 @@ final class Statements implements Sampler {
   }
 
   @Override
-  public void read(Batch batch, Consumer<String> reader) {
+  public void read(Batch batch, Consumer<Relation> reader) {
     try (BatchRun passing = batches.passing(batch)) {
-      Supplier<String> evaluate =
+      Supplier<Relation> evaluate =
           () -> {
-            String select = select(batches.kept(batch).orElse(passing));
-            return engine.overDrawnValues(() -> engine.store(select));
+            Relation rows = statement(batches.kept(batch).orElse(passing));
+            return engine.overDrawnValues(() -> engine.store(rows));
           };
       if (!batch.equals(batches.all())) {
-        String table = evaluate.get();
+        Relation table = evaluate.get();
         passing.hold(table);
         reader.accept(table);
         return;
@@ -102,7 +107,7 @@ final class Statements implements Sampler {
   }
 
   @Override
-  public void read(List<Batch> several, BiConsumer<Batch, String> reader) {
+  public void read(List<Batch> several, BiConsumer<Batch, Relation> reader) {
     if (!mayStartEarly()) {
       Sampler.super.read(several, reader);
       return;
@@ -110,11 +115,12 @@ final class Statements implements Sampler {
     Deque<Runnable> pending = new ArrayDeque<>();
     for (Batch batch : several) {
       BatchRun passing = batches.passing(batch);
-      Supplier<String> table = engine.storeAhead(select(batches.kept(batch).orElse(passing)));
+      Supplier<Relation> table =
+          engine.storeAhead(statement(batches.kept(batch).orElse(passing)), rows -> List.of());
       pending.add(
           () -> {
             try (passing) {
-              String rows = table.get();
+              Relation rows = table.get();
               passing.hold(rows);
               reader.accept(batch, rows);
             }
@@ -136,14 +142,14 @@ final class Statements implements Sampler {
     return node.nodes(Opaque.class).isEmpty() && bits() == Masks.MOST;
   }
 
-  private String select(BatchRun run) {
+  private Relation statement(BatchRun run) {
     Lowering lowering = new Lowering(engine, run, node, false);
     Block rows = lowering.lower(node, identified);
-    String mask = lowering.query().mask(rows);
+    Expr mask = lowering.query().mask(rows);
     Block wanted =
         run.batch().apart().isEmpty() && run.worlds().needsSharedRows()
             ? rows
-            : rows.filter(mask + " <> " + run.batch().masks().full());
-    return lowering.query().finish(wanted.select(columns.apply(rows)).and(mask, "m"));
+            : rows.filter(mask.ne(run.batch().masks().full()));
+    return wanted.select(columns.apply(rows)).plus(mask.as(MASK));
   }
 }

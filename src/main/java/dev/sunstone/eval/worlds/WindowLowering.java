@@ -1,16 +1,19 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Windowing;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
@@ -40,54 +43,47 @@ final class WindowLowering {
         query.name(input.plus(window.partitionKeys().stream().map(input::compute).toList()));
     List<Integer> keys = Util.range(width, keyed.width());
     Block rows = query.open(query.spread(keyed, keys));
-    List<String> partition =
-        Sql.concat(Sql.map(keys, rows::field), Stream.ofNullable(rows.mask()).toList());
+    Exprs partition = each(keys, rows::field).plus(rows.maskKey());
     List<Block.Field> results =
         window.calls().stream().map(call -> new Block.Field(call(call, rows, partition))).toList();
-    return query.open(query.name(rows.keep(Util.range(width)).plus(results)));
+    return query.reopen(rows.keep(Util.range(width)).plus(results));
   }
 
-  private static String call(RexOver call, Block rows, List<String> partition) {
+  private static Expr call(RexOver call, Block rows, Exprs partition) {
     ExpressionSql sql = rows.expressions();
     RexWindow window = call.getWindow();
     String function = SourceAggregate.functionName(call.getOperator());
-    List<String> operands = Sql.map(call.getOperands(), sql::of);
-    List<String> order =
-        Sql.map(
+    Exprs operands = each(call.getOperands(), sql::of);
+    Exprs order =
+        each(
             window.orderKeys,
             key -> Ordering.key(sql.of(key.left), key.getDirection(), key.getNullDirection()));
     boolean framed =
         !BY_PEERS.contains(function) && !OrderDependence.readsPlace(call.getOperator());
-    List<String> argumentOrder = List.of();
+    Exprs argumentOrder = Exprs.NONE;
     if (OrderDependence.readsPlace(call.getOperator())
         || (framed
             && window.isRows()
             && window.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER)) {
-      order = Sql.concat(order, rows.identity());
+      order = order.plus(rows.identity());
     } else if (framed && OrderDependence.mattersTo(call.getOperator())) {
       // One more sort key would change which rows are peers, and so the frame.
       if (rows.dialect().has(Dialect.Capability.ORDERS_WINDOW_ARGUMENTS)) {
-        argumentOrder =
-            call.isDistinct() ? operands.subList(0, 1) : Sql.concat(order, rows.identity());
+        argumentOrder = call.isDistinct() ? operands.subList(0, 1) : order.plus(rows.identity());
       } else if (ignoresPeers(function, call)) {
-        order = Sql.concat(order, rows.identity());
+        order = order.plus(rows.identity());
       } else {
         throw new Unplannable("the database cannot settle ties for " + function + " over a RANGE");
       }
     }
-    return "%s(%s%s%s%s)%s OVER (%s%s%s)"
-        .formatted(
+    Expr arguments = SourceAggregate.arguments(call.getOperator(), operands);
+    return SourceAggregate.call(
             function,
-            call.isDistinct() ? "DISTINCT " : "",
-            SourceAggregate.arguments(call.getOperator(), operands),
-            Sql.clause("ORDER BY", argumentOrder),
-            call.ignoreNulls() ? " IGNORE NULLS" : "",
-            SourceAggregate.windowFilter(call.getOperator(), operands)
-                .map(filter -> rows.dialect().filter(List.of(filter)))
-                .orElse(""),
-            Sql.clause("PARTITION BY", partition),
-            Sql.clause("ORDER BY", order),
-            framed ? frame(window, sql) : "");
+            call.isDistinct() ? Op.DISTINCT.of(arguments) : arguments,
+            orderBy(argumentOrder),
+            onlyIf(call.ignoreNulls(), Op.IGNORE_NULLS.of()))
+        .filter(list(SourceAggregate.windowFilter(call.getOperator(), operands).stream().toList()))
+        .over(partitionBy(partition), orderBy(order), framed ? frame(window, sql) : Exprs.NONE);
   }
 
   private static boolean ignoresPeers(String function, RexOver call) {
@@ -100,24 +96,23 @@ final class WindowLowering {
                 && !call.ignoreNulls()));
   }
 
-  private static String frame(RexWindow window, ExpressionSql sql) {
-    Function<RexWindowBound, String> bound =
-        end ->
-            end.getOffset() == null
-                ? end.toString()
-                : sql.of(end.getOffset()) + (end.isPreceding() ? " PRECEDING" : " FOLLOWING");
-    String exclusion =
+  private static Exprs frame(RexWindow window, ExpressionSql sql) {
+    return list(
+        (window.isRows() ? Op.ROWS : Op.RANGE)
+            .of(bound(window.getLowerBound(), sql), bound(window.getUpperBound(), sql)),
         switch (window.getExclude()) {
-          case EXCLUDE_NO_OTHER -> "";
-          case EXCLUDE_CURRENT_ROW -> " EXCLUDE CURRENT ROW";
-          case EXCLUDE_GROUP -> " EXCLUDE GROUP";
-          case EXCLUDE_TIES -> " EXCLUDE TIES";
-        };
-    return " %s BETWEEN %s AND %s%s"
-        .formatted(
-            window.isRows() ? "ROWS" : "RANGE",
-            bound.apply(window.getLowerBound()),
-            bound.apply(window.getUpperBound()),
-            exclusion);
+          case EXCLUDE_NO_OTHER -> Exprs.NONE;
+          case EXCLUDE_CURRENT_ROW -> Op.EXCLUDE_CURRENT_ROW.of();
+          case EXCLUDE_GROUP -> Op.EXCLUDE_GROUP.of();
+          case EXCLUDE_TIES -> Op.EXCLUDE_TIES.of();
+        });
+  }
+
+  private static Expr bound(RexWindowBound end, ExpressionSql sql) {
+    RexNode offset = end.getOffset();
+    return end.isCurrentRow()
+        ? Op.CURRENT_ROW.of()
+        : (end.isPreceding() ? Op.PRECEDING : Op.FOLLOWING)
+            .of(offset == null ? Op.UNBOUNDED.of() : sql.of(offset));
   }
 }

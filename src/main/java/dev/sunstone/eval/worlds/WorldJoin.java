@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
@@ -13,9 +15,10 @@ import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.UnionAll;
 import dev.sunstone.plan.Windowing;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.calcite.util.Util;
 
@@ -53,27 +56,18 @@ final class WorldJoin {
     Block one = tagged(query, left, -1, -2);
     Block other = tagged(query, right, -2, -1);
     return one.times(other)
-        .filter(Util.last(one.values()) + " = " + Util.last(other.values()))
+        .filter(Util.last(one.values()).eq(Util.last(other.values())))
         .withFields(Sql.concat(Util.skipLast(one.fields()), Util.skipLast(other.fields())));
   }
 
   private static Block tagged(QueryBuilder query, Block rows, int ifAlone, int ifShared) {
-    Block twice =
-        query.open(
-            query.name(rows.plus(List.of(new Block.Field(query.dialect().eachOf("0", "1"))))));
-    String mask = query.mask(twice);
-    String tag =
-        "CASE WHEN %1$s = 0 THEN CASE WHEN %2$s = 0 THEN %3$s ELSE %4$d END WHEN %2$s = 0 THEN 0 ELSE %5$d END"
-            .formatted(
-                query.dialect().bitAnd(mask, "(" + mask + " - 1)"),
-                Util.last(twice.values()),
-                mask,
-                ifAlone,
-                ifShared);
-    return query.open(
-        query.name(
-            twice.withFields(
-                Sql.concat(Util.skipLast(twice.fields()), List.of(new Block.Field(tag))))));
+    Block twice = query.reopen(rows.plus(Op.EACH_OF.of(lit(0), lit(1))));
+    Expr mask = query.mask(twice);
+    Expr isFirst = Util.last(twice.values()).eq(0);
+    Expr isInOneWorld = mask.bitAnd(mask.minus(1)).eq(0);
+    Expr tag =
+        when(isInOneWorld, when(isFirst, mask, lit(ifAlone)), when(isFirst, lit(0), lit(ifShared)));
+    return query.reopen(twice.withFields(Util.skipLast(twice.fields())).plus(tag));
   }
 
   private Copies copies(TrackedRel node) {

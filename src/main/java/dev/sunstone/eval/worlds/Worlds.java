@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
@@ -11,7 +13,6 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class Worlds implements AutoCloseable {
 
   public Worlds(Source source, WorldSource worlds, int count, Sharing sharing) {
     this.engine = source.engine();
+    // Without tables, a shared node would be computed for each port anyway, and with more columns.
     this.batches = new Batches(source, worlds, count, engine.keepsRows() ? sharing : Sharing.NONE);
   }
 
@@ -80,11 +82,7 @@ public final class Worlds implements AutoCloseable {
             node.isReached()
                 ? compare(identifying(node))
                 : List.of(
-                    new Counts(
-                        (double) engine.count(engine.view(Lowering.observed(engine, node))),
-                        0,
-                        0,
-                        0)));
+                    new Counts((double) engine.count(Lowering.observed(engine, node)), 0, 0, 0)));
   }
 
   /** Frees the rows that were kept. */
@@ -96,10 +94,7 @@ public final class Worlds implements AutoCloseable {
 
   private Statements ofPort(TrackedRel port, Shape shape) {
     return ports.computeIfAbsent(
-        port,
-        absent ->
-            new Statements(
-                batches, port, false, rows -> shape.casts(engine.dialect(), rows.values())));
+        port, absent -> new Statements(batches, port, false, rows -> shape.casts(rows.values())));
   }
 
   private Statements identifying(TrackedRel node) {
@@ -110,7 +105,7 @@ public final class Worlds implements AutoCloseable {
                 batches,
                 node,
                 true,
-                rows -> Sql.concat(List.of(rows.identity()), Sql.map(flagged(node), rows::field))));
+                rows -> list(rows.identity(), each(flagged(node), rows::field))));
   }
 
   private List<Counts> compare(Statements statements) {
@@ -120,11 +115,7 @@ public final class Worlds implements AutoCloseable {
         statements.read(
             batch,
             rows -> {
-              Shape shape =
-                  new Shape(
-                      Util.skipLast(engine.describe("SELECT * FROM " + rows)),
-                      List.of(0),
-                      Map.of());
+              Shape shape = new Shape(Util.skipLast(engine.describe(rows)), List.of(0), Map.of());
               counts.addAll(Comparison.counting(engine, shape, batch.masks()).counts(rows));
             });
       }

@@ -59,10 +59,7 @@ public final class ObservedWorld {
                 false);
         Block rows = lowering.lower(plan, false).within(Masks.only(0));
         ports.put(
-            output.name(),
-            source
-                .engine()
-                .read(lowering.query().finish(rows.select(rows.values())), ObservedWorld::rows));
+            output.name(), source.engine().read(rows.select(rows.values()), ObservedWorld::rows));
       }
       return ports;
     }

@@ -1,5 +1,6 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sunstone.analysis.assess.TableModels;
@@ -18,14 +19,16 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.support.Folder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,32 +91,32 @@ class WorldSourceTest {
     }
 
     @Override
-    public String isVarying() {
-      return "(" + Sql.column(0) + " = 3)";
+    public Expr isVarying() {
+      return col(0).eq(3);
     }
 
     @Override
-    public String keptIn() {
+    public Expr keptIn() {
       return Masks.only(0);
     }
 
     @Override
-    public Optional<String> copies(List<String> wanted) {
+    public Optional<Relation> copies(Exprs wanted) {
       return Optional.empty();
     }
 
     @Override
-    public String mayChange(int column) {
-      return "FALSE";
+    public Expr mayChange(int column) {
+      return FALSE;
     }
 
     @Override
-    public Optional<String> foundByKey() {
+    public Optional<Relation> foundByKey() {
       return Optional.empty();
     }
 
     @Override
-    public UnaryOperator<String> inWorld(Consumer<String> scratch) {
+    public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
       throw new AssertionError("a tracked plan is never rerun");
     }
   }
