@@ -1,15 +1,23 @@
 package dev.sunstone.prior;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.prior.Terms.DISTRIBUTION;
+import static dev.sunstone.prior.Terms.FRESH;
+import static dev.sunstone.prior.Terms.N;
+import static dev.sunstone.prior.Terms.STRATUM;
+import static dev.sunstone.prior.Terms.V;
+import static dev.sunstone.prior.Terms.WEIGHT;
+import static dev.sunstone.prior.Terms.X;
+import static dev.sunstone.sql.Dsl.*;
 
-import com.google.common.collect.Lists;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.List;
-import org.apache.calcite.util.Util;
 
 /** Makes a column's {@link TrueValues} from the shares of its donors' values. */
 final class Distributions {
@@ -22,103 +30,93 @@ final class Distributions {
 
   static TrueValues of(LabelledTable table, int column, Shares donated) {
     Engine engine = table.engine();
-    String flagged = donated.flagged();
     boolean byValue = table.flagsByValue(column);
-    String shares =
-        byValue && donated.isOneStratum()
-            ? engine.view(donated.select())
-            : engine.store(donated.select());
+    Relation shares =
+        byValue && donated.isOneStratum() ? donated.counts().view() : donated.counts().kept();
     boolean hasOthers = !table.isWholeKey(column) && table.flaggedCells(column) < table.rowCount();
+    Relation withOwnValue = select(ID).from(donated.flagged()).join(shares, V.agreesWith(X));
+    // Where no rows are kept, looking for a cell's own value costs more than it can save.
     boolean areAlike =
         donated.isOneStratum()
             && hasOthers
-            && (byValue
-                || (engine.keepsRows()
-                    && !engine.exists(
-                        "SELECT 1 FROM %s AS c JOIN %s AS s ON %s"
-                            .formatted(flagged, shares, engine.dialect().agree("s.v", "c.x")))));
+            && (byValue || (engine.keepsRows() && !engine.exists(withOwnValue)));
     if (areAlike || (byValue && hasOthers)) {
       return new TrueValues(
-          engine.view(narrowest(donated, shares)),
-          engine.view("SELECT stratum AS distribution, v, n AS weight FROM " + shares),
+          narrowest(donated, shares).view(),
+          select(STRATUM.as(DISTRIBUTION), V, N.as(WEIGHT)).from(shares).view(),
           false,
           areAlike,
           false);
     }
-    String chosen =
-        engine.store(
-            choose(engine.dialect(), donated, shares, table.columns().get(column).type().isReal()));
-    boolean hasFresh = engine.exists("SELECT 1 FROM " + chosen + " WHERE distribution IS NULL");
-    String cells =
-        hasFresh
-            ? engine.store(
-                "SELECT *, CASE WHEN distribution IS NULL THEN %s END AS fresh FROM %s"
-                    .formatted(FreshValue.ofCell(table, column), chosen))
-            : engine.view("SELECT *, CASE WHEN FALSE THEN x END AS fresh FROM " + chosen);
+    Relation chosen = choose(donated, shares, table.columns().get(column).type().isReal()).kept();
+    boolean hasFresh = engine.exists(selectAll(chosen).where(DISTRIBUTION.isNull()));
+    Expr fresh =
+        hasFresh ? when(DISTRIBUTION.isNull(), FreshValue.ofCell(table, column)) : when(FALSE, X);
+    Relation cells = selectAll(chosen).plus(fresh.as(FRESH));
     return new TrueValues(
-        cells, engine.store(weigh(engine.dialect(), chosen, shares)), hasFresh, false, true);
+        hasFresh ? cells.kept() : cells, weigh(chosen, shares).kept(), hasFresh, false, true);
   }
 
   /** The cells whose distribution is the whole column's. */
-  static String inWholeColumn(TrueValues values) {
-    return "(SELECT 1 FROM " + values.cells() + " WHERE distribution IN (0, 1)) AS widest";
+  static Relation inWholeColumn(TrueValues values) {
+    return select(ID).from(values.cells()).where(DISTRIBUTION.in(lit(0), lit(1)));
   }
 
   /** Where no stratum has a cell's own value, the cell takes the narrowest that has any. */
-  private static String narrowest(Shares donated, String shares) {
-    List<Integer> levels = Util.range(1, donated.strata().size());
-    String joins =
-        levels.stream()
-            .map(
-                i ->
-                    " LEFT JOIN (SELECT DISTINCT stratum FROM %s) AS s%d ON s%2$d.stratum = %s"
-                        .formatted(shares, i, donated.strata().get(i)))
-            .collect(joining());
-    List<String> found =
-        Sql.concat(
-            Sql.map(Lists.reverse(levels), i -> "s" + i + ".stratum"), donated.strata().get(0));
-    return "SELECT id, x, coalesce(%s) AS distribution, CASE WHEN FALSE THEN x END AS fresh FROM %s AS cells%s"
-        .formatted(Sql.list(found), donated.flagged(), joins);
+  private static Relation narrowest(Shares donated, Relation shares) {
+    Exprs strata = donated.strata();
+    Select cells = select(ID, X).from(donated.flagged());
+    Exprs found = strata.subList(0, 1);
+    for (int level = 1; level < strata.size(); level++) {
+      Expr offered = STRATUM.of("s" + level);
+      cells =
+          cells.leftJoin(
+              select(STRATUM).distinct().from(shares).as("s" + level),
+              offered.eq(strata.get(level)));
+      found = list(offered, found);
+    }
+    return cells.plus(coalesce(found).as(DISTRIBUTION), when(FALSE, X).as(FRESH));
   }
 
-  /** A distribution is numbered twice its stratum, plus one if it weighs values by their odds. */
-  private static String choose(Dialect dialect, Shares donated, String shares, boolean isReal) {
-    List<String> places =
-        Sql.map(
-            donated.strata(),
-            stratum -> "SELECT id, x, " + stratum + " AS stratum FROM " + donated.flagged());
-    return """
-    WITH sizes AS (SELECT stratum, count(*) AS kinds FROM %2$s GROUP BY stratum),
-    offers AS (
-      SELECT c.id, c.x, c.stratum, same.n IS NOT NULL AS among
-      FROM (%5$s) c
-      JOIN sizes ON sizes.stratum = c.stratum
-      LEFT JOIN %2$s same ON same.stratum = c.stratum AND %4$s
-      WHERE sizes.kinds > 1 OR same.n IS NULL)
-    SELECT c.id, c.x, best.distribution FROM %1$s c LEFT JOIN (
-      SELECT id, max(2 * stratum + CASE WHEN among AND %3$s THEN 1 ELSE 0 END) AS distribution
-      FROM offers GROUP BY id) best ON best.id = c.id\
-    """
-        .formatted(
-            donated.flagged(),
-            shares,
-            isReal ? "FALSE" : "TRUE",
-            dialect.agree("same.v", "c.x"),
-            Sql.unionAll(places));
+  /**
+   * Gives each cell the narrowest stratum that has a value other than its own. A distribution is
+   * numbered twice its stratum, plus one if it weighs values by their odds.
+   */
+  private static Relation choose(Shares donated, Relation shares, boolean isReal) {
+    Relation places =
+        unionAll(
+            Sql.map(
+                donated.strata(),
+                stratum -> select(ID, X, stratum.as(STRATUM)).from(donated.flagged())));
+    Relation sizes = select(STRATUM, count().as("kinds")).from(shares).groupBy(STRATUM);
+    Expr holdsOwn = N.of("own").isNotNull();
+    Expr distribution = STRATUM.of("c").times(2).plus(oneIf(isReal ? FALSE : holdsOwn));
+    Relation best =
+        select(ID, max(distribution).as(DISTRIBUTION))
+            .from(places.as("c"))
+            .join(sizes.as("s"), equal("s", "c", STRATUM))
+            .leftJoin(shares.as("own"), equal("own", "c", STRATUM), V.agreesWith(X))
+            .where(or(col("kinds").gt(1), not(holdsOwn)))
+            .groupBy(ID);
+    return select(ID.of("c"), X, DISTRIBUTION)
+        .from(donated.flagged().as("c"))
+        .leftJoin(best.as("b"), equal("b", "c", ID));
   }
 
   /** All odds but the largest add up to less than 2, which bounds the scaled sum. */
-  private static String weigh(Dialect dialect, String chosen, String shares) {
-    return """
-    SELECT 2 * stratum AS distribution, v, n AS weight FROM %2$s
-    WHERE 2 * stratum IN (SELECT distribution FROM %1$s)
-    UNION ALL
-    SELECT 2 * stratum + 1, v,
-      greatest(1, CAST(odds / (max(odds) OVER (PARTITION BY stratum) + 2) * %3$s AS BIGINT))
-    FROM (
-      SELECT stratum, v, %4$s / (sum(n) OVER (PARTITION BY stratum) - n) AS odds
-      FROM %2$s WHERE 2 * stratum + 1 IN (SELECT distribution FROM %1$s)) AS weighed\
-    """
-        .formatted(chosen, shares, ODDS_SCALE, dialect.real("n"));
+  private static Relation weigh(Relation chosen, Relation shares) {
+    Relation taken = select(DISTRIBUTION).from(chosen);
+    Expr byCount = STRATUM.times(2);
+    Expr byOdds = byCount.plus(1);
+    Expr others = sum(N).over(partitionBy(STRATUM)).minus(N);
+    Expr odds = col("odds");
+    Expr scaled = odds.dividedBy(max(odds).over(partitionBy(STRATUM)).plus(2)).times(ODDS_SCALE);
+    return unionAll(
+        select(byCount.as(DISTRIBUTION), V, N.as(WEIGHT)).from(shares).where(byCount.in(taken)),
+        select(byOdds.as(DISTRIBUTION), V, greatest(lit(1), scaled.asBigint()).as(WEIGHT))
+            .from(
+                select(STRATUM, V, N.asDouble().dividedBy(others).as(odds))
+                    .from(shares)
+                    .where(byOdds.in(taken))));
   }
 }

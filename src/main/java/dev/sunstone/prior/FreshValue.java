@@ -1,116 +1,94 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.prior.Terms.DISTRIBUTION;
+import static dev.sunstone.prior.Terms.X;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedRows;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** SQL for a value that no other row has. */
+/** A value that no other row has. */
 final class FreshValue {
-  private static final String ORDINAL =
-      "row_number() OVER (PARTITION BY distribution IS NULL ORDER BY id)";
+  private static final LocalDate FIRST_DAY = LocalDate.of(2000, 1, 1);
 
   private FreshValue() {}
 
   /** For a flagged cell with the columns {@code id}, {@code x} and {@code distribution}. */
-  static String ofCell(LabelledTable table, int column) {
-    return sql(table, column, ORDINAL, "x");
+  static Expr ofCell(LabelledTable table, int column) {
+    return of(table, column, rowNumber(partitionBy(DISTRIBUTION.isNull()), orderBy(ID)), X);
   }
 
-  /**
-   * For a missed row with an {@code id}, after so many fresh values that other rows have {@code
-   * taken}.
-   */
-  static String ofMissedRow(LabelledTable table, int column, long taken) {
-    return table
-        .engine()
-        .dialect()
-        .restored(
-            sql(
-                table,
-                column,
-                "row_number() OVER (ORDER BY id) + " + taken,
-                ColumnType.BOOLEAN.cast("NULL")),
-            table.columns().get(column).type());
+  /** For a missed row with an {@code id}, where other rows have {@code taken} so many already. */
+  static Expr ofMissedRow(LabelledTable table, int column, long taken) {
+    return of(table, column, rowNumber(orderBy(ID)).plus(taken), NULL.cast(ColumnType.BOOLEAN))
+        .restored(table.columns().get(column).type());
   }
 
-  private static String sql(LabelledTable table, int column, String nth, String observed) {
+  private static Expr of(LabelledTable table, int column, Expr nth, Expr observed) {
     ColumnType type = table.columns().get(column).type();
-    Dialect dialect = table.engine().dialect();
-    String cell = Sql.column(column);
-    UnaryOperator<String> largest =
-        otherwise ->
-            "(SELECT coalesce(max(%s), %s) FROM %s%s)"
-                .formatted(
-                    cell,
-                    otherwise,
-                    held(table, column),
-                    type.isNumeric()
-                        ? dialect.mayBeNan(type) ? " WHERE " + dialect.isFinite(cell) : ""
-                        : " WHERE " + dialect.isFiniteMoment(cell));
-    String ordinal = "(" + nth + " + " + table.drawSpace().freshBefore(type) + ")";
-    String unique =
-        "md5(concat("
-            + dialect.string(table.drawSpace().name() + "." + column + ".")
-            + ", "
-            + dialect.text("id")
-            + "))";
-    String fresh =
-        type.cast(
-            switch (type.family()) {
-              case INTEGER -> largest.apply("0") + " + " + ordinal;
-              case DECIMAL ->
-                  largest.apply("0")
-                      + " + "
-                      + ordinal
-                      + " * "
-                      + BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
-              // The step has to outgrow both the type's precision and the comparison's tolerance.
-              case FLOAT ->
-                  "%s + %s * greatest(1, abs(%1$s) * 1e-6)".formatted(largest.apply("0"), ordinal);
-              case TEXT -> "'fresh ' || " + unique;
-              case BOOLEAN -> "coalesce(NOT " + observed + ", TRUE)";
-              case DATE ->
-                  largest.apply("DATE '2000-01-01'") + " + CAST(" + ordinal + " AS INTEGER)";
-              case TIMESTAMP ->
-                  largest.apply(type.cast("'2000-01-01'"))
-                      + " + "
-                      + ordinal
-                      + " * INTERVAL '1' SECOND";
-              case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
-            });
-    return dialect.comparable(fresh, type);
+    UnaryOperator<Expr> largest = otherwise -> largest(table, column, otherwise);
+    Expr ordinal = nth.plus(table.drawSpace().freshBefore(type));
+    Expr unique =
+        Op.MD5.of(Op.CONCAT.of(lit(table.drawSpace().name() + "." + column + "."), ID.asText()));
+    Expr fresh =
+        switch (type.family()) {
+          case INTEGER -> largest.apply(lit(0)).plus(ordinal);
+          case DECIMAL ->
+              largest.apply(lit(0)).plus(ordinal.times(lit(BigDecimal.valueOf(1, type.scale()))));
+          case FLOAT -> {
+            Expr last = largest.apply(lit(0));
+            // The step has to outgrow both the type's precision and the comparison's tolerance.
+            yield last.plus(ordinal.times(greatest(lit(1), abs(last).times(real(1e-6)))));
+          }
+          case TEXT -> Op.CONCAT.of(lit("fresh "), unique);
+          case BOOLEAN -> coalesce(not(observed), TRUE);
+          case DATE -> Op.PLUS_DAYS.of(largest.apply(new Expr.Literal(FIRST_DAY)), ordinal);
+          case TIMESTAMP ->
+              Op.PLUS_SECONDS.of(largest.apply(lit(FIRST_DAY.toString()).cast(type)), ordinal);
+          case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
+        };
+    return fresh.cast(type).comparable(type);
   }
 
-  /** The column's values, with those that are known of missed rows. */
-  private static String held(LabelledTable table, int column) {
-    String rows = table.rows(List.of(column));
-    List<String> known =
+  /** The largest finite value of the column, counting those that are known of missed rows. */
+  private static Expr largest(LabelledTable table, int column, Expr otherwise) {
+    ColumnType type = table.columns().get(column).type();
+    Stream<Relation> missed =
         table.missedRows().parts().stream()
             .filter(part -> part.gap().known().contains(column))
-            .map(MissedRows.Part::rows)
+            .map(MissedRows.Part::rows);
+    List<Select> held =
+        Stream.concat(missed, Stream.of(table.rows(List.of(column))))
+            .map(rows -> select(col(column)).from(rows))
             .toList();
-    return known.isEmpty()
-        ? rows
-        : Sql.derived(
-            Sql.unionAll(
-                Sql.map(
-                    Sql.concat(known, rows),
-                    each -> "SELECT " + Sql.column(column) + " FROM " + each)));
+    return scalar(
+        select(coalesce(max(col(column)), otherwise))
+            .from(unionAll(held).view())
+            .where(
+                type.isNumeric()
+                    ? onlyIf(table.engine().dialect().mayBeNan(type), Op.IS_FINITE.of(col(column)))
+                    : Op.IS_FINITE_MOMENT.of(col(column))));
   }
 
-  private static String other(LabelledTable table, int column, String unique, String ordinal) {
+  private static Expr other(LabelledTable table, int column, Expr unique, Expr ordinal) {
     Column fresh = table.columns().get(column);
     return switch (fresh.type().sql()) {
       case "UUID", "BLOB" -> unique;
-      case "JSON", "JSONB" -> "to_json(" + unique + ")";
-      case "TIME" -> "TIME '23:59:59' + " + ordinal + " * INTERVAL '1 microsecond'";
+      case "JSON", "JSONB" -> Op.TO_JSON.of(unique);
+      case "TIME" -> Op.PLUS_MICROSECONDS.of(lit("23:59:59").cast(fresh.type()), ordinal);
       default ->
           throw Problem.of(
               Problem.Kind.INPUT,

@@ -1,6 +1,7 @@
 package dev.sunstone.prior;
 
 import dev.sunstone.check.ColumnHabits;
+import dev.sunstone.sql.Relation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,7 @@ record Habits(TableSample sample, int column) {
   private static final int FEWEST_PAIRS = 20;
 
   /** Takes the determinants that a check declares, which need no evidence. */
-  ColumnHabits with(String donors, List<Integer> declared) {
+  ColumnHabits with(Relation donors, List<Integer> declared) {
     int[] counts = new int[sample.values(column) + 1];
     Arrays.stream(sample.ranks(column)).forEach(rank -> counts[rank]++);
     double cells = Math.max(1, sample.ranks(column).length - counts[0]);

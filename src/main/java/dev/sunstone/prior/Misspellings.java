@@ -1,6 +1,14 @@
 package dev.sunstone.prior;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.prior.Terms.V;
+import static dev.sunstone.prior.Terms.X;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import org.apache.calcite.util.Util;
 
 /**
  * Pairs texts that one slip of a finger sets apart: a letter lost, added, changed or swapped with
@@ -11,6 +19,9 @@ public final class Misspellings {
   private static final int SHORTEST = 4;
 
   private static final int LONGEST = 60;
+  private static final Exprs DIGITS = each(Util.range(10), digit -> lit(digit.toString()));
+  private static final Expr FOLDED = col("folded");
+  private static final Expr STEM = col("stem");
 
   private Misspellings() {}
 
@@ -18,23 +29,28 @@ public final class Misspellings {
    * A query of each {@code x} of one relation, each {@code v} of the other that is near it, and the
    * {@code edits} between them. Letter case is no edit, and the digits must agree.
    */
-  public static String pairs(Dialect dialect, String odd, String known) {
-    return """
-    SELECT DISTINCT o.x, k.v, CASE WHEN o.folded = k.folded THEN 0 ELSE 1 END AS edits
-    FROM (%s) AS o JOIN (%s) AS k ON k.stem = o.stem WHERE o.x <> k.v\
-    """
-        .formatted(stems(dialect, "x", odd), stems(dialect, "v", known));
+  public static Relation pairs(Relation odd, Relation known) {
+    return select(X, V, when(equal("o", "k", FOLDED), lit(0), lit(1)).as("edits"))
+        .distinct()
+        .from(stems(X, odd).as("o"))
+        .join(stems(V, known).as("k"), equal("k", "o", STEM))
+        .where(X.ne(V));
   }
 
-  private static String stems(Dialect dialect, String text, String from) {
-    return """
-    SELECT %1$s, folded, substr(folded, 1, cut - 1) || substr(folded, cut + 1) AS stem
-    FROM (
-      SELECT %1$s, folded, %3$s AS cut
-      FROM (SELECT DISTINCT %1$s, lower(trim(%1$s)) AS folded FROM %2$s WHERE length(%1$s) <= %5$s) AS texts) AS cuts
-    WHERE cut > length(folded)
-      OR (length(folded) >= %4$s AND position(substr(folded, cut, 1) IN '0123456789') = 0)\
-    """
-        .formatted(text, from, dialect.eachOf("1", "length(folded) + 1"), SHORTEST, LONGEST);
+  /** Each text whole, and without each of its letters in turn. */
+  private static Relation stems(Expr text, Relation rows) {
+    Expr cut = col("cut");
+    Expr length = Op.LENGTH.of(FOLDED);
+    Relation texts =
+        select(text, Op.LOWER.of(Op.TRIM.of(text)).as(FOLDED))
+            .distinct()
+            .from(rows)
+            .where(Op.LENGTH.of(text).le(lit(LONGEST)));
+    Expr stem =
+        Op.CONCAT.of(Op.SUBSTR.of(FOLDED, lit(1), cut.minus(1)), Op.SUBSTR.of(FOLDED, cut.plus(1)));
+    Expr cutsDigit = Op.SUBSTR.of(FOLDED, cut, lit(1)).in(DIGITS);
+    return select(text, FOLDED, stem.as(STEM))
+        .from(select(text, FOLDED, Op.EACH_OF.of(lit(1), length.plus(1)).as(cut)).from(texts))
+        .where(or(cut.gt(length), and(length.ge(lit(SHORTEST)), not(cutsDigit))));
   }
 }

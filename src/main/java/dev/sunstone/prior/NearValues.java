@@ -1,12 +1,27 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.prior.Terms.CHANCE;
+import static dev.sunstone.prior.Terms.DISTRIBUTION;
+import static dev.sunstone.prior.Terms.FAR;
+import static dev.sunstone.prior.Terms.FRESH;
+import static dev.sunstone.prior.Terms.IS_SEEN;
+import static dev.sunstone.prior.Terms.SHARE;
+import static dev.sunstone.prior.Terms.V;
+import static dev.sunstone.prior.Terms.WEIGHT;
+import static dev.sunstone.prior.Terms.X;
+import static dev.sunstone.prior.Terms.quantilesAt;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.TextCells;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +33,9 @@ import java.util.Optional;
  * @param donors a relation of unflagged values {@code v}, which may be a sample
  * @param isDetermined whether a cell's stratum comes from a {@code dependency}, and so knows better
  */
-record NearValues(LabelledTable table, int column, String donors, boolean isDetermined) {
+record NearValues(LabelledTable table, int column, Relation donors, boolean isDetermined) {
   /** All the values that are not near weigh as much as a certain one three edits away. */
-  private static final double FAR = Math.pow(NearTexts.PER_EDIT, 3);
+  private static final double FAR_WEIGHT = Math.pow(NearTexts.PER_EDIT, 3);
 
   private static final double SUREST = 0.98;
 
@@ -29,6 +44,7 @@ record NearValues(LabelledTable table, int column, String donors, boolean isDete
 
   private static final int FAR_VALUES = 16;
   private static final long SCALE = 1L << 40;
+  private static final Expr STRAY = col("stray");
 
   /** Whether a check flags cells of the column that hold something. */
   static boolean arePossible(LabelledTable table, int column) {
@@ -44,128 +60,133 @@ record NearValues(LabelledTable table, int column, String donors, boolean isDete
   TrueValues addTo(TrueValues far) {
     Engine engine = table.engine();
     CandidateTests tests = CandidateTests.of(table, column);
-    List<String> context = Sql.map(tests.context(), Sql::column);
-    Optional<String> stray = table.strayText(column);
-    List<String> alike =
-        Sql.concat(
-            Sql.concat(Sql.map(context, name -> "r." + name), "c.x", "c.distribution"),
-            stray.stream().toList());
-    String cells =
-        engine.store(
-            "SELECT c.id, c.x, c.distribution AS far, -1 - %s AS distribution, %s AS stray%s FROM %s AS c JOIN %s AS r ON r.id = c.id WHERE (c.x IS NOT NULL OR %2$s IS NOT NULL) AND %s"
-                .formatted(
-                    engine.dialect().hash(alike),
-                    stray.orElse(engine.dialect().text("NULL")),
-                    Sql.clause(",", Sql.map(context, name -> "r." + name)),
-                    far.cells(),
-                    table.flaggedRows(tests.context()),
-                    isDetermined ? "coalesce(c.distribution, 0) < 2" : "TRUE"));
-    Optional<String> near =
-        candidates(cells, context).map(all -> engine.store(weighed(tests.passing(all))));
-    if (near.isEmpty() || !engine.exists("SELECT 1 FROM " + near.get())) {
+    Exprs context = cols(tests.context());
+    Optional<Expr> strayText = table.strayText(column);
+    Expr stray = strayText.orElse(NULL.asText());
+    Expr wider = DISTRIBUTION.of("c");
+    // Cells that are alike share a distribution, with a negative number that no stratum has.
+    Expr own = lit(-1).minus(hash(context, X, wider, onlyIf(strayText.isPresent(), stray)));
+    Relation cells =
+        select(ID.of("c"), X, wider.as(FAR), own.as(DISTRIBUTION), stray.as(STRAY), context)
+            .from(far.cells().as("c"))
+            .join(table.flaggedRows(tests.context()).as("r"), equal("r", "c", ID))
+            .where(or(X.isNotNull(), stray.isNotNull()))
+            .where(onlyIf(isDetermined, coalesce(wider, lit(0)).lt(lit(2))))
+            .kept();
+    List<Relation> candidates = candidates(cells, context.plus(DISTRIBUTION, FAR, X));
+    if (candidates.isEmpty()) {
       return far;
     }
-    String all =
-        engine.store(
-            """
-            SELECT c.id, c.x, coalesce(n.distribution, c.distribution) AS distribution,
-              CASE WHEN n.id IS NULL THEN c.fresh END AS fresh
-            FROM %s AS c LEFT JOIN (
-              SELECT id, distribution FROM %s WHERE distribution IN (SELECT distribution FROM %s)) AS n ON n.id = c.id\
-            """
-                .formatted(far.cells(), cells, near.get()));
+    // Where some check cannot be put, a candidate must be a value that passed elsewhere.
+    Relation allowed = selectAll(unionAll(candidates)).where(onlyIf(!tests.areAll(), IS_SEEN));
+    Relation near =
+        weighed(tests.passing(allowed, list(DISTRIBUTION, FAR, X, V, WEIGHT, CHANCE))).kept();
+    if (!engine.exists(near)) {
+      return far;
+    }
+    Relation traced =
+        select(ID, DISTRIBUTION)
+            .from(cells)
+            .where(DISTRIBUTION.in(select(DISTRIBUTION).from(near)));
+    Relation all =
+        select(ID.of("c"), X, coalesce(DISTRIBUTION.of("n"), wider).as(DISTRIBUTION))
+            .plus(when(ID.of("n").isNull(), FRESH).as(FRESH))
+            .from(far.cells().as("c"))
+            .leftJoin(traced.as("n"), equal("n", "c", ID))
+            .kept();
     return new TrueValues(
         all,
-        engine.store(
-            "SELECT distribution, v, weight FROM %s UNION ALL %s"
-                .formatted(far.weights(), mixed(near.get(), far))),
-        far.hasFresh() && engine.exists("SELECT 1 FROM " + all + " WHERE distribution IS NULL"),
+        unionAll(select(DISTRIBUTION, V, WEIGHT).from(far.weights()), mixed(near, far)).kept(),
+        far.hasFresh() && engine.exists(selectAll(all).where(DISTRIBUTION.isNull())),
         false,
         far.mayHoldOwn());
   }
 
   /**
-   * For each distinct cell, its forms {@code v} with their {@code weight}, {@code chance} and
-   * {@code is_seen}.
+   * Queries of each distinct cell's {@code own} columns, and its forms {@code v} with their {@code
+   * weight}, {@code chance} and {@code is_seen}.
    */
-  private Optional<String> candidates(String cells, List<String> context) {
-    Engine engine = table.engine();
-    Dialect dialect = engine.dialect();
+  private List<Relation> candidates(Relation cells, Exprs own) {
     ColumnType type = table.columns().get(column).type();
-    String own =
-        Sql.list(Sql.map(Sql.concat(context, "distribution", "far", "x"), name -> "c." + name));
-    String distinct = "(SELECT DISTINCT %s, stray FROM %s AS c) AS c".formatted(own, cells);
-    String noChance = dialect.real("NULL");
+    Select distinct = select(own.of("c")).from(select(own, STRAY).distinct().from(cells).as("c"));
+    Expr noChance = NULL.asDouble().as(CHANCE);
     if (type.isText()) {
-      return Optional.of(
-          "SELECT %s, n.v, n.weight, %s AS chance, n.is_seen FROM %s JOIN (%s) AS n ON n.x = c.x"
-              .formatted(
-                  own, noChance, distinct, new NearTexts(engine, cells, donors).candidates()));
+      return List.of(
+          distinct
+              .plus(V, WEIGHT, noChance, IS_SEEN)
+              .join(new NearTexts(cells, donors).candidates().as("n"), equal("n", "c", X)));
     }
-    List<String> selects = new ArrayList<>();
-    new NearNumbers(engine, type, cells, donors)
+    List<Relation> queries = new ArrayList<>();
+    Select rescaled = distinct.plus(V, WEIGHT, CHANCE, V.in(select(V).from(donors)).as(IS_SEEN));
+    new NearNumbers(table.engine(), type, cells, donors)
         .candidates()
-        .ifPresent(
-            forms ->
-                selects.add(
-                    "SELECT %s, n.v, n.weight, n.chance, n.v IN (SELECT v FROM %s) AS is_seen FROM %s JOIN (%s) AS n ON n.x = c.x"
-                        .formatted(own, donors, distinct, forms)));
+        .ifPresent(forms -> queries.add(rescaled.join(forms.as("n"), equal("n", "c", X))));
     if (table.strayText(column).isPresent()) {
-      String number =
-          new TextCells(false, null).parse(Rewrite.SHORT_NUMBER.of(dialect, "stray"), type);
-      selects.add(
-          "SELECT %s, %s AS v, %s AS weight, %s AS chance, FALSE AS is_seen FROM %s WHERE %2$s IS NOT NULL"
-              .formatted(own, number, dialect.number(1), noChance, distinct));
+      Expr number = exactly(Rewrite.SHORT_NUMBER.of(STRAY), type);
+      queries.add(
+          distinct
+              .plus(number.as(V), real(1).as(WEIGHT), noChance, FALSE.as(IS_SEEN))
+              .where(number.isNotNull()));
     }
-    return selects.isEmpty() ? Optional.empty() : Optional.of(Sql.unionAll(selects));
+    return queries;
+  }
+
+  /** A plain numeral as a number, or NULL if the type would round it or cannot hold it. */
+  private static Expr exactly(Expr numeral, ColumnType type) {
+    Expr number = Op.TRY_CAST.typed(type, numeral);
+    return type.isFloat()
+        ? number
+        : when(numeral.matches("-?\\d+(\\.\\d{0," + type.scale() + "})?"), number);
   }
 
   /**
    * Each near value's {@code share} among its cell's, and the {@code chance} that one of them is
    * true.
    */
-  private String weighed(String passing) {
-    Dialect dialect = table.engine().dialect();
-    return """
-    SELECT * FROM (
-      SELECT distribution, far, x, v, weight / sum(weight) OVER cell AS share,
-        least(%s, coalesce(max(chance) OVER cell, sum(weight) OVER cell / (sum(weight) OVER cell + %s))) AS chance
-      FROM (SELECT distribution, far, x, v, max(weight) AS weight, max(chance) AS chance FROM (%s) AS passing WHERE weight > 0 GROUP BY distribution, far, x, v) AS forms
-      WINDOW cell AS (PARTITION BY distribution)) AS weighed
-    WHERE chance >= %s\
-    """
-        .formatted(dialect.number(SUREST), dialect.number(FAR), passing, dialect.number(FAINT));
+  private static Relation weighed(Relation passing) {
+    Exprs form = list(DISTRIBUTION, FAR, X, V);
+    Relation forms =
+        select(form, max(WEIGHT).as(WEIGHT), max(CHANCE).as(CHANCE))
+            .from(passing)
+            .where(WEIGHT.gt(0))
+            .groupBy(form);
+    Expr total = sum(WEIGHT).over(partitionBy(DISTRIBUTION));
+    Expr chance =
+        coalesce(
+            max(CHANCE).over(partitionBy(DISTRIBUTION)),
+            total.dividedBy(total.plus(real(FAR_WEIGHT))));
+    return selectAll(
+            select(form, WEIGHT.dividedBy(total).as(SHARE), least(real(SUREST), chance).as(CHANCE))
+                .from(forms))
+        .where(CHANCE.ge(real(FAINT)));
   }
 
   /**
    * The far values are thinned to their quantiles, since each distinct cell gets a copy of them.
    */
-  private String mixed(String near, TrueValues far) {
-    Dialect dialect = table.engine().dialect();
-    String thinned =
-        """
-        SELECT distribution, v, (floor(%1$s * so_far / total) - floor(%1$s * (so_far - weight) / total)) / %1$s AS share
-        FROM (
-          SELECT distribution, v, weight, %3$s AS total, %4$s AS so_far
-          FROM %2$s WHERE distribution IN (SELECT far FROM %5$s)) AS summed\
-        """
-            .formatted(
-                dialect.number(FAR_VALUES),
-                far.weights(),
-                dialect.real("sum(weight) OVER (PARTITION BY distribution)"),
-                dialect.real(
-                    "sum(weight) OVER (PARTITION BY distribution ORDER BY v ROWS UNBOUNDED"
-                        + " PRECEDING)"),
-                near);
-    return """
-    SELECT distribution, v, CAST(sum(weight) AS BIGINT) FROM (
-      SELECT distribution, v, CAST(ceil(share * chance * %1$s) AS BIGINT) AS weight FROM %2$s
-      UNION ALL
-      SELECT c.distribution, t.v, CAST(ceil(t.share * (1 - c.chance) * %1$s) AS BIGINT)
-      FROM (SELECT DISTINCT distribution, far, x, chance FROM %2$s) AS c
-        JOIN (%3$s) AS t ON t.distribution = c.far AND t.share > 0 AND NOT %4$s) AS parts
-    GROUP BY distribution, v\
-    """
-        .formatted(SCALE, near, thinned, dialect.agree("t.v", "c.x"));
+  private static Relation mixed(Relation near, TrueValues far) {
+    Expr share = quantilesAt(DISTRIBUTION, WEIGHT, FAR_VALUES).dividedBy(real(FAR_VALUES));
+    Relation thinned =
+        select(DISTRIBUTION, V, share.as(SHARE))
+            .from(far.weights())
+            .where(DISTRIBUTION.in(select(FAR).from(near)));
+    Relation parts =
+        unionAll(
+            select(DISTRIBUTION, V, weight(CHANCE)).from(near),
+            select(DISTRIBUTION.of("c"), V, weight(lit(1).minus(CHANCE)))
+                .from(select(DISTRIBUTION, FAR, X, CHANCE).distinct().from(near).as("c"))
+                .join(
+                    thinned.as("t"),
+                    DISTRIBUTION.of("t").eq(FAR),
+                    SHARE.gt(0),
+                    not(V.agreesWith(X))));
+    return select(DISTRIBUTION, V, sum(WEIGHT).asBigint().as(WEIGHT))
+        .from(parts)
+        .groupBy(DISTRIBUTION, V);
+  }
+
+  /** A value's share of a chance, as a whole number. */
+  private static Expr weight(Expr chance) {
+    return Op.CEIL.of(SHARE.times(chance).times(SCALE)).asBigint().as(WEIGHT);
   }
 }

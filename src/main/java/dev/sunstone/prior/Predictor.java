@@ -1,18 +1,21 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
-import java.util.List;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.util.Locale;
 
 /**
  * What another column of a row says about a flagged cell's true value.
  *
- * @param cuts for a range, the largest value of each part but the last, as SQL
+ * @param cuts for a range, the largest value of each part but the last
  */
-record Predictor(int column, Kind kind, List<String> cuts) {
+record Predictor(int column, Kind kind, Exprs cuts) {
   /** What is read of the column. */
   enum Kind {
     VALUE,
@@ -21,26 +24,23 @@ record Predictor(int column, Kind kind, List<String> cuts) {
   }
 
   static Predictor value(int column) {
-    return new Predictor(column, Kind.VALUE, List.of());
+    return new Predictor(column, Kind.VALUE, Exprs.NONE);
   }
 
   /** The cell, or NULL where it is flagged: a wrong value says nothing. */
-  static String known(LabelledTable table, int column) {
-    ColumnType type = table.columns().get(column).type();
-    String cell = table.engine().dialect().comparable(Sql.column(column), type);
-    return table.isChecked(column)
-        ? "CASE WHEN NOT " + table.flag(column) + " THEN " + cell + " END"
-        : cell;
+  static Expr known(LabelledTable table, int column) {
+    Expr cell = col(column).comparable(table.columns().get(column).type());
+    return table.isChecked(column) ? when(not(table.flag(column)), cell) : cell;
   }
 
-  /** SQL that is equal on the rows which agree. */
-  String sql(LabelledTable table) {
+  /** A value that is equal on the rows which agree. */
+  Expr of(LabelledTable table) {
     ColumnType type = table.columns().get(column).type();
-    String known = known(table, column);
+    Expr known = known(table, column);
     return switch (kind) {
-      case VALUE -> type.isComparable() ? table.engine().dialect().canonical(known, type) : known;
-      case NULL -> "(" + known + " IS NULL)";
-      case RANGE -> "CASE WHEN " + known + " IS NOT NULL THEN " + part(0, cuts.size()) + " END";
+      case VALUE -> type.isComparable() ? Op.CANONICAL.typed(type, known) : known;
+      case NULL -> known.isNull();
+      case RANGE -> when(known.isNotNull(), part(0, cuts.size()));
     };
   }
 
@@ -50,12 +50,10 @@ record Predictor(int column, Kind kind, List<String> cuts) {
     return kind == Kind.VALUE ? name : kind.name().toLowerCase(Locale.ROOT) + "(" + name + ")";
   }
 
-  private String part(int first, int last) {
+  private Expr part(int first, int last) {
     int middle = (first + last) / 2;
     return first == last
-        ? Integer.toString(first)
-        : "CASE WHEN %s <= %s THEN %s ELSE %s END"
-            .formatted(
-                Sql.column(column), cuts.get(middle), part(first, middle), part(middle + 1, last));
+        ? lit(first)
+        : when(col(column).le(cuts.get(middle)), part(first, middle), part(middle + 1, last));
   }
 }

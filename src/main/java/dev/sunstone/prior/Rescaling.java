@@ -1,13 +1,14 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Range;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** A number in the wrong unit or with the wrong sign, as the factor that mends it. */
@@ -17,6 +18,8 @@ public record Rescaling(BigDecimal factor) {
           .map(factor -> new Rescaling(new BigDecimal(factor)))
           .collect(ImmutableList.toImmutableList());
 
+  private static final ColumnType EXACT = new ColumnType("DECIMAL(27, 9)");
+
   /** Larger numbers would overflow the decimal in which the product is exact. */
   private static final double LARGEST = 1e15;
 
@@ -25,27 +28,17 @@ public record Rescaling(BigDecimal factor) {
    *
    * @param range holds values of the type only
    */
-  public String of(Dialect dialect, String number, ColumnType type, Range<Double> range) {
-    String real = dialect.real(number);
-    String scaled = real + " * " + dialect.number(factor.doubleValue());
-    List<String> fits =
-        new ArrayList<>(
-            List.of(
-                "%s BETWEEN %s AND %s"
-                    .formatted(
-                        scaled,
-                        dialect.number(range.lowerEndpoint()),
-                        dialect.number(range.upperEndpoint()))));
+  public Expr of(Expr number, ColumnType type, Range<Double> range) {
+    Expr real = number.asDouble();
+    Expr scaled = real.times(real(factor.doubleValue()));
+    Exprs fits =
+        list(scaled.ge(real(range.lowerEndpoint())), scaled.le(real(range.upperEndpoint())));
     if (!type.isReal() && factor.scale() > 0) {
-      fits.add(
-          "floor(%1$s / %2$s) * %2$s = %1$s"
-              .formatted(real, BigDecimal.ONE.divide(factor).toPlainString()));
+      Expr divisor = lit(BigDecimal.ONE.divide(factor));
+      fits = fits.plus(Op.FLOOR.of(real.dividedBy(divisor)).times(divisor).eq(real));
     }
-    return "CASE WHEN abs(%s) < %s THEN CASE WHEN %s THEN %s END END"
-        .formatted(
-            real,
-            dialect.number(LARGEST),
-            Sql.and(fits),
-            type.cast(Sql.cast(number, "DECIMAL(27, 9)") + " * " + factor.toPlainString()));
+    return when(
+        abs(real).lt(real(LARGEST)),
+        when(and(fits), number.cast(EXACT).times(lit(factor)).cast(type)));
   }
 }

@@ -1,9 +1,12 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 
 /** A way in which dirt keeps a trace of a text's true value. The likelier ones come first. */
 public enum Rewrite {
@@ -38,28 +41,34 @@ public enum Rewrite {
         && (table.table().isView() || !table.table().isCollated(column));
   }
 
-  static String isPlaceholder(String text) {
-    return "lower(trim(%s)) IN (%s)".formatted(text, Sql.list(PLACEHOLDERS, Sql::string));
+  static Expr isPlaceholder(Expr text) {
+    return Op.LOWER.of(Op.TRIM.of(text)).in(each(PLACEHOLDERS, Dsl::lit));
   }
 
   /** The rewritten text, or NULL if this does not fit it. */
-  public String of(Dialect dialect, String text) {
-    String trimmed = "trim(replace(replace(%s, chr(160), ' '), '  ', ' '))".formatted(text);
-    return "nullif(%s, '')"
-        .formatted(
-            switch (this) {
-              case TRIMMED -> trimmed;
-              case SHORT_NUMBER ->
-                  "coalesce(nullif(%s, ''), %s)"
-                      .formatted(
-                          dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+)([.]0*)?" + AFTER),
-                          dialect.firstGroup(
-                              trimmed, BEFORE + "(-?[0-9]+[.][0-9]*[1-9])0*" + AFTER));
-              case NUMBER -> dialect.firstGroup(trimmed, BEFORE + "(-?[0-9]+([.][0-9]+)?)" + AFTER);
-              case LOWER_CASE -> "lower(" + trimmed + ")";
-              case UPPER_CASE -> "upper(" + trimmed + ")";
-              case LAST_WORD_DROPPED -> dialect.firstGroup(trimmed, "^(.*[^ ,]),? +[^ ]+$");
-            });
+  public Expr of(Expr text) {
+    Expr spaced = Op.REPLACE.of(text, Op.CHR.of(lit(160)), lit(" "));
+    Expr trimmed = Op.TRIM.of(Op.REPLACE.of(spaced, lit("  "), lit(" ")));
+    return unlessEmpty(
+        switch (this) {
+          case TRIMMED -> trimmed;
+          case SHORT_NUMBER ->
+              coalesce(
+                  unlessEmpty(number(trimmed, "(-?[0-9]+)([.]0*)?")),
+                  number(trimmed, "(-?[0-9]+[.][0-9]*[1-9])0*"));
+          case NUMBER -> number(trimmed, "(-?[0-9]+([.][0-9]+)?)");
+          case LOWER_CASE -> Op.LOWER.of(trimmed);
+          case UPPER_CASE -> Op.UPPER.of(trimmed);
+          case LAST_WORD_DROPPED -> Op.FIRST_GROUP.of(trimmed, lit("^(.*[^ ,]),? +[^ ]+$"));
+        });
+  }
+
+  private static Expr number(Expr text, String pattern) {
+    return Op.FIRST_GROUP.of(text, lit(BEFORE + pattern + AFTER));
+  }
+
+  private static Expr unlessEmpty(Expr text) {
+    return Op.NULL_IF.of(text, lit(""));
   }
 
   /** Whether its result can be believed although no other cell holds it. */

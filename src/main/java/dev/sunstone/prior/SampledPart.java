@@ -1,9 +1,10 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +16,13 @@ import java.util.Random;
  * @param condition holds on the part's labelled rows
  * @param rows how many it has, or should have if the key is evenly spread
  */
-record SampledPart(String condition, long rows) {
+record SampledPart(Expr condition, long rows) {
   private static final long LARGE_TABLE = 500_000;
   private static final long ROWS_IN_WINDOWS = 40_000;
   private static final int WINDOWS = 12;
 
   static SampledPart whole(LabelledTable table) {
-    return new SampledPart("TRUE", table.rowCount());
+    return new SampledPart(TRUE, table.rowCount());
   }
 
   /**
@@ -35,31 +36,27 @@ record SampledPart(String condition, long rows) {
         || !table.columns().get(table.key().get(0)).type().sql().matches("INTEGER|BIGINT")) {
       return Optional.empty();
     }
-    String name = Sql.name(table.columns().get(table.key().get(0)).name());
+    Expr key = table.table().cell(table.key().get(0));
     double[] extent =
-        engine.summarise(
-            new Summary(
-                List.of("count(*)", "min(" + name + ")", "max(" + name + ")"),
-                table.unlabelledRows()));
+        engine.summarise(select(count(), min(key), max(key)).from(table.unlabelledRows()));
     if (extent[0] < LARGE_TABLE) {
       return Optional.empty();
     }
-    String condition =
-        ranges(Sql.column(table.key().get(0)), extent[1], extent[2], ROWS_IN_WINDOWS / extent[0]);
+    Expr condition =
+        ranges(col(table.key().get(0)), extent[1], extent[2], ROWS_IN_WINDOWS / extent[0]);
     return Optional.of(new SampledPart(condition, ROWS_IN_WINDOWS));
   }
 
   /** Uneven gaps keep the windows from falling on the same day of each week. */
-  private static String ranges(String key, double least, double most, double share) {
+  private static Expr ranges(Expr key, double least, double most, double share) {
     double stride = (most - least) / WINDOWS;
     Random offsets = new Random(1);
-    List<String> ranges = new ArrayList<>();
+    List<Expr> ranges = new ArrayList<>();
     for (int i = 0; i < WINDOWS; i++) {
       double start = least + stride * (i + offsets.nextDouble() * (1 - share));
       ranges.add(
-          "(%s >= %s AND %1$s < %s)"
-              .formatted(key, Math.round(start), Math.round(start + stride * share)));
+          and(key.ge(lit(Math.round(start))), key.lt(lit(Math.round(start + stride * share)))));
     }
-    return Sql.or(ranges);
+    return or(list(ranges));
   }
 }

@@ -1,9 +1,11 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.util.List;
 import org.apache.calcite.util.Util;
 
@@ -13,6 +15,10 @@ import org.apache.calcite.util.Util;
  */
 record Strata(List<Level> levels, Origin origin) {
   static final Strata NONE = new Strata(List.of(), Origin.SAMPLE);
+  static final Expr WHOLE_COLUMN = lit(0).asBigint();
+
+  /** Whether a row has a flag on one of its predictors. */
+  private static final Expr BLIND = col("blind");
 
   /** Leaves three bits of a stratum's number for its level, and one for the kind of its weights. */
   private static final int LEVEL_SHIFT = 58;
@@ -48,28 +54,33 @@ record Strata(List<Level> levels, Origin origin) {
     return predictors().stream().map(Predictor::column).toList();
   }
 
-  /** The values of a row that {@link #stratum} reads, in the order of {@link #names}. */
-  List<String> values(LabelledTable table) {
-    List<String> values = Sql.map(predictors(), predictor -> predictor.sql(table));
-    return isDeclared() ? Sql.concat(values, Sql.or(Sql.map(columns(), table::flag))) : values;
+  /** The select list over labelled rows that gives {@link #names}. */
+  Exprs items(LabelledTable table) {
+    List<Predictor> all = predictors();
+    return each(Util.range(all.size()), i -> all.get(i).of(table).as(names().get(i)))
+        .plus(onlyIf(isDeclared(), or(each(columns(), table::flag)).as(BLIND)));
   }
 
-  List<String> names() {
-    List<String> names = Sql.map(Util.range(predictors().size()), i -> "g" + i);
-    return isDeclared() ? Sql.concat(names, "blind") : names;
+  /** The columns that {@link #numbers} reads. */
+  Exprs names() {
+    return each(Util.range(predictors().size()), i -> col("g" + i))
+        .plus(onlyIf(isDeclared(), BLIND));
   }
 
-  /** Numbers the rows that agree at a level, counted from 1. Level 0 is the whole column. */
-  String stratum(Dialect dialect, int level) {
-    int read = levels.subList(0, level).stream().mapToInt(each -> each.added().size()).sum();
-    String number = number(dialect, level, names().subList(0, read));
-    return isDeclared() && level > 0 ? "CASE WHEN NOT blind THEN " + number + " END" : number;
+  /** For the whole column and then each level, a number that the rows which agree there share. */
+  Exprs numbers() {
+    Exprs numbers = list(WHOLE_COLUMN);
+    int read = 0;
+    for (Level level : levels) {
+      read += level.added().size();
+      Expr number = number(numbers.size(), names().subList(0, read));
+      numbers = numbers.plus(isDeclared() ? when(not(BLIND), number) : number);
+    }
+    return numbers;
   }
 
-  /** A later level has larger numbers, and the whole column has 0. */
-  static String number(Dialect dialect, int level, List<String> values) {
-    return level == 0
-        ? ColumnType.BIGINT.cast("0")
-        : "(%s + (%s >> 3))".formatted((long) level << LEVEL_SHIFT, dialect.hash(values));
+  /** Levels count from 1, and a later one has larger numbers. */
+  static Expr number(int level, Exprs values) {
+    return lit((long) level << LEVEL_SHIFT).plus(Op.SHIFT_RIGHT.of(hash(values), lit(3)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.prior.Terms.V;
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -18,6 +20,8 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -76,15 +80,11 @@ public final class TablePrior implements Prior {
         : new Habits(sample(), column).with(donors(column), table.tests().determinants(column));
   }
 
-  private String donors(int column) {
-    return table
-        .engine()
-        .view(
-            "SELECT %s AS v FROM %s WHERE NOT %s"
-                .formatted(
-                    Sql.column(column),
-                    sampled == null ? table.rows(List.of(column)) : sampled.rows(),
-                    table.flag(column)));
+  private Relation donors(int column) {
+    return select(col(column).as(V))
+        .from(sampled == null ? table.rows(List.of(column)) : sampled.rows())
+        .where(not(table.flag(column)))
+        .view();
   }
 
   private TrueValues weigh(int column) {
@@ -159,12 +159,8 @@ public final class TablePrior implements Prior {
         .toList();
   }
 
-  /** A condition that the source tests in its own SQL may mean nothing to the engine. */
-  Optional<OwnChecks> ownChecks(int column) {
-    return isLearned(column)
-        ? OwnChecks.of(table, column, table.tests().of(column))
-            .filter(own -> table.tests().accepts(own.fails()))
-        : Optional.empty();
+  private Optional<OwnChecks> ownChecks(int column) {
+    return isLearned(column) ? OwnChecks.of(table, column) : Optional.empty();
   }
 
   /** Under checks on its row, a cell takes the whole column only if no value passes them. */
@@ -202,8 +198,7 @@ public final class TablePrior implements Prior {
   private Strata settle(int column) {
     if (isLearned(column)) {
       List<Integer> determinants = table.tests().determinants(column);
-      Set<Integer> named =
-          Set.copyOf(table.tests().columnsIn(String.join("\n", table.tests().of(column))));
+      Set<Integer> named = Set.copyOf(table.tests().columnsIn(table.tests().of(column)));
       boolean isTooSmall =
           quickSample.get().isEmpty()
               && table.rowCount() - table.flaggedCells(column) < PredictorSearch.FEWEST_DONORS;
@@ -237,6 +232,6 @@ public final class TablePrior implements Prior {
           "only a number, a date or a time has ranges, and `%s` is %s. Give the column itself."
               .formatted(form.group(2), table.columns().get(column).type().sql()));
     }
-    return new Predictor(column, kind, List.of());
+    return new Predictor(column, kind, Exprs.NONE);
   }
 }

@@ -1,16 +1,19 @@
 package dev.sunstone.prior;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -34,9 +37,12 @@ final class TableSample {
   private static final int RANGES = 8;
   private static final int SCALE = 1 << 30;
 
+  /** A hash of the row below {@link #SCALE}. The lowest are sampled. */
+  private static final Expr LOT = col("lot");
+
   private final LabelledTable table;
   private final List<Integer> columns;
-  private final String rows;
+  private final Relation rows;
   private final Map<Integer, int[]> ranks = new ConcurrentHashMap<>();
   private final Map<Integer, int[]> ranges = new ConcurrentHashMap<>();
   private final Map<Integer, int[]> nulls = new ConcurrentHashMap<>();
@@ -59,21 +65,15 @@ final class TableSample {
             .sorted(Comparator.comparing(column -> !isNeeded.test(column)))
             .limit(Math.max(MOST_COLUMNS, all.stream().filter(isNeeded).count()))
             .toList();
-    this.rows = table.engine().store(select(part));
+    this.rows = chosen(part).kept();
     List<Integer> checked = columns.stream().filter(table::isChecked).toList();
-    List<String> items = new ArrayList<>(Sql.map(columns, this::number));
-    checked.forEach(column -> items.add("CASE WHEN " + table.flag(column) + " THEN 1 ELSE 0 END"));
-    items.add("CASE WHEN lot < " + share(ROWS, part.rows()) + " THEN 1 ELSE 0 END");
-    List<double[]> sample =
-        table
-            .engine()
-            .list(
-                "SELECT "
-                    + Sql.list(items, table.engine().dialect()::real)
-                    + " FROM "
-                    + rows
-                    + " ORDER BY lot",
-                row -> read(row, items.size()));
+    Exprs items =
+        list(
+            each(columns, this::number),
+            each(checked, column -> oneIf(table.flag(column))),
+            oneIf(LOT.lt(evenBelow(part))));
+    Relation numbers = select(items.map(Expr::asDouble)).from(rows).orderBy(LOT);
+    List<double[]> sample = table.engine().list(numbers, row -> read(row, items.size()));
     IntStream.range(0, columns.size())
         .parallel()
         .forEach(i -> ranks.put(columns.get(i), ranked(sample, i)));
@@ -90,7 +90,7 @@ final class TableSample {
   }
 
   /** The stored rows, in which a flagged cell is NULL. */
-  String rows() {
+  Relation rows() {
     return rows;
   }
 
@@ -165,22 +165,19 @@ final class TableSample {
   Predictor predictor(int column, Predictor.Kind kind) {
     int[] cuts = kind == Predictor.Kind.RANGE ? cuts(column, RANGES) : new int[0];
     if (cuts.length == 0) {
-      return new Predictor(column, kind, List.of());
+      return new Predictor(column, kind, Exprs.NONE);
     }
-    Dialect dialect = table.engine().dialect();
-    String select =
-        "SELECT min(%s) FROM (SELECT %s, %s AS place FROM %s WHERE %2$s IS NOT NULL) AS ranked WHERE place IN (%s) GROUP BY place ORDER BY place"
-            .formatted(
-                dialect.text(Sql.column(column)),
-                Sql.column(column),
-                rank(column),
-                rows,
-                Sql.list(Ints.asList(cuts), Object::toString));
+    Expr cell = col(column);
+    Expr place = col("place");
+    Relation texts =
+        select(min(cell.asText()))
+            .from(select(cell, rank(column).as(place)).from(rows).where(cell.isNotNull()))
+            .where(place.in(each(Ints.asList(cuts), cut -> lit(cut))))
+            .groupBy(place)
+            .orderBy(place);
     ColumnType type = table.columns().get(column).type();
     return new Predictor(
-        column,
-        kind,
-        table.engine().list(select, row -> type.cast(dialect.string(row.getString(1)))));
+        column, kind, list(table.engine().list(texts, row -> lit(row.getString(1)).cast(type))));
   }
 
   private int[] cuts(int column, int parts) {
@@ -198,48 +195,36 @@ final class TableSample {
    * A hash chooses the rows, so that the same data gives the same prior. Flagged rows fill the room
    * that the even sample leaves.
    */
-  private String select(SampledPart part) {
-    boolean isWhole = part.rows() <= ROWS;
-    String identity =
-        isWhole || table.key().isEmpty()
-            ? table.engine().dialect().hash(Sql.map(columns, Sql::column))
-            : table.keyHash();
-    boolean byIdentity = !isWhole && table.key().isEmpty();
-    String lot = "(%s & %s)".formatted(byIdentity ? LabelledTable.ID : identity, SCALE - 1);
-    List<String> items = new ArrayList<>(List.of(lot + " AS lot"));
-    columns.forEach(
-        column -> items.add(Predictor.known(table, column) + " AS " + Sql.column(column)));
-    columns.stream().filter(table::isChecked).forEach(column -> items.add(table.flag(column)));
-
-    return "SELECT %s FROM %s WHERE %s AND (%s < %s OR %s) ORDER BY 1 LIMIT %s"
-        .formatted(
-            Sql.list(items),
-            byIdentity ? table.wholeIdentifiedRows() : table.rows(),
-            part.condition(),
-            lot,
-            share(ROWS, part.rows()),
-            table.failsAnyCheck(),
-            ROWS + FLAGGED_ROWS);
+  private Relation chosen(SampledPart part) {
+    Expr identity =
+        part.rows() <= ROWS ? hash(cols(columns)) : table.key().isEmpty() ? ID : table.keyHash();
+    boolean byId = part.rows() > ROWS && table.key().isEmpty();
+    Expr lot = identity.bitAnd(lit(SCALE - 1));
+    return select(
+            lot.as(LOT),
+            each(columns, column -> Predictor.known(table, column).as(col(column))),
+            each(columns.stream().filter(table::isChecked).toList(), table::flag))
+        .from(byId ? table.wholeIdentifiedRows() : table.rows())
+        .where(part.condition(), or(lot.lt(evenBelow(part)), table.failsAnyCheck()))
+        .orderBy(LOT)
+        .limit(ROWS + FLAGGED_ROWS);
   }
 
   /**
-   * A number that sorts as an ordered cell does, and else tells values apart. A cluster gives only
-   * ranks.
+   * A number that sorts as an ordered cell does, and else tells values apart. Where rows may not
+   * leave the source, it is only a rank.
    */
-  private String number(int column) {
-    String cell = Sql.column(column);
-    String number;
+  private Expr number(int column) {
+    Expr cell = col(column);
+    Expr number;
     if (!table.engine().sharesRows()) {
       number = rank(column);
     } else if (isOrdered(column)) {
-      number =
-          table.columns().get(column).type().isNumeric()
-              ? cell
-              : "extract(epoch FROM " + cell + ")";
+      number = table.columns().get(column).type().isNumeric() ? cell : Op.EPOCH_SECONDS.of(cell);
     } else {
-      number = table.engine().dialect().hash(cell);
+      number = hash(cell);
     }
-    return "CASE WHEN " + cell + " IS NOT NULL THEN " + number + " END";
+    return when(cell.isNotNull(), number);
   }
 
   private static int[] ranked(List<double[]> sample, int position) {
@@ -260,12 +245,13 @@ final class TableSample {
     return ranks;
   }
 
-  private String rank(int column) {
-    return "dense_rank() OVER (ORDER BY " + Sql.column(column) + " NULLS LAST)";
+  private static Expr rank(int column) {
+    return Op.DENSE_RANK.of().over(orderBy(Op.NULLS_LAST.of(col(column))));
   }
 
-  private static long share(long wanted, long all) {
-    return all <= wanted ? SCALE : SCALE * wanted / all;
+  /** The lot below which the even sample lies. */
+  private static Expr evenBelow(SampledPart part) {
+    return lit(part.rows() <= ROWS ? SCALE : (long) SCALE * ROWS / part.rows());
   }
 
   /** NULL is read as not a number, and NaN as the largest, which it is in SQL. */

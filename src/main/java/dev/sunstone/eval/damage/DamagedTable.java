@@ -1,33 +1,41 @@
 package dev.sunstone.eval.damage;
 
-import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Engine;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** A table in a batch of worlds that strike it. */
 record DamagedTable(Strikes strikes, List<Integer> columns, Masks masks, List<Span> spans)
     implements WorldSource.Variation {
+  /** The mask of the worlds in which a row is not as it is today. */
+  private static final Expr LOST = col("lost");
+
+  private static final Expr BIT = col("bit");
+
   /**
    * The worlds of a trial that are in the batch. Each has the bit of its number plus {@code shift}.
    */
   record Span(Trial trial, int first, int last, int shift) {
-    String has(String world) {
-      return "%s BETWEEN %d AND %d".formatted(world, first, last);
+    Expr has(Expr world) {
+      return and(world.ge(lit(first)), world.le(lit(last)));
     }
 
-    String bit(String world) {
-      return "(%s << (%s + %d))".formatted(Masks.only(0), world, shift);
+    Expr bit(Expr world) {
+      return Op.SHIFT_LEFT.of(Masks.only(0), world.plus(shift));
     }
 
     boolean is(Mishap mishap) {
@@ -36,87 +44,72 @@ record DamagedTable(Strikes strikes, List<Integer> columns, Masks masks, List<Sp
   }
 
   @Override
-  public Optional<String> ownRows() {
-    Set<String> items =
-        new LinkedHashSet<>(Sql.concat(Sql.map(columns, Sql::column), LabelledTable.ID));
-    String names = Sql.list(List.copyOf(items));
-    List<String> lost = new ArrayList<>(List.of(ColumnType.BIGINT.cast("0")));
-    for (Span span : spans.stream().filter(each -> !each.is(Mishap.DUPLICATE)).toList()) {
+  public Optional<Relation> ownRows() {
+    Exprs own = cols(new LinkedHashSet<>(columns)).plus(ID);
+    Set<Expr> placed = new LinkedHashSet<>(own);
+    Exprs lost = list(lit(0).asBigint());
+    for (Span span : spansBut(Mishap.DUPLICATE)) {
       for (int lap = strikes.lapOf(span.first); lap <= strikes.lapOf(span.last); lap++) {
-        items.add(strikes.worldOn(Integer.toString(lap)) + " AS on" + lap);
-        lost.add(
-            "CASE WHEN %s THEN %s ELSE 0 END"
-                .formatted(span.has("on" + lap), span.bit("on" + lap)));
+        Expr world = col("on" + lap);
+        placed.add(strikes.worldOn(lit(lap)).as(world));
+        lost = lost.plus(when(span.has(world), span.bit(world), lit(0)));
       }
     }
-    LabelledTable table = strikes.table();
     return Optional.of(
-        table
-            .engine()
-            .view(
-                "SELECT %s, %s AS lost FROM (SELECT %s FROM %s) AS placed"
-                    .formatted(
-                        names,
-                        String.join(" + ", lost),
-                        Sql.list(List.copyOf(items)),
-                        table.identifiedRows(columns))));
+        select(own, Op.PLUS.of(lost).as(LOST))
+            .from(select(list(placed)).from(strikes.table().identifiedRows(columns)))
+            .view());
   }
 
   @Override
-  public String isVarying() {
-    return "(lost <> 0)";
+  public Expr isVarying() {
+    return LOST.ne(0);
   }
 
   @Override
-  public String keptIn() {
-    return "(" + masks.full() + " - lost)";
+  public Expr keptIn() {
+    return masks.full().minus(LOST);
   }
 
   @Override
-  public Optional<String> copies(List<String> wanted) {
-    Dialect dialect = strikes.table().engine().dialect();
-    List<String> parts =
-        Sql.map(
-            spans.stream().filter(span -> !span.is(Mishap.DROP)).toList(),
-            span ->
-                "SELECT %s FROM %s WHERE %s"
-                    .formatted(
-                        Sql.list(
-                            Sql.concat(
-                                Sql.map(columns, Sql::column),
-                                (span.is(Mishap.DUPLICATE) ? dialect.hash("id", "'twice'") : "id")
-                                    + " AS id",
-                                span.bit("world") + " AS bit")),
-                        Sql.derived(strikes.damaged(span.trial, columns)),
-                        span.has("world")));
-    return parts.isEmpty() ? Optional.empty() : Optional.of(Sql.unionAll(parts));
+  public Optional<Relation> copies(Exprs wanted) {
+    List<Relation> parts = Sql.map(spansBut(Mishap.DROP), this::copiesIn);
+    return parts.isEmpty() ? Optional.empty() : Optional.of(unionAll(parts));
   }
 
   @Override
-  public String mayChange(int column) {
-    return "TRUE";
+  public Expr mayChange(int column) {
+    return TRUE;
   }
 
   @Override
-  public Optional<String> foundByKey() {
+  public Optional<Relation> foundByKey() {
     return Optional.empty();
   }
 
   @Override
-  public UnaryOperator<String> inWorld(Consumer<String> scratch) {
-    Engine engine = strikes.table().engine();
-    String names = Sql.list(columns, Sql::column);
-    String today = ownRows().orElseThrow();
-    Optional<String> copies = copies(List.of()).map(engine::store);
+  public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
+    Select today = select(cols(columns)).from(ownRows().orElseThrow());
+    Optional<Relation> copies = copies(Exprs.NONE).map(Relation::kept);
     copies.ifPresent(scratch);
-    return bit ->
-        "SELECT %s FROM %s WHERE %s = 0"
-                .formatted(names, today, engine.dialect().bitAnd("lost", bit))
-            + copies
-                .map(
-                    rows ->
-                        " UNION ALL SELECT %s FROM %s WHERE %s <> 0"
-                            .formatted(names, rows, engine.dialect().bitAnd("bit", bit)))
-                .orElse("");
+    return bit -> {
+      Relation spared = today.where(LOST.bitAnd(bit).eq(0));
+      return copies
+          .map(
+              rows ->
+                  unionAll(spared, select(cols(columns)).from(rows).where(BIT.bitAnd(bit).ne(0))))
+          .orElse(spared);
+    };
+  }
+
+  private Relation copiesIn(Span span) {
+    Expr id = span.is(Mishap.DUPLICATE) ? hash(ID, lit("twice")) : ID;
+    return select(cols(columns), id.as(ID), span.bit(Strikes.WORLD).as(BIT))
+        .from(strikes.damaged(span.trial, columns))
+        .where(span.has(Strikes.WORLD));
+  }
+
+  private List<Span> spansBut(Mishap mishap) {
+    return spans.stream().filter(span -> !span.is(mishap)).toList();
   }
 }
