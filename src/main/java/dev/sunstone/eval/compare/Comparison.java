@@ -1,10 +1,23 @@
 package dev.sunstone.eval.compare;
 
+import static dev.sunstone.eval.compare.Masks.IS_OBSERVED;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.eval.compare.Pairing.MARKED;
+import static dev.sunstone.eval.compare.Pairing.MATCHED;
+import static dev.sunstone.eval.compare.Pairing.OURS;
+import static dev.sunstone.eval.compare.Pairing.THEIRS;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,8 +27,6 @@ import org.apache.calcite.util.Util;
 
 /** Compares the observed rows with those of each reference, as bags, one key value at a time. */
 public final class Comparison {
-  private static final String OBSERVED = " WHERE (m & 1) = 1";
-
   private final Engine engine;
   private final Dialect dialect;
   private final Shape shape;
@@ -53,24 +64,24 @@ public final class Comparison {
   }
 
   /** Compares two relations whose columns are in the shape's order. */
-  public static Tally of(Engine engine, Shape shape, String observed, String reference) {
-    String names = Sql.list(Sql.columns(shape.columns().size()));
-    String both =
-        "SELECT *, %s AS m FROM %s AS o(%s) UNION ALL SELECT *, %s FROM %s AS r(%3$s)"
-            .formatted(Masks.only(0), observed, names, Masks.only(1), reference);
-    return new Comparison(engine, shape, new Masks(1)).of(engine.view(both)).tally();
+  public static Tally of(Engine engine, Shape shape, Relation observed, Relation reference) {
+    List<String> names = Sql.columns(shape.columns().size());
+    Relation both =
+        unionAll(
+            select(STAR, Masks.only(0).as(MASK)).from(observed.as("o", names)),
+            select(STAR, Masks.only(1).as(MASK)).from(reference.as("r", names)));
+    return new Comparison(engine, shape, new Masks(1)).of(both.view()).tally();
   }
 
   /**
    * Tallies a relation that has the shape's columns by position, and a mask. It is read several
    * times.
    */
-  public Outcome of(String masked) {
-    Unshared unshared = Unshared.of(dialect, masks, masked, shape.columns().size());
+  public Outcome of(Relation masked) {
     List<List<double[]>> found = engine.summarise(summaries(masked));
     Sums sums = new Sums(masks.references());
     Fingerprint observed = sums.addShared(found.get(0).get(0));
-    boolean doubtful = sums.add(found.get(1), unshared) && !shape.tolerances().isEmpty();
+    boolean doubtful = sums.add(found.get(1), unshared(masked)) && !shape.tolerances().isEmpty();
     long rows = observed.rows();
     return new Outcome(
         new Tally(rows, withSimilar(rows, List.of(sums.worlds)), List.of(sums.cells), doubtful),
@@ -78,23 +89,22 @@ public final class Comparison {
   }
 
   /** What {@link #of} first asks of the engine. */
-  public List<Summary> summaries(String masked) {
-    return List.of(
-        shared(masked),
-        pairs(pairing.byKey(Unshared.of(dialect, masks, masked, shape.columns().size()))));
+  public List<Select> summaries(Relation masked) {
+    return List.of(shared(masked), pairs(pairing.byKey(unshared(masked))));
   }
 
   /** The counts alone, of the same kind of relation. */
-  public List<Counts> counts(String masked) {
-    Unshared unshared = Unshared.of(dialect, masks, masked, shape.columns().size());
-    List<List<double[]>> found =
-        engine.summarise(
-            List.of(
-                new Summary(List.of("count(*)"), masked + OBSERVED),
-                pairs(pairing.byKey(unshared))));
+  public List<Counts> counts(Relation masked) {
+    Select rows = select(count()).from(masked).where(IS_OBSERVED);
+    Unshared unshared = unshared(masked);
+    List<List<double[]>> found = engine.summarise(List.of(rows, pairs(pairing.byKey(unshared))));
     Sums sums = new Sums(masks.references());
     sums.add(found.get(1), unshared);
     return withSimilar((long) found.get(0).get(0)[0], List.of(sums.worlds));
+  }
+
+  private Unshared unshared(Relation masked) {
+    return Unshared.of(masks, masked, shape.columns().size());
   }
 
   private static List<Counts> withSimilar(long rows, List<Counts> worlds) {
@@ -120,11 +130,9 @@ public final class Comparison {
    * and extra, and the sign of an excess, are still those of the observed rows.
    */
   public static List<Wrong> ofDamage(
-      Engine engine, Shape shape, List<Integer> itemised, Masks masks, String masked) {
+      Engine engine, Shape shape, List<Integer> itemised, Masks masks, Relation masked) {
     return new Comparison(engine, shape, masks, itemised, true)
-        .byWorld(
-            Unshared.of(engine.dialect(), masks, masked, shape.columns().size()),
-            masks.references());
+        .byWorld(Unshared.of(masks, masked, shape.columns().size()), masks.references());
   }
 
   private List<Wrong> byWorld(Unshared unshared, int worlds) {
@@ -136,90 +144,84 @@ public final class Comparison {
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
-  public static String magnitude(Dialect dialect, String cell, ColumnType type) {
-    String value = dialect.real(cell);
+  public static Expr magnitude(Dialect dialect, Expr cell, ColumnType type) {
+    Expr value = cell.asDouble();
     return dialect.mayBeNan(type)
-        ? "CASE WHEN " + dialect.isFinite(value) + " THEN abs(" + value + ") ELSE 0 END"
-        : "coalesce(abs(" + value + "), 0)";
+        ? when(Op.IS_FINITE.of(value), abs(value), lit(0))
+        : coalesce(abs(value), lit(0));
   }
 
   /** The cell as a number, in which NULL and NaN count as zero. */
-  private String number(String cell, ColumnType type) {
-    String value = dialect.real(cell);
+  private Expr number(Expr cell, ColumnType type) {
+    Expr value = cell.asDouble();
     return dialect.mayBeNan(type)
-        ? "CASE WHEN NOT " + dialect.isNan(value) + " THEN " + value + " ELSE 0 END"
-        : "coalesce(" + value + ", 0)";
+        ? when(not(Op.IS_NAN.of(value)), value, lit(0))
+        : coalesce(value, lit(0));
   }
 
   /**
    * Of the observed rows: each measured column's size in the references and its total, then the
    * fingerprint.
    */
-  private Summary shared(String masked) {
-    Summary fingerprint =
-        Fingerprint.summary(
-            dialect, shape.columns(), Util.range(shape.columns().size()), masked + OBSERVED);
-    List<String> sums = new ArrayList<>();
+  private Select shared(Relation masked) {
+    Select fingerprint =
+        Fingerprint.summary(shape.columns(), Util.range(shape.columns().size()), masked);
+    Expr references = Op.BIT_COUNT.of(Op.SHIFT_RIGHT.of(MASK, lit(1)));
+    List<Expr> sums = new ArrayList<>();
     for (int i : measured) {
-      ColumnType type = shape.columns().get(i).type();
-      sums.add(
-          "sum(%s * %s)"
-              .formatted(magnitude(dialect, Sql.column(i), type), dialect.bitCount("m >> 1")));
-      sums.add("sum(" + number(Sql.column(i), type) + ")");
+      sums.add(sum(magnitude(dialect, col(i), shape.type(i)).times(references)));
+      sums.add(sum(number(col(i), shape.type(i))));
     }
-    return new Summary(Sql.concat(sums, fingerprint.items()), fingerprint.from());
+    return fingerprint.withItems(list(sums), fingerprint.items()).where(IS_OBSERVED);
   }
 
   /** For each world: its number, the marked pairs, three counts, and five sums for each value. */
-  private Summary pairs(String pairs) {
-    List<String> items =
-        new ArrayList<>(
-            List.of(
-                "world",
-                "count(*) FILTER (WHERE marked)",
-                "sum(matched) FILTER (WHERE NOT " + pairing.same(shape.values()) + ")",
-                "sum(r - matched)",
-                "sum(o - matched)"));
-    for (int i : itemised) {
-      ColumnType type = shape.columns().get(i).type();
-      String same = pairing.same(List.of(i));
-      String observed = pairing.observed(i);
-      String reference = pairing.reference(i);
-      items.add(sumWhere("matched", "NOT " + same));
-      items.add(
-          type.isFloat() && shape.tolerance(i).absolute() == 0
-              ? sumWhere(
-                  "matched", "NOT %s AND abs(%s - %s) < 1e-6".formatted(same, observed, reference))
-              : "0");
-      String unequal =
-          shape.tolerance(i).equals(Tolerance.NONE)
-              ? "NOT " + same
-              : observed + " IS DISTINCT FROM " + reference;
-      String o = number(observed, type);
-      String r = number(reference, type);
-      // An infinite cell times no rows would be NaN, so each part has its guard.
-      String error =
-          "sum(CASE WHEN matched > 0 AND %s THEN %s ELSE 0 END + CASE WHEN o > matched THEN (o -"
-              + " matched) * %s ELSE 0 END + CASE WHEN r > matched THEN (r - matched) * %s ELSE 0"
-              + " END)";
-      items.addAll(
-          shape.isMeasured(i)
-              ? List.of(
-                  error.formatted(
-                      unequal, "abs(" + o + " - " + r + ")", "abs(" + o + ")", "abs(" + r + ")"),
-                  error.formatted(unequal, o + " - " + r, o, "-(" + r + ")"),
-                  "sum(r * " + magnitude(dialect, reference, type) + ")")
-              : List.of("0", "0", "0"));
-    }
-    String matched =
-        "SELECT *, CASE WHEN %s THEN least(o, r) ELSE 0 END AS matched FROM %s"
-            .formatted(pairing.sameKey(), Sql.derived(pairs));
-    return new Summary(items, Sql.derived(matched) + " GROUP BY world");
+  private Select pairs(Relation pairs) {
+    return select(
+            WORLD,
+            count().filter(MARKED),
+            sum(MATCHED).filter(not(pairing.same(shape.values()))),
+            sum(THEIRS.minus(MATCHED)),
+            sum(OURS.minus(MATCHED)),
+            list(itemised.stream().flatMap(column -> errors(column).stream()).toList()))
+        .from(pairing.withMatched(pairs))
+        .groupBy(WORLD);
   }
 
-  /** With FILTER, DuckDB's time would grow with the square of the number of sums. */
-  private static String sumWhere(String value, String condition) {
-    return "sum(CASE WHEN " + condition + " THEN " + value + " END)";
+  /** The first five sums of a column's {@link CellErrors}. */
+  private Exprs errors(int column) {
+    ColumnType type = shape.type(column);
+    Tolerance tolerance = shape.tolerance(column);
+    Expr observed = pairing.observed(column);
+    Expr reference = pairing.reference(column);
+    Expr isWrong = not(pairing.same(List.of(column)));
+    // With FILTER, DuckDB's time would grow with the square of the number of sums.
+    Expr wrong = sum(when(isWrong, MATCHED));
+    Expr barelyWrong =
+        type.isFloat() && tolerance.absolute() == 0
+            ? sum(when(and(isWrong, abs(observed.minus(reference)).lt(real(1e-6))), MATCHED))
+            : lit(0);
+    if (!shape.isMeasured(column)) {
+      return list(wrong, barelyWrong, lit(0), lit(0), lit(0));
+    }
+    Expr unequal = tolerance.equals(Tolerance.NONE) ? isWrong : observed.isDistinctFrom(reference);
+    Expr o = number(observed, type);
+    Expr r = number(reference, type);
+    return list(
+        wrong,
+        barelyWrong,
+        total(unequal, abs(o.minus(r)), abs(o), abs(r)),
+        total(unequal, o.minus(r), o, Op.NEGATE.of(r)),
+        sum(THEIRS.times(magnitude(dialect, reference, type))));
+  }
+
+  /** An infinite cell times no rows would be NaN, so each part has its guard. */
+  private static Expr total(Expr unequal, Expr ofPair, Expr ofExtra, Expr ofMissed) {
+    return sum(
+        Op.PLUS.of(
+            when(and(MATCHED.gt(0), unequal), ofPair, lit(0)),
+            when(OURS.gt(MATCHED), OURS.minus(MATCHED).times(ofExtra), lit(0)),
+            when(THEIRS.gt(MATCHED), THEIRS.minus(MATCHED).times(ofMissed), lit(0))));
   }
 
   private final class Sums {

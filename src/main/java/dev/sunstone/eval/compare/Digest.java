@@ -1,17 +1,19 @@
 package dev.sunstone.eval.compare;
 
-import static java.util.Objects.requireNonNull;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
 
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
@@ -21,37 +23,25 @@ import org.apache.calcite.util.Util;
  *
  * @param items the SQL of each column of the {@code shape}
  */
-record Digest(Shape shape, List<String> items) {
+record Digest(Shape shape, Exprs items) {
   /** The {@code sized} columns are there as they are too, so that their errors can be summed. */
-  static Digest of(Dialect dialect, Shape wide, List<Integer> sized) {
-    // A hash knows nothing of a text's collation.
-    Map<Boolean, List<Integer>> hashed =
-        Util.range(wide.columns().size()).stream()
-            .collect(
-                Collectors.partitioningBy(
-                    i -> {
-                      ColumnType type = wide.columns().get(i).type();
-                      return !wide.isApproximate(i)
-                          && !type.isText()
-                          && type.family() != ColumnType.Family.OTHER;
-                    }));
+  static Digest of(Shape wide, List<Integer> sized) {
+    List<Integer> all = Util.range(wide.columns().size());
     List<Column> columns = new ArrayList<>();
-    List<String> items = new ArrayList<>();
+    List<Expr> items = new ArrayList<>();
     for (boolean ofKey : List.of(true, false)) {
-      List<String> cells =
-          requireNonNull(hashed.get(true)).stream()
-              .filter(i -> wide.key().contains(i) == ofKey)
-              .map(i -> dialect.canonical(Sql.column(i), wide.columns().get(i).type()))
+      List<Expr> cells =
+          all.stream()
+              .filter(i -> isHashed(wide, i) && wide.key().contains(i) == ofKey)
+              .map(i -> Op.CANONICAL.typed(wide.type(i), col(i)))
               .toList();
       columns.add(new Column("digest", ColumnType.BIGINT));
-      items.add(cells.isEmpty() ? ColumnType.BIGINT.cast("0") : dialect.hash(cells));
+      items.add(cells.isEmpty() ? lit(0).asBigint() : hash(list(cells)));
     }
     List<Integer> key = new ArrayList<>(List.of(0));
     Map<Integer, Tolerance> tolerances = new HashMap<>();
-    for (int column :
-        Stream.concat(requireNonNull(hashed.get(false)).stream(), sized.stream())
-            .distinct()
-            .toList()) {
+    Stream<Integer> unhashed = all.stream().filter(i -> !isHashed(wide, i));
+    for (int column : Stream.concat(unhashed, sized.stream()).distinct().toList()) {
       if (wide.key().contains(column)) {
         key.add(columns.size());
       }
@@ -59,23 +49,27 @@ record Digest(Shape shape, List<String> items) {
         tolerances.put(columns.size(), wide.tolerance(column));
       }
       columns.add(wide.columns().get(column));
-      items.add(Sql.column(column));
+      items.add(col(column));
     }
-    return new Digest(new Shape(columns, key, tolerances), items);
+    return new Digest(new Shape(columns, key, tolerances), list(items));
+  }
+
+  /** A hash knows nothing of a text's collation. */
+  private static boolean isHashed(Shape shape, int column) {
+    ColumnType type = shape.type(column);
+    return !shape.isApproximate(column)
+        && !type.isText()
+        && type.family() != ColumnType.Family.OTHER;
   }
 
   /** Where it has one of the port's columns as that is. */
   int positionOf(int column) {
-    return items.indexOf(Sql.column(column));
+    return items.indexOf(col(column));
   }
 
   /** As {@link Unshared#inWorlds}, in this form. */
-  String unshared(Dialect dialect, Masks masks, String masked) {
-    return Unshared.of(
-            dialect,
-            masks,
-            Sql.derived("SELECT %s, m FROM %s".formatted(Sql.list(Sql.asColumns(items)), masked)),
-            items.size())
+  Relation unshared(Masks masks, Relation masked) {
+    return Unshared.of(masks, select(items.byPosition(), MASK).from(masked), items.size())
         .inWorlds();
   }
 }

@@ -1,16 +1,18 @@
 package dev.sunstone.eval.compare;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.primitives.Doubles;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -21,40 +23,37 @@ public record Fingerprint(long rows, long exactCells, List<Double> sums, double 
   private static final double SINGLE_NOISE = 1e-4;
 
   /** Summarises a relation that has these columns by position. */
-  public static Fingerprint of(Engine engine, List<Column> columns, String relation) {
+  public static Fingerprint of(Engine engine, List<Column> columns, Relation relation) {
     return of(engine, columns, Util.range(columns.size()), relation);
   }
 
   /** The same, of the columns at some positions alone. */
   public static Fingerprint of(
-      Engine engine, List<Column> columns, List<Integer> positions, String relation) {
+      Engine engine, List<Column> columns, List<Integer> positions, Relation relation) {
     return read(
         positions.stream().map(columns::get).toList(),
-        engine.summarise(summary(engine.dialect(), columns, positions, relation)));
+        engine.summarise(summary(columns, positions, relation)));
   }
 
-  public static Summary summary(
-      Dialect dialect, List<Column> columns, List<Integer> positions, String from) {
-    List<String> exact = new ArrayList<>();
-    List<String> sums = new ArrayList<>();
+  /** The numbers that {@link #read} takes. */
+  public static Select summary(List<Column> columns, List<Integer> positions, Relation rows) {
+    List<Expr> exact = new ArrayList<>();
+    List<Expr> sums = new ArrayList<>();
     for (int i : positions) {
       ColumnType type = columns.get(i).type();
       if (type.isFloat()) {
-        String cell = dialect.real(Sql.column(i));
-        exact.add(dialect.isFinite(cell));
-        Stream.of("greatest", "least")
-            .forEach(
-                part ->
-                    sums.add(
-                        "sum(CASE WHEN %s THEN %s(%s, 0) END)"
-                            .formatted(dialect.isFinite(cell), part, cell)));
+        Expr cell = col(i).asDouble();
+        Expr isFinite = Op.IS_FINITE.of(cell);
+        exact.add(isFinite);
+        sums.add(sum(when(isFinite, greatest(cell, lit(0)))));
+        sums.add(sum(when(isFinite, least(cell, lit(0)))));
       } else {
-        exact.add(type.isComparable() ? dialect.canonical(Sql.column(i), type) : Sql.column(i));
+        exact.add(type.isComparable() ? Op.CANONICAL.typed(type, col(i)) : col(i));
       }
     }
     // The sum must fit a BIGINT on its way, and a double at its end.
-    String hashes = "sum(%s & %s) %% %s".formatted(dialect.hash(exact), (1L << 28) - 1, 1L << 52);
-    return new Summary(Sql.concat(List.of("count(*)", hashes), sums), from);
+    Expr hashes = sum(hash(list(exact)).bitAnd(lit((1L << 28) - 1)));
+    return select(count(), Op.REMAINDER.of(hashes, lit(1L << 52)), list(sums)).from(rows);
   }
 
   public static Fingerprint read(List<Column> columns, double[] numbers) {

@@ -1,7 +1,10 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.ColumnType;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 
 /**
  * A batch of worlds as the bits of a BIGINT column {@code m}. Bit 0 is the observed data, and bit
@@ -11,26 +14,34 @@ public record Masks(int references) {
   /** The most references that one mask holds. */
   public static final int MOST = 62;
 
+  public static final Expr MASK = col("m");
+  public static final Expr WORLD = col("world");
+  public static final Expr BIT = col("bit");
+
+  /** Whether a row is in the observed data. */
+  static final Expr IS_OBSERVED = MASK.bitAnd(lit(1)).eq(1);
+
   /** The mask of a row that is in every world. */
-  public String full() {
-    return literal(-1L >>> (Long.SIZE - 1 - references));
+  public Expr full() {
+    return lit(-1L >>> (Long.SIZE - 1 - references)).asBigint();
   }
 
   /** The mask of a row that is in this world alone. */
-  public static String only(int world) {
-    return literal(1L << world);
+  public static Expr only(int world) {
+    return lit(1L << world).asBigint();
   }
 
-  /**
-   * A relation of the worlds from {@code first} on, with their {@code world} number and their
-   * {@code bit}.
-   */
-  public String worlds(Dialect dialect, int first) {
-    return "(SELECT world, %s << world AS bit FROM %s)"
-        .formatted(only(0), dialect.worlds(first, references));
+  public static Expr only(Expr world) {
+    return Op.SHIFT_LEFT.of(only(0), world);
   }
 
-  private static String literal(long mask) {
-    return ColumnType.BIGINT.cast(Long.toString(mask));
+  /** The worlds from {@code first} on, with their {@link #WORLD} number and their {@link #BIT}. */
+  public Relation worlds(int first) {
+    return select(WORLD, only(WORLD).as(BIT)).from(numbers(first, references));
+  }
+
+  /** A range of {@link #WORLD} numbers, both ends included. */
+  public static Relation numbers(int first, int last) {
+    return new Relation.Series(first, last, "world");
   }
 }

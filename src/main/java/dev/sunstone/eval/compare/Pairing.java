@@ -1,19 +1,44 @@
 package dev.sunstone.eval.compare;
 
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.eval.compare.Unshared.OBSERVED;
+import static dev.sunstone.eval.compare.Unshared.WORLDS;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /**
- * Queries that pair observed rows with reference rows. They take {@link Unshared} rows. They give
- * pairs of {@code world}, the counts {@code o} and {@code r}, each side's cells as {@link
- * #observed} and {@link #reference}, and {@code marked}.
+ * Queries that pair {@link Unshared} observed rows with reference rows. A pair has its {@code
+ * world}, the counts {@link #OURS} and {@link #THEIRS}, each side's cells as {@link #observed} and
+ * {@link #reference}, and {@link #MARKED}.
  */
 final class Pairing {
+  /** How many observed rows a pair stands for. */
+  static final Expr OURS = col("o");
+
+  /** How many of the reference's rows it stands for. */
+  static final Expr THEIRS = col("r");
+
+  /** How many rows of each side found a partner. */
+  static final Expr MATCHED = col("matched");
+
+  static final Expr MARKED = col("marked");
+
+  private static final Expr CROWDED = col("crowded");
+  private static final Expr RIVALS = col("rivals");
   private static final int OWN_COLUMNS = 20;
 
   private final Dialect dialect;
@@ -27,221 +52,220 @@ final class Pairing {
   /** Whether both sides' cells would overfill a select list, so that each pair goes in an array. */
   private final boolean isWide;
 
-  Pairing(Dialect dialect, Shape shape) {
-    this(dialect, shape, false);
-  }
-
   /** With {@code isObservedRight}, a tolerance is a share of the observed value. */
   Pairing(Dialect dialect, Shape shape, boolean isObservedRight) {
     this.isObservedRight = isObservedRight;
     this.dialect = dialect;
     this.shape = shape;
     this.isWide = 2 * shape.columns().size() + OWN_COLUMNS > dialect.mostColumns();
-    this.all = IntStream.range(0, shape.columns().size()).boxed().toList();
+    this.all = Util.range(shape.columns().size());
     this.exactKey = shape.key().stream().filter(i -> !shape.isApproximate(i)).toList();
     this.approximateKey = shape.key().stream().filter(shape::isApproximate).toList();
     this.compared = all.stream().filter(i -> !exactKey.contains(i)).toList();
   }
 
-  String observed(int column) {
-    return isPacked(column) ? "p" + column + "[1]" : "o" + column;
+  Expr observed(int column) {
+    return isPacked(column) ? Op.ELEMENT.of(col("p" + column), lit(1)) : col("o" + column);
   }
 
-  String reference(int column) {
-    return isPacked(column) ? "p" + column + "[2]" : "r" + column;
+  Expr reference(int column) {
+    return isPacked(column) ? Op.ELEMENT.of(col("p" + column), lit(2)) : col("r" + column);
   }
 
-  String same(List<Integer> columns) {
-    return Sql.and(
-        Sql.map(
+  Expr same(List<Integer> columns) {
+    return and(
+        each(
             columns,
             i ->
                 isObservedRight
-                    ? shape.same(dialect, i, reference(i), observed(i))
-                    : shape.same(dialect, i, observed(i), reference(i))));
+                    ? shape.same(i, reference(i), observed(i))
+                    : shape.same(i, observed(i), reference(i))));
   }
 
-  String sameKey() {
-    return same(approximateKey);
+  /** The pairs with {@link #MATCHED}. */
+  Relation withMatched(Relation pairs) {
+    return select(STAR, when(same(approximateKey), least(OURS, THEIRS), lit(0)).as(MATCHED))
+        .from(pairs);
   }
 
   /** Settles nearly every key. It marks a crowded one, and counts none of its rows. */
-  String byKey(Unshared rows) {
-    return byKey(rows, false);
+  Relation byKey(Unshared rows) {
+    return byKey(rows, compared);
   }
 
-  String withinCrowdedKeys(Unshared rows) {
-    return oneByOne(
-        "SELECT * FROM (%s) AS u WHERE EXISTS (SELECT 1 FROM (%s) AS k WHERE k.crowded AND %s)"
-            .formatted(rows.inWorlds(), keys(rows, List.of()), agree(rows)));
+  Relation withinCrowdedKeys(Unshared rows) {
+    Relation crowded =
+        select(lit(1))
+            .from(keys(rows, List.of()).as("k"))
+            .where(CROWDED.of("k"), agree("u", "k", key(rows)));
+    return oneByOne(selectAll(rows.inWorlds().as("u")).where(exists(crowded)));
   }
 
   /** All the pairs, with all their cells. */
-  String everyPair(Unshared rows) {
+  Relation everyPair(Unshared rows) {
+    // A row for each world costs more to store than to make twice.
+    Unshared twice = new Unshared(rows.masked(), rows.inWorlds().view(), rows.parts());
     return compared.isEmpty()
-        ? byKey(rows, true)
-        : Sql.unionAll(
-            List.of(byKey(rows, true), "SELECT * FROM " + Sql.derived(withinCrowdedKeys(rows))));
+        ? byKey(rows, all)
+        : unionAll(byKey(twice, all), withinCrowdedKeys(twice));
   }
 
-  /** With {@code isShown}, it gives the cells of the key too. */
-  private String byKey(Unshared rows, boolean isShown) {
-    List<Integer> carried = isShown ? all : compared;
+  private Relation byKey(Unshared rows, List<Integer> carried) {
     if (compared.isEmpty()) {
-      return "SELECT world, FALSE AS marked, o, r%s FROM (%s) AS grouped"
-          .formatted(
-              Sql.clause(",", cells(carried)), grouped(rows.inWorlds(), names(exactKey), carried));
+      return pairs(grouped(rows.inWorlds(), cols(exactKey), carried), FALSE, OURS, THEIRS, carried);
     }
-    List<String> cells =
-        Sql.map(
-            carried,
-            i ->
-                both(
-                    i, "CASE WHEN u.observed THEN u.c%d ELSE k.o%1$d END".formatted(i), "u.c" + i));
-    return """
-    SELECT u.world, k.crowded AS marked,
-      CASE WHEN NOT k.crowded AND (u.observed OR (k.lacking & u.bit) <> 0) THEN 1 ELSE 0 END AS o,
-      CASE WHEN k.crowded OR u.observed THEN 0 ELSE 1 END AS r%s
-    FROM (%s) AS u JOIN (%s) AS k ON %s WHERE NOT u.observed OR (k.offering & u.bit) = 0%s\
-    """
-        .formatted(
-            Sql.clause(",", cells),
-            rows.inWorlds(),
-            keys(rows, carried),
-            agree(rows),
-            // The database must pack the cells before it sorts or hashes the pairs.
-            isWide ? " OFFSET 0" : "");
+    Expr isObserved = OBSERVED.of("u");
+    Expr isCrowded = CROWDED.of("k");
+    Expr isLacking = col("k", "lacking").bitAnd(BIT.of("u")).ne(0);
+    Select pairs =
+        select(
+                WORLD.of("u"),
+                isCrowded.as(MARKED),
+                oneIf(and(not(isCrowded), or(isObserved, isLacking))).as(OURS),
+                when(or(isCrowded, isObserved), lit(0), lit(1)).as(THEIRS),
+                sides(
+                    carried,
+                    i -> when(isObserved, col("u", i), col("k", "o" + i)),
+                    i -> col("u", i)))
+            .from(rows.inWorlds().as("u"))
+            .join(keys(rows, carried).as("k"), agree("u", "k", key(rows)))
+            .where(or(not(isObserved), col("k", "offering").bitAnd(BIT.of("u")).eq(0)));
+    // The database must pack the cells before it sorts or hashes the pairs.
+    return isWide ? pairs.offset(0) : pairs;
   }
 
   /**
    * For each key, its observed row, the worlds {@code lacking} that, and those {@code offering}
    * another. It is {@code crowded} if a world may have a choice of pairs.
    */
-  private String keys(Unshared rows, List<Integer> carried) {
-    List<String> key = Sql.concat(names(exactKey), rows.parts());
-    String theirs = dialect.bitOr("CASE WHEN NOT observed THEN worlds END", List.of());
-    String ours = "count(CASE WHEN observed THEN 1 END)";
-    List<String> items =
-        Sql.concat(
-            key,
-            dialect.bitOr("CASE WHEN observed THEN worlds END", List.of()) + " AS lacking",
-            theirs + " AS offering",
-            "(%s > 0 AND %s <> 0 AND (%1$s > 1 OR sum(CASE WHEN NOT observed THEN %s END) > %s)) AS crowded"
-                .formatted(ours, theirs, dialect.bitCount("worlds"), dialect.bitCount(theirs)));
-    return "SELECT %s FROM (%s) AS unshared%s"
-        .formatted(
-            Sql.list(Sql.concat(items, Sql.map(carried, i -> side(i, "observed") + " AS o" + i))),
-            rows.masked(),
-            Sql.clause("GROUP BY", key));
+  private Relation keys(Unshared rows, List<Integer> carried) {
+    Expr offering = bitOr(when(not(OBSERVED), WORLDS));
+    Expr offers = sum(when(not(OBSERVED), Op.BIT_COUNT.of(WORLDS)));
+    Expr ours = countIf(OBSERVED);
+    return select(
+            key(rows),
+            bitOr(when(OBSERVED, WORLDS)).as("lacking"),
+            offering.as("offering"),
+            and(ours.gt(0), offering.ne(0), or(ours.gt(1), offers.gt(Op.BIT_COUNT.of(offering))))
+                .as(CROWDED),
+            each(carried, i -> cellWhere(i, OBSERVED).as("o" + i)))
+        .from(rows.masked())
+        .groupBy(key(rows));
   }
 
-  private String agree(Unshared rows) {
-    return dialect.agree("u", "k", Sql.concat(names(exactKey), rows.parts()));
-  }
-
-  private String both(int column, String observed, String reference) {
-    return (isPacked(column) ? "ARRAY[%s, %s] AS p%d" : "%s AS o%3$d, %2$s AS r%3$d")
-        .formatted(observed, reference, column);
+  private Exprs key(Unshared rows) {
+    return cols(exactKey).plus(rows.parts());
   }
 
   /**
    * Pairs rows in rounds: equal rows, then rows that are close, then whatever is left in the order
    * of its cells. It marks a pair of the second round that had rivals and failed.
    */
-  private String oneByOne(String left) {
+  private Relation oneByOne(Relation rows) {
     List<Integer> approximate = all.stream().filter(shape::isApproximate).toList();
     List<Integer> exact = all.stream().filter(i -> !shape.isApproximate(i)).toList();
-    List<String> with =
-        new ArrayList<>(List.of(dialect.withItem("equal", round(left, all, List.of()), true)));
-    String settled = "o = r AND " + same(all);
-    String pair =
-        "SELECT world, %s AS marked, %s AS o, %2$s AS r, " + Sql.list(cells(all)) + " FROM %s";
-    List<String> results =
-        new ArrayList<>(List.of(pair.formatted("FALSE", "1", "equal WHERE " + settled)));
-    String unsettled = unpaired("equal", settled);
+    Expr isSettled = and(OURS.eq(THEIRS), same(all));
+    List<Relation> results = new ArrayList<>();
+    Relation last = round(rows, all, List.of());
+    results.add(pairs(last, FALSE, lit(1), lit(1), all).where(isSettled));
     if (!approximate.isEmpty()) {
-      with.add(dialect.withItem("near", round(unsettled, exact, approximate), true));
-      results.add(pair.formatted("FALSE", "1", "near WHERE " + settled));
+      last = round(unpaired(last, isSettled), exact, approximate);
+      results.add(pairs(last, FALSE, lit(1), lit(1), all).where(isSettled));
       results.add(
-          pair.formatted("TRUE", "0", "near WHERE o = r AND rivals > 2 AND NOT " + same(all)));
-      unsettled = unpaired("near", settled);
+          pairs(last, TRUE, lit(0), lit(0), all)
+              .where(OURS.eq(THEIRS), RIVALS.gt(2), not(same(all))));
     }
     results.add(
-        "SELECT world, FALSE, o, r, %s FROM (%s) AS rest"
-            .formatted(Sql.list(cells(all)), round(unsettled, exactKey, approximateKey)));
-    return "WITH " + Sql.list(with) + " " + Sql.unionAll(results);
+        pairs(
+            round(unpaired(last, isSettled), exactKey, approximateKey), FALSE, OURS, THEIRS, all));
+    return unionAll(results);
+  }
+
+  private Select pairs(
+      Relation grouped, Expr marked, Expr ours, Expr theirs, List<Integer> carried) {
+    Stream<String> cells =
+        carried.stream()
+            .flatMap(i -> isPacked(i) ? Stream.of("p" + i) : Stream.of("o" + i, "r" + i));
+    return select(
+            WORLD,
+            marked.as(MARKED),
+            ours.as(OURS),
+            theirs.as(THEIRS),
+            each(cells.toList(), Dsl::col))
+        .from(grouped);
   }
 
   /** Pairs by rank among rows that agree on some columns, and lie in one cluster on others. */
-  private String round(String rows, List<Integer> agreeing, List<Integer> clustering) {
-    List<String> partition = Sql.concat(names(agreeing), "world");
-    String clustered = rows;
+  private Relation round(Relation rows, List<Integer> agreeing, List<Integer> clustering) {
+    Exprs partition = cols(agreeing).plus(WORLD);
+    Relation clustered = rows;
     for (int column : clustering) {
-      String cell = Sql.column(column);
-      String order = " OVER (PARTITION BY " + Sql.list(partition) + " ORDER BY " + cell + ")";
+      Expr cell = col(column);
+      Expr before = col("before" + column);
+      Expr cluster = col("cluster" + column);
+      Exprs inOrder = partitionBy(partition).plus(orderBy(cell));
       // A cluster ends at a gap that no two close values can straddle.
+      Expr isGap = not(or(shape.same(column, before, cell), shape.same(column, cell, before)));
       clustered =
-          ("SELECT *, count(CASE WHEN NOT (%s OR %s) THEN 1 END)%s AS cluster%d FROM (SELECT *,"
-                  + " lag(%s)%3$s AS before%4$d FROM (%s) AS sorted) AS gaps")
-              .formatted(
-                  shape.same(dialect, column, "before" + column, cell),
-                  shape.same(dialect, column, cell, "before" + column),
-                  order,
-                  column,
-                  cell,
-                  clustered);
-      partition = Sql.concat(partition, "cluster" + column);
+          select(STAR, countIf(isGap).over(inOrder).as(cluster))
+              .from(select(STAR, Op.LAG.of(cell).over(inOrder).as(before)).from(clustered));
+      partition = partition.plus(cluster);
     }
-    String ranked =
-        "SELECT *, row_number() OVER (PARTITION BY %s, observed ORDER BY %s) AS place, count(*) OVER (PARTITION BY %1$s) AS rivals FROM (%s) AS clustered"
-            .formatted(Sql.list(partition), Sql.list(names(all)), clustered);
-    List<String> keys = partition.stream().filter(name -> !name.equals("world")).toList();
-    if (keys.size() + cells(all).size() * (isWide ? 1 : 2) + OWN_COLUMNS > dialect.mostColumns()) {
-      ranked =
-          "SELECT *, dense_rank() OVER (ORDER BY %s) AS part FROM (%s) AS ranked"
-              .formatted(Sql.list(partition), ranked);
-      keys = List.of("part");
+    Relation ranked =
+        select(
+                STAR,
+                rowNumber(partitionBy(partition, OBSERVED), orderBy(cols(all))).as("place"),
+                count().over(partitionBy(partition)).as(RIVALS))
+            .from(clustered);
+    Exprs keys = list(partition.stream().filter(key -> !key.equals(WORLD)).toList());
+    if (keys.size() + all.size() * (isWide ? 1 : 2) + OWN_COLUMNS > dialect.mostColumns()) {
+      ranked = select(STAR, Op.DENSE_RANK.of().over(orderBy(partition)).as("part")).from(ranked);
+      keys = cols("part");
     }
-    return grouped(ranked, Sql.concat(keys, "place", "rivals"), all);
+    return grouped(ranked, keys.plus(col("place"), RIVALS), all);
   }
 
-  private String unpaired(String pairs, String settled) {
-    Function<String, String> side =
-        prefix ->
-            "SELECT world, %s AS observed, %s FROM %s WHERE %s = 1 AND NOT (%s)"
-                .formatted(
-                    prefix.equals("o"),
-                    Sql.list(
-                        Sql.asColumns(
-                            Sql.map(all, i -> prefix.equals("o") ? observed(i) : reference(i)))),
-                    pairs,
-                    prefix,
-                    settled);
-    return Sql.unionAll(List.of(side.apply("o"), side.apply("r")));
+  /** The rows of the pairs that are not settled, each by itself again. */
+  private Relation unpaired(Relation pairs, Expr isSettled) {
+    Select unsettled = select().from(pairs).where(not(isSettled));
+    return unionAll(
+        unsettled
+            .withItems(WORLD, TRUE.as(OBSERVED), each(all, this::observed).byPosition())
+            .where(OURS.eq(1)),
+        unsettled
+            .withItems(WORLD, FALSE.as(OBSERVED), each(all, this::reference).byPosition())
+            .where(THEIRS.eq(1)));
   }
 
-  private String grouped(String rows, List<String> keys, List<Integer> carried) {
-    List<String> groups = Sql.concat(keys, "world");
-    List<String> sides =
-        Sql.map(carried, i -> both(i, side(i, "observed"), side(i, "NOT observed")));
-    return "SELECT %s, count(CASE WHEN observed THEN 1 END) AS o, count(CASE WHEN NOT observed THEN 1 END) AS r%s FROM (%s) AS sides GROUP BY %1$s"
-        .formatted(Sql.list(groups), Sql.clause(",", sides), rows);
+  private Relation grouped(Relation rows, Exprs keys, List<Integer> carried) {
+    return select(
+            keys,
+            WORLD,
+            countIf(OBSERVED).as(OURS),
+            countIf(not(OBSERVED)).as(THEIRS),
+            sides(carried, i -> cellWhere(i, OBSERVED), i -> cellWhere(i, not(OBSERVED))))
+        .from(rows)
+        .groupBy(keys, WORLD);
   }
 
-  private String side(int column, String isOfSide) {
-    return dialect.valueWhere(Sql.column(column), shape.columns().get(column).type(), isOfSide);
+  private Expr cellWhere(int column, Expr isOfSide) {
+    return Op.VALUE_WHERE.typed(shape.type(column), col(column), isOfSide);
   }
 
-  private List<String> cells(List<Integer> columns) {
-    return Sql.map(columns, i -> isPacked(i) ? "p" + i : "o" + i + ", r" + i);
+  /** Both sides' cells, named as {@link #observed} and {@link #reference} read them. */
+  private Exprs sides(List<Integer> columns, IntFunction<Expr> ours, IntFunction<Expr> theirs) {
+    List<Expr> items = new ArrayList<>();
+    for (int i : columns) {
+      items.addAll(
+          isPacked(i)
+              ? list(Op.ARRAY.of(ours.apply(i), theirs.apply(i)).as("p" + i))
+              : list(ours.apply(i).as("o" + i), theirs.apply(i).as("r" + i)));
+    }
+    return list(items);
   }
 
   /** A type of another family may itself be an array, and arrays do not nest. */
   private boolean isPacked(int column) {
-    return isWide && shape.columns().get(column).type().family() != ColumnType.Family.OTHER;
-  }
-
-  private static List<String> names(List<Integer> columns) {
-    return Sql.map(columns, Sql::column);
+    return isWide && shape.type(column).family() != ColumnType.Family.OTHER;
   }
 }

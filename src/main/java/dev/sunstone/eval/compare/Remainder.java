@@ -1,13 +1,18 @@
 package dev.sunstone.eval.compare;
 
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.eval.compare.Unshared.OBSERVED;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.Maps;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.calcite.util.Util;
 
 /**
@@ -15,17 +20,11 @@ import org.apache.calcite.util.Util;
  * keys that the partial repair touches are compared again, and its cost follows its own flags.
  */
 public final class Remainder implements AutoCloseable {
-  /** Floats that agree to eleven digits are one value, summed in two orders. */
-  private static final String ROUNDED =
-      "CASE WHEN %2$s AND %1$s <> 0 THEN round(ln(abs(%1$s)) * 1e11) END, CASE WHEN %2$s THEN"
-          + " sign(%1$s) ELSE %1$s END";
-
   private final Engine engine;
-  private final Dialect dialect;
   private final Shape wide;
   private final Digest wholeDigest;
   private final List<Counts> today;
-  private final String whole;
+  private final Relation whole;
 
   /**
    * One world after a partial repair.
@@ -41,51 +40,29 @@ public final class Remainder implements AutoCloseable {
    * @param sized the columns whose errors may be asked for
    */
   public Remainder(
-      Engine engine, Shape shape, String masked, List<Counts> today, List<Integer> sized) {
+      Engine engine, Shape shape, Relation masked, List<Counts> today, List<Integer> sized) {
     this.engine = engine;
-    this.dialect = engine.dialect();
     this.wide = shape;
-    this.wholeDigest = Digest.of(dialect, shape, sized);
+    this.wholeDigest = Digest.of(shape, sized);
     this.today = today;
-    this.whole = engine.store(wholeDigest.unshared(dialect, new Masks(today.size()), masked));
+    this.whole = engine.store(wholeDigest.unshared(new Masks(today.size()), masked));
   }
 
   /**
    * Each world of a batch that has the same repairs once for each of some checks, with the errors
    * of some columns.
    */
-  public List<Left> after(Masks masks, String masked, List<Integer> sized) {
+  public List<Left> after(Masks masks, Relation masked, List<Integer> sized) {
     int worlds = masks.references();
-    Digest digest = Digest.of(dialect, wide, sized);
+    Digest digest = Digest.of(wide, sized);
     Shape shape = digest.shape();
-    List<String> columns = Sql.columns(shape.columns().size());
-    List<String> key =
-        Sql.map(shape.key().stream().filter(i -> !shape.isApproximate(i)).toList(), Sql::column);
-    String partial = engine.store(digest.unshared(dialect, masks, masked));
-    String before =
-        engine.store(
-            "SELECT t.world, w.observed, %s FROM (SELECT DISTINCT world, %s FROM %s) AS t JOIN %s AS w ON w.world = (t.world - 1) %% %d + 1 AND %s"
-                .formatted(
-                    Sql.list(
-                        Sql.asColumns(
-                            Sql.map(
-                                Util.range(columns.size()),
-                                i ->
-                                    "w."
-                                        + Sql.column(
-                                            i < 2
-                                                ? i
-                                                : wholeDigest
-                                                    .items()
-                                                    .indexOf(digest.items().get(i)))))),
-                    Sql.list(key),
-                    partial,
-                    whole,
-                    today.size(),
-                    dialect.agree("w", "t", key)));
-    String both =
-        "SELECT world + %d AS world, observed, %s FROM %s UNION ALL %s"
-            .formatted(worlds, Sql.list(columns), before, left(shape.columns(), before, partial));
+    Relation partial = engine.store(digest.unshared(masks, masked));
+    Relation before = wholeAtKeysOf(partial, digest).kept();
+    Relation both =
+        unionAll(
+            select(WORLD.plus(worlds).as(WORLD), OBSERVED, cols(shape.columns().size()))
+                .from(before),
+            left(shape, before, partial));
     List<Comparison.Wrong> touched =
         Comparison.ofUnshared(
             engine,
@@ -116,35 +93,52 @@ public final class Remainder implements AutoCloseable {
     engine.drop(whole);
   }
 
+  /** The whole repairs' unshared rows under the keys that the partial ones touch, in their form. */
+  private Relation wholeAtKeysOf(Relation partial, Digest digest) {
+    Shape shape = digest.shape();
+    Exprs key = cols(shape.key().stream().filter(i -> !shape.isApproximate(i)).toList());
+    // Every digest starts with the same two hashes.
+    Exprs cells =
+        each(
+            Util.range(shape.columns().size()),
+            i -> col("w", i < 2 ? i : wholeDigest.items().indexOf(digest.items().get(i))));
+    Expr repair = Op.REMAINDER.of(WORLD.of("t").minus(1), lit(today.size())).plus(1);
+    return select(WORLD.of("t"), OBSERVED.of("w"), cells.byPosition())
+        .from(select(WORLD, key).distinct().from(partial).as("t"))
+        .join(whole.as("w"), WORLD.of("w").eq(repair), agree("w", "t", key));
+  }
+
   /** Partial minus whole is observed minus whole, less observed minus partial. */
-  private String left(List<Column> columns, String before, String partial) {
-    List<String> same = new ArrayList<>();
-    List<String> cells = new ArrayList<>();
+  private static Relation left(Shape shape, Relation before, Relation partial) {
+    Exprs columns = cols(shape.columns().size());
+    Exprs same = Exprs.NONE;
+    Exprs cells = Exprs.NONE;
     for (int i = 0; i < columns.size(); i++) {
-      String cell = Sql.column(i);
-      boolean isFloat = columns.get(i).type().isFloat();
-      same.add(
-          isFloat
-              ? ROUNDED.formatted(dialect.real(cell), dialect.isFinite(dialect.real(cell)))
-              : cell);
-      cells.add(isFloat ? "min(" + cell + ") AS " + cell : cell);
+      boolean isFloat = shape.type(i).isFloat();
+      same = same.plus(isFloat ? rounded(col(i).asDouble()) : col(i));
+      cells = cells.plus(isFloat ? min(col(i)).as(col(i)) : col(i));
     }
-    String names = Sql.list(Sql.columns(columns.size()));
-    String signed =
-        "SELECT world, CASE WHEN observed THEN %d ELSE %d END AS side, " + names + " FROM %s";
-    return """
-    SELECT world, net > 0 AS observed, %s FROM (
-      SELECT *, %s AS nth FROM (
-        SELECT world, CAST(sum(side) AS BIGINT) AS net, %s FROM (%s) AS sides GROUP BY world, %s) AS netted
-      WHERE net <> 0) AS repeated\
-    """
-        .formatted(
-            names,
-            dialect.eachOf("1", "abs(net)"),
-            Sql.list(cells),
-            Sql.unionAll(
-                List.of(signed.formatted(1, -1, before), signed.formatted(-1, 1, partial))),
-            Sql.list(same));
+    BiFunction<Relation, Integer, Relation> signed =
+        (rows, sign) ->
+            select(WORLD, when(OBSERVED, lit(sign), lit(-sign)).as("side"), columns).from(rows);
+    Expr net = col("net");
+    Relation netted =
+        select(WORLD, sum(col("side")).asBigint().as(net), cells)
+            .from(unionAll(signed.apply(before, 1), signed.apply(partial, -1)))
+            .groupBy(WORLD, same);
+    Relation repeated =
+        select(WORLD, net, columns, Op.EACH_OF.of(lit(1), abs(net)).as("nth"))
+            .from(netted)
+            .where(net.ne(0));
+    return select(WORLD, net.gt(0).as(OBSERVED), columns).from(repeated);
+  }
+
+  /** Floats that agree to eleven digits are one value, summed in two orders. */
+  private static Exprs rounded(Expr value) {
+    Expr isFinite = Op.IS_FINITE.of(value);
+    return list(
+        when(and(isFinite, value.ne(0)), Op.ROUND.of(Op.LN.of(abs(value)).times(real(1e11)))),
+        when(isFinite, Op.SIGN.of(value), value));
   }
 
   /** The reference is the same, so its rows that are neither different nor missed are similar. */

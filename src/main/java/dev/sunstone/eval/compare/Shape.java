@@ -1,13 +1,20 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -41,24 +48,20 @@ public record Shape(
   }
 
   /** The cells of a plan's row, in the types that the database gives the columns. */
-  public List<String> casts(Dialect dialect, List<String> cells) {
-    return IntStream.range(0, columns.size())
-        .mapToObj(
-            i ->
-                dialect.comparable(columns.get(i).type().cast(cells.get(i)), columns.get(i).type()))
-        .toList();
+  public Exprs casts(Exprs cells) {
+    return each(Util.range(columns.size()), i -> cells.get(i).cast(type(i)).comparable(type(i)));
   }
 
   /**
    * The rows of the port's own SQL, by position, in the form that {@link #casts} gives a plan's.
    */
-  public String select(Dialect dialect, String sql) {
-    List<String> names = Sql.columns(columns.size());
-    List<String> cells =
-        Sql.map(
-            Util.range(names.size()), i -> dialect.comparable(names.get(i), columns.get(i).type()));
-    return "SELECT %s FROM %s AS port(%s)"
-        .formatted(Sql.list(Sql.asColumns(cells)), Sql.enclose(sql), Sql.list(names));
+  public Select select(Relation port) {
+    Exprs cells = each(Util.range(columns.size()), i -> col(i).comparable(type(i)));
+    return Dsl.select(cells.byPosition()).from(port.as("port", Sql.columns(columns.size())));
+  }
+
+  ColumnType type(int column) {
+    return columns.get(column).type();
   }
 
   public Tolerance tolerance(int column) {
@@ -67,19 +70,17 @@ public record Shape(
 
   /** The columns outside the key. */
   public List<Integer> values() {
-    return IntStream.range(0, columns.size()).filter(i -> !key.contains(i)).boxed().toList();
+    return Util.range(columns.size()).stream().filter(i -> !key.contains(i)).toList();
   }
 
   /** Whether the column gets a relative error, a bias and figures. */
   public boolean isMeasured(int column) {
-    return !key.contains(column)
-        && !identifiers.contains(column)
-        && columns.get(column).type().isNumeric();
+    return !key.contains(column) && !identifiers.contains(column) && type(column).isNumeric();
   }
 
   /** Whether two unequal values of the column can count as the same. */
   public boolean isApproximate(int column) {
-    return columns.get(column).type().isFloat() || !tolerance(column).equals(Tolerance.NONE);
+    return type(column).isFloat() || !tolerance(column).equals(Tolerance.NONE);
   }
 
   /** Whether two finite numbers of the column count as the same. */
@@ -93,31 +94,23 @@ public record Shape(
   /**
    * SQL for whether two cells of the column count as the same. It is {@link #close} for numbers.
    */
-  public String same(Dialect dialect, int column, String observed, String reference) {
-    String equal = observed + " IS NOT DISTINCT FROM " + reference;
+  public Expr same(int column, Expr observed, Expr reference) {
+    Expr equal = observed.isNotDistinctFrom(reference);
     if (!isApproximate(column)) {
-      return "(" + equal + ")";
+      return equal;
     }
-    String o = dialect.real(observed);
-    String r = dialect.real(reference);
+    Expr o = observed.asDouble();
+    Expr r = reference.asDouble();
     Tolerance tolerance = tolerance(column);
-    return "(%s OR (%s AND abs(%s - %s) <= greatest((%s + %s * abs(%4$s)) * %s, %s * greatest(abs(%3$s), abs(%4$s)))) IS TRUE)"
-        .formatted(
-            equal,
-            dialect.isFinite(o + " - " + r),
-            o,
-            r,
-            real(dialect, tolerance.absolute()),
-            real(dialect, tolerance.relative()),
-            real(dialect, SLACK),
-            real(dialect, noise(column)));
+    Expr declared =
+        real(tolerance.absolute())
+            .plus(real(tolerance.relative()).times(abs(r)))
+            .times(real(SLACK));
+    Expr bound = greatest(declared, real(noise(column)).times(greatest(abs(o), abs(r))));
+    return or(equal, and(Op.IS_FINITE.of(o.minus(r)), abs(o.minus(r)).le(bound)).isTrue());
   }
 
   private double noise(int column) {
-    return columns.get(column).type().isFloat() ? Tolerance.FLOAT_NOISE : 0;
-  }
-
-  private static String real(Dialect dialect, double value) {
-    return dialect.real(Sql.string(Double.toString(value)));
+    return type(column).isFloat() ? Tolerance.FLOAT_NOISE : 0;
   }
 }

@@ -1,8 +1,14 @@
 package dev.sunstone.eval.compare;
 
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.Sql;
-import java.util.List;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.eval.compare.Masks.IS_OBSERVED;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 
 /**
  * The rows that only one of the observed result and a reference has. A row that both have is
@@ -14,27 +20,31 @@ import java.util.List;
  *     its {@code bit}
  * @param parts columns that keep rows apart, as the key does
  */
-record Unshared(String masked, String inWorlds, List<String> parts) {
+record Unshared(Relation masked, Relation inWorlds, Exprs parts) {
+  static final Expr OBSERVED = col("observed");
+  static final Expr WORLDS = col("worlds");
+
   /** Of a relation with columns by position and a mask. */
-  static Unshared of(Dialect dialect, Masks masks, String relation, int width) {
-    String columns = Sql.clause(",", Sql.columns(width));
-    String masked =
-        "SELECT (m & 1) = 1 AS observed, CASE WHEN (m & 1) = 1 THEN %s - m ELSE m END AS worlds%s FROM %s WHERE m <> %1$s"
-            .formatted(masks.full(), columns, relation);
+  static Unshared of(Masks masks, Relation relation, int width) {
+    Expr worlds = when(IS_OBSERVED, masks.full().minus(MASK), MASK);
+    Relation masked =
+        select(IS_OBSERVED.as(OBSERVED), worlds.as(WORLDS), cols(width))
+            .from(relation)
+            .where(MASK.ne(masks.full()));
     return new Unshared(
         masked,
-        "SELECT world, w.bit, observed%s FROM (%s) AS unshared JOIN %s AS w ON (worlds & w.bit) <> 0"
-            .formatted(columns, masked, masks.worlds(dialect, 1)),
-        List.of());
+        select(WORLD, BIT, OBSERVED, cols(width))
+            .from(masked)
+            .join(masks.worlds(1), WORLDS.bitAnd(BIT).ne(0)),
+        Exprs.NONE);
   }
 
   /**
    * Of a query of {@code world}, {@code observed} and the columns, with more worlds than a mask
    * holds.
    */
-  static Unshared listed(String select) {
-    String rows =
-        "SELECT *, %s AS worlds, %1$s AS bit FROM %s".formatted(Masks.only(1), Sql.derived(select));
-    return new Unshared(rows, rows, List.of("world"));
+  static Unshared listed(Relation listed) {
+    Relation rows = select(STAR, Masks.only(1).as(WORLDS), Masks.only(1).as(BIT)).from(listed);
+    return new Unshared(rows, rows, list(WORLD));
   }
 }

@@ -1,16 +1,24 @@
 package dev.sunstone.eval.repairs;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.eval.repairs.WeightedSampler.DISTRIBUTION;
+import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
 
 /**
  * Repairs of many columns. The flagged cells of all columns of one type are drawn as one long list,
@@ -27,10 +34,10 @@ import org.apache.calcite.util.Util;
  */
 final class CellDraws {
   private static final int BRANCHES = 12;
+  private static final Expr OWNER = col("owner");
+  private static final Expr PLACE = col("place");
+  private static final Expr DRAWN_IN = col("drawn_in");
 
-  private final Engine engine;
-  private final Dialect dialect;
-  private final long seed;
   private final Map<List<InputColumn>, Group> groups = new HashMap<>();
 
   /**
@@ -39,54 +46,19 @@ final class CellDraws {
    * @param cells each has its seed as {@code id}, its row's as {@code owner}, and its column as
    *     {@code place}
    */
-  private record Group(List<Integer> columns, String cells, WeightedSampler sampler) {}
+  private record Group(Relation cells, WeightedSampler sampler) {}
 
-  CellDraws(Engine engine, long seed) {
-    this.engine = engine;
-    this.dialect = engine.dialect();
-    this.seed = seed;
-  }
-
-  /** As {@link Repairs#repairs}, given those of the columns that have flags. */
-  String repairs(
-      LabelledTable table,
-      List<Integer> columns,
-      List<Integer> flagged,
-      Batch batch,
-      List<String> wanted) {
-    List<Group> all =
-        alike(table, flagged).stream()
-            .map(each -> groups.computeIfAbsent(each, this::group))
-            .toList();
-    List<String> cells =
-        Sql.map(
-            columns,
-            column ->
-                flagged.contains(column)
-                    ? "CASE WHEN %s THEN %s ELSE %s END AS %3$s"
-                        .formatted(
-                            table.flag(column),
-                            dialect.restored(drawn(column), table.columns().get(column).type()),
-                            Sql.column(column))
-                    : Sql.column(column));
-    List<String> flags = Sql.map(flagged, table::flag);
-    List<String> carried = Sql.concat(flags, "id");
-    String joins =
-        Util.range(all.size()).stream()
-            .map(
-                i ->
-                    " LEFT JOIN (%s) AS g%d ON g%2$d.owner = r.id AND g%2$d.world = listed.world"
-                        .formatted(inRows(table, all.get(i), batch), i))
-            .collect(joining());
-    return "SELECT %s, %s << listed.world AS bit FROM (SELECT %s FROM %s AS r%s) AS r CROSS JOIN %s%s"
-        .formatted(
-            Sql.list(Sql.concat(cells, carried)),
-            Masks.only(0),
-            Sql.list(Sql.concat(Sql.map(columns, Sql::column), carried)),
-            table.flaggedRows(columns),
-            Sql.where(Sql.concat(wanted, Sql.or(flags))),
-            dialect.worlds(1, batch.count()),
-            joins);
+  /** As {@link Repairs#repairs}. */
+  Relation repairs(RowsToRepair rows, Batch batch) {
+    Select inWorlds =
+        select().from(rows.where(or(rows.flags())).as("r")).join(Masks.numbers(1, batch.count()));
+    for (List<InputColumn> columns : alike(rows.table(), rows.flagged())) {
+      String alias = "g" + columns.get(0).position();
+      Group group = groups.computeIfAbsent(columns, absent -> group(columns, rows.seed()));
+      Exprs on = list(OWNER.of(alias).eq(ID.of("r")), DRAWN_IN.of(alias).eq(WORLD));
+      inWorlds = inWorlds.leftJoin(inRows(columns, group, batch).as(alias), on);
+    }
+    return rows.repaired(inWorlds, Maps.toMap(rows.flagged(), CellDraws::drawn), false);
   }
 
   /** A collation orders a column's values, and so decides which one a draw finds. */
@@ -104,62 +76,56 @@ final class CellDraws {
     return byType.values();
   }
 
-  private Group group(List<InputColumn> columns) {
-    List<String> cells = new ArrayList<>();
-    List<String> weights = new ArrayList<>();
+  private static Group group(List<InputColumn> columns, long seed) {
+    Engine engine = columns.get(0).table().engine();
+    List<Relation> cells = new ArrayList<>();
+    List<Relation> weights = new ArrayList<>();
     boolean hasFresh = false;
     boolean mayHoldOwn = false;
     for (InputColumn column : columns) {
       TrueValues values = column.table().prior().trueValues(column.position());
-      String distribution =
-          "CASE WHEN distribution IS NOT NULL THEN %s END AS distribution"
-              .formatted(
-                  dialect.hash(
-                      ColumnType.BIGINT.cast("distribution"), Integer.toString(column.position())));
+      Expr place = lit(column.position());
+      Expr distribution =
+          when(DISTRIBUTION.isNotNull(), hash(DISTRIBUTION.asBigint(), place)).as(DISTRIBUTION);
+      Expr id = WeightedSampler.seedOf(column.table(), column.position(), seed);
       cells.add(
-          "SELECT %s AS id, id AS owner, %d AS place, x, fresh, %s FROM %s"
-              .formatted(
-                  WeightedSampler.seedOf(column, "id", seed),
-                  column.position(),
-                  distribution,
-                  values.cells()));
-      weights.add("SELECT %s, v, weight FROM %s".formatted(distribution, values.weights()));
+          select(ID.as(OWNER), id.as(ID), place.as(PLACE), cols("x", "fresh"), distribution)
+              .from(values.cells()));
+      weights.add(select(distribution, cols("v", "weight")).from(values.weights()));
       hasFresh |= values.hasFresh();
       mayHoldOwn |= values.mayHoldOwn();
     }
-    TrueValues all = new TrueValues(stored(cells), stored(weights), hasFresh, false, mayHoldOwn);
-    return new Group(
-        columns.stream().map(InputColumn::position).toList(),
-        all.cells(),
-        new WeightedSampler(engine, all, 0));
+    TrueValues all =
+        new TrueValues(stored(engine, cells), stored(engine, weights), hasFresh, false, mayHoldOwn);
+    return new Group(all.cells(), new WeightedSampler(engine, all, 0));
   }
 
   /** For each row that has a flag in the group and each world, the values that were drawn. */
-  private String inRows(LabelledTable table, Group group, Batch batch) {
-    List<String> terms = Sql.concat(List.of("r.owner", "r.place"), group.sampler.terms("r.id"));
-    return "SELECT owner, world, %s FROM (SELECT owner, world, place, %s AS v FROM %s) AS drawn GROUP BY owner, world"
-        .formatted(
-            Sql.list(
-                group.columns,
-                column ->
-                    dialect.valueWhere("v", table.columns().get(column).type(), "place = " + column)
-                        + " AS "
-                        + drawn(column)),
-            group.sampler.value(),
-            WeightedSampler.inEachWorld(
-                List.of(group.sampler), terms, group.cells, List.of(), batch));
+  private static Relation inRows(List<InputColumn> columns, Group group, Batch batch) {
+    Select cells =
+        select(list(OWNER, PLACE).of("r"), group.sampler.terms(ID.of("r")))
+            .from(group.cells.as("r"));
+    Relation values =
+        WeightedSampler.inEachWorld(List.of(group.sampler), cells, batch)
+            .withItems(OWNER, WORLD.as(DRAWN_IN), PLACE, group.sampler.value().as("v"));
+    ColumnType type = columns.get(0).table().columns().get(columns.get(0).position()).type();
+    Exprs byColumn =
+        each(
+            Sql.map(columns, InputColumn::position),
+            c -> Op.VALUE_WHERE.typed(type, col("v"), PLACE.eq(c)).as(drawn(c)));
+    return select(OWNER, DRAWN_IN, byColumn).from(values).groupBy(OWNER, DRAWN_IN);
   }
 
-  /** DuckDB's planning takes the square of the number of joins in a statement. */
-  private String stored(List<String> selects) {
-    List<Supplier<String>> parts =
-        Lists.partition(selects, BRANCHES).stream()
-            .map(some -> engine.storeAhead(Sql.unionAll(some)))
-            .toList();
-    return engine.view(Sql.unionAll(Sql.map(parts, part -> "SELECT * FROM " + part.get())));
+  /** In parts, as DuckDB's planning takes the square of the number of joins in a statement. */
+  private static Relation stored(Engine engine, List<Relation> branches) {
+    List<Supplier<Relation>> parts =
+        Sql.map(
+            Lists.partition(branches, BRANCHES),
+            some -> engine.storeAhead(unionAll(some), table -> List.of()));
+    return unionAll(Sql.map(parts, Supplier::get)).view();
   }
 
-  private static String drawn(int column) {
-    return "drawn" + column;
+  private static Expr drawn(int column) {
+    return col("drawn" + column);
   }
 }

@@ -1,15 +1,21 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.ColumnHabits;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
-import dev.sunstone.plan.InputColumn;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.review.Arcs;
 import dev.sunstone.review.ColumnReview;
 import dev.sunstone.review.TableReview;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,102 +30,76 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
   /**
    * Starts on a query of each such cell's {@code id}, its {@code world} and its value {@code v}.
    */
-  Supplier<String> start(TableReview review) {
+  Supplier<Relation> start(TableReview review) {
     if (!review.covers(column)) {
       return this::asChecked;
     }
     ColumnReview own = review.column(column);
     Arcs arcs = review.arcsOfCells(column, seed, worlds);
-    Supplier<String> cells = table.engine().storeAhead(own.cells(arcs, seed));
+    Supplier<Relation> cells =
+        table.engine().storeAhead(own.cells(arcs, seed), stored -> List.of());
     return () -> reviewed(own, arcs, cells.get());
   }
 
   /** A column that the sheets lack is taken at the word of its checks. */
-  private String asChecked() {
-    String cells =
-        "(SELECT id, %s AS seed FROM %s WHERE %s)"
-            .formatted(
-                WeightedSampler.seedOf(new InputColumn(table, column), "id", seed),
-                table.flaggedRows(List.of(column)),
-                table.flag(column));
-    return "SELECT id, world, drawn AS v FROM "
-        + Sql.derived(
-            draw(sampler(table.prior().trueValues(column)), cells, List.of("id"), worlds));
+  private Relation asChecked() {
+    Relation cells =
+        select(ID, WeightedSampler.seedOf(table, column, seed).as("seed"))
+            .from(table.flaggedRows(List.of(column)))
+            .where(table.flag(column));
+    return select(ID, WORLD, col("drawn").as("v"))
+        .from(draws(table.prior().trueValues(column), cells, list(ID)).apply(worlds));
   }
 
-  private String reviewed(ColumnReview own, Arcs arcs, String cells) {
-    Engine engine = table.engine();
-    String unflagged = "(SELECT * FROM " + cells + " WHERE NOT is_flagged)";
-    List<IntFunction<String>> parts = new ArrayList<>();
+  private Relation reviewed(ColumnReview own, Arcs arcs, Relation cells) {
+    Relation unflagged = selectAll(cells).where(not(col("is_flagged")));
+    List<IntFunction<Relation>> parts = new ArrayList<>();
     if (table.flaggedCells(column) > 0) {
-      WeightedSampler prior = sampler(table.prior().trueValues(column));
-      parts.add(
-          count ->
-              draw(
-                  prior,
-                  "(SELECT * FROM " + cells + " WHERE is_flagged)",
-                  own.cellColumns(),
-                  count));
+      Relation flagged = selectAll(cells).where(col("is_flagged"));
+      parts.add(draws(table.prior().trueValues(column), flagged, own.cellColumns()));
     }
     if (own.habits().values() > 1) {
-      WeightedSampler others = sampler(otherValues(unflagged, own.habits()));
-      parts.add(count -> draw(others, unflagged, own.cellColumns(), count));
+      parts.add(draws(otherValues(unflagged, own.habits()), unflagged, own.cellColumns()));
     } else {
       // With no other value to take, a wrong cell takes a correction, or else stays.
-      parts.add(
-          count ->
-              "SELECT %s, world, x AS drawn FROM %s AS r CROSS JOIN %s"
-                  .formatted(
-                      Sql.list(own.cellColumns()), unflagged, engine.dialect().worlds(1, count)));
+      Select unchanged = select(own.cellColumns(), WORLD, col("x").as("drawn")).from(unflagged);
+      parts.add(count -> unchanged.join(Masks.numbers(1, count)));
     }
-    return "%s UNION ALL SELECT id, world, v FROM (SELECT * FROM %s WHERE is_wrong) AS pins CROSS JOIN %s"
-        .formatted(
-            own.mending()
-                .edits(
-                    arcs,
-                    count -> Sql.unionAll(Sql.map(parts, part -> part.apply(count))),
-                    worlds,
-                    seed,
-                    table.drawName(column)),
-            own.pins(),
-            engine.dialect().worlds(1, worlds));
+    IntFunction<Relation> drawn = count -> unionAll(Sql.map(parts, part -> part.apply(count)));
+    return unionAll(
+        own.mending().edits(arcs, drawn, worlds, seed, table.drawName(column)),
+        select(ID, WORLD, col("v"))
+            .from(own.pins())
+            .join(Masks.numbers(1, worlds))
+            .where(col("is_wrong")));
   }
 
   /**
    * An unflagged cell that is wrong takes another value of the column's sample. Among names, a
    * spoilt form of a common one would have shown as that, so those are no likelier than the rest.
    */
-  private TrueValues otherValues(String cells, ColumnHabits habits) {
+  private TrueValues otherValues(Relation cells, ColumnHabits habits) {
     boolean isFlat = habits.isOpenEnded() && table.columns().get(column).type().isText();
-    Engine engine = table.engine();
-    String whole = ColumnType.BIGINT.cast("0") + " AS distribution";
+    Expr whole = lit(0).asBigint().as(WeightedSampler.DISTRIBUTION);
+    Expr weight = isFlat ? lit(1).asBigint() : count();
     return new TrueValues(
-        engine.view(
-            "SELECT id, x, %s, CASE WHEN FALSE THEN x END AS fresh FROM %s AS cells"
-                .formatted(whole, cells)),
-        engine.view(
-            "SELECT %s, v, %s AS weight FROM %s GROUP BY v"
-                .formatted(
-                    whole, isFlat ? ColumnType.BIGINT.cast("1") : "count(*)", habits.donors())),
+        select(ID, col("x"), whole, when(FALSE, col("x")).as("fresh")).from(cells),
+        select(whole, col("v"), weight.as("weight")).from(habits.donors()).groupBy(col("v")),
         false,
         false,
         true);
   }
 
-  private WeightedSampler sampler(TrueValues values) {
-    return new WeightedSampler(table.engine(), values, column);
-  }
-
-  private String draw(WeightedSampler sampler, String cells, List<String> carried, int count) {
-    return "SELECT %s, world, %s AS drawn FROM %s"
-        .formatted(
-            Sql.list(carried),
-            table.engine().dialect().restored(sampler.value(), table.columns().get(column).type()),
-            WeightedSampler.inEachWorld(
-                List.of(sampler),
-                Sql.concat(Sql.map(carried, name -> "r." + name), sampler.terms("r.seed")),
-                cells,
-                List.of(),
-                new Batch(0, count)));
+  /**
+   * Given a number of worlds, the cells in each with the value {@code drawn} from their {@code
+   * seed}.
+   */
+  private IntFunction<Relation> draws(TrueValues values, Relation cells, Exprs carried) {
+    WeightedSampler sampler = new WeightedSampler(table.engine(), values, column);
+    Select rows = select(carried.of("r"), sampler.terms(col("r", "seed"))).from(cells.as("r"));
+    Expr drawn = sampler.value().restored(table.columns().get(column).type());
+    return count ->
+        WeightedSampler.inEachWorld(List.of(sampler), rows, new Batch(0, count))
+            .withItems(carried, WORLD, drawn.as("drawn"));
   }
 }

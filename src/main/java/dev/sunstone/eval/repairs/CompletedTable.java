@@ -1,13 +1,18 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.WorldSource;
-import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * A table whose repairs also have the rows that it misses.
@@ -21,15 +26,15 @@ record CompletedTable(
     WorldSource.Variation present,
     List<Integer> columns,
     List<Integer> flagged,
-    String missed)
+    Relation missed)
     implements WorldSource.Variation {
   @Override
-  public Optional<String> ownRows() {
+  public Optional<Relation> ownRows() {
     return present.ownRows();
   }
 
   @Override
-  public String isVarying() {
+  public Expr isVarying() {
     return present.isVarying();
   }
 
@@ -39,51 +44,39 @@ record CompletedTable(
   }
 
   @Override
-  public String keptIn() {
+  public Expr keptIn() {
     return present.keptIn();
   }
 
   @Override
-  public Optional<String> copies(List<String> wanted) {
-    List<String> names = Sql.concat(Sql.map(columns, Sql::column), "id", "bit");
-    List<String> flags =
-        flagged.stream().map(present::mayChange).filter(flag -> !flag.equals("FALSE")).toList();
-    List<String> selects = new ArrayList<>();
-    present
-        .copies(wanted)
-        .ifPresent(
-            rows ->
-                selects.add(
-                    "SELECT " + Sql.list(Sql.concat(names, flags)) + " FROM " + Sql.derived(rows)));
-    selects.add(
-        "SELECT "
-            + Sql.list(Sql.concat(names, Sql.map(flags, flag -> "FALSE AS " + flag)))
-            + " FROM "
-            + Sql.derived(missed));
-    return Optional.of(Sql.unionAll(selects));
+  public Optional<Relation> copies(Exprs wanted) {
+    Exprs names = cols(columns).plus(ID, BIT);
+    Exprs flags =
+        list(flagged.stream().map(present::mayChange).filter(flag -> !flag.equals(FALSE)).toList());
+    Relation added = select(names, flags.map(FALSE::as)).from(missed);
+    return Optional.of(
+        present
+            .copies(wanted)
+            .map(rows -> unionAll(select(names, flags).from(rows), added))
+            .orElse(added));
   }
 
   @Override
-  public String mayChange(int column) {
+  public Expr mayChange(int column) {
     return present.mayChange(column);
   }
 
   @Override
-  public Optional<String> foundByKey() {
+  public Optional<Relation> foundByKey() {
     return Optional.empty();
   }
 
   @Override
-  public UnaryOperator<String> inWorld(Consumer<String> scratch) {
-    UnaryOperator<String> others = present.inWorld(scratch);
-    String drawn = engine.store(missed);
+  public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
+    Function<Expr, Relation> others = present.inWorld(scratch);
+    Relation drawn = engine.store(missed);
     scratch.accept(drawn);
     return bit ->
-        "%s UNION ALL SELECT %s FROM %s WHERE %s <> 0"
-            .formatted(
-                others.apply(bit),
-                Sql.list(columns, Sql::column),
-                drawn,
-                engine.dialect().bitAnd("bit", bit));
+        unionAll(others.apply(bit), select(cols(columns)).from(drawn).where(BIT.bitAnd(bit).ne(0)));
   }
 }

@@ -1,15 +1,19 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * A reviewed table in a batch of worlds. A row has a copy only in those that edit it.
@@ -19,79 +23,64 @@ import java.util.function.UnaryOperator;
  * @param today today's rows, with the worlds that have them otherwise as {@code lost}
  */
 record EditedTable(
-    Dialect dialect,
-    List<Integer> columns,
-    List<Integer> edited,
-    Batch batch,
-    String changes,
-    String today)
+    List<Integer> columns, List<Integer> edited, Batch batch, Relation changes, Relation today)
     implements WorldSource.Variation {
+  static final Expr IS_GONE = col("is_gone");
+  private static final Expr LOST = col("lost");
 
   static EditedTable of(
       LabelledTable table,
       List<Integer> columns,
       List<Integer> edited,
       Batch batch,
-      String changes) {
-    Engine engine = table.engine();
-    String lost =
-        engine.store(
-            "SELECT id, %s AS lost FROM %s GROUP BY id"
-                .formatted(engine.dialect().bitOr("bit", List.of()), changes));
-    return new EditedTable(
-        engine.dialect(),
-        columns,
-        edited,
-        batch,
-        changes,
-        engine.view(
-            "SELECT r.*, k.lost FROM (SELECT * FROM %s) AS r LEFT JOIN %s AS k ON k.id = r.id"
-                .formatted(table.rowsAsDrawn(columns), lost)));
+      Relation changes) {
+    Relation lost = select(ID, bitOr(BIT).as(LOST)).from(changes).groupBy(ID).kept();
+    Relation today =
+        select(new Expr.Star("r"), LOST.of("k"))
+            .from(table.rowsAsDrawn(columns).as("r"))
+            .leftJoin(lost.as("k"), equal("k", "r", ID));
+    return new EditedTable(columns, edited, batch, changes, today.view());
   }
 
-  static String isEdited(int column) {
-    return "edited" + column;
+  static Expr isEdited(int column) {
+    return col("edited" + column);
   }
 
   @Override
-  public Optional<String> ownRows() {
+  public Optional<Relation> ownRows() {
     return Optional.of(today);
   }
 
   @Override
-  public String isVarying() {
-    return "(lost IS NOT NULL)";
+  public Expr isVarying() {
+    return LOST.isNotNull();
   }
 
   @Override
-  public String keptIn() {
-    return dialect.bitAndNot(batch.masks().full(), "lost");
+  public Expr keptIn() {
+    return batch.masks().full().bitAndNot(LOST);
   }
 
   @Override
-  public Optional<String> copies(List<String> wanted) {
-    return Optional.of("SELECT * FROM " + changes + " WHERE NOT is_gone");
+  public Optional<Relation> copies(Exprs wanted) {
+    return Optional.of(selectAll(changes).where(not(IS_GONE)));
   }
 
   @Override
-  public String mayChange(int column) {
-    return edited.contains(column) ? isEdited(column) : "FALSE";
+  public Expr mayChange(int column) {
+    return edited.contains(column) ? isEdited(column) : FALSE;
   }
 
   @Override
-  public Optional<String> foundByKey() {
+  public Optional<Relation> foundByKey() {
     return Optional.empty();
   }
 
   @Override
-  public UnaryOperator<String> inWorld(Consumer<String> scratch) {
+  public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
     return bit ->
-        "SELECT %1$s FROM %2$s WHERE %3$s = 0 UNION ALL SELECT %1$s FROM %4$s WHERE NOT is_gone AND %5$s <> 0"
-            .formatted(
-                Sql.list(columns, Sql::column),
-                today,
-                dialect.bitAnd("coalesce(lost, 0)", bit),
-                changes,
-                dialect.bitAnd("bit", bit));
+        unionAll(
+            select(cols(columns)).from(today).where(coalesce(LOST, lit(0)).bitAnd(bit).eq(0)),
+            select(cols(columns)).from(changes).where(not(IS_GONE), BIT.bitAnd(bit).ne(0)));
   }
 }

@@ -1,18 +1,23 @@
 package dev.sunstone.eval.repairs;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
-import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * A table in the worlds in which only one check's cells are repaired. A duplicate keeps its place
@@ -24,8 +29,8 @@ record PartlyRepairedTable(
     Repairs draws, LabelledTable table, List<Integer> columns, Batch batch, List<TableCheck> checks)
     implements WorldSource.Variation {
   @Override
-  public String isVarying() {
-    return Sql.or(Sql.map(checks, TableCheck::failed));
+  public Expr isVarying() {
+    return or(each(checks, TableCheck::failed));
   }
 
   @Override
@@ -34,68 +39,58 @@ record PartlyRepairedTable(
   }
 
   @Override
-  public String keptIn() {
-    return "("
-        + batch.masks().full()
-        + checks.stream()
-            .map(
-                check ->
-                    " - CASE WHEN %s THEN %d ELSE 0 END"
-                        .formatted(check.failed(), batch.worldsOf(check)))
-            .collect(joining())
-        + ")";
+  public Expr keptIn() {
+    return each(checks, check -> when(check.failed(), lit(batch.worldsOf(check)), lit(0))).stream()
+        .reduce(batch.masks().full(), Expr::minus);
   }
 
   /** Only the checks' own cells are drawn, and the rest of each row is joined to them. */
   @Override
-  public Optional<String> copies(List<String> wanted) {
+  public Optional<Relation> copies(Exprs wanted) {
     List<Integer> drawn = columns.stream().filter(this::isDrawn).toList();
     if (drawn.isEmpty()) {
       return Optional.empty();
     }
-    String rows = table.flaggedRows(columns);
-    List<String> items = new ArrayList<>();
-    for (int column : columns) {
-      items.add(
-          (isDrawn(column) ? "CASE WHEN d.%2$s THEN d.%1$s ELSE r.%1$s END AS %1$s" : "r.%s")
-              .formatted(Sql.column(column), table.flag(column)));
-    }
-    drawn.forEach(column -> items.add("d." + table.flag(column)));
-    List<String> parts =
+    Relation rows = table.flaggedRows(columns);
+    Exprs cells =
+        each(
+            columns,
+            c ->
+                isDrawn(c)
+                    ? when(table.flag(c).of("d"), col("d", c), col("r", c)).as(col(c))
+                    : col("r", c));
+    List<Relation> parts =
         checks.stream()
             .filter(check -> !check.flagsRows())
             .map(check -> cellsOf(check, drawn, rows, wanted))
             .toList();
     return Optional.of(
-        "SELECT %s, d.id, d.bit FROM (%s) AS d JOIN %s AS r ON r.id = d.id"
-            .formatted(Sql.list(items), Sql.unionAll(parts), rows));
+        select(cells, each(drawn, table::flag).plus(ID, BIT).of("d"))
+            .from(unionAll(parts).as("d"))
+            .join(rows.as("r"), equal("r", "d", ID)));
   }
 
   @Override
-  public String mayChange(int column) {
-    return isDrawn(column) ? table.flag(column) : "FALSE";
+  public Expr mayChange(int column) {
+    return isDrawn(column) ? table.flag(column) : FALSE;
   }
 
   @Override
-  public Optional<String> foundByKey() {
+  public Optional<Relation> foundByKey() {
     return table.keyFindsFlaggedRows() ? Optional.of(table.flaggedRows(columns)) : Optional.empty();
   }
 
   @Override
-  public UnaryOperator<String> inWorld(Consumer<String> scratch) {
-    Engine engine = draws.engine();
-    String names = Sql.list(columns, Sql::column);
-    Optional<String> copies = copies(List.of()).map(engine::store);
+  public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
+    Optional<Relation> copies = copies(Exprs.NONE).map(draws.engine()::store);
     copies.ifPresent(scratch);
-    return bit ->
-        "SELECT %s FROM %s WHERE %s <> 0"
-                .formatted(names, table.rows(), engine.dialect().bitAnd(keptIn(), bit))
-            + copies
-                .map(
-                    rows ->
-                        " UNION ALL SELECT %s FROM %s WHERE %s <> 0"
-                            .formatted(names, rows, engine.dialect().bitAnd("bit", bit)))
-                .orElse("");
+    Select cells = select(cols(columns));
+    return bit -> {
+      Relation kept = cells.from(table.rows()).where(keptIn().bitAnd(bit).ne(0));
+      return copies
+          .map(rows -> unionAll(kept, cells.from(rows).where(BIT.bitAnd(bit).ne(0))))
+          .orElse(kept);
+    };
   }
 
   private boolean isDrawn(int column) {
@@ -103,24 +98,20 @@ record PartlyRepairedTable(
   }
 
   /** One check's draws, in its worlds. A flag says whether the cell beside it is one of them. */
-  private String cellsOf(TableCheck check, List<Integer> drawn, String rows, List<String> wanted) {
+  private Relation cellsOf(TableCheck check, List<Integer> drawn, Relation rows, Exprs wanted) {
     List<Integer> own = drawn.stream().filter(check.columns()::contains).toList();
-    List<String> items =
-        Sql.map(
-            drawn,
-            c ->
-                "%s AS %s, %s AS %s"
-                    .formatted(
-                        own.contains(c)
-                            ? Sql.column(c)
-                            : draws.engine().dialect().nullLike(Sql.column(c), rows),
-                        Sql.column(c),
-                        own.contains(c),
-                        table.flag(c)));
-    return "SELECT %s, id, bit << %d AS bit FROM %s"
-        .formatted(
-            Sql.list(items),
-            batch.offset(check),
-            Sql.derived(draws.repairs(table, own, batch, Sql.concat(wanted, check.failed()))));
+    return select(
+            each(drawn, c -> own.contains(c) ? col(c) : nullLike(c, rows).as(col(c))),
+            each(drawn, c -> lit(own.contains(c)).as(table.flag(c))),
+            ID,
+            Op.SHIFT_LEFT.of(BIT, lit(batch.offset(check))).as(BIT))
+        .from(draws.repairs(table, own, batch, wanted.plus(check.failed())));
+  }
+
+  /** A NULL that a union can unite with this column. */
+  private Expr nullLike(int column, Relation rows) {
+    return draws.engine().dialect().has(Dialect.Capability.TYPES_NULL_EARLY)
+        ? scalar(select(col(column)).from(rows).where(FALSE))
+        : NULL;
   }
 }

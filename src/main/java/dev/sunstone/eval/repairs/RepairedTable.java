@@ -1,21 +1,28 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.EXTRA;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** A table in its repairs. A flagged row has a copy for each, and a duplicate is in none. */
 record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, Batch batch)
     implements WorldSource.Variation {
   @Override
-  public String isVarying() {
+  public Expr isVarying() {
     return table.isFlagged(columns);
   }
 
@@ -25,51 +32,45 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
   }
 
   @Override
-  public String keptIn() {
+  public Expr keptIn() {
     return Masks.only(0);
   }
 
   @Override
-  public Optional<String> copies(List<String> wanted) {
+  public Optional<Relation> copies(Exprs wanted) {
     return draws.among(table, columns).isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            draws.repairs(table, columns, batch, Sql.concat(wanted, "NOT " + LabelledTable.EXTRA)));
+        : Optional.of(draws.repairs(table, columns, batch, wanted.plus(not(EXTRA))));
   }
 
   @Override
-  public String mayChange(int column) {
+  public Expr mayChange(int column) {
     return table.flag(column);
   }
 
   @Override
-  public Optional<String> foundByKey() {
+  public Optional<Relation> foundByKey() {
     return table.keyFindsFlaggedRows() ? Optional.of(table.flaggedRows(columns)) : Optional.empty();
   }
 
   /** Only the drawn cells are stored, and the others are joined to them in each world. */
   @Override
-  public UnaryOperator<String> inWorld(Consumer<String> scratch) {
-    Engine engine = draws.engine();
+  public Function<Expr, Relation> inWorld(Consumer<Relation> scratch) {
     List<Integer> flagged = draws.among(table, columns);
-    String rows = table.flaggedRows(columns);
-    String names = Sql.list(columns, Sql::column);
-    String steady =
-        "SELECT %s FROM %s WHERE %s IS NOT TRUE".formatted(names, table.rows(), isVarying());
+    Relation steady =
+        select(cols(columns)).from(table.rows()).where(isVarying().isNotTrue()).view();
     if (flagged.isEmpty()) {
       return bit -> steady;
     }
-    String drawn = draws.store(table, batch, scratch);
-    String cells =
-        Sql.list(columns, column -> (flagged.contains(column) ? "d." : "r.") + Sql.column(column));
+    Select copies =
+        select(each(columns, column -> col(flagged.contains(column) ? "d" : "r", column)))
+            .from(table.flaggedRows(columns).as("r"))
+            .join(draws.store(table, batch, scratch).as("d"), equal("d", "r", ID));
     return bit -> {
-      String copies =
-          "SELECT %s FROM %s AS r JOIN %s AS d ON d.id = r.id WHERE %s <> 0"
-              .formatted(cells, rows, drawn, engine.dialect().bitAnd("d.bit", bit));
-      // PostgreSQL would join them anew for each run of a correlated sub-query.
-      return steady
-          + " UNION ALL "
-          + (engine.keepsRows() ? copies : "SELECT * FROM " + engine.store(copies));
+      Relation own = copies.where(BIT.of("d").bitAnd(bit).ne(0));
+      // PostgreSQL would join them anew for each run of a correlated sub-query. An engine that
+      // keeps rows would pay for a table in each world.
+      return unionAll(steady, draws.engine().keepsRows() ? own : own.once());
     };
   }
 }

@@ -1,10 +1,16 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.EXTRA;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.review.TableReview;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +24,20 @@ import org.apache.calcite.util.Util;
  * the row's identity and the column, so every port and every method sees the same repairs.
  */
 public final class Repairs implements WorldSource {
-  /** Each column costs {@link ColumnDraws} a join, and a database plans many joins slowly. */
+  /**
+   * Each column costs {@link ColumnDraws} a join, and a database plans many joins slowly. {@link
+   * CellDraws} has few, but must group its draws back into rows, which no filter gets through.
+   */
   private static final int MOST_COLUMNS_JOINED = 8;
 
   private final Engine engine;
   private final long seed;
-  private final ColumnDraws byColumn;
-  private final CellDraws byCell;
+  private final ColumnDraws byColumn = new ColumnDraws();
+  private final CellDraws byCell = new CellDraws();
   private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
 
   /** Where one batch holds every repair, all reruns share it. */
-  private final Map<LabelledTable, String> stored = new HashMap<>();
+  private final Map<LabelledTable, Relation> stored = new HashMap<>();
 
   private final Batch only;
 
@@ -36,8 +45,6 @@ public final class Repairs implements WorldSource {
   public Repairs(Engine engine, long seed, int count) {
     this.engine = engine;
     this.seed = seed;
-    this.byColumn = new ColumnDraws(engine, seed);
-    this.byCell = new CellDraws(engine, seed);
     this.only = new Batch(0, count);
   }
 
@@ -57,7 +64,7 @@ public final class Repairs implements WorldSource {
         edits(table)
             .<Variation>map(own -> own.in(columns, batch))
             .orElseGet(() -> asChecked(table, columns, batch));
-    Optional<String> missed = new RowDraws(table, columns, seed).in(batch);
+    Optional<Relation> missed = new RowDraws(table, columns, seed).in(batch);
     return missed.isEmpty()
         ? present
         : new CompletedTable(engine, present, columns, among(table, columns), missed.get());
@@ -66,14 +73,14 @@ public final class Repairs implements WorldSource {
   private Variation asChecked(LabelledTable table, List<Integer> columns, Batch batch) {
     return batch.apart().isEmpty()
         ? new RepairedTable(this, table, columns, batch)
-        : new PartlyRepairedTable(
-            this,
-            table,
-            columns,
-            batch,
-            batch.apart().stream()
-                .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
-                .toList());
+        : new PartlyRepairedTable(this, table, columns, batch, changing(table, columns, batch));
+  }
+
+  /** Those of a batch's checks apart that change these columns of the rows which a table has. */
+  static List<TableCheck> changing(LabelledTable table, List<Integer> columns, Batch batch) {
+    return batch.apart().stream()
+        .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
+        .toList();
   }
 
   private Optional<TableEdits> edits(LabelledTable table) {
@@ -89,19 +96,13 @@ public final class Repairs implements WorldSource {
   }
 
   /** The {@link #repairs} of all the table's flagged columns, as a stored table. */
-  String store(LabelledTable table, Batch batch, Consumer<String> scratch) {
-    Supplier<String> draw =
-        () ->
-            engine.store(
-                repairs(
-                    table,
-                    among(table, Util.range(table.columns().size())),
-                    batch,
-                    List.of("NOT " + LabelledTable.EXTRA)));
+  Relation store(LabelledTable table, Batch batch, Consumer<Relation> scratch) {
+    List<Integer> flagged = among(table, Util.range(table.columns().size()));
+    Supplier<Relation> draw = () -> engine.store(repairs(table, flagged, batch, list(not(EXTRA))));
     if (batch.equals(only)) {
       return stored.computeIfAbsent(table, absent -> draw.get());
     }
-    String drawn = draw.get();
+    Relation drawn = draw.get();
     scratch.accept(drawn);
     return drawn;
   }
@@ -112,10 +113,10 @@ public final class Repairs implements WorldSource {
    *
    * @param wanted conditions on a flagged row {@code r}, without which its repairs would be dropped
    */
-  String repairs(LabelledTable table, List<Integer> columns, Batch batch, List<String> wanted) {
-    List<Integer> flagged = among(table, columns);
-    return flagged.size() > MOST_COLUMNS_JOINED
-        ? byCell.repairs(table, columns, flagged, batch, wanted)
-        : byColumn.repairs(table, columns, flagged, batch, wanted);
+  Relation repairs(LabelledTable table, List<Integer> columns, Batch batch, Exprs wanted) {
+    RowsToRepair rows = new RowsToRepair(table, columns, among(table, columns), wanted, seed);
+    return rows.flagged().size() > MOST_COLUMNS_JOINED
+        ? byCell.repairs(rows, batch)
+        : byColumn.repairs(rows, batch);
   }
 }

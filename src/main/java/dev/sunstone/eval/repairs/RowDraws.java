@@ -1,12 +1,18 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedValues;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
-import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +26,11 @@ record RowDraws(LabelledTable table, List<Integer> columns, long seed) {
    * A query of the columns, an {@code id} and the worlds as {@code bit}, if the batch restores any
    * row.
    */
-  Optional<String> in(Batch batch) {
-    List<String> selects = new ArrayList<>();
+  Optional<Relation> in(Batch batch) {
+    List<Relation> selects = new ArrayList<>();
     for (MissedValues missed : table.prior().missedValues(columns)) {
       if (batch.apart().isEmpty()) {
-        selects.add(draw(missed, "TRUE", batch, 0));
+        selects.add(draw(missed, TRUE, batch, 0));
       }
       batch
           .apart()
@@ -34,31 +40,33 @@ record RowDraws(LabelledTable table, List<Integer> columns, long seed) {
                       .ifPresent(
                           own -> selects.add(draw(missed, own, batch, batch.offset(check)))));
     }
-    return selects.isEmpty() ? Optional.empty() : Optional.of(Sql.unionAll(selects));
+    return selects.isEmpty() ? Optional.empty() : Optional.of(unionAll(selects));
   }
 
-  private String draw(MissedValues missed, String wanted, Batch batch, int offset) {
-    Dialect dialect = table.engine().dialect();
-    String cells = Sql.list(Sql.concat(missed.cells(columns), "r.id"));
+  private Relation draw(MissedValues missed, Expr wanted, Batch batch, int offset) {
+    Select cells = select(missed.cells(columns), ID.of("r"));
     if (missed.own().containsAll(columns)) {
       long everyRepair = ((1L << batch.count()) - 1) << (1 + offset);
-      return "SELECT %s, %s AS bit FROM %s AS r WHERE %s"
-          .formatted(
-              cells, ColumnType.BIGINT.cast(Long.toString(everyRepair)), missed.rows(), wanted);
+      return cells
+          .plus(lit(everyRepair).asBigint().as(BIT))
+          .from(missed.rows().as("r"))
+          .where(wanted);
     }
-    String chance =
-        dialect.uniform(
-            dialect.hash("id", dialect.string(seed + " " + table.drawSpace().name())),
-            ColumnType.BIGINT.cast("world + " + batch.skipped()));
-    return "SELECT %s, %s << (r.world + %d) AS bit FROM (SELECT *, CAST(floor(%s * donors) AS BIGINT) AS drawn FROM %s AS missed CROSS JOIN %s WHERE %s) AS r LEFT JOIN %s AS d ON d.stratum = r.stratum AND d.nth = r.drawn"
-        .formatted(
-            cells,
-            Masks.only(0),
-            offset,
-            chance,
-            missed.rows(),
-            dialect.worlds(1, batch.count()),
-            wanted,
-            missed.donors());
+    Expr chance =
+        uniform(
+            hash(ID, lit(seed + " " + table.drawSpace().name())),
+            WORLD.plus(batch.skipped()).asBigint());
+    Relation drawn =
+        select(STAR, Op.FLOOR.of(chance.times(col("donors"))).asBigint().as("drawn"))
+            .from(missed.rows())
+            .join(Masks.numbers(1, batch.count()))
+            .where(wanted);
+    return cells
+        .plus(Masks.only(WORLD.of("r").plus(offset)).as(BIT))
+        .from(drawn.as("r"))
+        .leftJoin(
+            missed.donors().as("d"),
+            equal("d", "r", col("stratum")),
+            col("d", "nth").eq(col("r", "drawn")));
   }
 }

@@ -1,7 +1,12 @@
 package dev.sunstone.eval.repairs;
 
+import static dev.sunstone.check.LabelledTable.EXTRA;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.BIT;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.eval.repairs.EditedTable.IS_GONE;
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
@@ -11,8 +16,12 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.review.TableReview;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -30,18 +38,16 @@ import java.util.function.Supplier;
 final class TableEdits {
   private final LabelledTable table;
   private final TableReview review;
-  private final Engine engine;
   private final long seed;
   private final int worlds;
-  private final Map<Integer, String> cells = new HashMap<>();
-  private final Supplier<String> removals = Suppliers.memoize(this::drawRemovals);
-  private final Map<Set<Integer>, String> copies = new LinkedHashMap<>();
+  private final Map<Integer, Relation> cells = new HashMap<>();
+  private final Supplier<Relation> removals = Suppliers.memoize(this::drawRemovals);
+  private final Map<Set<Integer>, Relation> copies = new LinkedHashMap<>();
   private final Map<List<Object>, EditedTable> variations = new HashMap<>();
 
   TableEdits(LabelledTable table, TableReview review, long seed, int worlds) {
     this.table = table;
     this.review = review;
-    this.engine = table.engine();
     this.seed = seed;
     this.worlds = worlds;
   }
@@ -57,41 +63,36 @@ final class TableEdits {
   }
 
   /** As {@link EditedTable#changes}. */
-  private String changes(List<Integer> columns, Batch batch) {
-    List<String> flags = Sql.map(edited(columns), EditedTable::isEdited);
-    String names =
-        Sql.list(Sql.concat(Sql.concat(Sql.map(columns, Sql::column), flags), "id", "is_gone"));
-    BiFunction<String, Integer, String> inBatch =
-        (rows, offset) ->
-            "SELECT %s, %s << CAST(world + %d AS INTEGER) AS bit FROM %s WHERE world BETWEEN %d AND %d AND %s"
-                .formatted(
-                    names,
-                    Masks.only(0),
-                    offset - batch.skipped(),
-                    rows,
-                    batch.skipped() + 1,
-                    batch.skipped() + batch.count(),
-                    Sql.or(Sql.concat(flags, "is_gone")));
+  private Relation changes(List<Integer> columns, Batch batch) {
     if (batch.apart().isEmpty()) {
-      return engine.view(inBatch.apply(allCopies(columns), 0));
+      return inBatch(allCopies(columns), columns, batch, 0);
     }
-    List<String> parts =
-        batch.apart().stream()
-            .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
-            .map(
-                check ->
-                    inBatch.apply(Sql.derived(copiesUnder(check, columns)), batch.offset(check)))
+    List<Select> parts =
+        Repairs.changing(table, columns, batch).stream()
+            .map(check -> inBatch(copiesUnder(check, columns), columns, batch, batch.offset(check)))
             .toList();
-    return engine.store(
-        parts.isEmpty()
-            ? inBatch.apply(allCopies(columns), 0) + " AND FALSE"
-            : Sql.unionAll(parts));
+    return (parts.isEmpty()
+            ? inBatch(allCopies(columns), columns, batch, 0).where(FALSE)
+            : unionAll(parts))
+        .kept();
   }
 
-  /** Where the engine can keep them, one table serves every port. */
-  private String allCopies(List<Integer> columns) {
+  /** The copies that differ in the batch's worlds, whose bits come after {@code offset} others. */
+  private Select inBatch(Relation rows, List<Integer> columns, Batch batch, int offset) {
+    Exprs flags = each(edited(columns), EditedTable::isEdited);
+    Expr place = WORLD.plus(offset - batch.skipped()).cast(new ColumnType("INTEGER"));
+    return select(cols(columns), flags, ID, IS_GONE, Masks.only(place).as(BIT))
+        .from(rows)
+        .where(
+            WORLD.gt(batch.skipped()),
+            WORLD.le(lit(batch.skipped() + batch.count())),
+            or(flags, IS_GONE));
+  }
+
+  /** One table serves every port, unless each statement would have to compute all of it. */
+  private Relation allCopies(List<Integer> columns) {
     Set<Integer> wanted = new TreeSet<>(columns);
-    if (engine.keepsRows()) {
+    if (table.engine().keepsRows()) {
       Optional<Set<Integer>> known =
           copies.keySet().stream().filter(held -> held.containsAll(columns)).findFirst();
       if (known.isPresent()) {
@@ -100,19 +101,14 @@ final class TableEdits {
       wanted.addAll(table.expectedColumns());
     }
     List<Integer> all = List.copyOf(wanted);
-    return copies.computeIfAbsent(
-        wanted, absent -> engine.store(copies(all, edited(all), true, "TRUE")));
+    return copies.computeIfAbsent(wanted, absent -> copies(all, edited(all), true, TRUE).kept());
   }
 
   /**
    * Only what one check flags is edited, or for the errors that no check finds, what none flags.
    */
-  private String copiesUnder(TableCheck check, List<Integer> columns) {
-    String unflagged =
-        "NOT "
-            + (check.flagsRows()
-                ? LabelledTable.EXTRA
-                : Sql.or(Sql.map(check.columns(), table::flag)));
+  private Relation copiesUnder(TableCheck check, List<Integer> columns) {
+    Expr unflagged = not(check.flagsRows() ? EXTRA : or(each(check.columns(), table::flag)));
     return copies(
         columns,
         edited(columns).stream().filter(check.columns()::contains).toList(),
@@ -124,40 +120,34 @@ final class TableEdits {
    * Each row that meets a condition, in each world that edits one of some columns or {@code
    * removes} it.
    */
-  private String copies(
-      List<Integer> columns, List<Integer> edited, boolean removes, String condition) {
-    Map<String, String> edits = new LinkedHashMap<>();
+  private Relation copies(
+      List<Integer> columns, List<Integer> edited, boolean removes, Expr condition) {
+    Map<String, Relation> edits = new LinkedHashMap<>();
     draw(edited);
     edited.forEach(column -> edits.put("e" + column, cells.get(column)));
     if (removes) {
       edits.put("gone", removals.get());
     }
-    List<String> items =
-        new ArrayList<>(
-            List.of(
-                "r.id", "w.world", (removes ? "gone.id IS NOT NULL" : "FALSE") + " AS is_gone"));
-    for (int column : columns) {
-      boolean isEdited = edited.contains(column);
-      items.add(
-          (isEdited ? "CASE WHEN e%1$d.id IS NULL THEN r.%2$s ELSE e%1$d.v END AS %2$s" : "r.%2$s")
-              .formatted(column, Sql.column(column)));
-      items.add(
-          (isEdited ? "e" + column + ".id IS NOT NULL" : "FALSE")
-              + " AS "
-              + EditedTable.isEdited(column));
+    Relation touched = unionAll(Sql.map(edits.values(), edit -> select(ID, WORLD).from(edit)));
+    Select rows =
+        select(ID.of("r"), WORLD.of("w"), (removes ? ID.of("gone").isNotNull() : FALSE).as(IS_GONE))
+            .from(select(ID, WORLD).distinct().from(touched).as("w"))
+            .join(
+                selectAll(table.rowsAsDrawn(columns)).where(condition).as("r"),
+                equal("r", "w", ID));
+    for (Map.Entry<String, Relation> edit : edits.entrySet()) {
+      rows = rows.leftJoin(edit.getValue().as(edit.getKey()), equal(edit.getKey(), "w", ID, WORLD));
     }
-    return "SELECT %s FROM (SELECT DISTINCT id, world FROM (%s) AS edits) AS w JOIN (SELECT * FROM %s WHERE %s) AS r ON r.id = w.id%s"
-        .formatted(
-            Sql.list(items),
-            Sql.unionAll(Sql.map(edits.values(), each -> "SELECT id, world FROM " + each)),
-            table.rowsAsDrawn(columns),
-            condition,
-            edits.entrySet().stream()
-                .map(
-                    each ->
-                        " LEFT JOIN %s AS %s ON %2$s.id = w.id AND %2$s.world = w.world"
-                            .formatted(each.getValue(), each.getKey()))
-                .collect(joining()));
+    for (int column : columns) {
+      String edit = "e" + column;
+      Expr cell = when(ID.of(edit).isNull(), col("r", column), col(edit, "v")).as(col(column));
+      Expr flag = EditedTable.isEdited(column);
+      rows =
+          edited.contains(column)
+              ? rows.plus(cell, ID.of(edit).isNotNull().as(flag))
+              : rows.plus(col("r", column), FALSE.as(flag));
+    }
+    return rows;
   }
 
   private List<Integer> edited(List<Integer> columns) {
@@ -170,13 +160,14 @@ final class TableEdits {
    */
   private void draw(List<Integer> columns) {
     List<Integer> wanted = columns.stream().filter(column -> !cells.containsKey(column)).toList();
-    Map<Integer, Supplier<String>> selects =
+    Map<Integer, Supplier<Relation>> started =
         Maps.toMap(wanted, column -> new CellEdits(table, column, seed, worlds).start(review));
-    Maps.toMap(wanted, column -> engine.storeAhead(requireNonNull(selects.get(column)).get()))
+    Engine engine = table.engine();
+    Maps.toMap(wanted, c -> engine.storeAhead(requireNonNull(started.get(c)).get(), t -> List.of()))
         .forEach((column, stored) -> cells.put(column, stored.get()));
   }
 
-  private String drawRemovals() {
-    return engine.store(review.rows().removals(review.arcsOfRows(seed, worlds), worlds, seed));
+  private Relation drawRemovals() {
+    return review.rows().removals(review.arcsOfRows(seed, worlds), worlds, seed).kept();
   }
 }

@@ -1,15 +1,25 @@
 package dev.sunstone.eval.repairs;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.plan.InputColumn;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.core.JoinRelType;
 
 /**
  * The tables from which some flagged cells' values are drawn.
@@ -20,108 +30,98 @@ import java.util.List;
  * buckets, or it would crowd all the others into one.
  */
 public final class WeightedSampler {
+  static final Expr DISTRIBUTION = col("distribution");
+
+  private static final Expr VALUE = col("v");
+  private static final Expr WEIGHT = col("weight");
+  private static final Expr START = col("start");
+  private static final Expr SPAN = col("span");
+  private static final Expr KINDS = col("kinds");
+  private static final Expr TOTAL = col("total");
   private static final List<String> LINE_TERMS = List.of("distribution", "span", "kinds", "others");
   private static final List<String> OWN_TERMS = List.of("own_start", "own_weight", "fresh");
 
-  private final Dialect dialect;
   private final int number;
-  private final String buckets;
-  private final CellTerms cell;
+  private final Relation buckets;
+
+  /** The terms of each cell's draws, unless all cells have the same. */
+  private final Optional<Relation> perCell;
+
+  /** The terms that all cells have. */
+  private final Map<String, Expr> constants;
+
   private final boolean skipsOwn;
   private final boolean hasFresh;
   private final boolean keepsJoinOrder;
 
-  /**
-   * SQL for what a cell's draws need to know.
-   *
-   * @param join brings the terms to the flagged rows {@code r}, unless they are constants
-   * @param others the weight of the values that the cell may take
-   */
-  private record CellTerms(
-      String join,
-      String distribution,
-      String span,
-      String kinds,
-      String others,
-      String ownStart,
-      String ownWeight) {}
-
   /** Takes a number that tells it from the other samplers of a SELECT. */
   WeightedSampler(Engine engine, TrueValues values, int number) {
-    this.keepsJoinOrder = !engine.keepsRows();
-    this.dialect = engine.dialect();
     this.number = number;
-    skipsOwn = values.mayHoldOwn();
+    keepsJoinOrder = !engine.keepsRows();
+    skipsOwn = values.mayHoldOwn() && !values.areAlike();
     hasFresh = values.hasFresh();
-    String line = values.areAlike() ? engine.view(line(values)) : engine.store(line(values));
+    Relation line = values.areAlike() ? line(values) : line(values).kept();
+    Expr stop = START.plus(WEIGHT);
     buckets =
-        engine.store(
-            "SELECT %s AS bucket, start, start + weight AS stop, v, %s FROM %s AS line"
-                .formatted(
-                    dialect.eachOf(
-                        bucket("start", "span", "kinds"),
-                        bucket("(start + weight - 1)", "span", "kinds")),
-                    values.areAlike() ? "span, kinds, total" : "distribution",
-                    line));
-    cell = values.areAlike() ? sharedTerms(engine, buckets) : ownTerms(engine, values, line);
+        select(
+                Op.EACH_OF
+                    .of(bucket(START, SPAN, KINDS), bucket(stop.minus(1), SPAN, KINDS))
+                    .as("bucket"),
+                START,
+                stop.as("stop"),
+                VALUE,
+                values.areAlike() ? list(SPAN, KINDS, TOTAL) : DISTRIBUTION)
+            .from(line)
+            .kept();
+    perCell = values.areAlike() ? Optional.empty() : Optional.of(ownTerms(values, line).kept());
+    constants = values.areAlike() ? sharedTerms(engine, buckets) : Map.of();
   }
 
   /** A query of one value {@code v} for each {@code id} of the cells that have another to take. */
-  public static String drawOnce(InputColumn column, TrueValues values, long seed) {
+  public static Select drawOnce(InputColumn column, TrueValues values, long seed) {
     WeightedSampler sampler = new WeightedSampler(column.table().engine(), values, 0);
-    return "SELECT id, %s AS v FROM %s WHERE %s > 0"
-        .formatted(
-            sampler.value(),
-            inEachWorld(
-                List.of(sampler),
-                Sql.concat(sampler.terms(seedOf(column, "r.id", seed)), "r.id"),
-                values.cells(),
-                List.of(),
-                new Batch(0, 1)),
-            sampler.named("others"));
+    Exprs terms = sampler.terms(seedOf(column.table(), column.position(), seed).of("r"));
+    Select cells = select(terms, ID.of("r")).from(values.cells().as("r"));
+    return inEachWorld(List.of(sampler), cells, new Batch(0, 1))
+        .withItems(ID, sampler.value().as(VALUE))
+        .where(sampler.term("others").gt(0));
   }
 
-  /** SQL for the number from which all of a cell's draws are made, given its row's identity. */
-  static String seedOf(InputColumn column, String id, long seed) {
-    Dialect dialect = column.table().engine().dialect();
-    return dialect.hash(
-        id, dialect.string(seed + " " + column.table().drawName(column.position())));
+  /** The number from which all of a cell's draws are made, over its row's {@code id}. */
+  static Expr seedOf(LabelledTable table, int column, long seed) {
+    return hash(ID, lit(seed + " " + table.drawName(column)));
   }
 
   /**
-   * A FROM clause with each of the rows {@code r} that meet {@code where} in each {@code world}, on
-   * which {@link #value} can be read. With one sampler, every row must draw.
+   * A FROM clause with each row in each {@code world}, on which {@link #value} can be read. With
+   * one sampler, every row must draw.
    *
-   * @param items what the rows are to carry, with each sampler's {@link #terms}
+   * @param rows selects from {@code r} what is to be carried, with each sampler's {@link #terms}
    */
-  static String inEachWorld(
-      List<WeightedSampler> draws,
-      List<String> items,
-      String from,
-      List<String> where,
-      Batch batch) {
-    Dialect dialect = draws.get(0).dialect;
-    String join = joinsInner(draws) ? " JOIN " : " LEFT JOIN ";
-    String joins =
-        draws.stream()
-            .filter(sampler -> !sampler.cell.join().isEmpty())
-            .map(sampler -> join + sampler.cell.join())
-            .collect(joining());
-    String rows =
-        "SELECT %s FROM %s AS r%s%s".formatted(Sql.list(items), from, joins, Sql.where(where));
+  static Select inEachWorld(List<WeightedSampler> draws, Select rows, Batch batch) {
+    JoinRelType type = joinsInner(draws) ? JoinRelType.INNER : JoinRelType.LEFT;
+    Select withTerms = rows;
+    for (WeightedSampler sampler : draws) {
+      if (sampler.perCell.isPresent()) {
+        String alias = sampler.named("t");
+        withTerms = withTerms.join(type, sampler.perCell.get().as(alias), equal(alias, "r", ID));
+      }
+    }
     // Unnesting lets a join above filter the rows before they are drawn for. But DuckDB does not
     // expect it to add any, and would hash the draws in place of a long line of strata.
-    String byWorld =
-        joins.isEmpty()
-            ? "SELECT *, %s AS world FROM (%s) AS flagged"
-                .formatted(dialect.eachOf("1", Integer.toString(batch.count())), rows)
-            : "SELECT * FROM (%s) AS flagged CROSS JOIN %s"
-                .formatted(rows, dialect.worlds(1, batch.count()));
-    return "(SELECT *, %s FROM (%s) AS by_world) AS d%s"
-        .formatted(
-            Sql.list(draws, sampler -> sampler.position("world + " + batch.skipped())),
-            byWorld,
-            String.join("", Sql.map(draws, sampler -> join + sampler.lookup())));
+    Relation byWorld =
+        draws.stream().allMatch(sampler -> sampler.perCell.isEmpty())
+            ? select(
+                    rows.items().map(WeightedSampler::nameOf),
+                    Op.EACH_OF.of(lit(1), lit(batch.count())).as(WORLD))
+                .from(rows)
+            : selectAll(withTerms).join(Masks.numbers(1, batch.count()));
+    Exprs positions = each(draws, sampler -> sampler.position(WORLD.plus(batch.skipped())));
+    Select drawn = select().from(select(STAR, positions).from(byWorld).as("d"));
+    for (WeightedSampler sampler : draws) {
+      drawn = drawn.join(type, sampler.buckets.as(sampler.named("v")), sampler.holdsPosition());
+    }
+    return drawn;
   }
 
   /**
@@ -136,102 +136,97 @@ public final class WeightedSampler {
    * What a row must carry for its draws, once for all its worlds. With a NULL seed, it draws
    * nothing.
    */
-  List<String> terms(String seed) {
-    List<String> terms = List.of(seed + " AS " + named("seed"));
-    return cell.join().isEmpty()
-        ? terms
-        : Sql.concat(
-            terms,
-            Sql.map(
-                skipsOwn ? Sql.concat(LINE_TERMS, OWN_TERMS) : LINE_TERMS,
-                term -> named("t") + "." + term + " AS " + named(term)));
-  }
-
-  /** The position that a row draws in a world, or NULL if there is nothing to draw. */
-  private String position(String world) {
-    String amongOthers =
-        "CAST(floor(%s * %s) AS BIGINT)"
-            .formatted(
-                dialect.uniform(named("seed"), ColumnType.BIGINT.cast(world)), cell.others());
-    String position =
-        !skipsOwn
-            ? amongOthers
-            : "CASE WHEN %1$s >= %2$s THEN %1$s + %3$s ELSE %1$s END"
-                .formatted(amongOthers, cell.ownStart(), cell.ownWeight());
-    return "CASE WHEN %s IS NOT NULL THEN %s END AS %s"
-        .formatted(named("seed"), position, named("position"));
-  }
-
-  /** Joins the value at the position. */
-  private String lookup() {
-    // With AND between its two ends, the range makes DuckDB expect many matches, and misplan the
-    // joins above.
-    return "%s AS %s ON %2$s.bucket = %s AND (%2$s.start <= %s) = (%4$s < %2$s.stop)%s"
-        .formatted(
-            buckets,
-            named("v"),
-            bucket(named("position"), cell.span(), cell.kinds()),
-            named("position"),
-            cell.join().isEmpty()
-                ? ""
-                : " AND " + named("v") + ".distribution = " + cell.distribution());
+  Exprs terms(Expr seed) {
+    List<String> joined = skipsOwn ? Sql.concat(LINE_TERMS, OWN_TERMS) : LINE_TERMS;
+    return list(
+        seed.as(named("seed")),
+        onlyIf(perCell.isPresent(), each(joined, term -> col(named("t"), term).as(named(term)))));
   }
 
   /** The value that was drawn, in its comparable form. */
-  String value() {
-    return hasFresh
-        ? "coalesce(%s, %s.v)".formatted(named("fresh"), named("v"))
-        : named("v") + ".v";
+  Expr value() {
+    return coalesce(onlyIf(hasFresh, term("fresh")), VALUE.of(named("v")));
   }
 
-  private String line(TrueValues values) {
-    return """
-    SELECT distribution, v, weight, count(*) OVER line AS kinds, CAST(sum(weight) OVER line AS BIGINT) AS total,
-      %s + 1 AS span,
-      CAST(sum(weight) OVER (PARTITION BY distribution ORDER BY weight, v ROWS UNBOUNDED PRECEDING) - weight AS BIGINT) AS start
-    FROM %s WINDOW line AS (PARTITION BY distribution)\
-    """
-        .formatted(
-            dialect.wholeDivision(
-                "CAST(sum(weight) OVER line - max(weight) OVER line AS BIGINT)",
-                "count(*) OVER line"),
-            values.weights());
+  /** The position that a row draws in a world, or NULL if there is nothing to draw. */
+  private Expr position(Expr world) {
+    Expr amongOthers =
+        Op.FLOOR.of(uniform(term("seed"), world.asBigint()).times(term("others"))).asBigint();
+    Expr position =
+        skipsOwn
+            ? when(
+                amongOthers.ge(term("own_start")),
+                amongOthers.plus(term("own_weight")),
+                amongOthers)
+            : amongOthers;
+    return when(term("seed").isNotNull(), position).as(named("position"));
   }
 
-  /** The terms are constants: numbers, where the line is at hand, and else sub-queries. */
-  private static CellTerms sharedTerms(Engine engine, String line) {
-    List<String> names = List.of("span", "kinds", "total");
-    List<String> terms =
+  /** Whether a row of the buckets has the value at the drawn position. */
+  private Exprs holdsPosition() {
+    String alias = named("v");
+    Expr position = term("position");
+    return list(
+        col(alias, "bucket").eq(bucket(position, term("span"), term("kinds"))),
+        // With AND between its two ends, the range makes DuckDB expect many matches, and misplan
+        // the joins above.
+        START.of(alias).le(position).eq(position.lt(col(alias, "stop"))),
+        onlyIf(perCell.isPresent(), DISTRIBUTION.of(alias).eq(term("distribution"))));
+  }
+
+  /**
+   * Each value with its {@code start}. Its distribution has so many {@code kinds} of value, a
+   * {@code total} weight, and buckets of one {@code span}.
+   */
+  private static Relation line(TrueValues values) {
+    Exprs line = partitionBy(DISTRIBUTION);
+    Expr kinds = count().over(line);
+    Expr total = sum(WEIGHT).over(line);
+    Expr withoutHeaviest = total.minus(max(WEIGHT).over(line)).asBigint();
+    return select(
+            DISTRIBUTION,
+            VALUE,
+            WEIGHT,
+            kinds.as(KINDS),
+            total.asBigint().as(TOTAL),
+            Op.WHOLE_DIVISION.of(withoutHeaviest, kinds).plus(1).as(SPAN),
+            sum(WEIGHT)
+                .over(line, orderBy(WEIGHT, VALUE), ROWS_SO_FAR)
+                .minus(WEIGHT)
+                .asBigint()
+                .as(START))
+        .from(values.weights());
+  }
+
+  /** Numbers where it is cheap to read them first, and else sub-queries. */
+  private static Map<String, Expr> sharedTerms(Engine engine, Relation buckets) {
+    Select first = select(SPAN, KINDS, TOTAL).from(buckets).limit(1);
+    Exprs terms =
         engine.keepsRows()
             ? engine.one(
-                "SELECT " + Sql.list(names) + " FROM " + line + " LIMIT 1",
-                row -> List.of(row.getString(1), row.getString(2), row.getString(3)))
-            : Sql.map(names, name -> "(SELECT " + name + " FROM " + line + " LIMIT 1)");
-    return new CellTerms("", "0", terms.get(0), terms.get(1), terms.get(2), "NULL", "NULL");
+                first, row -> list(lit(row.getLong(1)), lit(row.getLong(2)), lit(row.getLong(3))))
+            : first.items().map(term -> scalar(first.withItems(term)));
+    return Map.of("span", terms.get(0), "kinds", terms.get(1), "others", terms.get(2));
   }
 
-  private CellTerms ownTerms(Engine engine, TrueValues values, String line) {
-    String perCell =
-        engine.store(
-            """
-            SELECT c.id, c.fresh, c.distribution, l.span, l.kinds, l.total - coalesce(own.weight, 0) AS others,
-              own.start AS own_start, own.weight AS own_weight
-            FROM %s AS c
-            LEFT JOIN (SELECT * FROM %s WHERE start = 0) AS l ON l.distribution = c.distribution
-            LEFT JOIN %2$s AS own ON own.distribution = c.distribution AND %s\
-            """
-                .formatted(
-                    values.cells(),
-                    line,
-                    values.mayHoldOwn() ? dialect.agree("own.v", "c.x") : "FALSE"));
-    return new CellTerms(
-        "%s AS %s ON %2$s.id = r.id".formatted(perCell, named("t")),
-        named("distribution"),
-        named("span"),
-        named("kinds"),
-        named("others"),
-        named("own_start"),
-        named("own_weight"));
+  /** A cell's {@code others} are the weight of the values that it may take. */
+  private static Relation ownTerms(TrueValues values, Relation line) {
+    return select(
+            list(ID, col("fresh"), DISTRIBUTION).of("c"),
+            list(SPAN, KINDS).of("l"),
+            TOTAL.of("l").minus(coalesce(WEIGHT.of("own"), lit(0))).as("others"),
+            START.of("own").as("own_start"),
+            WEIGHT.of("own").as("own_weight"))
+        .from(values.cells().as("c"))
+        .leftJoin(selectAll(line).where(START.eq(0)).as("l"), equal("l", "c", DISTRIBUTION))
+        .leftJoin(
+            line.as("own"),
+            equal("own", "c", DISTRIBUTION),
+            values.mayHoldOwn() ? VALUE.of("own").agreesWith(col("c", "x")) : FALSE);
+  }
+
+  private Expr term(String name) {
+    return constants.getOrDefault(name, col(named(name)));
   }
 
   /** Several columns are drawn in one SELECT, so each has names of its own. */
@@ -239,9 +234,13 @@ public final class WeightedSampler {
     return term + number;
   }
 
-  private String bucket(String position, String span, String kinds) {
-    // DuckDB's LEAST would turn a NULL position into a bucket.
-    return "CASE WHEN %s > %s THEN %2$s ELSE %1$s END"
-        .formatted(dialect.wholeDivision(position, span), kinds);
+  private static Expr nameOf(Expr item) {
+    return col(item instanceof Expr.Named named ? named.name() : ((Expr.Ref) item).name());
+  }
+
+  private static Expr bucket(Expr position, Expr span, Expr kinds) {
+    Expr bucket = Op.WHOLE_DIVISION.of(position, span);
+    // LEAST would turn a NULL position into a bucket.
+    return when(bucket.gt(kinds), kinds, bucket);
   }
 }
