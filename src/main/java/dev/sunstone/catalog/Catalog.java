@@ -29,6 +29,7 @@ public final class Catalog {
   private final Map<String, PortTable> ports = new HashMap<>();
   private final Map<String, List<Table>> mentions = new HashMap<>();
   private String prefix = "";
+  private PortEntries entries = new PortEntries();
   private final List<String> laterSchemas = new ArrayList<>();
 
   /** Listing a schema of a cluster is slow, so it waits until some SQL names the schema. */
@@ -90,6 +91,11 @@ public final class Catalog {
     ports.put(port.name(), port);
   }
 
+  /** Has SQL that reads a port count as reading that port's tables. */
+  public void follow(PortEntries known) {
+    entries = known;
+  }
+
   public void listLater(String schema, Supplier<List<Table>> list) {
     unlisted.put(schema.toLowerCase(Locale.ROOT), list);
   }
@@ -126,10 +132,15 @@ public final class Catalog {
   /** The tables that SQL inside a schema selects from, by its words. */
   public List<Table> readBy(String sql, String schema) {
     list(sql);
-    return TableNames.all(sql).stream()
+    return withPorts(sql)
+        .flatMap(text -> TableNames.all(text).stream())
         .flatMap(name -> resolve(name, schema).stream())
         .distinct()
         .toList();
+  }
+
+  private Stream<String> withPorts(String sql) {
+    return Stream.concat(entries.below(sql).stream().map(PortEntries.Entry::sql), Stream.of(sql));
   }
 
   /** The tables that an input's checks and its `where` look at, beside its own. */
@@ -152,6 +163,13 @@ public final class Catalog {
    * column may be called as a broken table is, which then is left out unless FROM names it.
    */
   public List<Table> mentionedIn(String sql) {
+    Set<Table> all =
+        withPorts(sql).flatMap(text -> namedIn(text).stream()).collect(Collectors.toSet());
+    return tables.stream().filter(all::contains).toList();
+  }
+
+  /** The same without the tables that only its ports read. */
+  public List<Table> namedIn(String sql) {
     list(sql);
     List<Table> known = mentions.get(sql);
     if (known == null) {

@@ -1,9 +1,13 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +21,7 @@ public final class InPlaceTable extends Table {
   private final RemoteTable remote;
   private final RemoteEngine engine;
   private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
-  private final Supplier<String> stored = Suppliers.memoize(this::granted);
+  private final Supplier<Relation> stored = Suppliers.memoize(this::granted);
   private final Supplier<Set<String>> collated = Suppliers.memoize(this::readCollated);
 
   InPlaceTable(RemoteTable remote, RemoteEngine engine) {
@@ -42,11 +46,6 @@ public final class InPlaceTable extends Table {
   @Override
   public List<String> primaryKey() {
     return remote.primaryKey();
-  }
-
-  @Override
-  public String asText(int column) {
-    return engine.dialect().text(Sql.name(columns().get(column).name()));
   }
 
   @Override
@@ -112,21 +111,23 @@ public final class InPlaceTable extends Table {
   }
 
   @Override
-  public String stored() {
+  public Relation stored() {
     return stored.get();
   }
 
   /** The name in the database, under which a * means the columns with no grant too. */
-  public String ownName() {
-    return Sql.name(ownSchema(), toString());
+  public Relation.Table ownName() {
+    return new Relation.Table(Sql.name(ownSchema(), toString()));
   }
 
-  private String granted() {
-    return remote.isPartlyGranted() ? engine.view(remote.selectAll()) : ownName();
+  private Relation granted() {
+    return remote.isPartlyGranted()
+        ? select(each(remote.grantedColumns(), Dsl::col)).from(ownName()).view()
+        : ownName();
   }
 
   private List<Column> readColumns() {
-    List<Column> own = engine.describe("SELECT * FROM " + stored());
+    List<Column> own = engine.describe(stored());
     List<String> names = CaseTwins.apart(Column.names(own));
     return Util.range(own.size()).stream()
         .map(i -> new Column(names.get(i), own.get(i).type()))
@@ -134,7 +135,7 @@ public final class InPlaceTable extends Table {
   }
 
   private Set<String> readCollated() {
-    return engine.collatedColumns(ownName());
+    return engine.collatedColumns(ownName().sql());
   }
 
   @Override

@@ -24,7 +24,7 @@ import org.apache.calcite.linq4j.Ord;
 /**
  * Makes one product of a mesh. Each upstream product's tables join the catalogue under schemas of
  * their own, with that product's checks, and a name that means a port is replaced by that of the
- * port's WITH entry.
+ * port's entry.
  */
 public final class Links {
 

@@ -1,9 +1,12 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ModelView extends Table {
   private final Dataset dataset;
   private final Text sql;
-  private @Nullable String relation;
+  private @Nullable Relation relation;
   private List<Column> columns = List.of();
 
   public ModelView(Dataset dataset, String schema, String name, Text sql) {
@@ -26,13 +29,12 @@ public final class ModelView extends Table {
     return sql.withValue(definition().orElseThrow());
   }
 
-  /** Gives the view the relation that {@code create} makes in the engine, and returns that. */
-  public String define(Engine engine, Supplier<String> create) {
+  /** Gives the view the relation that {@code create} makes in the engine. */
+  public void define(Engine engine, Supplier<Relation> create) {
     try {
-      String created = create.get();
-      columns = engine.describe("SELECT * FROM " + created);
+      Relation created = create.get();
+      columns = engine.describe(selectAll(created));
       relation = created;
-      return created;
     } catch (Problem problem) {
       throw Problem.of(problem.kind(), "view " + this + ": " + problem.getMessage(), problem)
           .at(sql.place());
@@ -62,7 +64,7 @@ public final class ModelView extends Table {
   }
 
   @Override
-  public String stored() {
+  public Relation stored() {
     if (relation == null) {
       throw Problem.input(
           sql.place(), "view " + this + " is defined through itself. Break the cycle.");

@@ -1,8 +1,10 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -16,11 +18,11 @@ public final class PortTable extends Table {
   private final List<Column> columns;
   private final Dataset dataset;
   private final String entry;
-  private final Supplier<String> rows;
+  private final Supplier<Relation> rows;
 
-  /** Takes the name of the WITH entry by which other SQL reads the port. */
+  /** Takes the name of the entry by which other SQL reads the port. */
   public PortTable(
-      String title, List<Column> columns, Dataset dataset, String entry, Supplier<String> rows) {
+      String title, List<Column> columns, Dataset dataset, String entry, Supplier<Relation> rows) {
     super(SCHEMA, title);
     this.columns = columns;
     this.dataset = dataset;
@@ -43,18 +45,17 @@ public final class PortTable extends Table {
   }
 
   @Override
-  public String stored() {
+  public Relation stored() {
     return rows.get();
   }
 
   /** A query with these columns and no rows. */
-  public static String outline(List<Column> columns) {
-    return named(
-        "SELECT " + Sql.list(columns, column -> column.type().cast("NULL")) + " LIMIT 0", columns);
+  public static Relation outline(List<Column> columns) {
+    return select(each(columns, column -> NULL.cast(column.type()).as(column.name()))).limit(0);
   }
 
-  public static String named(String select, List<Column> columns) {
-    return "SELECT * FROM %s AS port(%s)"
-        .formatted(Sql.enclose(select), Sql.list(columns, column -> Sql.name(column.name())));
+  /** The rows under the names of these columns. */
+  public static Relation named(Relation rows, List<Column> columns) {
+    return selectAll(rows.as("port", Column.names(columns)));
   }
 }

@@ -1,8 +1,10 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.frontend.text.TableNames;
@@ -14,8 +16,9 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -63,19 +66,17 @@ public final class ProductScope {
     return (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name();
   }
 
-  /** A port's SELECT, with a WITH entry for each port below it. */
+  /** A port's query, in which each port that it reads has the name of its entry. */
   public Text sql(Output port) {
     Text query = checked(port);
     return query.withValue(
-        entries.close(
-            entries.entering(
-                title(port),
-                query.place(),
-                () ->
-                    link(
-                        query.value(),
-                        prefix.isEmpty() ? "" : catalog.defaultSchema(),
-                        name -> name))));
+        entries.entering(
+            title(port), query.place(), () -> link(query.value(), ownHome(), name -> name)));
+  }
+
+  /** The plain names of the product being assessed stay as they are. */
+  private String ownHome() {
+    return prefix.isEmpty() ? "" : catalog.defaultSchema();
   }
 
   /** The port that a check means by {@code name} or {@code ports.name}, unless that is a table. */
@@ -133,27 +134,21 @@ public final class ProductScope {
    *
    * @param home the schema of its plain names, or nothing if they are to stay as they are
    */
-  PortEntries.Linked link(String sql, String home, UnaryOperator<String> relation) {
+  String link(String sql, String home, UnaryOperator<String> relation) {
     String schema = home.isEmpty() ? catalog.defaultSchema() : home;
     catalog.list(sql);
-    List<String> reads = new ArrayList<>();
-    String linked =
-        TableNames.replace(
-            prefix.isEmpty()
-                ? sql
-                : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
-            parts -> {
-              Optional<Table> table = resolve(parts, schema);
-              Optional<String> port = anyPort(parts, table).map(this::entry);
-              port.ifPresent(reads::add);
-              return port.map(relation)
-                  .or(
-                      () ->
-                          table
-                              .filter(found -> !home.isEmpty() || relocated(parts).isPresent())
-                              .map(Table::qualifiedName));
-            });
-    return new PortEntries.Linked(linked, reads);
+    return TableNames.replace(
+        prefix.isEmpty()
+            ? sql
+            : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
+        parts -> {
+          Optional<Table> table = resolve(parts, schema);
+          boolean isQualified = !home.isEmpty() || relocated(parts).isPresent();
+          return anyPort(parts, table)
+              .map(this::entry)
+              .map(relation)
+              .or(() -> table.filter(any -> isQualified).map(Table::qualifiedName));
+        });
   }
 
   Optional<Table> resolve(List<String> parts, String schema) {
@@ -255,20 +250,21 @@ public final class ProductScope {
         : to.withValue(table(to.withValue(table)) + to.value().substring(table.length()));
   }
 
-  /** A condition has no WITH clause, so each port in it brings its own. */
+  /** A condition may go to another database as text, so each port in it brings its definition. */
   private @Nullable Text fragment(@Nullable Text sql) {
     return sql == null
         ? null
         : sql.withValue(
             link(
-                    sql.value(),
-                    prefix.isEmpty() ? "" : catalog.defaultSchema(),
-                    name ->
-                        "("
-                            + entries.close(
-                                new PortEntries.Linked("SELECT * FROM " + name, List.of(name)))
-                            + ")")
-                .sql());
+                sql.value(),
+                ownHome(),
+                name -> "(" + entries.close(all(name, "port", List.of())) + ")"));
+  }
+
+  /** The rows of an entry that meet the user's conditions, as SQL of the product's own. */
+  private static String all(String entry, String alias, List<String> conditions) {
+    return Dialect.standard()
+        .print(selectAll(new Relation.Table(entry).as(alias)).where(each(conditions, Dsl::user)));
   }
 
   private String entry(Upstream upstream) {
@@ -282,14 +278,15 @@ public final class ProductScope {
         upstream,
         upstream.name() + "'s where",
         where.place(),
-        () -> {
-          PortEntries.Linked test =
-              link(ReadOnlySql.fragment(where).value(), catalog.defaultSchema(), name -> name);
-          return new PortEntries.Linked(
-              "SELECT * FROM %s AS %s WHERE %s"
-                  .formatted(rows, Sql.name(upstream.name().value()), test.sql()),
-              Sql.concat(test.reads(), rows));
-        });
+        () ->
+            all(
+                rows,
+                upstream.name().value(),
+                List.of(
+                    link(
+                        ReadOnlySql.fragment(where).value(),
+                        catalog.defaultSchema(),
+                        name -> name))));
   }
 
   private String entry(Output port) {

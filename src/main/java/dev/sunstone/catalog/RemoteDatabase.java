@@ -11,6 +11,7 @@ import dev.sunstone.connector.Vendor;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -128,6 +129,12 @@ public final class RemoteDatabase implements Database {
     return listing.hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
   }
 
+  /** The types of some columns of a table, or else of all. */
+  RemoteTypes typesOf(Optional<List<String>> columns, String table) {
+    String items = columns.map(some -> Sql.list(some, this::quote)).orElse("*");
+    return describe("SELECT " + items + " FROM " + table + " WHERE 1 = 0", List.of());
+  }
+
   /** The types of a query, which has to be one that is cheap to run. */
   public RemoteTypes describe(String sql, List<Object> values) {
     return session.read(sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()));
@@ -172,7 +179,7 @@ public final class RemoteDatabase implements Database {
                     "ALTER TABLE %s ALTER %s TYPE %s USING %s"
                         .formatted(table, Sql.column(i), type.sql(), value));
           }
-          return new Staged(table, columns);
+          return new Staged(new Relation.Table(table), columns);
         });
   }
 
@@ -251,7 +258,8 @@ public final class RemoteDatabase implements Database {
                       sink.add(cells);
                       copied[0]++;
                     }
-                  });
+                  })
+              .sql();
       embedded
           .get()
           .run(

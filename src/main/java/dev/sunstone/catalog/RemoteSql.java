@@ -1,9 +1,11 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Name;
 import dev.sunstone.frontend.text.Parameters;
@@ -15,6 +17,7 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -69,6 +72,11 @@ public final class RemoteSql {
     this.wholeSource = wholeSource;
   }
 
+  /** The same for a query that Sunstone has built in the product's names. */
+  public Optional<Query> translate(Select query) {
+    return translate(Dialect.standard().print(query));
+  }
+
   /** The query for its database, or nothing if no single remote database can run it. */
   public Optional<Query> translate(String given) {
     String sql = StandIns.undone(given);
@@ -110,12 +118,7 @@ public final class RemoteSql {
     for (Table table : readBy(sql, schema)) {
       if (tables.add(table)) {
         where(table)
-            .ifPresent(
-                where ->
-                    collect(
-                        "SELECT 1 FROM " + table.qualifiedName() + " WHERE " + Sql.enclose(where),
-                        catalog.defaultSchema(),
-                        tables));
+            .ifPresent(where -> collect(restricted(table, where), catalog.defaultSchema(), tables));
         table.definition().ifPresent(definition -> collect(definition, table.schema(), tables));
       }
     }
@@ -162,6 +165,14 @@ public final class RemoteSql {
       return list.stream().flatMap(RemoteSql::identifiers);
     }
     return node instanceof SqlIdentifier name ? Stream.of(name) : Stream.empty();
+  }
+
+  private static String restricted(Table table, String where) {
+    return Dialect.standard()
+        .print(
+            select(table.isPartlyGranted() ? table.cells() : STAR)
+                .from(table.named())
+                .where(user(where)));
   }
 
   private Optional<String> where(Table table) {
@@ -233,16 +244,11 @@ public final class RemoteSql {
     private String relation(Table table, Set<Table> whole) throws SqlParseException {
       Optional<String> where = where(table).filter(unused -> !whole.contains(table));
       if (where.isPresent()) {
-        String shown =
-            table.isPartlyGranted() ? Sql.list(Column.names(table.columns()), Sql::name) : "*";
-        String select =
-            "SELECT "
-                + shown
-                + " FROM "
-                + table.qualifiedName()
-                + " WHERE "
-                + Sql.enclose(where.get());
-        return Sql.enclose(of(select, catalog.defaultSchema(), Sets.union(whole, Set.of(table))));
+        return Sql.enclose(
+            of(
+                restricted(table, where.get()),
+                catalog.defaultSchema(),
+                Sets.union(whole, Set.of(table))));
       }
       // A view of the database has to see its tables restricted, as every other reader does.
       Optional<String> definition =

@@ -1,5 +1,7 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.ColumnContents;
 import dev.sunstone.connector.RemoteColumn;
@@ -12,6 +14,10 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.source.Copies;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
@@ -54,11 +60,8 @@ public final class RemoteTable extends Table {
   }
 
   /** A query that shows whether the database accepts a condition on the table. */
-  public static String probe(Table table, Text condition) {
-    return "SELECT 1 FROM "
-        + table.qualifiedName()
-        + " WHERE 1 = 0 AND "
-        + Sql.enclose(condition.value());
+  public static Select probe(Table table, Text condition) {
+    return table.noRows().where(user(condition.value()));
   }
 
   public RemoteDatabase database() {
@@ -188,9 +191,9 @@ public final class RemoteTable extends Table {
 
   /** DuckDB alone prints a whole DOUBLE with a fraction. */
   @Override
-  public String asText(int column) {
+  public Expr asText(int column) {
     return columns().get(column).type().isFloat()
-        ? "regexp_replace(" + super.asText(column) + ", '\\.0$', '')"
+        ? Op.REPLACE_MATCH.of(super.asText(column), lit("\\.0$"), lit(""))
         : super.asText(column);
   }
 
@@ -213,12 +216,9 @@ public final class RemoteTable extends Table {
     return granted.get().isPresent();
   }
 
-  /** A query of all that the login may read of the table, in its database's SQL. */
-  String selectAll() {
-    return "SELECT "
-        + granted.get().map(some -> Sql.list(some, database::quote)).orElse("*")
-        + " FROM "
-        + ownName();
+  /** Those that the login may read, if it {@link #isPartlyGranted}. */
+  List<String> grantedColumns() {
+    return granted.get().orElseThrow();
   }
 
   /** A column in the select list that copies it. */
@@ -260,7 +260,7 @@ public final class RemoteTable extends Table {
   }
 
   @Override
-  public String stored() {
+  public Relation stored() {
     throw new IllegalStateException("a remote table's rows are in Copies");
   }
 
@@ -270,12 +270,12 @@ public final class RemoteTable extends Table {
    */
   public void requireAccepted(RemoteSql remote, List<Text> conditions, @Nullable Text where) {
     if (where != null) {
-      requireAccepted(remote, where, "SELECT 1 FROM " + qualifiedName() + " WHERE 1 = 0");
+      requireAccepted(remote, where, noRows());
     }
     conditions.forEach(condition -> requireAccepted(remote, condition, probe(this, condition)));
   }
 
-  private void requireAccepted(RemoteSql remote, Text condition, String probe) {
+  private void requireAccepted(RemoteSql remote, Text condition, Select probe) {
     RemoteSql.Query query =
         remote
             .translate(probe)
@@ -319,7 +319,7 @@ public final class RemoteTable extends Table {
 
   /** Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`. */
   private RemoteTypes readTypes() {
-    return database.describe(selectAll() + " WHERE 1 = 0", List.of());
+    return database.typesOf(granted.get(), ownName());
   }
 
   private List<Column> readColumns() {

@@ -10,8 +10,11 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.List;
@@ -89,6 +92,16 @@ public abstract class Table {
     return Sql.name(schema, name);
   }
 
+  /** The table as the product's SQL names it. */
+  public final Relation.Table named() {
+    return new Relation.Table(qualifiedName());
+  }
+
+  /** A query of the product's that only names the table. */
+  public final Select noRows() {
+    return select(lit(1)).from(named()).where(lit(1).eq(0));
+  }
+
   /** The columns, under their names in the engine. */
   public abstract List<Column> columns();
 
@@ -125,6 +138,10 @@ public abstract class Table {
   /** The text that a {@code pattern} on this column is to match. */
   public Expr asText(int column) {
     return cell(column).asText();
+  }
+
+  public final Exprs cells() {
+    return each(Column.names(columns()), Dsl::col);
   }
 
   /** A column under its own name. */

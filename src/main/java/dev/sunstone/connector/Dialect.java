@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** How an engine spells the tree. A default is the standard's spelling, or that of most engines. */
 public interface Dialect {
+  /** For SQL that goes where the user's own does, and so to any database. */
+  static Dialect standard() {
+    return EmbeddedEngine.provider().dialect();
+  }
+
   /** The engine's name, as its makers spell it. */
   String engineName();
 
@@ -62,12 +67,6 @@ public interface Dialect {
     return (limit == null ? "" : " LIMIT " + limit) + (offset == null ? "" : " OFFSET " + offset);
   }
 
-  /** An entry of a WITH clause, computed once if it is shared and else open to the optimiser. */
-  default String withItem(String name, String select, boolean shared) {
-    String hint = shared ? "MATERIALIZED " : "NOT MATERIALIZED ";
-    return name + " AS " + (has(Capability.SHARES_WITH_ENTRIES) ? hint : "") + "(" + select + ")";
-  }
-
   /** A query, which may have a WITH clause of its own, under these entries. */
   default String with(List<String> items, String select) {
     return items.isEmpty()
@@ -90,6 +89,11 @@ public interface Dialect {
 
   /** The most items that a select list may have, those of its GROUP BY included. */
   default int mostColumns() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** The most reads, joins and groupings that one statement may have. The rest is stored first. */
+  default int mostSteps() {
     return Integer.MAX_VALUE;
   }
 

@@ -96,7 +96,7 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
   public abstract String append(List<ColumnType> types, TypedWriter rows);
 
   /** Copies a query's rows, with their types, into a table of another engine. */
-  public abstract String copyTo(EmbeddedEngine target, String select);
+  public abstract Relation copyTo(EmbeddedEngine target, Relation rows);
 
   /** Stops the clock for statements that run in the current schema. */
   public abstract void stopClock(Instant now);
@@ -113,4 +113,8 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
 
   @Override
   public abstract void close();
+
+  public final boolean exists(String select) {
+    return !list("SELECT 1 FROM (" + select + ") LIMIT 1", row -> true).isEmpty();
+  }
 }

@@ -137,7 +137,7 @@ public abstract class Engine {
 
   /** The columns of a query. Nothing is computed for them. */
   public final List<Column> describe(Relation query) {
-    return describe(new SqlPrinter(dialect(), Storage.of(query, tables)).statement(query));
+    return describe(new SqlPrinter(dialect(), storage(query)).statement(query));
   }
 
   /** As {@link Relation#kept}, but computed now, for a caller that must see it fail or end. */
@@ -190,25 +190,29 @@ public abstract class Engine {
   /** Stores what {@link Storage} decides on, and gives {@code use} the query over those tables. */
   protected final <T> T printing(Relation query, Function<Printed, T> use) {
     Set<Storage.Fate> once = Set.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
-    Storage storage = Storage.of(query, tables);
+    Storage storage = storage(query);
     List<Relation> passing = new ArrayList<>();
     try {
       for (Relation rows : keepsRows() ? storage.with(once) : List.<Relation>of()) {
         boolean isKept = storage.fate(rows) == Storage.Fate.ONCE_A_RUN;
         if (isKept || !dialect().has(Dialect.Capability.SHARES_WITH_ENTRIES)) {
           Relation body = rows instanceof Relation.Marked marked ? marked.rows() : rows;
-          String select = new SqlPrinter(dialect(), Storage.of(body, tables)).statement(body);
+          String select = new SqlPrinter(dialect(), storage(body)).statement(body);
           tables.put(rows, isKept ? keep(select) : create(select));
           passing.addAll(isKept ? List.of() : List.of(rows));
         }
       }
-      Storage rest = storage.with(once).isEmpty() ? storage : Storage.of(query, tables);
+      Storage rest = storage.with(once).isEmpty() ? storage : storage(query);
       return use.apply(
           new Printed(
               new SqlPrinter(dialect(), rest).statement(query), !rest.with(once).isEmpty()));
     } finally {
       passing.forEach(this::drop);
     }
+  }
+
+  private Storage storage(Relation query) {
+    return Storage.of(query, tables, dialect());
   }
 
   public static <T> List<T> all(ResultSet rows, RowReader<T> reader) throws SQLException {

@@ -61,6 +61,27 @@ public final class JdbcSession extends Session {
                 }));
   }
 
+  /**
+   * Runs a statement on an engine's scratch tables, between two read-only transactions. A clean-up
+   * runs even once the run is cancelled.
+   */
+  public void write(String sql, List<Object> values, boolean isCleanUp) {
+    attempt(
+        sql,
+        () -> {
+          connection.setAutoCommit(true);
+          connection.setReadOnly(false);
+          try (PreparedStatement statement = prepare(sql, values)) {
+            return isCleanUp
+                ? statement.execute()
+                : activity().executing(statement, statement::execute);
+          } finally {
+            connection.setReadOnly(true);
+            connection.setAutoCommit(false);
+          }
+        });
+  }
+
   /** Ends the transaction, and begins another that has no snapshot yet. */
   public void restart() {
     attempt(
@@ -99,11 +120,8 @@ public final class JdbcSession extends Session {
       throws SQLException {
     return guarded(
         () -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+          try (PreparedStatement statement = prepare(sql, values)) {
             statement.setFetchSize(fetchSize);
-            for (int i = 0; i < values.size(); i++) {
-              statement.setObject(i + 1, vendor().parameter(values.get(i)));
-            }
             try {
               return activity().executing(statement, () -> reader.read(statement.executeQuery()));
             } catch (OutOfMemoryError e) {
@@ -112,6 +130,14 @@ public final class JdbcSession extends Session {
             }
           }
         });
+  }
+
+  private PreparedStatement prepare(String sql, List<Object> values) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < values.size(); i++) {
+      statement.setObject(i + 1, vendor().parameter(values.get(i)));
+    }
+    return statement;
   }
 
   /** A driver that was stopped inside a packet would wait forever for the rest of it. */

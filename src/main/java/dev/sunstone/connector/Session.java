@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 
 /** A run's connection to a database. Its faults come as problems, with no secret in them. */
 public abstract class Session implements AutoCloseable {
-  /** Where PostgreSQL and Spark say that a statement is wrong. */
+  /** Where a database says that a statement is wrong: at a character, or on a line. */
   private static final Pattern POSITION =
-      Pattern.compile("\\s*Position: (\\d+)|[;(] ?line (\\d+),? pos");
+      Pattern.compile("\\s*Position: (\\d+)|(?:[;(] ?line(?= \\d+,? pos)| Line:) (\\d+)");
 
   private final Login login;
   private final Activity activity;
@@ -77,8 +77,9 @@ public abstract class Session implements AutoCloseable {
       return sql.isEmpty()
           ? work.run()
           : activity.sending(login.toString(), () -> login.redact(sql), work);
-    } catch (SQLException e) {
+    } catch (SQLException failure) {
       activity.check();
+      SQLException e = vendor.standardised(failure);
       String state = String.valueOf(e.getSQLState());
       if (state.startsWith("08") || state.startsWith("57P")) {
         throw lost(summary(e));
@@ -142,7 +143,7 @@ public abstract class Session implements AutoCloseable {
     return login
         .redact(String.valueOf(e.getMessage()))
         .replaceFirst("(?s)( in statement \\[| SQLSTATE: ).*", "")
-        .replaceFirst("\\s*Position: \\d+", "")
+        .replaceFirst("\\s*(Position|Line): \\d+", "")
         .strip()
         .replaceAll("\\s*\n\\s*", " ");
   }

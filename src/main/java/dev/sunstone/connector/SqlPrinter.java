@@ -1,6 +1,7 @@
 package dev.sunstone.connector;
 
 import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
@@ -12,6 +13,7 @@ import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -19,9 +21,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +45,9 @@ final class SqlPrinter {
   /** The WITH clause, with each entry after those that it reads. */
   private final List<String> entries = new ArrayList<>();
 
+  /** The ports that have their own name there. The same port in another world cannot. */
+  private final Set<String> ports = new HashSet<>();
+
   private boolean isInEntry;
   private int aliases;
 
@@ -51,12 +58,13 @@ final class SqlPrinter {
 
   String statement(Relation rows) {
     String body = query(rows);
-    if (entries.isEmpty()) {
-      return body;
+    if (rows instanceof Relation.UserQuery) {
+      // Under a *, two columns of one name would fail or be renamed.
+      return WithClause.prepend(entries, body);
     }
-    return body.startsWith("SELECT ")
-        ? "WITH " + Sql.list(entries) + " " + body
-        : dialect.with(entries, body);
+    return entries.isEmpty() || !StringUtils.startsWithAny(body, "SELECT ", "(SELECT ")
+        ? dialect.with(entries, body)
+        : "WITH " + Sql.list(entries) + " " + body;
   }
 
   String value(Expr value) {
@@ -190,16 +198,14 @@ final class SqlPrinter {
           ? left + " CROSS JOIN " + right
           : left + " " + join.type() + " JOIN " + right + " ON " + value(Dsl.and(join.on()));
     }
+    Relation rows = item instanceof From.Aliased own ? own.rows() : (Relation) item;
+    String read = nameOf(rows, isNamed).orElseGet(() -> "(" + definition(rows) + ")");
+    if (item instanceof From.Aliased own) {
+      String columns = Sql.list(own.columns(), SqlPrinter::name);
+      return read + " AS " + name(own.alias()) + (columns.isEmpty() ? "" : "(" + columns + ")");
+    }
     // PostgreSQL wants an alias on every sub-query.
-    From.Aliased own =
-        item instanceof Relation rows
-            ? new From.Aliased(rows, "$" + aliases++, List.of())
-            : (From.Aliased) item;
-    String columns = Sql.list(own.columns(), SqlPrinter::name);
-    return nameOf(own.rows(), isNamed).orElseGet(() -> "(" + definition(own.rows()) + ")")
-        + " AS "
-        + name(own.alias())
-        + (columns.isEmpty() ? "" : "(" + columns + ")");
+    return read.startsWith("(") ? read + " AS " + name("$" + aliases++) : read;
   }
 
   /**
@@ -207,34 +213,55 @@ final class SqlPrinter {
    * the top of the statement, where none of these names can take the place of one of its own.
    */
   private String under(Map<String, Relation> named, String query) {
-    return dialect.with(
-        Sql.map(
-            named.entrySet(),
-            entry ->
-                dialect.withItem(
-                    entry.getKey(),
-                    "SELECT * FROM " + nameOf(entry.getValue(), true).orElseThrow(),
-                    false)),
-        query);
+    List<String> items = new ArrayList<>();
+    named.forEach(
+        (name, rows) -> {
+          if (isPort(rows)
+              && storage.stored(rows) instanceof Relation.Marked
+              && !names.containsKey(rows)
+              && ports.add(name)) {
+            declare(rows, name);
+          }
+          String own = nameOf(rows, true).orElseThrow();
+          if (!own.equals(name)) {
+            items.add(entry(name, rows, "SELECT * FROM " + own, false));
+          }
+        });
+    return dialect.with(items, query);
   }
 
   /** The name of its table or of its WITH entry, unless it is to be printed in place. */
   private Optional<String> nameOf(Relation rows, boolean needsName) {
-    Storage.Fate fate = storage.fate(rows);
+    boolean isInline = storage.fate(rows) == Storage.Fate.INLINE;
     if (storage.stored(rows) instanceof Relation.Table table) {
       return Optional.of(table.sql());
-    } else if (fate == Storage.Fate.INLINE && rows instanceof Relation.Marked marked) {
+    } else if (isInline && rows instanceof Relation.Marked marked && !isPort(rows)) {
       return nameOf(marked.rows(), needsName);
-    } else if (!names.containsKey(rows) && (needsName || fate != Storage.Fate.INLINE)) {
-      boolean wasInEntry = isInEntry;
-      isInEntry = true;
-      String definition = definition(rows);
-      isInEntry = wasInEntry;
-      String name = Sql.name("$q" + names.size());
-      names.put(rows, name);
-      entries.add(dialect.withItem(name, definition, fate.compareTo(Storage.Fate.NAMED) > 0));
+    } else if (!names.containsKey(rows) && (needsName || !isInline)) {
+      declare(rows, Sql.name("$q" + aliases++));
     }
     return Optional.ofNullable(names.get(rows));
+  }
+
+  private void declare(Relation rows, String name) {
+    boolean wasInEntry = isInEntry;
+    isInEntry = true;
+    String definition = definition(rows);
+    isInEntry = wasInEntry;
+    names.put(rows, name);
+    entries.add(
+        entry(name, rows, definition, storage.fate(rows).compareTo(Storage.Fate.NAMED) > 0));
+  }
+
+  private String entry(String name, Relation rows, String query, boolean isShared) {
+    boolean takesHint = dialect.has(Dialect.Capability.SHARES_WITH_ENTRIES) && !isPort(rows);
+    String hint = isShared ? "MATERIALIZED " : "NOT MATERIALIZED ";
+    return name + " AS " + (takesHint ? hint : "") + "(" + query + ")";
+  }
+
+  private static boolean isPort(Relation rows) {
+    return rows instanceof Relation.Marked marked
+        && marked.computed() == Relation.Computed.AS_A_DEFINITION;
   }
 
   private String text(String usersOwn) {

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
+import com.google.common.math.IntMath;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
@@ -21,10 +22,13 @@ import java.util.stream.Stream;
  */
 final class Storage {
   /** Has every relation printed where it is read. */
-  static final Storage NONE = new Storage(Map.of());
+  static final Storage NONE = new Storage(Map.of(), Integer.MAX_VALUE);
 
   /** Parsers refuse SQL that nests deeply, so what lies lower goes into the WITH clause. */
   private static final int DEEPEST_NESTING = 12;
+
+  /** A guess, since it is not looked into. */
+  private static final int STEPS_OF_A_USERS_QUERY = 20;
 
   /** What becomes of a relation. */
   enum Fate {
@@ -36,19 +40,22 @@ final class Storage {
   }
 
   private final Map<Relation, Relation.Table> tables;
+  private final int mostSteps;
+  private final IdentityHashMap<Relation, Integer> steps = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Fate> fates = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Integer> reads = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Boolean> costly = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Integer> heights = new IdentityHashMap<>();
   private final List<Relation> bottomUp = new ArrayList<>();
 
-  private Storage(Map<Relation, Relation.Table> tables) {
+  private Storage(Map<Relation, Relation.Table> tables, int mostSteps) {
+    this.mostSteps = mostSteps;
     this.tables = tables;
   }
 
   /** Takes the relations that the engine has stored already, by identity. */
-  static Storage of(Relation statement, Map<Relation, Relation.Table> tables) {
-    Storage storage = new Storage(tables);
+  static Storage of(Relation statement, Map<Relation, Relation.Table> tables, Dialect dialect) {
+    Storage storage = new Storage(tables, dialect.mostSteps());
     storage.count(statement);
     storage.bottomUp.forEach(storage::decide);
     storage.fates.remove(statement, Fate.NAMED);
@@ -79,6 +86,9 @@ final class Storage {
 
   private void decide(Relation rows) {
     List<Relation> inputs = inputs(rows);
+    if (mostSteps < Integer.MAX_VALUE) {
+      limitSteps(rows, inputs);
+    }
     boolean isCostly =
         !(rows instanceof Relation.Marked)
             && (works(rows)
@@ -86,18 +96,39 @@ final class Storage {
     int height = 1 + inputs.stream().mapToInt(in -> heights.getOrDefault(in, 0)).max().orElse(0);
     boolean isReadAgain = reads.getOrDefault(rows, 1) > 1;
     Relation.Computed mark = rows instanceof Relation.Marked marked ? marked.computed() : null;
+    boolean isPort = mark == Relation.Computed.AS_A_DEFINITION;
     if (mark == Relation.Computed.ONCE_A_RUN) {
       fates.put(rows, Fate.ONCE_A_RUN);
-    } else if (mark == Relation.Computed.ONCE_A_STATEMENT || (isReadAgain && isCostly)) {
+    } else if (mark == Relation.Computed.ONCE_A_STATEMENT
+        || (isReadAgain && (isCostly || isPort))) {
       fates.put(rows, Fate.ONCE_A_STATEMENT);
     } else {
       costly.put(rows, isCostly);
-      if ((isReadAgain && height > 1) || height > DEEPEST_NESTING) {
+      if (isPort || (isReadAgain && height > 1) || height > DEEPEST_NESTING) {
         fates.put(rows, Fate.NAMED);
       } else {
         heights.put(rows, height);
       }
     }
+  }
+
+  /** Has the largest inputs computed first, until what is left fits in one statement. */
+  private void limitSteps(Relation rows, List<Relation> inputs) {
+    int own =
+        rows instanceof Relation.UserQuery
+            ? STEPS_OF_A_USERS_QUERY
+            : rows instanceof Relation.Marked || !works(rows) ? 0 : 1;
+    IntSupplier total = () -> inputs.stream().map(this::steps).reduce(own, IntMath::saturatedAdd);
+    for (Relation input : Ordering.natural().onResultOf(this::steps).reverse().sortedCopy(inputs)) {
+      if (total.getAsInt() > mostSteps && steps(input) > 1) {
+        fates.put(input, Fate.ONCE_A_STATEMENT);
+      }
+    }
+    steps.put(rows, total.getAsInt());
+  }
+
+  private int steps(Relation rows) {
+    return fate(rows).compareTo(Fate.NAMED) > 0 ? 1 : steps.getOrDefault(rows, 1);
   }
 
   /** Whether it does more than pick columns and rows by Sunstone's own cheap operations. */

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.StandIns;
+import dev.sunstone.problem.Text;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -26,8 +27,13 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return new JdbcSession(login, activity, null);
   }
 
-  /** The engine in a session's database, if Sunstone can evaluate there. */
-  default Optional<RemoteEngine> engine(Session session, Parameters parameters, Instant now) {
+  /**
+   * The engine in a session's database, if Sunstone can evaluate there.
+   *
+   * @param scratch where the product file lets it keep rows
+   */
+  default Optional<RemoteEngine> engine(
+      Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
     return Optional.empty();
   }
 
@@ -92,6 +98,11 @@ public interface Vendor extends VendorCatalog, VendorTypes {
   /** Whether a transaction can serve more than one statement. */
   default boolean reusesTransactions() {
     return true;
+  }
+
+  /** The same failure with a standard SQLSTATE, and in the words that other databases use. */
+  default SQLException standardised(SQLException e) {
+    return e;
   }
 
   default boolean lacksPrivilege(SQLException e) {

@@ -1,7 +1,10 @@
 package dev.sunstone.frontend;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
@@ -11,6 +14,7 @@ import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.ArrayList;
@@ -119,10 +123,10 @@ public final class CallersPlan extends RexShuttle {
     Table table = table(source.catalog(), scan);
     reads.add(
         source.reach(
-            "SELECT "
-                + Sql.list(scan.getRowType().getFieldNames(), Sql::name)
-                + " FROM "
-                + table.qualifiedName()));
+            Dialect.standard()
+                .print(
+                    select(each(scan.getRowType().getFieldNames(), Dsl::col))
+                        .from(table.named()))));
     return Read.some(
         scan.getCluster(), scan.getRowType(), table, planner.view(table), columns(table, scan));
   }

@@ -105,10 +105,10 @@ final class Conversion {
     this.columns = columns;
     for (Scope.Bound bound : scope.namedIn(sql)) {
       entries.put(
-          bound.entry().name(),
+          bound.name(),
           bound
               .definition()
-              .orElseThrow(() -> new Unplannable("`" + bound.entry().name() + "` has no plan")));
+              .orElseThrow(() -> new Unplannable("`" + bound.name() + "` has no plan")));
     }
   }
 

@@ -1,10 +1,14 @@
 package dev.sunstone.frontend;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.PortEntries;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.passes.Generate;
+import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
@@ -17,8 +21,9 @@ import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -44,8 +49,8 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlOperator;
 
 /**
- * What some SQL and its views may read and call, by their words. It may say too much, never too
- * little.
+ * What some SQL, its ports and its views may read and call, by their words. It may say too much,
+ * never too little.
  *
  * <p>An alias can be spelled as any keyword. So the words of a whole port serve only to find the
  * tables and columns to ready, and to rerun SQL whose plan is not believed. For what a port does,
@@ -56,6 +61,7 @@ public final class Mentions {
   private final Set<String> texts = new LinkedHashSet<>();
   private final Set<String> names = new HashSet<>();
   private final Set<String> functions = new LinkedHashSet<>();
+  private final Set<String> ports = new HashSet<>();
   private final Set<Table> tables = new LinkedHashSet<>();
 
   /** Takes SQL that {@link Source#reach} has readied. */
@@ -66,11 +72,25 @@ public final class Mentions {
   /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
   Mentions(Source source, String sql, List<String> hiding) {
     this(source);
+    List<PortEntries.Entry> below =
+        source
+            .ports()
+            .below(
+                source.ports().readBy(sql).stream()
+                    .filter(entry -> !hiding.contains(entry))
+                    .toList());
+    List<Table> own = new ArrayList<>();
+    for (PortEntries.Entry entry : below) {
+      ports.add(entry.name());
+      read(source.reachedPort(entry.name()));
+      own.addAll(source.catalog().namedIn(entry.sql()));
+    }
     read(sql);
+    own.addAll(tablesIn(source, sql, hiding));
     for (Table table :
         Traverser.<Table>forGraph(
                 view -> source.expansion(view).map(source.catalog()::mentionedIn).orElse(List.of()))
-            .breadthFirst(tablesIn(source, sql, hiding))) {
+            .breadthFirst(own)) {
       source.expansion(table).ifPresentOrElse(this::read, () -> tables.add(table));
     }
     tables.forEach(table -> table.generated().values().forEach(this::read));
@@ -122,7 +142,7 @@ public final class Mentions {
   }
 
   private void readAggregate(SqlOperator function, int operands) {
-    String arguments = SourceAggregate.arguments(function, Collections.nCopies(operands, "?"));
+    String arguments = ExpressionSql.showArguments(function, Collections.nCopies(operands, "?"));
     read(SourceAggregate.functionName(function) + "(" + arguments + ")");
   }
 
@@ -134,7 +154,7 @@ public final class Mentions {
   }
 
   static List<Table> tablesIn(Source source, String sql, Collection<String> hiding) {
-    return source.catalog().mentionedIn(sql).stream()
+    return source.catalog().namedIn(sql).stream()
         .filter(
             table ->
                 hiding.stream().noneMatch(table.name()::equalsIgnoreCase)
@@ -147,6 +167,11 @@ public final class Mentions {
   /** The tables, with each view that is expanded replaced by its own. */
   public Set<Table> tables() {
     return tables;
+  }
+
+  /** Whether it reads the port of this entry, at any depth. */
+  public boolean readsPort(String entry) {
+    return ports.contains(entry);
   }
 
   /** The names of the functions, in lower case. */
@@ -258,13 +283,11 @@ public final class Mentions {
    *
    * @param today gives the SQL as it runs on the observed data
    */
-  public UnaryOperator<String> holdingColumns(Supplier<String> today) {
+  public UnaryOperator<Relation> holdingColumns(Supplier<Relation> today) {
     if (!hasOpenPivot()) {
       return UnaryOperator.identity();
     }
-    List<String> columns =
-        Sql.map(
-            source.engine().describe("SELECT * FROM " + Sql.enclose(today.get())), Column::name);
-    return sql -> source.engine().dialect().inColumns(sql, columns);
+    List<String> columns = Column.names(source.engine().describe(selectAll(today.get())));
+    return rows -> new Relation.ByName(rows, columns);
   }
 }

@@ -1,19 +1,20 @@
 package dev.sunstone.frontend;
 
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 
 /**
  * A piece of SQL that has no plan, and can only be run.
  *
  * @param reason why it has none
- * @param text the SQL, which needs a WITH entry for each input
- * @param runnable the same over the observed data, as the engine is to run it
+ * @param text the SQL, which reads each input by its name
+ * @param runnable the same over the observed data
  */
 public record OpaqueSql(
     String reason,
     String text,
-    String runnable,
+    Relation runnable,
     List<Column> columns,
     List<Input> inputs,
     Mentions mentions) {

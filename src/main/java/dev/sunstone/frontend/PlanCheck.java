@@ -5,7 +5,7 @@ import dev.sunstone.frontend.passes.AsofJoins;
 import dev.sunstone.frontend.passes.Generate;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Dsl;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -42,7 +42,7 @@ final class PlanCheck {
       throw new Unplannable(
           "the plan has no operator for " + node.getRelTypeName().replace("Logical", ""));
     }
-    ExpressionSql sql = new ExpressionSql(dialect, Sql::column);
+    ExpressionSql sql = new ExpressionSql(dialect, Dsl::col);
     RexShuttle withoutWindows =
         new RexShuttle() {
           @Override

@@ -8,6 +8,8 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,7 +125,10 @@ public final class PlanPrinter extends RelToSqlConverter {
                 Sql.map(
                     call.getOperandList(),
                     operand -> "(" + operand.toSqlString(writer.getDialect()) + ")");
-            writer.literal(dialect.wholeDivision(operands.get(0), operands.get(1)));
+            writer.literal(
+                dialect
+                    .spelling(Op.WHOLE_DIVISION, 2, ColumnType.NULL)
+                    .formatted(operands.toArray()));
           }
         };
     RelOptRule averages =

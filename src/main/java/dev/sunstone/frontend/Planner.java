@@ -1,6 +1,7 @@
 package dev.sunstone.frontend;
 
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Desugaring;
 import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.scalar.Unplannable;
@@ -12,6 +13,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
@@ -69,19 +72,33 @@ public final class Planner {
    * in it.
    */
   public Definition plan(Output port, String title, String sql, List<Column> columns) {
-    Part whole =
-        new Part(
-            new Definition.Title(Definition.Kind.PORT, title),
-            sql,
-            new Scope(source.catalog().defaultSchema(), List.of()),
-            List.of());
+    Part whole = ofPort(title, sql);
     try {
-      return requireWidth(port(source.entryOf(port), whole), columns);
+      return requireWidth(port(source.entryOf(port), () -> whole), columns);
     } catch (Unplannable e) {
       Definition kept = opaque(whole, columns, List.of(), e.reason());
       ports.put(source.entryOf(port), kept);
       return kept;
     }
+  }
+
+  /** A port's query, with the definition of each port that it reads in its scope. */
+  private Part ofPort(String title, String sql) {
+    Scope scope = new Scope(source.catalog().defaultSchema(), List.of());
+    for (String entry : source.ports().readBy(sql)) {
+      Optional<Definition> definition;
+      try {
+        definition =
+            Optional.of(
+                port(
+                    entry,
+                    () -> ofPort(source.ports().entry(entry).port(), source.reachedPort(entry))));
+      } catch (Unplannable e) {
+        definition = Optional.empty();
+      }
+      scope = scope.with(new Scope.Bound(entry, entry, definition, null));
+    }
+    return new Part(new Definition.Title(Definition.Kind.PORT, title), sql, scope, List.of());
   }
 
   /**
@@ -101,7 +118,8 @@ public final class Planner {
                 () ->
                     source
                         .generated()
-                        .select(table, table.qualifiedName())
+                        .over(table, table.named())
+                        .map(Dialect.standard()::print)
                         .map(sql -> view(table, Definition.Title.SUB_QUERY, sql)))
             .ifPresent(definition -> views.put(table, definition));
       } finally {
@@ -117,17 +135,17 @@ public final class Planner {
       return requireWidth(define(part, false), table.columns());
     } catch (Unplannable e) {
       return opaque(
-          part.with("SELECT * FROM " + table.qualifiedName(), part.scope),
+          part.with(allOf(table.qualifiedName()), part.scope),
           table.columns(),
           List.of(),
           e.reason());
     }
   }
 
-  private Definition port(String entry, Part part) {
+  private Definition port(String entry, Supplier<Part> part) {
     Definition known = ports.get(entry);
     if (known == null) {
-      known = define(part, true);
+      known = define(part.get(), true);
       ports.put(entry, known);
     }
     return known;
@@ -157,44 +175,38 @@ public final class Planner {
   private Scope bind(WithClause clause, Scope outer, Definition.Kind kind, boolean runsAlone) {
     Scope scope = outer;
     for (WithClause.Entry entry : clause.entries()) {
-      Optional<String> port = source.portOf(entry.name());
       Part part =
-          new Part(
-              port.map(name -> new Definition.Title(Definition.Kind.PORT, name))
-                  .orElse(new Definition.Title(kind, entry.name())),
-              entry.query(),
-              scope,
-              entry.columns());
+          new Part(new Definition.Title(kind, entry.name()), entry.query(), scope, entry.columns());
       Optional<Definition> definition;
       try {
-        if (port.isPresent() && runsAlone) {
-          definition = Optional.of(port(entry.name(), part));
-        } else if (clause.isRecursive() && entry.isNamedIn(TableNames.plain(entry.query()))) {
-          definition =
-              Optional.of(part)
-                  .filter(own -> runsAlone)
-                  .map(
-                      own ->
-                          opaque(
-                              own.with(
-                                  "WITH RECURSIVE "
-                                      + entry.text()
-                                      + " SELECT * FROM "
-                                      + entry.spelling(),
-                                  own.scope),
-                              "the plan has no operator for WITH RECURSIVE"));
-        } else {
-          definition = Optional.of(define(part, runsAlone));
-        }
+        boolean recurs = clause.isRecursive() && entry.isNamedIn(TableNames.plain(entry.query()));
+        definition =
+            recurs
+                ? Optional.of(part).filter(any -> runsAlone).map(own -> recursive(own, entry))
+                : Optional.of(define(part, runsAlone));
       } catch (Unplannable e) {
         if (!runsAlone) {
           throw e;
         }
         definition = Optional.empty();
       }
-      scope = scope.with(new Scope.Bound(clause, entry, definition));
+      scope =
+          scope.with(
+              new Scope.Bound(
+                  entry.name(), entry.spelling(), definition, new Scope.Written(clause, entry)));
     }
     return scope;
+  }
+
+  private Definition recursive(Part part, WithClause.Entry entry) {
+    return opaque(
+        part.with("WITH RECURSIVE " + entry.text() + " " + allOf(entry.spelling()), part.scope),
+        "the plan has no operator for WITH RECURSIVE");
+  }
+
+  /** A query in the product's own SQL of all that a name stands for. */
+  private static String allOf(String name) {
+    return Dialect.standard().print(new Relation.Table(name));
   }
 
   /**
@@ -211,9 +223,9 @@ public final class Planner {
               }
               String name = "sunstone_part_" + parts++;
               entries.add(name + " AS " + Sql.enclose(inner));
-              return "SELECT * FROM " + name;
+              return allOf(name);
             });
-    WithClause lifted = WithClause.of(WithClause.prepend(entries, "SELECT 1"));
+    WithClause lifted = WithClause.of(WithClause.prepend(entries, allOf("none")));
     return part.with(rest, bind(lifted, part.scope, Definition.Kind.SUB_QUERY, true));
   }
 
@@ -251,13 +263,10 @@ public final class Planner {
     List<OpaqueSql.Input> inputs = new ArrayList<>();
     for (Scope.Bound bound : areApart ? named : List.<Scope.Bound>of()) {
       List<Column> columns =
-          columns(part.scope, "SELECT * FROM " + bound.entry().spelling())
-              .orElseThrow(() -> new Unplannable(reason));
+          columns(part.scope, allOf(bound.spelling())).orElseThrow(() -> new Unplannable(reason));
       inputs.add(
           new OpaqueSql.Input(
-              bound.entry().spelling(),
-              requireWidth(bound.definition().orElseThrow(), columns),
-              columns));
+              bound.spelling(), requireWidth(bound.definition().orElseThrow(), columns), columns));
     }
     return opaque(
         part,
@@ -271,9 +280,7 @@ public final class Planner {
     String closed = part.scope.close(source.engine().dialect(), part.sql);
     String text = inputs.isEmpty() ? closed : part.sql;
     List<String> hiding =
-        inputs.isEmpty()
-            ? List.of()
-            : Sql.map(part.scope.namedIn(part.sql), bound -> bound.entry().name());
+        inputs.isEmpty() ? List.of() : Sql.map(part.scope.namedIn(part.sql), Scope.Bound::name);
     return new Definition(
         part.title,
         cluster,
@@ -291,9 +298,7 @@ public final class Planner {
   private Optional<List<Column>> columns(Scope scope, String sql) {
     try {
       return Optional.of(
-          source
-              .engine()
-              .describe(Sql.enclose(source.runnable(scope.close(source.engine().dialect(), sql)))));
+          source.engine().describe(source.runnable(scope.close(source.engine().dialect(), sql))));
     } catch (Problem refused) {
       refused.rethrowIfOutage();
       return Optional.empty();

@@ -11,21 +11,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the names in a piece of SQL can mean: the WITH entries around it, and then a schema's
- * tables.
+ * What the names in a piece of SQL can mean: the WITH entries around it, then the ports, and then a
+ * schema's tables.
  *
  * @param entries the outermost first
  */
 record Scope(String schema, List<Scope.Bound> entries) {
   /**
-   * An entry and its plan. It has none if the database refuses it, as it may one that nothing
-   * reads.
+   * A name and its plan. It has none if the database refuses it, as it may one that nothing reads.
    *
-   * @param clause the same for the entries of one WITH clause
+   * @param spelling the name with its quotes, if it has any
+   * @param written where it is defined, unless it is a port
    */
-  record Bound(WithClause clause, WithClause.Entry entry, Optional<Definition> definition) {}
+  record Bound(
+      String name, String spelling, Optional<Definition> definition, @Nullable Written written) {}
+
+  /** An entry of a WITH clause. */
+  record Written(WithClause clause, WithClause.Entry entry) {}
 
   Scope with(Bound entry) {
     return new Scope(schema, Sql.concat(entries, List.of(entry)));
@@ -36,23 +42,25 @@ record Scope(String schema, List<Scope.Bound> entries) {
     Set<String> names = TableNames.candidates(sql);
     return Lists.reverse(
         Lists.reverse(entries).stream()
-            .filter(bound -> names.remove(bound.entry.name().toLowerCase(Locale.ROOT)))
+            .filter(bound -> names.remove(bound.name.toLowerCase(Locale.ROOT)))
             .toList());
   }
 
-  /** The SQL under the entries that it needs, so that a database can run it. */
+  /** The SQL under the WITH entries that it needs, so that it can run alone. */
   String close(Dialect dialect, String sql) {
+    List<Written> all =
+        entries.stream().flatMap(bound -> Stream.ofNullable(bound.written)).toList();
     Set<String> names = TableNames.candidates(sql);
     Deque<String> items = new ArrayDeque<>();
     String closed = sql;
-    for (int i = entries.size() - 1; i >= 0; i--) {
-      Bound bound = entries.get(i);
-      if (bound.entry.isNamedIn(names)) {
-        names.addAll(TableNames.candidates(bound.entry.query()));
-        items.push(bound.entry.text());
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Written written = all.get(i);
+      if (written.entry.isNamedIn(names)) {
+        names.addAll(TableNames.candidates(written.entry.query()));
+        items.push(written.entry.text());
       }
-      if (!items.isEmpty() && (i == 0 || !entries.get(i - 1).clause.equals(bound.clause))) {
-        items.push((bound.clause.isRecursive() ? "RECURSIVE " : "") + items.pop());
+      if (!items.isEmpty() && (i == 0 || !all.get(i - 1).clause.equals(written.clause))) {
+        items.push((written.clause.isRecursive() ? "RECURSIVE " : "") + items.pop());
         closed = dialect.with(List.copyOf(items), closed);
         items.clear();
       }

@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.sql.Sql;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class Aggregation extends TrackedRel {
         .formatted(
             SourceAggregate.functionName(call.getAggregation()).toUpperCase(Locale.ROOT),
             call.isDistinct() ? "DISTINCT " : "",
-            SourceAggregate.arguments(
+            ExpressionSql.showArguments(
                 call.getAggregation(), Sql.map(call.getArgList(), names::get)),
             Sql.clause("ORDER BY", Sql.map(call.getCollation().getKeys(), names::get)),
             call.hasFilter() ? " FILTER " + names.get(call.filterArg) : "");

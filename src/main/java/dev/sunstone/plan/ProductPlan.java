@@ -176,9 +176,9 @@ public final class ProductPlan {
                         .toList())));
   }
 
-  /** SQL with no inputs holds the ports that it reads as WITH entries. */
+  /** SQL with no inputs runs the ports that it reads itself. */
   private static boolean isWrittenOut(LabelledTable port, OpaqueSql sql) {
-    return sql.inputs().isEmpty() && sql.mentions().has(((PortTable) port.table()).entry());
+    return sql.inputs().isEmpty() && sql.mentions().readsPort(((PortTable) port.table()).entry());
   }
 
   private Scan whole(Definition reader, LabelledTable table) {

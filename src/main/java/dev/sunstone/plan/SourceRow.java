@@ -9,6 +9,7 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -157,14 +158,15 @@ public record SourceRow(
     }
     Set<String> reads = new LinkedHashSet<>();
     String sql =
-        new ExpressionSql(
-                dialect,
-                at -> {
-                  Term argument = requireNonNull(terms.get(at));
-                  reads.addAll(argument.reads);
-                  return argument.sql;
-                })
-            .of(expression);
+        dialect.print(
+            new ExpressionSql(
+                    dialect,
+                    at -> {
+                      Term argument = requireNonNull(terms.get(at));
+                      reads.addAll(argument.reads);
+                      return user(Template.of(argument.sql));
+                    })
+                .of(expression));
     return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false))
         .filter(any -> sql.length() <= LONGEST_TERM);
   }

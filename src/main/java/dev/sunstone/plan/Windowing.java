@@ -43,7 +43,7 @@ public final class Windowing extends TrackedRel {
         Sql.map(call.getOperands(), operand -> Attribute.show(operand, input.attributes()));
     return SourceAggregate.functionName(call.getOperator()).toUpperCase(Locale.ROOT)
         + "("
-        + SourceAggregate.arguments(call.getOperator(), operands)
+        + ExpressionSql.showArguments(call.getOperator(), operands)
         + ")";
   }
 

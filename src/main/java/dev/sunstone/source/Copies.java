@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.sunstone.catalog.RemoteSql;
@@ -10,7 +12,11 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -37,12 +43,12 @@ public final class Copies {
 
   private static final class Copy {
     final RemoteTable table;
-    final List<String> computed;
+    final List<Expr> computed;
     final String stored;
     int filledColumns = -1;
 
     /** Takes the whole numbers that the database is to compute for each row. */
-    Copy(RemoteTable table, List<String> computed, String stored) {
+    Copy(RemoteTable table, List<Expr> computed, String stored) {
       this.table = table;
       this.computed = computed;
       this.stored = stored;
@@ -60,21 +66,19 @@ public final class Copies {
   }
 
   /** A relation with the table's rows, and the database's verdict on each condition. */
-  String of(RemoteTable table, List<Text> conditions, @Nullable Text where) {
+  Relation of(RemoteTable table, List<Text> conditions, @Nullable Text where) {
     table.requireAccepted(remote.get(), conditions, where);
     List<ColumnType> types = new ArrayList<>(Column.types(table.columns()));
-    List<String> items = new ArrayList<>();
-    table
-        .columns()
-        .forEach(column -> items.add(Sql.column(items.size()) + " AS " + Sql.name(column.name())));
-    List<String> computed = new ArrayList<>();
+    List<Expr> items = new ArrayList<>();
+    table.cells().forEach(cell -> items.add(col(items.size()).as(cell)));
+    List<Expr> computed = new ArrayList<>();
     for (Text condition : conditions) {
-      items.add(Sql.column(items.size()) + " = 1 AS " + Verdicts.name(computed.size()));
-      computed.add("CASE WHEN " + Sql.enclose(condition.value()) + " THEN 1 ELSE 0 END");
+      items.add(col(items.size()).eq(1).as(Verdicts.name(computed.size())));
+      computed.add(oneIf(user(condition.value())));
     }
     for (int column : ranked.get(table)) {
-      items.add(Sql.column(items.size()) + " AS " + rankName(column));
-      computed.add(rankSql(table, column));
+      items.add(col(items.size()).as(rankName(column)));
+      computed.add(rankOf(table, column));
     }
     computed.forEach(each -> types.add(ColumnType.BIGINT));
     Copy copy = new Copy(table, computed, engine.createOnDisk(types));
@@ -82,25 +86,18 @@ public final class Copies {
     if (!waiting || neededWhole.contains(table)) {
       complete(table);
     }
-    return "(SELECT " + Sql.list(items) + " FROM " + copy.stored + ")";
+    return select(list(items)).from(new Relation.Table(copy.stored)).view();
   }
 
   /**
    * Has the table's later copies carry each cell's rank in a column, as the database sorts it, and
    * gives that rank's name. There is none if the database cannot rank.
    */
-  Optional<String> rank(RemoteTable table, int column) {
+  Optional<Expr> rank(RemoteTable table, int column) {
     if (!ranked.containsEntry(table, column)) {
       try {
         Optional<RemoteSql.Query> probe =
-            remote
-                .get()
-                .translate(
-                    "SELECT "
-                        + rankSql(table, column)
-                        + " FROM "
-                        + table.qualifiedName()
-                        + " WHERE 1 = 0");
+            remote.get().translate(table.noRows().withItems(rankOf(table, column)));
         if (probe.map(query -> table.database().describe(query.sql(), query.values())).isEmpty()) {
           return Optional.empty();
         }
@@ -117,12 +114,12 @@ public final class Copies {
     return ranked.containsKey(table);
   }
 
-  private static String rankName(int column) {
-    return Sql.name("$rank" + column);
+  private static Expr rankName(int column) {
+    return col("$rank" + column);
   }
 
-  private static String rankSql(Table table, int column) {
-    return "dense_rank() OVER (ORDER BY " + Sql.name(table.columns().get(column).name()) + ")";
+  private static Expr rankOf(Table table, int column) {
+    return Op.DENSE_RANK.of().over(orderBy(table.cell(column)));
   }
 
   /** Gives a table's copies all their columns, now. */
@@ -146,8 +143,9 @@ public final class Copies {
       return;
     }
     RemoteTable table = copy.table;
-    List<String> items =
-        new ArrayList<>(Sql.map(columns, column -> table.copied(column, Sql::name)));
+    List<Expr> items =
+        new ArrayList<>(
+            each(columns, column -> user(Template.of(table.copied(column, Sql::name)))));
     List<String> targets = new ArrayList<>(Sql.map(columns, Sql::column));
     List<ColumnType> types =
         new ArrayList<>(
@@ -158,10 +156,7 @@ public final class Copies {
       targets.add(Sql.column(table.columns().size() + i));
     }
     RemoteSql.Query query =
-        remote
-            .get()
-            .translate("SELECT " + Sql.list(items) + " FROM " + table.qualifiedName())
-            .orElseThrow();
+        remote.get().translate(select(list(items)).from(table.named())).orElseThrow();
     engine.run("DELETE FROM " + copy.stored);
     try {
       table

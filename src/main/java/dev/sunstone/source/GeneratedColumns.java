@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
@@ -13,9 +15,11 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
-import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +38,7 @@ import org.apache.calcite.util.Util;
 public final class GeneratedColumns {
   private final Source source;
   private final SetMultimap<Table, Integer> stored = HashMultimap.create();
-  private final Map<Table, Map<Integer, String>> values = new HashMap<>();
+  private final Map<Table, Map<Integer, Expr>> values = new HashMap<>();
 
   GeneratedColumns(Source source) {
     this.source = source;
@@ -50,14 +54,14 @@ public final class GeneratedColumns {
     return List.copyOf(values(table).keySet());
   }
 
-  private Map<Integer, String> values(Table table) {
-    Map<Integer, String> known = values.get(table);
+  private Map<Integer, Expr> values(Table table) {
+    Map<Integer, Expr> known = values.get(table);
     if (known == null) {
       known = new LinkedHashMap<>();
       List<Integer> columns = Util.range(table.generated().isEmpty() ? 0 : table.columns().size());
       for (int column :
           Traverser.<Integer>forGraph(each -> operands(table, each)).depthFirstPostOrder(columns)) {
-        Optional<String> value =
+        Optional<Expr> value =
             stored.containsEntry(table, column)
                 ? Optional.empty()
                 : expression(table, column)
@@ -81,28 +85,26 @@ public final class GeneratedColumns {
             : "Sunstone cannot compute it as the source does";
   }
 
-  /** A query of all the table's columns over a relation that has them, if any is computed. */
-  public Optional<String> select(Table table, String from) {
-    String select = null;
-    for (Map.Entry<Integer, String> value : values(table).entrySet()) {
-      List<String> items = new ArrayList<>(Sql.map(Column.names(table.columns()), Sql::name));
-      items.set(value.getKey(), value.getValue() + " AS " + items.get(value.getKey()));
-      select =
-          "SELECT %s FROM %s AS %s"
-              .formatted(
-                  Sql.list(items),
-                  select == null ? from : Sql.enclose(select),
-                  Sql.name(table.name()));
+  /** All the table's columns over a relation that has them, if any is computed. */
+  public Optional<Relation> over(Table table, Relation stored) {
+    Relation rows = stored;
+    for (Map.Entry<Integer, Expr> value : values(table).entrySet()) {
+      Expr computed = table.cell(value.getKey());
+      rows =
+          select(
+                  table
+                      .cells()
+                      .map(cell -> cell.equals(computed) ? value.getValue().as(cell) : cell))
+              .from(rows.as(table.name()));
     }
-    return Optional.ofNullable(select);
+    return Optional.of(rows).filter(any -> !values(table).isEmpty());
   }
 
   /** A world's rows of some tables, by position, with those columns computed from the others. */
-  Map<Table, String> inWorld(Map<Table, String> rows) {
-    Map<Table, String> computed = new HashMap<>(rows);
+  Map<Table, Relation> inWorld(Map<Table, Relation> rows) {
+    Map<Table, Relation> computed = new HashMap<>(rows);
     computed.replaceAll(
-        (table, own) ->
-            select(table, "(" + PortTable.named(own, table.columns()) + ")").orElse(own));
+        (table, own) -> over(table, PortTable.named(own, table.columns())).orElse(own));
     return computed;
   }
 
@@ -145,30 +147,22 @@ public final class GeneratedColumns {
   }
 
   /** Nothing if a copy's engine lacks the source's functions, or gives other values with them. */
-  private Optional<String> value(Table table, int column, String expression) {
+  private Optional<Expr> value(Table table, int column, String expression) {
     Engine engine = source.engine();
-    Column own = table.columns().get(column);
-    String from = " FROM " + source.rows(table) + " AS " + Sql.name(table.name());
+    ColumnType type = table.columns().get(column).type();
+    From rows = source.rows(table).as(table.name());
     try {
-      String plain = source.spelled(table, expression);
-      String value =
-          engine.describe("SELECT " + plain + from).get(0).type().equals(own.type())
+      Expr plain = user(source.spelled(table, expression));
+      Expr value =
+          engine.describe(select(plain).from(rows)).get(0).type().equals(type)
               ? plain
-              : own.type().cast(plain);
+              : plain.cast(type);
       if (engine instanceof RemoteEngine) {
         return Optional.of(value);
       }
       source.copyAllOf(table.qualifiedName());
-      return Optional.of(value)
-          .filter(
-              any ->
-                  !engine.exists(
-                      "SELECT 1"
-                          + from
-                          + " WHERE "
-                          + Sql.enclose(value)
-                          + " IS DISTINCT FROM "
-                          + Sql.name(own.name())));
+      Select unlike = select(lit(1)).from(rows).where(value.isDistinctFrom(table.cell(column)));
+      return Optional.of(value).filter(any -> !engine.exists(unlike));
     } catch (Problem refused) {
       refused.rethrowIfOutage();
       return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
 import dev.sunstone.catalog.Links;
@@ -17,7 +19,12 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,8 +34,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.linq4j.Ord;
 
 /** One database that evaluates a product where its rows are. Nothing is copied out of it. */
@@ -38,7 +45,7 @@ final class InPlaceSource extends Source {
   private final TableSubstitution substitution;
   private final LetterCase letterCase;
   private final Map<Table, Optional<String>> definitions = new HashMap<>();
-  private final Map<Table, String> observed = new HashMap<>();
+  private final Map<Table, Relation> observed = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
   private InPlaceSource(
@@ -51,21 +58,25 @@ final class InPlaceSource extends Source {
     super(origins, links, remote.inPlace(engine, database), warnings);
     this.database = database;
     this.engine = engine;
-    this.substitution =
-        new TableSubstitution(catalog(), engine, engine.searchPath(), database.ownName());
+    this.substitution = new TableSubstitution(catalog(), engine.searchPath(), database.ownName());
     this.letterCase = new LetterCase(engine::exactName, engine::reserves);
   }
 
   /** Nothing unless all the tables are in one database that can evaluate a product. */
   static Optional<Source> of(
-      Origins origins, Links links, Catalog catalog, Instant now, Warnings warnings) {
+      Origins origins,
+      Links links,
+      Catalog catalog,
+      Instant now,
+      Optional<Text> scratch,
+      Warnings warnings) {
     return origins
         .onlyDatabase(catalog)
         .flatMap(
             database ->
                 database
                     .vendor()
-                    .engine(database.session(), origins.parameters(), now)
+                    .engine(database.session(), origins.parameters(), now, scratch)
                     .map(
                         engine ->
                             new InPlaceSource(
@@ -85,19 +96,18 @@ final class InPlaceSource extends Source {
   /** A * over the granted columns alone would run, where the database refuses the port. */
   @Override
   void requireGrants(String reached) {
-    Predicate<Table> isPartial = Table::isPartlyGranted;
-    if (catalog().mentionedIn(reached).stream().anyMatch(isPartial)) {
-      engine.describe(
-          substitution.apply(
-              reached,
-              catalog().defaultSchema(),
-              table -> isPartial.test(table) ? ((InPlaceTable) table).ownName() : rows(table)));
+    Map<Table, Relation> whole = new HashMap<>();
+    catalog().mentionedIn(reached).stream()
+        .filter(Table::isPartlyGranted)
+        .forEach(table -> whole.put(table, ((InPlaceTable) table).ownName()));
+    if (!whole.isEmpty()) {
+      engine.describe(new Queries(this, whole, entry -> Optional.empty()).of(reached));
     }
   }
 
   @Override
-  public String runnable(String reached) {
-    return substitution.apply(reached, catalog().defaultSchema(), this::rows);
+  Relation.UserQuery overTables(Relation.UserQuery query, Map<Table, Relation> replaced) {
+    return overTables(query, catalog().defaultSchema(), replaced);
   }
 
   @Override
@@ -105,7 +115,12 @@ final class InPlaceSource extends Source {
     return fragment(
         table,
         fragment,
-        each -> "SELECT 1 FROM " + table.qualifiedName() + " ORDER BY " + each + "\n");
+        spelled -> {
+          // It may be a list, and so cannot be enclosed.
+          Relation.UserQuery own = overTables(new Relation.UserQuery(spelled, Map.of()), Map.of());
+          return allOf(table)
+              .orderBy(new Expr.User(Template.of(own.sql() + "\n"), Exprs.NONE, own.names()));
+        });
   }
 
   @Override
@@ -120,16 +135,15 @@ final class InPlaceSource extends Source {
   }
 
   @Override
-  public String rows(Table table) {
-    String known = observed.get(table);
+  public Relation rows(Table table) {
+    Relation known = observed.get(table);
     if (known == null) {
       known = unrestricted(table, Map.of());
       // Until it is restricted, the table's name means all its rows, for its own `where` to read.
       observed.put(table, known);
       Optional<Text> where = where(table);
       if (where.isPresent()) {
-        known =
-            engine.view(runnable(filtered(table, conditions(table, List.of(where.get())).get(0))));
+        known = allOf(table).where(conditions(table, List.of(where.get()))).view();
         observed.put(table, known);
       }
     }
@@ -138,41 +152,52 @@ final class InPlaceSource extends Source {
 
   @Override
   public Verdicts verdicts(Table table, List<Text> conditions) {
-    String rows = rows(table);
-    List<String> tests = conditions.isEmpty() ? List.of() : conditions(table, conditions);
+    Relation rows = rows(table);
+    Exprs tests = conditions.isEmpty() ? Exprs.NONE : conditions(table, conditions);
     return wanted ->
         wanted.isEmpty()
             ? rows
-            : engine.view(
-                runnable(
-                    "SELECT *, "
-                        + Sql.list(wanted, i -> tests.get(i) + " AS " + Verdicts.name(i))
-                        + " FROM "
-                        + table.qualifiedName()));
+            : allOf(table).plus(each(wanted, i -> tests.get(i).as(Verdicts.name(i)))).view();
   }
 
   @Override
   public Staged result(Text query) {
     String reached = reach(query.value());
     describe(query, reached);
-    RemoteEngine.Bound bound = engine.bind(runnable(reached));
-    return database.stage(bound.sql(), bound.values());
+    return engine.binding(runnable(reached), bound -> database.stage(bound.sql(), bound.values()));
   }
 
   @Override
-  String results(List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    List<String> results = new ArrayList<>();
-    for (String bit : bits) {
-      Map<Table, String> replaced = new HashMap<>();
-      replacements.in(bit).forEach((table, select) -> replaced.put(table, named(table, select)));
-      results.add(inWorld(cast(reached.apply(bit), catalog().defaultSchema(), replaced), bit));
+  Relation results(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Select> query) {
+    List<Select> results = new ArrayList<>();
+    for (Expr bit : bits) {
+      Map<Table, Relation> replaced = new HashMap<>();
+      replacements.in(bit).forEach((table, rows) -> replaced.put(table, named(table, rows)));
+      results.add(query.apply(bit, new Queries(this, replaced, entry -> Optional.empty())));
     }
-    return engine.store(Sql.unionAll(results));
+    return engine.store(unionAll(results));
+  }
+
+  @Override
+  public void close() {
+    try {
+      engine.close();
+    } finally {
+      super.close();
+    }
   }
 
   private String reach(String sql, String schema) {
     catalog().mentionedIn(sql).forEach(this::definition);
-    return letterCase.settle(sql, names(sql), spelled -> accepts(cast(spelled, schema, Map.of())));
+    return letterCase.settle(
+        sql,
+        names(sql),
+        spelled ->
+            accepts(
+                schema.equals(catalog().defaultSchema())
+                    ? runnable(spelled)
+                    : inSchema(spelled, schema, Map.of())));
   }
 
   private List<String> names(String sql) {
@@ -181,18 +206,23 @@ final class InPlaceSource extends Source {
         .toList();
   }
 
-  private String cast(String reached, String schema, Map<Table, String> replaced) {
+  private Relation inSchema(String reached, String schema, Map<Table, Relation> replaced) {
+    return overTables(new Relation.UserQuery(reached, Map.of()), schema, replaced);
+  }
+
+  private Relation.UserQuery overTables(
+      Relation.UserQuery query, String schema, Map<Table, Relation> replaced) {
     return substitution.apply(
-        reached,
+        query,
         schema,
         table ->
-            replaced.isEmpty() || inputs().containsKey(table)
+            replaced.isEmpty() || replaced.containsKey(table) || inputs().containsKey(table)
                 ? Objects.requireNonNullElseGet(replaced.get(table), () -> rows(table))
                 : unrestricted(table, replaced));
   }
 
   /** A view of the database has to see its tables as every other reader does. */
-  private String unrestricted(Table table, Map<Table, String> replaced) {
+  private Relation unrestricted(Table table, Map<Table, Relation> replaced) {
     if (table instanceof ModelView && inputs().containsKey(table)) {
       definition(table);
     }
@@ -203,15 +233,12 @@ final class InPlaceSource extends Source {
                     || withViews(sql).stream()
                         .flatMap(each -> catalog().mentionedIn(each).stream())
                         .anyMatch(below -> replaced.containsKey(below) || where(below).isPresent()))
-        .map(sql -> named(table, cast(sql, table.home(), replaced)))
+        .map(sql -> named(table, inSchema(sql, table.home(), replaced)))
         .orElseGet(table::stored);
   }
 
-  private String named(Table table, String select) {
-    return engine.view(
-        "SELECT * FROM %s AS renamed(%s)"
-            .formatted(
-                Sql.enclose(select), Sql.list(table.columns(), column -> Sql.name(column.name()))));
+  private static Relation named(Table table, Relation rows) {
+    return PortTable.named(rows, table.columns()).view();
   }
 
   private Optional<String> definition(Table table) {
@@ -229,7 +256,7 @@ final class InPlaceSource extends Source {
 
   private String define(ModelView view) {
     String reached = reach(view.sql().value(), view.schema());
-    view.define(engine, () -> engine.view(cast(reached, view.schema(), Map.of())));
+    view.define(engine, () -> inSchema(reached, view.schema(), Map.of()).view());
     return reached;
   }
 
@@ -243,7 +270,8 @@ final class InPlaceSource extends Source {
       if (definition.isPresent()) {
         catalog().list(Sql.name(view.home()));
         String reached = reach(definition.get(), view.home());
-        if (engine.describe(cast(reached, view.home(), Map.of())).size() == view.columns().size()) {
+        if (engine.describe(inSchema(reached, view.home(), Map.of())).size()
+            == view.columns().size()) {
           return Optional.of(reached);
         }
       }
@@ -259,8 +287,8 @@ final class InPlaceSource extends Source {
    * A user's conditions, once the database has accepted them. It is asked about each only if need
    * be.
    */
-  private List<String> conditions(Table table, List<Text> conditions) {
-    List<String> tests = new ArrayList<>();
+  private Exprs conditions(Table table, List<Text> conditions) {
+    List<Expr> tests = new ArrayList<>();
     for (Text condition : conditions) {
       Optional<String> function = Volatility.volatileFunction(condition.value());
       if (function.isPresent()) {
@@ -270,12 +298,13 @@ final class InPlaceSource extends Source {
                 + "() changes from call to call, so each statement would see other rows. Use a hash"
                 + " of the key.");
       }
-      tests.add(Sql.enclose(fragment(table, condition.value(), each -> filtered(table, each))));
+      tests.add(
+          value(fragment(table, condition.value(), spelled -> allOf(table).where(value(spelled)))));
     }
-    if (!accepts(runnable(filtered(table, Sql.and(tests))))) {
+    if (!accepts(allOf(table).where(list(tests)))) {
       for (Ord<Text> condition : Ord.zip(conditions)) {
         try {
-          engine.describe(runnable(filtered(table, tests.get(condition.i))));
+          engine.describe(allOf(table).where(tests.get(condition.i)));
         } catch (Problem refusal) {
           throw SqlFault.explain(
               refusal,
@@ -284,24 +313,24 @@ final class InPlaceSource extends Source {
         }
       }
     }
-    return tests;
+    return list(tests);
   }
 
-  private String fragment(Table table, String sql, UnaryOperator<String> query) {
+  private String fragment(Table table, String sql, Function<String, Relation> query) {
     catalog().mentionedIn(sql).forEach(this::definition);
     return letterCase.settle(
         sql,
         Sql.concat(
             names(sql + "\n" + table.qualifiedName()),
             table instanceof PortTable ? Column.names(table.columns()) : List.of()),
-        spelled -> accepts(runnable(query.apply(spelled))));
+        spelled -> accepts(query.apply(spelled)));
   }
 
-  private static String filtered(Table table, String condition) {
-    return "SELECT * FROM " + table.qualifiedName() + " WHERE " + Sql.enclose(condition);
+  private Select allOf(Table table) {
+    return selectAll(rows(table).as(table.name()));
   }
 
-  private boolean accepts(String runnable) {
+  private boolean accepts(Relation runnable) {
     try {
       engine.describe(runnable);
       return true;

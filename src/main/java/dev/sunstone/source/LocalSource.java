@@ -1,5 +1,9 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Links;
 import dev.sunstone.catalog.ModelView;
@@ -20,6 +24,11 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,8 +39,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +55,7 @@ final class LocalSource extends Source {
   private final Optional<Rules> rules;
   private final PortCopies today;
   private final PortCopies outlines;
-  private final Map<Table, String> rows = new HashMap<>();
+  private final Map<Table, Relation> rows = new HashMap<>();
   private final Set<Table> mirrored = new HashSet<>();
   private final Map<Table, String> expanded = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
@@ -65,11 +74,8 @@ final class LocalSource extends Source {
     this.rules = origins.rules();
     rules.ifPresent(own -> own.applyTo(engine));
     engine.stopClock(now);
-    this.today = new PortCopies(name -> portOf(name).isPresent(), engine::store);
-    this.outlines =
-        new PortCopies(
-            name -> portOf(name).isPresent(),
-            select -> engine.store("SELECT * FROM " + Sql.enclose(select) + " LIMIT 0"));
+    this.today = new PortCopies(this, engine::store);
+    this.outlines = new PortCopies(this, rows -> engine.store(selectAll(rows).limit(0)));
   }
 
   @Override
@@ -98,18 +104,18 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public String forToday(String reached) {
-    return today.shortened(reached);
+  Queries queriesForToday(String reached) {
+    return today.queriesFor(reached);
   }
 
   @Override
-  String forDescribing(String reached) {
-    return outlines.shortened(reached);
+  Relation forDescribing(String reached) {
+    return outlines.queriesFor(reached).of(reached);
   }
 
   @Override
-  String store(Output port, String select) {
-    String table = engine.store(select);
+  Relation store(Output port, Relation select) {
+    Relation table = engine.store(select);
     today.offer(entryOf(port), table);
     return table;
   }
@@ -143,8 +149,8 @@ final class LocalSource extends Source {
   }
 
   @Override
-  public String rows(Table table) {
-    String known = rows.get(table);
+  public Relation rows(Table table) {
+    Relation known = rows.get(table);
     if (known == null) {
       known = table instanceof RemoteTable remote ? stage(remote, List.of()) : restrict(table);
       rows.put(table, known);
@@ -154,14 +160,14 @@ final class LocalSource extends Source {
 
   @Override
   public Verdicts verdicts(Table table, List<Text> conditions) {
-    String all = null;
+    Relation all = null;
     if (table instanceof RemoteTable remote) {
       boolean isTestedThere = !conditions.isEmpty() && runsInDatabase(remote, conditions);
       if (isTestedThere || copies.hasRanks(table)) {
         all = stage(remote, isTestedThere ? conditions : List.of());
         rows.putIfAbsent(table, all);
         if (isTestedThere) {
-          String tested = all;
+          Relation tested = all;
           return wanted -> tested;
         }
       }
@@ -171,26 +177,22 @@ final class LocalSource extends Source {
     }
     conditions.forEach(
         condition -> warnIfComparedOtherwise(table, "at " + condition.place(), condition.value()));
-    String from = (all == null ? rows(table) : all) + " AS " + Sql.name(table.name());
-    List<String> tests =
-        Sql.map(conditions, each -> ColumnType.BOOLEAN.cast(condition(table, from, each)));
+    From from = (all == null ? rows(table) : all).as(table.name());
+    Exprs tests = each(conditions, own -> condition(table, from, own).cast(ColumnType.BOOLEAN));
     return wanted ->
-        "(SELECT *%s FROM %s)"
-            .formatted(
-                Sql.clause(",", Sql.map(wanted, i -> tests.get(i) + " AS " + Verdicts.name(i))),
-                from);
+        selectAll(from).plus(each(wanted, i -> tests.get(i).as(Verdicts.name(i)))).view();
   }
 
-  /** The rank stands behind the cell's name, by which a check's columns are found in its SQL. */
+  /** The rank stands behind the cell, so that a check is still seen to read its column. */
   @Override
-  public Optional<String> asCompared(Table table, int column) {
-    String cell = Sql.name(table.columns().get(column).name());
+  public Optional<Expr> asCompared(Table table, int column) {
+    Expr cell = table.cell(column);
     if (table.ownComparison(column).isEmpty()) {
       return Optional.of(cell);
     }
     return RemoteTable.of(table)
         .flatMap(remote -> copies.rank(remote, column))
-        .map(rank -> "CASE WHEN " + cell + " IS NOT NULL THEN " + rank + " END");
+        .map(rank -> when(cell.isNotNull(), rank));
   }
 
   @Override
@@ -202,7 +204,7 @@ final class LocalSource extends Source {
   public Optional<Staged> resultOfOriginal(Text query) {
     return origins().sessions().isEmpty()
         ? Optional.empty()
-        : remoteSql().translate(query.value()).map(RemoteSql.Query::stage);
+        : remoteSql().translate(ports().close(query.value())).map(RemoteSql.Query::stage);
   }
 
   /** A model's SQL may span several databases, so that only the engine can run it. */
@@ -223,23 +225,28 @@ final class LocalSource extends Source {
       throw refusal;
     }
     copyAllOf(sql);
-    String names = Sql.list(Sql.columns(columns.size()));
-    return new Staged(
-        engine.store("SELECT * FROM " + Sql.enclose(sql) + " AS r(" + names + ")"), columns);
+    Relation rows = selectAll(runnable(sql).as("r", Sql.columns(columns.size())));
+    return new Staged((Relation.Table) engine.store(rows), columns);
   }
 
   @Override
-  String results(List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    Map<Table, String> replaced = replacements.in(engine.variable(WORLD));
-    String results = engine.store(inWorld(reached.apply(bits.get(0)), bits.get(0)) + " LIMIT 0");
+  Relation results(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Select> query) {
+    // All is printed first, since printing may store rows that must see today's tables.
+    Map<Table, String> views =
+        ImmutableMap.copyOf(
+            Maps.transformValues(replacements.in(engine.variable(WORLD)), engine::sql));
+    List<String> inWorlds = Sql.map(bits, bit -> engine.sql(query.apply(bit, observed())));
+    Relation.Table results =
+        (Relation.Table) engine.store(query.apply(bits.get(0), observed()).limit(0));
     try {
-      replaced.forEach(this::defineView);
-      for (String bit : bits) {
-        engine.setVariable(WORLD, bit);
-        engine.run("INSERT INTO " + results + " " + inWorld(reached.apply(bit), bit));
+      views.forEach(this::defineView);
+      for (int i = 0; i < bits.size(); i++) {
+        engine.setVariable(WORLD, bits.get(i));
+        engine.run("INSERT INTO " + results.sql() + " " + inWorlds.get(i));
       }
     } finally {
-      replaced.keySet().forEach(this::showObserved);
+      views.keySet().forEach(this::showObserved);
     }
     return results;
   }
@@ -255,9 +262,9 @@ final class LocalSource extends Source {
   }
 
   /** Defines a model's view inside its own schema, where its names resolve. */
-  private String create(ModelView view, String reached) {
+  private Relation create(ModelView view, String reached) {
     engine.run("CREATE OR REPLACE VIEW " + view.qualifiedName() + " AS " + reached);
-    return view.qualifiedName();
+    return view.named();
   }
 
   private boolean runsInDatabase(Table table, List<Text> conditions) {
@@ -266,38 +273,36 @@ final class LocalSource extends Source {
         .allMatch(c -> remote.translate(RemoteTable.probe(table, c)).isPresent());
   }
 
-  private String stage(RemoteTable table, List<Text> conditions) {
+  private Relation stage(RemoteTable table, List<Text> conditions) {
     return copies.of(table, conditions, where(table).orElse(null));
   }
 
-  private String restrict(Table table) {
-
+  private Relation restrict(Table table) {
     if (table instanceof ModelView view) {
       String reached = reachWhole(view.sql().value());
-      view.define(engine, () -> engine.store("SELECT * FROM " + create(view, reached)));
+      view.define(engine, () -> engine.store(create(view, reached)));
     }
-    String stored = table.stored();
+    Relation stored = table.stored();
     Optional<Text> where = where(table);
     if (where.isEmpty()) {
       return stored;
     }
     // Until it is restricted, the table's name means all its rows, for its own `where` to read.
-    defineView(table, visible(table, stored));
-    String from = stored + " AS " + Sql.name(table.name());
-    String select =
-        "SELECT * FROM " + from + " WHERE " + condition(table, from, where.get(), table);
-    return Volatility.isRowWise(where.get().value()) ? "(" + select + ")" : engine.store(select);
+    show(table, stored);
+    From from = stored.as(table.name());
+    Select kept = selectAll(from).where(condition(table, from, where.get(), table));
+    return Volatility.isRowWise(where.get().value()) ? kept.view() : engine.store(kept);
   }
 
   /** A user's condition as the engine is to run it, once the engine has accepted it. */
-  private String condition(Table table, String from, Text condition, Table... unmirrored) {
+  private Expr condition(Table table, From from, Text condition, Table... unmirrored) {
     List<Table> held = Stream.of(unmirrored).filter(underWay::add).toList();
     try {
-      String sql =
-          Sql.enclose(
+      Expr sql =
+          user(
               CaseTwins.pointAtTwins(reachWhole(condition.value()), Column.names(table.columns())));
       try {
-        engine.describe("SELECT 1 FROM " + from + " WHERE " + sql);
+        engine.describe(select(lit(1)).from(from).where(sql));
       } catch (Problem refusal) {
         throw SqlFault.explain(
             refusal,
@@ -347,11 +352,11 @@ final class LocalSource extends Source {
   }
 
   private void showObserved(Table table) {
-    defineView(table, visible(table, rows(table)));
+    show(table, rows(table));
   }
 
-  private static String visible(Table table, String relation) {
-    return "SELECT " + Sql.list(table.columns(), c -> Sql.name(c.name())) + " FROM " + relation;
+  private void show(Table table, Relation rows) {
+    defineView(table, engine.sql(select(table.cells()).from(rows)));
   }
 
   private void defineView(Table table, String select) {

@@ -1,11 +1,16 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.PortEntries;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Reads;
@@ -13,6 +18,7 @@ import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Session;
@@ -28,10 +34,12 @@ import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,9 +48,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
 public abstract class Source implements AutoCloseable {
@@ -53,6 +61,8 @@ public abstract class Source implements AutoCloseable {
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
+  private final Map<String, String> reachedPorts = new HashMap<>();
+  private final Queries observed = new Queries(this, Map.of(), entry -> Optional.empty());
   private final GeneratedColumns generated = new GeneratedColumns(this);
   private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
@@ -63,11 +73,9 @@ public abstract class Source implements AutoCloseable {
     ON_REQUEST
   }
 
-  /**
-   * What tables hold in the world whose bit the given SQL computes, in columns named by position.
-   */
+  /** What tables hold in the world of a bit, in columns named by position. */
   public interface Replacements {
-    Map<Table, String> in(String bit);
+    Map<Table, Relation> in(Expr bit);
   }
 
   Source(Origins origins, Links links, Catalog catalog, Warnings warnings) {
@@ -75,6 +83,7 @@ public abstract class Source implements AutoCloseable {
     this.origins = origins;
     this.catalog = catalog;
     this.warnings = warnings;
+    catalog.follow(links.entries());
   }
 
   /** Opens {@code spec} with the inputs and the parameters of {@code product}. */
@@ -90,7 +99,7 @@ public abstract class Source implements AutoCloseable {
       Catalog catalog = origins.open(spec);
       Links links = new Links(product, catalog, origins::openAlso);
       Source source =
-          InPlaceSource.of(origins, links, catalog, now, warnings)
+          InPlaceSource.of(origins, links, catalog, now, product.scratch(), warnings)
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
       ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);
@@ -145,7 +154,7 @@ public abstract class Source implements AutoCloseable {
             () ->
                 reached
                     .map(sql -> storedRows(port, columns, sql))
-                    .orElseGet(() -> engine().view(PortTable.outline(columns))));
+                    .orElseGet(() -> PortTable.outline(columns)));
     catalog.hold(table);
     return table;
   }
@@ -155,17 +164,16 @@ public abstract class Source implements AutoCloseable {
     return origins.parameters();
   }
 
-  /** The name of the WITH entry by which other SQL reads a port. */
+  /** The name of the entry by which other SQL reads a port. */
   public final String entryOf(Output port) {
     return links.entries().nameOf(port);
   }
 
-  /** The port that a WITH entry of this name stands for. */
-  public final Optional<String> portOf(String entry) {
-    return links.entries().portOf(entry);
+  public final PortEntries ports() {
+    return links.entries();
   }
 
-  /** A port's SELECT, with a WITH entry for each port below it. */
+  /** A port's query, in which each port that it reads has the name of its entry. */
   public final Text sql(Output port) {
     return linked.computeIfAbsent(port, this::link);
   }
@@ -201,17 +209,51 @@ public abstract class Source implements AutoCloseable {
   /** Readies the tables that a query reads, and gives it with names that Calcite can tell apart. */
   public abstract String reach(String sql);
 
-  /** What {@link #reach} gave, as the engine is to run it. */
-  public Relation runnable(String reached) {
-    return reached;
+  /** Readies a table, with all its columns. */
+  public final void reach(Table table) {
+    copyAllOf(reach(Dialect.standard().print(table.noRows())));
   }
 
-  /** The same for today's rows alone, for which it may read ports that are stored. */
-  public Relation forToday(String reached) {
-    return runnable(reached);
+  /** What {@link #reach} gives for a port that other SQL reads. */
+  public final String reachedPort(String entry) {
+    String known = reachedPorts.get(entry);
+    if (known == null) {
+      known = reach(ports().entry(entry).sql());
+      reachedPorts.put(entry, known);
+    }
+    return known;
   }
 
-  /** A relation of today's rows of a query that is linked already, as {@link #sql} gives it. */
+  /** What {@link #reach} gave, over today's tables. */
+  public final Relation runnable(String reached) {
+    return observed.of(reached);
+  }
+
+  /** The same for a condition or a value, which may hold a sub-query. */
+  public final Expr value(String reached) {
+    Relation.UserQuery own = overTables(new Relation.UserQuery(reached, Map.of()), Map.of());
+    return new Expr.User(Template.of(Sql.enclose(own.sql())), Exprs.NONE, own.names());
+  }
+
+  final Queries observed() {
+    return observed;
+  }
+
+  /** Has a query's tables mean the product's rows, or what replaces them, unless they do anyway. */
+  Relation.UserQuery overTables(Relation.UserQuery query, Map<Table, Relation> replaced) {
+    return query;
+  }
+
+  /** As {@link #runnable}, but it may read ports that are stored, and so never follows a world. */
+  public final Relation forToday(String reached) {
+    return queriesForToday(reached).of(reached);
+  }
+
+  Queries queriesForToday(String reached) {
+    return observed;
+  }
+
+  /** Today's rows of a query that is linked already, as {@link #sql} gives it. */
   public final Relation today(Text query) {
     String reached = reach(query.value());
     describe(query, reached);
@@ -219,13 +261,20 @@ public abstract class Source implements AutoCloseable {
     return forToday(reached);
   }
 
+  /** The same for a query that reads more relations by name. It is not described first. */
+  public final Relation today(Text query, Map<String, Relation> given) {
+    String reached = reach(query.value());
+    copyAllOf(reached);
+    return queriesForToday(reached).of(reached, given);
+  }
+
   /** What {@link #runnable} gives, for its columns alone. */
-  String forDescribing(String reached) {
+  Relation forDescribing(String reached) {
     return runnable(reached);
   }
 
   /** Stores a port's rows of today. */
-  String store(Output port, String select) {
+  Relation store(Output port, Relation select) {
     return engine().store(select);
   }
 
@@ -256,17 +305,18 @@ public abstract class Source implements AutoCloseable {
     return generated;
   }
 
-  /** The SQL and the definitions of all the views that it may read. */
+  /** The SQL, and the definitions of all the ports and views that it may read. */
   public final List<String> withViews(String sql) {
-    List<String> all = new ArrayList<>(List.of(sql));
-    for (int i = 0; i < all.size(); i++) {
-      catalog.mentionedIn(all.get(i)).stream()
-          .flatMap(table -> expansion(table).stream())
-          .filter(view -> !all.contains(view))
-          .toList()
-          .forEach(all::add);
-    }
-    return all;
+    Iterable<String> all =
+        Traverser.<String>forGraph(
+                text ->
+                    Sql.concat(
+                        Sql.map(ports().readBy(text), entry -> ports().entry(entry).sql()),
+                        catalog.namedIn(text).stream()
+                            .flatMap(table -> expansion(table).stream())
+                            .toList()))
+            .breadthFirst(sql);
+    return ImmutableList.copyOf(all);
   }
 
   /** The definitions of the database's own macros and functions, by name in lower case. */
@@ -320,22 +370,25 @@ public abstract class Source implements AutoCloseable {
    * Stores what a query gives in each of some worlds: its columns, and the world's bit as {@code
    * m}.
    *
-   * @param reached given SQL for a world's bit, what {@link #reach} gave
+   * @param query makes it for a world's bit, from the user's SQL as that world has it
    */
-  public final String resultsIn(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    return results(bits, reached, bit -> generated.inWorld(replacements.in(bit)));
+  public final Relation resultsIn(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Relation> query) {
+    return results(
+        bits,
+        bit -> generated.inWorld(replacements.in(bit)),
+        (bit, queries) -> selectAll(query.apply(bit, queries)).plus(bit.as("m")));
   }
 
-  abstract String results(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements);
+  abstract Relation results(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Select> query);
 
   /** The columns of a port, or an error that says what is wrong with it. */
   public final List<Column> describe(Text query, String reached) {
     try {
       requireGrants(reached);
       return described.computeIfAbsent(
-          reached, absent -> engine().describe(Sql.enclose(forDescribing(reached))));
+          reached, absent -> engine().describe(forDescribing(reached)));
     } catch (Problem refusal) {
       throw SqlFault.explain(refusal, query, catalog);
     }
@@ -370,11 +423,6 @@ public abstract class Source implements AutoCloseable {
     return Optional.ofNullable(inputs.get(table)).map(Input::where);
   }
 
-  /** A query's rows in one world, as {@link #resultsIn} gives them. */
-  static String inWorld(String runnable, String bit) {
-    return "SELECT *, " + bit + " AS m FROM " + Sql.enclose(runnable) + " AS result";
-  }
-
   private Set<String> confine() {
     return engine()
         .confine(catalog.tables().stream().flatMap(table -> table.files().stream()).toList());
@@ -389,7 +437,7 @@ public abstract class Source implements AutoCloseable {
     table.configure(input);
   }
 
-  private String storedRows(Output port, List<Column> columns, String reached) {
+  private Relation storedRows(Output port, List<Column> columns, String reached) {
     copyAllOf(reached);
     return store(port, PortTable.named(forToday(reached), columns));
   }

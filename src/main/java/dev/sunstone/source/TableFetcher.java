@@ -1,5 +1,7 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.RemoteDatabase;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Rules;
@@ -11,6 +13,7 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -101,7 +104,7 @@ public final class TableFetcher {
    * whole.
    */
   public String pullSummary(String select, List<Object> values, List<ColumnType> types) {
-    String text =
+    Relation text =
         database
             .session()
             .readWhole(
@@ -116,12 +119,9 @@ public final class TableFetcher {
                           }
                         }));
     return engine.store(
-        "SELECT "
-            + Sql.list(
-                Sql.asColumns(
-                    Sql.map(Util.range(types.size()), i -> types.get(i).cast(Sql.column(i)))))
-            + " FROM "
-            + text);
+        engine.sql(
+            select(each(Util.range(types.size()), i -> col(i).cast(types.get(i))).byPosition())
+                .from(text)));
   }
 
   /**

@@ -2,14 +2,18 @@ package dev.sunstone.source;
 
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.Name;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -21,14 +25,11 @@ import java.util.function.Function;
 final class TableSubstitution {
 
   private final Catalog catalog;
-  private final RemoteEngine engine;
   private final List<String> searchPath;
   private final String catalogName;
 
-  TableSubstitution(
-      Catalog catalog, RemoteEngine engine, List<String> searchPath, String catalogName) {
+  TableSubstitution(Catalog catalog, List<String> searchPath, String catalogName) {
     this.catalog = catalog;
-    this.engine = engine;
     this.searchPath = searchPath;
     this.catalogName = catalogName;
   }
@@ -39,31 +40,48 @@ final class TableSubstitution {
    * @param schema where its plain names are looked for first
    * @param relation what a table stands for, which may be its own {@link Table#stored} name
    */
-  String apply(String sql, String schema, Function<Table, String> relation) {
-    Set<Table> named = new LinkedHashSet<>();
+  Relation.UserQuery apply(
+      Relation.UserQuery query, String schema, Function<Table, Relation> relation) {
+    Set<String> hidden = SqlText.names(Sql.list(List.copyOf(query.names().keySet())));
+    Map<String, Relation> names = new LinkedHashMap<>(query.names());
+    Set<Table> plain = new LinkedHashSet<>();
     String replaced =
         TableNames.rewrite(
-            sql,
+            query.sql(),
             name -> {
               if (name.parts().size() > 1) {
-                return qualified(name, relation);
+                return qualified(name, table -> spelled(table, relation.apply(table), names));
               }
-              if (name.mayBeTable()) {
-                catalog.resolve(name.parts(), schema).ifPresent(named::add);
+              if (name.mayBeTable()
+                  && !hidden.contains(name.parts().get(0).toLowerCase(Locale.ROOT))) {
+                catalog.resolve(name.parts(), schema).ifPresent(plain::add);
               }
               return Optional.empty();
             });
-    List<String> substitutes = new ArrayList<>();
-    for (Table table : named) {
-      String rows = relation.apply(table);
+    for (Table table : plain) {
+      Relation rows = relation.apply(table);
       if (!(table instanceof InPlaceTable own
-          && rows.equals(own.ownName())
+          && own.ownName().equals(rows)
           && isFoundUnaided(own))) {
-        substitutes.add(
-            engine.dialect().withItem(Sql.name(table.name()), "SELECT * FROM " + rows, false));
+        names.put(Sql.name(table.name()), rows);
       }
     }
-    return engine.dialect().with(substitutes, replaced);
+    return new Relation.UserQuery(replaced, names);
+  }
+
+  /** A name for a table's rows. It joins {@code names} unless the database has it already. */
+  private String spelled(Table table, Relation rows, Map<String, Relation> names) {
+    if (rows instanceof Relation.Table own) {
+      return own.sql();
+    }
+    String name =
+        Sql.name(
+            "$t"
+                + catalog.tables().indexOf(table)
+                + "_"
+                + (table instanceof PortTable port ? port.entry() : ""));
+    names.put(name, rows);
+    return name;
   }
 
   /** Replaces a [catalog.]schema.table, or takes the schema off it where it qualifies a column. */

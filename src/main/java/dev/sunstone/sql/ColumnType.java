@@ -25,7 +25,7 @@ public record ColumnType(String sql, boolean isComparable) {
   private static final Pattern INTEGER =
       Pattern.compile("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)");
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+, ?(\\d+)\\)");
-  private static final Pattern ANY_TIMESTAMP = Pattern.compile("TIMESTAMP[A-Z_ ]*");
+  private static final Pattern ANY_TIMESTAMP = Pattern.compile("TIMESTAMP(\\(\\d+\\))?[A-Z_ ]*");
 
   /** The types that behave alike in checks, draws and comparisons. */
   public enum Family {
@@ -56,6 +56,9 @@ public record ColumnType(String sql, boolean isComparable) {
         }
         if (DECIMAL.matcher(sql).matches()) {
           yield Family.DECIMAL;
+        }
+        if (sql.startsWith("CHAR(")) {
+          yield Family.TEXT;
         }
         yield ANY_TIMESTAMP.matcher(sql).matches() ? Family.TIMESTAMP : Family.OTHER;
       }

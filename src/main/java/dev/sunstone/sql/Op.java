@@ -70,6 +70,7 @@ public enum Op {
   TRIM(Gives.TEXT, "trim(%s)"),
   RTRIM(Gives.TEXT, "rtrim(%s)"),
   REPLACE(Gives.TEXT, "replace(%s, %s, %s)"),
+  REPLACE_MATCH(Gives.TEXT, "regexp_replace(%s, %s, %s)"),
   SUBSTR(Gives.TEXT, "substr(%*)"),
   CHR(Gives.TEXT, "chr(%s)"),
   MD5(Gives.TEXT, "md5(%s)"),
@@ -86,6 +87,8 @@ public enum Op {
   PLUS_MICROSECONDS(Gives.ANY, "(%s + %s * INTERVAL '1 microsecond')"),
 
   CAST(Gives.ANY, "CAST(%s AS %t)"),
+  /** A string as a constant of the type, as in {@code DATE '2026-01-31'}. */
+  LITERAL(Gives.ANY, "%t %s"),
   /** PostgreSQL has none. */
   TRY_CAST(Gives.ANY, "TRY_CAST(%s AS %t)"),
   /** NULL where the operand fails, if the engine can catch that. */

@@ -46,6 +46,8 @@ public sealed interface Relation extends From
   enum Computed {
     /** Wherever it is read, so that the database can push each reader's filters into it. */
     AT_EACH_READ,
+    /** As the database sees fit for a WITH entry, which is how the user would have written it. */
+    AS_A_DEFINITION,
     /** Once for a statement, even inside a correlated sub-query. */
     ONCE_A_STATEMENT,
     /**
@@ -76,6 +78,11 @@ public sealed interface Relation extends From
   /** For rows as many as an input's, which cost more to copy than to compute. */
   default Relation view() {
     return new Marked(this, Computed.AT_EACH_READ);
+  }
+
+  /** For a port, which the user's SQL reads by a name that means nothing else. */
+  default Relation definition() {
+    return new Marked(this, Computed.AS_A_DEFINITION);
   }
 
   default Relation once() {

@@ -1,5 +1,7 @@
 package dev.sunstone.app.stage;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
@@ -9,6 +11,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +19,17 @@ import java.util.function.BiConsumer;
 import org.apache.calcite.util.Util;
 
 /** Each port's rows at one moment, kept in one engine so that two moments can be compared. */
-record PortRows(EmbeddedEngine engine, Map<String, String> byPort) {
+record PortRows(EmbeddedEngine engine, Map<String, Relation> byPort) {
   /** Runs the ports on a source. One that fails is left out, and {@code failed} hears why. */
   static PortRows of(
       Product product, Source source, EmbeddedEngine engine, BiConsumer<Output, Problem> failed) {
-    Map<String, String> byPort = new HashMap<>();
+    Map<String, Relation> byPort = new HashMap<>();
     for (Output port : product.ports()) {
       try {
-        String rows = source.result(source.sql(port)).table();
+        Relation rows = source.result(source.sql(port)).table();
         byPort.put(
             port.name(),
-            engine.equals(source.embedded())
-                ? rows
-                : source.embedded().copyTo(engine, "SELECT * FROM " + rows));
+            engine.equals(source.embedded()) ? rows : source.embedded().copyTo(engine, rows));
       } catch (Problem problem) {
         problem.rethrowIfOfSource();
         failed.accept(port, problem);
@@ -39,13 +40,12 @@ record PortRows(EmbeddedEngine engine, Map<String, String> byPort) {
 
   /** Whole rows are compared, as bags. */
   Refreshed.OfPort since(PortRows earlier, String port) {
-    String now = byPort.get(port);
-    String before = earlier.byPort.get(port);
+    Relation now = byPort.get(port);
+    Relation before = earlier.byPort.get(port);
     if (now == null || before == null || width(now) != width(before)) {
       return new Refreshed.OfPort(port, now == null ? null : engine.count(now), null, null);
     }
-    List<Column> common =
-        engine.describe("SELECT * FROM " + now + " UNION ALL SELECT * FROM " + before);
+    List<Column> common = engine.describe(unionAll(now, before));
     Counts counts =
         Comparison.of(engine, new Shape(common, Util.range(common.size()), Map.of()), now, before)
             .mean();
@@ -56,7 +56,7 @@ record PortRows(EmbeddedEngine engine, Map<String, String> byPort) {
         Math.round(counts.missed()));
   }
 
-  private int width(String rows) {
-    return engine.describe("SELECT * FROM " + rows).size();
+  private int width(Relation rows) {
+    return engine.describe(rows).size();
   }
 }

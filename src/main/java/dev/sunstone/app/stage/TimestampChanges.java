@@ -94,9 +94,10 @@ record TimestampChanges(CopiedTable table, int stamp) {
                     Sql.map(
                         Util.range(swept.size()),
                         i ->
-                            engine
-                                .dialect()
-                                .agree("gone." + names.get(i), table.kept(swept.get(i)))))),
+                            "gone."
+                                + names.get(i)
+                                + " IS NOT DISTINCT FROM "
+                                + table.kept(swept.get(i))))),
         pullFrom(from.get()),
         List.of());
   }

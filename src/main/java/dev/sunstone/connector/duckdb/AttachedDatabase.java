@@ -15,6 +15,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -240,8 +241,8 @@ final class AttachedDatabase implements Database {
     }
 
     @Override
-    public String stored() {
-      return Sql.name(alias) + "." + Sql.name(ownSchema, name());
+    public Relation stored() {
+      return new Relation.Table(Sql.name(alias) + "." + Sql.name(ownSchema, name()));
     }
   }
 }

@@ -188,7 +188,7 @@ final class DuckDbEngine extends EmbeddedEngine {
   @Override
   public List<Column> describe(String select) {
     return list(
-        "DESCRIBE " + select,
+        "DESCRIBE " + Sql.enclose(select),
         row -> new Column(row.getString(1), new ColumnType(row.getString(2))));
   }
 
@@ -292,17 +292,17 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String copyTo(EmbeddedEngine target, String select) {
+  public Relation copyTo(EmbeddedEngine target, Relation rows) {
     String file = Sql.string(folder.resolve(newScratchTable() + ".duckdb").toString());
     run("ATTACH " + file + " AS \"$copy\"");
     try {
-      run("CREATE TABLE \"$copy\".main.copied AS " + select);
+      run("CREATE TABLE \"$copy\".main.copied AS " + sql(rows));
     } finally {
       run("DETACH \"$copy\"");
     }
     target.run("ATTACH " + file + " AS \"$copy\" (READ_ONLY)");
     try {
-      return target.store("SELECT * FROM \"$copy\".main.copied");
+      return target.store(new Relation.Table("\"$copy\".main.copied"));
     } finally {
       target.run("DETACH \"$copy\"");
     }

@@ -3,7 +3,7 @@ package dev.sunstone.connector.duckdb;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Functions;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,12 +31,12 @@ final class DuckDbFunctions {
 
   private DuckDbFunctions() {}
 
-  static Functions all(Engine engine) {
+  static Functions all(EmbeddedEngine engine) {
     return requireNonNull(ALL.updateAndGet(known -> known == null ? read(engine) : known));
   }
 
   /** The names that a client's SQL must not use. */
-  static Set<String> forbidden(Engine engine) {
+  static Set<String> forbidden(EmbeddedEngine engine) {
     return requireNonNull(
         OF_CLIENTS.updateAndGet(
             known ->
@@ -45,7 +45,7 @@ final class DuckDbFunctions {
                     : known));
   }
 
-  private static Functions read(Engine engine) {
+  private static Functions read(EmbeddedEngine engine) {
     Set<String> found = new HashSet<>(List.of("percentile_cont", "percentile_disc"));
     Map<String, String> macros = new HashMap<>();
     engine.list(

@@ -11,6 +11,7 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
@@ -60,7 +61,8 @@ public final class PostgresVendor implements Vendor {
   }
 
   @Override
-  public Optional<RemoteEngine> engine(Session session, Parameters parameters, Instant now) {
+  public Optional<RemoteEngine> engine(
+      Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
     return PostgresEngine.isRecentEnough(session)
         ? Optional.of(new PostgresEngine(session, parameters))
         : Optional.empty();

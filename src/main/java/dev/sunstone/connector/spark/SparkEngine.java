@@ -2,9 +2,9 @@ package dev.sunstone.connector.spark;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
+import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
@@ -24,10 +24,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.NullCollation;
 
@@ -38,11 +36,6 @@ import org.apache.calcite.config.NullCollation;
 final class SparkEngine extends RemoteEngine {
   private final Supplier<Functions> functions =
       Suppliers.memoize(() -> SparkFunctions.of((SparkSession) session()));
-
-  private static final Pattern CLOCK =
-      Pattern.compile(
-          "(?i)(?<![\\w.`])(?:(current_date|current_timestamp)\\b(?:\\s*\\(\\s*\\))?|(now|curdate|localtimestamp)\\s*\\(\\s*\\))"
-              + "|'(?:[^']++|'')*+'|`[^`]*+`");
 
   private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)(\\\\\\\\)*+\\\\'");
 
@@ -192,18 +185,7 @@ final class SparkEngine extends RemoteEngine {
 
   /** Spark reads the time anew for each statement. */
   private String withClockStopped(String sql) {
-    String moment = "TIMESTAMP '" + now + "'";
-    return CLOCK
-        .matcher(sql)
-        .replaceAll(
-            call ->
-                switch (Ascii.toLowerCase(
-                    Objects.toString(call.group(1), Objects.toString(call.group(2), "")))) {
-                  case "current_timestamp", "now" -> moment;
-                  case "current_date", "curdate" -> Sql.cast(moment, "DATE");
-                  case "localtimestamp" -> Sql.cast(moment, "TIMESTAMP_NTZ");
-                  default -> Matcher.quoteReplacement(call.group());
-                });
+    return Clock.stoppedIn(sql, "TIMESTAMP '" + now + "'", "TIMESTAMP_NTZ");
   }
 
   private static ColumnType type(String name) {

@@ -11,6 +11,7 @@ import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +36,8 @@ public final class SparkVendor implements Vendor {
   }
 
   @Override
-  public Optional<RemoteEngine> engine(Session session, Parameters parameters, Instant now) {
+  public Optional<RemoteEngine> engine(
+      Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
     return Optional.of(new SparkEngine((SparkSession) session, parameters, now));
   }
 

@@ -2,16 +2,24 @@ package dev.sunstone.connector.trino;
 
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.JdbcListing;
+import dev.sunstone.connector.JdbcSession;
 import dev.sunstone.connector.Listing;
+import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
+import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Text;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Trino, as a source whose tables are copied. */
+/** Trino. It evaluates in place if it is given a scratch schema, and else its tables are copied. */
 public final class TrinoVendor implements Vendor {
   /** DuckDB has these too, and treats a NULL, a pattern or a unit otherwise. */
   private static final Set<String> OTHERWISE =
@@ -34,9 +42,27 @@ public final class TrinoVendor implements Vendor {
 
   private static final int PERMISSION_DENIED = 4;
 
+  /** Those of fail(), a bad argument, a zero divisor, a cast, an overflow and a second row. */
+  private static final Set<Integer> ABOUT_VALUES = Set.of(0, 7, 8, 9, 19, 28);
+
+  private static final Pattern FAILED =
+      Pattern.compile("(?s)Query failed \\(#\\w+\\): (?:line (\\d+):\\d+: )?(.*)");
+
   @Override
   public boolean accepts(String url) {
     return url.startsWith("jdbc:trino:");
+  }
+
+  @Override
+  public Optional<RemoteEngine> engine(
+      Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
+    return scratch.map(schema -> new TrinoEngine((JdbcSession) session, parameters, now, schema));
+  }
+
+  /** A prepared statement would travel in a header, which a long one outgrows. */
+  @Override
+  public Map<String, String> properties() {
+    return Map.of("explicitPrepare", "false");
   }
 
   @Override
@@ -71,10 +97,26 @@ public final class TrinoVendor implements Vendor {
     return e.getErrorCode() == PERMISSION_DENIED;
   }
 
-  /** It gives no SQLSTATE, and the code 0 to a fault of the connection. */
+  /** It gives no SQLSTATE, but a code of its own, which is 0 for a fault of the connection too. */
   @Override
-  public boolean blamesStatement(SQLException e) {
-    return e.getErrorCode() > 0 && e.getErrorCode() < FIRST_INTERNAL_ERROR;
+  public SQLException standardised(SQLException e) {
+    Matcher failed = FAILED.matcher(String.valueOf(e.getMessage()));
+    if (!failed.matches()) {
+      return e;
+    }
+    int code = e.getErrorCode();
+    String state =
+        code >= FIRST_INTERNAL_ERROR ? "58000" : ABOUT_VALUES.contains(code) ? "22000" : "42000";
+    String message =
+        failed
+            .group(2)
+            .replaceFirst("^Column '(.*)' cannot be resolved", "column \"$1\" does not exist")
+            .replaceFirst(
+                "^Table '.*?\\..*?\\.(.*)' does not exist", "relation \"$1\" does not exist")
+            .replaceFirst("^Function '(.*)' not registered", "function $1 does not exist")
+            .replaceFirst("^mismatched input", "syntax error at");
+    return new SQLException(
+        message + (failed.group(1) == null ? "" : " Line: " + failed.group(1)), state, code);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sunstone.eval.rerun;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
@@ -12,15 +14,18 @@ import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.source.Queries;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
@@ -35,8 +40,25 @@ public final class Rerun {
   private final WorldSource worlds;
   private final int count;
 
-  /** SQL as {@link Source#reach} gave it, and the input tables that it may read. */
-  public record Subject(String sql, List<LabelledTable> tables, Shape shape) {}
+  /**
+   * A port to rerun.
+   *
+   * @param sql as {@link Source#reach} gave it
+   * @param entry the name by which its own flags are found
+   * @param held keeps its rows to today's columns
+   * @param tables those that it may read, and that may vary
+   */
+  public record Subject(
+      String sql,
+      String entry,
+      UnaryOperator<Relation> held,
+      List<LabelledTable> tables,
+      Shape shape) {
+    private Relation in(Queries queries, Map<String, UnaryOperator<Relation>> edits) {
+      Relation rows = held.apply(queries.editing(edits).of(sql));
+      return shape.select(edits.getOrDefault(entry, UnaryOperator.identity()).apply(rows));
+    }
+  }
 
   public Rerun(Source source, WorldSource worlds, int count) {
     this.engine = source.engine();
@@ -49,21 +71,20 @@ public final class Rerun {
    * Whether the SQL gives the observed result again with the varying rows last, where a world has
    * them.
    */
-  public boolean repeats(Subject port, String observed) {
-    Map<Table, String> reordered = new HashMap<>();
+  public boolean repeats(Subject port, Relation observed) {
+    Map<Table, Relation> reordered = new HashMap<>();
     for (LabelledTable table :
         port.tables.stream().filter(own -> worlds.onAny(own) && !own.isPort()).toList()) {
       List<Integer> columns = Util.range(table.columns().size());
       WorldSource.Variation varied = worlds.of(table, columns, new Batch(0, 1));
+      Select all = select(cols(columns)).from(varied.ownRows().orElseGet(table::rows));
       reordered.put(
           table.table(),
-          "SELECT %1$s FROM %2$s WHERE %3$s IS NOT TRUE UNION ALL SELECT %1$s FROM %2$s WHERE %3$s"
-              .formatted(
-                  Sql.list(columns, Sql::column),
-                  varied.ownRows().orElseGet(table::rows),
-                  varied.isVarying()));
+          unionAll(all.where(varied.isVarying().isNotTrue()), all.where(varied.isVarying())));
     }
-    String again = source.resultsIn(List.of(Masks.only(1)), bit -> select(port), bit -> reordered);
+    Relation again =
+        source.resultsIn(
+            List.of(Masks.only(1)), bit -> reordered, (bit, queries) -> port.in(queries, Map.of()));
     Double quality =
         new Comparison(engine, port.shape, new Masks(1))
             .of(with(observed, again))
@@ -79,16 +100,16 @@ public final class Rerun {
   }
 
   /** The same, where the SQL's observed rows are stored already. */
-  public Sampler of(Subject port, String observed) {
+  public Sampler of(Subject port, Relation observed) {
     return new Runs(port, Optional.of(observed));
   }
 
   private final class Runs implements Sampler {
     private final Subject port;
-    private final Optional<String> stored;
+    private final Optional<Relation> stored;
     private final Supplier<Integer> bits = Suppliers.memoize(this::mostKept);
 
-    Runs(Subject port, Optional<String> stored) {
+    Runs(Subject port, Optional<Relation> stored) {
       this.port = port;
       this.stored = stored;
     }
@@ -104,43 +125,40 @@ public final class Rerun {
     }
 
     @Override
-    public void read(Batch batch, Consumer<String> reader) {
-      List<String> scratch = new ArrayList<>();
-      String observed = stored.orElseGet(() -> engine.store(source.runnable(select(port))));
+    public void read(Batch batch, Consumer<Relation> reader) {
+      List<Relation> scratch = new ArrayList<>();
+      Relation observed = stored.orElseGet(() -> engine.store(today(port)));
       if (stored.isEmpty()) {
         scratch.add(observed);
       }
-      Map<Table, UnaryOperator<String>> varied = worlds.inWorlds(port.tables, batch, scratch::add);
-      BinaryOperator<String> edited = PortEdits.inEntries(port.tables, worlds, batch, scratch::add);
-      String results =
+      Map<Table, Function<Expr, Relation>> varied =
+          worlds.inWorlds(port.tables, batch, scratch::add);
+      Function<Expr, Map<String, UnaryOperator<Relation>>> edits =
+          PortEdits.byEntry(port.tables, worlds, batch, scratch::add);
+      Relation results =
           source.resultsIn(
-              Sql.map(Util.range(1, batch.masks().references() + 1), Masks::only),
-              bit -> edited.apply(select(port), bit),
-              bit -> Maps.transformValues(varied, in -> in.apply(bit)));
+              each(Util.range(1, batch.masks().references() + 1), Masks::only),
+              bit -> Maps.transformValues(varied, in -> in.apply(bit)),
+              (bit, queries) -> port.in(queries, edits.apply(bit)));
       reader.accept(with(observed, results));
-      Sql.concat(scratch, results).forEach(engine::drop);
+      scratch.add(results);
+      scratch.forEach(engine::drop);
     }
 
     private int mostKept() {
-      return engine
-          .mostRerunsAtOnce()
-          .orElseGet(
-              () -> {
-                long rows =
-                    engine.count(
-                        stored.orElseGet(() -> engine.view(source.runnable(select(port)))));
-                return (int) Math.min(Masks.MOST, MOST_ROWS_KEPT / (1 + rows));
-              });
+      if (engine.mostRerunsAtOnce().isPresent()) {
+        return engine.mostRerunsAtOnce().getAsInt();
+      }
+      long rows = engine.count(stored.orElseGet(() -> today(port)));
+      return (int) Math.min(Masks.MOST, MOST_ROWS_KEPT / (1 + rows));
     }
   }
 
-  private String select(Subject port) {
-    return port.shape.select(engine.dialect(), port.sql);
+  private Relation today(Subject port) {
+    return port.shape.select(port.held.apply(source.runnable(port.sql)));
   }
 
-  private String with(String observed, String results) {
-    return engine.view(
-        "SELECT *, %s AS m FROM %s UNION ALL SELECT * FROM %s"
-            .formatted(Masks.only(0), observed, results));
+  private static Relation with(Relation observed, Relation results) {
+    return unionAll(selectAll(observed).plus(Masks.only(0).as("m")), results).view();
   }
 }

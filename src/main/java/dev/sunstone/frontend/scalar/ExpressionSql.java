@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.text.Token;
 import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.sql.Expr;
@@ -24,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
@@ -79,7 +79,7 @@ public final class ExpressionSql {
 
   /** The expression for people, with these names for its columns. */
   public static String show(RexNode expression, List<String> names) {
-    Dialect dialect = EmbeddedEngine.provider().dialect();
+    Dialect dialect = Dialect.standard();
     Expr shown = new ExpressionSql(dialect, i -> user(Template.of(names.get(i)))).of(expression);
     return unwrap(dialect.print(shown).replaceAll("\\((:\\w+)\\)", "$1"));
   }
@@ -173,5 +173,11 @@ public final class ExpressionSql {
       }
     }
     return sql;
+  }
+
+  /** What stands between an aggregate's parentheses, for people. */
+  public static String showArguments(SqlOperator function, List<String> operands) {
+    return Dialect.standard()
+        .print(SourceAggregate.arguments(function, each(operands, own -> user(Template.of(own)))));
   }
 }
