@@ -29,11 +29,17 @@ public record Output(
 
   /** A SELECT in place of the ports. */
   public static Output adHoc(Text sql, @Nullable List<Text> key) {
-    return new Output(AD_HOC, sql, key, 1, Map.of(), null, Map.of(), List.of(), List.of(), false);
+    return plain(AD_HOC, sql, key, false);
   }
 
   public static Output ofClient(Text sql) {
-    return new Output(AD_HOC, sql, null, 1, Map.of(), null, Map.of(), List.of(), List.of(), true);
+    return plain(AD_HOC, sql, null, true);
+  }
+
+  private static Output plain(
+      String name, Text sql, @Nullable List<Text> key, boolean isFromClient) {
+    return new Output(
+        name, sql, key, 1, Map.of(), null, Map.of(), List.of(), List.of(), isFromClient);
   }
 
   public Output with(Text other) {
@@ -62,17 +68,7 @@ public record Output(
 
   /** The query of one of the port's properties, as a port of its own. */
   public Output helper(Property property, Text query) {
-    return new Output(
-        name + " (" + property.name() + ")",
-        query,
-        null,
-        1,
-        Map.of(),
-        null,
-        Map.of(),
-        List.of(),
-        List.of(),
-        false);
+    return plain(name + " (" + property.name() + ")", query, null, false);
   }
 
   /** The queries of its properties. */

@@ -13,20 +13,17 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "mesh", description = "Which of the products in a folder is the weakest?")
+@Formats({Format.TEXT, Format.JSON, Format.MARKDOWN, Format.JUNIT})
 final class MeshCommand extends ReportCommand {
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       paramLabel = "FOLDER",
       description = "The folder that holds the product files, at any depth.")
   private Path folder = Path.of("");
 
   @Mixin private MethodOptions method = new MethodOptions();
-
-  @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.JUNIT);
-  }
 
   @Override
   Answer run(Assessor assessor, Format format) {

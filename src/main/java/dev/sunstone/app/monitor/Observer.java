@@ -3,6 +3,7 @@ package dev.sunstone.app.monitor;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Inspection;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.blame.Gain;
@@ -13,6 +14,7 @@ import dev.sunstone.app.stage.Refreshed;
 import dev.sunstone.app.stage.StageFile;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -66,8 +68,8 @@ final class Observer {
   }
 
   /**
-   * A run that cannot be made is a finding too. One that is cancelled is, if {@code timedOut} says
-   * why.
+   * A run that fails is a finding too. So is one that is cancelled, if {@code timedOut} gives a
+   * problem.
    */
   Observation observe(Supplier<Optional<Problem>> timedOut) {
     Problem failure;
@@ -75,8 +77,7 @@ final class Observer {
       return activity.abandonable(
           () -> {
             testAll();
-            return new Observation(
-                now, findings, only.isEmpty(), estimate, refreshed, blame, errors);
+            return seen(only.isEmpty());
           });
     } catch (Problem problem) {
       failure = problem;
@@ -84,10 +85,15 @@ final class Observer {
       failure = timedOut.get().orElseThrow(() -> e);
     }
     fail(Finding.RUN, failure, Sql.map(product.outputs(), Output::name));
+    return seen(false);
+  }
+
+  /** It has copies, since a run that was abandoned may go on adding. */
+  private Observation seen(boolean isWhole) {
     return new Observation(
         now,
         List.copyOf(findings),
-        false,
+        isWhole,
         estimate,
         refreshed,
         Map.copyOf(blame),
@@ -99,10 +105,8 @@ final class Observer {
     try (Inspection inspection = open(TableLevels.withHorizon(product, now))) {
       reach = new Reach(product, inspection);
       testTables(product, inspection, reach);
-      product
-          .levels()
-          .custom()
-          .forEach((name, level) -> testCustom(name.value(), level, inspection, reach));
+      Map<Text, ServiceLevels.Custom> custom = product.levels().custom();
+      custom.forEach((name, level) -> testCustom(name.value(), level, inspection, reach));
     }
     for (Product upstream : product.allUpstream()) {
       try (Inspection inspection = open(TableLevels.withHorizon(upstream, now))) {
@@ -131,8 +135,8 @@ final class Observer {
   }
 
   /**
-   * An upstream product's levels count here, and so does a key's, only where a port reads the
-   * table.
+   * An upstream product's level, or a key's test for duplicates that nobody declared, counts only
+   * if a port reads the table.
    */
   private void testTables(Product owner, Inspection inspection, Reach reach) {
     boolean isOwn = owner.file().equals(product.file());
@@ -140,14 +144,7 @@ final class Observer {
       List<String> ports = reach.portsReading(Set.of(test.table()));
       String level = (isOwn ? "" : product.nameOf(owner) + "/") + test.level();
       boolean isDuplicates = level.endsWith(".duplicates");
-      boolean isDeclared =
-          isOwn
-              && (!isDuplicates
-                  || owner.levels().tables().entrySet().stream()
-                      .anyMatch(
-                          table ->
-                              test.level().equals(table.getKey() + ".duplicates")
-                                  && table.getValue().duplicates() != null));
+      boolean isDeclared = isOwn && test.isDeclared();
       if ((isDeclared || !ports.isEmpty()) && (test.isFreshness() || isWanted(level))) {
         test(
             level,
@@ -164,11 +161,9 @@ final class Observer {
       String name, ServiceLevels.Custom level, Inspection inspection, Reach reach) {
     if (isWanted(name)) {
       Set<String> tables = new LinkedHashSet<>();
-      CustomLevel.queries(level)
-          .forEach(
-              sql ->
-                  tables.addAll(
-                      reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value())));
+      for (Text sql : CustomLevel.queries(level)) {
+        tables.addAll(reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value()));
+      }
       test(
           name,
           () -> CustomLevel.test(level, inspection),
@@ -181,22 +176,13 @@ final class Observer {
 
   private void test(
       String level,
-      Supplier<TableLevels.Result> run,
+      Supplier<Finding.Result> run,
       Outcome ifNot,
       String cause,
       Set<String> staleTables,
       List<String> ports) {
     try {
-      TableLevels.Result result = run.get();
-      findings.add(
-          new Finding(
-              level,
-              result.passed() ? Outcome.PASSED : ifNot,
-              result.value(),
-              result.message(),
-              cause,
-              staleTables,
-              ports));
+      findings.add(run.get().of(level, ifNot, cause, staleTables, ports));
     } catch (Problem problem) {
       fail(level, problem, ports);
     }
@@ -216,10 +202,9 @@ final class Observer {
       ranking = assessor.blame(read, settings);
     }
     estimate = Optional.of(ranking.estimate());
-    ranking
-        .estimate()
-        .ports()
-        .forEach(port -> Optional.ofNullable(port.error()).ifPresent(errors::add));
+    for (PortResult port : ranking.estimate().ports()) {
+      Optional.ofNullable(port.error()).ifPresent(errors::add);
+    }
     findings.addAll(new QualityLevels(product, ranking, reach).findings());
     for (Gain gain : ranking.gains()) {
       List<Incident.Blamed> top =

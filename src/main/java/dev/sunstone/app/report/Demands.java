@@ -24,14 +24,9 @@ final class Demands {
       return "The review shows them, and no check looks for them. See the corrections in its sheet,"
           + " and add a check that finds their like.";
     }
-    return "In "
-        + evidence.subject()
-        + ", "
-        + evidence
-            .declaration()
-            .map(Demands::of)
-            .orElseGet(() -> Sql.list(evidence.flagged()) + " must be readable as its type")
-        + ".";
+    String implied = Sql.list(evidence.flagged()) + " must be readable as its type";
+    String demand = evidence.declaration().map(Demands::of).orElse(implied);
+    return "In " + evidence.subject() + ", " + demand + ".";
   }
 
   private static String of(Check check) {
@@ -64,11 +59,9 @@ final class Demands {
     } else if (rule instanceof Check.Unique unique) {
       return "no two rows may share " + (unique.by().isEmpty() ? "the key" : names(unique.by()));
     } else if (rule instanceof Check.Missing missing) {
-      return (missing.by().isEmpty()
-              ? "there must be"
-              : "each " + names(missing.by()) + " must have")
-          + " this many rows: "
-          + sql(missing.expected());
+      String who =
+          missing.by().isEmpty() ? "there must be" : "each " + names(missing.by()) + " must have";
+      return who + " this many rows: " + sql(missing.expected());
     }
     return columns + " must not be NULL";
   }
