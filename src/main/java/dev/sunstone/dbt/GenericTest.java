@@ -113,12 +113,8 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
       case "match_like_pattern" -> cell("LIKE '" + argument("like_pattern") + "'");
       case "not_match_like_pattern" -> cell("NOT LIKE '" + argument("like_pattern") + "'");
       case "match_regex" -> argument("flags").isEmpty() ? matching(argument("regex")) : null;
-      case "pair_values_to_be_equal" -> row(argument("column_A") + " = " + argument("column_B"));
-      case "pair_values_A_to_be_greater_than_B" ->
-          row(
-              argument("column_A")
-                  + (isOn("or_equal", false) ? " >= " : " > ")
-                  + argument("column_B"));
+      case "pair_values_to_be_equal" -> pair(" = ");
+      case "pair_values_A_to_be_greater_than_B" -> pair(isOn("or_equal", false) ? " >= " : " > ");
       case "expression_is_true" -> expression();
       case "relationships", "relationships_where" -> relationship();
       case "row_count_to_equal" -> DataTest.check("missing", "expected", argument("value"));
@@ -141,6 +137,10 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
   private @Nullable Map<String, Object> matching(String regex) {
     String pattern = "[\\s\\S]*(?:" + regex.replace("''", "'") + ")[\\s\\S]*";
     return onColumn("domain", "pattern", pattern).orElse(null);
+  }
+
+  private Map<String, Object> pair(String operator) {
+    return row(argument("column_A") + operator + argument("column_B"));
   }
 
   private Map<String, Object> unique(List<String> parts) {

@@ -35,7 +35,7 @@ record TestReadings(Manifest manifest, Relations relations, String test, String 
     if (typed.isEmpty()) {
       String lack =
           generic.kind().isEmpty()
-              ? "its SQL is more than a filter on one model, so it names no cell"
+              ? "its SQL is not of the form ... FROM one model WHERE bad, so it names no cell"
               : "Sunstone has no check like "
                   + generic.kind()
                   + ", or its arguments are templates, and its SQL names no cell";
@@ -63,13 +63,11 @@ record TestReadings(Manifest manifest, Relations relations, String test, String 
 
   private Optional<Map<String, Object>> ofSql() {
     String count = manifest.text(test, "/config/fail_calc").replaceAll("\\s", "");
+    boolean countsRows = count.isEmpty() || count.equalsIgnoreCase("count(*)");
     return FilterQuery.of(relations.compiled(test))
         // A sub-query with HAVING finds groups, such as twins, whose cells may all be right.
         .filter(rows -> !SqlText.names(rows.condition()).contains("having"))
-        .filter(
-            any ->
-                nodeOfSql(manifest, relations, test).filter(node::equals).isPresent()
-                    && (count.isEmpty() || count.equalsIgnoreCase("count(*)")))
+        .filter(any -> countsRows && nodeOfSql(manifest, relations, test).equals(Optional.of(node)))
         .map(rows -> violating(relations.renamed(rows.condition(), test)));
   }
 

@@ -2,6 +2,7 @@ package dev.sunstone.product;
 
 import com.google.common.collect.Streams;
 import dev.sunstone.problem.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ public record Output(
     boolean isFromClient) {
   private static final String AD_HOC = "query";
 
-  /** A SELECT in place of the ports. */
+  /** A query in place of the ports. */
   public static Output adHoc(Text sql, @Nullable List<Text> key) {
     return plain(AD_HOC, sql, key, false);
   }
@@ -73,13 +74,13 @@ public record Output(
 
   /** The queries of its properties. */
   public List<Output> helpers() {
-    return properties.stream()
-        .flatMap(
-            property ->
-                property.demand() instanceof Property.Contains contains
-                    ? Stream.of(helper(property, contains.query()))
-                    : Stream.empty())
-        .toList();
+    List<Output> helpers = new ArrayList<>();
+    for (Property property : properties) {
+      if (property.demand() instanceof Property.Contains contains) {
+        helpers.add(helper(property, contains.query()));
+      }
+    }
+    return helpers;
   }
 
   /** Its own SQL, and that of its checks and its properties. */

@@ -184,11 +184,8 @@ public final class ProductReader {
     Yaml.Fields fields = yaml.fields(INPUT_FIELDS);
     for (String field : fields.values().keySet()) {
       if (!field.matches("from|where")) {
-        throw Problem.input(
-            fields.required(field).place(),
-            "an input with `from` has the errors of its own product, and takes no `"
-                + field
-                + "`. Put that there.");
+        String reason = "an input with `from` has the errors of its own product, and takes no `";
+        throw Problem.input(fields.required(field).place(), reason + field + "`. Put that there.");
       }
     }
     Text from = fields.required("from").text();

@@ -76,11 +76,9 @@ abstract class ListingCommand extends ReportCommand {
     try (Writer out = Files.newBufferedWriter(file)) {
       warnIfCut(form.write(rows, limit(), out));
     } catch (IOException | UncheckedIOException e) {
+      String advice = ". Free some space, or point TMPDIR at another disk.";
       throw Problem.source(
-          "the rows cannot be written to the scratch folder: "
-              + e.getMessage()
-              + ". Free some space, or point TMPDIR at another disk.",
-          e);
+          "the rows cannot be written to the scratch folder: " + e.getMessage() + advice, e);
     }
     return MoreFiles.asCharSource(file, UTF_8);
   }

@@ -31,13 +31,15 @@ final class MeshCommand extends ReportCommand {
     return new Answer(
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.estimate())).toList(),
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.error())).toList(),
-        warnings ->
-            CharSource.wrap(
-                switch (format) {
-                  case JSON -> JsonReport.render(entries);
-                  case JUNIT -> JunitReport.render(entries, gates());
-                  case MARKDOWN -> MarkdownReport.render(entries);
-                  default -> TextReport.render(entries);
-                }));
+        warnings -> CharSource.wrap(render(entries)));
+  }
+
+  private String render(List<MeshEntry> entries) {
+    return switch (format()) {
+      case JSON -> JsonReport.render(entries);
+      case JUNIT -> JunitReport.render(entries, gates());
+      case MARKDOWN -> MarkdownReport.render(entries);
+      default -> TextReport.render(entries);
+    };
   }
 }

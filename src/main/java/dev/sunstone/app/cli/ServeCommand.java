@@ -106,13 +106,11 @@ final class ServeCommand extends SunstoneCommand {
   private InetSocketAddress address() {
     try {
       HostAndPort given = HostAndPort.fromString(listen.matches("\\d+") ? ":" + listen : listen);
-      InetSocketAddress address =
-          new InetSocketAddress(
-              given.getHost().isEmpty() ? "127.0.0.1" : given.getHost(),
-              given.getPortOrDefault(USUAL_PORT));
+      String host = given.getHost().isEmpty() ? "127.0.0.1" : given.getHost();
+      InetSocketAddress address = new InetSocketAddress(host, given.getPortOrDefault(USUAL_PORT));
       if (address.isUnresolved()) {
         throw Problem.input(
-            LISTEN, "no host is called " + given.getHost() + ". Give an address of this machine.");
+            LISTEN, "no host is called " + host + ". Give an address of this machine.");
       }
       return address;
     } catch (IllegalArgumentException e) {
@@ -125,12 +123,10 @@ final class ServeCommand extends SunstoneCommand {
       throw Problem.option("--no-tls", "it contradicts --keystore. Give one of them.");
     }
     if (!noTls && keystore == null && !address.getAddress().isLoopbackAddress()) {
+      String risk = ", and the login and the rows would travel in the clear.";
+      String advice = " Add --keystore, or --no-tls if something else protects them.";
       throw Problem.input(
-          LISTEN,
-          "other machines can reach "
-              + address.getHostString()
-              + ", and the login and the rows would travel in the clear. Add --keystore, or"
-              + " --no-tls if something else protects them.");
+          LISTEN, "other machines can reach " + address.getHostString() + risk + advice);
     }
   }
 

@@ -34,11 +34,8 @@ final class Timeout {
       return activity.abandonable(work);
     } catch (CancellationException e) {
       if (deadline.hasPassed()) {
-        throw Problem.source(
-            "the run took longer than --timeout "
-                + timeout
-                + ". Raise it, or narrow the run with --port or an input's `where`.",
-            e);
+        String advice = ". Raise it, or narrow the run with --port or an input's `where`.";
+        throw Problem.source("the run took longer than --timeout " + timeout + advice, e);
       }
       throw e;
     }

@@ -8,7 +8,7 @@ import java.util.List;
  * The history's tables, as the steps from each version to the next. A released step never changes.
  */
 final class HistorySchema {
-  private static final ImmutableList<String> STEPS =
+  static final ImmutableList<String> STEPS =
       ImmutableList.of(
           """
           CREATE TABLE sunstone_runs (
@@ -27,10 +27,6 @@ final class HistorySchema {
   private HistorySchema() {}
 
   /** Takes the steps that are missing, inside the caller's transaction. */
-  static void upgrade(HistoryStore store) {
-    upgrade(store, STEPS);
-  }
-
   static void upgrade(HistoryStore store, List<String> steps) {
     store.update("CREATE TABLE IF NOT EXISTS sunstone_version (version INTEGER NOT NULL)");
     int version = store.version(steps.size());

@@ -143,7 +143,7 @@ public final class HistoryStore implements AutoCloseable {
     if (!exists || !HistorySchema.isCurrent(this)) {
       transaction(
           () -> {
-            HistorySchema.upgrade(this);
+            HistorySchema.upgrade(this, HistorySchema.STEPS);
             return true;
           });
     }

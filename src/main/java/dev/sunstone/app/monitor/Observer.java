@@ -51,7 +51,7 @@ final class Observer {
   private Optional<Assessment> estimate = Optional.empty();
   private Optional<Refreshed> refreshed = Optional.empty();
 
-  /** Takes the levels to keep to, if this is a retry. */
+  /** A retry tests {@code only} some levels, unless the whole run had failed. */
   Observer(
       Product product,
       Settings settings,
@@ -72,19 +72,17 @@ final class Observer {
    * problem.
    */
   Observation observe(Supplier<Optional<Problem>> timedOut) {
-    Problem failure;
     try {
-      return activity.abandonable(
-          () -> {
-            testAll();
-            return seen(only.isEmpty());
-          });
+      return activity.abandonable(this::testAll);
     } catch (Problem problem) {
-      failure = problem;
+      return failed(problem);
     } catch (CancellationException e) {
-      failure = timedOut.get().orElseThrow(() -> e);
+      return failed(timedOut.get().orElseThrow(() -> e));
     }
-    fail(Finding.RUN, failure, Sql.map(product.outputs(), Output::name));
+  }
+
+  private Observation failed(Problem problem) {
+    fail(Finding.RUN, problem, Sql.map(product.outputs(), Output::name));
     return seen(false);
   }
 
@@ -100,7 +98,7 @@ final class Observer {
         List.copyOf(errors));
   }
 
-  private void testAll() {
+  private Observation testAll() {
     Reach reach;
     try (Inspection inspection = open(TableLevels.withHorizon(product, now))) {
       reach = new Reach(product, inspection);
@@ -132,6 +130,7 @@ final class Observer {
           "The product has no service level, so only a failed run can open an incident. Add"
               + " `qualityAtLeast` under `monitor`.");
     }
+    return seen(only.isEmpty());
   }
 
   /**
@@ -146,13 +145,9 @@ final class Observer {
       boolean isDuplicates = level.endsWith(".duplicates");
       boolean isDeclared = isOwn && test.isDeclared();
       if ((isDeclared || !ports.isEmpty()) && (test.isFreshness() || isWanted(level))) {
-        test(
-            level,
-            test.run(),
-            test.isFreshness() ? Outcome.STALE : Outcome.BREACHED,
-            test.table(),
-            test.isFreshness() || isDuplicates ? Set.of() : Set.of(test.table()),
-            ports);
+        Outcome ifNot = test.isFreshness() ? Outcome.STALE : Outcome.BREACHED;
+        Set<String> stale = test.isFreshness() || isDuplicates ? Set.of() : Set.of(test.table());
+        test(level, test.run(), ifNot, test.table(), stale, ports);
       }
     }
   }
@@ -164,13 +159,9 @@ final class Observer {
       for (Text sql : CustomLevel.queries(level)) {
         tables.addAll(reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value()));
       }
-      test(
-          name,
-          () -> CustomLevel.test(level, inspection),
-          Outcome.BREACHED,
-          tables.size() == 1 ? tables.iterator().next() : product.name() + "/" + name,
-          tables,
-          reach.portsReading(tables));
+      String cause = tables.size() == 1 ? tables.iterator().next() : product.name() + "/" + name;
+      List<String> ports = reach.portsReading(tables);
+      test(name, () -> CustomLevel.test(level, inspection), Outcome.BREACHED, cause, tables, ports);
     }
   }
 

@@ -66,24 +66,18 @@ record LineageDatasets(OpenLineage client, Lineage lineage) {
     if (!measured.doubts().isEmpty()) {
       fields.put("doubts", measured.doubts());
     }
-    return client.newOutputDataset(
-        port.dataset().namespace(),
-        port.dataset().name(),
-        client
-            .newDatasetFacetsBuilder()
-            .schema(schema(port.columns()))
-            .columnLineage(
-                port.origins().map(origins -> columnLineage(port.columns(), origins)).orElse(null))
-            .build(),
+    OpenLineage.DatasetFacetsBuilder facets =
+        client.newDatasetFacetsBuilder().schema(schema(port.columns()));
+    port.origins().ifPresent(from -> facets.columnLineage(columnLineage(port.columns(), from)));
+    OpenLineage.OutputStatisticsOutputDatasetFacet rows =
+        client.newOutputStatisticsOutputDatasetFacetBuilder().rowCount(measured.rows()).build();
+    OpenLineage.OutputDatasetOutputFacetsBuilder made =
         client
             .newOutputDatasetOutputFacetsBuilder()
-            .outputStatistics(
-                client
-                    .newOutputStatisticsOutputDatasetFacetBuilder()
-                    .rowCount(measured.rows())
-                    .build())
-            .put("sunstone_counts", own)
-            .build());
+            .outputStatistics(rows)
+            .put("sunstone_counts", own);
+    Dataset table = port.dataset();
+    return client.newOutputDataset(table.namespace(), table.name(), facets.build(), made.build());
   }
 
   /** The run's own facet. Its quality is that of the ports that were assessed. */

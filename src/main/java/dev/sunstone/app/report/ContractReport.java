@@ -3,7 +3,6 @@ package dev.sunstone.app.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
@@ -24,6 +23,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.calcite.linq4j.Ord;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** A product's ports as a contract in the Open Data Contract Standard 3.1. */
@@ -52,17 +52,12 @@ public final class ContractReport {
     ArrayNode schema = root.putArray("schema");
     Ord.forEach(
         guarantees.ports(), (port, i) -> port(schema.addObject(), port, estimate.ports().get(i)));
-    try {
-      return asJson
-          ? root.toPrettyString() + "\n"
-          : YAMLMapper.builder()
-              .disable(
-                  YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-              .build()
-              .writeValueAsString(root);
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(e);
+    if (asJson) {
+      return root.toPrettyString() + "\n";
     }
+    YAMLMapper yaml = new YAMLMapper().disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER);
+    yaml.disable(YAMLGenerator.Feature.SPLIT_LINES);
+    return Failable.get(() -> yaml.writeValueAsString(root));
   }
 
   private static void port(ObjectNode object, Guarantees.OfPort port, PortResult estimated) {

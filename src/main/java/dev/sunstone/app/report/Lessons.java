@@ -95,26 +95,25 @@ final class Lessons {
                 Stream.of(review.wholeRows()),
                 review.columns().stream().map(ReviewSummary.OfColumn::errors))
             .allMatch(errors -> errors.missed() + errors.falseAlarms() == 0);
-    long left = review.unreviewedRows();
-    String rest =
-        left <= 0 || !hasInterval
-            ? ""
-            : left <= MORE_ROWS
-                ? " Reviewing the other "
-                    + Numbers.count((double) left, "row")
-                    + " would leave no doubt about this table."
-                : " %d more would narrow the intervals by up to about %d%%."
-                    .formatted(MORE_ROWS, Math.round(100 * review.narrowing(MORE_ROWS)));
-    return "The review of %s has %s, of which %s changed or gone since.%s%s"
-        .formatted(
-            review.table(),
-            Numbers.count((double) review.rows(), "row"),
-            review.changedRows() == 0
-                ? "none has"
-                : Numbers.count((double) review.changedRows())
-                    + (review.changedRows() == 1 ? " has" : " have"),
-            isFaultless ? " It shows no missed error and no false alarm." : "",
-            rest);
+    long changed = review.changedRows();
+    String gone =
+        changed == 0
+            ? "none has"
+            : Numbers.count((double) changed) + (changed == 1 ? " has" : " have");
+    String rows = Numbers.count((double) review.rows(), "row");
+    return "The review of %s has %s, of which %s changed or gone since."
+            .formatted(review.table(), rows, gone)
+        + (isFaultless ? " It shows no missed error and no false alarm." : "")
+        + (hasInterval && review.unreviewedRows() > 0 ? prospect(review) : "");
+  }
+
+  private static String prospect(ReviewSummary review) {
+    String left = Numbers.count((double) review.unreviewedRows(), "row");
+    long narrowing = Math.round(100 * review.narrowing(MORE_ROWS));
+    return review.unreviewedRows() <= MORE_ROWS
+        ? " Reviewing the other " + left + " would leave no doubt about this table."
+        : " %d more would narrow the intervals by up to about %d%%."
+            .formatted(MORE_ROWS, narrowing);
   }
 
   private static Lesson missed(String place, String what, ReviewSummary.Errors errors) {

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
 
@@ -54,11 +53,10 @@ final class ModelMap {
     this.result = result;
     this.graph = new ModelGraph(result);
     this.ports = Maps.uniqueIndex(result.ports(), PortResult::name);
-    Map<Integer, List<Model>> layers =
-        graph.models().stream()
-            .collect(
-                Collectors.groupingBy(
-                    this::depth, TreeMap::new, Collectors.toCollection(ArrayList::new)));
+    Map<Integer, List<Model>> layers = new TreeMap<>();
+    for (Model model : graph.models()) {
+      layers.computeIfAbsent(depth(model), absent -> new ArrayList<>()).add(model);
+    }
     int widest = Math.min(PER_ROW, layers.values().stream().mapToInt(List::size).max().orElse(0));
     int y = 0;
     for (List<Model> layer : layers.values()) {

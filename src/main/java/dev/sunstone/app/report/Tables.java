@@ -6,6 +6,7 @@ import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Exposure;
+import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Gain;
@@ -42,12 +43,7 @@ final class Tables {
             .right("quality", port -> port.measurement() == null ? "failed" : quality(port))
             .right(RangeText.title(result), Tables::range)
             .onlyIf(result.ports().stream().anyMatch(port -> !range(port).isEmpty()))
-            .right(
-                "rows",
-                port ->
-                    port.measurement() == null
-                        ? ""
-                        : Numbers.count((double) port.measurement().rows()));
+            .right("rows", Tables::rows);
     Ord.forEach(Phrases.WORDS, (word, i) -> grid.right(word, port -> count(port, i)));
     return grid.right(
             "unchecked", port -> port.coverage() == null ? "" : unchecked(port.coverage()))
@@ -78,11 +74,10 @@ final class Tables {
     record Off(String port, String column, double error) {}
     List<Off> all = new ArrayList<>();
     for (PortResult port : ranking.estimate().worstFirst()) {
-      if (port.weight() > 0) {
-        port.figuresOff()
-            .forEach(
-                off ->
-                    all.add(new Off(port.name(), off.name(), requireNonNull(off.relativeError()))));
+      for (Measurement.ColumnResult off : port.figuresOff()) {
+        if (port.weight() > 0) {
+          all.add(new Off(port.name(), off.name(), requireNonNull(off.relativeError())));
+        }
       }
     }
     return Grid.ifAny(all)
@@ -143,6 +138,10 @@ final class Tables {
   private static String weakest(Assessment product) {
     PortResult port = product.worstFirst().get(0);
     return port.name() + " " + quality(port);
+  }
+
+  private static String rows(PortResult port) {
+    return port.measurement() == null ? "" : Numbers.count((double) port.measurement().rows());
   }
 
   private static String count(PortResult port, int kind) {
