@@ -4,7 +4,6 @@ import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
