@@ -48,8 +48,8 @@ import org.apache.calcite.sql.SqlOperator;
  * little.
  *
  * <p>An alias can be spelled as any keyword. So the words of a whole port serve only to find the
- * tables and columns to ready, and to rerun SQL whose plan is not believed. For what a port does,
- * ask {@link #inPlan}.
+ * tables and columns to ready, to rerun SQL whose plan is not believed, and for an open PIVOT. For
+ * what a port does, ask {@link #inPlan}.
  */
 public final class Mentions {
   private final Source source;
@@ -246,7 +246,10 @@ public final class Mentions {
     return Optional.empty();
   }
 
-  /** Whether it has a PIVOT whose columns are the values that the data happens to hold. */
+  /**
+   * Whether it has a PIVOT whose columns are the values that the data happens to hold. Only the
+   * words can tell: Calcite cannot parse one, and its plan has today's columns written out.
+   */
   public boolean hasOpenPivot() {
     return source.engine().dialect().has(Dialect.Capability.PIVOTS_AS_TEXT)
         && has("pivot")

@@ -64,7 +64,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
     FreshValues.guesses(plan, shape, query).forEach(guess -> warn("fresh-value", guess));
     aboutUnreviewedColumns(plan);
     aboutVolatility();
-    if (query.hasOpenPivot()) {
+    if (query.mentions().hasOpenPivot()) {
       warn(
           "columns-may-change",
           "its PIVOT takes its columns from the data. The counts are for today's columns, and miss"

@@ -230,10 +230,6 @@ public final class PortQuery {
     return !hasOpaqueNode() || mentions.has(column.name());
   }
 
-  boolean hasOpenPivot() {
-    return inPlan.get().hasOpenPivot();
-  }
-
   /** Its plan, in which every checked column counts as flagged. */
   public TrackedRel plan() {
     return run.checked().of(definition);
@@ -261,7 +257,7 @@ public final class PortQuery {
 
   /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
   public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
-    String held = inPlan.get().holdingColumns(() -> run.source().runnable(sql())).apply(sql());
+    String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
     return new Rerun.Subject(
         tables.stream().anyMatch(LabelledTable::isPort)
             ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held))
@@ -321,7 +317,7 @@ public final class PortQuery {
 
   /** Whether a PIVOT may have named its columns after values that are to stay hidden. */
   public boolean hasSecretNames() {
-    return run.hidesData() && hasOpenPivot();
+    return run.hidesData() && mentions.hasOpenPivot();
   }
 
   private List<Column> shownColumns() {
