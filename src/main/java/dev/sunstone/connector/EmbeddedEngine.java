@@ -1,7 +1,6 @@
 package dev.sunstone.connector;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;

@@ -3,7 +3,6 @@ package dev.sunstone.connector;
 import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.frontend.text.SqlText;

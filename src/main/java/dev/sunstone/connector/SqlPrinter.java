@@ -11,7 +11,6 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -112,8 +111,6 @@ final class SqlPrinter {
       return dialect.string(text);
     } else if (value instanceof Expr.WholePattern whole) {
       return dialect.string(dialect.wholePattern(whole.pattern()));
-    } else if (value instanceof LocalDate) {
-      return "DATE '" + value + "'";
     }
     return value instanceof BigDecimal number
         ? number.toPlainString()
@@ -202,7 +199,11 @@ final class SqlPrinter {
     String read = nameOf(rows, isNamed).orElseGet(() -> "(" + definition(rows) + ")");
     if (item instanceof From.Aliased own) {
       String columns = Sql.list(own.columns(), SqlPrinter::name);
-      return read + " AS " + name(own.alias()) + (columns.isEmpty() ? "" : "(" + columns + ")");
+      // Some databases that only get a check's condition refuse AS before a table's alias.
+      return read
+          + (rows instanceof Relation.Table && !read.startsWith("(") ? " " : " AS ")
+          + name(own.alias())
+          + (columns.isEmpty() ? "" : "(" + columns + ")");
     }
     // PostgreSQL wants an alias on every sub-query.
     return read.startsWith("(") ? read + " AS " + name("$" + aliases++) : read;

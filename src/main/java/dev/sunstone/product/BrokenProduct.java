@@ -25,8 +25,7 @@ public record BrokenProduct(Path file) {
   /** A product with no source and no ports. */
   public Product named(String name) {
     ServiceLevels levels = field("monitor", BrokenProduct::alerting).orElse(ServiceLevels.DEFAULT);
-    SourceSpec none =
-        new SourceSpec(new Text("", new Place(file.toString(), 1)), file, null, null, null);
+    SourceSpec none = new SourceSpec(new Text("", new Place(file.toString(), 1)), file);
     return Product.bare(
         name, TextFile.realPath(file), none, Product.Prior.LEARNED, Parameters.NONE, levels);
   }

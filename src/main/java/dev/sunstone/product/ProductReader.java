@@ -37,6 +37,7 @@ public final class ProductReader {
           "dbt",
           "user",
           "password",
+          "scratch",
           "prior",
           "params",
           "inputs",
@@ -154,7 +155,13 @@ public final class ProductReader {
         readsOnlyOthers && !fields.has("source")
             ? new Text("", fields.owner().place())
             : fields.required("source").text();
-    return new SourceSpec(location, folder, fields.text("user"), fields.text("password"), null);
+    return new SourceSpec(
+        location,
+        folder,
+        fields.text("user"),
+        fields.text("password"),
+        fields.text("scratch"),
+        null);
   }
 
   /**

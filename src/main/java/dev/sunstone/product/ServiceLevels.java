@@ -170,7 +170,8 @@ public record ServiceLevels(
     return new Counterpart(
         source == null
             ? null
-            : new SourceSpec(source, folder, fields.text("user"), fields.text("password"), null),
+            : new SourceSpec(
+                source, folder, fields.text("user"), fields.text("password"), null, null),
         source == null ? fields.required("table").text() : fields.text("table"),
         fields.sql("where"),
         fields.get("atLeast", Yaml::share, 1.0));

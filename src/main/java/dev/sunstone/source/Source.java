@@ -21,6 +21,7 @@ import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.Environment;
 import dev.sunstone.connector.Session;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.ClientSql;
@@ -98,8 +99,12 @@ public abstract class Source implements AutoCloseable {
     try {
       Catalog catalog = origins.open(spec);
       Links links = new Links(product, catalog, origins::openAlso);
+      Optional<Text> scratch =
+          Optional.ofNullable(spec.scratch())
+              .map(Environment::expand)
+              .filter(own -> !own.value().equalsIgnoreCase("none"));
       Source source =
-          InPlaceSource.of(origins, links, catalog, now, product.scratch(), warnings)
+          InPlaceSource.of(origins, links, catalog, now, scratch, warnings)
               .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
       links.forEachInput(source::declare);
       ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);

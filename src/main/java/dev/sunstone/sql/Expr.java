@@ -15,7 +15,7 @@ public sealed interface Expr extends Items {
   /** All the columns, in a select list or a count. */
   record Star(String alias) implements Expr {}
 
-  /** A Boolean, Long, BigDecimal, String, LocalDate or {@link WholePattern}, or else NULL. */
+  /** A Boolean, Long, BigDecimal, String or {@link WholePattern}, or else NULL. */
   record Literal(@Nullable Object value) implements Expr {}
 
   /** In RE2's syntax, which a dialect translates. */

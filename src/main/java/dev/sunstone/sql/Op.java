@@ -144,7 +144,8 @@ public enum Op {
   WHEN(Gives.CLAUSE, "WHEN %s THEN %s"),
   ELSE(Gives.CLAUSE, "ELSE %s"),
   DISTINCT(Gives.CLAUSE, "DISTINCT %s"),
-  IGNORE_NULLS(Gives.CLAUSE, "IGNORE NULLS"),
+  /** A function's name, and what stands between its parentheses. */
+  CALL_IGNORING_NULLS(Gives.CLAUSE, "%s(%s IGNORE NULLS)"),
   PARTITION_BY(Gives.CLAUSE, "PARTITION BY %*"),
   ORDER_BY(Gives.CLAUSE, "ORDER BY %*"),
   DESC(Gives.CLAUSE, "%s DESC"),

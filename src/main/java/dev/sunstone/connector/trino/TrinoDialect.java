@@ -55,6 +55,7 @@ enum TrinoDialect implements Dialect {
       case PLUS_DAYS -> "date_add('day', %2$s, %1$s)";
       case PLUS_SECONDS -> "date_add('second', %2$s, %1$s)";
       case PLUS_MICROSECONDS -> "date_add('millisecond', %2$s, %1$s)";
+      case CALL_IGNORING_NULLS -> "%s(%s) IGNORE NULLS";
       case OR_NULL -> "TRY(%s)";
       case COMPARABLE -> "json_format(CAST(%s AS JSON))";
       case RESTORED -> "CAST(json_parse(%s) AS %t)";
@@ -84,7 +85,7 @@ enum TrinoDialect implements Dialect {
   public Optional<String> joinEachOf(String first, String last, String alias) {
     return Optional.of(
         (" CROSS JOIN UNNEST(flatten(transform(sequence(%1$s, greatest(%1$s, %2$s), %4$d), block ->"
-             + " sequence(block, greatest(block, least(block + %4$d - 1, %2$s)))))) AS %3$s(n)")
+                + " sequence(block, greatest(block, least(block + %4$d - 1, %2$s)))))) AS %3$s(n)")
             .formatted(first, last, alias, LONGEST_SEQUENCE));
   }
 

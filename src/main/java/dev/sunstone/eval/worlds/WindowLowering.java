@@ -11,6 +11,7 @@ import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rex.RexNode;
@@ -77,11 +78,12 @@ final class WindowLowering {
       }
     }
     Expr arguments = SourceAggregate.arguments(call.getOperator(), operands);
-    return SourceAggregate.call(
-            function,
-            call.isDistinct() ? Op.DISTINCT.of(arguments) : arguments,
-            orderBy(argumentOrder),
-            onlyIf(call.ignoreNulls(), Op.IGNORE_NULLS.of()))
+    Expr inside =
+        Op.CLAUSES.of(
+            call.isDistinct() ? Op.DISTINCT.of(arguments) : arguments, orderBy(argumentOrder));
+    return (call.ignoreNulls()
+            ? Op.CALL_IGNORING_NULLS.of(user(Template.of(function)), inside)
+            : SourceAggregate.call(function, inside))
         .filter(list(SourceAggregate.windowFilter(call.getOperator(), operands).stream().toList()))
         .over(partitionBy(partition), orderBy(order), framed ? frame(window, sql) : Exprs.NONE);
   }
