@@ -1,5 +1,6 @@
 package dev.sunstone.connector;
 
+import com.google.common.collect.Ordering;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import com.google.common.math.IntMath;
@@ -14,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /**

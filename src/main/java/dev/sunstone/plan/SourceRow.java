@@ -8,6 +8,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.HashMap;
@@ -164,7 +165,7 @@ public record SourceRow(
                     at -> {
                       Term argument = requireNonNull(terms.get(at));
                       reads.addAll(argument.reads);
-                      return user(Template.of(argument.sql));
+                      return Dsl.user(Template.of(argument.sql));
                     })
                 .of(expression));
     return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false))
