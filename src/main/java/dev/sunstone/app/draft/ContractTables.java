@@ -67,7 +67,7 @@ final class ContractTables {
     draft.note(
         objects.isEmpty()
             ? "The contract describes no table. Add `inputs` and `outputs`."
-            : "A contract has no queries, so each table is a port. Put your own SELECTs under"
+            : "A contract has no queries, so each table is a port. Put your own under"
                 + " `outputs`.");
     if (origin.isEmpty()) {
       draft.note(Drafter.NAME_THE_SOURCE);

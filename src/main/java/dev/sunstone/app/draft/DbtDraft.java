@@ -177,7 +177,7 @@ record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin
       fields.computeIfPresent(
           "to",
           (field, to) ->
-              Sql.<Object>map(
+              Sql.map(
                   to instanceof List<?> several ? List.copyOf(several) : List.of(to),
                   each -> {
                     List<String> parts = Splitter.on('.').splitToList(each.toString());

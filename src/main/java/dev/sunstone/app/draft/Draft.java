@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.TextReport;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.product.YamlText;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +35,11 @@ public final class Draft {
   private final Map<Integer, DraftCheck> checksByLine = new HashMap<>();
 
   /** An entry of {@code outputs}. */
-  record Port(String sql, List<DraftCheck> checks) {}
+  record Port(String sql, List<DraftCheck> checks) {
+    Port(String sql) {
+      this(sql, new ArrayList<>());
+    }
+  }
 
   Draft(String name, String source) {
     this.name = name;
@@ -67,11 +73,13 @@ public final class Draft {
 
   /** Makes a port of a whole table, as a place to start. */
   void show(List<String> table) {
-    ports.put(
-        ports.containsKey(Util.last(table)) ? String.join("_", table) : Util.last(table),
-        new Port(
-            "SELECT * FROM " + table.stream().map(Sql::name).collect(joining(".")),
-            new ArrayList<>()));
+    String port = ports.containsKey(Util.last(table)) ? String.join("_", table) : Util.last(table);
+    ports.put(port, new Port(allOf(table)));
+  }
+
+  static String allOf(List<String> table) {
+    return Dialect.standard()
+        .print(new Relation.Table(String.join(".", Sql.map(table, Sql::name))));
   }
 
   /** The check on a line of the latest {@link #text}. */
@@ -104,7 +112,7 @@ public final class Draft {
     lines.addAll(
         List.of(
             "",
-            "# A port is a SELECT that people read. It can have a key, a weight, a tolerance and a"
+            "# A port is a query that people read. It can have a key, a weight, a tolerance and a"
                 + " failUnder.",
             "outputs:"));
     ports.forEach(

@@ -23,6 +23,10 @@ record DraftCheck(Map<String, Object> fields, String origin) {
     return new DraftCheck(fields, origin);
   }
 
+  static DraftCheck domain(String origin, String column, String field, Object value) {
+    return of(origin, "domain", "column", column, field, value);
+  }
+
   /** One name alone, and several as a list. */
   static Object oneOrList(List<String> names) {
     return names.size() == 1 ? names.get(0) : names;

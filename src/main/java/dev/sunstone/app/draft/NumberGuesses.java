@@ -1,7 +1,10 @@
 package dev.sunstone.app.draft;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.primitives.Doubles;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.sql.Expr;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -25,7 +28,7 @@ record NumberGuesses(Profile profile, DraftInput input, int column) {
     if (sorted.length == 0) {
       return;
     }
-    long negatives = sorted[0] < 0 ? profile.count(column, "%s < 0") : 0;
+    long negatives = sorted[0] < 0 ? profile.countWhere(col(column).lt(lit(0))) : 0;
     if (negatives > 0 && profile.isRare(negatives)) {
       input.suggest(bound("min", "0", negatives, "are negative"), profile.isRare(5 * negatives));
     }
@@ -41,38 +44,27 @@ record NumberGuesses(Profile profile, DraftInput input, int column) {
     String usual = " the usual %s to %s".formatted(plain(low), plain(high));
     BigDecimal most = new BigDecimal(high * reach, new MathContext(1, RoundingMode.UP));
     BigDecimal least = new BigDecimal(low / reach, new MathContext(1, RoundingMode.DOWN));
-    beyond(
-        "max",
-        most,
-        ">",
-        Arrays.stream(sorted).map(value -> value / most.doubleValue()).toArray(),
-        "are far above" + usual);
+    beyond(most, true, sorted, "are far above" + usual);
     if (sorted[0] > 0) {
-      beyond(
-          "min",
-          least,
-          "<",
-          Arrays.stream(sorted).map(value -> least.doubleValue() / value).toArray(),
-          "are far below" + usual);
+      beyond(least, false, sorted, "are far below" + usual);
     }
   }
 
   /**
    * Skewed amounts have a long tail that is right, and that thins out. Outliers are sure only where
    * they do not.
-   *
-   * @param ratios how many times each sampled number lies past the bound
    */
-  private void beyond(
-      String side, BigDecimal limit, String operator, double[] ratios, String what) {
-    long count =
-        Doubles.max(ratios) > 1
-            ? profile.count(column, "%s " + operator + " " + limit.toPlainString())
-            : 0;
+  private void beyond(BigDecimal limit, boolean isUpper, double[] sample, String what) {
+    // How many times each sampled number lies past the bound.
+    double edge = limit.doubleValue();
+    double[] ratios =
+        Arrays.stream(sample).map(each -> isUpper ? each / edge : edge / each).toArray();
+    Expr isPast = isUpper ? col(column).gt(lit(limit)) : col(column).lt(lit(limit));
+    long count = Doubles.max(ratios) > 1 ? profile.countWhere(isPast) : 0;
     if (count > 0 && profile.isRare(count)) {
       long near = Arrays.stream(ratios).filter(ratio -> ratio > 0.25 && ratio <= 2).count();
       long far = Arrays.stream(ratios).filter(ratio -> ratio > 2).count();
-      input.suggest(bound(side, limit.toPlainString(), count, what), far > near);
+      input.suggest(bound(isUpper ? "max" : "min", limit.toPlainString(), count, what), far > near);
     }
   }
 
@@ -81,7 +73,6 @@ record NumberGuesses(Profile profile, DraftInput input, int column) {
   }
 
   private DraftCheck bound(String side, String value, long count, String what) {
-    return DraftCheck.of(
-        profile.share(count, what), "domain", "column", profile.name(column), side, value);
+    return DraftCheck.domain(profile.share(count, what), profile.name(column), side, value);
   }
 }

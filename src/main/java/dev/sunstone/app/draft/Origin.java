@@ -59,9 +59,7 @@ final class Origin {
   /** The draft as it stands, read back as any product file is. */
   Product read(Draft draft) {
     return ProductReader.parse(
-        file,
-        draft.text(),
-        new SourceSpec(new Text(given, Place.option("--source")), Path.of(""), null, null, null));
+        file, draft.text(), new SourceSpec(new Text(given, Place.option("--source")), Path.of("")));
   }
 
   Inspection open(Product product) {

@@ -1,15 +1,20 @@
 package dev.sunstone.app.draft;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import com.google.common.collect.ImmutableMap;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
-import java.util.LinkedHashMap;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,40 +30,20 @@ final class Profile {
 
   private final Engine engine;
   private final List<Column> columns;
-  private final String rows;
+  private final Relation rows;
   private final double[] counts;
   private final List<List<@Nullable String>> sample;
 
   Profile(Source source, Table table) {
     this.engine = source.engine();
     this.columns = table.columns();
-    List<String> cells = Sql.columns(columns.size());
-    this.rows =
-        engine.view(
-            "SELECT "
-                + Sql.list(
-                    Sql.asColumns(
-                        Sql.map(
-                            columns,
-                            column ->
-                                engine
-                                    .dialect()
-                                    .comparable(Sql.name(column.name()), column.type()))))
-                + " FROM "
-                + source.rows(table));
-    this.counts =
-        engine.summarise(
-            new Summary(
-                Sql.concat(Sql.map(cells, cell -> "count(" + cell + ")"), "count(*)"), rows));
+    Exprs cells = each(columns, column -> col(column.name()).comparable(column.type()));
+    this.rows = select(cells.byPosition()).from(source.rows(table)).view();
+    this.counts = engine.summarise(select(cols(width()).map(Dsl::count), count()).from(rows));
     this.sample =
         engine.list(
-            "SELECT "
-                + Sql.list(cells, engine.dialect()::text)
-                + " FROM "
-                + rows
-                + " LIMIT "
-                + SAMPLE_ROWS,
-            row -> Engine.cells(row, 1, cells.size()));
+            select(cols(width()).map(Expr::asText)).from(rows).limit(SAMPLE_ROWS),
+            row -> Engine.cells(row, 1, width()));
   }
 
   int width() {
@@ -106,21 +91,12 @@ final class Profile {
   }
 
   long repeats(int column) {
-    return number("count(%1$s) - count(DISTINCT %1$s)".formatted(Sql.column(column)), rows);
+    return number(count(col(column)).minus(countDistinct(col(column))), rows);
   }
 
-  /** The rows that meet a condition, in which {@code %s} stands for the column. */
-  long count(int column, String condition) {
-    return number("count(*)", rows + " WHERE " + condition.replace("%s", Sql.column(column)));
-  }
-
-  /** The cells that are not NULL and do not match a pattern. */
-  long mismatches(int column, String pattern) {
-    return number(
-        "count(*)",
-        rows
-            + " WHERE NOT "
-            + engine.dialect().matchesWhole(engine.dialect().text(Sql.column(column)), pattern));
+  /** The rows that meet a condition on columns that are named by position. */
+  long countWhere(Expr condition) {
+    return engine.count(selectAll(rows).where(condition));
   }
 
   /** The sample's cells that are not NULL. */
@@ -130,33 +106,34 @@ final class Profile {
 
   /** The most frequent values, in falling order. */
   Map<String, Long> commonest(int column, int most) {
-    Map<String, Long> found = new LinkedHashMap<>();
-    engine
-        .list(
-            "SELECT %s AS v, count(*) FROM %s WHERE %s IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %s"
-                .formatted(
-                    engine.dialect().text(Sql.column(column)), rows, Sql.column(column), most),
-            row -> Map.entry(row.getString(1), row.getLong(2)))
-        .forEach(value -> found.put(value.getKey(), value.getValue()));
-    return found;
+    Expr text = col(column).asText();
+    Select values = select(text, count()).from(rows).where(col(column).isNotNull()).groupBy(text);
+    return ImmutableMap.copyOf(
+        engine.list(
+            values.orderBy(count().desc(), text).limit(most),
+            row -> Map.entry(row.getString(1), row.getLong(2))));
   }
 
   /** The rows whose value is not the most frequent among those that agree on another column. */
   long dissenters(int column, int determinant) {
-    return number(
-        "sum(cells - most)",
-        "(SELECT sum(n) AS cells, max(n) AS most FROM (SELECT %1$s, count(*) AS n FROM %3$s WHERE %1$s IS NOT NULL AND %2$s IS NOT NULL GROUP BY %1$s, %2$s) AS pairs GROUP BY %1$s) AS votes"
-            .formatted(Sql.column(determinant), Sql.column(column), rows));
+    Expr group = col(determinant);
+    Select pairs =
+        select(group, count().as("n"))
+            .from(rows)
+            .where(group.isNotNull(), col(column).isNotNull())
+            .groupBy(group, col(column));
+    Expr outvoted = sum(col("n")).minus(max(col("n")));
+    return number(sum(col("n")), select(outvoted.as("n")).from(pairs).groupBy(group));
   }
 
   long orphans(int column, Profile target, int key) {
-    return number(
-        "count(*)",
-        "%s AS own WHERE own.%s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s AS other WHERE other.%s = own.%2$s)"
-            .formatted(rows, Sql.column(column), target.rows, Sql.column(key)));
+    Expr own = col("own", column);
+    Select match = select(lit(1)).from(target.rows.as("other")).where(col("other", key).eq(own));
+    return engine.count(
+        select(own).from(rows.as("own")).where(own.isNotNull(), not(exists(match))));
   }
 
-  private long number(String aggregate, String from) {
-    return (long) engine.summarise(new Summary(List.of(aggregate), from))[0];
+  private long number(Expr aggregate, Relation from) {
+    return (long) engine.summarise(select(aggregate).from(from))[0];
   }
 }

@@ -40,7 +40,7 @@ final class SourceTables {
     Draft draft = origin.draft(name);
     draft.note(
         "The checks are guesses from today's data. Keep those that should hold, and put your own"
-            + " SELECTs under `outputs`.");
+            + " queries under `outputs`.");
     try (Inspection inspection = origin.open(origin.read(draft))) {
       new SourceTables(inspection.source(), draft).add(only);
     }
@@ -110,17 +110,7 @@ final class SourceTables {
         .filter(table -> !views.contains(table))
         .forEach(table -> attempt(table, () -> profile(table)));
     profiles.keySet().forEach(this::addReferences);
-    views.forEach(
-        view ->
-            attempt(
-                view,
-                () -> {
-                  Text sql =
-                      new Text(
-                          "SELECT * FROM " + view.qualifiedName(), Place.option("view " + view));
-                  source.describe(sql, source.reach(sql.value()));
-                  draft.show(Origin.nameOf(view, source.catalog()));
-                }));
+    views.forEach(view -> attempt(view, () -> show(view)));
     if (draft.ports.isEmpty()) {
       profiles.keySet().forEach(table -> draft.show(Origin.nameOf(table, source.catalog())));
     }
@@ -141,6 +131,12 @@ final class SourceTables {
           (table.isView() ? "view " : "table ") + name(table),
           StringUtils.removeStart(problem.getMessage(), "table " + table + ": "));
     }
+  }
+
+  private void show(Table view) {
+    String sql = Draft.allOf(List.of(view.schema(), view.name()));
+    source.describe(new Text(sql, Place.option("view " + view)), source.reach(sql));
+    draft.show(Origin.nameOf(view, source.catalog()));
   }
 
   private void profile(Table table) {

@@ -1,5 +1,6 @@
 package dev.sunstone.app.draft;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMultiset;
@@ -111,8 +112,7 @@ record TextGuesses(Profile profile, DraftInput input, int column) {
   }
 
   private DraftCheck allowing(Set<String> values, String evidence) {
-    return DraftCheck.of(
-        evidence, "domain", "column", profile.name(column), "values", List.copyOf(values));
+    return DraftCheck.domain(evidence, profile.name(column), "values", List.copyOf(values));
   }
 
   /** Short codes and numbered names are all an edit apart. */
@@ -156,15 +156,9 @@ record TextGuesses(Profile profile, DraftInput input, int column) {
   }
 
   private void pattern(String pattern, List<String> others, String what, boolean isSure) {
-    input.suggest(
-        DraftCheck.of(
-            profile.share(profile.mismatches(column, pattern), what) + ": " + examples(others),
-            "domain",
-            "column",
-            profile.name(column),
-            "pattern",
-            pattern),
-        isSure);
+    long mismatches = profile.countWhere(not(col(column).asText().matches(pattern)));
+    String evidence = profile.share(mismatches, what) + ": " + examples(others);
+    input.suggest(DraftCheck.domain(evidence, profile.name(column), "pattern", pattern), isSure);
   }
 
   private static String shape(String cell) {

@@ -3,6 +3,7 @@ package dev.sunstone.app.jdbc;
 import dev.sunstone.analysis.Inspection;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -83,11 +84,10 @@ final class Relations {
   }
 
   private static Relation port(String name, String remarks, List<Text> key, Inspection inspection) {
-    Output whole =
-        Output.adHoc(
-            new Text(
-                "SELECT * FROM " + Sql.name(Product.PORTS, name), Place.option("port " + name)),
-            null);
+    String sql =
+        Dialect.standard()
+            .print(new dev.sunstone.sql.Relation.Table(Sql.name(Product.PORTS, name)));
+    Output whole = Output.adHoc(new Text(sql, Place.option("port " + name)), null);
     return new Relation(
         Product.PORTS,
         name,

@@ -217,6 +217,6 @@ final class StatementMeta extends CatalogMeta {
 
   private static RuntimeException onlyReads() {
     return Answers.fault(
-        "a batch writes, and Sunstone only reads. Run one SELECT at a time.", "25006");
+        "a batch writes, and Sunstone only reads. Run one query at a time.", "25006");
   }
 }

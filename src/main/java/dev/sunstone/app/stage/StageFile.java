@@ -55,10 +55,7 @@ public final class StageFile implements AutoCloseable {
     return product.with(
         new SourceSpec(
             new Text("jdbc:duckdb:" + staging.file().toAbsolutePath(), staging.place()),
-            Path.of(""),
-            null,
-            null,
-            null),
+            Path.of("")),
         product.parameters(),
         product.outputs());
   }
