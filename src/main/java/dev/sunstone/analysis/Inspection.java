@@ -1,5 +1,8 @@
 package dev.sunstone.analysis;
 
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.select;
+
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
@@ -64,7 +67,7 @@ public final class Inspection implements AutoCloseable {
         source()
             .embedded()
             .list(
-                "SELECT CAST(c0 AS VARCHAR) FROM " + result.table() + " LIMIT 2",
+                select(col(0).asText()).from(result.table()).limit(2),
                 row -> Optional.ofNullable(row.getString(1)));
     if (rows.size() != 1 || result.columns().size() != 1) {
       throw Problem.input(sql.place(), "this must give one row and one column. Aggregate it.");

@@ -1,5 +1,10 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.select;
+import static dev.sunstone.sql.Dsl.selectAll;
+import static dev.sunstone.sql.Dsl.unionAll;
+
 import com.google.common.collect.Streams;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.connector.EmbeddedEngine;
@@ -14,6 +19,8 @@ import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -28,28 +35,18 @@ public record Audit(Run run, Source clean, Output output) {
     Staged observed = run.source().result(text);
     Staged reference;
     try {
-      reference = clean.result(text);
+      // The clean source has entries of its own, so the SQL must bring the ports that it reads.
+      reference = clean.result(text.withValue(run.source().ports().close(text.value())));
     } catch (Problem problem) {
       throw Problem.of(problem.kind(), "on the reference: " + problem.getMessage(), problem);
     }
-    String copied =
-        clean
-            .embedded()
-            .copyTo(
-                engine,
-                "SELECT "
-                    + Sql.list(
-                        aligned(
-                            observed.columns(),
-                            reference.columns(),
-                            new Mentions(run.source(), run.source().reach(text.value()))
-                                .hasOpenPivot()))
-                    + " FROM "
-                    + reference.table());
+    boolean namesAreData =
+        new Mentions(run.source(), run.source().reach(text.value())).hasOpenPivot();
+    Exprs cells = aligned(observed.columns(), reference.columns(), namesAreData);
+    Relation copied = clean.embedded().copyTo(engine, select(cells).from(reference.table()));
     clean.embedded().drop(reference.table());
     // A clean file may be detected as whole numbers where the dirty one has a fraction.
-    List<Column> common =
-        engine.describe("SELECT * FROM " + observed.table() + " UNION ALL SELECT * FROM " + copied);
+    List<Column> common = engine.describe(unionAll(selectAll(observed.table()), selectAll(copied)));
     List<Column> columns =
         Streams.zip(
                 observed.columns().stream(),
@@ -77,12 +74,11 @@ public record Audit(Run run, Source clean, Output output) {
   /**
    * The reference's columns in the observed order, which differs if a file's does under SELECT *.
    */
-  private List<String> aligned(
-      List<Column> observed, List<Column> reference, boolean namesAreData) {
+  private Exprs aligned(List<Column> observed, List<Column> reference, boolean namesAreData) {
     List<String> wanted = Sql.map(observed, column -> column.name().toLowerCase(Locale.ROOT));
     List<String> given = Sql.map(reference, column -> column.name().toLowerCase(Locale.ROOT));
     if (Set.copyOf(wanted).size() == given.size() && given.containsAll(wanted)) {
-      return Sql.map(wanted, name -> Sql.column(given.indexOf(name)));
+      return cols(Sql.map(wanted, given::indexOf));
     }
     if (wanted.size() != given.size() || namesAreData) {
       throw Problem.input(
@@ -90,7 +86,7 @@ public record Audit(Run run, Source clean, Output output) {
           "the port has the columns (%s), but (%s) on the reference. Give both copies the same columns."
               .formatted(Sql.list(wanted), Sql.list(given)));
     }
-    return Sql.columns(given.size());
+    return cols(given.size());
   }
 
   private void warnOfRetyping(List<Column> observed, List<Column> reference) {

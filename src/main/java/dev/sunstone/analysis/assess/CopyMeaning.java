@@ -1,5 +1,15 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.TRUE;
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.max;
+import static dev.sunstone.sql.Dsl.min;
+import static dev.sunstone.sql.Dsl.select;
+import static dev.sunstone.sql.Dsl.selectAll;
+import static dev.sunstone.sql.Dsl.unionAll;
+import static dev.sunstone.sql.Dsl.user;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Staged;
@@ -25,15 +35,18 @@ import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rex.RexCall;
@@ -75,7 +88,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       return Agreement.WHOLE;
     }
     try {
-      return compare(plan, own.get().table(), Sql.enclose(query.sql()));
+      return compare(plan, own.get().table(), run.source().runnable(query.sql()));
     } finally {
       run.engine().drop(own.get().table());
     }
@@ -97,9 +110,8 @@ public record CopyMeaning(Run run, PortQuery query) {
         .toList();
   }
 
-  private Agreement compare(TrackedRel plan, String own, String copy) {
-    List<Column> common =
-        run.engine().describe("SELECT * FROM " + own + " UNION ALL SELECT * FROM " + copy);
+  private Agreement compare(TrackedRel plan, Relation own, Relation copy) {
+    List<Column> common = run.engine().describe(unionAll(selectAll(own), selectAll(copy)));
     BiFunction<List<Integer>, Tolerance, Counts> bags =
         (positions, within) -> compareBags(common, positions, within, own, copy);
     List<Integer> all = Util.range(common.size());
@@ -154,14 +166,13 @@ public record CopyMeaning(Run run, PortQuery query) {
 
   /** Compares two relations by the columns at some positions. With none, it counts their rows. */
   private Counts compareBags(
-      List<Column> columns, List<Integer> positions, Tolerance within, String one, String other) {
-    UnaryOperator<String> shown =
-        rows ->
-            "(SELECT %s FROM %s AS whole(%s))"
-                .formatted(
-                    Sql.list(Sql.concat(Sql.map(positions, Sql::column), "TRUE")),
-                    rows,
-                    Sql.list(Sql.columns(columns.size())));
+      List<Column> columns,
+      List<Integer> positions,
+      Tolerance within,
+      Relation one,
+      Relation other) {
+    Select cells = select(cols(positions), TRUE.as("present"));
+    List<String> names = Sql.columns(columns.size());
     List<Column> compared =
         Sql.concat(
             positions.stream().map(columns::get).toList(),
@@ -172,8 +183,8 @@ public record CopyMeaning(Run run, PortQuery query) {
     return Comparison.of(
             run.engine(),
             new Shape(compared, all, tolerances),
-            shown.apply(one),
-            shown.apply(other))
+            cells.from(one.as("whole", names)),
+            cells.from(other.as("whole", names)))
         .mean();
   }
 
@@ -212,8 +223,7 @@ public record CopyMeaning(Run run, PortQuery query) {
     }
     return Stream.concat(
         call.getOperator() instanceof SourceOperator own
-            ? SqlText.called(
-                own.template().fill(Collections.nCopies(call.getOperands().size(), "x")))
+            ? own.template().pieces().stream().flatMap(SqlText::called)
             : Stream.of(),
         call.getOperands().stream().flatMap(operand -> functionsOfFlags(operand, given)));
   }
@@ -244,20 +254,19 @@ public record CopyMeaning(Run run, PortQuery query) {
   }
 
   private boolean haveTwins(List<InputColumn> columns) {
-    List<String> texts =
-        Sql.concat(
-            Sql.map(
-                columns,
-                column ->
-                    "SELECT %s AS v FROM %s"
-                        .formatted(
-                            Sql.column(column.position()),
-                            column.table().rows(List.of(column.position())))),
-            Sql.map(query.mentions().strings(), literal -> "SELECT " + literal));
+    Expr text = col("v");
+    List<Select> texts = new ArrayList<>();
+    for (InputColumn column : columns) {
+      int at = column.position();
+      texts.add(select(col(at).as(text)).from(column.table().rows(List.of(at))));
+    }
+    query.mentions().strings().forEach(literal -> texts.add(select(user(literal).as(text))));
     return run.engine()
         .exists(
-            "SELECT 1 FROM (%s) AS texts GROUP BY lower(strip_accents(rtrim(v))) HAVING min(v) <> max(v)"
-                .formatted(Sql.unionAll(texts)));
+            select(TRUE.as("twins"))
+                .from(unionAll(texts))
+                .groupBy(Op.LOWER.of(Op.WITHOUT_ACCENTS.of(Op.RTRIM.of(text))))
+                .having(min(text).ne(max(text))));
   }
 
   private static Optional<String> rule(InputColumn column) {

@@ -1,5 +1,6 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.selectAll;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -7,12 +8,14 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.ProductScope;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EngineFault;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
+import dev.sunstone.sql.Relation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -96,10 +98,10 @@ public final class DbtModels {
   private void compareWithTable(ProductScope scope, Output port, DbtProject.Model model) {
     try {
       long given = count(scope.sql(port));
-      long stored =
-          count(
-              scope.sql(
-                  Output.adHoc(port.sql().withValue("SELECT * FROM " + model.increments()), null)));
+      String whole =
+          Dialect.standard()
+              .print(selectAll(new Relation.Table(requireNonNull(model.increments()))));
+      long stored = count(scope.sql(Output.adHoc(port.sql().withValue(whole), null)));
       if (given < stored && model.callsMacros()) {
         increments.put(
             run.source().entryOf(port),
@@ -133,6 +135,6 @@ public final class DbtModels {
   }
 
   private long count(Text sql) {
-    return run.engine().count(run.source().today(sql, UnaryOperator.identity()));
+    return run.engine().count(run.source().today(sql));
   }
 }

@@ -186,13 +186,8 @@ final class Doubts {
                     .filter(
                         part ->
                             table.flaggedCells(part) > 0
-                                && run.engine()
-                                    .exists(
-                                        "SELECT 1 FROM %s WHERE %s AND NOT %s"
-                                            .formatted(
-                                                table.rows(),
-                                                table.flag(part),
-                                                table.flag(column))))
+                                && Guesses.occursUnflagged(
+                                    table, table.flag(part), List.of(column)))
                     .map(
                         part ->
                             new Doubt(

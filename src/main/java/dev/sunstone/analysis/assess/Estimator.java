@@ -19,6 +19,7 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
@@ -278,7 +279,7 @@ public final class Estimator {
     return sampled(Method.RERUN, reason, tally);
   }
 
-  private boolean testRowOrder(String observed) {
+  private boolean testRowOrder(Relation observed) {
     boolean repeats =
         query.volatileFunction().isPresent()
             || samplers.rerun().repeats(query.toRerun(shape), observed);

@@ -1,6 +1,10 @@
 package dev.sunstone.analysis.assess;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.each;
+import static dev.sunstone.sql.Dsl.not;
+import static dev.sunstone.sql.Dsl.or;
+import static dev.sunstone.sql.Dsl.selectAll;
+import static dev.sunstone.sql.Dsl.user;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -10,6 +14,8 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.GeneratedColumns;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
@@ -76,18 +82,18 @@ record Guesses(Run run) {
 
   private List<Integer> passedOver(TableCheck check) {
     LabelledTable table = check.table();
-    Stream<String> ofMove =
+    Stream<Expr> ofMove =
         run.placement().originOf(check).stream()
             .flatMap(moved -> moved.passedOver().stream())
-            .map(Sql::name);
-    Stream<String> ofTest =
+            .map(Dsl::col);
+    Stream<Expr> ofTest =
         check.declaration().filter(run.placement()::namesNoCell).stream()
             .flatMap(
                 own ->
                     own.rule() instanceof Check.Consistency rule
-                        ? Stream.of(rule.condition().value())
+                        ? Stream.of(user(rule.condition().value()))
                         : Stream.of());
-    return table.tests().columnsIn(Stream.concat(ofMove, ofTest).collect(joining("\n"))).stream()
+    return table.tests().columnsIn(Stream.concat(ofMove, ofTest).toArray(Expr[]::new)).stream()
         .filter(column -> !check.columns().contains(column))
         .toList();
   }
@@ -96,14 +102,12 @@ record Guesses(Run run) {
   private List<Integer> unflaggedParts(TableCheck check) {
     LabelledTable table = check.table();
     List<Integer> parts = GeneratedColumns.madeFrom(table.table(), check.columns().get(0));
-    boolean isExplained =
-        parts.isEmpty()
-            || !table
-                .engine()
-                .exists(
-                    "SELECT 1 FROM %s WHERE %s AND NOT %s"
-                        .formatted(
-                            table.rows(), check.failed(), Sql.or(Sql.map(parts, table::flag))));
-    return isExplained ? List.of() : parts;
+    return !parts.isEmpty() && occursUnflagged(table, check.failed(), parts) ? parts : List.of();
+  }
+
+  /** Whether some row meets the condition and has no flag in any of these columns. */
+  static boolean occursUnflagged(LabelledTable table, Expr condition, List<Integer> columns) {
+    Expr isFlagged = or(each(columns, table::flag));
+    return table.engine().exists(selectAll(table.rows()).where(condition, not(isFlagged)));
   }
 }

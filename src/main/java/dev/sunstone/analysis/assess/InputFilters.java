@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
@@ -12,7 +14,6 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
@@ -76,18 +77,20 @@ public record InputFilters(Run run) {
 
   /** The names and keywords of what chooses a table's rows. */
   public Set<String> words(Table table) {
-    return where(table).map(SqlText::names).orElse(Set.of());
+    return conditions(table).flatMap(sql -> SqlText.names(sql).stream()).collect(toSet());
   }
 
   /** The tables in the sub-queries of a table's `where`. */
   public List<Table> tablesRead(Table table) {
     Catalog catalog = run.source().catalog();
-    return where(table).map(sql -> catalog.readBy(sql, catalog.defaultSchema())).orElse(List.of());
+    return conditions(table)
+        .flatMap(sql -> catalog.readBy(sql, catalog.defaultSchema()).stream())
+        .distinct()
+        .toList();
   }
 
-  private Optional<String> where(Table table) {
+  private Stream<String> conditions(Table table) {
     return Stream.concat(
-            run.source().where(table).map(Text::value).stream(), table.rowPolicy().stream())
-        .reduce((one, other) -> one + "\n AND " + other);
+        run.source().where(table).map(Text::value).stream(), table.rowPolicy().stream());
   }
 }

@@ -1,7 +1,11 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.each;
+import static dev.sunstone.sql.Dsl.lit;
+import static dev.sunstone.sql.Dsl.sum;
+
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Fingerprint;
@@ -12,7 +16,9 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -35,43 +41,39 @@ record OwnResult(Fingerprint fingerprint, List<CellErrors> cells) {
         .forEach(source.engine()::expect);
   }
 
-  private static Optional<Summary> summary(Source source, Output output) {
+  private static Optional<Select> summary(Source source, Output output) {
     try {
       Text text = source.sql(output);
       String sql = source.reach(text.value());
       List<Column> columns = CaseTwins.plain(source.describe(text, sql));
-      return Optional.of(summary(source.engine(), columns, select(source, columns, sql)));
+      return Optional.of(summary(source.engine(), columns, rows(source, columns, sql)));
     } catch (Problem showsAgainInItsTurn) {
       return Optional.empty();
     }
   }
 
-  /** A SELECT of its rows, with columns named by position. */
-  static String select(Source source, List<Column> columns, String reached) {
-    return new Shape(columns, List.of(), Map.of())
-        .select(source.engine().dialect(), source.forToday(reached));
+  /** Its rows, with columns named by position. */
+  static Relation rows(Source source, List<Column> columns, String reached) {
+    return new Shape(columns, List.of(), Map.of()).select(source.forToday(reached));
   }
 
-  static OwnResult of(Engine engine, List<Column> columns, String select) {
-    double[] numbers = engine.summarise(summary(engine, columns, select));
+  static OwnResult of(Engine engine, List<Column> columns, Relation rows) {
+    double[] numbers = engine.summarise(summary(engine, columns, rows));
     return new OwnResult(
         Fingerprint.read(columns, Arrays.copyOfRange(numbers, columns.size(), numbers.length)),
         Util.range(columns.size()).stream().map(i -> CellErrors.ofSize(numbers[i])).toList());
   }
 
-  private static Summary summary(Engine engine, List<Column> columns, String select) {
+  private static Select summary(Engine engine, List<Column> columns, Relation rows) {
     List<Integer> all = Util.range(columns.size());
-    Summary fingerprint = Fingerprint.summary(engine.dialect(), columns, all, engine.view(select));
-    List<String> sizes =
-        Sql.map(
+    Select fingerprint = Fingerprint.summary(columns, all, rows);
+    Exprs sizes =
+        each(
             all,
             i ->
                 columns.get(i).type().isNumeric()
-                    ? "sum("
-                        + Comparison.magnitude(
-                            engine.dialect(), Sql.column(i), columns.get(i).type())
-                        + ")"
-                    : "0");
-    return new Summary(Sql.concat(sizes, fingerprint.items()), fingerprint.from());
+                    ? sum(Comparison.magnitude(engine.dialect(), col(i), columns.get(i).type()))
+                    : lit(0));
+    return fingerprint.withItems(sizes, fingerprint.items());
   }
 }

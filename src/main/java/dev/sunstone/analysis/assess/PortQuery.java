@@ -1,10 +1,12 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.select;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
@@ -29,6 +31,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -60,7 +64,6 @@ public final class PortQuery {
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
     this.run = run;
     this.declared = output;
-
     this.text = run.source().sql(output);
     this.sql = run.source().reach(text.value());
     this.columns =
@@ -126,12 +129,9 @@ public final class PortQuery {
     return sql;
   }
 
-  /**
-   * A SELECT of the rows that the engine gives for the port's own SQL, with columns named by
-   * position.
-   */
-  public String ownRows() {
-    return sql == null ? rowsOf(plan()) : OwnResult.select(run.source(), columns, sql);
+  /** The rows that the engine gives for the port's own SQL, with columns named by position. */
+  public Relation ownRows() {
+    return sql == null ? rowsOf(plan()) : OwnResult.rows(run.source(), columns, sql);
   }
 
   /** Of the rows that a plan gives, in the same form. */
@@ -175,17 +175,13 @@ public final class PortQuery {
                     .matches(fingerprint(rowsOf(tracked), settled)));
   }
 
-  private String rowsOf(TrackedRel tracked) {
-    Engine engine = run.engine();
-    return "SELECT %s FROM %s"
-        .formatted(
-            Sql.list(
-                Sql.asColumns(wholeRow().casts(engine.dialect(), Sql.columns(columns.size())))),
-            Sql.derived(Lowering.observed(engine, tracked)));
+  private Relation rowsOf(TrackedRel tracked) {
+    return select(wholeRow().casts(cols(columns.size())).byPosition())
+        .from(Lowering.observed(run.engine(), tracked));
   }
 
-  private Fingerprint fingerprint(String select, List<Integer> positions) {
-    return Fingerprint.of(run.engine(), columns, positions, run.engine().view(select));
+  private Fingerprint fingerprint(Relation rows, List<Integer> positions) {
+    return Fingerprint.of(run.engine(), columns, positions, rows);
   }
 
   /**
@@ -245,7 +241,7 @@ public final class PortQuery {
         .filter(
             table ->
                 table.table() instanceof PortTable port
-                    ? port.entry().equals(entry()) || mentions.has(port.entry())
+                    ? port.entry().equals(entry()) || mentions.readsPort(port.entry())
                     : mentions.tables().contains(table.table()))
         .filter(LabelledTable::hasFlags)
         .toList();
@@ -255,15 +251,10 @@ public final class PortQuery {
     return toRerun(shape, flaggedTables());
   }
 
-  /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
+  /** Takes the tables that may vary. */
   public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
-    String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
-    return new Rerun.Subject(
-        tables.stream().anyMatch(LabelledTable::isPort)
-            ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held))
-            : held,
-        tables,
-        shape);
+    UnaryOperator<Relation> held = mentions.holdingColumns(() -> run.source().runnable(sql()));
+    return new Rerun.Subject(sql(), entry(), held, tables, shape);
   }
 
   String entry() {

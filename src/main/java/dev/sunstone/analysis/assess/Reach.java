@@ -14,7 +14,7 @@ import java.util.List;
 /**
  * What a query reads, itself or through ports and views.
  *
- * @param entry the name of its own WITH entry
+ * @param entry the name by which other SQL reads it
  */
 record Reach(Mentions mentions, String entry, TrackedRel plan) {
   static Reach of(PortQuery query) {
@@ -22,7 +22,7 @@ record Reach(Mentions mentions, String entry, TrackedRel plan) {
   }
 
   boolean hasPort(String other) {
-    return entry.equals(other) || mentions.has(other);
+    return entry.equals(other) || mentions.readsPort(other);
   }
 
   /** The tables that it reads as they are stored. */

@@ -1,5 +1,11 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.each;
+import static dev.sunstone.sql.Dsl.select;
+import static dev.sunstone.sql.Dsl.selectAll;
+
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -9,6 +15,11 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,13 +41,13 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
   /** Gives {@code sink} the first rows of an ordered query, and tells whether there are more. */
   public static boolean stream(
       Engine engine,
-      String select,
+      Select query,
       int limit,
       Engine.RowReader<List<@Nullable String>> reader,
       Consumer<List<@Nullable String>> sink) {
     // Under a huge LIMIT, a database would keep a heap where it could sort and spill.
     return engine.read(
-        limit == Integer.MAX_VALUE ? select : select + " LIMIT " + (limit + 1L),
+        limit == Integer.MAX_VALUE ? query : query.limit(limit + 1L),
         rows -> {
           for (int given = 0; given < limit; given++) {
             if (!rows.next()) {
@@ -76,7 +87,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     List<Integer> all = Util.range(table.columns().size());
     List<Column> columns = CaseTwins.plain(table.columns());
     return ordered(
-        engine, columns, table.flaggedRows(all) + " WHERE " + check.failed(), table.key());
+        engine, columns, selectAll(table.flaggedRows(all)).where(check.failed()), table.key());
   }
 
   /**
@@ -102,22 +113,20 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
             .filter(table.columnsRead()::contains)
             .toList();
     List<Column> columns = new ArrayList<>();
-    List<String> cells = new ArrayList<>();
+    List<Expr> cells = new ArrayList<>();
     for (int at : shown) {
       Column column = CaseTwins.plain(table.columns()).get(at);
-      Optional<String> stray =
+      Optional<Expr> stray =
           table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
       columns.add(stray.isPresent() ? new Column(column.name(), ColumnType.TEXT) : column);
-      cells.add(stray.orElse(Sql.column(at)));
+      cells.add(stray.orElse(col(at)));
     }
     return shown.isEmpty()
         ? flaggedBy(engine, check)
         : ordered(
             engine,
             columns,
-            Sql.derived(
-                "SELECT %s FROM %s WHERE %s"
-                    .formatted(Sql.list(Sql.asColumns(cells)), table.rows(shown), check.failed())),
+            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.failed()),
             List.of());
   }
 
@@ -128,11 +137,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     return ordered(
         engine,
         namedApart(Sql.concat(known, List.of(new Column("_missing", ColumnType.BIGINT)))),
-        Sql.derived(
-            "SELECT "
-                + Sql.list(Sql.asColumns(Sql.concat(Sql.map(gap.known(), Sql::column), "n")))
-                + " FROM "
-                + gap.groups()),
+        select(cols(gap.known()).plus(Gap.N).byPosition()).from(gap.groups()),
         List.of());
   }
 
@@ -141,16 +146,13 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
    * all cells.
    */
   public static RowSource ordered(
-      Engine engine, List<Column> columns, String from, List<Integer> key) {
+      Engine engine, List<Column> columns, Relation rows, List<Integer> key) {
     List<Integer> all = Util.range(columns.size());
-    List<String> cells =
-        Sql.map(all, i -> engine.dialect().comparable(Sql.column(i), columns.get(i).type()));
-    String select =
-        "SELECT %s FROM %s ORDER BY %s"
-            .formatted(
-                Sql.list(all, i -> engine.dialect().text(cells.get(i)) + " AS shown" + i),
-                from,
-                Sql.list(Sql.concat(Sql.map(key, cells::get), cells)));
+    Exprs cells = each(all, i -> col(i).comparable(columns.get(i).type()));
+    Select query =
+        select(each(all, i -> cells.get(i).asText().as("shown" + i)))
+            .from(rows)
+            .orderBy(each(key, cells::get), cells);
     return new RowSource() {
       @Override
       public List<Column> columns() {
@@ -159,7 +161,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
 
       @Override
       public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
-        return stream(engine, select, limit, row -> Engine.cells(row, 1, all.size()), sink);
+        return stream(engine, query, limit, row -> Engine.cells(row, 1, all.size()), sink);
       }
     };
   }

@@ -14,7 +14,6 @@ import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Planner;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.problem.Names;
@@ -110,7 +109,6 @@ public final class Run implements AutoCloseable {
    * even if its plan drops it.
    */
   public void copy(List<PortQuery> ports) {
-
     source.copy(
         table -> {
           Set<Integer> read = labels.of(table).columnsRead();
@@ -139,14 +137,17 @@ public final class Run implements AutoCloseable {
         : placement.staying().run(labels, entriesRead()::contains, checked, placement::testedKey);
   }
 
-  /** The names of the WITH entries of the ports to assess, and of all the ports below them. */
+  /** The names of the entries of the ports to assess, and of all the ports below them. */
   Set<String> entriesRead() {
     Set<String> entries = new HashSet<>();
     for (Output output : product.outputs()) {
       entries.add(source.entryOf(output));
       for (Output query : Sql.concat(List.of(output), output.helpers())) {
         try {
-          entries.addAll(SqlText.names(source.sql(query).value()));
+          source
+              .ports()
+              .below(source.sql(query).value())
+              .forEach(entry -> entries.add(entry.name()));
         } catch (Problem showsAgainInItsTurn) {
           showsAgainInItsTurn.rethrowIfOutage();
         }
