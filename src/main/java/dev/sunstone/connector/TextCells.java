@@ -1,26 +1,58 @@
 package dev.sunstone.connector;
 
+import com.google.common.collect.ImmutableList;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL that reads a cell of text as a given type, and gives NULL unless it is exactly of that type.
+ * How people spell numbers and dates, and SQL that reads a cell of text as a given type. That gives
+ * NULL unless the cell is exactly of the type.
  */
 public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
+  public static final String NOT_FINITE = "[+-]?(?i:nan|inf|infinity)";
   public static final String NUMBER =
-      "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:nan|inf|infinity))";
+      "([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|" + NOT_FINITE + ")";
   public static final String ISO_DATE = "\\d{4}-\\d\\d?-\\d\\d?";
   public static final String ISO_TIME = "[T ]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
 
+  /** The spellings of a date beside ISO's, in the notation of strptime. */
+  public static final ImmutableList<String> DATE_FORMATS =
+      ImmutableList.of(
+          "%d/%m/%Y",
+          "%m/%d/%Y",
+          "%d.%m.%Y",
+          "%d-%m-%Y",
+          "%m-%d-%Y",
+          "%Y/%m/%d",
+          "%Y.%m.%d",
+          "%d %b %Y",
+          "%d %B %Y",
+          "%d-%b-%Y",
+          "%b %d, %Y",
+          "%B %d, %Y",
+          "%b %d %Y");
+
+  public static final ImmutableList<String> TIME_FORMATS =
+      ImmutableList.of("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p");
+
+  /** The pattern of digits in groups of three. 0.125 has no thousands. */
+  public static String grouped(char thousands) {
+    return "[1-9]\\d{0,2}([" + thousands + "]\\d{3})+";
+  }
+
+  /** The pattern of a number with this decimal mark, and perhaps a separator of thousands. */
+  public static String numeral(char point, char thousands) {
+    return "[+-]?((\\d+|%s)([%s]\\d*)?|[%2$s]\\d+)([eE][+-]?\\d{1,3})?"
+        .formatted(grouped(thousands), point);
+  }
+
   /** The cell with a decimal point, whatever the file uses. */
-  String number(String cell) {
+  private String number(String cell) {
     String text = "trim(" + cell + ")";
     return decimalComma
         ? "CASE WHEN %s THEN replace(replace(%s, '.', ''), ',', '.') ELSE replace(%2$s, '.', '?') END"
-            .formatted(
-                matchesWhole(text, "[+-]?(\\d*|\\d{1,3}(\\.\\d{3})+)(,\\d+)?([eE][+-]?\\d+)?"),
-                text)
+            .formatted(matchesWhole(text, numeral(',', '.')), text)
         : text;
   }
 

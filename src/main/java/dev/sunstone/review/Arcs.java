@@ -1,16 +1,16 @@
 package dev.sunstone.review;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.*;
 
-import com.google.common.primitives.Doubles;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -22,11 +22,24 @@ import org.jspecify.annotations.Nullable;
  * most cells for all worlds.
  */
 public final class Arcs {
+  static final Expr CLASS = col("class");
+  static final Expr WORLD = col("world");
+
+  /** A cell's place on the circle. */
+  static final Expr LOT = col("lot");
+
+  private static final Expr START = col("start");
+  private static final Expr RATE = col("rate");
+
   /** Below this no table has a cell to take, and PostgreSQL refuses the smallest doubles. */
   private static final double NEGLIGIBLE = 1e-15;
 
-  private final Map<CellClass, double[]> rates = new LinkedHashMap<>();
-  private final Map<CellClass, double[]> starts = new HashMap<>();
+  private final List<Arc> arcs = new ArrayList<>();
+
+  /** For each class, a branch of a CASE that gives where its last arc ends. */
+  private final List<Expr> ends = new ArrayList<>();
+
+  private record Arc(CellClass own, int world, double start, double rate) {}
 
   Arcs(
       Map<CellClass, ErrorRates.Tally> tallies,
@@ -35,69 +48,48 @@ public final class Arcs {
       String name) {
     tallies.forEach(
         (own, tally) -> {
-          double[] each = new double[worlds.size()];
-          double[] from = new double[worlds.size() + 1];
-          for (int world = 0; world < each.length; world++) {
-            each[world] =
-                worlds
-                    .get(world)
-                    .rate(tally, new Chance(seed, name + " rate " + own.number(), world + 1));
-            each[world] = each[world] < NEGLIGIBLE ? 0 : each[world];
-            from[world + 1] = from[world] + each[world];
-          }
-          rates.put(own, each);
-          starts.put(own, from);
-        });
-  }
-
-  /** Whether some world may take the cell with this {@code class} and {@code lot}. */
-  public String mayCover(Dialect dialect) {
-    return rates.keySet().stream()
-        .map(
-            own ->
-                " WHEN "
-                    + own.number()
-                    + " THEN "
-                    + dialect.number(Doubles.max(requireNonNull(starts.get(own)))))
-        .collect(joining("", "lot < CASE class", " END"));
-  }
-
-  /** Whether the arc in a row {@code p} of a {@link #load}ed table takes the cell {@code d}. */
-  public static String covers() {
-    return "d.lot - p.start - floor(d.lot - p.start) < p.rate";
-  }
-
-  /** A relation of each {@code class} and {@code world} that has an arc. */
-  public String load(Engine engine) {
-    return load(engine, List.of(), (own, world) -> List.of());
-  }
-
-  /** The same, with more numbers for each. */
-  String load(
-      Engine engine, List<String> names, BiFunction<CellClass, Integer, List<Double>> more) {
-    List<Map.Entry<String, ColumnType>> columns =
-        new ArrayList<>(
-            List.of(Map.entry("class", Lookup.INTEGER), Map.entry("world", Lookup.INTEGER)));
-    Sql.concat(List.of("start", "rate"), names)
-        .forEach(name -> columns.add(Map.entry(name, ColumnType.DOUBLE)));
-    List<List<@Nullable String>> rows = new ArrayList<>();
-    rates.forEach(
-        (own, each) -> {
-          for (int world = 0; world < each.length; world++) {
-            if (each[world] > 0) {
-              List<Number> row =
-                  new ArrayList<>(
-                      List.of(
-                          own.number(),
-                          world + 1,
-                          requireNonNull(starts.get(own))[world] % 1,
-                          each[world]));
-              more.apply(own, world + 1)
-                  .forEach(number -> row.add(number < NEGLIGIBLE ? 0 : number));
-              rows.add(new ArrayList<>(Sql.map(row, Object::toString)));
+          double start = 0;
+          for (int world = 1; world <= worlds.size(); world++) {
+            Chance chance = new Chance(seed, name + " rate " + own.number(), world);
+            double rate = worlds.get(world - 1).rate(tally, chance);
+            if (rate >= NEGLIGIBLE) {
+              arcs.add(new Arc(own, world, start % 1, rate));
+              start += rate;
             }
           }
+          ends.add(Op.WHEN.of(lit(own.number()), real(start)));
         });
-    return engine.store("SELECT * FROM " + Lookup.load(engine, columns, rows));
+  }
+
+  /** Whether some world may take the cell with this {@link #CLASS} and {@link #LOT}. */
+  Expr mayCover() {
+    return LOT.lt(Op.CASE_OF.of(CLASS, list(ends)));
+  }
+
+  /**
+   * Joins the cells {@code d} to the arcs {@code p} that take them. An arc has its {@link #WORLD},
+   * and {@code more} numbers under these names.
+   */
+  Select taking(
+      Engine engine,
+      Relation cells,
+      Exprs names,
+      BiFunction<CellClass, Integer, List<Double>> more) {
+    Lookup columns = Lookup.of(CLASS, Lookup.INTEGER).with(WORLD, Lookup.INTEGER);
+    for (Expr name : list(START, RATE, names)) {
+      columns = columns.with(name, ColumnType.DOUBLE);
+    }
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (Arc arc : arcs) {
+      List<Number> row = new ArrayList<>(List.of(arc.own.number(), arc.world, arc.start, arc.rate));
+      more.apply(arc.own, arc.world).forEach(number -> row.add(number < NEGLIGIBLE ? 0 : number));
+      rows.add(new ArrayList<>(Sql.map(row, Object::toString)));
+    }
+    Expr offset = LOT.of("d").minus(START.of("p"));
+    // Without the mark, PostgreSQL would cast an arc's numbers again for each cell.
+    return select()
+        .from(cells.as("d"))
+        .join(columns.load(engine, rows).once().as("p"), equal("p", "d", CLASS))
+        .where(offset.minus(Op.FLOOR.of(offset)).lt(RATE.of("p")));
   }
 }

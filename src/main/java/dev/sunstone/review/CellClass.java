@@ -1,6 +1,11 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.check.TableCheck;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Op;
 
 /**
  * Cells of one column that are taken to be wrong equally often. The number is its name in SQL.
@@ -48,8 +53,8 @@ record CellClass(int number, Kind kind) {
     return new CellClass(15 + check.index(), Kind.FLAGGED);
   }
 
-  /** A branch of a CASE. */
-  String when(String condition) {
-    return " WHEN " + condition + " THEN " + number;
+  /** A branch of a CASE that gives this class. */
+  Expr when(Items... conditions) {
+    return Op.WHEN.of(and(conditions), lit(number));
   }
 }

@@ -1,8 +1,10 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
 import java.util.Arrays;
 import org.apache.commons.math3.distribution.BetaDistribution;
 import org.apache.commons.math3.distribution.GammaDistribution;
@@ -25,12 +27,9 @@ final class Chance {
                 .asLong());
   }
 
-  /**
-   * SQL for a number that sets one purpose's hashes apart. It costs less in each row than a text.
-   */
-  static String salt(long seed, String purpose) {
-    return ColumnType.BIGINT.cast(
-        Integer.toString(new Chance(seed, purpose, 0).random.nextInt(Integer.MAX_VALUE)));
+  /** A number that sets one purpose's hashes apart. It costs less in each row than a text. */
+  static Expr salt(long seed, String purpose) {
+    return lit(new Chance(seed, purpose, 0).random.nextInt(Integer.MAX_VALUE)).asBigint();
   }
 
   double uniform() {

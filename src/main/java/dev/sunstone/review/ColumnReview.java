@@ -1,5 +1,9 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.review.Lookup.V;
+import static dev.sunstone.review.Lookup.X;
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -8,76 +12,82 @@ import dev.sunstone.check.ColumnHabits;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.RowTests;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.prior.Rewrite;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** One column's reviewed cells, and the classes into which they sort all the others. */
 public final class ColumnReview {
+  static final Expr SEED = col("seed");
+
+  /** The true value of the cell's group, if a row of that is reviewed. */
+  private static final Expr OF_GROUP = V.of("known");
+
+  private static final Expr GROUP_IS_KNOWN = Suspects.GROUP.of("known").isNotNull();
+  private static final Expr VALUE_IS_MENDED = X.of("mended").isNotNull();
+
   private final LabelledTable table;
   private final Engine engine;
-  private final Dialect dialect;
   private final int column;
+  private final Expr cell;
   private final ColumnType type;
   private final ReviewedSample sample;
   private final List<TableCheck> checks;
   private final Suspects suspects;
-  private final List<String> hints;
+  private final Exprs hints;
   private final Precedents precedents;
   private final List<Observation> observations;
-  private final Supplier<String> pins = Suppliers.memoize(this::loadPins);
+  private final Supplier<Relation> pins = Suppliers.memoize(this::loadPins);
 
   ColumnReview(LabelledTable table, int column, ReviewedSample sample) {
     this.table = table;
     this.engine = table.engine();
-    this.dialect = engine.dialect();
     this.column = column;
+    this.cell = col("r", column);
     this.type = table.columns().get(column).type();
     this.sample = sample;
     this.checks = TableReview.checksOf(table, List.of(column));
     this.suspects = new Suspects(table, column, sample.relation());
-    List<String> offered =
-        Sql.concat(Sql.concat(suspects.traces(), suspects.rewrites()), rearrangements());
+    Exprs offered = suspects.traces().plus(suspects.rewrites(), rearrangements());
     List<Observation> all = observe(offered);
     Set<Integer> borneOut =
         all.stream()
-            .map(cell -> cell.hints().indexOf(Observation.Hint.RIGHT))
+            .map(seen -> seen.hints().indexOf(Observation.Hint.RIGHT))
             .collect(Collectors.toSet());
     List<Integer> used =
         Util.range(offered.size()).stream()
             .filter(hint -> hint < suspects.traces().size() || borneOut.contains(hint))
             .toList();
-    this.hints = Sql.map(used, offered::get);
-    this.precedents =
-        new Precedents(
-            all.stream()
-                .map(
-                    cell ->
-                        new Observation(
-                            cell.own(),
-                            cell.group(),
-                            cell.observed(),
-                            cell.truth(),
-                            cell.isWrong(),
-                            used.stream().map(cell.hints()::get).toList()))
-                .toList());
+    this.hints = each(used, offered::get);
+    this.precedents = new Precedents(Sql.map(all, seen -> seen.withHints(used)));
     this.observations = precedents.leftOut();
+  }
+
+  /** A value that is offered as the true one. The first comes from the {@link Precedents}. */
+  static Expr hint(int position) {
+    return col("hint" + position);
+  }
+
+  /** Whether that hint differs from the cell. */
+  static Expr hasHint(int position) {
+    return col("has" + position);
   }
 
   public ColumnHabits habits() {
@@ -92,7 +102,7 @@ public final class ColumnReview {
    * A relation of the reviewed cells that the table still has: {@code id}, the true value {@code
    * v}, and whether it {@code is_wrong}.
    */
-  public String pins() {
+  public Relation pins() {
     return pins.get();
   }
 
@@ -103,84 +113,41 @@ public final class ColumnReview {
    *
    * <p>The cells of a group with no reviewed row share their draws, since they have one true value.
    */
-  public String cells(Arcs arcs, long seed) {
-    String cell = "r." + Sql.column(column);
-    String salt = Chance.salt(seed, table.drawName(column));
-    String groups =
-        Lookup.load(
-            engine,
-            List.of(Map.entry("g", ColumnType.BIGINT), Map.entry("v", type)),
-            precedents.groups());
-    String values =
-        Lookup.load(
-            engine, List.of(Map.entry("x", type), Map.entry("v", type)), precedents.values());
-    boolean hasGroups = !habits().determinants().isEmpty();
-    boolean hasValues = !precedents.values().isEmpty();
-    List<String> items =
-        new ArrayList<>(List.of("r.id", cell + " AS x", table.flag(column) + " AS is_flagged"));
-    items.add(classOf(hasGroups, hasValues) + " AS class");
-    String owner =
-        hasGroups
-            ? "CASE WHEN known.g IS NULL THEN coalesce("
-                + suspects.group()
-                + ", r.id) ELSE r.id END"
-            : "r.id";
-    items.add(dialect.hash(owner, salt) + " AS seed");
-    items.add(
-        hasGroups || hasValues
-            ? "CASE%s%s END AS hint0"
-                .formatted(
-                    hasGroups ? " WHEN known.g IS NOT NULL THEN known.v" : "",
-                    hasValues
-                        ? " WHEN mended.x IS NOT NULL THEN mended.v ELSE " + cell
-                        : " ELSE " + cell)
-            : cell + " AS hint0");
-    Ord.forEach(
-        hints, (hint, i) -> items.add("coalesce(%s, %s) AS hint%d".formatted(hint, cell, i + 1)));
-    String classed =
-        "SELECT %s FROM %s AS r%s%s%s"
-            .formatted(
-                Sql.list(items),
-                table.rowsAsDrawn(Sql.concat(habits().determinants(), List.of(column))),
-                suspects.joins(),
-                hasGroups
-                    ? " LEFT JOIN %s AS known ON known.g = %s".formatted(groups, suspects.group())
-                    : "",
-                hasValues
-                    ? " LEFT JOIN %s AS mended ON mended.x = %s".formatted(values, cell)
-                    : "");
-    String lot =
-        dialect.uniform(
-            hasGroups ? dialect.hash("seed", dialect.canonical("x", type)) : "id",
+  public Relation cells(Arcs arcs, long seed) {
+    Expr lot =
+        uniform(
+            hasGroups() ? hash(SEED, Op.CANONICAL.typed(type, X)) : ID,
             Chance.salt(seed, table.drawName(column) + " lot"));
-    return "SELECT c.*, %s FROM (SELECT * FROM (SELECT *, %s AS lot FROM (%s) AS classed) AS placed WHERE %s) AS c LEFT JOIN %s AS pin ON pin.id = c.id WHERE pin.id IS NULL"
-        .formatted(
-            Sql.list(
-                Util.range(1 + hints.size()),
-                hint -> "NOT " + dialect.agree("c.hint" + hint, "c.x") + " AS has" + hint),
-            lot,
-            classed,
-            arcs.mayCover(dialect),
-            pins());
+    Relation placed = select(STAR, lot.as(Arcs.LOT)).from(classed(seed));
+    Exprs differ =
+        each(Util.range(1 + hints.size()), i -> not(hint(i).agreesWith(X)).of("c").as(hasHint(i)));
+    return select(new Expr.Star("c"), differ)
+        .from(selectAll(placed).where(arcs.mayCover()).as("c"))
+        .leftJoin(pins().as("pin"), equal("pin", "c", ID))
+        .where(ID.of("pin").isNull());
   }
 
-  /** The names of the columns of {@link #cells}. */
-  public List<String> cellColumns() {
-    return Sql.concat(
-        List.of("id", "x", "class", "lot", "seed"),
-        Util.range(1 + hints.size()).stream()
-            .flatMap(hint -> Stream.of("has" + hint, "hint" + hint))
-            .toList());
+  /** The columns of {@link #cells} that {@link Mending} reads. */
+  public Exprs cellColumns() {
+    List<Integer> all = Util.range(1 + hints.size());
+    return list(
+        ID,
+        X,
+        Arcs.CLASS,
+        Arcs.LOT,
+        SEED,
+        each(all, ColumnReview::hasHint),
+        each(all, ColumnReview::hint));
   }
 
   Map<CellClass, ErrorRates.Tally> tallies() {
     List<CellClass> classes = new ArrayList<>(suspects.classes());
     checks.forEach(check -> classes.add(CellClass.failing(check)));
     for (boolean isFlagged : List.of(false, true)) {
-      if (!habits().determinants().isEmpty()) {
+      if (hasGroups()) {
         classes.addAll(List.of(CellClass.confirmed(isFlagged), CellClass.contradicted(isFlagged)));
       }
-      if (!precedents.values().isEmpty()) {
+      if (hasMendedValues()) {
         classes.add(CellClass.recurring(isFlagged));
       }
     }
@@ -188,64 +155,94 @@ public final class ColumnReview {
         classes, own -> new ErrorRates.Tally(own.kind(), count(own, true), count(own, false)));
   }
 
-  private List<String> rearrangements() {
+  private boolean hasGroups() {
+    return !habits().determinants().isEmpty();
+  }
+
+  private boolean hasMendedValues() {
+    return !precedents.values().isEmpty();
+  }
+
+  private Exprs rearrangements() {
     Map<String, String> corrections = new LinkedHashMap<>();
     for (ReviewedRow row : sample.rows()) {
-      ReviewedRow.Cell cell = row.cells().get(column);
       String observed = row.observed().get(column);
-      if (cell != null && cell.isWrong() && cell.truth() != null && observed != null) {
-        corrections.put(observed, cell.truth());
+      String truth = row.truth(column);
+      if (row.corrects(column) && truth != null && observed != null) {
+        corrections.put(observed, truth);
       }
     }
     return Rewrite.appliesTo(table, column)
-        ? Sql.map(
-            Rearrangement.learn(corrections), each -> each.sql(dialect, "r." + Sql.column(column)))
-        : List.of();
+        ? each(Rearrangement.learn(corrections), learned -> learned.of(cell))
+        : Exprs.NONE;
   }
 
   private long count(CellClass own, boolean isWrong) {
     return observations.stream()
-        .filter(cell -> cell.own().equals(own) && cell.isWrong() == isWrong)
+        .filter(seen -> seen.own().equals(own) && seen.isWrong() == isWrong)
         .count();
   }
 
-  private String classOf(boolean hasGroups, boolean hasValues) {
-    StringBuilder branches = new StringBuilder("CASE");
-    for (boolean isFlagged : List.of(true, false)) {
-      String flag = (isFlagged ? "" : "NOT ") + table.flag(column) + " AND ";
-      if (hasGroups) {
-        branches.append(
-            CellClass.confirmed(isFlagged)
-                .when(
-                    flag
-                        + "known.g IS NOT NULL AND "
-                        + dialect.agree("known.v", "r." + Sql.column(column))));
-        branches.append(CellClass.contradicted(isFlagged).when(flag + "known.g IS NOT NULL"));
-      }
-      if (hasValues) {
-        branches.append(CellClass.recurring(isFlagged).when(flag + "mended.x IS NOT NULL"));
-      }
+  /** Every cell of the column, with its class, its seed and its hints. */
+  private Relation classed(long seed) {
+    Select rows =
+        suspects.over(table.rowsAsDrawn(Sql.concat(habits().determinants(), List.of(column))));
+    Expr precedent = cell;
+    Expr owner = ID.of("r");
+    if (hasMendedValues()) {
+      Relation values = Lookup.of(X, type).with(V, type).load(engine, precedents.values());
+      rows = rows.leftJoin(values.as("mended"), X.of("mended").eq(cell));
+      precedent = when(VALUE_IS_MENDED, V.of("mended"), precedent);
     }
-    checks.forEach(check -> branches.append(CellClass.failing(check).when(check.failed())));
-    return branches + suspects.branches() + " END";
+    if (hasGroups()) {
+      Relation groups =
+          Lookup.of(Suspects.GROUP, ColumnType.BIGINT)
+              .with(V, type)
+              .load(engine, precedents.groups());
+      rows = rows.leftJoin(groups.as("known"), Suspects.GROUP.of("known").eq(suspects.group()));
+      precedent = when(GROUP_IS_KNOWN, OF_GROUP, precedent);
+      owner = when(GROUP_IS_KNOWN, owner, coalesce(suspects.group(), owner));
+    }
+    return rows.withItems(
+        ID.of("r"),
+        cell.as(X),
+        table.flag(column).as("is_flagged"),
+        classOf().as(Arcs.CLASS),
+        hash(owner, Chance.salt(seed, table.drawName(column))).as(SEED),
+        precedent.as(hint(0)),
+        each(Util.range(hints.size()), i -> coalesce(hints.get(i), cell).as(hint(i + 1))));
   }
 
-  private List<Observation> observe(List<String> offered) {
-    String cell = "r." + Sql.column(column);
-    String truth = "r.t" + column;
-    List<String> items =
-        new ArrayList<>(List.of("r." + RowTests.NUMBER, "CASE" + suspects.branches() + " END"));
-    items.addAll(Sql.map(List.of(suspects.group(), cell, truth), dialect::text));
-    offered.forEach(
-        hint ->
-            items.add(
-                "CASE WHEN %1$s IS NULL OR %1$s = %2$s THEN 'SILENT' WHEN %1$s = %3$s THEN 'RIGHT' ELSE 'WRONG' END"
-                    .formatted(hint, cell, truth)));
+  private Expr classOf() {
+    List<Expr> branches = new ArrayList<>();
+    for (boolean isFlagged : List.of(true, false)) {
+      Expr flag = isFlagged ? table.flag(column) : not(table.flag(column));
+      if (hasGroups()) {
+        branches.add(
+            CellClass.confirmed(isFlagged).when(flag, GROUP_IS_KNOWN, OF_GROUP.agreesWith(cell)));
+        branches.add(CellClass.contradicted(isFlagged).when(flag, GROUP_IS_KNOWN));
+      }
+      if (hasMendedValues()) {
+        branches.add(CellClass.recurring(isFlagged).when(flag, VALUE_IS_MENDED));
+      }
+    }
+    checks.forEach(check -> branches.add(CellClass.failing(check).when(check.failed())));
+    return Op.CASE.of(list(branches), suspects.branches());
+  }
+
+  /** The reviewed cells whose checks are known, in the order of their rows. */
+  private List<Observation> observe(Exprs offered) {
+    Expr truth = ReviewedSample.truthOf(column).of("r");
+    Exprs items =
+        list(
+            RowTests.NUMBER.of("r"),
+            Op.CASE.of(suspects.branches()),
+            list(suspects.group(), cell, truth).map(Expr::asText),
+            offered.map(hint -> outcome(hint, truth)));
     Map<Integer, CellClass> classes = Maps.uniqueIndex(suspects.classes(), CellClass::number);
     Map<Integer, Observation> byLooks = new TreeMap<>();
     engine.list(
-        "SELECT %s FROM %s AS r%s"
-            .formatted(Sql.list(Sql.asColumns(items)), sample.relation(), suspects.joins()),
+        suspects.over(sample.relation()).withItems(items.byPosition()),
         row -> {
           List<Observation.Hint> outcomes = new ArrayList<>();
           while (outcomes.size() < offered.size()) {
@@ -258,7 +255,6 @@ public final class ColumnReview {
                   row.getString(3),
                   row.getString(4),
                   row.getString(5),
-                  !Objects.equals(row.getString(4), row.getString(5)),
                   outcomes));
           return true;
         });
@@ -268,38 +264,34 @@ public final class ColumnReview {
             sample
                 .failed(number, checks)
                 .filter(known -> sample.rows().get(number).speaksOf(column))
-                .map(failed -> failed.isEmpty() ? seen.own() : CellClass.failing(failed.get(0)))
-                .ifPresent(
-                    own ->
-                        all.add(
-                            new Observation(
-                                own,
-                                seen.group(),
-                                seen.observed(),
-                                seen.truth(),
-                                seen.isWrong(),
-                                seen.hints()))));
+                .map(failed -> failed.isEmpty() ? seen : seen.in(CellClass.failing(failed.get(0))))
+                .ifPresent(all::add));
     return all;
   }
 
-  private String loadPins() {
+  /** The name of an {@link Observation.Hint}. */
+  private Expr outcome(Expr hint, Expr truth) {
+    return when(
+        or(hint.isNull(), hint.eq(cell)),
+        lit("SILENT"),
+        when(hint.eq(truth), lit("RIGHT"), lit("WRONG")));
+  }
+
+  private Relation loadPins() {
     Map<String, List<@Nullable String>> byId = new LinkedHashMap<>();
     for (ReviewedRow row : sample.rows()) {
-      ReviewedRow.Cell cell = row.cells().get(column);
-      if (row.speaksOf(column) && requireNonNull(cell).isHeld()) {
+      ReviewedRow.Cell verdict = row.cells().get(column);
+      if (row.speaksOf(column) && requireNonNull(verdict).isHeld()) {
         String id = row.today().orElseThrow().id();
         byId.merge(
             id,
-            Arrays.asList(id, cell.truth(), Boolean.toString(cell.isWrong())),
+            Arrays.asList(id, verdict.truth(), Boolean.toString(verdict.isWrong())),
             (earlier, later) -> row.isUnchanged() ? later : earlier);
       }
     }
-    return Lookup.load(
-        engine,
-        List.of(
-            Map.entry("id", ColumnType.BIGINT),
-            Map.entry("v", type),
-            Map.entry("is_wrong", ColumnType.BOOLEAN)),
-        List.copyOf(byId.values()));
+    return Lookup.of(ID, ColumnType.BIGINT)
+        .with(V, type)
+        .with(col("is_wrong"), ColumnType.BOOLEAN)
+        .load(engine, List.copyOf(byId.values()));
   }
 }

@@ -1,7 +1,5 @@
 package dev.sunstone.review;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.check.TableCheck;
@@ -52,10 +50,7 @@ record Findings(LabelledTable table, ReviewedSample sample) {
       Optional<List<TableCheck>> failed = sample.failed(row.i, checks);
       if (failed.isPresent() && columns.stream().allMatch(row.e::speaksOf)) {
         boolean isFlagged = !failed.get().isEmpty();
-        boolean isWrong =
-            row.e.isSpurious()
-                || columns.stream()
-                    .anyMatch(column -> requireNonNull(row.e.cells().get(column)).isWrong());
+        boolean isWrong = row.e.isSpurious() || columns.stream().anyMatch(row.e::corrects);
         all[isFlagged ? 1 : 0]++;
         mistaken[isFlagged ? 1 : 0] += isFlagged == isWrong ? 0 : 1;
       }

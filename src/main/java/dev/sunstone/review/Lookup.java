@@ -1,46 +1,46 @@
 package dev.sunstone.review;
 
-import dev.sunstone.connector.Dialect;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.List;
-import java.util.Map;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a few rows of the JVM's before the engine. */
-final class Lookup {
+/**
+ * Puts a few rows of the JVM's before the engine.
+ *
+ * @param items give each cell of text its name and its type
+ */
+record Lookup(Exprs items) {
   static final ColumnType INTEGER = new ColumnType("INTEGER");
 
-  private Lookup() {}
+  /** A true value, or one that is offered as such. */
+  static final Expr V = col("v");
 
-  /** A relation with these names and types, from rows of text. */
-  static String load(
-      Engine engine,
-      List<Map.Entry<String, ColumnType>> columns,
-      List<List<@Nullable String>> rows) {
-    String text =
-        engine.load(
-            columns.size(),
-            sink -> {
-              for (List<@Nullable String> row : rows) {
-                sink.add(row);
-              }
-            });
-    return engine.view(
-        "SELECT %s FROM %s"
-            .formatted(
-                Sql.list(
-                    Util.range(columns.size()),
-                    i ->
-                        cast(engine.dialect(), Sql.column(i), columns.get(i).getValue())
-                            + " AS "
-                            + columns.get(i).getKey()),
-                text));
+  /** An observed value. */
+  static final Expr X = col("x");
+
+  static Lookup of(Expr column, ColumnType type) {
+    return new Lookup(Exprs.NONE).with(column, type);
   }
 
-  private static String cast(Dialect dialect, String text, ColumnType type) {
-    return type.equals(ColumnType.DOUBLE) ? dialect.real(text) : type.cast(text);
+  Lookup with(Expr column, ColumnType type) {
+    return new Lookup(items.plus(col(items.size()).cast(type).as(column)));
+  }
+
+  Relation load(Engine engine, List<List<@Nullable String>> rows) {
+    return select(items)
+        .from(
+            engine.load(
+                items.size(),
+                sink -> {
+                  for (List<@Nullable String> row : rows) {
+                    sink.add(row);
+                  }
+                }));
   }
 }

@@ -1,20 +1,31 @@
 package dev.sunstone.review;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.review.Arcs.CLASS;
+import static dev.sunstone.review.Arcs.WORLD;
+import static dev.sunstone.review.ColumnReview.hasHint;
+import static dev.sunstone.review.ColumnReview.hint;
+import static dev.sunstone.review.Lookup.V;
+import static dev.sunstone.review.Lookup.X;
+import static dev.sunstone.sql.Dsl.*;
 
-import dev.sunstone.connector.Dialect;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -26,26 +37,31 @@ public final class Mending {
   /** A class's own cells outweigh the column's once it has this many. */
   private static final double COLUMN_WEIGHT = 2;
 
+  private static final Expr DRAWN = col("drawn");
+
+  /** A position in one list of corrections. Under world 0 are all those of a class. */
+  private static final Expr SLOT = col("slot");
+
+  /** How long a world's list is, and how long that of world 0. */
+  private static final Expr IN_WORLD = col("slots");
+
+  private static final Expr IN_ALL = col("corrections");
+
   private final Engine engine;
-  private final Dialect dialect;
   private final ColumnType type;
   private final List<Observation> wrong;
   private final int hints;
   private final Tilt tilt;
-  private final Map<CellClass, List<Observation>> unexplained;
+  private final ListMultimap<CellClass, Observation> unexplained;
 
   Mending(Engine engine, ColumnType type, Suspects suspects, List<Observation> cells, int hints) {
     this.engine = engine;
-    this.dialect = engine.dialect();
     this.type = type;
     this.hints = hints;
     this.wrong = cells.stream().filter(Observation::isWrong).toList();
     List<Observation> left =
         wrong.stream().filter(cell -> !cell.hints().contains(Observation.Hint.RIGHT)).toList();
-    this.unexplained =
-        left.stream()
-            .collect(
-                Collectors.groupingBy(Observation::own, LinkedHashMap::new, Collectors.toList()));
+    this.unexplained = Multimaps.index(left, Observation::own);
     this.tilt = new Tilt(type, suspects.cuts(), left, suspects.habits().values() <= 8);
   }
 
@@ -55,23 +71,29 @@ public final class Mending {
    * @param draws given a number of worlds, a query of {@link ColumnReview#cells} in each, with a
    *     value drawn from the prior
    */
-  public String edits(Arcs arcs, IntFunction<String> draws, int worlds, long seed, String name) {
+  public Relation edits(
+      Arcs arcs, IntFunction<Relation> draws, int worlds, long seed, String name) {
     Map<Integer, double[]> drawn = unexplained.isEmpty() ? Map.of() : binCounts(draws);
-    List<String> names = new ArrayList<>(Sql.map(Util.range(hints), hint -> "takes" + hint));
-    names.addAll(
-        Sql.concat(Sql.map(Util.range(tilt.bins()), bin -> "keeps" + bin), "slots", "corrections"));
     List<List<@Nullable String>> slots = new ArrayList<>();
-    unexplained.forEach(
-        (own, cells) ->
-            addSlots(
-                slots, own, 0, cells.stream().<@Nullable String>map(Observation::truth).toList()));
-    String parameters =
-        arcs.load(
+    for (CellClass own : unexplained.keySet()) {
+      addSlots(
+          slots,
+          own,
+          0,
+          unexplained.get(own).stream().<@Nullable String>map(Observation::truth).toList());
+    }
+    Select taken =
+        arcs.taking(
             engine,
-            names,
+            draws.apply(worlds),
+            list(
+                each(Util.range(hints), Mending::takes),
+                each(Util.range(tilt.bins()), Mending::keeps),
+                IN_WORLD,
+                IN_ALL),
             (own, world) -> {
               Chance chance = new Chance(seed, name + " mending " + own.number(), world);
-              List<Observation> corrected = unexplained.getOrDefault(own, List.of());
+              List<Observation> corrected = unexplained.get(own);
               List<Double> numbers = new ArrayList<>();
               Util.range(hints).forEach(hint -> numbers.add(trust(own, hint, chance)));
               Tilt.InWorld bent =
@@ -82,74 +104,62 @@ public final class Mending {
                   List.of((double) bent.replacements().size(), (double) corrected.size()));
               return numbers;
             });
-    String corrections =
-        Lookup.load(
-            engine,
-            List.of(
-                Map.entry("class", Lookup.INTEGER),
-                Map.entry("world", Lookup.INTEGER),
-                Map.entry("slot", Lookup.INTEGER),
-                Map.entry("v", type)),
-            slots);
-    return select(draws.apply(worlds), parameters, corrections);
+    return mended(
+        taken.where(equal("p", "d", WORLD)),
+        Lookup.of(CLASS, Lookup.INTEGER)
+            .with(WORLD, Lookup.INTEGER)
+            .with(SLOT, Lookup.INTEGER)
+            .with(V, type)
+            .load(engine, slots));
   }
 
-  /**
-   * A draw that a hint has just been refused for gives way to any correction, which world 0 lists.
-   */
-  private String select(String draws, String parameters, String corrections) {
+  /** Gives each wrong cell {@code d} its first hint that is taken, or a correction, or its draw. */
+  private Relation mended(Select taken, Relation corrections) {
     List<Integer> all = Util.range(hints);
-    String taken =
-        all.stream()
-            .map(
-                hint ->
-                    " WHEN d.has%1$d AND %2$s < p.takes%1$d THEN %1$d"
-                        .formatted(hint, uniform(hint)))
-            .collect(joining("", "CASE", " END"));
-    String isRefused =
-        Sql.or(
-            Sql.concat(
-                Sql.map(
-                    all,
-                    hint ->
-                        "(d.has%d AND %s)"
-                            .formatted(hint, dialect.agree("d.drawn", "d.hint" + hint))),
-                dialect.agree("d.drawn", "d.x")));
-    String kept =
-        Util.range(tilt.bins()).stream()
-            .map(bin -> " WHEN " + bin + " THEN p.keeps" + bin)
-            .collect(joining("", "CASE " + tilt.binOf(dialect, "d.drawn"), " END"));
-    return """
-    SELECT id, world, v FROM (
-      SELECT w.id, w.world, w.x, CASE %s WHEN c.slot IS NOT NULL AND NOT %s THEN c.v ELSE w.drawn END AS v
-      FROM (
-        SELECT d.*, %s AS taken, p.slots, p.corrections, %s AS pick,
-          CASE WHEN %s THEN 0 WHEN %s >= %s THEN d.world END AS listed
-        FROM (%s) AS d JOIN %s AS p ON p.class = d.class AND p.world = d.world WHERE %s) AS w
-      LEFT JOIN %s AS c ON c.class = w.class AND c.world = w.listed
-        AND c.slot = CAST(floor(w.pick * CASE WHEN w.listed = 0 THEN w.corrections ELSE w.slots END) AS INTEGER)) AS mended
-    WHERE NOT %s\
-    """
-        .formatted(
-            all.stream()
-                .map(hint -> " WHEN w.taken = %1$d THEN w.hint%1$d".formatted(hint))
-                .collect(joining()),
-            dialect.agree("c.v", "w.x"),
-            taken,
-            uniform(hints),
-            isRefused,
-            uniform(hints + 1),
-            kept,
-            draws,
-            parameters,
-            Arcs.covers(),
-            corrections,
-            dialect.agree("v", "x"));
+    Exprs firstTaken =
+        each(all, i -> Op.WHEN.of(and(hasHint(i), chance(i).lt(takes(i).of("p"))), lit(i)));
+    // A draw that repeats the cell, or a hint that was refused, gives way to any correction.
+    Expr isRefused =
+        or(each(all, i -> and(hasHint(i), DRAWN.agreesWith(hint(i)))), DRAWN.agreesWith(X));
+    Expr isTilted = chance(hints + 1).ge(tilt.byBin(DRAWN, bin -> keeps(bin).of("p")));
+    Relation decided =
+        taken.withItems(
+            new Expr.Star("d"),
+            Op.CASE.of(firstTaken).of("d").as("taken"),
+            list(IN_WORLD, IN_ALL).of("p"),
+            chance(hints).of("d").as("pick"),
+            when(isRefused, lit(0), when(isTilted, WORLD)).of("d").as("listed"));
+    Expr listed = col("w", "listed");
+    Expr slot = Op.FLOOR.of(col("pick").times(when(listed.eq(0), IN_ALL, IN_WORLD))).of("w");
+    Expr value =
+        Op.CASE.of(
+            each(all, i -> Op.WHEN.of(col("taken").eq(i), hint(i))),
+            Op.WHEN.of(and(SLOT.of("c").isNotNull(), not(V.of("c").agreesWith(X))), V.of("c")),
+            Op.ELSE.of(DRAWN));
+    Relation mended =
+        select(list(ID, WORLD, X, value.as(V)).of("w"))
+            .from(decided.as("w"))
+            .leftJoin(
+                corrections.as("c"),
+                equal("c", "w", CLASS),
+                WORLD.of("c").eq(listed),
+                SLOT.of("c").eq(slot.cast(Lookup.INTEGER)));
+    return select(ID, WORLD, V).from(mended).where(not(V.agreesWith(X)));
   }
 
-  /** The prior's own draws take the positive numbers. */
-  private String uniform(int decision) {
-    return dialect.uniform("d.seed", ColumnType.BIGINT.cast("-(d.world * 64 + " + decision + ")"));
+  /** The chance that a hint is taken. */
+  private static Expr takes(int hint) {
+    return col("takes" + hint);
+  }
+
+  /** The chance that a draw in a bin stands. */
+  private static Expr keeps(int bin) {
+    return col("keeps" + bin);
+  }
+
+  /** A cell's random number for one decision. The prior's own draws hash the positive numbers. */
+  private static Expr chance(int decision) {
+    return uniform(ColumnReview.SEED, Op.NEGATE.of(WORLD.times(64).plus(decision)).asBigint());
   }
 
   private double trust(CellClass own, int hint, Chance chance) {
@@ -168,11 +178,11 @@ public final class Mending {
         COLUMN_WEIGHT * mean + right, COLUMN_WEIGHT * (1 - mean) + alike.size() - right);
   }
 
-  private Map<Integer, double[]> binCounts(IntFunction<String> draws) {
+  private Map<Integer, double[]> binCounts(IntFunction<Relation> draws) {
     Map<Integer, double[]> counts = new HashMap<>();
+    Relation binned = select(CLASS, tilt.byBin(DRAWN, Dsl::lit).as("bin")).from(draws.apply(8));
     engine.list(
-        "SELECT class, bin, %s FROM (SELECT class, %s AS bin FROM (%s) AS draws) AS binned GROUP BY class, bin"
-            .formatted(dialect.real("count(*)"), tilt.binOf(dialect, "drawn"), draws.apply(8)),
+        select(CLASS, col("bin"), count().asDouble()).from(binned).groupBy(CLASS, col("bin")),
         row ->
             counts
                     .computeIfAbsent(row.getInt(1), absent -> new double[tilt.bins()])[

@@ -1,7 +1,7 @@
 package dev.sunstone.review;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import dev.sunstone.connector.TextCells;
 import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -10,7 +10,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalQuery;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +19,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.BooleanUtils;
+import org.apache.commons.lang3.StringUtils;
 
-/** One way in which a spreadsheet writes the values of a type. */
+/**
+ * One way in which a spreadsheet writes the values of a type. It has the spellings of {@link
+ * TextCells}, but reads them in the JVM, since the engine may be any database.
+ */
 interface Notation {
   /**
    * The value in a form that a CAST takes and that is the same for equal values, or nothing if the
@@ -55,20 +58,29 @@ interface Notation {
     return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip())).map(Object::toString);
   }
 
+  /** Takes a format of strptime, and reads a text that has lost its spaces. */
+  private static DateTimeFormatter formatter(String format) {
+    String[] theirs = {"%Y", "%m", "%b", "%B", "%d", "%H", "%I", "%M", "%S", " %p"};
+    String[] ours = {"uuuu", "M", "MMM", "MMMM", "d", "H", "h", "mm", "ss", "a"};
+    return new DateTimeFormatterBuilder()
+        .parseCaseInsensitive()
+        .appendPattern(StringUtils.replaceEach(format, theirs, ours))
+        .toFormatter(Locale.ENGLISH)
+        .withResolverStyle(ResolverStyle.STRICT);
+  }
+
   /** Numbers with a decimal mark, and perhaps a separator of thousands. */
   record Numeral(ColumnType type, char point, char thousands) implements Notation {
     @Override
     public Optional<String> read(String text) {
       String number = text.strip();
-      if (type.isFloat() && number.matches("(?i)nan|-?inf(inity)?")) {
+      if (type.isFloat() && number.matches(TextCells.NOT_FINITE)) {
         return Optional.of(
-            number.equalsIgnoreCase("nan")
+            StringUtils.endsWithIgnoreCase(number, "nan")
                 ? "NaN"
                 : number.startsWith("-") ? "-Infinity" : "Infinity");
       }
-      String shape =
-          "[+-]?(?=[%1$s]?\\d)(\\d*|[1-9]\\d{0,2}([%2$s]\\d{3})+)([%1$s]\\d*)?([eE][+-]?\\d{1,3})?";
-      if (!number.matches(shape.formatted(point, thousands))) {
+      if (!number.matches(TextCells.numeral(point, thousands))) {
         return Optional.empty();
       }
       BigDecimal value =
@@ -85,18 +97,21 @@ interface Notation {
     /** As spreadsheets read a year of two digits. */
     static final int USUAL_CENTURY = 1930;
 
-    /** Which part of a date comes first. */
+    /** Which part of a date comes first. Any separator may stand for any other. */
     enum Order {
-      YEAR("uu-M-d"),
-      DAY("d-M-uuuu", "d-M-uu", "d-MMM-uuuu", "d-MMMM-uuuu", "d-MMM-uu"),
-      MONTH("M-d-uuuu", "M-d-uu", "MMM-d-uuuu", "MMMM-d-uuuu");
+      YEAR("%Y"),
+      DAY("%d"),
+      MONTH("%[mbB]");
 
       private final ImmutableList<DateTimeFormatter> formats;
 
-      Order(String... patterns) {
+      Order(String first) {
         formats =
-            Stream.concat(Stream.of("uuuu-M-d"), Stream.of(patterns))
-                .map(Moment::format)
+            TextCells.DATE_FORMATS.stream()
+                .filter(format -> format.matches(first + ".*"))
+                .map(format -> format.replaceAll("[-/., ]+", "-"))
+                .distinct()
+                .map(Notation::formatter)
                 .collect(ImmutableList.toImmutableList());
       }
     }
@@ -107,8 +122,10 @@ interface Notation {
                 + " ?(Z|[+-][\\d:]+)?)?");
 
     private static final ImmutableList<DateTimeFormatter> TIMES =
-        ImmutableList.of(
-            format("H:mm[:ss]"), format("h:mm[:ss]a"), DateTimeFormatter.ISO_LOCAL_TIME);
+        Stream.concat(
+                TextCells.TIME_FORMATS.stream().map(Notation::formatter),
+                Stream.of(DateTimeFormatter.ISO_LOCAL_TIME))
+            .collect(ImmutableList.toImmutableList());
 
     @Override
     public Optional<String> read(String text) {
@@ -116,16 +133,15 @@ interface Notation {
       if (!parts.matches()) {
         return Optional.empty();
       }
-      Optional<LocalDate> day =
-          parse(
-              String.join("-", parts.group(1), parts.group(2), parts.group(3)),
-              order.formats,
-              LocalDate::from);
-      if (parts.group(order == Order.YEAR ? 1 : 3).length() == 2 && parts.group(1).length() < 4) {
-        day =
-            day.map(
-                read -> read.withYear(firstYear + Math.floorMod(read.getYear() - firstYear, 100)));
+      String[] date = {parts.group(1), parts.group(2), parts.group(3)};
+      Order own = date[0].matches("\\d{4}") ? Order.YEAR : order;
+      int year = own == Order.YEAR ? 0 : 2;
+      if (date[year].matches("\\d\\d")) {
+        date[year] =
+            Integer.toString(
+                firstYear + Math.floorMod(Integer.parseInt(date[year]) - firstYear, 100));
       }
+      Optional<LocalDate> day = parse(String.join("-", date), own.formats, LocalDate::from);
       Optional<LocalTime> time =
           parts.group(4) == null
               ? Optional.of(LocalTime.MIDNIGHT)
@@ -160,18 +176,6 @@ interface Notation {
         }
       }
       return Optional.empty();
-    }
-
-    private static DateTimeFormatter format(String pattern) {
-      DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-      for (String part : Splitter.onPattern("(?<=-)|(?=-)").split(pattern)) {
-        if (part.equals("uu")) {
-          builder.appendValueReduced(ChronoField.YEAR, 2, 2, USUAL_CENTURY);
-        } else {
-          builder.appendPattern(part);
-        }
-      }
-      return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.sunstone.review;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,6 @@ record Observation(
     @Nullable String group,
     @Nullable String observed,
     @Nullable String truth,
-    boolean isWrong,
     List<Hint> hints) {
   /** Whether a hint has another value to offer, and whether that is the true one. */
   enum Hint {
@@ -28,9 +28,20 @@ record Observation(
     return own.kind() == CellClass.Kind.FLAGGED;
   }
 
+  boolean isWrong() {
+    return !Objects.equals(observed, truth);
+  }
+
+  Observation in(CellClass other) {
+    return new Observation(other, group, observed, truth, hints);
+  }
+
   /** The same cell in another class, with one more hint before its others. */
   Observation in(CellClass other, Hint first) {
-    return new Observation(
-        other, group, observed, truth, isWrong, Sql.concat(List.of(first), hints));
+    return new Observation(other, group, observed, truth, Sql.concat(List.of(first), hints));
+  }
+
+  Observation withHints(List<Integer> positions) {
+    return new Observation(own, group, observed, truth, Sql.map(positions, hints::get));
   }
 }

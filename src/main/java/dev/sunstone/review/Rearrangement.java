@@ -1,11 +1,13 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -54,15 +56,14 @@ record Rearrangement(int words, List<Piece> pieces) {
       };
     }
 
-    String sql(Dialect dialect, String text) {
-      String own =
-          dialect.firstGroup(
-              text, "^%s*%s(%s)".formatted(GAP, ("(?:" + WORD + GAP + "+)").repeat(word), WORD));
+    Expr of(Expr text) {
+      String pattern = "^%s*%s(%s)".formatted(GAP, ("(?:" + WORD + GAP + "+)").repeat(word), WORD);
+      Expr own = Op.FIRST_GROUP.of(text, lit(pattern));
       return switch (form) {
         case WORD -> own;
-        case WITHOUT_ZEROS -> "trim(LEADING '0' FROM " + own + ")";
-        case TWO_DIGITS -> "CASE WHEN length(%1$s) = 1 THEN '0' ELSE '' END || %1$s".formatted(own);
-        case LITERAL -> dialect.string(literal);
+        case WITHOUT_ZEROS -> Op.WITHOUT_LEADING_ZEROS.of(own);
+        case TWO_DIGITS -> Op.CONCAT.of(when(Op.LENGTH.of(own).eq(1), lit("0"), lit("")), own);
+        case LITERAL -> lit(literal);
       };
     }
   }
@@ -91,12 +92,10 @@ record Rearrangement(int words, List<Piece> pieces) {
   }
 
   /** The rearranged text, or NULL if it has another number of words. */
-  String sql(Dialect dialect, String text) {
-    return "CASE WHEN %s THEN %s END"
-        .formatted(
-            dialect.matchesWhole(
-                text, GAP + "*" + (WORD + GAP + "+").repeat(words - 1) + WORD + GAP + "*"),
-            String.join(" || ", Sql.map(pieces, piece -> piece.sql(dialect, text))));
+  Expr of(Expr text) {
+    return when(
+        text.matches(GAP + "*" + (WORD + GAP + "+").repeat(words - 1) + WORD + GAP + "*"),
+        Op.CONCAT.of(each(pieces, piece -> piece.of(text))));
   }
 
   private static List<Rearrangement> readings(String observed, String truth) {

@@ -31,6 +31,16 @@ record ReviewedRow(
     return !isSpurious && cells.containsKey(column);
   }
 
+  boolean corrects(int column) {
+    Cell cell = cells.get(column);
+    return cell != null && cell.isWrong;
+  }
+
+  @Nullable String truth(int column) {
+    Cell cell = cells.get(column);
+    return cell == null ? null : cell.truth;
+  }
+
   boolean isUnchanged() {
     return today.isPresent() && cells.values().stream().allMatch(Cell::isHeld);
   }

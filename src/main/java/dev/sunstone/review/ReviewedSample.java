@@ -1,6 +1,7 @@
 package dev.sunstone.review;
 
-import static java.util.Objects.requireNonNull;
+import static dev.sunstone.review.Lookup.V;
+import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
@@ -13,6 +14,8 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,7 +44,7 @@ final class ReviewedSample {
   private final LabelledTable table;
   private final List<ReviewedRow> rows = new ArrayList<>();
   private final Set<Integer> columns = new TreeSet<>();
-  private final Supplier<String> relation = Suppliers.memoize(this::load);
+  private final Supplier<Relation> relation = Suppliers.memoize(this::load);
 
   /**
    * For each check, the changed rows that would fail it. It is empty where the engine cannot tell.
@@ -77,11 +80,12 @@ final class ReviewedSample {
     return columns;
   }
 
-  /**
-   * The rows as they were, numbered as {@link RowTests#NUMBER}. Their true cells are {@code t0} and
-   * so on.
-   */
-  String relation() {
+  static Expr truthOf(int column) {
+    return col("t" + column);
+  }
+
+  /** The rows as they were, with their {@link RowTests#NUMBER} and {@link #truthOf} each column. */
+  Relation relation() {
     return relation.get();
   }
 
@@ -128,13 +132,7 @@ final class ReviewedSample {
 
   /** Only the engine knows the bounds of a type. Halving finds the line that it refuses. */
   private void requireType(int column) {
-    List<ReviewedRow> corrected =
-        rows.stream()
-            .filter(
-                row ->
-                    row.cells().containsKey(column)
-                        && requireNonNull(row.cells().get(column)).isWrong())
-            .toList();
+    List<ReviewedRow> corrected = rows.stream().filter(row -> row.corrects(column)).toList();
     if (table.columns().get(column).type().isText() || converts(corrected, column)) {
       return;
     }
@@ -146,20 +144,20 @@ final class ReviewedSample {
     throw Problem.input(
         corrected.get(0).place(),
         new SheetColumn(CaseTwins.plain(own.name()), own.type(), List.of())
-            .notOfType(String.valueOf(truth(corrected.get(0), column))));
+            .notOfType(String.valueOf(corrected.get(0).truth(column))));
   }
 
   private boolean converts(List<ReviewedRow> some, int column) {
     if (some.isEmpty()) {
       return true;
     }
-    String values =
-        Lookup.load(
-            table.engine(),
-            List.of(Map.entry("v", table.columns().get(column).type())),
-            some.stream().map(row -> Collections.singletonList(truth(row, column))).toList());
+    Relation values =
+        Lookup.of(V, table.columns().get(column).type())
+            .load(
+                table.engine(),
+                some.stream().map(row -> Collections.singletonList(row.truth(column))).toList());
     try {
-      table.engine().count("(SELECT DISTINCT v FROM " + values + ") AS converted");
+      table.engine().count(select(V).from(values).distinct());
       return true;
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
@@ -179,12 +177,8 @@ final class ReviewedSample {
     if (flagged == 0) {
       return;
     }
-    double share =
-        (double)
-                table
-                    .engine()
-                    .count(table.flaggedRows(List.of()) + " WHERE " + table.failsAnyCheck())
-            / table.rowCount();
+    Relation allFlagged = selectAll(table.flaggedRows(List.of())).where(table.failsAnyCheck());
+    double share = (double) table.engine().count(allFlagged) / table.rowCount();
     double chance =
         1 - new BinomialDistribution(null, held.size(), share).cumulativeProbability(flagged - 1);
     if (chance < UNLIKELY || (hasOpenLines && flagged == held.size() && chance < 0.5)) {
@@ -195,32 +189,25 @@ final class ReviewedSample {
     }
   }
 
-  private String load() {
-    List<Integer> all = Util.range(table.columns().size());
-    List<Map.Entry<String, ColumnType>> names =
-        new ArrayList<>(List.of(Map.entry(RowTests.NUMBER, Lookup.INTEGER)));
-    all.forEach(
-        column ->
-            names.add(
-                Map.entry(
-                    Sql.column(column),
-                    Review.isPossible(table, column)
-                        ? table.columns().get(column).type()
-                        : ColumnType.TEXT)));
-    columns.forEach(
-        column -> names.add(Map.entry("t" + column, table.columns().get(column).type())));
+  private Relation load() {
+    List<ColumnType> types = Column.types(table.columns());
+    List<Integer> all = Util.range(types.size());
+    Lookup names = Lookup.of(RowTests.NUMBER, Lookup.INTEGER);
+    for (int column : all) {
+      names =
+          names.with(
+              col(column), Review.isPossible(table, column) ? types.get(column) : ColumnType.TEXT);
+    }
+    for (int column : columns) {
+      names = names.with(truthOf(column), types.get(column));
+    }
     List<List<@Nullable String>> lines = new ArrayList<>();
     for (Ord<ReviewedRow> row : Ord.zip(rows)) {
       List<@Nullable String> line = new ArrayList<>(List.of(Integer.toString(row.i)));
       all.forEach(column -> line.add(row.e.observed().get(column)));
-      columns.forEach(column -> line.add(truth(row.e, column)));
+      columns.forEach(column -> line.add(row.e.truth(column)));
       lines.add(line);
     }
-    return Lookup.load(table.engine(), names, lines);
-  }
-
-  private static @Nullable String truth(ReviewedRow row, int column) {
-    ReviewedRow.Cell cell = row.cells().get(column);
-    return cell == null ? null : cell.truth();
+    return names.load(table.engine(), lines);
   }
 }

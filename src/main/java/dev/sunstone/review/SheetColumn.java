@@ -292,7 +292,7 @@ final class SheetColumn {
         && new BigDecimal(own).subtract(shown).abs().compareTo(shown.ulp()) < 0;
   }
 
-  private static Set<String> readings(String text, List<Notation> notations) {
+  static Set<String> readings(String text, List<Notation> notations) {
     return notations.stream()
         .flatMap(notation -> notation.read(text).stream())
         .collect(Collectors.toCollection(LinkedHashSet::new));

@@ -3,14 +3,16 @@ package dev.sunstone.review;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Review;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
@@ -31,36 +34,28 @@ final class SheetReader {
   private final Sheet sheet;
   private final TodaysRows todays;
   private final int verdict;
-  private final List<Integer> key;
 
-  /** For each column of the table that the sheet has, where its value and its true value are. */
-  private final Map<Integer, int[]> pairs = new TreeMap<>();
+  /**
+   * Where a line has each column of the table, and the true value of each that is not in the key.
+   */
+  private final Map<Integer, Integer> shownAt = new HashMap<>();
+
+  private final Map<Integer, Integer> trueAt = new TreeMap<>();
+
+  /** A line, and a row of the table that it may speak of. */
+  private record Match(Sheet.Line line, TodaysRows.Row row) {}
 
   SheetReader(LabelledTable table, Sheet sheet) {
     this.table = table;
     this.sheet = sheet;
     this.todays = new TodaysRows(table);
     this.verdict = sheet.find(Sheet.VERDICT).orElseThrow();
-    this.key =
-        table.key().stream()
-            .map(
-                column ->
-                    sheet
-                        .find(name(column))
-                        .orElseThrow(() -> lacks(name(column), "which is in the key of " + table)))
-            .toList();
+    table.key().forEach(column -> locate(column, "which is in the key of " + table));
     for (int column : Util.range(table.columns().size())) {
       OptionalInt truth = sheet.find(Sheet.TRUE + name(column));
       if (!table.key().contains(column) && Review.isPossible(table, column) && truth.isPresent()) {
-        pairs.put(
-            column,
-            new int[] {
-              sheet
-                  .find(name(column))
-                  .orElseThrow(
-                      () -> lacks(name(column), "which goes with " + Sheet.TRUE + name(column))),
-              truth.getAsInt()
-            });
+        locate(column, "which goes with " + Sheet.TRUE + name(column));
+        trueAt.put(column, truth.getAsInt());
       }
     }
   }
@@ -80,23 +75,11 @@ final class SheetReader {
     lines.forEach(this::isSpurious);
     List<Optional<TodaysRows.Row>> found = find(lines);
     requireOwnKeys(lines, found);
-    Map<Integer, SheetColumn> columns = new HashMap<>();
-    pairs.forEach(
-        (column, pair) ->
-            columns.put(
-                column,
-                new SheetColumn(
-                    name(column),
-                    type(column),
-                    Util.range(lines.size()).stream()
-                        .flatMap(
-                            i ->
-                                found
-                                    .get(i)
-                                    .map(row -> shown(lines.get(i), pair[0], row, column))
-                                    .stream())
-                        .toList())));
-    pairs.keySet().forEach(column -> requireNonNull(columns.get(column)).warnIfRounded(warnings));
+    List<Match> matches = new ArrayList<>();
+    Ord.forEach(
+        lines, (line, i) -> found.get(i).ifPresent(row -> matches.add(new Match(line, row))));
+    Map<Integer, SheetColumn> columns = readers(trueAt.keySet(), matches);
+    columns.values().forEach(column -> column.warnIfRounded(warnings));
     if (lines.isEmpty()) {
       warnings.add(
           "review-incomplete",
@@ -111,23 +94,22 @@ final class SheetReader {
   private ReviewedRow row(
       Sheet.Line line, Optional<TodaysRows.Row> today, Map<Integer, SheetColumn> columns) {
     Map<Integer, @Nullable String> observed = new HashMap<>();
-    for (Ord<Integer> column : Ord.zip(table.key())) {
-      observed.put(column.e, todays.readings(column.e, line.cell(key.get(column.i))).get(0));
-    }
+    table
+        .key()
+        .forEach(
+            column -> observed.put(column, todays.readings(column, text(line, column)).get(0)));
     today.ifPresent(row -> observed.putAll(row.cells()));
     Map<Integer, ReviewedRow.Cell> cells = new HashMap<>();
-    pairs.forEach(
-        (column, pair) -> {
-          SheetColumn reader = requireNonNull(columns.get(column));
-          String text = line.cell(pair[0]);
-          boolean isHeld =
-              today.filter(row -> reader.holds(shown(line, pair[0], row, column))).isPresent();
+    columns.forEach(
+        (column, reader) -> {
+          String text = text(line, column);
+          String typed = line.cell(requireNonNull(trueAt.get(column)));
+          boolean isHeld = today.filter(row -> reader.holds(shown(line, row, column))).isPresent();
           if (!isHeld && (text.isBlank() || !reader.readings(text).isEmpty())) {
             observed.put(column, text.isBlank() ? null : reader.readings(text).iterator().next());
           }
-          boolean isRight = isSpurious(line) || reader.agree(text, line.cell(pair[1]));
-          String truth =
-              isRight ? observed.get(column) : reader.trueValue(line.place(), line.cell(pair[1]));
+          boolean isRight = isSpurious(line) || reader.agree(text, typed);
+          String truth = isRight ? observed.get(column) : reader.trueValue(line.place(), typed);
           cells.put(
               column,
               new ReviewedRow.Cell(truth, !Objects.equals(truth, observed.get(column)), isHeld));
@@ -137,37 +119,22 @@ final class SheetReader {
 
   private List<Optional<TodaysRows.Row>> find(List<Sheet.Line> lines) {
     for (Sheet.Line line : lines) {
-      for (Ord<Integer> column : Ord.zip(table.key())) {
-        String text = line.cell(key.get(column.i));
-        if (todays.readings(column.e, text).isEmpty() || text.matches("[\\d.,]+E\\+\\d+")) {
+      for (int column : table.key()) {
+        String text = text(line, column);
+        if (todays.readings(column, text).isEmpty() || text.matches("[\\d.,]+E\\+\\d+")) {
           throw Problem.input(
               line.place(),
               "`%s` is not a whole value of the key column %s. Did a spreadsheet round it? Open the sheet with its columns as text."
-                  .formatted(text, name(column.e)));
+                  .formatted(text, name(column)));
         }
       }
     }
     ListMultimap<Integer, TodaysRows.Row> found =
-        Problem.at(
-            sheet.place(),
-            () -> todays.find(lines.stream().map(line -> Sql.map(key, line::cell)).toList()));
-    List<SheetColumn> readers =
-        Util.range(key.size()).stream()
-            .map(
-                k ->
-                    new SheetColumn(
-                        name(table.key().get(k)),
-                        type(table.key().get(k)),
-                        found.entries().stream()
-                            .map(
-                                hit ->
-                                    shown(
-                                        lines.get(hit.getKey()),
-                                        key.get(k),
-                                        hit.getValue(),
-                                        table.key().get(k)))
-                            .toList()))
-            .toList();
+        Problem.at(sheet.place(), () -> todays.find(Sql.map(lines, this::key)));
+    Map<Integer, SheetColumn> readers =
+        readers(
+            table.key(),
+            Sql.map(found.entries(), hit -> new Match(lines.get(hit.getKey()), hit.getValue())));
     return Util.range(lines.size()).stream()
         .map(i -> choose(lines.get(i), found.get(i), readers))
         .toList();
@@ -175,27 +142,20 @@ final class SheetReader {
 
   /** Where a key may mean several rows, as 7 may mean 007, the other cells decide. */
   private Optional<TodaysRows.Row> choose(
-      Sheet.Line line, List<TodaysRows.Row> candidates, List<SheetColumn> readers) {
+      Sheet.Line line, List<TodaysRows.Row> candidates, Map<Integer, SheetColumn> readers) {
     ToLongFunction<TodaysRows.Row> likeness =
-        row ->
-            2
-                    * pairs.entrySet().stream()
-                        .filter(pair -> isAsToday(line, pair.getValue()[0], row, pair.getKey()))
-                        .count()
-                + (Util.range(key.size()).stream()
-                        .allMatch(k -> isAsToday(line, key.get(k), row, table.key().get(k)))
-                    ? 1
-                    : 0);
+        row -> {
+          Predicate<Integer> isAsToday =
+              column -> text(line, column).equals(Objects.toString(row.cells().get(column), ""));
+          return 2 * trueAt.keySet().stream().filter(isAsToday).count()
+              + (table.key().stream().allMatch(isAsToday) ? 1 : 0);
+        };
     List<TodaysRows.Row> ranked =
         candidates.stream()
             .filter(
                 row ->
-                    Util.range(key.size()).stream()
-                        .allMatch(
-                            k ->
-                                readers
-                                    .get(k)
-                                    .holds(shown(line, key.get(k), row, table.key().get(k)))))
+                    readers.entrySet().stream()
+                        .allMatch(key -> key.getValue().holds(shown(line, row, key.getKey()))))
             .sorted(Comparator.comparingLong(likeness).reversed())
             .toList();
     if (ranked.size() > 1
@@ -203,7 +163,7 @@ final class SheetReader {
       throw Problem.input(
           line.place(),
           "the key %s fits several rows of %s. Write it as the table has it. If the table repeats it, add a `unique` check."
-              .formatted(Sql.list(key, line::cell), table));
+              .formatted(Sql.list(key(line)), table));
     }
     return ranked.stream().findFirst();
   }
@@ -211,14 +171,13 @@ final class SheetReader {
   private void requireOwnKeys(List<Sheet.Line> lines, List<Optional<TodaysRows.Row>> found) {
     Map<Object, Place> seen = new HashMap<>();
     for (Ord<Sheet.Line> line : Ord.zip(lines)) {
-      Object identity =
-          found.get(line.i).<Object>map(TodaysRows.Row::id).orElse(Sql.map(key, line.e::cell));
+      Object identity = found.get(line.i).<Object>map(TodaysRows.Row::id).orElse(key(line.e));
       Place earlier = seen.put(identity, line.e.place());
       if (earlier != null) {
         throw Problem.input(
             line.e.place(),
             "the key %s is on line %d too. Keep one of the two lines."
-                .formatted(Sql.list(key, line.e::cell), earlier.line()));
+                .formatted(Sql.list(key(line.e)), earlier.line()));
       }
     }
   }
@@ -229,8 +188,10 @@ final class SheetReader {
             .filter(
                 line ->
                     !hasVerdict(line)
-                        && pairs.values().stream()
-                            .anyMatch(pair -> !line.cell(pair[0]).equals(line.cell(pair[1]))))
+                        && trueAt.entrySet().stream()
+                            .anyMatch(
+                                pair ->
+                                    !text(line, pair.getKey()).equals(line.cell(pair.getValue()))))
             .toList();
     if (!forgotten.isEmpty()) {
       warnings.add(
@@ -257,26 +218,40 @@ final class SheetReader {
     return word.equalsIgnoreCase("spurious");
   }
 
-  private static boolean isAsToday(Sheet.Line line, int at, TodaysRows.Row row, int column) {
-    return line.cell(at).equals(Objects.toString(row.cells().get(column), ""));
+  private Map<Integer, SheetColumn> readers(Collection<Integer> columns, List<Match> matches) {
+    return Maps.toMap(
+        columns,
+        column ->
+            new SheetColumn(
+                name(column),
+                table.columns().get(column).type(),
+                Sql.map(matches, match -> shown(match.line, match.row, column))));
   }
 
-  private static SheetColumn.Shown shown(Sheet.Line line, int at, TodaysRows.Row row, int column) {
-    return new SheetColumn.Shown(line.place(), line.cell(at), row.cells().get(column));
+  private SheetColumn.Shown shown(Sheet.Line line, TodaysRows.Row row, int column) {
+    return new SheetColumn.Shown(line.place(), text(line, column), row.cells().get(column));
   }
 
-  private Problem lacks(String name, String why) {
-    return Problem.input(
-        sheet.place(),
-        "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`."
-            .formatted(name, why));
+  private List<String> key(Sheet.Line line) {
+    return Sql.map(table.key(), column -> text(line, column));
+  }
+
+  private String text(Sheet.Line line, int column) {
+    return line.cell(requireNonNull(shownAt.get(column)));
+  }
+
+  private void locate(int column, String why) {
+    OptionalInt at = sheet.find(name(column));
+    if (at.isEmpty()) {
+      throw Problem.input(
+          sheet.place(),
+          "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`."
+              .formatted(name(column), why));
+    }
+    shownAt.put(column, at.getAsInt());
   }
 
   private String name(int column) {
     return CaseTwins.plain(table.columns().get(column).name());
-  }
-
-  private ColumnType type(int column) {
-    return table.columns().get(column).type();
   }
 }

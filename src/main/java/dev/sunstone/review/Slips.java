@@ -8,7 +8,6 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.ColumnType;
 import java.util.List;
-import java.util.function.Function;
 
 /** Warns of patterns that a slip with the sheet explains better than errors in the table do. */
 record Slips(LabelledTable table, ReviewedSample sample, Warnings warnings) {
@@ -31,20 +30,14 @@ record Slips(LabelledTable table, ReviewedSample sample, Warnings warnings) {
         sample.rows().stream()
             .filter(row -> row.speaksOf(column) && row.observed().get(column) != null)
             .toList();
-    Function<ReviewedRow, ReviewedRow.Cell> cell = row -> requireNonNull(row.cells().get(column));
-    List<ReviewedRow> corrected = rows.stream().filter(row -> cell.apply(row).isWrong()).toList();
-    long emptied = corrected.stream().filter(row -> cell.apply(row).truth() == null).count();
-    long rounded =
-        corrected.stream()
-            .filter(
-                row ->
-                    isRounding(
-                        String.valueOf(row.observed().get(column)),
-                        String.valueOf(cell.apply(row).truth()),
-                        column))
-            .count();
+    List<ReviewedRow> corrected = rows.stream().filter(row -> row.corrects(column)).toList();
+    long emptied = corrected.stream().filter(row -> row.truth(column) == null).count();
+    long rounded = corrected.stream().filter(row -> isRounding(row, column)).count();
     long differing =
-        rows.stream().filter(row -> row.today().isPresent() && !cell.apply(row).isHeld()).count();
+        rows.stream()
+            .filter(
+                row -> row.today().isPresent() && !requireNonNull(row.cells().get(column)).isHeld())
+            .count();
     if (emptied >= Math.max(FEWEST, 0.7 * rows.size())) {
       warn(
           column,
@@ -65,7 +58,9 @@ record Slips(LabelledTable table, ReviewedSample sample, Warnings warnings) {
     }
   }
 
-  private boolean isRounding(String observed, String truth, int column) {
+  private boolean isRounding(ReviewedRow row, int column) {
+    String observed = String.valueOf(row.observed().get(column));
+    String truth = String.valueOf(row.truth(column));
     ColumnType type = table.columns().get(column).type();
     Double before = Doubles.tryParse(observed);
     Double after = Doubles.tryParse(truth);

@@ -1,18 +1,24 @@
 package dev.sunstone.review;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.review.Lookup.V;
+import static dev.sunstone.review.Lookup.X;
+import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Range;
 import dev.sunstone.check.ColumnHabits;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.prior.Misspellings;
 import dev.sunstone.prior.Rescaling;
 import dev.sunstone.prior.Rewrite;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +27,14 @@ import java.util.stream.Stream;
 
 /**
  * Tells the unflagged cells of a column apart by how odd they look. Looks alone prove nothing: the
- * review says what each is worth. All SQL is over a row {@code r} and {@link #joins}.
+ * review says what each is worth. Its expressions read the rows of {@link #over}.
  */
 final class Suspects {
+  /** A column of {@link #group}s. */
+  static final Expr GROUP = col("g");
+
+  private static final Expr N = col("n");
+  private static final Expr PLACE = col("place");
   private static final int SMALL_TABLE = 50_000;
   private static final double CATEGORICAL = 0.5;
 
@@ -31,39 +42,33 @@ final class Suspects {
   private static final int COMMONER = 3;
 
   private final LabelledTable table;
-  private final Engine engine;
-  private final Dialect dialect;
   private final int column;
   private final ColumnType type;
-  private final String cell;
+  private final Expr cell;
   private final ColumnHabits habits;
-  private final Map<CellClass, String> tests = new LinkedHashMap<>();
-  private final List<String> traces = new ArrayList<>();
-  private final List<String> rewrites = new ArrayList<>();
-  private final StringBuilder joins = new StringBuilder();
+  private final Map<CellClass, Expr> tests = new LinkedHashMap<>();
+  private final List<Expr> traces = new ArrayList<>();
+  private final List<Expr> rewrites = new ArrayList<>();
+  private final Map<From, Expr> joins = new LinkedHashMap<>();
   private List<Double> cuts = List.of();
 
   /** Takes the reviewed rows, whose values the table may no longer have. */
-  Suspects(LabelledTable table, int column, String reviewed) {
+  Suspects(LabelledTable table, int column, Relation reviewed) {
     this.table = table;
-    this.engine = table.engine();
-    this.dialect = engine.dialect();
     this.column = column;
     this.type = table.columns().get(column).type();
-    this.cell = "r." + Sql.column(column);
+    this.cell = col("r", column);
     this.habits = table.prior().habits(column);
-    tests.put(CellClass.EMPTY, cell + " IS NULL");
+    tests.put(CellClass.EMPTY, cell.isNull());
     if (!habits.determinants().isEmpty()) {
       findDissent();
     }
     if (Rewrite.appliesTo(table, column)) {
-      tests.put(
-          CellClass.FOREIGN,
-          dialect.bytes(dialect.text(cell)) + " > length(" + dialect.text(cell) + ")");
+      tests.put(CellClass.FOREIGN, Op.BYTES.of(cell.asText()).gt(Op.LENGTH.of(cell.asText())));
       if (habits.distinct() < CATEGORICAL || table.rowCount() <= SMALL_TABLE) {
         findRareTexts(reviewed);
       }
-      Stream.of(Rewrite.values()).forEach(rewrite -> rewrites.add(rewrite.of(dialect, cell)));
+      Stream.of(Rewrite.values()).forEach(rewrite -> rewrites.add(rewrite.of(cell)));
     } else if (type.isNumeric() && habits.values() > 1) {
       findOutliers();
     }
@@ -73,8 +78,13 @@ final class Suspects {
     return habits;
   }
 
-  String joins() {
-    return joins.toString();
+  /** Some rows as {@code r}, joined to what the other cells say of each. */
+  Select over(Relation rows) {
+    Select joined = select().from(rows.as("r"));
+    for (Map.Entry<From, Expr> join : joins.entrySet()) {
+      joined = joined.leftJoin(join.getKey(), join.getValue());
+    }
+    return joined;
   }
 
   List<CellClass> classes() {
@@ -82,38 +92,29 @@ final class Suspects {
   }
 
   /** The last branches of a CASE for the cell's class. */
-  String branches() {
-    return tests.entrySet().stream()
-            .map(test -> test.getKey().when(test.getValue()))
-            .collect(joining())
-        + " ELSE "
-        + CellClass.PLAIN.number();
+  Exprs branches() {
+    return each(tests.entrySet(), test -> test.getKey().when(test.getValue()))
+        .plus(Op.ELSE.of(lit(CellClass.PLAIN.number())));
   }
 
   /** Numbers the rows that should agree in this column. It is NULL for a row in no group. */
-  String group() {
+  Expr group() {
     List<Integer> by = habits.determinants();
+    Exprs keys =
+        each(by, other -> Op.CANONICAL.typed(table.columns().get(other).type(), col(other)));
     return by.isEmpty()
-        ? ColumnType.BIGINT.cast("NULL")
-        : "CASE WHEN %s THEN %s END"
-            .formatted(
-                Sql.and(Sql.map(by, other -> "r." + Sql.column(other) + " IS NOT NULL")),
-                dialect.hash(
-                    Sql.map(
-                        by,
-                        other ->
-                            dialect.canonical(
-                                "r." + Sql.column(other), table.columns().get(other).type()))));
+        ? NULL.asBigint()
+        : when(and(cols(by).map(Expr::isNotNull)), hash(keys)).of("r");
   }
 
   /** What other cells suggest as the true value. Each is NULL where it has nothing to say. */
-  List<String> traces() {
-    return traces;
+  Exprs traces() {
+    return list(traces);
   }
 
   /** What the cell's own value suggests, which counts only once a review has borne it out. */
-  List<String> rewrites() {
-    return rewrites;
+  Exprs rewrites() {
+    return list(rewrites);
   }
 
   /** Where a numeric column's values are cut into parts, in rising order. */
@@ -122,76 +123,86 @@ final class Suspects {
   }
 
   private void findDissent() {
-    String votes =
-        "SELECT g, v, count(*) AS n FROM (SELECT %s AS g, %s AS v FROM %s AS r WHERE NOT %s) AS voters WHERE g IS NOT NULL AND v IS NOT NULL GROUP BY g, v"
-            .formatted(
-                group(),
-                cell,
-                table.rows(Sql.concat(habits.determinants(), List.of(column))),
-                table.flag(column));
-    String modes =
-        engine.store(
-            "SELECT g, v, n > 1 AND 3 * n >= 2 * total AS prevails FROM (SELECT *, sum(n) OVER (PARTITION BY g) AS total, row_number() OVER (PARTITION BY g ORDER BY n DESC, v) AS place FROM (%s) AS votes) AS ranked WHERE place = 1"
-                .formatted(votes));
-    joins.append(" LEFT JOIN %s AS modes ON modes.g = %s".formatted(modes, group()));
-    tests.put(CellClass.DISSENTING, "modes.prevails AND modes.v <> " + cell);
-    traces.add("modes.v");
+    Relation voters =
+        select(group().as(GROUP), cell.as(V))
+            .from(table.rows(Sql.concat(habits.determinants(), List.of(column))).as("r"))
+            .where(not(table.flag(column)));
+    Relation votes =
+        select(GROUP, V, count().as(N))
+            .from(voters)
+            .where(GROUP.isNotNull(), V.isNotNull())
+            .groupBy(GROUP, V);
+    Relation ranked =
+        selectAll(votes)
+            .plus(
+                sum(N).over(partitionBy(GROUP)).as("total"),
+                rowNumber(partitionBy(GROUP), orderBy(N.desc(), V)).as(PLACE));
+    Expr prevails = and(N.gt(1), N.times(3).ge(col("total").times(2)));
+    Relation modes = select(GROUP, V, prevails.as("prevails")).from(ranked).where(PLACE.eq(1));
+    joins.put(modes.kept().as("modes"), GROUP.of("modes").eq(group()));
+    tests.put(CellClass.DISSENTING, and(col("prevails"), V.ne(cell)).of("modes"));
+    traces.add(V.of("modes"));
   }
 
-  private void findRareTexts(String reviewed) {
-    String counts =
-        engine.store(
-            """
-            SELECT v, greatest(1, sum(n)) AS n, max(passes) AS passes FROM (
-              SELECT %1$s AS v, count(*) AS n, max(CASE WHEN %2$s THEN 0 ELSE 1 END) AS passes FROM %3$s GROUP BY %1$s
-              UNION ALL SELECT %1$s, 0, 0 FROM %4$s) AS counted
-            WHERE v IS NOT NULL GROUP BY v\
-            """
-                .formatted(
-                    Sql.column(column), table.flag(column), table.rows(List.of(column)), reviewed));
-    String most = "(SELECT v%s FROM %s WHERE %s ORDER BY n DESC, v LIMIT %d) AS bounded";
-    String pairs =
+  private void findRareTexts(Relation reviewed) {
+    Expr text = col(column);
+    Expr passes = col("passes");
+    Relation counted =
+        unionAll(
+            select(
+                    text.as(V),
+                    count().as(N),
+                    max(when(table.flag(column), lit(0), lit(1))).as(passes))
+                .from(table.rows(List.of(column)))
+                .groupBy(text),
+            select(text.as(V), lit(0).as(N), lit(0).as(passes)).from(reviewed));
+    Relation counts =
+        select(V, greatest(lit(1), sum(N)).as(N), max(passes).as(passes))
+            .from(counted)
+            .where(V.isNotNull())
+            .groupBy(V);
+    Select commonest = select(V).from(counts).orderBy(N.desc(), V).limit(SMALL_TABLE);
+    Relation pairs =
         Misspellings.pairs(
-            dialect,
-            most.formatted(" AS x", counts, "TRUE", SMALL_TABLE),
-            most.formatted("", counts, "passes = 1 AND n >= " + COMMONER, SMALL_TABLE));
-    String odd =
-        engine.store(
-            """
-            SELECT c.v AS x, c.n, best.v FROM %1$s AS c LEFT JOIN (
-              SELECT p.x, p.v, row_number() OVER (PARTITION BY p.x ORDER BY p.edits, k.n DESC, p.v) AS place
-              FROM (%2$s) AS p JOIN %1$s AS k ON k.v = p.v JOIN %1$s AS o ON o.v = p.x
-              WHERE k.n >= %3$s * o.n) AS best ON best.x = c.v AND best.place = 1
-            WHERE best.v IS NOT NULL OR c.n = 1\
-            """
-                .formatted(counts, pairs, COMMONER));
-    joins.append(" LEFT JOIN %s AS odd ON odd.x = %s".formatted(odd, cell));
-    tests.put(CellClass.MISSPELT, "odd.v IS NOT NULL");
-    traces.add(0, "odd.v");
-    tests.put(habits.isOpenEnded() ? CellClass.SINGLE : CellClass.RARE, "odd.n = 1");
+            commonest.withItems(V.as(X)), commonest.where(passes.eq(1), N.ge(lit(COMMONER))));
+    Expr place = rowNumber(partitionBy(X), orderBy(col("edits"), N.of("k").desc(), V));
+    Relation ranked =
+        select(list(X, V, place.as(PLACE)).of("p"))
+            .from(pairs.as("p"))
+            .join(counts.as("k"), equal("k", "p", V))
+            .join(counts.as("o"), V.of("o").eq(X.of("p")))
+            .where(N.of("k").ge(N.of("o").times(COMMONER)));
+    Relation odd =
+        select(V.of("c").as(X), N.of("c"), V.of("best"))
+            .from(counts.as("c"))
+            .leftJoin(ranked.as("best"), X.of("best").eq(V.of("c")), PLACE.of("best").eq(1))
+            .where(or(V.of("best").isNotNull(), N.of("c").eq(1)));
+    joins.put(odd.kept().as("odd"), X.of("odd").eq(cell));
+    tests.put(CellClass.MISSPELT, V.of("odd").isNotNull());
+    traces.add(0, V.of("odd"));
+    tests.put(habits.isOpenEnded() ? CellClass.SINGLE : CellClass.RARE, N.of("odd").eq(1));
   }
 
   /** Fences at twice the interquartile range, on a log scale if the numbers are positive. */
   private void findOutliers() {
-    List<String> quantiles =
-        Sql.map(
+    Relation ranked =
+        select(V, Op.CUME_DIST.of().over(orderBy(V)).as(PLACE))
+            .from(select(V.asDouble().as(V)).from(habits.donors()))
+            .where(Op.IS_FINITE.of(V));
+    Exprs quantiles =
+        each(
             List.of(0.0, 0.25, 0.5, 0.75, 0.9, 1.0),
-            share -> "min(CASE WHEN place >= " + share + " THEN v END)");
-    double[] at =
-        engine.summarise(
-            new Summary(
-                quantiles,
-                "(SELECT v, cume_dist() OVER (ORDER BY v) AS place FROM (SELECT %s AS v FROM %s) AS reals WHERE %s) AS ranked"
-                    .formatted(dialect.real("v"), habits.donors(), dialect.isFinite("v"))));
+            share -> min(when(PLACE.ge(lit(BigDecimal.valueOf(share))), V)));
+    double[] at = table.engine().summarise(select(quantiles).from(ranked));
     cuts = Stream.of(at[1], at[2], at[3], at[4]).distinct().toList();
     if (at[1] >= at[3]) {
       return;
     }
     double low = at[1] > 0 ? at[1] * Math.pow(at[1] / at[3], 2) : at[1] - 2 * (at[3] - at[1]);
     double high = at[1] > 0 ? at[3] * Math.pow(at[3] / at[1], 2) : at[3] + 2 * (at[3] - at[1]);
-    tests.put(CellClass.HIGH, dialect.real(cell) + " > " + dialect.number(high));
-    tests.put(CellClass.LOW, dialect.real(cell) + " < " + dialect.number(low));
+    tests.put(CellClass.HIGH, cell.asDouble().gt(real(high)));
+    tests.put(CellClass.LOW, cell.asDouble().lt(real(low)));
     Range<Double> usual = Range.closed(Math.max(low, at[0]), Math.min(high, at[5]));
-    Rescaling.ALL.forEach(rescaling -> rewrites.add(rescaling.of(dialect, cell, type, usual)));
+    Rescaling.ALL.forEach(rescaling -> rewrites.add(rescaling.of(cell, type, usual)));
   }
 }

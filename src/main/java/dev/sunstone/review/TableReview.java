@@ -26,13 +26,14 @@ public final class TableReview implements Review {
   private final Supplier<ReviewedSample> sample = Suppliers.memoize(this::read);
   private final Map<Integer, ColumnReview> columns = new HashMap<>();
   private final Supplier<ErrorRates> rates = Suppliers.memoize(this::fit);
-  private final Supplier<ReviewSummary> summary = Suppliers.memoize(this::summarise);
+  private final Supplier<ReviewSummary> summary;
 
   public TableReview(LabelledTable table, Input input, Warnings warnings) {
     requireKey(table, input.reviewed().get(0).place());
     this.table = table;
     this.sheets = input.reviewed();
     this.warnings = warnings;
+    this.summary = Suppliers.memoize(() -> new Findings(table, sample.get()).summary());
   }
 
   /** The table's review, if it has one. */
@@ -110,10 +111,6 @@ public final class TableReview implements Review {
     List<ErrorRates.Tally> tallies = new ArrayList<>(rows().tallies().values());
     sample.get().columns().forEach(column -> tallies.addAll(column(column).tallies().values()));
     return new ErrorRates(tallies);
-  }
-
-  private ReviewSummary summarise() {
-    return new Findings(table, sample.get()).summary();
   }
 
   private ReviewedSample read() {

@@ -1,18 +1,21 @@
 package dev.sunstone.review;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.TreeMultiset;
 import com.google.common.primitives.Doubles;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
@@ -68,13 +71,16 @@ final class Tilt {
     return 2 + values.size() + cuts.size();
   }
 
-  String binOf(Dialect dialect, String value) {
-    List<String> tests = new ArrayList<>(List.of(value + " IS NULL"));
-    values.forEach(own -> tests.add(value + " = " + type.cast(dialect.string(own))));
-    cuts.forEach(cut -> tests.add(dialect.real(value) + " <= " + dialect.number(cut)));
-    return Util.range(tests.size()).stream()
-        .map(i -> " WHEN " + tests.get(i) + " THEN " + i)
-        .collect(joining("", "CASE", " ELSE " + tests.size() + " END"));
+  /** What {@code result} gives for the bin of a value. */
+  Expr byBin(Expr value, IntFunction<Expr> result) {
+    Exprs tests =
+        list(
+            value.isNull(),
+            each(values, own -> value.eq(lit(own).cast(type))),
+            each(cuts, cut -> value.asDouble().le(real(cut))));
+    return Op.CASE.of(
+        each(Util.range(tests.size()), bin -> Op.WHEN.of(tests.get(bin), result.apply(bin))),
+        Op.ELSE.of(result.apply(tests.size())));
   }
 
   /**

@@ -1,15 +1,20 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Review;
 import dev.sunstone.check.TableCheck;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that the lines of a sheet speak of, found by their key. */
 final class TodaysRows {
+  private static final Expr LINE = col("line");
+
   private final LabelledTable table;
   private final Engine engine;
   private final List<Integer> columns;
@@ -46,73 +53,53 @@ final class TodaysRows {
   }
 
   /** The rows that a sheet can have. A duplicate is taken at the word of its check. */
-  static String reviewable(LabelledTable table) {
-    return Sql.and(
-        Sql.concat(
-            Sql.map(table.key(), column -> Sql.column(column) + " IS NOT NULL"),
-            isDuplicate(table) + " IS NOT TRUE"));
+  static Relation reviewable(LabelledTable table, List<Integer> wanted) {
+    return selectAll(table.rowsAsDrawn(wanted))
+        .where(cols(table.key()).map(Expr::isNotNull), isDuplicate(table).isNotTrue());
   }
 
-  static String isDuplicate(LabelledTable table) {
-    return Sql.or(
-        table.tableChecks().stream()
-            .filter(check -> check.type().equals("unique"))
-            .map(TableCheck::failed)
-            .toList());
+  static Expr isDuplicate(LabelledTable table) {
+    return or(
+        each(
+            table.tableChecks().stream().filter(check -> check.type().equals("unique")).toList(),
+            TableCheck::failed));
   }
 
   /** Takes the key's cells of each line, and gives for each line the rows that they may mean. */
   ListMultimap<Integer, Row> find(List<List<String>> keys) {
     List<Integer> key = table.key();
-    Dialect dialect = engine.dialect();
-    String wanted =
-        engine.load(
-            key.size() + 1,
-            sink -> {
-              for (Ord<List<String>> line : Ord.zip(keys)) {
-                for (List<String> meant :
-                    Lists.cartesianProduct(
-                        Util.range(key.size()).stream()
-                            .map(i -> readings(key.get(i), line.e.get(i)))
-                            .toList())) {
-                  sink.add(new ArrayList<>(Sql.concat(meant, Integer.toString(line.i))));
-                }
-              }
-            });
-    List<String> matches =
-        Sql.map(
-            Util.range(key.size()),
-            i ->
-                loose("r." + Sql.column(key.get(i)), key.get(i))
-                    + " = "
-                    + loose(type(key.get(i)).cast("k." + Sql.column(i)), key.get(i)));
-    List<String> items =
-        new ArrayList<>(List.of("k." + Sql.column(key.size()), dialect.text("r.id")));
-    columns.forEach(column -> items.add(dialect.text("r." + Sql.column(column))));
-    table.tableChecks().forEach(check -> items.add("r." + check.failed() + " IS TRUE"));
+    Lookup wanted = Lookup.of(LINE, Lookup.INTEGER);
+    for (int column : key) {
+      wanted = wanted.with(col(column), type(column));
+    }
+    List<List<@Nullable String>> meanings = new ArrayList<>();
+    for (Ord<List<String>> line : Ord.zip(keys)) {
+      List<List<String>> cells = new ArrayList<>(List.of(List.of(Integer.toString(line.i))));
+      Ord.forEach(key, (column, i) -> cells.add(readings(column, line.e.get(i))));
+      Lists.cartesianProduct(cells).forEach(meant -> meanings.add(new ArrayList<>(meant)));
+    }
+    Exprs items =
+        list(
+            LINE.of("k"),
+            list(ID, cols(columns)).map(Expr::asText),
+            each(table.tableChecks(), check -> check.failed().isTrue()));
     ListMultimap<Integer, Row> found = ArrayListMultimap.create();
     engine.list(
-        "SELECT %s FROM (SELECT * FROM %s WHERE %s) AS r JOIN %s AS k ON %s"
-            .formatted(
-                Sql.list(Sql.asColumns(items)),
-                table.rowsAsDrawn(Util.range(table.columns().size())),
-                reviewable(table),
-                wanted,
-                Sql.and(matches)),
-        row -> found.put(Integer.valueOf(row.getString(1)), read(row)));
+        select(items.of("r").byPosition())
+            .from(reviewable(table, Util.range(table.columns().size())).as("r"))
+            .join(wanted.load(engine, meanings).as("k"), equal("r", "k", each(key, this::loose))),
+        row -> found.put(row.getInt(1), read(row)));
     return found;
   }
 
   List<String> readings(int column, String text) {
-    return Notation.of(type(column)).stream()
-        .flatMap(notation -> notation.read(text).stream())
-        .distinct()
-        .toList();
+    return List.copyOf(SheetColumn.readings(text, Notation.of(type(column))));
   }
 
   /** A spreadsheet drops a code's leading zeros. */
-  private String loose(String cell, int column) {
-    return type(column).isText() ? "trim(LEADING '0' FROM trim(" + cell + "))" : cell;
+  private Expr loose(int column) {
+    Expr cell = col(column);
+    return type(column).isText() ? Op.WITHOUT_LEADING_ZEROS.of(Op.TRIM.of(cell)) : cell;
   }
 
   private Row read(ResultSet row) throws SQLException {

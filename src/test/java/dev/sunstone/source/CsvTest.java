@@ -133,6 +133,7 @@ class CsvTest {
           id,n/1,99999999999999999999/2,1 # # sum(n) = 100000000000000000000 #
           id,n/1,"1,234,567"/2,"1,000" # # sum(n) = 1235567 #
           id;n/1;1.234.567/2;1.000 # csv: {decimal: comma}, # sum(n) = 1235567 #
+          id;n/1;0.125/2;2,5 # types: {n: double}, csv: {decimal: comma}, # sum(n) = 2.5 #
           id,n/1,"1,234"/2,"12,5" # types: {n: double}, csv: {decimal: point}, # sum(n) = 1234 #
           id,n/1,2026-01-31T10:00+03:00/2,2026-01-31 04:00:00 -0300 # types: {n: timestamp}, # max(n) = min(n) AND hour(min(n)) = 7 AND count(n) = 2 #
           id,n/1,2026-01-31T10:00:00+03:00/2,2026-01-31 07:00:00 # # max(n) = min(n) # zone-assumed

@@ -150,10 +150,13 @@ final class ColumnTyping {
   }
 
   private boolean losesDigits(TextColumn column) {
-    return engine.exists(
-        "SELECT 1 FROM %s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
-            .formatted(
-                column.table(), Look.LONG.matches("trim(" + column.cell() + ")"), column.cell()));
+    return engine.count(
+            "%s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
+                .formatted(
+                    column.table(),
+                    Look.LONG.matches("trim(" + column.cell() + ")"),
+                    column.cell()))
+        > 0;
   }
 
   private Optional<ColumnType> temporalType(TextColumn column) {

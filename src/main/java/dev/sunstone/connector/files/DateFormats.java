@@ -1,32 +1,16 @@
 package dev.sunstone.connector.files;
 
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.TextCells;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds how one column writes its dates. */
 record DateFormats(TextColumn column, EmbeddedEngine engine) {
-  private static final List<String> DATE_FORMATS =
-      List.of(
-          "%d/%m/%Y",
-          "%m/%d/%Y",
-          "%d.%m.%Y",
-          "%d-%m-%Y",
-          "%m-%d-%Y",
-          "%Y/%m/%d",
-          "%Y.%m.%d",
-          "%d %b %Y",
-          "%d %B %Y",
-          "%d-%b-%Y",
-          "%b %d, %Y",
-          "%B %d, %Y",
-          "%b %d %Y");
-  private static final List<String> TIME_FORMATS =
-      List.of("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p");
-
   /** The format that reads the most cells. Two that read them differently are a question. */
   Optional<String> best(boolean isDeclared) {
     if (isDeclared && column.mostly(Set.of(Look.SHORT_DATE))) {
@@ -39,8 +23,12 @@ record DateFormats(TextColumn column, EmbeddedEngine engine) {
       return Optional.empty();
     }
     List<String> formats =
-        DATE_FORMATS.stream()
-            .flatMap(day -> TIME_FORMATS.stream().map(time -> day + time))
+        TextCells.DATE_FORMATS.stream()
+            .flatMap(
+                day ->
+                    Stream.concat(
+                        Stream.of(day),
+                        TextCells.TIME_FORMATS.stream().map(time -> day + " " + time)))
             .toList();
     List<String> readings =
         Sql.map(formats, format -> "try_strptime(v, " + Sql.string(format) + ")");
@@ -58,9 +46,8 @@ record DateFormats(TextColumn column, EmbeddedEngine engine) {
     int best = read.indexOf(Collections.max(read));
     int rival = read.lastIndexOf(read.get(best));
     if (rival != best
-        && engine.exists(
-            "SELECT 1 FROM %s WHERE %s <> %s"
-                .formatted(distinct, readings.get(best), readings.get(rival)))) {
+        && engine.count(distinct + " WHERE " + readings.get(best) + " <> " + readings.get(rival))
+            > 0) {
       throw column.ambiguous(
           column.example(Look.LOCAL_DATE),
           "may have the day or the month first",

@@ -1,5 +1,7 @@
 package dev.sunstone.connector.files;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Dataset;
@@ -18,6 +20,8 @@ import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +48,7 @@ final class FileTable extends Table {
   private List<Text> matchedByPattern = List.of();
   private Set<String> bounded = Set.of();
 
-  private record Loaded(String relation, List<Column> columns, Map<Integer, String> strayTexts) {}
+  private record Loaded(Relation relation, List<Column> columns, Map<Integer, Expr> strayTexts) {}
 
   FileTable(
       String schema, String name, List<Path> files, EmbeddedEngine engine, Warnings warnings) {
@@ -88,29 +92,28 @@ final class FileTable extends Table {
   }
 
   @Override
-  public Map<Integer, String> strayTexts() {
+  public Map<Integer, Expr> strayTexts() {
     return loaded.get().strayTexts();
   }
 
   /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
   @Override
-  public String asText(int column) {
+  public Expr asText(int column) {
     return matchedByPattern.stream()
             .noneMatch(
                 name ->
                     Names.matches(name.value(), Column.names(CaseTwins.plain(columns())))
                         .contains(column))
         ? super.asText(column)
-        : "CASE WHEN %s IS NOT NULL THEN %s END"
-            .formatted(Sql.name(columns().get(column).name()), writtenName(column));
+        : when(cell(column).isNotNull(), col(writtenName(column)));
   }
 
   private static String writtenName(int column) {
-    return Sql.name("$written" + column);
+    return "$written" + column;
   }
 
   @Override
-  public String stored() {
+  public Relation stored() {
     return loaded.get().relation();
   }
 
@@ -192,24 +195,29 @@ final class FileTable extends Table {
       String from, List<String> header, List<String> values, Set<Integer> declared, boolean store) {
     List<String> names = CaseTwins.apart(header);
     List<String> items = new ArrayList<>();
-    Map<Integer, String> marks = new TreeMap<>();
+    Map<Integer, Expr> marks = new TreeMap<>();
     for (int i = 0; i < names.size(); i++) {
       items.add(values.get(i) + " AS " + Sql.name(names.get(i)));
     }
     for (int i : declared) {
-      marks.put(i, Sql.name("$unparsed" + i));
+      String mark = "$unparsed" + i;
+      marks.put(i, col(mark));
       items.add(
           "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
-              .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), marks.get(i)));
+              .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), Sql.name(mark)));
     }
     matchedByPattern.stream()
         .flatMap(column -> Names.matches(column.value(), header).stream())
         .distinct()
-        .forEach(i -> items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + writtenName(i)));
+        .forEach(
+            i ->
+                items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + Sql.name(writtenName(i))));
     String select = "SELECT " + Sql.list(items) + " FROM " + from;
     String relation = store ? engine.store(select) : "(" + select + ")";
     return new Loaded(
-        relation, engine.describe("SELECT * FROM " + relation).subList(0, names.size()), marks);
+        new Relation.Table(relation),
+        engine.describe("SELECT * FROM " + relation).subList(0, names.size()),
+        marks);
   }
 
   private Map<Integer, ColumnType> declared(List<String> header) {

@@ -13,7 +13,7 @@ enum Look {
   CODE("[+-]?(\\d+|0\\d+\\.\\d+)"),
   /** 1.234 has a decimal point or a thousands separator. */
   POINT_EITHER_WAY("[+-]?[1-9]\\d{0,2}\\.\\d{3}"),
-  POINT_THOUSANDS("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+"),
+  POINT_THOUSANDS("[+-]?" + TextCells.grouped('.')),
   /** Programs write an exponent with a sign or after a fraction, so 12E3 may be a code. */
   BARE_EXPONENT("\\d+[eE]\\d+"),
   POINT_DECIMAL(TextCells.NUMBER),
@@ -22,9 +22,9 @@ enum Look {
   TIMESTAMP(TextCells.ISO_DATE + TextCells.ISO_TIME),
   ZONED(TextCells.ISO_DATE + TextCells.ISO_TIME + "(Z| ?[+-]\\d\\d(:?\\d\\d)?)"),
   COMMA_EITHER_WAY("[+-]?[1-9]\\d{0,2},\\d{3}"),
-  COMMA_DECIMAL("[+-]?(\\d+|\\d{1,3}(\\.\\d{3})+),\\d+([eE][+-]?\\d+)?"),
-  COMMA_THOUSANDS("[+-]?[1-9]\\d{0,2}(,\\d{3})+"),
-  COMMA_THOUSANDS_AND_FRACTION("[+-]?[1-9]\\d{0,2}(,\\d{3})+\\.\\d+"),
+  COMMA_DECIMAL("[+-]?(\\d+|" + TextCells.grouped('.') + "),\\d+([eE][+-]?\\d+)?"),
+  COMMA_THOUSANDS("[+-]?" + TextCells.grouped(',')),
+  COMMA_THOUSANDS_AND_FRACTION("[+-]?" + TextCells.grouped(',') + "\\.\\d+"),
   LOCAL_DATE(
       "(\\d\\d?[/. -](\\d\\d?|[A-Za-z]{3,9})[/. -]\\d{4}|\\d{4}[/.]\\d\\d?[/.]\\d\\d?|[A-Za-z]{3,9}"
           + " \\d\\d?,? \\d{4})( \\d.*)?"),

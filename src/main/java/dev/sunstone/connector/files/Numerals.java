@@ -100,16 +100,11 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
     boolean hasThousands =
         mark == CsvOptions.Decimal.POINT
             && (isMarkNamed || column.has(Look.COMMA_THOUSANDS, Look.COMMA_THOUSANDS_AND_FRACTION));
-    String text = "trim(" + cell + ")";
+    String ungrouped =
+        "CASE WHEN %s THEN replace(%s, ',', '') ELSE %2$s END"
+            .formatted(
+                TextCells.matchesWhole("trim(" + cell + ")", TextCells.numeral('.', ',')), cell);
     return new TextCells(mark == CsvOptions.Decimal.COMMA, null)
-        .parse(
-            hasThousands
-                ? "CASE WHEN %s OR %s THEN replace(%s, ',', '') ELSE %3$s END"
-                    .formatted(
-                        Look.COMMA_THOUSANDS.matches(text),
-                        Look.COMMA_THOUSANDS_AND_FRACTION.matches(text),
-                        cell)
-                : cell,
-            type);
+        .parse(hasThousands ? ungrouped : cell, type);
   }
 }

@@ -61,7 +61,7 @@ final class RecordLoader {
 
   RawTable load() {
     int width = header.names().size();
-    String table = engine.load(width, this::write);
+    String table = engine.load(width, this::write).sql();
     if (header.hasTitle()) {
       warnings.add(
           "title-skipped",
