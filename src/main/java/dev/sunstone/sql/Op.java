@@ -69,6 +69,7 @@ public enum Op {
   UPPER(Gives.TEXT, "upper(%s)"),
   TRIM(Gives.TEXT, "trim(%s)"),
   RTRIM(Gives.TEXT, "rtrim(%s)"),
+  WITHOUT_LEADING_ZEROS(Gives.TEXT, "trim(LEADING '0' FROM %s)"),
   REPLACE(Gives.TEXT, "replace(%s, %s, %s)"),
   REPLACE_MATCH(Gives.TEXT, "regexp_replace(%s, %s, %s)"),
   SUBSTR(Gives.TEXT, "substr(%*)"),
@@ -105,6 +106,8 @@ public enum Op {
   LEAST(Gives.ANY, "least(%*)"),
   /** Its operands are {@link #WHEN}s, and then perhaps an {@link #ELSE}. */
   CASE(Gives.ANY, "(CASE %* END)", " "),
+  /** The same after a value, with which each {@link #WHEN} is compared. */
+  CASE_OF(Gives.ANY, "(CASE %* END)", " "),
   ARRAY(Gives.ANY, "ARRAY[%*]"),
   /** It counts from 1. */
   ELEMENT(Gives.ANY, "%s[%s]"),
