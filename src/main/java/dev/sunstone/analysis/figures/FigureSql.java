@@ -1,15 +1,29 @@
 package dev.sunstone.analysis.figures;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.analysis.figures.Ranges.EXPECTED;
+import static dev.sunstone.analysis.figures.Ranges.HIGH;
+import static dev.sunstone.analysis.figures.Ranges.LOW;
+import static dev.sunstone.analysis.figures.Ranges.PLACE;
+import static dev.sunstone.analysis.figures.Ranges.VALUE;
+import static dev.sunstone.analysis.figures.Ranges.WEIGHT;
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.analysis.assess.Interval;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.product.Tolerance;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.apache.calcite.util.Util;
 
@@ -17,17 +31,31 @@ import org.apache.calcite.util.Util;
  * The SQL of a port's figures. A value counts once for each world that has it, and only the keys
  * that some world changes are looked at closely.
  *
- * <p>It reads relations of the port's columns by position, a mask {@code m}, and {@code wanted} as
+ * <p>It reads relations of the port's columns by position, a mask {@code m}, and {@link #WANTED} as
  * 1 or 0.
  */
 final class FigureSql {
+  static final Expr WANTED = col("wanted");
+  static final Expr OBSERVED_BIT = MASK.bitAnd(lit(1));
+
+  /** Stands in for an empty key, so that there is always something to group by. */
+  private static final Expr WHOLE = col("whole");
+
+  private static final Expr PRESENT = col("present");
+  private static final Expr ABSENT = col("absent");
+  private static final Expr LACKING = col("lacking");
+  private static final Expr REPEATS = col("repeats");
+  private static final Expr IS_OBSERVED = col("is_observed");
+  private static final Expr IS_CHANGED = col("is_changed");
+  private static final Expr TODAY = col("today");
+  private static final Expr CHANCE = col("chance");
+
   private final Engine engine;
-  private final Dialect dialect;
   private final Shape shape;
   private final List<Integer> columns;
   private final int worlds;
-  private final List<String> key;
-  private final String isKnown;
+  private final Exprs key;
+  private final Exprs cells;
 
   /**
    * What one batch changes.
@@ -37,166 +65,162 @@ final class FigureSql {
    * @param others the rows that are not observed, each with the number of its worlds as {@code
    *     weight}
    */
-  record Changes(String keys, String others) {}
+  record Changes(Relation keys, Relation others) {}
 
-  FigureSql(Engine engine, Shape shape, List<Integer> columns, int worlds, String isKnown) {
-    this.isKnown = isKnown;
+  FigureSql(Engine engine, Shape shape, List<Integer> columns, int worlds) {
     this.engine = engine;
-    this.dialect = engine.dialect();
     this.shape = shape;
     this.columns = columns;
     this.worlds = worlds;
-    // A constant stands in for an empty key, so that there is always something to group by.
-    this.key = shape.key().isEmpty() ? List.of("whole") : Sql.map(shape.key(), Sql::column);
+    this.key = shape.key().isEmpty() ? list(WHOLE) : cols(shape.key());
+    this.cells = key.plus(cols(columns));
   }
 
-  Changes changes(Batch batch, String relation) {
-    String rows = keyed(relation);
-    String bits = dialect.bitCount("m >> 1");
-    String present = dialect.bitCount(dialect.bitOr("m >> 1", List.of()));
-    String keys =
-        """
-        SELECT %1$s, %3$s AS present, %4$d - %3$s AS absent,
-          sum(CASE WHEN (m & 1) = 1 THEN %4$d - %5$s ELSE 0 END) AS lacking, sum(%5$s) - %3$s AS repeats,
-          max(m & 1) AS is_observed, max(wanted) AS wanted
-        FROM %2$s AS r WHERE EXISTS (SELECT 1 FROM %2$s AS t WHERE t.m <> %6$s AND %7$s) GROUP BY %1$s\
-        """
-            .formatted(
-                Sql.list(key),
-                rows,
-                present,
-                batch.count(),
-                bits,
-                batch.masks().full(),
-                dialect.agree("t", "r", key));
+  /** They are stored now, since a batch's rows do not last. */
+  Changes changes(Batch batch, Relation relation) {
+    Relation rows = keyed(relation);
+    Expr repairs = Op.SHIFT_RIGHT.of(MASK, lit(1));
+    Expr bits = Op.BIT_COUNT.of(repairs);
+    Expr present = Op.BIT_COUNT.of(bitOr(repairs));
+    Expr all = lit(batch.count());
+    Relation changing =
+        select(lit(1))
+            .from(rows.as("t"))
+            .where(MASK.of("t").ne(batch.masks().full()), agree("t", "r", key));
+    Relation keys =
+        select(
+                key,
+                present.as(PRESENT),
+                all.minus(present).as(ABSENT),
+                sum(when(OBSERVED_BIT.eq(1), all.minus(bits), lit(0))).as(LACKING),
+                sum(bits).minus(present).as(REPEATS),
+                max(OBSERVED_BIT).as(IS_OBSERVED),
+                max(WANTED).as(WANTED))
+            .from(rows.as("r"))
+            .where(exists(changing))
+            .groupBy(key);
     return new Changes(
         engine.store(keys),
-        engine.store(
-            "SELECT %s, %s AS weight FROM %s AS r WHERE (m & 1) = 0"
-                .formatted(Sql.list(Sql.concat(key, Sql.map(columns, Sql::column))), bits, rows)));
+        engine.store(select(cells, bits.as(WEIGHT)).from(rows).where(OBSERVED_BIT.eq(0))));
   }
 
   /**
    * A query of the key as text, the number of the column, the fields of a figure, and how often a
    * repair repeats the key.
+   *
+   * @param isKnown whether anything tells a figure's true value
    */
-  String figures(String relation, List<Changes> changes) {
-    String observed = "(SELECT * FROM " + keyed(relation) + " AS r WHERE (m & 1) = 1)";
-    String changed =
-        engine.store(
-            "SELECT %s, sum(present) AS present, sum(absent) AS absent, sum(lacking) AS lacking, sum(repeats) AS repeats, max(is_observed) AS is_observed, max(wanted) AS wanted FROM (%s) AS batches GROUP BY %1$s"
-                .formatted(
-                    Sql.list(key),
-                    Sql.unionAll(Sql.map(changes, each -> "SELECT * FROM " + each.keys))));
-    List<String> cells = Sql.concat(key, Sql.map(columns, Sql::column));
-    String samples =
-        Sql.unionAll(
-            Sql.concat(
-                Sql.map(changes, each -> "SELECT * FROM " + each.others),
-                "SELECT %s, %d - k.lacking FROM %s AS o JOIN %s AS k ON %s"
-                    .formatted(
-                        Sql.list(cells, cell -> "o." + cell),
-                        worlds,
-                        observed,
-                        changed,
-                        dialect.agree("o", "k", key))));
-    String values =
-        "SELECT %s, world AS place, %s AS v, weight FROM (%s) AS samples CROSS JOIN %s"
-            .formatted(Sql.list(key), each(this::finite), samples, places());
-    String unchanged = worlds < Interval.FEWEST_WORLDS ? dialect.real("NULL") : "h.today";
-    String listed =
-        """
-        SELECT h.*, CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.expected ELSE h.today END END AS expected,
-          CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.low ELSE %1$s END END AS low,
-          CASE WHEN %5$s THEN CASE WHEN h.is_changed THEN s.high ELSE %1$s END END AS high
-        FROM (%2$s) AS h LEFT JOIN (%3$s) AS s ON s.place = h.place AND %4$s\
-        """
-            .formatted(
-                unchanged,
-                heads(observed, changed),
-                new Ranges(dialect, key).of(values),
-                dialect.agree("h", "s", key),
-                isKnown);
-    List<String> shown =
-        Sql.map(shape.key(), column -> dialect.text(Sql.column(column)) + " AS shown" + column);
-    return "SELECT %s FROM (%s) AS figures ORDER BY %s DESC, %s DESC, %s, place"
-        .formatted(
-            Sql.list(
-                Sql.concat(
-                    shown,
-                    "place",
-                    "observed",
-                    "expected",
-                    "low",
-                    "high",
-                    "chance",
-                    "is_present",
-                    "repeats")),
-            listed,
-            beyondNoise("coalesce(today, 0) - chance * coalesce(expected, 0)"),
-            beyondNoise("coalesce(high - low, 0)"),
-            Sql.list(key, cell -> cell + " NULLS LAST"));
+  Select figures(Relation relation, List<Changes> changes, Expr isKnown) {
+    Relation observed = keyed(relation).where(OBSERVED_BIT.eq(1));
+    Relation changed =
+        select(
+                key,
+                list(PRESENT, ABSENT, LACKING, REPEATS).map(number -> sum(number).as(number)),
+                list(IS_OBSERVED, WANTED).map(mark -> max(mark).as(mark)))
+            .from(unionAll(Sql.map(changes, Changes::keys)))
+            .groupBy(key);
+    Relation staying =
+        select(cells.of("o"), lit(worlds).minus(LACKING.of("k")).as(WEIGHT))
+            .from(observed.as("o"))
+            .join(changed.as("k"), agree("o", "k", key));
+    Relation values =
+        select(key, WORLD.as(PLACE), atPlace(this::finite).as(VALUE), WEIGHT)
+            .from(unionAll(Sql.concat(Sql.map(changes, Changes::others), List.of(staying))))
+            .join(places());
+    BinaryOperator<Expr> field =
+        (name, unchanged) ->
+            when(isKnown.of("h"), when(IS_CHANGED.of("h"), name.of("s"), unchanged)).as(name);
+    Expr end = worlds < Interval.FEWEST_WORLDS ? NULL.asDouble() : TODAY.of("h");
+    Relation listed =
+        select(
+                new Expr.Star("h"),
+                field.apply(EXPECTED, TODAY.of("h")),
+                field.apply(LOW, end),
+                field.apply(HIGH, end))
+            .from(heads(observed, changed).as("h"))
+            .leftJoin(
+                new Ranges(key).of(values).as("s"), equal("s", "h", PLACE), agree("h", "s", key));
+    return select(
+            each(shape.key(), column -> col(column).asText().as("shown" + column)),
+            list(PLACE, col("observed"), EXPECTED, LOW, HIGH, CHANCE, col("is_present"), REPEATS))
+        .from(listed)
+        .orderBy(
+            beyondNoise(orZero(TODAY).minus(CHANCE.times(orZero(EXPECTED)))).desc(),
+            beyondNoise(orZero(HIGH.minus(LOW))).desc(),
+            key.map(Op.NULLS_LAST::of),
+            PLACE);
+  }
+
+  /** A made-up value in one of these columns spoils only the rows that a repair changes. */
+  Expr isKnownDespite(List<Integer> madeUp) {
+    return not(and(IS_CHANGED, or(each(madeUp, column -> PLACE.eq(columns.indexOf(column))))));
   }
 
   /**
    * One row for each figure that is wanted, with its value today and the chance that its row
    * exists.
    */
-  private String heads(String observed, String changed) {
-    String all = dialect.real(Integer.toString(worlds));
-    String today =
-        """
-        SELECT %s, world AS place, %s AS observed, %s AS today, is_changed, chance, repeats, TRUE AS is_present FROM (
-          SELECT o.*, k.present IS NOT NULL AS is_changed, (%s - %s) / %4$s AS chance, coalesce(k.repeats, 0) AS repeats
-          FROM %s AS o LEFT JOIN %s AS k ON %s WHERE o.wanted = 1) AS found CROSS JOIN %s\
-        """
-            .formatted(
-                Sql.list(key),
-                each(column -> dialect.text(Sql.column(column))),
-                each(this::finite),
-                all,
-                dialect.real("coalesce(k.absent, 0)"),
-                observed,
-                changed,
-                dialect.agree("o", "k", key),
-                places());
-    String missed =
-        "SELECT %s, world, %s, %s, TRUE, %s / %s, repeats, FALSE FROM %s AS k CROSS JOIN %s WHERE is_observed = 0 AND wanted = 1"
-            .formatted(
-                Sql.list(key),
-                dialect.text("NULL"),
-                dialect.real("NULL"),
-                dialect.real("present"),
-                all,
-                changed,
-                places());
-    return Sql.unionAll(List.of(today, missed));
+  private Relation heads(Relation observed, Relation changed) {
+    Expr all = lit(worlds).asDouble();
+    Relation found =
+        select(
+                new Expr.Star("o"),
+                PRESENT.of("k").isNotNull().as(IS_CHANGED),
+                all.minus(orZero(ABSENT.of("k")).asDouble()).dividedBy(all).as(CHANCE),
+                orZero(REPEATS.of("k")).as(REPEATS))
+            .from(observed.as("o"))
+            .leftJoin(changed.as("k"), agree("o", "k", key))
+            .where(WANTED.of("o").eq(1));
+    Select head = select(key, WORLD.as(PLACE), REPEATS);
+    return unionAll(
+        head.plus(
+                atPlace(column -> col(column).asText()).as("observed"),
+                atPlace(this::finite).as(TODAY),
+                IS_CHANGED,
+                CHANCE,
+                TRUE.as("is_present"))
+            .from(found)
+            .join(places()),
+        head.plus(
+                NULL.asText().as("observed"),
+                NULL.asDouble().as(TODAY),
+                TRUE.as(IS_CHANGED),
+                PRESENT.asDouble().dividedBy(all).as(CHANCE),
+                FALSE.as("is_present"))
+            .from(changed)
+            .join(places())
+            .where(IS_OBSERVED.eq(0), WANTED.eq(1)));
   }
 
-  private static String beyondNoise(String difference) {
-    return "CASE WHEN abs(%s) > %s * abs(coalesce(today, 0)) THEN abs(%1$s) ELSE 0 END"
-        .formatted(difference, Tolerance.FLOAT_NOISE);
+  private static Expr beyondNoise(Expr difference) {
+    Expr noise = real(Tolerance.FLOAT_NOISE).times(abs(orZero(TODAY)));
+    return when(abs(difference).gt(noise), abs(difference), lit(0));
   }
 
-  private String keyed(String relation) {
-    return "(SELECT *, 0 AS whole FROM " + relation + ")";
+  private static Expr orZero(Expr number) {
+    return coalesce(number, lit(0));
+  }
+
+  private static Select keyed(Relation rows) {
+    return selectAll(rows).plus(lit(0).as(WHOLE));
   }
 
   /** Repeats a row for each column, whose number it calls {@code world}. */
-  private String places() {
-    return dialect.worlds(0, columns.size() - 1);
+  private Relation places() {
+    return Masks.numbers(0, columns.size() - 1);
   }
 
-  private String each(Function<Integer, String> cell) {
-    return Util.range(columns.size()).stream()
-        .map(place -> " WHEN " + place + " THEN " + cell.apply(columns.get(place)))
-        .collect(joining("", "CASE world", " END"));
+  private Expr atPlace(Function<Integer, Expr> cell) {
+    return Op.CASE.of(
+        each(
+            Util.range(columns.size()),
+            place -> Op.WHEN.of(WORLD.eq(place), cell.apply(columns.get(place)))));
   }
 
-  private String finite(int column) {
-    String value = dialect.real(Sql.column(column));
-    return dialect.mayBeNan(shape.columns().get(column).type())
-        ? "CASE WHEN " + dialect.isFinite(value) + " THEN " + value + " END"
+  private Expr finite(int column) {
+    Expr value = col(column).asDouble();
+    return engine.dialect().mayBeNan(shape.columns().get(column).type())
+        ? when(Op.IS_FINITE.of(value), value)
         : value;
   }
 }

@@ -1,5 +1,8 @@
 package dev.sunstone.analysis.figures;
 
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ImmutableList;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.RowList;
@@ -7,6 +10,7 @@ import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
+import dev.sunstone.eval.compare.Keys;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.text.ReadOnlySql;
@@ -15,6 +19,9 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -47,7 +54,7 @@ public final class Figures implements RowSource {
   private final Engine engine;
   private final Shape shape;
   private final List<Integer> chosen;
-  private final String wanted;
+  private final Expr wanted;
 
   /**
    * Which figures to list.
@@ -72,7 +79,7 @@ public final class Figures implements RowSource {
                 .distinct()
                 .sorted()
                 .toList();
-    this.wanted = choice.where == null ? "TRUE" : accepted(choice.where);
+    this.wanted = choice.where == null ? TRUE : accepted(choice.where);
   }
 
   public List<Column> key() {
@@ -81,7 +88,7 @@ public final class Figures implements RowSource {
 
   /** The names of the columns whose figures are listed. */
   public List<String> names() {
-    return Sql.map(chosen, i -> RowList.namedApart(shape.columns()).get(i).name());
+    return Sql.map(chosen, ownNames()::get);
   }
 
   @Override
@@ -91,17 +98,10 @@ public final class Figures implements RowSource {
 
   @Override
   public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
-    FigureSql sql = new FigureSql(engine, shape, chosen, port.samplers().count(), isKnown());
+    FigureSql sql = new FigureSql(engine, shape, chosen, port.samplers().count());
     if (!port.measurement().isReached()) {
-      Batch none = new Batch(0, 0);
-      String rows =
-          marked(
-              engine.view(
-                  "SELECT *, "
-                      + Masks.only(0)
-                      + " AS m FROM "
-                      + Sql.derived(port.query().ownRows())));
-      return list(sql, rows, List.of(sql.changes(none, rows)), limit, sink);
+      Relation rows = marked(selectAll(port.query().ownRows()).plus(Masks.only(0).as(MASK)));
+      return stream(sql, rows, List.of(sql.changes(new Batch(0, 0), rows)), limit, sink);
     }
     Sampler sampler = port.sampler();
     List<FigureSql.Changes> changes = new ArrayList<>();
@@ -112,41 +112,32 @@ public final class Figures implements RowSource {
           rows -> {
             changes.add(sql.changes(batch, marked(rows)));
             if (batch.equals(Util.last(sampler.batches()))) {
-              isCut.set(list(sql, marked(rows), changes, limit, sink));
+              isCut.set(stream(sql, marked(rows), changes, limit, sink));
             }
           });
     }
     return isCut.get();
   }
 
-  /**
-   * SQL over a figure's {@code place} for whether anything tells its true value. A made-up value
-   * spoils only the rows that a repair changes.
-   */
-  private String isKnown() {
-    List<String> unknown =
-        port.measurement().columns().stream()
-            .filter(column -> column.isUnknown() && chosen.contains(column.position()))
-            .map(column -> "h.place = " + chosen.indexOf(column.position()))
-            .toList();
-    return port.measurement().doubts().isEmpty()
-        ? "NOT (h.is_changed AND " + Sql.or(unknown) + ")"
-        : "FALSE";
-  }
-
-  private boolean list(
+  private boolean stream(
       FigureSql sql,
-      String rows,
+      Relation rows,
       List<FigureSql.Changes> changes,
       int limit,
       Consumer<List<@Nullable String>> sink) {
-    // Where the worlds are not kept, the port's own SQL is the shorter way to today's rows.
+    // Where the worlds are not kept, the port's own SQL is the cheaper way to today's rows.
     requireOwnKeys(
         engine.keepsRows()
-            ? "SELECT * FROM " + rows + " WHERE (m & 1) = 1"
+            ? selectAll(rows).where(FigureSql.OBSERVED_BIT.eq(1))
             : port.query().ownRows());
+    List<Integer> madeUp =
+        port.measurement().columns().stream()
+            .filter(column -> column.isUnknown() && chosen.contains(column.position()))
+            .map(column -> column.position())
+            .toList();
+    Expr isKnown = port.measurement().doubts().isEmpty() ? sql.isKnownDespite(madeUp) : FALSE;
     return !chosen.isEmpty()
-        && RowList.stream(engine, sql.figures(rows, changes), limit, this::read, sink);
+        && RowList.stream(engine, sql.figures(rows, changes, isKnown), limit, this::read, sink);
   }
 
   private List<@Nullable String> read(ResultSet row) throws SQLException {
@@ -180,45 +171,37 @@ public final class Figures implements RowSource {
    * The rows with whether each is {@code wanted}. The condition reads them under the port's own
    * names.
    */
-  private String marked(String rows) {
-    List<String> cells = Sql.columns(shape.columns().size());
-    if (wanted.equals("TRUE")) {
-      return engine.view("SELECT *, 1 AS wanted FROM " + rows);
+  private Relation marked(Relation rows) {
+    if (wanted.equals(TRUE)) {
+      return selectAll(rows).plus(lit(1).as(FigureSql.WANTED)).view();
     }
-    List<String> names =
-        Sql.map(RowList.namedApart(shape.columns()), column -> Sql.name(column.name()));
-    return engine.view(
-        port.run()
-            .source()
-            .runnable(
-                "SELECT %s, \"$mask\" AS m, CASE WHEN %s THEN 1 ELSE 0 END AS wanted FROM (SELECT %s, m AS \"$mask\" FROM %s) AS %s"
-                    .formatted(
-                        Sql.list(
-                            Sql.asColumns(
-                                Sql.map(
-                                    names, name -> Sql.name(port.query().name()) + "." + name))),
-                        wanted,
-                        Sql.list(
-                            Util.range(names.size()), i -> cells.get(i) + " AS " + names.get(i)),
-                        rows,
-                        Sql.name(port.query().name()))));
+    List<String> names = ownNames();
+    Relation named =
+        select(each(Util.range(names.size()), i -> col(i).as(names.get(i))), MASK.as("$mask"))
+            .from(rows);
+    String alias = port.query().name();
+    return select(
+            each(names, name -> col(alias, name)).byPosition(),
+            col("$mask").as(MASK),
+            oneIf(wanted).as(FigureSql.WANTED))
+        .from(named.as(alias))
+        .view();
   }
 
-  private String accepted(Text where) {
+  private List<String> ownNames() {
+    return Column.names(RowList.namedApart(shape.columns()));
+  }
+
+  private Expr accepted(Text where) {
     Source source = port.run().source();
     source.parameters().requireValues(where);
-    String condition = Sql.enclose(source.reach(ReadOnlySql.fragment(where).value()));
-    source.copyAllOf(condition);
+    String reached = source.reach(ReadOnlySql.fragment(where).value());
+    source.copyAllOf(reached);
     try {
-      engine.describe(
-          source.runnable(
-              "SELECT 1 FROM %s AS %s(%s) WHERE %s"
-                  .formatted(
-                      Sql.enclose(port.query().ownRows()),
-                      Sql.name(port.query().name()),
-                      Sql.list(
-                          RowList.namedApart(shape.columns()), column -> Sql.name(column.name())),
-                      condition)));
+      Expr condition = source.value(reached);
+      From rows = port.query().ownRows().as(port.query().name(), ownNames());
+      engine.describe(select(lit(1)).from(rows).where(condition));
+      return condition;
     } catch (Problem refused) {
       refused.rethrowIfOfSource();
       throw Problem.input(
@@ -228,22 +211,17 @@ public final class Figures implements RowSource {
               + Sql.list(Column.names(shape.columns()))
               + ".");
     }
-    return condition;
   }
 
-  private void requireOwnKeys(String observed) {
-    List<String> key = Sql.map(shape.key(), column -> "today." + Sql.column(column));
+  private void requireOwnKeys(Relation observed) {
+    List<Integer> key = shape.key();
+    Relation first =
+        select(cols(key.size() + 1).map(Expr::asText).byPosition())
+            .from(Keys.repeated(observed, key).as("r"))
+            .orderBy(cols(key.size()).of("r"))
+            .limit(1);
     engine
-        .list(
-            "SELECT %s FROM %s AS today%s HAVING count(*) > 1%s LIMIT 1"
-                .formatted(
-                    Sql.list(
-                        Sql.asColumns(
-                            Sql.map(Sql.concat(key, "count(*)"), engine.dialect()::text))),
-                    Sql.enclose(observed),
-                    Sql.clause("GROUP BY", key),
-                    Sql.clause("ORDER BY", key)),
-            row -> Engine.cells(row, 1, key.size() + 1))
+        .list(first, row -> Engine.cells(row, 1, key.size() + 1))
         .forEach(
             repeated -> {
               throw keyFault(

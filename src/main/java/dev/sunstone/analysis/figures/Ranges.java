@@ -1,12 +1,13 @@
 package dev.sunstone.analysis.figures;
 
-import static java.util.stream.Collectors.joining;
+import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.analysis.assess.Interval;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.sql.Sql;
-import java.util.List;
-import java.util.stream.IntStream;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import org.apache.calcite.util.Util;
 
 /**
  * The mean of each figure's values, and the range that holds one more 95 times in 100.
@@ -15,54 +16,87 @@ import java.util.stream.IntStream;
  * skewed they are. So from 39 values on, the range runs between their ranks (n + 1) / 40 from each
  * end. Fewer have no such ranks, and take Student's interval, as a quality does.
  */
-record Ranges(Dialect dialect, List<String> key) {
+record Ranges(Exprs key) {
+  static final Expr PLACE = col("place");
+  static final Expr VALUE = col("v");
+  static final Expr WEIGHT = col("weight");
+  static final Expr EXPECTED = col("expected");
+  static final Expr LOW = col("low");
+  static final Expr HIGH = col("high");
+
   private static final int FEWEST_FOR_RANKS = 39;
+  private static final Expr N = col("n");
+  private static final Expr UP_TO = col("upto");
+
+  /** Values are taken from the least, so that a figure which never changes has no rounding. */
+  private static final Expr BASE = col("base");
 
   /**
-   * Takes a query of the key, a column's {@code place}, a value {@code v} and its {@code weight},
-   * and gives {@code expected}, {@code low} and {@code high} for each key and place.
+   * Takes rows of the key, a column's place, a value and its weight, and gives {@link #EXPECTED},
+   * {@link #LOW} and {@link #HIGH} for each key and place.
    */
-  String of(String values) {
-    String figure = Sql.list(Sql.concat(key, "place"));
-    // Values are taken from the least, so that a figure which never changes has no rounding in it.
-    String ranked =
-        """
-        SELECT *, sum(weight) OVER (PARTITION BY %1$s ORDER BY v ROWS UNBOUNDED PRECEDING) AS upto,
-          sum(weight) OVER (PARTITION BY %1$s) AS n, min(v) OVER (PARTITION BY %1$s) AS base
-        FROM (SELECT %1$s, v, %3$s AS weight FROM (%2$s) AS drawn WHERE v IS NOT NULL AND weight > 0) AS counted\
-        """
-            .formatted(figure, values, dialect.real("weight"));
-    String summed =
-        """
-        SELECT %1$s, n, base, sum(weight * (v - base)) / n AS above, sum(weight * (v - base) * (v - base)) AS squares,
-          max(v) AS top, %3$s AS low_rank, %4$s AS high_rank
-        FROM (%2$s) AS ranked GROUP BY %1$s, n, base\
-        """
-            .formatted(figure, ranked, atRank("(n + 1) / 40"), atRank("39 * (n + 1) / 40"));
-    String half = "%s * sqrt(greatest(0, squares - n * above * above))".formatted(student());
-    return """
-    SELECT %1$s, base + above AS expected,
-      CASE WHEN n >= %3$d THEN base + least(low_rank, above)
-        WHEN n >= %4$d THEN CASE WHEN base >= 0 AND base + above < %5$s THEN 0 ELSE base + above - %5$s END END AS low,
-      CASE WHEN n >= %3$d THEN base + greatest(high_rank, above)
-        WHEN n >= %4$d THEN CASE WHEN top <= 0 AND base + above + %5$s > 0 THEN 0 ELSE base + above + %5$s END END AS high
-    FROM (%2$s) AS summed\
-    """
-        .formatted(figure, summed, FEWEST_FOR_RANKS, Interval.FEWEST_WORLDS, half);
+  Relation of(Relation values) {
+    Exprs figure = key.plus(PLACE);
+    Relation counted =
+        select(figure, VALUE, WEIGHT.asDouble().as(WEIGHT))
+            .from(values)
+            .where(VALUE.isNotNull(), WEIGHT.gt(0));
+    Relation ranked =
+        selectAll(counted)
+            .plus(
+                sum(WEIGHT).over(partitionBy(figure), orderBy(VALUE), ROWS_SO_FAR).as(UP_TO),
+                sum(WEIGHT).over(partitionBy(figure)).as(N),
+                min(VALUE).over(partitionBy(figure)).as(BASE));
+    Expr excess = VALUE.minus(BASE);
+    Expr above = col("above");
+    Relation summed =
+        select(
+                figure,
+                N,
+                BASE,
+                sum(WEIGHT.times(excess)).dividedBy(N).as(above),
+                sum(WEIGHT.times(excess).times(excess)).as("squares"),
+                max(VALUE).as("top"),
+                atRank(N.plus(1).dividedBy(lit(40))).as("low_rank"),
+                atRank(N.plus(1).times(39).dividedBy(lit(40))).as("high_rank"))
+            .from(ranked)
+            .groupBy(figure, N, BASE);
+    Expr zero = lit(0);
+    Expr mean = BASE.plus(above);
+    Expr half =
+        student()
+            .times(Op.SQRT.of(greatest(zero, col("squares").minus(N.times(above).times(above)))));
+    Expr low = when(and(BASE.ge(zero), mean.lt(half)), zero, mean.minus(half));
+    Expr high = when(and(col("top").le(zero), mean.plus(half).gt(0)), zero, mean.plus(half));
+    return select(
+            figure,
+            mean.as(EXPECTED),
+            end(least(col("low_rank"), above), low).as(LOW),
+            end(greatest(col("high_rank"), above), high).as(HIGH))
+        .from(summed);
+  }
+
+  private static Expr end(Expr rankAboveBase, Expr students) {
+    return when(
+        N.ge(lit(FEWEST_FOR_RANKS)),
+        BASE.plus(rankAboveBase),
+        when(N.ge(lit(Interval.FEWEST_WORLDS)), students));
   }
 
   /**
    * How far above the least value a rank lies. One with a fraction lies between its two neighbours.
    */
-  private static String atRank(String rank) {
-    return "sum((v - base) * greatest(0, least(upto + 1, %1$s + 1) - greatest(upto - weight + 1, %1$s)))"
-        .formatted(rank);
+  private static Expr atRank(Expr rank) {
+    Expr overlap =
+        least(UP_TO.plus(1), rank.plus(1)).minus(greatest(UP_TO.minus(WEIGHT).plus(1), rank));
+    return sum(VALUE.minus(BASE).times(greatest(lit(0), overlap)));
   }
 
   /** What turns the root of n values' squared deviations into half the interval. */
-  private String student() {
-    return IntStream.range(Interval.FEWEST_WORLDS, FEWEST_FOR_RANKS)
-        .mapToObj(n -> " WHEN " + n + " THEN " + Interval.reach(n) / Math.sqrt(n - 1.0))
-        .collect(joining("", "CASE n", " END"));
+  private static Expr student() {
+    return Op.CASE.of(
+        each(
+            Util.range(Interval.FEWEST_WORLDS, FEWEST_FOR_RANKS),
+            n -> Op.WHEN.of(N.eq(n), real(Interval.reach(n) / Math.sqrt(n - 1.0)))));
   }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.dbt.DataTest;
@@ -8,11 +10,11 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 
 /** The dbt tests that no check stands for. Each is still run, if a port reads what it is on. */
@@ -60,11 +62,9 @@ public final class LeftOutTests {
                   .formatted(test.name(), waiver)));
     }
     try {
-      String verdict =
-          source.today(
-              scope.sql(Output.adHoc(new Text(test.sql().verdict(), test.place()), null)),
-              UnaryOperator.identity());
-      return source.engine().exists("SELECT 1 FROM " + verdict + " WHERE fails = 1")
+      Relation verdict =
+          source.today(scope.sql(Output.adHoc(new Text(test.sql().verdict(), test.place()), null)));
+      return source.engine().exists(selectAll(verdict).where(col("fails").eq(1)))
           ? Optional.of(
               new Doubt(
                   "test-fails",

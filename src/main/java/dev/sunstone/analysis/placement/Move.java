@@ -1,10 +1,10 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.DomainSql;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.plan.SourceRow;
@@ -14,13 +14,19 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A port's check in the terms of one source row. It looks only at the rows that pass the port's
@@ -56,20 +62,18 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   }
 
   /** What a row must meet for the check to look at it. */
-  List<String> scope() {
-    return Sql.concat(
-            row.filters(),
-            Sql.map(
-                Stream.ofNullable(check.where()).toList(),
-                where -> Sql.enclose(overRow(where.value()))))
-        .stream()
-        .distinct()
-        .toList();
+  Exprs scope() {
+    Stream<Expr> own = Stream.ofNullable(check.where()).map(where -> user(overRow(where.value())));
+    return list(Stream.concat(row.filters().stream().map(Move::written), own).distinct().toList());
+  }
+
+  /** The `where` of a check that looks at the rows which meet the conditions. */
+  @Nullable Text where(Exprs conditions) {
+    return conditions.isEmpty() ? null : text(and(conditions));
   }
 
   Check moved() {
-    List<String> scope = scope();
-    Text where = scope.isEmpty() ? null : text(String.join(" AND ", scope));
+    Text where = where(scope());
     Check.Rule rule = check.rule();
     if (rule instanceof Check.Unique unique) {
       return check.as(
@@ -101,25 +105,17 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
         : check.as(List.of(flagged(terms.get(0))), where, condition(terms));
   }
 
-  /** SQL for whether the port has a row with the values that it would show of this one. */
-  String isShown() {
-    Dialect dialect = source.engine().dialect();
+  /** Whether the port has a row with the values that it would show of this one. */
+  Expr isShown() {
+    Relation shown = select(shownHash(i -> col(PlannedPort.cell(i)))).from(port.rows(source));
+    Expr isShown = shownHash(i -> written(term(i).sql())).in(shown);
+    return scope().isEmpty() ? isShown : when(and(scope()), isShown);
+  }
+
+  private Expr shownHash(Function<Integer, Expr> cell) {
+    List<ColumnType> types = Column.types(port.columns());
     List<Integer> shown = row.terms().keySet().stream().sorted().toList();
-    Function<Function<Integer, String>, String> hash =
-        cell ->
-            dialect.hash(
-                Sql.map(
-                    shown,
-                    i -> {
-                      ColumnType type = port.columns().get(i).type();
-                      return dialect.comparable(type.cast(cell.apply(i)), type);
-                    }));
-    String isShown =
-        "%s IN (SELECT %s FROM %s)"
-            .formatted(hash.apply(i -> term(i).sql()), hash.apply(PlannedPort::cell), port.rows());
-    return scope().isEmpty()
-        ? isShown
-        : "CASE WHEN " + Sql.and(scope()) + " THEN " + isShown + " END";
+    return hash(each(shown, i -> cell.apply(i).cast(types.get(i)).comparable(types.get(i))));
   }
 
   /**
@@ -164,21 +160,17 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   }
 
   private Check.Consistency condition(List<Term> terms) {
+    Exprs values = each(terms, term -> written(term.sql()));
     if (check.rule() instanceof Check.Reference) {
-      return parents.condition(check, Sql.map(terms, Term::sql));
+      return parents.condition(check, values);
+    } else if (check.rule() instanceof Check.Consistency rule) {
+      return new Check.Consistency(text(overRow(rule.condition().value())));
+    } else if (check.rule() instanceof Check.Domain rule) {
+      int column = port.column(check.columns().get(0));
+      Expr holds = DomainSql.condition(source.engine(), port.outline(source), column, rule);
+      return new Check.Consistency(text(holds.replace(cell -> values.get(0))));
     }
-    return new Check.Consistency(
-        text(
-            check.rule() instanceof Check.Consistency rule
-                ? overRow(rule.condition().value())
-                : check.rule() instanceof Check.Domain rule
-                    ? overRow(
-                        DomainSql.condition(
-                            source.engine(),
-                            port.outline(source),
-                            port.column(check.columns().get(0)),
-                            rule))
-                    : terms.get(0).sql() + " IS NOT NULL"));
+    return new Check.Consistency(text(values.get(0).isNotNull()));
   }
 
   private Text flagged(Term term) {
@@ -211,6 +203,16 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
 
   private Term term(int column) {
     return requireNonNull(row.terms().get(column));
+  }
+
+  /** A term or a filter of the row, which is a name or has its parentheses already. */
+  private static Expr written(String sql) {
+    return user(Template.of(sql));
+  }
+
+  /** A check takes SQL as text. */
+  Text text(Expr value) {
+    return text(source.engine().dialect().print(value));
   }
 
   private Text text(String value) {

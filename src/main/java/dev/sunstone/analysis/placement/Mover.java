@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.ColumnLineage;
@@ -7,7 +9,9 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +30,7 @@ final class Mover {
   private final Map<List<Object>, Moved> moved = new HashMap<>();
 
   /** A check that the table accepts, and the conditions of its `where`. */
-  private record Accepted(Table table, Check check, List<String> conditions, Moved origin) {}
+  private record Accepted(Table table, Check check, Exprs conditions, Moved origin) {}
 
   Mover(SourceChecks onTables) {
     this.onTables = onTables;
@@ -69,7 +73,7 @@ final class Mover {
     boolean seeksNulls =
         move.check().rule() instanceof Check.Fullness && !move.suspects().isEmpty();
     boolean fails = (move.looksTooFar() || seeksNulls) && flags.test(check);
-    List<String> conditions = fails && move.looksTooFar() ? List.of(move.isShown()) : move.scope();
+    Exprs conditions = fails && move.looksTooFar() ? list(move.isShown()) : move.scope();
     BiFunction<Check, List<String>, Accepted> accept =
         (part, passedOver) -> {
           onTables.require(move.port().scope(), table, part);
@@ -78,51 +82,42 @@ final class Mover {
               table,
               part,
               part.where() == null
-                  ? List.of()
-                  : seeksNulls && fails ? List.of(part.where().value()) : conditions,
+                  ? Exprs.NONE
+                  : seeksNulls && fails
+                      ? list(user(Template.of(part.where().value())))
+                      : conditions,
               new Moved(
                   move.port().scope().title(move.port().port()),
                   move.check(),
                   move.check().where() == null,
                   passedOver,
-                  Optional.of(move).filter(any -> isWider).map(Move::isShown),
+                  isWider ? Optional.of(move.text(move.isShown()).value()) : Optional.empty(),
                   isWider ? deciding(move) : Set.of()));
         };
     List<String> others = move.suspects().stream().skip(1).toList();
     if (!fails || !seeksNulls) {
-      return List.of(accept.apply(within(check, conditions), others));
+      return List.of(accept.apply(within(move, check, conditions), others));
     }
     // No value of the first cell mends a NULL that comes from another.
-    String noOtherIsNull = Sql.and(Sql.map(others, name -> Sql.name(name) + " IS NOT NULL"));
-    String firstIsNull = Sql.name(move.suspects().get(0)) + " IS NULL";
-    List<Accepted> parts =
-        new ArrayList<>(
-            List.of(
-                accept.apply(
-                    within(
-                        check, Sql.concat(conditions, Sql.or(List.of(firstIsNull, noOtherIsNull)))),
-                    flags.test(
-                            within(
-                                check, Sql.concat(conditions, noOtherIsNull, "NOT " + firstIsNull)))
-                        ? others
-                        : List.of())));
+    Expr noOtherIsNull = and(each(others, name -> col(name).isNotNull()));
+    Expr firstIsNull = col(move.suspects().get(0)).isNull();
+    Check onFirst = within(move, check, conditions.plus(or(firstIsNull, noOtherIsNull)));
+    boolean mayBeAnother =
+        flags.test(within(move, check, conditions.plus(noOtherIsNull, not(firstIsNull))));
+    List<Accepted> parts = new ArrayList<>();
+    parts.add(accept.apply(onFirst, mayBeAnother ? others : List.of()));
     for (String name : others) {
       Check own =
           check
               .named(check.nameOn("") + "." + name)
               .as(List.of(new Text(name, check.place())), null, check.rule());
-      parts.add(
-          accept.apply(
-              within(own, Sql.concat(conditions, Sql.name(name) + " IS NULL")), List.of()));
+      parts.add(accept.apply(within(move, own, conditions.plus(col(name).isNull())), List.of()));
     }
     return parts;
   }
 
-  private static Check within(Check check, List<String> conditions) {
-    return check.as(
-        check.columns(),
-        conditions.isEmpty() ? null : new Text(String.join(" AND ", conditions), check.place()),
-        check.rule());
+  private static Check within(Move move, Check check, Exprs conditions) {
+    return check.as(check.columns(), move.where(conditions), check.rule());
   }
 
   private static Set<Integer> deciding(Move move) {

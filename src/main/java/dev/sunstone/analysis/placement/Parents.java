@@ -1,15 +1,20 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import dev.sunstone.catalog.ProductScope;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.plan.SourceRow;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Output;
+import dev.sunstone.source.Source;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +24,7 @@ import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /** Points a {@code reference} at a table, where its {@code to} names a port. */
-record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect dialect) {
+record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Source source) {
   /** The same check, to the source columns that the port shows in full, if it does. */
   Check toTable(Check check) {
     Optional<PlannedPort> parent = portOf(check);
@@ -28,7 +33,7 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
     }
     Check.Reference rule = (Check.Reference) check.rule();
     List<Integer> keys = keys(parent.get(), rule);
-    List<SourceRow> rows = parent.get().behind(keys.get(0), dialect);
+    List<SourceRow> rows = parent.get().behind(keys.get(0), source.engine().dialect());
     if (rows.size() != 1
         || !rows.get(0).filters().isEmpty()
         || rows.get(0).hazards().contains(SourceRow.Hazard.DROPPED)) {
@@ -57,11 +62,11 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
         : check.as(
             check.columns().subList(0, 1),
             check.where(),
-            condition(check, Sql.map(check.columns(), column -> Sql.name(column.value()))));
+            condition(check, each(check.columns(), column -> col(column.value()))));
   }
 
   /** The demand of a reference, on these values. */
-  Check.Consistency condition(Check check, List<String> values) {
+  Check.Consistency condition(Check check, Exprs values) {
     Check.Reference rule = (Check.Reference) check.rule();
     if (rule.fault() == Check.Fault.PARENT) {
       throw Problem.input(
@@ -73,30 +78,20 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Dialect 
     List<String> keys =
         port.map(parent -> Sql.map(keys(parent, rule), PlannedPort::cell))
             .orElseGet(() -> Sql.map(Util.range(values.size()), PlannedPort::cell));
-    String rows =
-        port.map(PlannedPort::rows)
-            .orElseGet(
-                () ->
-                    "(SELECT %s FROM %s) AS sunstone_parent(%s)"
-                        .formatted(
-                            Sql.list(
-                                rule.to(),
-                                to -> Sql.name(StringUtils.substringAfterLast(to.value(), "."))),
-                            Splitter.on('.')
-                                .limit(2)
-                                .splitToStream(table(rule))
-                                .map(Sql::name)
-                                .collect(joining(".")),
-                            Sql.list(keys)));
-    String exists =
-        "EXISTS (SELECT 1 FROM "
-            + rows
-            + Sql.where(Sql.map(Util.range(keys.size()), i -> keys.get(i) + " = " + values.get(i)))
-            + ")";
-    return new Check.Consistency(
-        new Text(
-            Sql.or(Sql.concat(Sql.map(values, value -> value + " IS NULL"), exists)),
-            check.place()));
+    From rows =
+        port.map(parent -> parent.rows(source))
+            .orElseGet(() -> parentKeys(rule).as("sunstone_parent", keys));
+    Exprs matches = each(Util.range(keys.size()), i -> col(keys.get(i)).eq(values.get(i)));
+    Expr holds = or(values.map(Expr::isNull), exists(select(lit(1)).from(rows).where(matches)));
+    return new Check.Consistency(new Text(source.engine().dialect().print(holds), check.place()));
+  }
+
+  /** Of a table, as the product's SQL names it. */
+  private static Relation parentKeys(Check.Reference rule) {
+    String name =
+        Splitter.on('.').limit(2).splitToStream(table(rule)).map(Sql::name).collect(joining("."));
+    return select(each(rule.to(), to -> col(StringUtils.substringAfterLast(to.value(), "."))))
+        .from(new Relation.Table(name));
   }
 
   boolean namesPort(Check check) {

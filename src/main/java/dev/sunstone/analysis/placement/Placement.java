@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
@@ -21,7 +23,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Exprs;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -109,7 +111,7 @@ public final class Placement {
   }
 
   private void place(ProductScope scope) {
-    Parents parents = new Parents(scope, port -> plan(scope, port), source.engine().dialect());
+    Parents parents = new Parents(scope, port -> plan(scope, port), source);
     ImmutableMap.copyOf(source.inputs())
         .forEach(
             (table, input) -> {
@@ -129,7 +131,6 @@ public final class Placement {
       }
     }
     for (DataTest test : testsOf(scope)) {
-
       try {
         carry(scope, parents, test);
       } catch (Problem refusal) {
@@ -254,8 +255,8 @@ public final class Placement {
     }
   }
 
-  private static List<String> conditions(Check check) {
-    return Sql.map(Stream.ofNullable(check.where()).toList(), where -> Sql.enclose(where.value()));
+  private static Exprs conditions(Check check) {
+    return each(Stream.ofNullable(check.where()).toList(), where -> user(where.value()));
   }
 
   /** The checks of a port that fails might have flagged cells that other ports read. */
@@ -328,8 +329,7 @@ public final class Placement {
                                     name.value()
                                         .equalsIgnoreCase(table.columns().get(column).name())))
             .toList();
-    boolean pointsAtPort =
-        new Parents(scope, port -> plan(scope, port), source.engine().dialect()).namesPort(check);
+    boolean pointsAtPort = new Parents(scope, port -> plan(scope, port), source).namesPort(check);
     if (!generated.isEmpty() && (pointsAtPort || onTables.flags(scope, table, check))) {
       generated.forEach(column -> source.generated().keepStored(table, column));
     }

@@ -17,8 +17,11 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
 
@@ -59,17 +62,14 @@ public record PlannedPort(
     return rows.stream().allMatch(row -> scope.owns(row.table())) ? rows : List.of();
   }
 
-  /**
-   * An item of a FROM clause, with the columns that {@link #cell} names. No name of a table's can
-   * be taken for one of these.
-   */
-  String rows() {
-    return "%s AS sunstone_shown(%s)"
-        .formatted(
-            Sql.enclose(scope.sql(port).value()),
-            Sql.list(Util.range(columns.size()), PlannedPort::cell));
+  /** Its rows for SQL that goes inside a check, and so must bring the ports below it. */
+  From rows(Source source) {
+    Relation closed =
+        new Relation.UserQuery(source.ports().close(scope.sql(port).value()), Map.of());
+    return closed.as("sunstone_shown", Sql.map(Util.range(columns.size()), PlannedPort::cell));
   }
 
+  /** The name of a column of {@link #rows}. No name of a table's can be taken for it. */
   static String cell(int column) {
     return "sunstone_cell_" + column;
   }

@@ -1,10 +1,13 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.Labels;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
@@ -14,6 +17,8 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +32,7 @@ final class SourceChecks {
   private final Source source;
 
   /** For each demand on a table, the conditions of each check that makes it. */
-  private final Multimap<List<Object>, Set<String>> asked = ArrayListMultimap.create();
+  private final Multimap<List<Object>, Set<Expr>> asked = ArrayListMultimap.create();
 
   SourceChecks(Source source) {
     this.source = source;
@@ -44,7 +49,7 @@ final class SourceChecks {
   }
 
   /** Takes the conditions that its `where` is made of. */
-  void add(ProductScope scope, Table table, Check check, List<String> conditions) {
+  void add(ProductScope scope, Table table, Check check, Exprs conditions) {
     asked.put(demand(table, check), Set.copyOf(conditions));
     Input input = declare(scope, table, check.place());
     boolean givesKey =
@@ -62,7 +67,7 @@ final class SourceChecks {
   }
 
   /** Whether an earlier check asks the same of these rows, or of more. */
-  boolean covers(Table table, Check check, List<String> conditions) {
+  boolean covers(Table table, Check check, Exprs conditions) {
     return asked.get(demand(table, check)).stream().anyMatch(conditions::containsAll);
   }
 
@@ -89,10 +94,7 @@ final class SourceChecks {
             sql ->
                 source.resultOfOriginal(
                     sql.withValue(
-                        "SELECT 1 FROM "
-                            + table.qualifiedName()
-                            + " WHERE 1 = 0 AND "
-                            + Sql.enclose(sql.value()))));
+                        Dialect.standard().print(table.noRows().where(user(sql.value()))))));
   }
 
   /** Whether the check flags anything today. */

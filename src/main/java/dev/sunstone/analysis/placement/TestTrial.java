@@ -1,13 +1,16 @@
 package dev.sunstone.analysis.placement;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.Labels;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.dbt.DataTest;
 import dev.sunstone.dbt.TestSql;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.problem.Text;
@@ -15,10 +18,14 @@ import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.calcite.linq4j.Ord;
@@ -33,6 +40,8 @@ import org.apache.commons.lang3.math.NumberUtils;
  */
 record TestTrial(
     Source source, ProductScope scope, DataTest test, Table table, List<Check> checks) {
+  private static final String GIVEN = "sunstone_given";
+
   /** Fails if the engine refuses the checks or the SQL. */
   boolean agrees() {
     Engine engine = source.engine();
@@ -41,52 +50,47 @@ record TestTrial(
             Output.adHoc(
                 new Text(requireNonNull(test.sql()).over(test.subject()), test.place()), null));
     source.copyAllOf(source.reach(query.value()));
-    String rows =
+    Relation rows =
         Labels.verdicts(
             source,
             table,
             Input.bare(new Text(table.toString(), test.place()), scope.owner())
                 .with(List.of(), checks));
-    ToLongFunction<String> failures =
-        from ->
-            engine.count(
-                source.today(
-                    query, sql -> WithClause.changing(sql, TestSql.TESTED, all -> named(from))));
+    String allGiven = Dialect.standard().print(selectAll(new Relation.Table(GIVEN)));
+    // The SQL no longer names the table, so its columns that differ only in case are settled here.
+    String sql = CaseTwins.pointAtTwins(query.value(), Column.names(table.columns()));
+    Text overGiven = query.withValue(WithClause.changing(sql, TestSql.TESTED, all -> allGiven));
+    ToLongFunction<Relation> failures =
+        from -> engine.count(source.today(overGiven, Map.of(GIVEN, named(from))));
     Check.Rule rule = checks.get(0).rule();
     if (rule instanceof Check.Missing missing) {
       // The check knows nothing of a surplus.
       return failures.applyAsLong(rows) == 0
           || engine.count(rows) < NumberUtils.toLong(missing.expected().value());
     }
-    if (failures.applyAsLong(rows + " WHERE NOT " + Labels.FLAGGED) > 0) {
+    if (failures.applyAsLong(selectAll(rows).where(not(Labels.FLAGGED))) > 0) {
       return false;
     }
-    String flagged = rows + " WHERE " + Labels.FLAGGED;
-    if (!engine.exists("SELECT 1 FROM " + flagged)) {
+    Select flagged = selectAll(rows).where(Labels.FLAGGED);
+    if (!engine.exists(flagged)) {
       return true;
     }
     if (rule instanceof Check.Unique) {
       return failures.applyAsLong(rows) > 0;
     }
     // Some tests give a row for each bad row, and some for each bad value. Here those are one.
-    String values =
-        Sql.derived(
-                "SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %1$s) AS nth FROM %s"
-                    .formatted(Sql.list(testedCells()), flagged))
-            + " WHERE nth = 1";
+    Exprs cells = testedCells();
+    Relation numbered = flagged.plus(rowNumber(partitionBy(cells), orderBy(cells)).as("nth"));
+    Relation values = selectAll(numbered).where(col("nth").eq(1));
     return failures.applyAsLong(values) == engine.count(values);
   }
 
-  private String named(String from) {
-    return "SELECT %s FROM %s"
-        .formatted(
-            Sql.list(
-                Util.range(table.columns().size()),
-                i -> Sql.column(i) + " AS " + Sql.name(table.columns().get(i).name())),
-            from);
+  private Relation named(Relation rows) {
+    return select(each(Util.range(table.columns().size()), i -> col(i).as(table.cell(i))))
+        .from(rows);
   }
 
-  private List<String> testedCells() {
+  private Exprs testedCells() {
     Set<String> names = new HashSet<>();
     for (Check check : checks) {
       check.columns().forEach(column -> names.add(column.value().toLowerCase(Locale.ROOT)));
@@ -94,9 +98,10 @@ record TestTrial(
         names.addAll(SqlText.names(rule.condition().value()));
       }
     }
-    return Ord.zip(table.columns()).stream()
-        .filter(column -> names.contains(column.e.name().toLowerCase(Locale.ROOT)))
-        .map(column -> source.engine().dialect().comparable(Sql.column(column.i), column.e.type()))
-        .toList();
+    return list(
+        Ord.zip(table.columns()).stream()
+            .filter(column -> names.contains(column.e.name().toLowerCase(Locale.ROOT)))
+            .map(column -> col(column.i).comparable(column.e.type()))
+            .toList());
   }
 }

@@ -1,16 +1,20 @@
 package dev.sunstone.analysis.rows;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.eval.compare.Differences;
 import dev.sunstone.eval.split.Budget;
 import dev.sunstone.eval.split.Interpreter;
 import dev.sunstone.eval.split.PossibleRow;
 import dev.sunstone.eval.split.Unsplittable;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +32,13 @@ record ExactEvents(EstimatedPort port, Listing listing) {
    * A table of the embedded engine, if {@code split} gave the port's counts and can list its rows
    * too.
    */
-  Optional<String> store() {
+  Optional<Relation> store() {
     if (!port.isSplit() || listing.causes().isEmpty()) {
       return Optional.empty();
     }
     EmbeddedEngine gathering = port.run().source().embedded();
     try {
-      String tuples =
+      Relation tuples =
           gathering.load(
               listing.eventWidth(),
               sink ->
@@ -44,12 +48,10 @@ record ExactEvents(EstimatedPort port, Listing listing) {
                       Budget.utmost(),
                       listing.tellsCausesApart() ? listing.causes() : List.of(),
                       Failable.asConsumer(row -> write(row, sink))));
-      String spelt =
+      Relation spelt =
           gathering.store(
-              "SELECT "
-                  + Sql.list(Util.range(listing.eventWidth()), this::spelt)
-                  + " FROM "
-                  + tuples);
+              select(each(Util.range(listing.eventWidth()), this::spelt).byPosition())
+                  .from(tuples));
       gathering.drop(tuples);
       return Optional.of(spelt);
     } catch (Unsplittable e) {
@@ -73,18 +75,18 @@ record ExactEvents(EstimatedPort port, Listing listing) {
     if (!row.kind().equals("found") || !row.track().isEmpty()) {
       sink.add(event(Listing.WHOLE, row.kind(), row.track(), row));
       for (TableCheck cause : row.causes()) {
-        sink.add(
-            event(Integer.toString(listing.causes().indexOf(cause)), row.kind(), row.track(), row));
+        sink.add(event(listing.causes().indexOf(cause), row.kind(), row.track(), row));
       }
     }
   }
 
   private List<@Nullable String> event(
-      String cause, String kind, Set<Integer> track, PossibleRow row) {
+      int cause, String kind, Set<Integer> track, PossibleRow row) {
     StringBuilder marks = new StringBuilder("0".repeat(row.cells().size()));
     track.forEach(column -> marks.setCharAt(column, '1'));
     List<@Nullable String> event =
-        new ArrayList<>(List.of(cause, kind, marks.toString(), Double.toString(row.coef())));
+        new ArrayList<>(
+            List.of(Integer.toString(cause), kind, marks.toString(), Double.toString(row.coef())));
     event.addAll(row.cells());
     for (int column : listing.averaged()) {
       Double expected = row.expected().get(column);
@@ -97,15 +99,13 @@ record ExactEvents(EstimatedPort port, Listing listing) {
   }
 
   /** Java writes a float otherwise than a database does. */
-  private String spelt(int position) {
+  private Expr spelt(int position) {
     int column = position - 4;
-    String cell = Sql.column(position);
     List<Column> columns = listing.shape().columns();
-    return column >= 0 && column < columns.size() && columns.get(column).type().isFloat()
-        ? ColumnType.TEXT.cast(
-                Sql.cast(cell, columns.get(column).type().isSingle() ? "REAL" : "DOUBLE"))
-            + " AS "
-            + cell
-        : cell;
+    ColumnType type =
+        column >= 0 && column < columns.size() ? columns.get(column).type() : ColumnType.TEXT;
+    return type.isFloat()
+        ? col(position).cast(type.isSingle() ? type : ColumnType.DOUBLE).asText()
+        : col(position);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sunstone.analysis.rows;
 
 import dev.sunstone.check.TableCheck;
+import dev.sunstone.eval.compare.Differences;
 import dev.sunstone.eval.compare.Shape;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +15,7 @@ import java.util.Set;
 record Listing(
     Shape shape, List<TableCheck> causes, Set<SuspectRows.Extra> extras, boolean isOfOneCheck) {
   /** Stands for the whole repair among the numbers of the causes. */
-  static final String WHOLE = "-1";
+  static final int WHOLE = -1;
 
   boolean has(SuspectRows.Extra extra) {
     return extras.contains(extra);

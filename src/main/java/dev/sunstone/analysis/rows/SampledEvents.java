@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.rows;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Dialect;
@@ -8,31 +10,32 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Differences;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The {@link Differences} of a port's rows in each repair, and in each check's part of it. */
 record SampledEvents(EstimatedPort port, Listing listing) {
   /** Tables of the embedded engine. */
-  List<String> store() {
+  List<Relation> store() {
     return listing.causes().isEmpty() ? List.of(unchanged()) : differences();
   }
 
-  private String unchanged() {
-    Engine engine = port.run().engine();
+  private Relation unchanged() {
     return observed(
-        engine.view(
-            "SELECT *, 1 AS m FROM "
-                + Sql.derived(port.query().ownRows())
-                + (listing.has(SuspectRows.Extra.RIGHT_ROWS) ? "" : " WHERE FALSE")));
+        selectAll(port.query().ownRows())
+            .plus(lit(1).as(Masks.MASK))
+            .where(onlyIf(!listing.has(SuspectRows.Extra.RIGHT_ROWS), FALSE)));
   }
 
-  private List<String> differences() {
+  private List<Relation> differences() {
     Dialect dialect = port.run().engine().dialect();
     Sampler sampler = port.sampler();
     List<TableCheck> causes = listing.causes();
-    List<String> parts = new ArrayList<>();
+    List<Relation> parts = new ArrayList<>();
     for (Batch batch : sampler.batches()) {
       if (!listing.isOfOneCheck()) {
         sampler.read(
@@ -48,7 +51,7 @@ record SampledEvents(EstimatedPort port, Listing listing) {
                           listing.shape(),
                           batch.masks(),
                           rows,
-                          Listing.WHOLE,
+                          lit(Listing.WHOLE),
                           listing.averaged())));
             });
       }
@@ -56,12 +59,11 @@ record SampledEvents(EstimatedPort port, Listing listing) {
       sampler.read(
           batch.forEachOf(isTold ? causes : List.of(), sampler.bits()),
           (part, rows) -> {
-            String cause =
+            Expr nth = Op.WHOLE_DIVISION.of(Masks.WORLD.minus(1), lit(part.count()));
+            Expr cause =
                 listing.isOfOneCheck()
-                    ? Listing.WHOLE
-                    : causes.indexOf(part.apart().get(0))
-                        + " + "
-                        + dialect.wholeDivision("(world - 1)", Integer.toString(part.count()));
+                    ? lit(Listing.WHOLE)
+                    : lit(causes.indexOf(part.apart().get(0))).plus(nth);
             // A check is a cause even if its part of the change is within the tolerance.
             parts.add(
                 fetch(
@@ -77,13 +79,11 @@ record SampledEvents(EstimatedPort port, Listing listing) {
     return parts;
   }
 
-  private String observed(String rows) {
-    return fetch(
-        Differences.observed(
-            port.run().engine().dialect(), listing.shape(), rows, listing.averaged()));
+  private Relation observed(Relation rows) {
+    return fetch(Differences.observed(listing.shape(), rows, listing.averaged()));
   }
 
-  private String fetch(String select) {
+  private Relation fetch(Relation select) {
     Engine engine = port.run().engine();
     EmbeddedEngine gathering = port.run().source().embedded();
     return engine.equals(gathering)

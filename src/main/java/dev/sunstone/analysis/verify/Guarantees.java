@@ -4,7 +4,6 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Measurement;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Keys;
 import dev.sunstone.problem.Problem;
@@ -73,7 +72,6 @@ public record Guarantees(Assessment estimate, List<OfPort> ports) {
   }
 
   private static boolean keyHolds(EstimatedPort port) {
-    Engine engine = port.run().engine();
-    return Keys.hold(engine, engine.view(port.query().ownRows()), port.shape().key());
+    return Keys.hold(port.run().engine(), port.query().ownRows(), port.shape().key());
   }
 }

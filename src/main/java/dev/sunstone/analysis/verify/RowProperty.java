@@ -1,10 +1,11 @@
 package dev.sunstone.analysis.verify;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.proof.Claim;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Keys;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -12,7 +13,9 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -71,37 +74,32 @@ record RowProperty(PortQuery port, List<Integer> columns, Optional<PortQuery> co
   }
 
   /** A query of the rows that refute it. */
-  String counterexamples(Engine engine) {
-    String rows = Sql.enclose(port.ownRows());
+  Relation counterexamples() {
+    Relation rows = port.ownRows();
     if (contained.isEmpty()) {
       return Keys.repeated(rows, columns);
     }
-    List<Column> wanted = contained.get().columns();
-    List<Integer> all = Util.range(wanted.size());
-    String absent =
-        "SELECT %s FROM %s AS wanted EXCEPT SELECT %s FROM %s AS given"
-            .formatted(
-                Sql.list(all, Sql::column),
-                Sql.enclose(contained.get().ownRows()),
-                Sql.list(columns, Sql::column),
-                rows);
+    PortQuery wanted = contained.get();
+    Relation absent =
+        new Relation.Except(
+            select(cols(columns.size())).from(wanted.ownRows()),
+            select(cols(columns).byPosition()).from(rows));
     if (!mayRound()) {
       return absent;
     }
-    return "SELECT absent.* FROM (%s) AS absent LEFT JOIN (SELECT *, 1 AS present FROM %s AS given) AS near ON %s WHERE present IS NULL"
-        .formatted(
-            absent,
-            rows,
-            Sql.and(
-                Sql.map(
-                    all,
-                    i -> {
-                      String own = "near." + Sql.column(columns.get(i));
-                      String other = "absent." + Sql.column(i);
-                      return wanted.get(i).type().isFloat()
-                          ? contained.get().wholeRow().same(engine.dialect(), i, own, other)
-                          : engine.dialect().agree(own, other);
-                    })));
+    Exprs isNear =
+        each(
+            Util.range(columns.size()),
+            i -> {
+              Expr own = col("near", columns.get(i));
+              return wanted.columns().get(i).type().isFloat()
+                  ? wanted.wholeRow().same(i, own, col("absent", i))
+                  : own.agreesWith(col("absent", i));
+            });
+    return select(cols(columns.size()).of("absent"))
+        .from(absent.as("absent"))
+        .leftJoin(selectAll(rows).plus(lit(1).as("present")).as("near"), isNear)
+        .where(col("present").isNull());
   }
 
   /** Two sums of the same floats may differ in their last digits. */

@@ -30,6 +30,7 @@ import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -146,7 +147,7 @@ public final class Verification {
             : ". It would follow from " + keys(broken) + ", which this data repeats or leaves NULL";
     Optional<Finding> refuted =
         engine.withStored(
-            property.counterexamples(engine), rows -> refutation(property, rows, ofBrokenKeys));
+            property.counterexamples(), rows -> refutation(property, rows, ofBrokenKeys));
     if (refuted.isPresent()) {
       return refuted.get();
     }
@@ -170,7 +171,7 @@ public final class Verification {
   }
 
   private Optional<Finding> refutation(
-      RowProperty property, String counterexamples, String remark) {
+      RowProperty property, Relation counterexamples, String remark) {
     long count = run.engine().count(counterexamples);
     if (count == 0) {
       return Optional.empty();

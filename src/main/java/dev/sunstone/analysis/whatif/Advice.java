@@ -1,21 +1,24 @@
 package dev.sunstone.analysis.whatif;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.compare.Keys;
 import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.product.YamlText;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +33,7 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
   private static final int MOST_DETERMINANTS = 40;
   private static final int FEWEST_VOTES = 3;
 
-  static Advice against(Trial trial, String sample) {
+  static Advice against(Trial trial, Relation sample) {
     LabelledTable table = trial.table();
     if (trial.column().isEmpty()) {
       return trial.mishap().equals(Mishap.DUPLICATE)
@@ -47,9 +50,7 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
 
   private static Advice againstNulls(LabelledTable table, int column) {
     long empty =
-        table
-            .engine()
-            .count(table.rows(List.of(column)) + " WHERE " + Sql.column(column) + " IS NULL");
+        table.engine().count(selectAll(table.rows(List.of(column))).where(col(column).isNull()));
     return new Advice(
         "- {type: fullness, column: " + name(table, column) + "}",
         test("not_null", table, column, ""),
@@ -62,19 +63,12 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
 
   /** The bounds leave today's values room to double or halve. */
   private static Advice againstScale(LabelledTable table, int column, double factor) {
-    Dialect dialect = table.engine().dialect();
-    String cell = dialect.real(Sql.column(column));
-    double[] ends =
-        table
-            .engine()
-            .summarise(
-                new Summary(
-                    List.of("coalesce(min(" + cell + "), 0)", "coalesce(max(" + cell + "), 0)"),
-                    table.rows(List.of(column))
-                        + " WHERE "
-                        + dialect.isFinite(cell)
-                        + " AND NOT "
-                        + table.flag(column)));
+    Expr cell = col(column).asDouble();
+    Select range =
+        select(min(cell), max(cell))
+            .from(table.rows(List.of(column)))
+            .where(Op.IS_FINITE.of(cell), not(table.flag(column)));
+    double[] ends = table.engine().summarise(range);
     String min =
         bound(
             ends[0] < 0 ? 2 * ends[0] : Math.abs(factor) < 1 ? ends[0] / 2 : 0, RoundingMode.FLOOR);
@@ -92,34 +86,22 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
                 Numbers.inFull(BigDecimal.valueOf(ends[1]).stripTrailingZeros())));
   }
 
-  private static Advice againstSwaps(LabelledTable table, int column, String sample) {
+  private static Advice againstSwaps(LabelledTable table, int column, Relation sample) {
     if (table.isWholeKey(column)
         || (Trials.isNamedLikeAnId(new InputColumn(table, column))
             && isUnique(table, List.of(column), sample))) {
       return unique(table, List.of(column), null);
     }
-    Dialect dialect = table.engine().dialect();
     List<Integer> others =
         Util.range(table.columns().size()).stream()
             .filter(other -> other != column)
             .limit(MOST_DETERMINANTS)
             .toList();
-    double[] counts =
-        table
-            .engine()
-            .summarise(
-                new Summary(
-                    Sql.concat(
-                        others.stream()
-                            .flatMap(
-                                other ->
-                                    Stream.of(
-                                        dialect.hash(Sql.column(other)),
-                                        dialect.hash(Sql.column(other), Sql.column(column))))
-                            .map(value -> "count(DISTINCT " + value + ")")
-                            .toList(),
-                        "count(*)"),
-                    sample));
+    Select kinds = select().from(sample);
+    for (Expr other : cols(others)) {
+      kinds = kinds.plus(countDistinct(hash(other)), countDistinct(hash(other, col(column))));
+    }
+    double[] counts = table.engine().summarise(kinds.plus(count()));
     return IntStream.range(0, others.size())
         .filter(
             i ->
@@ -144,7 +126,7 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
                         + "`."));
   }
 
-  private static Advice againstDuplicates(LabelledTable table, String sample) {
+  private static Advice againstDuplicates(LabelledTable table, Relation sample) {
     List<Integer> key =
         !table.key().isEmpty()
             ? table.key()
@@ -176,7 +158,7 @@ public record Advice(String line, @Nullable String dbtTest, @Nullable String rem
         remark);
   }
 
-  private static boolean isUnique(LabelledTable table, List<Integer> columns, String sample) {
+  private static boolean isUnique(LabelledTable table, List<Integer> columns, Relation sample) {
     return columns.stream().allMatch(column -> table.columns().get(column).type().isComparable())
         && Keys.hold(table.engine(), sample, columns);
   }

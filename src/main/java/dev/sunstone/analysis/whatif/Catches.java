@@ -1,5 +1,10 @@
 package dev.sunstone.analysis.whatif;
 
+import static dev.sunstone.check.LabelledTable.ID;
+import static dev.sunstone.check.RowTests.NUMBER;
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.analysis.assess.Run;
@@ -13,8 +18,13 @@ import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Strikes;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.problem.Names;
-import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +37,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
@@ -36,17 +45,18 @@ import org.apache.calcite.util.Util;
  * whether they would notice.
  */
 final class Catches {
-  private static final String NUMBER = RowTests.NUMBER;
-
   private final Run run;
   private final Strikes strikes;
   private final LabelledTable table;
   private final RowTests tests;
   private final List<Integer> all;
   private final Function<Table, Constraints> constraints;
-  private final Supplier<String> sample;
+  private final Supplier<Relation> sample;
   private final Map<String, Set<Integer>> shown = new HashMap<>();
   private final Map<Integer, Set<Integer>> failingToday = new HashMap<>();
+
+  /** Finds the numbers of the struck rows that it notices, unless the engine cannot tell. */
+  private interface Guard extends Function<Relation, Optional<Set<Integer>>> {}
 
   Catches(Run run, Strikes strikes, Function<Table, Constraints> constraints) {
     this.run = run;
@@ -55,29 +65,27 @@ final class Catches {
     this.tests = table.tests();
     this.all = Util.range(table.columns().size());
     this.constraints = constraints;
+    Expr number = rowNumber(orderBy(ID)).cast(new ColumnType("INTEGER"));
     this.sample =
         Suppliers.memoize(
-            () ->
-                table
-                    .engine()
-                    .store(
-                        "SELECT %s, id, CAST(row_number() OVER (ORDER BY id) AS INTEGER) AS world FROM %s"
-                            .formatted(Sql.list(all, Sql::column), strikes.sample())));
+            () -> select(cols(all), ID, number.as(WORLD)).from(strikes.sample()).kept());
   }
 
   /** The share that is caught, of the strikes that change anything. */
   double of(Trial trial) {
-    List<Function<String, Optional<Set<Integer>>>> guards =
+    List<Guard> guards =
         Sql.concat(checks(trial), Sql.concat(ownConstraints(trial), children(trial)));
     boolean mayOverflow = trial.mishap().kind() == Mishap.Kind.SCALE;
     if (guards.isEmpty() && !mayOverflow) {
       return 0;
     }
-    String after = numbered(Sql.derived(strikes.damaged(trial, all, sample.get())));
+    Relation after = numbered(strikes.damaged(trial, all, sample.get()));
     Set<Integer> caught =
         new HashSet<>(
             mayOverflow
-                ? where(strikes.overflows(trial.mishap(), trial.column().orElseThrow()))
+                ? numbers(
+                    sampled()
+                        .where(strikes.overflows(trial.mishap(), trial.column().orElseThrow())))
                 : Set.of());
     if (guards.isEmpty() && caught.isEmpty()) {
       return 0;
@@ -87,11 +95,11 @@ final class Catches {
     return struck.isEmpty() ? 0 : (double) Sets.intersection(caught, struck).size() / struck.size();
   }
 
-  private List<Function<String, Optional<Set<Integer>>>> checks(Trial trial) {
-    List<Function<String, Optional<Set<Integer>>>> guards = new ArrayList<>();
+  private List<Guard> checks(Trial trial) {
+    List<Guard> guards = new ArrayList<>();
     for (TableCheck check : table.tableChecks()) {
       int at = check.index();
-      String scope = tests.scopeOf(check).orElse("TRUE");
+      Expr scope = tests.scopeOf(check).orElse(TRUE);
       boolean readsIt = tests.columnsOf(at).stream().anyMatch(trial::strikes);
       if (check.type().equals("unique")) {
         if (readsIt || trial.mishap().equals(Mishap.DUPLICATE)) {
@@ -136,22 +144,24 @@ final class Catches {
                 Sets.intersection(
                     fresh,
                     shown.computeIfAbsent(
-                        sql, absent -> tests.meeting(sql, today()).orElse(Set.of()))))
+                        sql,
+                        absent ->
+                            tests.meeting(run.source().value(sql), today()).orElse(Set.of()))))
         .orElse(fresh);
   }
 
-  private List<Function<String, Optional<Set<Integer>>>> ownConstraints(Trial trial) {
+  private List<Guard> ownConstraints(Trial trial) {
     Constraints own = constraints.apply(table.table());
     Predicate<List<String>> isStruck =
         names -> positions(table, names).stream().anyMatch(trial::strikes);
-    List<String> refusals = new ArrayList<>();
+    List<Expr> refusals = new ArrayList<>();
     Stream.concat(own.notNull().stream(), table.table().primaryKey().stream())
         .filter(name -> isStruck.test(List.of(name)))
         .distinct()
-        .forEach(name -> refusals.add(Sql.name(name) + " IS NULL"));
+        .forEach(name -> refusals.add(col(name).isNull()));
     own.conditions().stream()
-        .filter(sql -> tests.columnsIn(sql).stream().anyMatch(trial::strikes))
-        .forEach(sql -> refusals.add("NOT " + Sql.enclose(sql)));
+        .filter(sql -> tests.columnsIn(user(sql)).stream().anyMatch(trial::strikes))
+        .forEach(sql -> refusals.add(not(run.source().value(sql))));
     for (Constraints.ForeignKey key : own.foreignKeys()) {
       run.source()
           .catalog()
@@ -160,28 +170,25 @@ final class Catches {
           .ifPresent(
               parent ->
                   refusals.add(
-                      Sql.and(
-                          Sql.concat(
-                              Sql.map(key.columns(), name -> Sql.name(name) + " IS NOT NULL"),
-                              "NOT " + occursIn(parent, key.to(), key.columns())))));
+                      and(
+                          each(key.columns(), name -> col(name).isNotNull()),
+                          not(occursIn(parent, key.to(), key.columns())))));
     }
-    List<Function<String, Optional<Set<Integer>>>> guards = new ArrayList<>();
-    refusals.forEach(sql -> guards.add(after -> tests.meeting(sql, after)));
+    List<Guard> guards = new ArrayList<>();
+    refusals.forEach(refusal -> guards.add(after -> tests.meeting(refusal, after)));
     Stream.concat(own.unique().stream(), Stream.of(table.table().primaryKey()))
         .filter(
             names ->
                 !names.isEmpty()
                     && (trial.mishap().equals(Mishap.DUPLICATE) || isStruck.test(names)))
         .distinct()
-        .forEach(
-            names ->
-                guards.add(after -> tests.repeating(Sql.map(names, Sql::name), "TRUE", after)));
+        .forEach(names -> guards.add(after -> tests.repeating(each(names, Dsl::col), TRUE, after)));
     return guards;
   }
 
   /** A row that goes, or loses its key, leaves orphans. */
-  private List<Function<String, Optional<Set<Integer>>>> children(Trial trial) {
-    List<Function<String, Optional<Set<Integer>>>> guards = new ArrayList<>();
+  private List<Guard> children(Trial trial) {
+    List<Guard> guards = new ArrayList<>();
     BiConsumer<Table, Constraints.ForeignKey> guard =
         (child, key) -> {
           if (trial.mishap().equals(Mishap.DROP)
@@ -218,60 +225,43 @@ final class Catches {
     return guards;
   }
 
-  private String occursIn(Table other, List<String> theirs, List<String> ours) {
-    Source source = run.source();
-    source.copyAllOf(source.reach("SELECT 1 FROM " + other.qualifiedName()));
-    return "EXISTS (SELECT 1 FROM %s AS sunstone_other%s)"
-        .formatted(
-            source.rows(other),
-            Sql.where(
-                Sql.map(
-                    Util.range(ours.size()),
-                    i ->
-                        "sunstone_other."
-                            + Sql.name(theirs.get(i))
-                            + " = "
-                            + Sql.name(table.table().name(), ours.get(i)))));
+  private Expr occursIn(Table other, List<String> theirs, List<String> ours) {
+    run.source().reach(other);
+    String alias = "sunstone_other";
+    Exprs matches =
+        each(
+            Util.range(ours.size()),
+            i -> col(alias, theirs.get(i)).eq(col(table.table().name(), ours.get(i))));
+    return exists(select(lit(1)).from(run.source().rows(other).as(alias)).where(matches));
   }
 
-  private Set<Integer> changed(Trial trial, String after) {
+  private Set<Integer> changed(Trial trial, Relation after) {
     if (trial.column().isEmpty()) {
-      return where("TRUE");
+      return numbers(sampled());
     }
     int column = trial.column().getAsInt();
-    UnaryOperator<String> cell =
-        alias ->
-            table
-                .engine()
-                .dialect()
-                .comparable(alias + Sql.column(column), table.columns().get(column).type());
-    return Set.copyOf(
-        table
-            .engine()
-            .list(
-                "SELECT r.world FROM %s AS r JOIN (SELECT * FROM %s) AS a ON a.%s = r.world WHERE %s IS DISTINCT FROM %s"
-                    .formatted(sample.get(), after, NUMBER, cell.apply("r."), cell.apply("a.")),
-                row -> row.getInt(1)));
+    Expr cell = col(column).comparable(table.columns().get(column).type());
+    return numbers(
+        sampled()
+            .join(after.as("a"), NUMBER.of("a").eq(WORLD.of("r")))
+            .where(cell.of("r").isDistinctFrom(cell.of("a"))));
   }
 
-  private Set<Integer> where(String condition) {
-    return Set.copyOf(
-        table
-            .engine()
-            .list(
-                "SELECT r.world FROM " + sample.get() + " AS r WHERE " + condition,
-                row -> row.getInt(1)));
+  private Select sampled() {
+    return select(WORLD.of("r")).from(sample.get().as("r"));
   }
 
-  private String today() {
+  private Set<Integer> numbers(Relation query) {
+    return Set.copyOf(table.engine().list(query, row -> row.getInt(1)));
+  }
+
+  private Relation today() {
     return numbered(sample.get());
   }
 
   /** Each row of the sample is struck in a world of its own, which serves as its number. */
-  private String numbered(String rows) {
-    return table
-        .engine()
-        .view("SELECT world AS %s, %s FROM %s".formatted(NUMBER, Sql.list(all, Sql::column), rows));
+  private Relation numbered(Relation rows) {
+    return select(WORLD.as(NUMBER), cols(all)).from(rows);
   }
 
   private static List<Integer> positions(LabelledTable table, List<String> names) {

@@ -1,11 +1,11 @@
 package dev.sunstone.analysis.whatif;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Dialect;
-import dev.sunstone.connector.Summary;
 import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.plan.Identifiers;
@@ -14,6 +14,9 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -32,11 +34,14 @@ final class Trials {
   private final Run run;
   private final List<TriedPort> ports;
   private final Question question;
-  private final Function<LabelledTable, String> samples;
+  private final Function<LabelledTable, Relation> samples;
   private final Map<LabelledTable, double[]> kinds = new HashMap<>();
 
   Trials(
-      Run run, List<TriedPort> ports, Question question, Function<LabelledTable, String> samples) {
+      Run run,
+      List<TriedPort> ports,
+      Question question,
+      Function<LabelledTable, Relation> samples) {
     this.run = run;
     this.ports = ports;
     this.question = question;
@@ -146,17 +151,14 @@ final class Trials {
   }
 
   private double[] countKinds(LabelledTable table) {
-    Dialect dialect = table.engine().dialect();
-    return table
-        .engine()
-        .summarise(
-            new Summary(
-                Sql.map(
-                    Util.range(table.columns().size()),
-                    i ->
-                        "CASE WHEN min(%s) = max(%1$s) THEN 1 ELSE least(2, count(%1$s)) END + CASE WHEN count(%1$s) < count(*) THEN 1 ELSE 0 END"
-                            .formatted(dialect.text(Sql.column(i)))),
-                samples.apply(table)));
+    Exprs counts =
+        cols(table.columns().size())
+            .map(Expr::asText)
+            .map(
+                cell ->
+                    when(min(cell).eq(max(cell)), lit(1), least(lit(2), count(cell)))
+                        .plus(oneIf(count(cell).lt(count()))));
+    return table.engine().summarise(select(counts).from(samples.apply(table)));
   }
 
   /** A name is not multiplied by mistake. */

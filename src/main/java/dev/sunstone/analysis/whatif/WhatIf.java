@@ -28,6 +28,7 @@ import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
+import dev.sunstone.sql.Relation;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -68,7 +69,7 @@ public final class WhatIf {
   private final List<TriedPort> ports = new ArrayList<>();
   private final Map<TriedPort, Double> weights = new HashMap<>();
   private final List<Problem> failures = new ArrayList<>();
-  private final Map<LabelledTable, String> samples = new HashMap<>();
+  private final Map<LabelledTable, Relation> samples = new HashMap<>();
   private final Map<Table, Constraints> constraints = new HashMap<>();
 
   public WhatIf(Run run, Settings settings, Question question, Progress progress) {
@@ -280,7 +281,7 @@ public final class WhatIf {
         null);
   }
 
-  private String sample(LabelledTable table) {
+  private Relation sample(LabelledTable table) {
     return samples.computeIfAbsent(table, absent -> Strikes.sampleOf(table, settings.seed()));
   }
 }
