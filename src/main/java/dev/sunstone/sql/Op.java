@@ -124,6 +124,7 @@ public enum Op {
   BOOL_AND(Gives.AGGREGATE, "bool_and(%s)"),
   BOOL_OR(Gives.AGGREGATE, "bool_or(%s)"),
   BIT_OR(Gives.AGGREGATE, "bit_or(%s)"),
+  STRING_AGG(Gives.AGGREGATE, "string_agg(%s, %s)"),
   ANY_VALUE(Gives.AGGREGATE, "any_value(%s)"),
   /** The value of the one row that meets a condition, or NULL. */
   VALUE_WHERE(Gives.AGGREGATE, "any_value(%s) FILTER (WHERE %s)"),
