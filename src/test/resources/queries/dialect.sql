@@ -86,3 +86,8 @@ SELECT * FROM (SELECT k, a, s FROM r) PIVOT (SUM(a) FOR s IN ('x' AS ex, 'y')) p
 UNPIVOT (SELECT id, a, k FROM r) ON a, k AS kind INTO NAME what VALUE n
 SELECT what, COUNT(*) AS cells FROM (SELECT id, a, k FROM r) UNPIVOT INCLUDE NULLS (n FOR what IN (a, k)) WHERE n > 1 OR n IS NULL GROUP BY what
 SELECT what, SUM(n) AS total FROM (UNPIVOT (SELECT id, a, k FROM r) ON COLUMNS(* EXCLUDE id) INTO NAME what VALUE n) GROUP BY what
+SELECT id, EXISTS (SELECT 1 FROM t WHERE t.a = r.a)::INTEGER::VARCHAR AS found, (SELECT MAX(a) FROM t)::DOUBLE AS top, position('x'::VARCHAR IN s) AS place FROM r
+SELECT id, ARRAY[a, k]::VARCHAR[] AS texts, ARRAY[a, k][1]::DOUBLE AS head, a IN (1, 2)::INTEGER AS listed, (a IS NULL)::INTEGER AS missing FROM r WHERE a BETWEEN '1'::INTEGER AND 2.5::INTEGER
+SELECT 7 // 2 AS three, '1'::INTEGER AS one, COUNT(*) AS n FROM r WHERE a > 99 GROUP BY ALL
+SELECT id, a || k + 1 AS mixed, (a || k)::INTEGER + 1 AS joined, -a || s AS signed, s || (a * 2) || (k // 2) AS nested, 8 // a * 2 AS ratio FROM r WHERE a > 0
+SELECT k, percentile_cont(0.5) WITHIN GROUP (ORDER BY a) AS mid, mode() WITHIN GROUP (ORDER BY id) AS usual, GROUPING(k) AS level FROM r GROUP BY ROLLUP (k)

@@ -3,21 +3,19 @@ package dev.sunstone.frontend;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.dialect.Sorting;
+import dev.sunstone.frontend.scalar.Scalar;
+import dev.sunstone.frontend.scalar.ScalarBuilder;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.frontend.text.Token;
-import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import org.apache.calcite.linq4j.Ord;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
@@ -31,9 +29,8 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlDialect;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 
@@ -43,7 +40,6 @@ import org.apache.calcite.util.Util;
  */
 public final class CallersPlan extends RexShuttle {
   private static final Place PLACE = Place.option("RelNode");
-  private static final String HOLE = "$$hole";
 
   private final Planner planner;
   private final Source source;
@@ -134,7 +130,9 @@ public final class CallersPlan extends RexShuttle {
 
   @Override
   public RexNode visitLiteral(RexLiteral literal) {
-    return literal.getValue() instanceof Boolean ? literal : operator(literal, List.of());
+    return literal.getValue() instanceof Boolean
+        ? literal
+        : call(literal, constant(literal), List.of());
   }
 
   @Override
@@ -145,51 +143,43 @@ public final class CallersPlan extends RexShuttle {
     return switch (call.getKind()) {
       case AND, OR, NOT, EQUALS -> super.visitCall(call);
       case SEARCH -> RexUtil.expandSearch(rex, null, call).accept(this);
-      default ->
-          operator(
-              call.clone(
-                  call.getType(),
-                  Ord.zip(call.getOperands()).stream()
-                      .map(
-                          each ->
-                              each.e instanceof RexLiteral
-                                  ? each.e
-                                  : new RexInputRef(each.i, each.e.getType()))
-                      .toList()),
-              call.getOperands());
+      default -> scalar(call);
     };
   }
 
-  /** Prints one call in the source's dialect, with a hole for each operand that is no literal. */
-  private RexNode operator(RexNode shallow, List<RexNode> operands) {
-    String sql =
-        "("
-            + new SqlImplementor.SimpleContext(
-                    dialect, i -> new SqlIdentifier(HOLE + i, SqlParserPos.ZERO))
-                .toSql(null, shallow)
-                .toSqlString(dialect)
-                .getSql()
-            + ")";
-    List<String> pieces = new ArrayList<>();
-    List<RexNode> filling = new ArrayList<>();
-    int copied = 0;
-    for (Token token : Tokens.of(sql)) {
-      if (token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith(HOLE)) {
-        pieces.add(sql.substring(copied, token.start()));
-        filling.add(
-            operands.get(Integer.parseInt(token.name().substring(HOLE.length()))).accept(this));
-        copied = token.end();
+  /** Prints one call in the source's dialect, which may need to see its literals. */
+  private RexNode scalar(RexCall call) {
+    ScalarBuilder<RexNode> builder = new ScalarBuilder<>();
+    List<SqlNode> names = new ArrayList<>();
+    List<RexNode> shallow = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      if (operand instanceof RexLiteral literal) {
+        names.add(builder.add(literal, Optional.of(constant(literal))));
+        shallow.add(literal);
+      } else {
+        names.add(builder.add(operand.accept(this), Optional.empty()));
+        shallow.add(new RexInputRef(shallow.size(), operand.getType()));
       }
     }
-    boolean divides =
-        shallow instanceof RexCall call
-            && (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD))
-                || call.getOperator().getName().equals(PlanPrinter.WHOLE_DIVISION))
-            && !(Util.last(operands) instanceof RexLiteral);
-    return rex.makeCall(
-        shallow.getType(),
-        new SourceOperator(
-            new Template(Sql.concat(pieces, sql.substring(copied))), SqlTypeName.ANY, divides),
-        filling);
+    SqlNode printed =
+        new SqlImplementor.SimpleContext(dialect, names::get)
+            .toSql(null, call.clone(call.getType(), shallow));
+    String name = call.getOperator().getName();
+    SqlKind kind = name.equals(PlanPrinter.WHOLE_DIVISION) ? SqlKind.DIVIDE : call.getKind();
+    ScalarBuilder.Built<RexNode> built = builder.build(kind, name, text(printed));
+    return call(call, built.scalar(), built.operands());
+  }
+
+  private Scalar constant(RexLiteral literal) {
+    SqlNode printed = SqlImplementor.toSql(literal);
+    return Scalar.constant(printed, text(printed));
+  }
+
+  private String text(SqlNode node) {
+    return "(" + node.toSqlString(dialect).getSql() + ")";
+  }
+
+  private RexNode call(RexNode original, Scalar scalar, List<RexNode> operands) {
+    return rex.makeCall(original.getType(), new SourceOperator(scalar, SqlTypeName.ANY), operands);
   }
 }

@@ -7,16 +7,11 @@ import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Desugaring;
-import dev.sunstone.frontend.dialect.OtherOperators;
-import dev.sunstone.frontend.dialect.Precedence;
 import dev.sunstone.frontend.dialect.QueryRewriter;
 import dev.sunstone.frontend.dialect.Sorting;
-import dev.sunstone.frontend.dialect.Spellings;
-import dev.sunstone.frontend.dialect.TableFunctions;
 import dev.sunstone.frontend.dialect.Vocabulary;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
@@ -44,7 +39,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
@@ -77,8 +71,7 @@ final class Conversion {
   private final RelOptCluster cluster;
   private final Optimiser optimiser;
 
-  private final String sql;
-  private final boolean isParenthesised;
+  private final Desugaring.Standard text;
   private final String schema;
   private final List<String> columns;
   private final Map<String, Definition> entries = new LinkedHashMap<>();
@@ -99,11 +92,10 @@ final class Conversion {
     this.cluster = planner.cluster();
     this.optimiser = new Optimiser(cluster, source.engine(), title);
 
-    this.sql = text.sql();
-    this.isParenthesised = text.isParenthesised();
+    this.text = text;
     this.schema = scope.schema();
     this.columns = columns;
-    for (Scope.Bound bound : scope.namedIn(sql)) {
+    for (Scope.Bound bound : scope.namedIn(text.sql())) {
       entries.put(
           bound.entry().name(),
           bound
@@ -171,7 +163,7 @@ final class Conversion {
 
   /**
    * The database has accepted the SQL, so a column that is not grouped has one value in its group.
-   * Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
+   * Calcite's non-strict GROUP BY allows that, but misreads a ROLLUP, so it is only a second try.
    */
   private Converted convert(boolean keepsInnerOrders, boolean keepsOwnOrder) {
     try {
@@ -179,7 +171,8 @@ final class Conversion {
     } catch (CalciteContextException e) {
       if (!source.engine().dialect().has(Dialect.Capability.GROUPS_BY_KEY)
           || !Unplannable.firstLine(e).contains("is not being grouped")
-          || !Collections.disjoint(SqlText.names(sql), Set.of("rollup", "cube", "grouping"))) {
+          || !Collections.disjoint(
+              SqlText.names(text.sql()), Set.of("rollup", "cube", "grouping"))) {
         throw e;
       }
       return convert(
@@ -196,30 +189,15 @@ final class Conversion {
 
   private Converted convert(
       boolean keepsInnerOrders, boolean keepsOwnOrder, SqlConformance conformance) {
-    List<Table> tables = Mentions.tablesIn(source, sql, entries.keySet());
+    List<Table> tables = Mentions.tablesIn(source, text.sql(), entries.keySet());
     Vocabulary vocabulary =
         new Vocabulary(
             source,
             planner.nullOrder(),
-            sql,
+            text.sql(),
             tables,
             Maps.transformValues(entries, Definition::rowType));
-    SqlNode tree;
-    try {
-      tree =
-          ParsedSql.parse(
-                  Spellings.forCalcite(
-                      Precedence.explicit(
-                          OtherOperators.forCalcite(
-                              TableFunctions.asSubQueries(sql, vocabulary),
-                              vocabulary.dialect(),
-                              isParenthesised)),
-                      source.parameters()),
-                  vocabulary.columns())
-              .tree();
-    } catch (SqlParseException e) {
-      throw new Unplannable("Calcite cannot parse it (" + Unplannable.firstLine(e) + ")", e);
-    }
+    SqlNode tree = QueryRewriter.parse(text, vocabulary);
     CalciteCatalogReader catalog = catalog(tables);
     SqlValidator validator =
         SqlValidatorUtil.newValidator(

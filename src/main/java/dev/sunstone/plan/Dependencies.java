@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -25,7 +27,10 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.util.Util;
 
 /**
@@ -35,7 +40,7 @@ import org.apache.calcite.util.Util;
 final class Dependencies {
   private final boolean provenOnly;
   private final List<Rule> rules = new ArrayList<>();
-  private final Map<Integer, String> literals = new HashMap<>();
+  private final Map<Integer, SqlLiteral> literals = new HashMap<>();
   private final IdentityHashMap<Scan, Integer> scanRows = new IdentityHashMap<>();
   private final Set<Integer> keyParts = new HashSet<>();
   private final Map<Set<Integer>, Set<Integer>> groupings = new HashMap<>();
@@ -171,11 +176,19 @@ final class Dependencies {
     List<Integer> added = fresh(node.width() - node.input().width());
     if (node instanceof AddAttribute add) {
       SourceOperator.constant(add.function())
-          .filter(sql -> sql.matches("'.*'|0|[1-9]\\d*|TRUE|FALSE"))
-          .ifPresent(sql -> literals.put(added.get(0), sql));
+          .flatMap(Scalar::literal)
+          .filter(Dependencies::isTag)
+          .ifPresent(literal -> literals.put(added.get(0), literal));
     }
     add(in.identities(), added);
     return both(in, new Rows(added, Set.of()));
+  }
+
+  /** Whether a literal can tell a union's branches apart, whatever type the union gives it. */
+  private static boolean isTag(SqlLiteral literal) {
+    return literal instanceof SqlCharStringLiteral
+        || literal.getValue() instanceof Boolean
+        || (literal instanceof SqlNumericLiteral number && number.isExact() && number.isInteger());
   }
 
   Rows scan(Scan scan) {
@@ -282,12 +295,12 @@ final class Dependencies {
     return positions.stream()
         .anyMatch(
             i -> {
-              String a = literals.get(one.attributes().get(i));
-              String b = literals.get(other.attributes().get(i));
+              SqlLiteral a = literals.get(one.attributes().get(i));
+              SqlLiteral b = literals.get(other.attributes().get(i));
               return a != null
                   && b != null
-                  && !a.equals(b)
-                  && a.startsWith("'") == b.startsWith("'");
+                  && a.getTypeName() == b.getTypeName()
+                  && !Objects.equals(a.toValue(), b.toValue());
             });
   }
 

@@ -29,7 +29,7 @@ class CalciteDefectsTest {
   private static final String TABLE = "(VALUES (1, 2), (2, NULL))";
 
   @Test
-  void precedenceIsNeededBecauseACastTakesAllThatStandsToItsLeft() throws Exception {
+  void operatorsMarksACastBecauseItTakesAllThatStandsToItsLeft() throws Exception {
     assertThat(
             ((SqlCall) parse("SELECT a + b::int").getSelectList().get(0)).getOperator().getName())
         .isEqualTo("::");

@@ -47,7 +47,7 @@ class ListedQueriesTest {
         .hasSameSizeAs(run.ports().values());
   }
 
-  private static RandomProduct product(String name) throws IOException {
+  static RandomProduct product(String name) throws IOException {
     Dice dice = new Dice(7);
     List<RandomTable> tables =
         Stream.of("r", "t", "u").map(table -> RandomTable.of(table, dice, 14, 8)).toList();

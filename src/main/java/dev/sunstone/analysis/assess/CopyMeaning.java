@@ -7,9 +7,9 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.ColumnLineage;
@@ -26,7 +26,6 @@ import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -211,10 +210,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       return Stream.of();
     }
     return Stream.concat(
-        call.getOperator() instanceof SourceOperator own
-            ? SqlText.called(
-                own.template().fill(Collections.nCopies(call.getOperands().size(), "x")))
-            : Stream.of(),
+        SourceOperator.scalar(call.getOperator()).stream().flatMap(Scalar::functions),
         call.getOperands().stream().flatMap(operand -> functionsOfFlags(operand, given)));
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
@@ -35,7 +36,7 @@ public final class BMachine {
       String rows, String done, String operation, List<String> fields, String definition) {}
 
   public BMachine(Engine engine) {
-    this.terms = new Terms(new Types(engine));
+    this.terms = new Terms(new AttributeTypes(engine));
     this.derivations = new Derivations(terms, new Effort());
   }
 

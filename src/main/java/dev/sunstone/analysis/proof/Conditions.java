@@ -2,19 +2,19 @@ package dev.sunstone.analysis.proof;
 
 import dev.sunstone.analysis.proof.Formula.Comparison;
 import dev.sunstone.analysis.proof.Formula.Relation;
+import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.Scalar;
+import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.sql.Template;
-import java.util.ArrayList;
+import dev.sunstone.plan.ValueType;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +22,9 @@ import org.jspecify.annotations.Nullable;
  * and IS NULL among values of one plain type. Any other condition implies only itself.
  */
 final class Conditions {
-  private static final String HOLE = "\0";
-  private static final Pattern OPERAND =
-      Pattern.compile(
-          "\0|\\(:\\w+\\)|\\(-[\\d.]+\\)|[\\d.]+|(?:DATE |TIMESTAMP )?'(?:[^']++|'')*+'");
-
   private final Terms terms;
   private final List<Term> row;
   private final List<ValueType> rowTypes;
-
-  /** A constant's meaning depends on what it is compared with, so it keeps its SQL. */
-  private record Operand(Term term, ValueType type, Optional<String> constant) {}
 
   Conditions(Terms terms, List<Term> row, List<ValueType> rowTypes) {
     this.terms = terms;
@@ -42,102 +34,82 @@ final class Conditions {
 
   /** Says that the condition is TRUE, or that it is FALSE. */
   Formula is(RexNode wrapped, boolean truth) {
-    RexNode condition = Terms.bare(wrapped);
+    RexNode condition = SourceOperator.bare(wrapped);
     if (condition.isAlwaysTrue() || condition.isAlwaysFalse()) {
       return junction(condition.isAlwaysTrue() == truth, List.of());
     }
     if (!(condition instanceof RexCall call)) {
       return opaque(condition, truth);
     }
-    List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
-      case NOT -> is(operands.get(0), !truth);
+      case NOT -> is(call.getOperands().get(0), !truth);
       case AND, OR ->
           junction(
               call.isA(SqlKind.AND) == truth,
-              operands.stream().map(part -> is(part, truth)).toList());
-      case EQUALS ->
-          read("(_ = _)", operands(operands), truth)
-              .orElseGet(() -> opaque(inOneOrder(call), truth));
-      case IS_NOT_DISTINCT_FROM ->
-          read("(_ IS NOT DISTINCT FROM _)", operands(operands), truth)
-              .orElseGet(() -> opaque(call, truth));
+              call.getOperands().stream().map(part -> is(part, truth)).toList());
       default ->
-          Optional.of(call.getOperator())
-              .filter(SourceOperator.class::isInstance)
-              .flatMap(own -> read(((SourceOperator) own).template(), operands(operands), truth))
-              .orElseGet(() -> opaque(call, truth));
+          SourceOperator.operands(call)
+              .filter(operands -> !operands.isEmpty())
+              .map(operands -> read(call.getOperator(), operands, truth))
+              .orElseGet(() -> opaque(call.isA(SqlKind.EQUALS) ? inOneOrder(call) : call, truth));
     };
   }
 
-  private Optional<Formula> read(Template template, List<Operand> inHoles, boolean truth) {
-    Iterator<Operand> holes = inHoles.iterator();
-    List<Operand> operands = new ArrayList<>();
-    String form =
-        OPERAND
-            .matcher(String.join(HOLE, template.pieces()))
-            .replaceAll(
-                found -> {
-                  operands.add(found.group().equals(HOLE) ? holes.next() : constant(found.group()));
-                  return "_";
-                });
-    return holes.hasNext() || operands.size() != StringUtils.countMatches(form, '_')
-        ? Optional.empty()
-        : read(form, operands, truth);
-  }
-
-  private Optional<Formula> read(String form, List<Operand> operands, boolean truth) {
-    if (operands.isEmpty()) {
-      return Optional.empty();
-    }
-    Operand leading =
+  private @Nullable Formula read(SqlOperator operator, List<RexNode> operands, boolean truth) {
+    // A constant takes its type from what it is compared with.
+    RexNode leading =
         operands.stream()
-            .filter(operand -> operand.constant.isEmpty())
+            .filter(operand -> !ExpressionSql.columnsOf(operand).isEmpty())
             .findFirst()
             .orElse(operands.get(0));
-    List<Term> values =
-        operands.stream().flatMap(operand -> inType(operand, leading.type).stream()).toList();
-    // A PostgreSQL row is neither NULL nor NOT NULL if only some of its fields are.
-    boolean isScalar =
-        leading.type.isPlain()
-            || leading.type.type().isText()
-            || leading.type.equals(ValueType.NULL);
-    boolean isSo = truth != form.contains(" NOT ");
-    String plain = form.replace(" NOT ", " ").replace(", _", "");
-    if (plain.equals("(_ IS NULL)") && isScalar) {
-      return Optional.of(
-          isSo
-              ? Comparison.identical(leading.term, terms.nullValue())
-              : Comparison.notNull(leading.term));
+    ValueType type = terms.types().of(leading, rowTypes);
+    SqlKind kind = SourceOperator.scalar(operator).map(Scalar::kind).orElse(operator.getKind());
+    if (kind == SqlKind.IS_NULL || kind == SqlKind.IS_NOT_NULL) {
+      Term value = terms.value(leading, row, rowTypes);
+      // A PostgreSQL row is neither NULL nor NOT NULL if only some of its fields are.
+      if (!type.isPlain() && !type.type().isText() && !type.equals(ValueType.NULL)) {
+        return null;
+      }
+      return truth == (kind == SqlKind.IS_NULL)
+          ? Comparison.identical(value, terms.nullValue())
+          : Comparison.notNull(value);
     }
+    List<Term> values = operands.stream().flatMap(own -> inType(own, type).stream()).toList();
     return values.size() < operands.size()
-        ? Optional.empty()
-        : Optional.ofNullable(compare(plain, values, isSo, leading.type.isExact()));
+        ? null
+        : compare(kind, SourceAggregate.functionName(operator), values, truth, type.isExact());
   }
 
   private static @Nullable Formula compare(
-      String form, List<Term> values, boolean isSo, boolean isExact) {
+      SqlKind kind, String name, List<Term> values, boolean truth, boolean isExact) {
     Term first = values.get(0);
     Term last = Util.last(values);
-    return switch (form) {
-      case "(_ = _)", "(_ IN (_))" ->
-          junction(
-              !isSo,
-              Util.skip(values).stream()
-                  .<Formula>map(
-                      other ->
-                          new Comparison(
-                              isSo ? Relation.EQUAL : Relation.UNEQUAL, first, other, isExact))
-                  .toList());
-      case "(_ <> _)", "(_ != _)" -> compare("(_ = _)", values, !isSo, isExact);
-      case "(_ IS DISTINCT FROM _)" ->
-          isSo ? null : new Comparison(Relation.SAME, first, last, isExact);
-      case "(_ < _)" -> below(first, last, isSo);
-      case "(_ >= _)" -> below(first, last, !isSo);
-      case "(_ > _)" -> below(last, first, isSo);
-      case "(_ <= _)" -> below(last, first, !isSo);
-      case "(_ BETWEEN _ AND _)" ->
-          junction(isSo, List.of(below(first, values.get(1), !isSo), below(last, first, !isSo)));
+    return switch (kind) {
+      case EQUALS, IN -> {
+        Relation relation = truth ? Relation.EQUAL : Relation.UNEQUAL;
+        yield junction(
+            !truth,
+            Util.skip(values).stream()
+                .<Formula>map(other -> new Comparison(relation, first, other, isExact))
+                .toList());
+      }
+      case NOT_EQUALS, NOT_IN -> compare(SqlKind.EQUALS, name, values, !truth, isExact);
+      // Calcite gives this kind to <=> too, which is a distance in some engines.
+      case IS_NOT_DISTINCT_FROM, IS_DISTINCT_FROM ->
+          truth == (kind == SqlKind.IS_NOT_DISTINCT_FROM) && !name.equals("<=>")
+              ? new Comparison(Relation.SAME, first, last, isExact)
+              : null;
+      case LESS_THAN -> below(first, last, truth);
+      case GREATER_THAN_OR_EQUAL -> below(first, last, !truth);
+      case GREATER_THAN -> below(last, first, truth);
+      case LESS_THAN_OR_EQUAL -> below(last, first, !truth);
+      // NOT BETWEEN and BETWEEN SYMMETRIC have this kind too.
+      case BETWEEN -> {
+        boolean isIn = truth != name.startsWith("not ");
+        yield name.endsWith(" asymmetric")
+            ? junction(isIn, List.of(below(first, values.get(1), !isIn), below(last, first, !isIn)))
+            : null;
+      }
       default -> null;
     };
   }
@@ -169,29 +141,10 @@ final class Conditions {
             .toList());
   }
 
-  private Optional<Term> inType(Operand operand, ValueType type) {
-    return operand
-        .constant
-        .flatMap(type::literal)
-        .map(terms::literal)
-        .or(
-            () ->
-                Optional.of(operand.term)
-                    .filter(own -> type.isPlain() && type.isLike(operand.type)));
-  }
-
-  private List<Operand> operands(List<RexNode> expressions) {
-    return expressions.stream()
-        .map(
-            expression ->
-                new Operand(
-                    terms.value(expression, row, rowTypes),
-                    terms.types().of(expression, rowTypes),
-                    SourceOperator.constant(Terms.bare(expression))))
-        .toList();
-  }
-
-  private Operand constant(String sql) {
-    return new Operand(terms.constant(sql), terms.types().ofConstant(sql), Optional.of(sql));
+  private Optional<Term> inType(RexNode operand, ValueType type) {
+    Optional<Term> literal = terms.literal(operand, type);
+    return literal.isEmpty() && type.isPlain() && type.isLike(terms.types().of(operand, rowTypes))
+        ? Optional.of(terms.value(operand, row, rowTypes))
+        : literal;
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.sunstone.analysis.proof.Formula.Comparison;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,14 +31,14 @@ public final class Prover {
   private final Effort effort = new Effort();
   private final Set<LabelledTable> keyed;
 
-  private Prover(Types types, Set<LabelledTable> keyed) {
+  private Prover(AttributeTypes types, Set<LabelledTable> keyed) {
     this.terms = new Terms(types);
     this.keyed = keyed;
   }
 
   /** The tables on whose keys a proof rests, none of them spare. Nothing if there is no proof. */
   public static Optional<List<LabelledTable>> prove(Claim claim, Engine engine) {
-    Types types = new Types(engine);
+    AttributeTypes types = new AttributeTypes(engine);
     Predicate<Set<LabelledTable>> suffices = keys -> new Prover(types, keys).proves(claim);
     if (suffices.test(Set.of())) {
       return Optional.of(List.of());
@@ -92,7 +93,7 @@ public final class Prover {
     }
   }
 
-  static Formula agree(Claim claim, Derivation one, Derivation other, Types types) {
+  static Formula agree(Claim claim, Derivation one, Derivation other, AttributeTypes types) {
     return new Formula.All(
         claim.columns().stream()
             .<Formula>map(

@@ -2,6 +2,7 @@ package dev.sunstone.analysis.proof;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.ValueType;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;

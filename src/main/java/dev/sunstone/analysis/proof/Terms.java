@@ -4,29 +4,31 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.ValueType;
 import dev.sunstone.sql.ColumnType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 
 /** Makes the terms of one proof, and those that operators give. */
 final class Terms {
-  private final Types types;
+  private final AttributeTypes types;
   private final Map<List<Object>, Term> made = new HashMap<>();
 
-  Terms(Types types) {
+  Terms(AttributeTypes types) {
     this.types = types;
   }
 
-  Types types() {
+  AttributeTypes types() {
     return types;
   }
 
@@ -61,24 +63,29 @@ final class Terms {
         .toList();
   }
 
-  Term constant(String sql) {
-    return sql.equals("NULL")
+  private Term constant(RexNode expression) {
+    ValueType type = types.of(expression, List.of());
+    return type.equals(ValueType.NULL) && SourceOperator.literal(expression).isPresent()
         ? nullValue()
-        : types
-            .ofConstant(sql)
-            .literal(sql)
-            .map(this::literal)
-            .orElseGet(() -> of(new Term.Call(sql, List.of()), List.of()));
+        : literal(expression, type)
+            .orElseGet(() -> of(new Term.Call(sql(expression), List.of()), List.of()));
+  }
+
+  /** The known value that an expression has beside one of this type, if it is a literal. */
+  Optional<Term> literal(RexNode expression, ValueType beside) {
+    return SourceOperator.literal(expression)
+        .flatMap(literal -> Literals.beside(literal, beside))
+        .map(this::literal);
   }
 
   /** An expression over a row whose attributes have these types. */
   Term value(RexNode expression, List<Term> row, List<ValueType> rowTypes) {
-    RexNode bare = bare(expression);
+    RexNode bare = SourceOperator.bare(expression);
     if (bare instanceof RexInputRef column) {
       return row.get(column.getIndex());
     }
     if (!(bare instanceof RexCall call) || call.getOperands().isEmpty()) {
-      return constant(sql(bare));
+      return constant(bare);
     }
     List<RexNode> operands = call.getOperands();
     RexNode overHoles =
@@ -100,7 +107,7 @@ final class Terms {
             row ->
                 united(
                     constants,
-                    row.stream().map(cell -> constant(sql(cell))).toList(),
+                    row.stream().map(this::constant).toList(),
                     row.stream().map(cell -> types.of(cell, List.of())).toList()))
         .toList();
   }
@@ -133,16 +140,6 @@ final class Terms {
                     ? values.get(i)
                     : of(new Term.Kept(node, i), values))
         .toList();
-  }
-
-  /** An expression without what only bridges Calcite's types. */
-  static RexNode bare(RexNode expression) {
-    return expression instanceof RexCall call
-            && (call.isA(SqlKind.CAST)
-                || (call.getOperator() instanceof SourceOperator own
-                    && own.template().pieces().equals(List.of("", ""))))
-        ? bare(call.getOperands().get(0))
-        : expression;
   }
 
   static List<Term> pick(List<Term> row, List<Integer> positions) {

@@ -1,5 +1,6 @@
 package dev.sunstone.frontend.dialect;
 
+import dev.sunstone.frontend.scalar.ScalarBuilder;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -77,10 +77,8 @@ final class AggregateRewriter {
                         SourceOperator.typed(type)
                             .createCall(key.getParserPosition(), expressions.expression(key)))
                 .orElseGet(() -> expressions.expression(key));
-    window.setPartitionList(QueryRewriter.each(window.getPartitionList(), expressions::expression));
-    window.setOrderList(
-        QueryRewriter.each(
-            window.getOrderList(), item -> ExpressionRewriter.orderItem(item, sortKey)));
+    window.setPartitionList(Trees.each(window.getPartitionList(), expressions::expression));
+    window.setOrderList(Trees.each(window.getOrderList(), item -> Trees.orderItem(item, sortKey)));
   }
 
   private SqlNode aggregate(SqlCall call) {
@@ -99,9 +97,7 @@ final class AggregateRewriter {
     return SqlStdOperatorTable.WITHIN_GROUP.createCall(
         function.getParserPosition(),
         function,
-        QueryRewriter.each(
-            order,
-            item -> withNullsPlaced(ExpressionRewriter.orderItem(item, expressions::expression))));
+        Trees.each(order, item -> withNullsPlaced(Trees.orderItem(item, expressions::expression))));
   }
 
   /** Inside an aggregate, Calcite takes NULL for the largest value, whatever it has been told. */
@@ -118,13 +114,13 @@ final class AggregateRewriter {
     return switch (call.getKind()) {
       case FILTER -> windowed(call.operand(0), call.operand(1));
       case IGNORE_NULLS, RESPECT_NULLS ->
-          ExpressionRewriter.withOperands(call, inner -> windowed((SqlCall) inner, filter));
+          Trees.withOperands(call, inner -> windowed((SqlCall) inner, filter));
       default -> function(call, filter);
     };
   }
 
   private SqlNode function(SqlCall call, @Nullable SqlNode windowFilter) {
-    String name = name(call);
+    String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
     if (!name.matches("\\w+")
         || call.getOperandList().stream().anyMatch(SqlNodeList.class::isInstance)) {
       throw new Unplannable("the plan has no operator for `" + call + "`");
@@ -137,7 +133,7 @@ final class AggregateRewriter {
                     .allMatch(
                         o -> o instanceof SqlIdentifier id && id.isStar() && id.names.size() == 1));
     List<SqlNode> operands =
-        countsRows ? List.of(SqlLiteral.createExactNumeric("1", position)) : call.getOperandList();
+        countsRows ? List.of(Trees.number(1, position)) : call.getOperandList();
     if (name.startsWith("grouping")) {
       return SqlStdOperatorTable.GROUPING.createCall(
           position, operands.stream().map(expressions::expression).toList());
@@ -147,16 +143,13 @@ final class AggregateRewriter {
           countsRows ? SqlIdentifier.star(position) : expressions.expression(operands.get(0));
       return SqlStdOperatorTable.COUNT.createCall(call.getFunctionQuantifier(), position, counted);
     }
-    Unparser.Parts parts = new Unparser(expressions::expression).joined("", operands, ", ", "");
-    List<SqlNode> all = new ArrayList<>(parts.operands());
+    ScalarBuilder.Built<SqlNode> built =
+        new Unparser(expressions::expression).arguments(countsRows ? "count" : name, operands);
+    List<SqlNode> all = new ArrayList<>(built.operands());
     if (windowFilter != null) {
       all.add(expressions.expression(windowFilter));
     }
-    return new SourceAggregate(countsRows ? "count" : name, parts.template(), windowFilter != null)
+    return new SourceAggregate(built.scalar(), windowFilter != null)
         .createCall(call.getFunctionQuantifier(), position, all);
-  }
-
-  private static String name(SqlCall call) {
-    return call.getOperator().getName().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,11 +1,14 @@
 package dev.sunstone.frontend.dialect;
 
+import static dev.sunstone.frontend.dialect.Trees.withOperands;
+
 import com.google.common.collect.Sets;
 import dev.sunstone.frontend.passes.Generate;
+import dev.sunstone.frontend.scalar.Scalar;
+import dev.sunstone.frontend.scalar.ScalarBuilder;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.ParsedSql;
-import dev.sunstone.sql.Template;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -18,10 +21,11 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.util.Util;
 
 /**
  * Rewrites an expression of the parse tree so that Calcite sees only what shapes the plan: columns,
@@ -43,6 +47,9 @@ final class ExpressionRewriter {
               SqlKind.IS_NOT_TRUE,
               SqlKind.IS_FALSE,
               SqlKind.IS_NOT_FALSE));
+
+  private static final Set<SqlKind> LOGICAL =
+      EnumSet.of(SqlKind.AND, SqlKind.OR, SqlKind.NOT, SqlKind.EXISTS, SqlKind.SOME, SqlKind.ALL);
 
   private final Vocabulary vocabulary;
   private final UnaryOperator<SqlNode> query;
@@ -80,33 +87,10 @@ final class ExpressionRewriter {
         rewritten instanceof SqlCall call
             && (call.getOperator() instanceof SourceOperator own
                 ? own.isCondition()
-                : call.isA(CONDITIONS)
-                    || call.isA(
-                        EnumSet.of(
-                            SqlKind.AND,
-                            SqlKind.OR,
-                            SqlKind.NOT,
-                            SqlKind.EXISTS,
-                            SqlKind.SOME,
-                            SqlKind.ALL)));
+                : call.isA(CONDITIONS) || call.isA(LOGICAL));
     return isBoolean
         ? rewritten
         : SourceOperator.CONDITION.createCall(node.getParserPosition(), rewritten);
-  }
-
-  /** An item of an ORDER BY list, with {@code key} applied under its direction. */
-  static SqlNode orderItem(SqlNode item, UnaryOperator<SqlNode> key) {
-    return item.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
-        ? withOperands((SqlCall) item, operand -> orderItem(operand, key))
-        : key.apply(item);
-  }
-
-  static SqlCall withOperands(SqlCall call, UnaryOperator<SqlNode> rewrite) {
-    return call.getOperator()
-        .createCall(
-            call.getFunctionQuantifier(),
-            call.getParserPosition(),
-            call.getOperandList().stream().map(rewrite).toList());
   }
 
   void window(SqlWindow window) {
@@ -136,14 +120,30 @@ final class ExpressionRewriter {
       case NOT -> withOperands(call, this::condition);
       case ARRAY_QUERY_CONSTRUCTOR ->
           throw new Unplannable("the plan has no operator for this ARRAY of a query");
-      case EXISTS -> withOperands(call, query);
+      case EXISTS -> exists(call);
       case EQUALS -> withOperands(call, this::expression);
-      case IN, NOT_IN, SOME, ALL ->
-          call.operand(1).isA(SqlKind.QUERY)
-              ? withOperands(call, this::rowOrExpression)
-              : scalar(call);
+      case IN, NOT_IN, SOME, ALL -> quantified(call);
       default -> scalar(call);
     };
+  }
+
+  /** The parser binds the cast of {@code EXISTS (query)::int} to the query. */
+  private SqlNode exists(SqlCall call) {
+    SqlParserPos at = call.getParserPosition();
+    if (call.operand(0) instanceof SqlCall cast && cast.getKind() == SqlKind.ITEM) {
+      SqlNode test = call.getOperator().createCall(at, cast.<SqlNode>operand(0));
+      return scalar(cast.getOperator().createCall(at, test, cast.operand(1)));
+    }
+    return withOperands(call, query);
+  }
+
+  private SqlNode quantified(SqlCall call) {
+    if (call.operand(1).isA(SqlKind.QUERY)) {
+      return withOperands(call, this::rowOrExpression);
+    } else if (call.operand(1) instanceof SqlNodeList) {
+      return scalar(call);
+    }
+    throw new Unplannable("Calcite would apply an operator to the list after " + call.getKind());
   }
 
   /** The parser leans a chain to the left, and Calcite recurses once for each of its terms. */
@@ -186,56 +186,17 @@ final class ExpressionRewriter {
         || (call.getOperator() instanceof SqlUnresolvedFunction && vocabulary.readsTables(name))) {
       throw new Unplannable("the plan has no operator for `" + name + "`");
     }
-    Unparser unparser = new Unparser(this::expression);
-    List<SqlNode> operands = call.getOperandList();
-    Unparser.Parts parts;
-    if (call.getKind() == SqlKind.DIVIDE
-        && operands.get(0) instanceof SqlCall left
-        && isWholeDivision(left)) {
-      parts = unparser.joined("(", List.of(left.operand(0), operands.get(1)), " // ", ")");
-    } else if (OtherOperators.of(call)
-        .filter(sign -> sign.endsWith(OtherOperators.NAMED))
-        .isPresent()) {
-      parts =
-          unparser.joined(
-              OtherOperators.of(call).orElseThrow() + " ", operands.subList(1, 2), "", "");
-    } else if (OtherOperators.of(call).isPresent()) {
-      SqlNode left = call.<SqlCall>operand(0).operand(0);
-      parts =
-          unparser.joined(
-              "(", List.of(left, operands.get(1)), " " + OtherOperators.of(call).get() + " ", ")");
-    } else if (call.getKind() == SqlKind.ITEM) {
-      // PostgreSQL subscripts only a name, or what is in parentheses.
-      parts = unparser.joined("((", operands, ")[", "])");
-    } else if (call.getKind() == SqlKind.INTERVAL) {
-      parts =
-          unparser.joined("(INTERVAL (", operands.subList(0, 1), "", ") " + operands.get(1) + ")");
-    } else if (call.getOperator() instanceof SqlUnresolvedFunction function) {
-      parts = unparser.joined(Unparser.name(function) + "(", operands, ", ", ")");
-    } else {
-      parts = unparser.call(call);
-    }
-    // A constant divisor is part of the text, so the text then ends with more than a parenthesis.
-    boolean divides =
-        (call.isA(EnumSet.of(SqlKind.DIVIDE, SqlKind.MOD)) || name.equals("mod"))
-            && !parts.operands().isEmpty()
-            && Util.last(parts.template().pieces()).equals(")");
+    ScalarBuilder.Built<SqlNode> built =
+        new Unparser(this::expression).call(Operators.restored(call));
     SqlNode rewritten =
         new SourceOperator(
-                parts.template(),
-                call.isA(CONDITIONS) ? SqlTypeName.BOOLEAN : SqlTypeName.ANY,
-                divides)
-            .createCall(call.getParserPosition(), parts.operands());
+                built.scalar(), call.isA(CONDITIONS) ? SqlTypeName.BOOLEAN : SqlTypeName.ANY)
+            .createCall(call.getParserPosition(), built.operands());
     return generates ? Generate.MARK.createCall(call.getParserPosition(), rewritten) : rewritten;
   }
 
-  private static boolean isWholeDivision(SqlCall call) {
-    return call.getKind() == SqlKind.DIVIDE
-        && call.operand(1).toString().equals(ParsedSql.WHOLE_DIVISION_MARK);
-  }
-
   private static SqlNode constant(String sql, SqlNode at) {
-    return new SourceOperator(Template.of(sql), SqlTypeName.ANY, false)
+    return new SourceOperator(Scalar.constant(at, sql), SqlTypeName.ANY)
         .createCall(at.getParserPosition());
   }
 }

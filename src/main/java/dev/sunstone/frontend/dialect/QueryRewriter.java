@@ -1,18 +1,19 @@
 package dev.sunstone.frontend.dialect;
 
+import static dev.sunstone.frontend.dialect.Trees.each;
+import static dev.sunstone.frontend.dialect.Trees.withOperands;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import dev.sunstone.frontend.passes.AsofJoins;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
@@ -30,6 +31,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
@@ -56,10 +58,18 @@ public final class QueryRewriter {
     this.expressions = new ExpressionRewriter(vocabulary, this::query);
   }
 
-  static SqlNodeList each(SqlNodeList list, UnaryOperator<SqlNode> rewrite) {
-    return new SqlNodeList(
-        list.getList().stream().map(item -> rewrite.apply(requireNonNull(item))).toList(),
-        list.getParserPosition());
+  /** Parses a query, once the syntax that Calcite's grammar lacks has been respelled. */
+  public static SqlNode parse(Desugaring.Standard text, Vocabulary vocabulary) {
+    String sql = TableFunctions.asSubQueries(text.sql(), vocabulary);
+    sql = Operators.marked(sql, vocabulary.dialect(), text.isParenthesised());
+    sql = Spellings.forCalcite(sql, vocabulary.parameters());
+    try {
+      SqlNode tree = ParsedSql.parse(sql, vocabulary.columns()).tree();
+      Precedence.check(tree);
+      return tree;
+    } catch (SqlParseException e) {
+      throw new Unplannable("Calcite cannot parse it (" + Unplannable.firstLine(e) + ")", e);
+    }
   }
 
   /** A port is a bag, so its own ORDER BY matters only with a limit. */
@@ -95,11 +105,9 @@ public final class QueryRewriter {
       return with;
     }
     return switch (node.getKind()) {
-      case UNION, INTERSECT, EXCEPT -> ExpressionRewriter.withOperands((SqlCall) node, this::query);
+      case UNION, INTERSECT, EXCEPT -> withOperands((SqlCall) node, this::query);
       case VALUES ->
-          ExpressionRewriter.withOperands(
-              (SqlCall) node,
-              row -> ExpressionRewriter.withOperands((SqlCall) row, expressions::expression));
+          withOperands((SqlCall) node, row -> withOperands((SqlCall) row, expressions::expression));
       default -> throw new Unplannable("the plan has no operator for " + node.getKind());
     };
   }
@@ -123,7 +131,7 @@ public final class QueryRewriter {
         each(
             new SqlNodeList(order, sort.getParserPosition()),
             item ->
-                ExpressionRewriter.orderItem(
+                Trees.orderItem(
                     item,
                     key ->
                         ordinalOrExpression(
@@ -138,12 +146,13 @@ public final class QueryRewriter {
       return key;
     }
     List<SqlNode> items = select.getSelectList();
-    for (int i = 0; i < items.size() && !Shorthands.isStar(items.get(i)); i++) {
+    for (int i = 0; i < items.size() && !Trees.isStar(items.get(i)); i++) {
       if (SqlUtil.stripAs(items.get(i)).equalsDeep(key, Litmus.IGNORE)) {
-        return SqlLiteral.createExactNumeric(Integer.toString(i + 1), key.getParserPosition());
+        return Trees.number(i + 1, key.getParserPosition());
       }
     }
-    return refuseShadowing(key, select);
+    refuseShadowing(key, select);
+    return key;
   }
 
   private void withItem(SqlWithItem item) {
@@ -183,7 +192,7 @@ public final class QueryRewriter {
     if (item instanceof SqlStarReplace star) {
       star.getReplaceList().forEach(this::selectItem);
     }
-    return Shorthands.isStar(item) ? item : expressions.expression(item);
+    return Trees.isStar(item) ? item : expressions.expression(item);
   }
 
   private SqlNode from(SqlNode from) {
@@ -198,8 +207,13 @@ public final class QueryRewriter {
       if (isAsof && join.getConditionType() != JoinConditionType.ON) {
         throw new Unplannable("the plan has no operator for ASOF JOIN with USING");
       }
-      if (mergesColumns(join)
-          && (takesFromRight(join.getLeft()) || takesFromRight(join.getRight()))) {
+      // Calcite 1.42 joins on the left table's value of a merged column.
+      if (Trees.mergesColumns(join)
+          && Trees.joins(join)
+              .skip(1)
+              .anyMatch(
+                  below ->
+                      Trees.mergesColumns(below) && below.getJoinType().generatesNullsOnLeft())) {
         throw new Unplannable(
             "Calcite misreads USING or NATURAL above a RIGHT or FULL JOIN that has one too");
       }
@@ -224,7 +238,7 @@ public final class QueryRewriter {
       return each(list, this::groupItem);
     }
     return item.isA(EnumSet.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS, SqlKind.ROW))
-        ? ExpressionRewriter.withOperands((SqlCall) item, this::groupItem)
+        ? withOperands((SqlCall) item, this::groupItem)
         : ordinalOrExpression(item);
   }
 
@@ -233,41 +247,18 @@ public final class QueryRewriter {
   }
 
   /** Inside these clauses Calcite takes a name for the alias, and the database for the column. */
-  private SqlNode refuseShadowing(SqlNode expression, SqlSelect select) {
-    if (expression instanceof SqlIdentifier name
-        && name.isSimple()
-        && vocabulary.mayBeColumn(name.getSimple())) {
-      for (SqlNode item : select.getSelectList()) {
-        if (item instanceof SqlCall alias
-            && alias.getKind() == SqlKind.AS
-            && alias.operand(1).toString().equalsIgnoreCase(name.getSimple())
+  private void refuseShadowing(SqlNode expression, SqlSelect select) {
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlCall alias && alias.getKind() == SqlKind.AS) {
+        String name = alias.operand(1).toString();
+        if (vocabulary.mayBeColumn(name)
             && !(alias.operand(0) instanceof SqlIdentifier column
-                && Util.last(column.names).equalsIgnoreCase(name.getSimple()))) {
+                && Util.last(column.names).equalsIgnoreCase(name))
+            && Trees.within(expression).anyMatch(node -> Trees.isName(node, name))) {
           throw new Unplannable(
               "`" + name + "` is both a column and an alias inside ORDER BY or QUALIFY");
         }
       }
-    } else if (expression instanceof SqlNodeList list) {
-      list.forEach(item -> refuseShadowing(item, select));
-    } else if (expression instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
-      call.getOperandList().stream()
-          .filter(Objects::nonNull)
-          .forEach(operand -> refuseShadowing(operand, select));
     }
-    return expression;
-  }
-
-  private static boolean mergesColumns(SqlJoin join) {
-    return join.isNatural() || join.getConditionType() == JoinConditionType.USING;
-  }
-
-  /**
-   * Whether a merged column may have its right table's value. Calcite 1.42 joins on the left one's.
-   */
-  private static boolean takesFromRight(SqlNode from) {
-    return from instanceof SqlJoin join
-        && ((mergesColumns(join) && join.getJoinType().generatesNullsOnLeft())
-            || takesFromRight(join.getLeft())
-            || takesFromRight(join.getRight()));
   }
 }

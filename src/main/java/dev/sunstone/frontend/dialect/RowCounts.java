@@ -11,9 +11,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
@@ -36,12 +34,12 @@ final class RowCounts extends SqlShuttle {
 
   /** Changes the SELECT, and the ORDER BY list that follows it. */
   static void mark(SqlSelect select, List<SqlNode> order) {
-    if (select.getFrom() == null || select.getSelectList().stream().anyMatch(Shorthands::isStar)) {
+    if (select.getFrom() == null || select.getSelectList().stream().anyMatch(Trees::isStar)) {
       return;
     }
     RowCounts counts = new RowCounts();
     UnaryOperator<SqlNode> rewrite = node -> requireNonNull(node.accept(counts));
-    select.setSelectList(QueryRewriter.each(select.getSelectList(), rewrite));
+    select.setSelectList(Trees.each(select.getSelectList(), rewrite));
     Optional.ofNullable(select.getHaving()).map(rewrite).ifPresent(select::setHaving);
     Optional.ofNullable(select.getQualify()).map(rewrite).ifPresent(select::setQualify);
     order.replaceAll(rewrite);
@@ -73,10 +71,8 @@ final class RowCounts extends SqlShuttle {
       return from;
     }
     SqlParserPos at = from.getParserPosition();
-    SqlNode mark = SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("1", at), MARK);
-    SqlNodeList items = new SqlNodeList(List.of(SqlIdentifier.star(at), mark), at);
+    SqlNode mark = SqlValidatorUtil.addAlias(Trees.number(1, at), MARK);
     return SqlValidatorUtil.addAlias(
-        new SqlSelect(at, null, items, from, null, null, null, null, null, null, null, null, null),
-        alias);
+        Trees.select(List.of(SqlIdentifier.star(at), mark), from, null), alias);
   }
 }

@@ -1,19 +1,19 @@
 package dev.sunstone.frontend.dialect;
 
+import static dev.sunstone.frontend.dialect.Trees.within;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.frontend.text.ParsedSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -23,8 +23,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlStarExclude;
-import org.apache.calcite.sql.SqlStarReplace;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -66,7 +64,7 @@ final class Shorthands {
           && star.isStar()
           && star.names.size() == 1
           && vocabulary.dialect().has(Dialect.Capability.KEEPS_USING_IN_PLACE)
-          && mergesColumns(select.getFrom())) {
+          && Trees.joins(select.getFrom()).anyMatch(Trees::mergesColumns)) {
         items.addAll(starsOf(requireNonNull(select.getFrom()), null));
       } else {
         items.add(item.getKind() == SqlKind.AS ? aliased((SqlCall) item) : withoutAliases(item));
@@ -77,10 +75,10 @@ final class Shorthands {
     if (select.getGroup() != null && select.getGroup().stream().anyMatch(Shorthands::isAll)) {
       select.setGroupBy(groups());
     }
-    if (order.size() == 1 && has(order.get(0), Shorthands::isAll)) {
+    if (order.size() == 1 && within(order.get(0)).anyMatch(Shorthands::isAll)) {
       SqlNode direction = order.remove(0);
       ordinals(item -> true)
-          .forEach(ordinal -> order.add(ExpressionRewriter.orderItem(direction, all -> ordinal)));
+          .forEach(ordinal -> order.add(Trees.orderItem(direction, all -> ordinal)));
     }
     if (!distinctOn.isEmpty()) {
       keepFirst(distinctOn, order);
@@ -127,8 +125,9 @@ final class Shorthands {
    */
   private static SqlNode valueOf(SqlNode item) {
     SqlNode value = SqlUtil.stripAs(item);
-    if (isStar(value)
-        || has(value, node -> node.isA(SqlKind.QUERY) || node.getKind() == SqlKind.OVER)) {
+    if (Trees.isStar(value)
+        || within(value)
+            .anyMatch(node -> node.isA(SqlKind.QUERY) || node.getKind() == SqlKind.OVER)) {
       throw new Unplannable(
           "a select item with a sub-query, a window or a * is referred to by its alias or"
               + " position");
@@ -141,22 +140,27 @@ final class Shorthands {
     List<SqlNode> groups =
         ordinals(
             item ->
-                has(SqlUtil.stripAs(item), SqlIdentifier.class::isInstance)
-                    && !has(
-                        item,
-                        node ->
-                            node.getKind() == SqlKind.OVER
-                                || (node instanceof SqlCall call && vocabulary.isAggregate(call))));
+                within(SqlUtil.stripAs(item)).anyMatch(Shorthands::isColumn)
+                    && within(item).noneMatch(this::spansRows));
     return groups.isEmpty() ? null : new SqlNodeList(groups, position);
   }
 
+  private static boolean isColumn(SqlNode node) {
+    return node instanceof SqlIdentifier && ParsedSql.marked(node).isEmpty();
+  }
+
+  private boolean spansRows(SqlNode node) {
+    return node.getKind() == SqlKind.OVER
+        || (node instanceof SqlCall call && vocabulary.isAggregate(call));
+  }
+
   private List<SqlNode> ordinals(Predicate<SqlNode> which) {
-    if (items.stream().anyMatch(Shorthands::isStar)) {
+    if (items.stream().anyMatch(Trees::isStar)) {
       throw new Unplannable("the plan has no operator for BY ALL over a *");
     }
     return IntStream.range(0, items.size())
         .filter(i -> which.test(items.get(i)))
-        .<SqlNode>mapToObj(i -> SqlLiteral.createExactNumeric(Integer.toString(i + 1), position))
+        .mapToObj(i -> Trees.number(i + 1, position))
         .toList();
   }
 
@@ -165,57 +169,30 @@ final class Shorthands {
     if (select.getQualify() != null) {
       throw new Unplannable("the plan has no operator for DISTINCT ON after QUALIFY");
     }
-    SqlWindow window =
-        SqlWindow.create(
-            null,
-            null,
-            new SqlNodeList(partition.stream().map(this::sortKey).toList(), position),
-            new SqlNodeList(
-                order.stream()
-                    .map(item -> ExpressionRewriter.orderItem(item, this::sortKey))
-                    .toList(),
-                position),
-            SqlLiteral.createBoolean(false, position),
-            null,
-            null,
-            null,
-            position);
+    SqlNodeList keys = Trees.each(new SqlNodeList(partition, position), this::sortKey);
+    SqlNodeList sorted =
+        Trees.each(new SqlNodeList(order, position), item -> Trees.orderItem(item, this::sortKey));
+    SqlLiteral isRows = SqlLiteral.createBoolean(false, position);
     SqlNode place =
         SqlStdOperatorTable.OVER.createCall(
             position,
-            new SqlUnresolvedFunction(
-                    new SqlIdentifier("row_number", position),
-                    null,
-                    null,
-                    null,
-                    null,
-                    SqlFunctionCategory.USER_DEFINED_FUNCTION)
-                .createCall(position),
-            window);
+            SqlStdOperatorTable.ROW_NUMBER.createCall(position),
+            SqlWindow.create(null, null, keys, sorted, isRows, null, null, null, position));
     select.setQualify(
-        SqlStdOperatorTable.EQUALS.createCall(
-            position, place, SqlLiteral.createExactNumeric("1", position)));
+        SqlStdOperatorTable.EQUALS.createCall(position, place, Trees.number(1, position)));
   }
 
   private SqlNode sortKey(SqlNode key) {
     if (key instanceof SqlNumericLiteral ordinal) {
       return valueOf(
           items.stream()
-              .filter(Shorthands::isStar)
+              .filter(Trees::isStar)
               .findFirst()
               .orElseGet(() -> items.get(ordinal.intValue(true) - 1)));
     }
     return key instanceof SqlIdentifier name
         ? named(name).orElse(key)
         : valueOf(withoutAliases(key));
-  }
-
-  private static boolean mergesColumns(@Nullable SqlNode from) {
-    return from instanceof SqlJoin join
-        && (join.isNatural()
-            || join.getConditionType() == JoinConditionType.USING
-            || mergesColumns(join.getLeft())
-            || mergesColumns(join.getRight()));
   }
 
   /**
@@ -242,27 +219,7 @@ final class Shorthands {
         merged == null ? star : new SqlStarExclude(position, star, SqlNode.clone(merged)));
   }
 
-  private static boolean isAll(@Nullable SqlNode node) {
-    return node instanceof SqlIdentifier name && name.names.equals(List.of(Spellings.ALL));
-  }
-
-  static boolean isStar(SqlNode item) {
-    return item instanceof SqlIdentifier name
-        ? name.isStar()
-        : item instanceof SqlStarExclude || item instanceof SqlStarReplace;
-  }
-
-  /** Whether a node passes the test, leaving aside what is inside sub-queries. */
-  private static boolean has(@Nullable SqlNode node, Predicate<SqlNode> test) {
-    if (node == null || test.test(node)) {
-      return node != null;
-    }
-    List<? extends @Nullable SqlNode> parts =
-        node instanceof SqlNodeList list
-            ? list.getList()
-            : node instanceof SqlCall call && !call.isA(SqlKind.QUERY)
-                ? call.getOperandList()
-                : List.of();
-    return parts.stream().anyMatch(part -> has(part, test));
+  private static boolean isAll(SqlNode node) {
+    return Trees.isName(node, Spellings.ALL);
   }
 }

@@ -6,10 +6,8 @@ import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -59,23 +57,9 @@ final class SpecialJoins {
     boolean isAnti = take(join, "anti");
     if (isAnti || take(join, "semi")) {
       SqlParserPos at = join.getParserPosition();
-      SqlNode exists =
-          SqlStdOperatorTable.EXISTS.createCall(
-              at,
-              new SqlSelect(
-                  at,
-                  null,
-                  new SqlNodeList(List.of(SqlLiteral.createExactNumeric("1", at)), at),
-                  join.getRight(),
-                  condition(join),
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null));
+      SqlNode matches =
+          Trees.select(List.of(Trees.number(1, at)), join.getRight(), condition(join));
+      SqlNode exists = SqlStdOperatorTable.EXISTS.createCall(at, matches);
       select.setWhere(
           SqlUtil.andExpressions(
               select.getWhere(), isAnti ? SqlStdOperatorTable.NOT.createCall(at, exists) : exists));
@@ -97,21 +81,16 @@ final class SpecialJoins {
         .<SqlNode>map(
             name ->
                 SqlStdOperatorTable.EQUALS.createCall(
-                    at,
-                    Stream.of(join.getLeft(), join.getRight())
-                        .map(
-                            side ->
-                                new SqlIdentifier(
-                                    List.of(
-                                        Optional.ofNullable(SqlValidatorUtil.alias(side))
-                                            .orElseThrow(
-                                                () ->
-                                                    new Unplannable(
-                                                        "a side of this USING has no name")),
-                                        name.toString()),
-                                    at))
-                        .toList()))
+                    at, column(join.getLeft(), name), column(join.getRight(), name)))
         .reduce(SqlUtil::andExpressions)
         .orElseThrow();
+  }
+
+  private static SqlNode column(SqlNode table, SqlNode name) {
+    String alias = SqlValidatorUtil.alias(table);
+    if (alias == null) {
+      throw new Unplannable("a side of this USING has no name");
+    }
+    return new SqlIdentifier(List.of(alias, name.toString()), name.getParserPosition());
   }
 }

@@ -3,23 +3,19 @@ package dev.sunstone.frontend.dialect;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.TableNames;
-import dev.sunstone.frontend.text.Token;
-import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.sql.Sql;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 
 /**
  * Turns a function in a FROM clause that lists values into a sub-query with that function in its
  * select list. So {@code t, unnest(t.l) u} becomes {@code t, LATERAL (SELECT unnest(t.l)) u}.
  */
-public final class TableFunctions {
+final class TableFunctions {
   private TableFunctions() {}
 
-  public static String asSubQueries(String sql, Vocabulary vocabulary) {
+  static String asSubQueries(String sql, Vocabulary vocabulary) {
     Span all = Span.of(sql);
-    Map<Token, String> edits = new HashMap<>();
+    Edits edits = new Edits(all);
     for (int at : TableNames.functions(sql)) {
       String name = all.name(at).toLowerCase(Locale.ROOT);
       int end = all.closer(at + 1);
@@ -35,14 +31,14 @@ public final class TableFunctions {
                     .anyMatch(token -> token.isName() && !token.text().matches("\\d.*"));
         // Where the function gives a list in a select list, it has to be unnested there.
         boolean givesRows = vocabulary.generatesRows(name);
-        edits.put(
-            all.tokens().get(at),
+        edits.replace(
+            at,
             (readsRow ? "LATERAL " : "")
                 + "(SELECT "
                 + (givesRows ? "" : "unnest(")
                 + Sql.name(name));
-        edits.put(
-            all.tokens().get(end),
+        edits.replace(
+            end,
             (givesRows ? ")" : "))")
                 + " AS "
                 + Sql.name(column)
@@ -50,6 +46,6 @@ public final class TableFunctions {
                 + (hasAlias ? "" : " AS " + Sql.name(name)));
       }
     }
-    return Tokens.rewrite(sql, token -> edits.getOrDefault(token, token.text()));
+    return edits.apply();
   }
 }

@@ -3,34 +3,37 @@ package dev.sunstone.frontend.dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sunstone.frontend.scalar.Scalar;
+import dev.sunstone.frontend.scalar.ScalarBuilder;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.text.Token;
-import dev.sunstone.frontend.text.Tokens;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlFunction;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlCastFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Prints one call of a parse tree as a template, with holes for the operands that read columns. */
+/** Prints one call of a parse tree, for its {@link Scalar}. */
 final class Unparser {
-  private static final String HOLE = "$$hole";
   private static final SqlDialect DIALECT =
       new SqlDialect(SqlDialect.EMPTY_CONTEXT.withIdentifierQuoteString("\"")) {
         @Override
@@ -40,10 +43,7 @@ final class Unparser {
       };
 
   private final UnaryOperator<SqlNode> rewrite;
-  private final List<SqlNode> parts = new ArrayList<>();
-
-  /** A template and what fills its holes, in order. */
-  record Parts(Template template, List<SqlNode> operands) {}
+  private final ScalarBuilder<SqlNode> builder = new ScalarBuilder<>();
 
   /** Unparses with each operand put through {@code rewrite}. An instance serves one call. */
   Unparser(UnaryOperator<SqlNode> rewrite) {
@@ -62,29 +62,49 @@ final class Unparser {
   }
 
   /** A function's name, with its schema if it was given one. */
-  static String name(SqlFunction function) {
+  private static String name(SqlFunction function) {
     return function.getNameAsId().names.stream()
         .map(part -> part.matches("\\w+") ? part.toLowerCase(Locale.ROOT) : Sql.name(part))
         .collect(joining("."));
   }
 
-  Parts call(SqlCall call) {
-    List<@Nullable SqlNode> holes = new ArrayList<>();
-    call.getOperandList().forEach(operand -> holes.add(hole(operand)));
-    return split(
-        "("
-            + text(
-                call.getOperator()
-                    .createCall(call.getFunctionQuantifier(), SqlParserPos.ZERO, holes))
-            + ")");
+  ScalarBuilder.Built<SqlNode> call(SqlCall call) {
+    SqlOperator operator = call.getOperator();
+    List<SqlNode> operands = call.getOperandList();
+    String name = operator.getName();
+    String sql;
+    if (operator instanceof SqlCastFunction && operands.get(1) instanceof SqlDataTypeSpec spec) {
+      // Spellings has quoted the type as it was written, since Calcite would respell it.
+      String type = spec.getTypeName().getSimple();
+      sql = "(%s(%s AS %s))".formatted(name, operand(operands.get(0)), type);
+      name = SqlText.names(type).contains(Scalar.COLLATE) ? Scalar.COLLATE : name;
+    } else if (call.getKind() == SqlKind.ARGUMENT_ASSIGNMENT && operands.size() == 1) {
+      sql = name + " " + operand(operands.get(0));
+    } else if (call.getKind() == SqlKind.ITEM) {
+      // PostgreSQL subscripts only a name, or what is in parentheses.
+      sql = "((%s)[%s])".formatted(operand(operands.get(0)), operand(operands.get(1)));
+    } else if (call.getKind() == SqlKind.INTERVAL) {
+      sql = "(INTERVAL (%s) %s)".formatted(operand(operands.get(0)), operands.get(1));
+    } else if (operator instanceof SqlUnresolvedFunction function) {
+      sql = name(function) + "(" + Sql.list(operands, this::operand) + ")";
+    } else {
+      List<@Nullable SqlNode> holes = new ArrayList<>();
+      operands.forEach(operand -> holes.add(hole(operand)));
+      sql =
+          "("
+              + text(operator.createCall(call.getFunctionQuantifier(), SqlParserPos.ZERO, holes))
+              + ")";
+    }
+    return builder.build(call.getKind(), name, sql);
   }
 
-  /** The operands between {@code open} and {@code close}, joined by {@code separator}. */
-  Parts joined(String open, List<SqlNode> operands, String separator, String close) {
-    return split(
-        operands.stream()
-            .map(operand -> text(requireNonNull(hole(operand))))
-            .collect(joining(separator, open, close)));
+  /** What stands between the parentheses of an aggregate. */
+  ScalarBuilder.Built<SqlNode> arguments(String function, List<SqlNode> operands) {
+    return builder.build(SqlKind.OTHER_FUNCTION, function, Sql.list(operands, this::operand));
+  }
+
+  private String operand(SqlNode operand) {
+    return text(requireNonNull(hole(operand)));
   }
 
   private @Nullable SqlNode hole(@Nullable SqlNode operand) {
@@ -101,39 +121,14 @@ final class Unparser {
     if (operand == null || isSyntax) {
       return operand;
     }
-    parts.add(rewrite.apply(operand));
-    return new SqlIdentifier(HOLE + (parts.size() - 1), SqlParserPos.ZERO);
-  }
-
-  /** Constants go into the text, where the database still sees them as untyped literals. */
-  private Parts split(String sql) {
-    List<String> pieces = new ArrayList<>();
-    List<SqlNode> operands = new ArrayList<>();
-    StringBuilder piece = new StringBuilder();
-    int copied = 0;
-    for (Token token : Tokens.of(sql)) {
-      if (token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith(Spellings.TYPE)) {
-        piece
-            .append(sql, copied, token.start())
-            .append(token.name().substring(Spellings.TYPE.length()));
-        copied = token.end();
-      } else if (token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith(HOLE)) {
-        SqlNode part = parts.get(Integer.parseInt(token.name().substring(HOLE.length())));
-        piece.append(sql, copied, token.start());
-        copied = token.end();
-        if (part instanceof SqlCall call
-            && call.getOperator() instanceof SourceOperator constant
-            && call.operandCount() == 0) {
-          piece.append(constant.template().fill(List.of()));
-        } else {
-          pieces.add(piece.toString());
-          piece.setLength(0);
-          operands.add(part);
-        }
-      }
-    }
-    pieces.add(piece.append(sql, copied, sql.length()).toString());
-    return new Parts(new Template(pieces), operands);
+    SqlNode part = rewrite.apply(operand);
+    return builder.add(
+        part,
+        part instanceof SqlCall call
+                && call.getOperator() instanceof SourceOperator own
+                && call.operandCount() == 0
+            ? SourceOperator.scalar(own)
+            : Optional.empty());
   }
 
   private static String text(SqlNode node) {

@@ -60,7 +60,7 @@ public final class Vocabulary {
   }
 
   /** The names of the query's tables and of their columns, in lower case. */
-  public Set<String> columns() {
+  Set<String> columns() {
     return columns;
   }
 
@@ -74,7 +74,7 @@ public final class Vocabulary {
     return nullOrder;
   }
 
-  public Dialect dialect() {
+  Dialect dialect() {
     return source.engine().dialect();
   }
 

@@ -1,17 +1,16 @@
 package dev.sunstone.frontend.passes;
 
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -34,10 +33,9 @@ import org.apache.calcite.util.Util;
 public final class AsofJoins {
   /** Stands around the condition of such a join. */
   public static final SourceOperator MARK =
-      new SourceOperator(Template.of("/* ASOF */ ", ""), SqlTypeName.BOOLEAN, false);
+      new SourceOperator(Scalar.unary("", "/* ASOF */ "), SqlTypeName.BOOLEAN);
 
-  private static final SourceAggregate LEAD =
-      new SourceAggregate("lead", Template.of("", ""), false);
+  private static final SourceAggregate LEAD = new SourceAggregate(Scalar.unary("lead", ""), false);
 
   private AsofJoins() {}
 
@@ -47,21 +45,21 @@ public final class AsofJoins {
         && marked.getOperator().equals(MARK))) {
       return node;
     }
-    RexBuilder rex = builder.getRexBuilder();
     int width = join.getLeft().getRowType().getFieldCount();
     List<RexNode> conjuncts = RelOptUtil.conjunctions(marked.getOperands().get(0));
     List<RexNode> others = conjuncts.stream().filter(test -> !test.isA(SqlKind.EQUALS)).toList();
-    String sign =
-        others.size() == 1
-                && others.get(0) instanceof RexCall call
-                && call.getOperator() instanceof SourceOperator operator
-                && call.getOperands().size() == 2
-            ? String.join("", operator.template().pieces()).replaceAll("[() ]", "")
-            : "";
-    if (!sign.matches("[<>]=?") || join.getJoinType().generatesNullsOnLeft()) {
+    if (!(others.size() == 1
+        && others.get(0) instanceof RexCall inequality
+        && inequality.operandCount() == 2)) {
       throw unknown();
     }
-    RexCall inequality = (RexCall) others.get(0);
+    SqlKind kind =
+        SourceOperator.scalar(inequality.getOperator()).map(Scalar::kind).orElse(SqlKind.OTHER);
+    boolean isAbove = kind == SqlKind.GREATER_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
+    boolean isBelow = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
+    if (!(isAbove || isBelow) || join.getJoinType().generatesNullsOnLeft()) {
+      throw unknown();
+    }
     int side = rightSide(inequality, width);
     List<RexNode> keys =
         conjuncts.stream()
@@ -70,7 +68,7 @@ public final class AsofJoins {
             .map(test -> RexUtil.shift(test.getOperands().get(rightSide(test, width)), -width))
             .toList();
     RexNode time = RexUtil.shift(inequality.getOperands().get(side), -width);
-    boolean looksBack = sign.startsWith(">") == (side == 1);
+    boolean looksBack = isAbove == (side == 1);
     builder.push(join.getLeft()).push(join.getRight());
     builder.projectPlus(
         builder
@@ -88,9 +86,11 @@ public final class AsofJoins {
         Sql.concat(
             conjuncts,
             List.of(
-                rex.makeCall(
-                    SqlStdOperatorTable.IS_NOT_TRUE,
-                    inequality.clone(inequality.getType(), withNext)))));
+                builder
+                    .getRexBuilder()
+                    .makeCall(
+                        SqlStdOperatorTable.IS_NOT_TRUE,
+                        inequality.clone(inequality.getType(), withNext)))));
     return builder
         .project(builder.fields(Util.range(columns)), join.getRowType().getFieldNames())
         .build();

@@ -1,9 +1,9 @@
 package dev.sunstone.frontend.passes;
 
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -36,7 +36,7 @@ public final class Generate extends SingleRel {
 
   /** Stands around such a call until then. */
   public static final SourceOperator MARK =
-      new SourceOperator(Template.of("/* rows */ ", ""), SqlTypeName.ANY, false);
+      new SourceOperator(Scalar.unary("", "/* rows */ "), SqlTypeName.ANY);
 
   private final List<RexNode> generators;
 

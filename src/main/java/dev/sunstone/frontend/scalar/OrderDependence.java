@@ -41,6 +41,11 @@ public final class OrderDependence {
         && !BLIND.matcher(SourceAggregate.functionName(function)).matches();
   }
 
+  /** Whether the function takes the values that it aggregates from a WITHIN GROUP. */
+  public static boolean isOrderedSet(SqlOperator function) {
+    return SourceAggregate.functionName(function).matches("percentile_(cont|disc)|mode");
+  }
+
   /** Whether the function reads a row's place in its partition, and takes no frame. */
   public static boolean readsPlace(SqlOperator function) {
     return SourceAggregate.functionName(function).matches("row_number|ntile|lag|lead");

@@ -1,7 +1,6 @@
 package dev.sunstone.frontend.scalar;
 
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -23,20 +22,20 @@ import org.apache.calcite.util.Optionality;
 public final class SourceAggregate extends SqlAggFunction {
   /** The value of a scalar sub-query. Calcite's own SINGLE_VALUE takes no FILTER. */
   public static final SourceAggregate SINGLE_VALUE =
-      new SourceAggregate("single_value", Template.of("", ""), false);
+      new SourceAggregate(Scalar.unary("single_value", ""), false);
 
-  private final String function;
-  private final Template arguments;
+  final Scalar call;
   private final boolean filtered;
 
   /**
    * Describes a call.
    *
+   * @param call its template has what stands between the parentheses
    * @param filtered whether one more operand is a window function's FILTER, which Calcite lacks
    */
-  public SourceAggregate(String function, Template arguments, boolean filtered) {
+  public SourceAggregate(Scalar call, boolean filtered) {
     super(
-        function + (filtered ? " filtered " : " ") + arguments.operatorName(),
+        call.name() + (filtered ? " filtered " : " ") + call.template().operatorName(),
         null,
         SqlKind.OTHER_FUNCTION,
         binding -> SourceOperator.nullable(binding.getTypeFactory(), SqlTypeName.ANY),
@@ -46,22 +45,21 @@ public final class SourceAggregate extends SqlAggFunction {
         false,
         false,
         Optionality.OPTIONAL);
-    this.function = function;
-    this.arguments = arguments;
+    this.call = call;
     this.filtered = filtered;
   }
 
   /** The function's name in lower case, be it the user's or one that Calcite added. */
   public static String functionName(SqlOperator operator) {
-    return operator instanceof SourceAggregate own
-        ? own.function
-        : operator.getName().toLowerCase(Locale.ROOT);
+    return SourceOperator.scalar(operator)
+        .map(Scalar::name)
+        .orElseGet(() -> operator.getName().toLowerCase(Locale.ROOT));
   }
 
   /** What stands between the function's parentheses. */
   public static String arguments(SqlOperator operator, List<String> operands) {
     if (operator instanceof SourceAggregate own) {
-      return own.arguments.fill(operands);
+      return own.call.template().fill(operands);
     }
     if (operator.getKind() == SqlKind.COUNT && operands.size() != 1) {
       return operands.isEmpty()

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
@@ -25,10 +26,7 @@ public record ParsedSql(String text, SqlNode tree) {
   /** Calcite has no named parameters, so {@code :day} is parsed as the name {@code $day}. */
   public static final String PARAMETER_MARK = "$";
 
-  /**
-   * Calcite takes {@code //} for a comment, so {@code a // b} is parsed as {@code a / mark / b}.
-   */
-  public static final String WHOLE_DIVISION_MARK = "$0whole";
+  private static final String OPERATOR_MARK = "$operator ";
 
   private static final int MOST_RESERVED_NAMES = 200;
   private static final SqlParser.Config CONFIG =
@@ -59,6 +57,18 @@ public record ParsedSql(String text, SqlNode tree) {
     }
   }
 
+  /** A name that stands for an operator which Calcite's grammar lacks. */
+  public static String mark(String operator) {
+    return Sql.name(OPERATOR_MARK + operator);
+  }
+
+  /** The operator, if the node is such a name. */
+  public static Optional<String> marked(SqlNode node) {
+    return node instanceof SqlIdentifier name && name.names.get(0).startsWith(OPERATOR_MARK)
+        ? Optional.of(name.names.get(0).substring(OPERATOR_MARK.length()))
+        : Optional.empty();
+  }
+
   public int start(SqlParserPos position) {
     return start(text, position);
   }
@@ -79,10 +89,11 @@ public record ParsedSql(String text, SqlNode tree) {
           if (token.kind() == Token.Kind.PARAMETER) {
             return PARAMETER_MARK + token.name();
           }
-          // The last two are how DuckDB and PostgreSQL print LIKE in a view's definition.
           return switch (token.text()) {
-            case "//" -> "/ " + WHOLE_DIVISION_MARK + " /";
+            // Calcite would take it for a comment.
+            case "//" -> "/ " + mark("//") + " /";
             case "==" -> "=";
+            // This is how DuckDB and PostgreSQL print LIKE in a view's definition.
             case "~~" -> " LIKE ";
             case "!~~" -> " NOT LIKE ";
             default -> token.text();

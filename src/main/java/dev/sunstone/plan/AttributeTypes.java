@@ -1,19 +1,10 @@
-package dev.sunstone.analysis.proof;
+package dev.sunstone.plan;
 
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.plan.AddAttribute;
-import dev.sunstone.plan.Aggregation;
-import dev.sunstone.plan.Constants;
-import dev.sunstone.plan.CrossProduct;
-import dev.sunstone.plan.DropAttribute;
-import dev.sunstone.plan.OuterJoin;
-import dev.sunstone.plan.Scan;
-import dev.sunstone.plan.SetOperation;
-import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.plan.UnionAll;
-import dev.sunstone.plan.Windowing;
+import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
@@ -22,22 +13,31 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
-/** The types of a plan's attributes and expressions. Calcite knows none, so the engine is asked. */
-final class Types {
+/**
+ * The types of a plan's attributes and expressions. Calcite knows none, so the engine describes
+ * each function over NULLs of its operands' types. What it refuses is {@link ValueType#UNKNOWN}.
+ */
+public final class AttributeTypes {
   private final Engine engine;
   private final IdentityHashMap<TrackedRel, List<ValueType>> ofNodes = new IdentityHashMap<>();
   private final Map<String, Optional<ColumnType>> described = new HashMap<>();
 
-  Types(Engine engine) {
+  public AttributeTypes(Engine engine) {
     this.engine = engine;
   }
 
-  List<ValueType> of(TrackedRel node) {
+  public List<ValueType> of(TrackedRel node) {
     List<ValueType> types = ofNodes.get(node);
     if (types == null) {
       types = Util.range(node.width()).stream().map(attribute -> of(node, attribute)).toList();
@@ -46,25 +46,13 @@ final class Types {
     return types;
   }
 
-  ValueType of(RexNode expression, List<ValueType> row) {
+  public ValueType of(RexNode expression, List<ValueType> row) {
     if (expression instanceof RexInputRef column) {
       return row.get(column.getIndex());
     }
-    List<Integer> read = ExpressionSql.columnsOf(expression);
-    String sql = new ExpressionSql(engine.dialect(), Sql::column).of(expression);
-    if (read.isEmpty()) {
-      return ofConstant(sql);
-    }
-    String cells = Sql.list(read, i -> nullOf(row.get(i)) + " AS " + Sql.column(i));
-    return describe(
-        "SELECT " + sql + " AS result FROM " + Sql.derived("SELECT " + cells),
-        read.stream().map(row::get).toList());
-  }
-
-  ValueType ofConstant(String sql) {
-    return sql.equals("NULL")
+    return SourceOperator.literal(expression).filter(SqlUtil::isNull).isPresent()
         ? ValueType.NULL
-        : describe("SELECT " + sql + " AS result", List.of());
+        : over(sql(expression), ExpressionSql.columnsOf(expression), row);
   }
 
   private ValueType of(TrackedRel node, int at) {
@@ -72,6 +60,8 @@ final class Types {
       int column = scan.columns().get(at);
       return ValueType.of(
           scan.table().columns().get(column).type(), scan.table().table().isCollated(column));
+    } else if (node instanceof Opaque opaque) {
+      return ValueType.of(opaque.sql().columns().get(at).type(), true);
     } else if (node instanceof DropAttribute drop) {
       return of(drop.input()).get(drop.kept().get(at));
     } else if (node instanceof UnionAll || node instanceof SetOperation) {
@@ -85,23 +75,60 @@ final class Types {
       int groups = grouped.groups().size();
       return at < groups
           ? of(grouped.input()).get(grouped.groups().get(at))
-          : ofResult(grouped.calls().get(at - groups).getAggregation());
+          : result(grouped.calls().get(at - groups), of(grouped.input()));
     } else if (at < node.input().width()) {
       return of(node.input()).get(at);
     } else if (node instanceof CrossProduct || node instanceof OuterJoin) {
       return of(node.children().get(1)).get(at - node.input().width());
     } else if (node instanceof Windowing window) {
-      return ofResult(window.calls().get(at - node.input().width()).getOperator());
+      return result(window.calls().get(at - node.input().width()), of(node.input()));
     }
-    return node instanceof AddAttribute add && !add.isTest()
-        ? of(add.function(), of(add.input()))
-        : ValueType.UNKNOWN;
+    return node instanceof AddBoolean || (node instanceof AddAttribute add && add.isTest())
+        ? ValueType.of(ColumnType.BOOLEAN, false)
+        : of(node.expressions().get(at - node.input().width()), of(node.input()));
   }
 
-  private static ValueType ofResult(SqlOperator function) {
-    return SourceAggregate.functionName(function).matches("count|row_number")
+  private ValueType result(AggregateCall call, List<ValueType> row) {
+    SqlOperator function = call.getAggregation();
+    if (function.equals(SourceAggregate.SINGLE_VALUE) || function.getKind() == SqlKind.ANY_VALUE) {
+      return row.get(call.getArgList().get(0));
+    }
+    List<Integer> order =
+        OrderDependence.isOrderedSet(function) ? call.getCollation().getKeys() : List.of();
+    String within =
+        order.isEmpty() ? "" : " WITHIN GROUP (ORDER BY " + Sql.list(order, Sql::column) + ")";
+    List<Integer> read = ImmutableBitSet.of(Sql.concat(call.getArgList(), order)).asList();
+    return result(function, Sql.map(call.getArgList(), Sql::column), within, read, row);
+  }
+
+  /** Spark wants an order for some window functions. */
+  private ValueType result(RexOver call, List<ValueType> row) {
+    List<Integer> read = RelOptUtil.InputFinder.bits(call.getOperands(), null).asList();
+    List<String> operands = Sql.map(call.getOperands(), this::sql);
+    return result(call.getOperator(), operands, " OVER (ORDER BY 1)", read, row);
+  }
+
+  private ValueType result(
+      SqlOperator function,
+      List<String> operands,
+      String suffix,
+      List<Integer> read,
+      List<ValueType> row) {
+    String name = SourceAggregate.functionName(function);
+    return name.matches("count|row_number|grouping")
         ? ValueType.of(ColumnType.BIGINT, false)
-        : ValueType.UNKNOWN;
+        : over(
+            name + "(" + SourceAggregate.arguments(function, operands) + ")" + suffix, read, row);
+  }
+
+  private String sql(RexNode expression) {
+    return new ExpressionSql(engine.dialect(), Sql::column).of(expression);
+  }
+
+  private ValueType over(String value, List<Integer> read, List<ValueType> row) {
+    String cells = Sql.list(read, i -> nullOf(row.get(i)) + " AS " + Sql.column(i));
+    String from = read.isEmpty() ? "" : " FROM " + Sql.derived("SELECT " + cells);
+    return describe("SELECT " + value + " AS result" + from, read.stream().map(row::get).toList());
   }
 
   private ValueType united(List<ValueType> branches) {
@@ -115,17 +142,13 @@ final class Types {
 
   /** A collation passes from operands to results, and no engine describes it. */
   private ValueType describe(String select, List<ValueType> operands) {
+    boolean mayBeCollated =
+        operands.stream().anyMatch(own -> !own.isPlain() && !own.equals(ValueType.NULL));
     return operands.contains(ValueType.UNKNOWN)
         ? ValueType.UNKNOWN
         : described
             .computeIfAbsent(select, this::ask)
-            .map(
-                type ->
-                    ValueType.of(
-                        type,
-                        operands.stream()
-                            .anyMatch(
-                                operand -> !operand.isPlain() && !operand.equals(ValueType.NULL))))
+            .map(type -> ValueType.of(type, mayBeCollated))
             .orElse(ValueType.UNKNOWN);
   }
 
