@@ -2,6 +2,7 @@ package dev.sunstone.frontend;
 
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.ScalarBuilder;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
@@ -26,7 +28,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlKind;
@@ -65,17 +66,14 @@ public final class CallersPlan extends RexShuttle {
             plan.getCluster(),
             leaves.source.engine(),
             new Definition.Title(Definition.Kind.PORT, name));
+    Dialect dialect = leaves.source.engine().dialect();
+    Supplier<RelNode> adopt =
+        () -> Optimiser.bottomUp(PlanPrinter.withWholeDivision(plan, dialect), leaves::adopt);
     Definition definition =
         Unplannable.guarding(
             () ->
                 optimiser.define(
-                    optimiser.handOrdersUp(
-                        optimiser.pass(
-                            "adopt",
-                            () ->
-                                leaves.adopt(
-                                    PlanPrinter.withWholeDivision(
-                                        plan, leaves.source.engine().dialect())))),
+                    optimiser.handOrdersUp(optimiser.pass("adopt", adopt)),
                     plan.getRowType(),
                     Sorting.NONE,
                     false,
@@ -103,12 +101,8 @@ public final class CallersPlan extends RexShuttle {
     if (node instanceof TableScan scan) {
       return read(scan);
     }
-    RelNode copy =
-        node.getInputs().isEmpty()
-            ? node
-            : node.copy(node.getTraitSet(), node.getInputs().stream().map(this::adopt).toList());
     // A limit has to stay a number.
-    return node instanceof Sort ? copy : copy.accept(this);
+    return node instanceof Sort ? node : node.accept(this);
   }
 
   private RelNode read(TableScan scan) {
@@ -121,11 +115,6 @@ public final class CallersPlan extends RexShuttle {
                 + table.qualifiedName()));
     return Read.some(
         scan.getCluster(), scan.getRowType(), table, planner.view(table), columns(table, scan));
-  }
-
-  @Override
-  public RexNode visitSubQuery(RexSubQuery query) {
-    return ((RexSubQuery) super.visitSubQuery(query)).clone(adopt(query.rel));
   }
 
   @Override

@@ -144,21 +144,17 @@ final class Conversion {
           () -> {
             InheritedOrder.Ordered rows = optimiser.withOrder(convert(true, true).plan);
             Optional<Definition> wider =
-                Optional.of(rows)
-                    .filter(own -> !own.keys().isEmpty())
-                    .map(
-                        own ->
-                            optimiser.define(
-                                own.rows(),
-                                renamed(cluster, own.rows().getRowType(), columns),
-                                Sorting.PLAIN,
-                                true,
-                                () -> Definition.InOrder.LOST));
+                rows.keys().isEmpty() ? Optional.empty() : Optional.of(withKeys(rows.rows()));
             return new Definition.InOrder(wider, rows.keys(), rows.isLost());
           });
     } catch (Unplannable e) {
       return Definition.InOrder.LOST;
     }
+  }
+
+  private Definition withKeys(RelNode rows) {
+    RelDataType type = renamed(cluster, rows.getRowType(), columns);
+    return optimiser.define(rows, type, Sorting.PLAIN, true, () -> Definition.InOrder.LOST);
   }
 
   /**
@@ -209,17 +205,12 @@ final class Conversion {
                 .withIdentifierExpansion(true)
                 .withDefaultNullCollation(planner.nullOrder()));
     QueryRewriter rewriter = new QueryRewriter(vocabulary, keepsInnerOrders);
+    SqlNode query = keepsOwnOrder ? rewriter.query(tree) : rewriter.port(tree);
+    SqlToRelConverter converter = converter(validator, catalog);
     RelNode plan =
         optimiser.pass(
             "convert",
-            () ->
-                converter(validator, catalog)
-                    .convertQuery(
-                        validator.validate(
-                            keepsOwnOrder ? rewriter.query(tree) : rewriter.port(tree)),
-                        false,
-                        true)
-                    .project());
+            () -> converter.convertQuery(validator.validate(query), false, true).project());
     return new Converted(optimiser.lowerMarks(plan), rewriter);
   }
 
@@ -272,25 +263,16 @@ final class Conversion {
     Function<String, CalciteSchema> named =
         name -> schemas.computeIfAbsent(name, absent -> root.add(name, new AbstractSchema()));
     entries.forEach(
-        (name, entry) ->
-            named
-                .apply(ENTRIES)
-                .add(
-                    name,
-                    new CalciteTable(
-                        entry.rowType(), type -> Read.of(cluster, type, entry, alias))));
+        (name, entry) -> {
+          CalciteTable rows =
+              new CalciteTable(entry.rowType(), type -> Read.of(cluster, type, entry, alias));
+          named.apply(ENTRIES).add(name, rows);
+        });
     for (Table table : tables) {
+      RelDataType rowType = CalciteTable.rowType(cluster.getTypeFactory(), table.columns());
       named
           .apply(table.schema())
-          .add(
-              table.name(),
-              new CalciteTable(
-                  CalciteTable.rowType(cluster.getTypeFactory(), table.columns()),
-                  type ->
-                      planner
-                          .view(table)
-                          .map(view -> Read.of(cluster, type, view, alias))
-                          .orElseGet(() -> Read.of(cluster, type, table, alias))));
+          .add(table.name(), new CalciteTable(rowType, type -> read(table, type)));
     }
     List<List<String>> path =
         Stream.concat(
@@ -303,5 +285,12 @@ final class Conversion {
         path,
         cluster.getTypeFactory(),
         CalciteConnectionConfig.DEFAULT) {};
+  }
+
+  private Read read(Table table, RelDataType type) {
+    return planner
+        .view(table)
+        .map(view -> Read.of(cluster, type, view, alias))
+        .orElseGet(() -> Read.of(cluster, type, table, alias));
   }
 }

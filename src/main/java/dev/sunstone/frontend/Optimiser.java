@@ -123,7 +123,7 @@ final class Optimiser {
       Sorting sorting,
       boolean sortsInside,
       Supplier<Definition.InOrder> inOrder) {
-    RelNode flat = pass("decorrelate", () -> new SubQueries(builder).remove(plan));
+    RelNode flat = pass("decorrelate", () -> bottomUp(plan, new SubQueries(builder)::remove));
     Definition definition =
         new Definition(
             title,

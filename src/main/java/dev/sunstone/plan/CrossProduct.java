@@ -2,7 +2,6 @@ package dev.sunstone.plan;
 
 import dev.sunstone.sql.Sql;
 import java.util.List;
-import java.util.Map;
 
 /** The paper's Cartesian product. With a filter above it, it is an inner join. */
 public final class CrossProduct extends TrackedRel {
@@ -27,10 +26,5 @@ public final class CrossProduct extends TrackedRel {
   @Override
   TrackedRel over(List<TrackedRel> others) {
     return new CrossProduct(others.get(0), others.get(1));
-  }
-
-  @Override
-  Map<String, ?> terms() {
-    return Map.of();
   }
 }

@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
@@ -69,6 +68,13 @@ final class Dependencies {
    */
   Dependencies(boolean provenOnly) {
     this.provenOnly = provenOnly;
+  }
+
+  /** Whether these attributes tell the node's rows apart in every world. */
+  static boolean identify(List<Integer> attributes, TrackedRel node) {
+    Dependencies proven = new Dependencies(true);
+    Rows rows = proven.of(node);
+    return proven.determines(rows.at(attributes), rows.identities());
   }
 
   boolean determines(Set<Integer> given, Set<Integer> wanted) {
@@ -269,25 +275,21 @@ final class Dependencies {
         .map(Rows::identities)
         .filter(own -> !own.isEmpty())
         .forEach(own -> add(own, rows.identities()));
-    rules.add(
-        new Rule(
-            known -> {
-              List<Integer> shown =
-                  IntStream.range(0, union.width())
-                      .filter(i -> known.contains(rows.attributes().get(i)))
-                      .boxed()
-                      .toList();
-              return branches.stream()
-                      .allMatch(
-                          one ->
-                              branches.stream()
-                                  .allMatch(
-                                      other -> one.equals(other) || differ(one, other, shown)))
-                  && branches.stream()
-                      .allMatch(
-                          branch -> determines(branch.at(shown), branch.identities(), ofBranches));
-            },
-            rows.identities()));
+    Predicate<Set<Integer>> applies =
+        known -> {
+          List<Integer> shown =
+              Util.range(union.width()).stream()
+                  .filter(i -> known.contains(rows.attributes().get(i)))
+                  .toList();
+          return Lists.cartesianProduct(branches, branches).stream()
+                  .allMatch(
+                      pair ->
+                          pair.get(0).equals(pair.get(1))
+                              || differ(pair.get(0), pair.get(1), shown))
+              && branches.stream()
+                  .allMatch(own -> determines(own.at(shown), own.identities(), ofBranches));
+        };
+    rules.add(new Rule(applies, rows.identities()));
     return rows;
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Decides whether {@code split} covers a plan, and whether its counts would be exact. */
@@ -56,17 +57,13 @@ public final class Exactness {
       return Optional.empty();
     }
     return CellReads.doubt(port)
-        .or(
-            () ->
-                port.nodes(CrossProduct.class).stream()
-                    .flatMap(product -> meetsItself(product).stream())
-                    .findFirst())
-        .or(
-            () ->
-                port.nodes(Collapse.class).stream()
-                    .flatMap(collapse -> dependentMatches(collapse).stream())
-                    .findFirst())
+        .or(() -> first(port.nodes(CrossProduct.class), Exactness::meetsItself))
+        .or(() -> first(port.nodes(Collapse.class), Exactness::dependentMatches))
         .or(() -> unidentifiedRows(port));
+  }
+
+  private static <T> Optional<String> first(List<T> nodes, Function<T, Optional<String>> doubt) {
+    return nodes.stream().flatMap(node -> doubt.apply(node).stream()).findFirst();
   }
 
   private static Optional<String> meetsItself(CrossProduct product) {
@@ -122,13 +119,11 @@ public final class Exactness {
                 || scans.stream().allMatch(scan -> scan.table().missedRows().count() == 0))
             && port.nodes(Collapse.class).stream()
                 .noneMatch(collapse -> collapse.negated() && collapse.inner().isReached());
-    Dependencies dependencies = new Dependencies(true);
-    Dependencies.Rows rows = dependencies.of(port.input());
     List<Integer> exactKey =
         port.shape().key().stream()
             .filter(i -> port.shape().tolerance(i).equals(Tolerance.NONE))
             .toList();
-    if (isOneSided || dependencies.determines(rows.at(exactKey), rows.identities())) {
+    if (isOneSided || Dependencies.identify(exactKey, port.input())) {
       return Optional.empty();
     }
     return Optional.of(

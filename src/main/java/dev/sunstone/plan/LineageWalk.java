@@ -17,9 +17,7 @@ import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.util.Pair;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -139,12 +137,9 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
 
   @Override
   public ColumnLineage visit(Unnest node) {
-    ColumnLineage added =
-        adding(
-            node,
-            at ->
-                used(
-                    node, ExpressionSql.columnsOf(node.expressions().get(at)), Use.TRANSFORMATION));
+    Function<Integer, List<Integer>> read =
+        at -> ExpressionSql.columnsOf(node.expressions().get(at));
+    ColumnLineage added = adding(node, at -> used(node, read.apply(at), Use.TRANSFORMATION));
     return of(node, added.attributes()::get, used(node, node.arguments(), Use.FILTER));
   }
 
@@ -170,11 +165,9 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
   }
 
   private Set<Origin> result(Windowing node, RexOver call) {
-    List<RexNode> keys =
-        Sql.concat(call.getWindow().partitionKeys, Pair.left(call.getWindow().orderKeys));
     return union(
         used(node, RelOptUtil.InputFinder.bits(call.getOperands(), null).asList(), Use.AGGREGATION),
-        used(node, RelOptUtil.InputFinder.bits(keys, null).asList(), Use.WINDOW));
+        used(node, RelOptUtil.InputFinder.bits(Windowing.keys(call), null).asList(), Use.WINDOW));
   }
 
   private Set<Origin> inEachBranch(TrackedRel node, int at) {

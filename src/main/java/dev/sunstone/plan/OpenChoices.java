@@ -11,7 +11,6 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.Util;
 
@@ -31,26 +30,24 @@ public final class OpenChoices {
     // Rows that tie on every column are the same row to any reader.
     return !takesNoneOrAll
         && !sorted.containsAll(Util.range(limit.width()))
-        && !identifies(limit.input(), sorted);
+        && !Dependencies.identify(sorted, limit.input());
   }
 
   static boolean isOpen(Windowing window, RexOver call) {
     return (call.getWindow().isRows() || OrderDependence.mattersTo(call.getOperator()))
-        && !identifies(window.input(), sortedColumns(call));
+        && !Dependencies.identify(sortedColumns(call), window.input());
   }
 
   static boolean isOpen(Aggregation aggregation, AggregateCall call) {
     List<Integer> sorted = call.getCollation().getKeys();
     return OrderDependence.mattersTo(call.getAggregation())
         && (call.getArgList().isEmpty() || !sorted.containsAll(call.getArgList()))
-        && !identifies(aggregation.input(), Sql.concat(aggregation.groups(), sorted));
+        && !Dependencies.identify(Sql.concat(aggregation.groups(), sorted), aggregation.input());
   }
 
   /** The attributes on which the rows that tie in a window agree. */
   static List<Integer> sortedColumns(RexOver call) {
-    RexWindow frame = call.getWindow();
-    return Stream.concat(
-            frame.partitionKeys.stream(), frame.orderKeys.stream().map(key -> key.left))
+    return Windowing.keys(call).stream()
         .filter(RexInputRef.class::isInstance)
         .map(key -> ((RexInputRef) key).getIndex())
         .toList();
@@ -76,11 +73,5 @@ public final class OpenChoices {
     return functions
         .findFirst()
         .map(function -> SourceAggregate.functionName(function).toUpperCase(Locale.ROOT));
-  }
-
-  private static boolean identifies(TrackedRel node, List<Integer> columns) {
-    Dependencies dependencies = new Dependencies(true);
-    Dependencies.Rows rows = dependencies.of(node);
-    return dependencies.determines(rows.at(columns), rows.identities());
   }
 }

@@ -3,7 +3,6 @@ package dev.sunstone.plan;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.sql.Sql;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.util.Util;
 
 /**
@@ -50,10 +49,5 @@ public final class OwnFlags extends TrackedRel {
   @Override
   TrackedRel over(List<TrackedRel> others) {
     return new OwnFlags(others.get(0), (Scan) others.get(1));
-  }
-
-  @Override
-  Map<String, ?> terms() {
-    return Map.of();
   }
 }

@@ -93,21 +93,17 @@ public final class ProductPlan {
       }
     }
     Function<Definition, TrackedRel> below = read -> requireNonNull(graph.nodes.get(read));
+    Function<Definition, List<Integer>> columnsOf =
+        read -> requireNonNull(wanted.get(read)).asList();
     wanted.forEach(
-        (definition, columns) ->
-            graph.nodes.put(
-                definition,
-                nodes.computeIfAbsent(
-                    new Key(
-                        definition,
-                        columns,
-                        Pair.left(reads(definition, columns)).stream().map(below).toList()),
-                    absent ->
-                        node(
-                            definition,
-                            columns,
-                            below,
-                            read -> requireNonNull(wanted.get(read)).asList()))));
+        (definition, columns) -> {
+          List<TrackedRel> inputs =
+              Pair.left(reads(definition, columns)).stream().map(below).toList();
+          Key key = new Key(definition, columns, inputs);
+          graph.nodes.put(
+              definition,
+              nodes.computeIfAbsent(key, absent -> node(definition, columns, below, columnsOf)));
+        });
     return graph;
   }
 

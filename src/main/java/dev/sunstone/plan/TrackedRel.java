@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
 import com.google.common.math.IntMath;
+import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -78,7 +79,9 @@ public abstract sealed class TrackedRel extends AbstractRelNode
   abstract TrackedRel over(List<TrackedRel> others);
 
   /** What tells it from another operator of its class over the same inputs. */
-  abstract Map<String, ?> terms();
+  Map<String, ?> terms() {
+    return Map.of();
+  }
 
   /** The operator's name in reports. */
   public String operator() {
@@ -169,9 +172,8 @@ public abstract sealed class TrackedRel extends AbstractRelNode
   @Override
   protected final RelDataType deriveRowType() {
     RelDataTypeFactory types = getCluster().getTypeFactory();
-    RelDataType any = types.createTypeWithNullability(types.createSqlType(SqlTypeName.ANY), true);
     return types.createStructType(
-        Collections.nCopies(width(), any),
+        Collections.nCopies(width(), SourceOperator.nullable(types, SqlTypeName.ANY)),
         SqlValidatorUtil.uniquify(Sql.map(attributes, Attribute::name), true));
   }
 

@@ -1,7 +1,6 @@
 package dev.sunstone.plan;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** All the rows of all its inputs. UNION is this with a DISTINCT above it. */
@@ -39,10 +38,5 @@ public final class UnionAll extends TrackedRel {
   @Override
   TrackedRel over(List<TrackedRel> others) {
     return new UnionAll(others);
-  }
-
-  @Override
-  Map<String, ?> terms() {
-    return Map.of();
   }
 }

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.util.Pair;
 
 /** Adds one attribute for each of some window functions that share their partitions. */
 public final class Windowing extends TrackedRel {
@@ -47,6 +48,11 @@ public final class Windowing extends TrackedRel {
         + ")";
   }
 
+  /** What a call's window is partitioned and sorted by. */
+  static List<RexNode> keys(RexOver call) {
+    return Sql.concat(call.getWindow().partitionKeys, Pair.left(call.getWindow().orderKeys));
+  }
+
   public List<RexOver> calls() {
     return calls;
   }
@@ -57,8 +63,7 @@ public final class Windowing extends TrackedRel {
 
   @Override
   public List<Attribute> decidingAttributes() {
-    List<RexNode> keys = new ArrayList<>(partitionKeys());
-    calls.forEach(call -> call.getWindow().orderKeys.forEach(key -> keys.add(key.left)));
+    List<RexNode> keys = calls.stream().flatMap(call -> keys(call).stream()).toList();
     return attributes(RelOptUtil.InputFinder.bits(keys, null).asList());
   }
 

@@ -21,17 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Reads conditions on one row as formulas. It understands AND, OR, NOT, comparisons, BETWEEN, IN
  * and IS NULL among values of one plain type. Any other condition implies only itself.
  */
-final class Conditions {
-  private final Terms terms;
-  private final List<Term> row;
-  private final List<ValueType> rowTypes;
-
-  Conditions(Terms terms, List<Term> row, List<ValueType> rowTypes) {
-    this.terms = terms;
-    this.row = row;
-    this.rowTypes = rowTypes;
-  }
-
+record Conditions(Terms terms, List<Term> row, List<ValueType> rowTypes) {
   /** Says that the condition is TRUE, or that it is FALSE. */
   Formula is(RexNode wrapped, boolean truth) {
     RexNode condition = SourceOperator.bare(wrapped);

@@ -20,25 +20,18 @@ import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
 
 /** Lists the ways in which a plan may give a row. Every row comes about in one of them. */
-final class Derivations {
+record Derivations(Terms terms, Effort effort) {
   static final String BRANCH = "branch";
 
   /** What one derivation costs, against one step of a search. */
   private static final int WEIGHT = 100;
-
-  private final Terms terms;
-  private final Effort effort;
-
-  Derivations(Terms terms, Effort effort) {
-    this.terms = terms;
-    this.effort = effort;
-  }
 
   /** The first operator whose derivations include some that give no row, if there is one. */
   static Optional<TrackedRel> inexact(TrackedRel plan) {
@@ -70,28 +63,16 @@ final class Derivations {
     } else if (node instanceof DropAttribute drop) {
       return each(drop.input(), way -> way.giving(Terms.pick(way.values(), drop.kept())));
     } else if (node instanceof AddAttribute add) {
-      return each(
-          add.input(),
-          way ->
-              way.giving(
-                  Sql.concat(
-                      way.values(),
-                      List.of(
-                          terms.value(
-                              add.function(), way.values(), terms.types().of(add.input()))))));
+      return each(add.input(), way -> way.giving(terms.adding(add, way.values())));
     } else if (node instanceof FilterBoolean filter) {
       return each(
           filter.base(),
           way ->
               passing(way, filter.condition(), filter.base())
-                  .giving(
-                      Sql.concat(
-                          way.values(), terms.unknown(filter.width() - filter.base().width()))));
+                  .giving(terms.widened(way.values(), node)));
     } else if (node instanceof CrossProduct product) {
       List<Derivation> right = of(product.right());
-      return of(product.input()).stream()
-          .flatMap(left -> pairs(List.of(left), right).stream())
-          .toList();
+      return pairs(of(product.input()), right);
     } else if (node instanceof UnionAll) {
       return branches(node.children().stream().map(branch -> inUnion(node, branch)).toList());
     } else if (node instanceof Collapse collapse) {
@@ -125,7 +106,7 @@ final class Derivations {
               List<Derivation> matches =
                   matches(List.of(bare(outer)), inner, collapse.condition(), collapse.pairs());
               return collapse.negated()
-                  ? Stream.of(outer.where(partner(collapse, 0, outer, Optional.of(matches))))
+                  ? Stream.of(alone(collapse, 0, outer, matches))
                   : matches.stream()
                       .map(match -> outer.and(match).giving(outer.values(), outer.identity()));
             })
@@ -135,56 +116,36 @@ final class Derivations {
   private List<Derivation> outerJoin(OuterJoin join) {
     List<Derivation> lefts = of(join.input());
     List<Derivation> rights = of(join.right());
+    Function<Derivation, List<Derivation>> ofLeft =
+        left -> matches(List.of(bare(left)), rights, join.condition(), join);
+    Function<Derivation, List<Derivation>> ofRight =
+        right -> matches(lefts, List.of(bare(right)), join.condition(), join);
     List<Derivation> paired =
-        matches(
-            lefts.stream()
-                .map(left -> left.where(partner(join, 0, left, Optional.empty())))
-                .toList(),
-            rights.stream()
-                .map(right -> right.where(partner(join, 1, right, Optional.empty())))
-                .toList(),
-            join.condition(),
-            join);
+        matches(partnered(join, 0, lefts), partnered(join, 1, rights), join.condition(), join);
     Stream<Derivation> leftAlone =
         lefts.stream()
             .filter(left -> join.type().generatesNullsOnRight())
-            .map(
-                left ->
-                    left.where(
-                            partner(
-                                join,
-                                0,
-                                left,
-                                Optional.of(
-                                    matches(List.of(bare(left)), rights, join.condition(), join))))
-                        .and(nulls(join.right())));
+            .map(left -> alone(join, 0, left, ofLeft.apply(left)).and(nulls(join.right())));
     Stream<Derivation> rightAlone =
         rights.stream()
             .filter(right -> join.type().generatesNullsOnLeft())
-            .map(
-                right ->
-                    nulls(join.input())
-                        .and(
-                            right.where(
-                                partner(
-                                    join,
-                                    1,
-                                    right,
-                                    Optional.of(
-                                        matches(
-                                            lefts,
-                                            List.of(bare(right)),
-                                            join.condition(),
-                                            join))))));
+            .map(right -> nulls(join.input()).and(alone(join, 1, right, ofRight.apply(right))));
     return branches(List.of(paired, leftAlone.toList(), rightAlone.toList()));
   }
 
+  private List<Derivation> partnered(TrackedRel join, int side, List<Derivation> ways) {
+    return ways.stream().map(way -> way.where(partner(join, side, way, true, List.of()))).toList();
+  }
+
+  private Derivation alone(TrackedRel join, int side, Derivation way, List<Derivation> excluded) {
+    return way.where(partner(join, side, way, false, excluded));
+  }
+
   private Formula partner(
-      TrackedRel join, int side, Derivation way, Optional<List<Derivation>> excluded) {
+      TrackedRel join, int side, Derivation way, boolean hasOne, List<Derivation> excluded) {
     Term hasPartner = terms.of(new Term.Result(join, side), way.identity());
     return new Formula.Partner(
-        Formula.Comparison.identical(hasPartner, terms.truth(excluded.isEmpty())),
-        excluded.orElse(List.of()));
+        Formula.Comparison.identical(hasPartner, terms.truth(hasOne)), excluded);
   }
 
   /** No two rows of a partition have one ROW_NUMBER. */
@@ -228,14 +189,12 @@ final class Derivations {
   /** Rows of different branches are different rows, so each identity starts with its branch. */
   private List<Derivation> branches(List<List<Derivation>> branches) {
     return Util.range(branches.size()).stream()
-        .flatMap(
-            i ->
-                branches.get(i).stream()
-                    .map(
-                        Derivation.of(
-                                List.of(), List.of(terms.literal(new Term.Literal(BRANCH, i))))
-                            ::and))
+        .flatMap(i -> branches.get(i).stream().map(branch(i)::and))
         .toList();
+  }
+
+  private Derivation branch(int number) {
+    return Derivation.of(List.of(), List.of(terms.literal(new Term.Literal(BRANCH, number))));
   }
 
   private List<Derivation> matches(
@@ -249,8 +208,7 @@ final class Derivations {
   }
 
   private Derivation passing(Derivation way, RexNode condition, TrackedRel over) {
-    return way.where(
-        new Conditions(terms, way.values(), terms.types().of(over)).is(condition, true));
+    return way.where(terms.passes(way.values(), condition, over));
   }
 
   private Derivation nulls(TrackedRel side) {

@@ -64,33 +64,30 @@ public final class Prover {
     Derivations derivations = new Derivations(terms, effort);
     try {
       if (claim instanceof Claim.Contains contains) {
-        return derivations.of(contains.query()).stream()
-            .allMatch(
-                way ->
-                    inEveryCase(
-                        way,
-                        (facts, isKnown) ->
-                            new SureRows(terms, effort, way.rows(), isKnown)
-                                .of(claim.port()).stream()
-                                    .anyMatch(
-                                        row ->
-                                            facts.areSame(
-                                                Terms.pick(row, claim.columns()), way.values()))));
+        return derivations.of(contains.query()).stream().allMatch(way -> isInPort(claim, way));
       }
       List<Derivation> others = derivations.of(claim.port());
       return derivations.of(claim.port()).stream()
-          .allMatch(
-              one ->
-                  others.stream()
-                      .allMatch(
-                          other ->
-                              inEveryCase(
-                                  one.and(other).where(agree(claim, one, other, terms.types())),
-                                  (facts, isKnown) ->
-                                      facts.areSame(one.identity(), other.identity()))));
+          .allMatch(one -> others.stream().allMatch(other -> areOneRow(claim, one, other)));
     } catch (Effort.Spent tooLarge) {
       return false;
     }
+  }
+
+  private boolean isInPort(Claim claim, Derivation way) {
+    return inEveryCase(
+        way,
+        (facts, isKnown) ->
+            new SureRows(terms, effort, way.rows(), isKnown)
+                .of(claim.port()).stream()
+                    .anyMatch(
+                        row -> facts.areSame(Terms.pick(row, claim.columns()), way.values())));
+  }
+
+  private boolean areOneRow(Claim claim, Derivation one, Derivation other) {
+    return inEveryCase(
+        one.and(other).where(agree(claim, one, other, terms.types())),
+        (facts, isKnown) -> facts.areSame(one.identity(), other.identity()));
   }
 
   static Formula agree(Claim claim, Derivation one, Derivation other, AttributeTypes types) {
@@ -131,19 +128,16 @@ public final class Prover {
     }
     return Streams.stream(Iterables.filter(known, Formula.Any.class))
         .min(Comparator.comparingInt(choice -> choice.parts().size()))
-        .map(
+        .filter(
             choice ->
                 choice.parts().stream()
-                    .allMatch(
-                        part ->
-                            inEveryCase(
-                                Stream.concat(
-                                        known.stream().filter(other -> !other.equals(choice)),
-                                        conjuncts(part))
-                                    .toList(),
-                                keys,
-                                goal)))
-        .orElse(false);
+                    .allMatch(part -> inEveryCase(choosing(known, choice, part), keys, goal)))
+        .isPresent();
+  }
+
+  private static List<Formula> choosing(List<Formula> known, Formula choice, Formula part) {
+    return Stream.concat(known.stream().filter(other -> !other.equals(choice)), conjuncts(part))
+        .toList();
   }
 
   private static boolean follows(Formula formula, Facts facts, List<Formula> known) {

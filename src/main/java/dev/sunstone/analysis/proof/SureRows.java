@@ -40,15 +40,10 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
     } else if (node instanceof DropAttribute drop) {
       return of(drop.input()).stream().map(row -> Terms.pick(row, drop.kept()));
     } else if (node instanceof AddAttribute add) {
-      return of(add.input()).stream()
-          .map(
-              row ->
-                  Sql.concat(
-                      row,
-                      List.of(terms.value(add.function(), row, terms.types().of(add.input())))));
+      return of(add.input()).stream().map(row -> terms.adding(add, row));
     } else if (node instanceof FilterBoolean filter) {
       return passing(of(filter.base()), filter.condition(), filter.base())
-          .map(row -> widened(row, node));
+          .map(row -> terms.widened(row, node));
     } else if (node instanceof CrossProduct product) {
       return pairs(of(product.input()), of(product.right())).stream();
     } else if (node instanceof UnionAll) {
@@ -64,11 +59,11 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
       return outerJoin(join);
     } else if (node instanceof Aggregation grouped && grouped.groupingSets().size() == 1) {
       return of(grouped.input()).stream()
-          .map(row -> widened(terms.merged(node, Terms.pick(row, grouped.groups())), node));
+          .map(row -> terms.widened(terms.merged(node, Terms.pick(row, grouped.groups())), node));
     }
     // A row that is not known could push any other out of a limit, a difference or an anti-join.
     return node instanceof Windowing
-        ? of(node.input()).stream().map(row -> widened(row, node))
+        ? of(node.input()).stream().map(row -> terms.widened(row, node))
         : Stream.empty();
   }
 
@@ -80,7 +75,7 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
         passing(pairs(lefts, rights), join.condition(), join),
         lefts.stream()
             .filter(left -> join.type().generatesNullsOnRight())
-            .map(left -> widened(left, join)),
+            .map(left -> terms.widened(left, join)),
         rights.stream()
             .filter(right -> join.type().generatesNullsOnLeft())
             .map(right -> Sql.concat(terms.unknown(join.input().width()), right)));
@@ -94,14 +89,6 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
   }
 
   private Stream<List<Term>> passing(List<List<Term>> some, RexNode condition, TrackedRel over) {
-    return some.stream()
-        .filter(
-            row ->
-                isKnown.test(
-                    new Conditions(terms, row, terms.types().of(over)).is(condition, true)));
-  }
-
-  private List<Term> widened(List<Term> row, TrackedRel node) {
-    return Sql.concat(row, terms.unknown(node.width() - row.size()));
+    return some.stream().filter(row -> isKnown.test(terms.passes(row, condition, over)));
   }
 }

@@ -4,11 +4,13 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.ValueType;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +100,20 @@ final class Terms {
         new Term.Call(
             sql(overHoles), operands.stream().map(operand -> types.of(operand, rowTypes)).toList()),
         operands.stream().map(operand -> value(operand, row, rowTypes)).toList());
+  }
+
+  List<Term> adding(AddAttribute add, List<Term> row) {
+    return Sql.concat(row, List.of(value(add.function(), row, types.of(add.input()))));
+  }
+
+  /** The row with an unknown value for each further attribute of the node. */
+  List<Term> widened(List<Term> row, TrackedRel node) {
+    return Sql.concat(row, unknown(node.width() - row.size()));
+  }
+
+  /** Says that a condition is TRUE on a row of the node. */
+  Formula passes(List<Term> row, RexNode condition, TrackedRel node) {
+    return new Conditions(this, row, types.of(node)).is(condition, true);
   }
 
   /** The rows that a VALUES lists. */

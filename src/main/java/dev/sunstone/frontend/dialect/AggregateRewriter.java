@@ -9,8 +9,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -26,15 +24,7 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites calls of aggregate and window functions into {@link SourceAggregate}s. */
-final class AggregateRewriter {
-  private final Vocabulary vocabulary;
-  private final ExpressionRewriter expressions;
-
-  AggregateRewriter(Vocabulary vocabulary, ExpressionRewriter expressions) {
-    this.vocabulary = vocabulary;
-    this.expressions = expressions;
-  }
-
+record AggregateRewriter(Vocabulary vocabulary, ExpressionRewriter expressions) {
   /** The rewritten call, or nothing if it is a scalar one. */
   Optional<SqlNode> rewrite(SqlCall call) {
     SqlParserPos position = call.getParserPosition();
@@ -59,26 +49,23 @@ final class AggregateRewriter {
   }
 
   void window(SqlWindow window) {
-    // Calcite checks a RANGE's offset against the type of the sort key.
-    Optional<SqlTypeName> keyType =
-        Stream.of(window.getLowerBound(), window.getUpperBound())
-            .filter(bound -> !window.isRows() && bound instanceof SqlCall)
-            .map(
-                bound ->
-                    ((SqlCall) bound).operand(0) instanceof SqlNumericLiteral
-                        ? SqlTypeName.DECIMAL
-                        : SqlTypeName.TIMESTAMP)
-            .findFirst();
-    UnaryOperator<SqlNode> sortKey =
-        key ->
-            keyType
-                .<SqlNode>map(
-                    type ->
-                        SourceOperator.typed(type)
-                            .createCall(key.getParserPosition(), expressions.expression(key)))
-                .orElseGet(() -> expressions.expression(key));
     window.setPartitionList(Trees.each(window.getPartitionList(), expressions::expression));
-    window.setOrderList(Trees.each(window.getOrderList(), item -> Trees.orderItem(item, sortKey)));
+    window.setOrderList(
+        Trees.each(
+            window.getOrderList(), item -> Trees.orderItem(item, key -> sortKey(key, window))));
+  }
+
+  /** Calcite checks a RANGE's offset against the type of the sort key. */
+  private SqlNode sortKey(SqlNode key, SqlWindow window) {
+    SqlNode value = expressions.expression(key);
+    SqlNode bound =
+        window.getLowerBound() instanceof SqlCall ? window.getLowerBound() : window.getUpperBound();
+    if (window.isRows() || !(bound instanceof SqlCall offset)) {
+      return value;
+    }
+    boolean isNumber = offset.operand(0) instanceof SqlNumericLiteral;
+    return SourceOperator.typed(isNumber ? SqlTypeName.DECIMAL : SqlTypeName.TIMESTAMP)
+        .createCall(key.getParserPosition(), value);
   }
 
   private SqlNode aggregate(SqlCall call) {

@@ -14,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
@@ -114,28 +115,23 @@ public final class QueryRewriter {
 
   private SqlNode sorted(SqlOrderBy sort, boolean keepsOrder) {
     List<SqlNode> order = new ArrayList<>(sort.orderList);
+    boolean hasLimit = sort.offset != null || sort.fetch != null;
     if (!order.isEmpty()) {
-      sorting =
-          Comparators.max(
-              sorting,
-              sort.offset == null && sort.fetch == null ? Sorting.PLAIN : Sorting.UNDER_LIMIT);
+      sorting = Comparators.max(sorting, hasLimit ? Sorting.UNDER_LIMIT : Sorting.PLAIN);
     }
     SqlNode body = sort.query instanceof SqlWith with ? with.body : sort.query;
     if (body instanceof SqlSelect select) {
       Shorthands.expand(vocabulary, select, order);
     }
-    if (sort.offset == null && sort.fetch == null && !keepsOrder) {
+    if (!hasLimit && !keepsOrder) {
       return query(sort.query);
     }
+    UnaryOperator<SqlNode> rewrite =
+        key -> ordinalOrExpression(body instanceof SqlSelect select ? sortKey(key, select) : key);
     SqlNodeList keys =
         each(
             new SqlNodeList(order, sort.getParserPosition()),
-            item ->
-                Trees.orderItem(
-                    item,
-                    key ->
-                        ordinalOrExpression(
-                            body instanceof SqlSelect select ? sortKey(key, select) : key)));
+            item -> Trees.orderItem(item, rewrite));
     return new SqlOrderBy(
         sort.getParserPosition(), query(sort.query), keys, sort.offset, sort.fetch);
   }

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.ParsedSql;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -184,11 +184,9 @@ final class Shorthands {
 
   private SqlNode sortKey(SqlNode key) {
     if (key instanceof SqlNumericLiteral ordinal) {
-      return valueOf(
-          items.stream()
-              .filter(Trees::isStar)
-              .findFirst()
-              .orElseGet(() -> items.get(ordinal.intValue(true) - 1)));
+      // A * hides which item has that position.
+      Optional<SqlNode> star = items.stream().filter(Trees::isStar).findFirst();
+      return valueOf(star.orElseGet(() -> items.get(ordinal.intValue(true) - 1)));
     }
     return key instanceof SqlIdentifier name
         ? named(name).orElse(key)
@@ -204,9 +202,7 @@ final class Shorthands {
       if (using == null
           || join.getJoinType() == JoinType.INNER
           || join.getJoinType() == JoinType.LEFT) {
-        return Stream.concat(
-                starsOf(join.getLeft(), null).stream(), starsOf(join.getRight(), using).stream())
-            .toList();
+        return Sql.concat(starsOf(join.getLeft(), null), starsOf(join.getRight(), using));
       }
     }
     String alias = from instanceof SqlJoin ? null : SqlValidatorUtil.alias(from);

@@ -3,7 +3,7 @@ package dev.sunstone.frontend.dialect;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.frontend.text.ParsedSql;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -21,20 +21,17 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
  * alias, so {@code a SEMI JOIN b} is parsed as {@code a CROSS JOIN mark JOIN b}.
  */
 final class SpecialJoins {
-  private static final String MARK = "$join ";
-
   private SpecialJoins() {}
 
   /** What to write for the word. */
   static String mark(String word) {
-    return " CROSS JOIN " + Sql.name(MARK + word) + " ";
+    return " CROSS JOIN " + ParsedSql.mark(word) + " ";
   }
 
   /** Whether the join had this word. If so, its mark is taken out. */
   static boolean take(SqlJoin join, String word) {
     if (join.getLeft() instanceof SqlJoin marked
-        && marked.getRight() instanceof SqlIdentifier name
-        && name.toString().equals(MARK + word)
+        && ParsedSql.marked(marked.getRight()).equals(Optional.of(word))
         && !join.isNatural()) {
       join.setLeft(marked.getLeft());
       return true;

@@ -2,12 +2,14 @@ package dev.sunstone.frontend.passes;
 
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -19,19 +21,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * computed once, for the domain of those columns, which is their distinct values, and joined back
  * on them. The domain is pushed down each operator until nothing below reads the outer row.
  */
-final class DependentJoin {
-  private final RelBuilder builder;
-
-  private final RelNode outer;
-  private final Set<CorrelationId> variables;
-
-  DependentJoin(RelBuilder builder, RelNode outer, Set<CorrelationId> variables) {
-    this.builder = builder;
-
-    this.outer = outer;
-    this.variables = variables;
-  }
-
+record DependentJoin(RelBuilder builder, RelNode outer, Set<CorrelationId> variables) {
   /** The outer columns, followed by the query's. */
   RelNode join(RelNode query, JoinRelType type) {
     ImmutableBitSet read =
@@ -53,15 +43,10 @@ final class DependentJoin {
 
   /** That these columns of the builder's second relation equal the first ones of its top one. */
   static List<RexNode> agree(RelBuilder builder, List<Integer> columns) {
-    return IntStream.range(0, columns.size())
-        .mapToObj(
-            i ->
-                builder
-                    .getRexBuilder()
-                    .makeCall(
-                        SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
-                        builder.field(2, 0, columns.get(i)),
-                        builder.field(2, 1, i)))
+    SqlOperator same = SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
+    RexBuilder rex = builder.getRexBuilder();
+    return Ord.zip(columns).stream()
+        .map(at -> rex.makeCall(same, builder.field(2, 0, at.e), builder.field(2, 1, at.i)))
         .toList();
   }
 }

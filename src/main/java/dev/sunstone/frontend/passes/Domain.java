@@ -47,6 +47,7 @@ import org.apache.calcite.util.mapping.Mappings;
  */
 final class Domain extends RexShuttle {
   private final RelBuilder builder;
+  private final RexBuilder rex;
   private final RelNode values;
   private final ImmutableBitSet outerColumns;
   private final Set<CorrelationId> variables;
@@ -58,6 +59,7 @@ final class Domain extends RexShuttle {
       ImmutableBitSet outerColumns,
       Set<CorrelationId> variables) {
     this.builder = builder;
+    this.rex = builder.getRexBuilder();
     this.values = values;
     this.outerColumns = outerColumns;
     this.variables = variables;
@@ -66,7 +68,7 @@ final class Domain extends RexShuttle {
 
   RelNode push(RelNode node) {
     if (!readsOuter(node)) {
-      return builder.push(values).push(node).join(JoinRelType.INNER, builder.literal(true)).build();
+      return SemiJoins.product(builder, values, node);
     } else if (node instanceof Filter filter) {
       return builder
           .push(push(filter.getInput()))
@@ -101,24 +103,20 @@ final class Domain extends RexShuttle {
   public RexNode visitFieldAccess(RexFieldAccess access) {
     return access.getReferenceExpr() instanceof RexCorrelVariable variable
             && variables.contains(variable.id)
-        ? builder
-            .getRexBuilder()
-            .makeInputRef(values, outerColumns.indexOf(access.getField().getIndex()))
+        ? rex.makeInputRef(values, outerColumns.indexOf(access.getField().getIndex()))
         : access;
   }
 
   @Override
   public RexWindow visitWindow(RexWindow original) {
     RexWindow window = super.visitWindow(original);
-    return builder
-        .getRexBuilder()
-        .makeWindow(
-            ImmutableList.copyOf(Iterables.concat(own(), window.partitionKeys)),
-            window.orderKeys,
-            window.getLowerBound(),
-            window.getUpperBound(),
-            window.isRows(),
-            window.getExclude());
+    return rex.makeWindow(
+        ImmutableList.copyOf(Iterables.concat(own(), window.partitionKeys)),
+        window.orderKeys,
+        window.getLowerBound(),
+        window.getUpperBound(),
+        window.isRows(),
+        window.getExclude());
   }
 
   private boolean readsOuter(RelNode node) {
@@ -126,7 +124,7 @@ final class Domain extends RexShuttle {
   }
 
   private List<RexNode> own() {
-    return List.copyOf(builder.getRexBuilder().identityProjects(values.getRowType()));
+    return List.copyOf(rex.identityProjects(values.getRowType()));
   }
 
   /**
@@ -147,10 +145,7 @@ final class Domain extends RexShuttle {
       List<RexNode> blanks = new ArrayList<>(own());
       for (RexNode column : Util.skip(builder.fields(), width)) {
         boolean isFilter = column.getType().getSqlTypeName() == SqlTypeName.BOOLEAN;
-        blanks.add(
-            isFilter
-                ? builder.literal(false)
-                : builder.getRexBuilder().makeNullLiteral(column.getType()));
+        blanks.add(isFilter ? builder.literal(false) : rex.makeNullLiteral(column.getType()));
       }
       builder.push(values).project(blanks).union(true);
       calls =
@@ -172,7 +167,6 @@ final class Domain extends RexShuttle {
 
   /** Grouping sets as a union, so that the grand total is an aggregate of its own. */
   private RelNode apart(Aggregate aggregate) {
-    RexBuilder rex = builder.getRexBuilder();
     for (ImmutableBitSet set : aggregate.getGroupSets()) {
       List<AggregateCall> calls =
           aggregate.getAggCallList().stream()
@@ -202,21 +196,9 @@ final class Domain extends RexShuttle {
   }
 
   private static AggregateCall retyped(AggregateCall call, RelNode input, ImmutableBitSet groups) {
-    return AggregateCall.create(
-        call.getParserPosition(),
-        call.getAggregation(),
-        call.isDistinct(),
-        call.isApproximate(),
-        call.ignoreNulls(),
-        call.rexList,
-        call.getArgList(),
-        call.filterArg,
-        call.distinctKeys,
-        call.collation,
-        groups.isEmpty(),
-        input,
-        null,
-        call.getName());
+    // Calcite derives the type anew only if it is told that something has changed.
+    return call.adaptTo(
+        input, call.getArgList(), call.filterArg, !groups.isEmpty(), groups.isEmpty());
   }
 
   /** A limit applies to each value's rows, so it becomes a filter on their numbers. */
@@ -267,14 +249,8 @@ final class Domain extends RexShuttle {
     for (int i = 0; i < width; i++) {
       RexNode ofRight = columns.remove(left);
       if (type.generatesNullsOnLeft()) {
-        columns.set(
-            i,
-            builder
-                .getRexBuilder()
-                .makeCall(
-                    ofRight.getType(),
-                    SqlStdOperatorTable.COALESCE,
-                    List.of(columns.get(i), ofRight)));
+        List<RexNode> either = List.of(columns.get(i), ofRight);
+        columns.set(i, rex.makeCall(ofRight.getType(), SqlStdOperatorTable.COALESCE, either));
       }
     }
     return builder.project(columns).build();

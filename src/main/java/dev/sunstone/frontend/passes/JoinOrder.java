@@ -3,7 +3,6 @@ package dev.sunstone.frontend.passes;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
@@ -14,6 +13,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 import org.apache.calcite.util.mapping.Mappings;
 
 /**
@@ -67,7 +67,7 @@ public final class JoinOrder {
   }
 
   private RelNode rebuild(List<String> names) {
-    List<Integer> waiting = new ArrayList<>(IntStream.range(0, inputs.size()).boxed().toList());
+    List<Integer> waiting = new ArrayList<>(Util.range(inputs.size()));
     List<Integer> order = new ArrayList<>();
     while (!waiting.isEmpty()) {
       ImmutableBitSet joined = ImmutableBitSet.of(order);
@@ -85,13 +85,7 @@ public final class JoinOrder {
     }
     Mappings.TargetMapping moved = Mappings.target(order::indexOf, order.size(), order.size());
     builder.filter(ImmutableList.copyOf(RexUtil.apply(moved, conditions)));
-    return builder
-        .project(
-            IntStream.range(0, order.size())
-                .mapToObj(i -> builder.field(order.indexOf(i)))
-                .toList(),
-            names)
-        .build();
+    return builder.project(builder.fields(Mappings.asListNonNull(moved)), names).build();
   }
 
   private boolean connects(ImmutableBitSet joined, ImmutableBitSet candidate) {

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -29,6 +30,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Util;
 
 /**
  * Turns the sub-queries among a filter's conjuncts into semi- and anti-joins.
@@ -46,7 +48,11 @@ final class SemiJoins {
   /**
    * A sub-query as uncorrelated rows, with its columns and its conditions as expressions on them.
    */
-  private record Lifted(RelNode rows, List<RexNode> columns, List<RexNode> conditions) {}
+  private record Lifted(RelNode rows, List<RexNode> columns, List<RexNode> conditions) {
+    Lifted showing(List<RexNode> others) {
+      return new Lifted(rows, others, conditions);
+    }
+  }
 
   SemiJoins(RelBuilder builder, Set<CorrelationId> outer) {
     this.builder = builder;
@@ -64,9 +70,12 @@ final class SemiJoins {
         : SqlStdOperatorTable.EQUALS;
   }
 
+  static RelNode product(RelBuilder builder, RelNode left, RelNode right) {
+    return builder.push(left).push(right).join(JoinRelType.INNER, builder.literal(true)).build();
+  }
+
   /** The rows that pass a test, if a semi- or anti-join can express it. */
   Optional<RelNode> join(RelNode rows, RexNode test, boolean negated) {
-    int width = rows.getRowType().getFieldCount();
     if (test.isA(SqlKind.NOT)) {
       return join(rows, ((RexCall) test).getOperands().get(0), !negated);
     }
@@ -75,29 +84,21 @@ final class SemiJoins {
         || subQuery.getOperands().stream().anyMatch(SemiJoins::hasSubQuery)) {
       return Optional.empty();
     }
-    return lift(subQuery.rel)
-        .map(
-            inner -> {
-              List<RexNode> conditions = new ArrayList<>();
-              for (int i = 0; i < subQuery.getOperands().size(); i++) {
-                RexNode match =
-                    rex.makeCall(
-                        comparison(subQuery),
-                        subQuery.getOperands().get(i),
-                        joined(inner.columns().get(i), width));
-                conditions.add(
-                    negated ? rex.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, match) : match);
-              }
-              inner.conditions().forEach(condition -> conditions.add(joined(condition, width)));
-              RexNode condition = RexUtil.composeConjunction(rex, conditions);
-              return LogicalJoin.create(
-                  rows,
-                  inner.rows(),
-                  List.of(),
-                  condition,
-                  Set.of(),
-                  negated ? JoinRelType.ANTI : JoinRelType.SEMI);
-            });
+    return lift(subQuery.rel).map(inner -> join(rows, subQuery, inner, negated));
+  }
+
+  private RelNode join(RelNode rows, RexSubQuery test, Lifted inner, boolean negated) {
+    int width = rows.getRowType().getFieldCount();
+    List<RexNode> conditions = new ArrayList<>();
+    for (Ord<RexNode> operand : Ord.zip(test.getOperands())) {
+      RexNode candidate = joined(inner.columns().get(operand.i), width);
+      RexNode match = rex.makeCall(comparison(test), operand.e, candidate);
+      conditions.add(negated ? rex.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, match) : match);
+    }
+    inner.conditions().forEach(condition -> conditions.add(joined(condition, width)));
+    RexNode condition = RexUtil.composeConjunction(rex, conditions);
+    JoinRelType type = negated ? JoinRelType.ANTI : JoinRelType.SEMI;
+    return LogicalJoin.create(rows, inner.rows(), List.of(), condition, Set.of(), type);
   }
 
   /** An expression of the sub-query, as one over the outer columns followed by the inner ones. */
@@ -122,12 +123,7 @@ final class SemiJoins {
         && distinct.getAggCallList().isEmpty()
         && distinct.getGroupCount() > 0) {
       return lift(distinct.getInput())
-          .map(
-              in ->
-                  new Lifted(
-                      in.rows(),
-                      distinct.getGroupSet().asList().stream().map(in.columns()::get).toList(),
-                      in.conditions()));
+          .map(in -> in.showing(Util.select(in.columns(), distinct.getGroupSet().asList())));
     }
     if (Collections.disjoint(RelOptUtil.getVariablesUsed(node), outer)) {
       return Optional.of(
@@ -135,10 +131,7 @@ final class SemiJoins {
     }
     if (node instanceof Project project && !project.containsOver()) {
       return lift(project.getInput())
-          .map(
-              in ->
-                  new Lifted(
-                      in.rows(), over(in.columns(), project.getProjects()), in.conditions()));
+          .map(in -> in.showing(over(in.columns(), project.getProjects())));
     }
     if (node instanceof Filter filter) {
       return lift(filter.getInput()).map(in -> where(in, filter.getCondition()));
@@ -173,12 +166,7 @@ final class SemiJoins {
                     Sql.concat(left.columns(), RexUtil.shift(right.columns(), width));
                 List<RexNode> conditions =
                     Sql.concat(left.conditions(), RexUtil.shift(right.conditions(), width));
-                RelNode rows =
-                    builder
-                        .push(left.rows())
-                        .push(right.rows())
-                        .join(JoinRelType.INNER, rex.makeLiteral(true))
-                        .build();
+                RelNode rows = product(builder, left.rows(), right.rows());
                 return where(new Lifted(rows, columns, conditions), join.getCondition());
               });
     }
@@ -192,19 +180,13 @@ final class SemiJoins {
             List.<RexNode>copyOf(rex.identityProjects(join.getRight().getRowType())), width);
     RexNode condition =
         over(Sql.concat(left.columns(), right), List.of(join.getCondition())).get(0);
-    return readsOuter(condition)
-        ? Optional.empty()
-        : Optional.of(
-            new Lifted(
-                LogicalJoin.create(
-                    left.rows(),
-                    join.getRight(),
-                    List.of(),
-                    condition,
-                    Set.of(),
-                    join.getJoinType()),
-                left.columns(),
-                left.conditions()));
+    if (readsOuter(condition)) {
+      return Optional.empty();
+    }
+    RelNode rows =
+        LogicalJoin.create(
+            left.rows(), join.getRight(), List.of(), condition, Set.of(), join.getJoinType());
+    return Optional.of(new Lifted(rows, left.columns(), left.conditions()));
   }
 
   private boolean readsOuter(RexNode expression) {

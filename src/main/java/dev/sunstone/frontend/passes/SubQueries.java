@@ -3,11 +3,10 @@ package dev.sunstone.frontend.passes;
 import dev.sunstone.frontend.scalar.Unplannable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.RelOptUtil.InputFinder;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -41,45 +40,29 @@ public final class SubQueries {
     this.builder = builder;
   }
 
+  /** Takes a node whose inputs and sub-queries have none left of their own. */
   public RelNode remove(RelNode node) {
-    RelNode copy =
-        node.getInputs().isEmpty()
-            ? node
-            : node.copy(node.getTraitSet(), node.getInputs().stream().map(this::remove).toList());
-    RelNode flatInside =
-        copy.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitSubQuery(RexSubQuery subQuery) {
-                return ((RexSubQuery) super.visitSubQuery(subQuery)).clone(remove(subQuery.rel));
-              }
-            });
-    requireOwnColumns(flatInside);
-    if (flatInside instanceof Correlate lateral) {
+    requireOwnColumns(node);
+    if (node instanceof Correlate lateral) {
       return new DependentJoin(builder, lateral.getLeft(), lateral.getVariablesSet())
           .join(lateral.getRight(), lateral.getJoinType());
     }
-    if (flatInside instanceof Filter filter) {
+    if (node instanceof Filter filter) {
       return filter(filter.getInput(), filter.getCondition(), filter.getVariablesSet());
     }
-    if (flatInside instanceof Join join
+    if (node instanceof Join join
         && join.getJoinType() == JoinRelType.INNER
         && SemiJoins.hasSubQuery(join.getCondition())) {
-      RelNode pairs =
-          builder
-              .push(join.getLeft())
-              .push(join.getRight())
-              .join(JoinRelType.INNER, builder.literal(true))
-              .build();
+      RelNode pairs = SemiJoins.product(builder, join.getLeft(), join.getRight());
       return filter(pairs, join.getCondition(), join.getVariablesSet());
     }
-    if (flatInside instanceof Join join
+    if (node instanceof Join join
         && join.getJoinType() == JoinRelType.LEFT
         && join.getVariablesSet().isEmpty()
         && SemiJoins.hasSubQuery(join.getCondition())) {
       return leftJoin(join);
     }
-    if (flatInside instanceof Project project
+    if (node instanceof Project project
         && project.getProjects().stream().anyMatch(SemiJoins::hasSubQuery)) {
       SubQueryValues values =
           new SubQueryValues(builder, project.getInput(), project.getVariablesSet());
@@ -89,34 +72,24 @@ public final class SubQueries {
           .project(expressions, project.getRowType().getFieldNames(), true)
           .build();
     }
-    return flatInside;
+    return node;
   }
 
   /** A test that reads only the padded side can filter that side before the join. */
   private RelNode leftJoin(Join join) {
     int width = join.getLeft().getRowType().getFieldCount();
-    Map<Boolean, List<RexNode>> early =
-        RelOptUtil.conjunctions(join.getCondition()).stream()
-            .collect(
-                Collectors.partitioningBy(
-                    test ->
-                        SemiJoins.hasSubQuery(test)
-                            && !RelOptUtil.InputFinder.bits(test)
-                                .intersects(ImmutableBitSet.range(width))));
+    List<RexNode> late = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
+    List<RexNode> early =
+        late.stream()
+            .filter(SemiJoins::hasSubQuery)
+            .filter(test -> !InputFinder.bits(test).intersects(ImmutableBitSet.range(width)))
+            .toList();
+    late.removeAll(early);
     RexBuilder rex = builder.getRexBuilder();
-    RelNode right =
-        filter(
-            join.getRight(),
-            RexUtil.shift(
-                RexUtil.composeConjunction(rex, early.getOrDefault(true, List.of())), -width),
-            Set.of());
-    return join.copy(
-        join.getTraitSet(),
-        RexUtil.composeConjunction(rex, early.getOrDefault(false, List.of())),
-        join.getLeft(),
-        right,
-        JoinRelType.LEFT,
-        false);
+    RexNode test = RexUtil.shift(RexUtil.composeConjunction(rex, early), -width);
+    RelNode right = filter(join.getRight(), test, Set.of());
+    RexNode on = RexUtil.composeConjunction(rex, late);
+    return join.copy(join.getTraitSet(), on, join.getLeft(), right, JoinRelType.LEFT, false);
   }
 
   /** The cheap conjuncts go first, so that a sub-query is computed for fewer outer rows. */

@@ -89,13 +89,8 @@ final class SubQueryValues extends RexShuttle {
   }
 
   private RexNode exists(RelNode query) {
-    return isPositive(
-        append(
-                builder
-                    .push(query)
-                    .aggregate(builder.groupKey(), builder.countStar("matches"))
-                    .build())
-            .get(0));
+    builder.push(query).aggregate(builder.groupKey(), builder.countStar("matches"));
+    return isPositive(append(builder.build()).get(0));
   }
 
   /** TRUE if a comparison is, else UNKNOWN if one is, else FALSE. */
@@ -114,14 +109,9 @@ final class SubQueryValues extends RexShuttle {
     if (operands.size() == 1) {
       // Counting the NULLs spares comparing every pair.
       builder.push(test.rel);
-      List<RexNode> counts =
-          append(
-              builder
-                  .aggregate(
-                      builder.groupKey(),
-                      builder.countStar("candidates"),
-                      builder.count(false, "known", builder.field(0)))
-                  .build());
+      RelBuilder.AggCall known = builder.count(false, "known", builder.field(0));
+      builder.aggregate(builder.groupKey(), builder.countStar("candidates"), known);
+      List<RexNode> counts = append(builder.build());
       RexNode operandIsNull = rex.makeCall(SqlStdOperatorTable.IS_NULL, test.getOperands().get(0));
       isUnknown =
           rex.makeCall(
@@ -129,12 +119,8 @@ final class SubQueryValues extends RexShuttle {
               rex.makeCall(SqlStdOperatorTable.GREATER_THAN, counts),
               rex.makeCall(SqlStdOperatorTable.AND, operandIsNull, isPositive(counts.get(0))));
     } else {
-      isUnknown =
-          exists(
-              builder
-                  .push(test.rel)
-                  .filter(rex.makeCall(SqlStdOperatorTable.IS_NULL, match))
-                  .build());
+      builder.push(test.rel).filter(rex.makeCall(SqlStdOperatorTable.IS_NULL, match));
+      isUnknown = exists(builder.build());
     }
     RelDataType type = SourceOperator.nullable(rex.getTypeFactory(), SqlTypeName.BOOLEAN);
     return rex.makeCall(
@@ -166,9 +152,7 @@ final class SubQueryValues extends RexShuttle {
   private List<RexNode> append(RelNode query) {
     int width = rows.getRowType().getFieldCount();
     rows = new DependentJoin(builder, rows, outer).join(query, JoinRelType.INNER);
-    return Util.skip(rex.identityProjects(rows.getRowType()), width).stream()
-        .map(RexNode.class::cast)
-        .toList();
+    return List.copyOf(Util.skip(rex.identityProjects(rows.getRowType()), width));
   }
 
   private RexNode isPositive(RexNode count) {
