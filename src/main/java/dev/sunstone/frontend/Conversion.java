@@ -7,16 +7,11 @@ import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.dialect.Desugaring;
-import dev.sunstone.frontend.dialect.OtherOperators;
-import dev.sunstone.frontend.dialect.Precedence;
 import dev.sunstone.frontend.dialect.QueryRewriter;
 import dev.sunstone.frontend.dialect.Sorting;
-import dev.sunstone.frontend.dialect.Spellings;
-import dev.sunstone.frontend.dialect.TableFunctions;
 import dev.sunstone.frontend.dialect.Vocabulary;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.frontend.text.ParsedSql;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
@@ -44,7 +39,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
@@ -77,8 +71,7 @@ final class Conversion {
   private final RelOptCluster cluster;
   private final Optimiser optimiser;
 
-  private final String sql;
-  private final boolean isParenthesised;
+  private final Desugaring.Standard text;
   private final String schema;
   private final List<String> columns;
   private final Map<String, Definition> entries = new LinkedHashMap<>();
@@ -99,11 +92,10 @@ final class Conversion {
     this.cluster = planner.cluster();
     this.optimiser = new Optimiser(cluster, source.engine(), title);
 
-    this.sql = text.sql();
-    this.isParenthesised = text.isParenthesised();
+    this.text = text;
     this.schema = scope.schema();
     this.columns = columns;
-    for (Scope.Bound bound : scope.namedIn(sql)) {
+    for (Scope.Bound bound : scope.namedIn(text.sql())) {
       entries.put(
           bound.name(),
           bound
@@ -152,16 +144,7 @@ final class Conversion {
           () -> {
             InheritedOrder.Ordered rows = optimiser.withOrder(convert(true, true).plan);
             Optional<Definition> wider =
-                Optional.of(rows)
-                    .filter(own -> !own.keys().isEmpty())
-                    .map(
-                        own ->
-                            optimiser.define(
-                                own.rows(),
-                                renamed(cluster, own.rows().getRowType(), columns),
-                                Sorting.PLAIN,
-                                true,
-                                () -> Definition.InOrder.LOST));
+                rows.keys().isEmpty() ? Optional.empty() : Optional.of(withKeys(rows.rows()));
             return new Definition.InOrder(wider, rows.keys(), rows.isLost());
           });
     } catch (Unplannable e) {
@@ -169,9 +152,14 @@ final class Conversion {
     }
   }
 
+  private Definition withKeys(RelNode rows) {
+    RelDataType type = renamed(cluster, rows.getRowType(), columns);
+    return optimiser.define(rows, type, Sorting.PLAIN, true, () -> Definition.InOrder.LOST);
+  }
+
   /**
    * The database has accepted the SQL, so a column that is not grouped has one value in its group.
-   * Calcite's leave for that would misread a ROLLUP, and is taken only where it is needed.
+   * Calcite's non-strict GROUP BY allows that, but misreads a ROLLUP, so it is only a second try.
    */
   private Converted convert(boolean keepsInnerOrders, boolean keepsOwnOrder) {
     try {
@@ -179,7 +167,8 @@ final class Conversion {
     } catch (CalciteContextException e) {
       if (!source.engine().dialect().has(Dialect.Capability.GROUPS_BY_KEY)
           || !Unplannable.firstLine(e).contains("is not being grouped")
-          || !Collections.disjoint(SqlText.names(sql), Set.of("rollup", "cube", "grouping"))) {
+          || !Collections.disjoint(
+              SqlText.names(text.sql()), Set.of("rollup", "cube", "grouping"))) {
         throw e;
       }
       return convert(
@@ -196,30 +185,15 @@ final class Conversion {
 
   private Converted convert(
       boolean keepsInnerOrders, boolean keepsOwnOrder, SqlConformance conformance) {
-    List<Table> tables = Mentions.tablesIn(source, sql, entries.keySet());
+    List<Table> tables = Mentions.tablesIn(source, text.sql(), entries.keySet());
     Vocabulary vocabulary =
         new Vocabulary(
             source,
             planner.nullOrder(),
-            sql,
+            text.sql(),
             tables,
             Maps.transformValues(entries, Definition::rowType));
-    SqlNode tree;
-    try {
-      tree =
-          ParsedSql.parse(
-                  Spellings.forCalcite(
-                      Precedence.explicit(
-                          OtherOperators.forCalcite(
-                              TableFunctions.asSubQueries(sql, vocabulary),
-                              vocabulary.dialect(),
-                              isParenthesised)),
-                      source.parameters()),
-                  vocabulary.columns())
-              .tree();
-    } catch (SqlParseException e) {
-      throw new Unplannable("Calcite cannot parse it (" + Unplannable.firstLine(e) + ")", e);
-    }
+    SqlNode tree = QueryRewriter.parse(text, vocabulary);
     CalciteCatalogReader catalog = catalog(tables);
     SqlValidator validator =
         SqlValidatorUtil.newValidator(
@@ -231,17 +205,12 @@ final class Conversion {
                 .withIdentifierExpansion(true)
                 .withDefaultNullCollation(planner.nullOrder()));
     QueryRewriter rewriter = new QueryRewriter(vocabulary, keepsInnerOrders);
+    SqlNode query = keepsOwnOrder ? rewriter.query(tree) : rewriter.port(tree);
+    SqlToRelConverter converter = converter(validator, catalog);
     RelNode plan =
         optimiser.pass(
             "convert",
-            () ->
-                converter(validator, catalog)
-                    .convertQuery(
-                        validator.validate(
-                            keepsOwnOrder ? rewriter.query(tree) : rewriter.port(tree)),
-                        false,
-                        true)
-                    .project());
+            () -> converter.convertQuery(validator.validate(query), false, true).project());
     return new Converted(optimiser.lowerMarks(plan), rewriter);
   }
 
@@ -294,25 +263,16 @@ final class Conversion {
     Function<String, CalciteSchema> named =
         name -> schemas.computeIfAbsent(name, absent -> root.add(name, new AbstractSchema()));
     entries.forEach(
-        (name, entry) ->
-            named
-                .apply(ENTRIES)
-                .add(
-                    name,
-                    new CalciteTable(
-                        entry.rowType(), type -> Read.of(cluster, type, entry, alias))));
+        (name, entry) -> {
+          CalciteTable rows =
+              new CalciteTable(entry.rowType(), type -> Read.of(cluster, type, entry, alias));
+          named.apply(ENTRIES).add(name, rows);
+        });
     for (Table table : tables) {
+      RelDataType rowType = CalciteTable.rowType(cluster.getTypeFactory(), table.columns());
       named
           .apply(table.schema())
-          .add(
-              table.name(),
-              new CalciteTable(
-                  CalciteTable.rowType(cluster.getTypeFactory(), table.columns()),
-                  type ->
-                      planner
-                          .view(table)
-                          .map(view -> Read.of(cluster, type, view, alias))
-                          .orElseGet(() -> Read.of(cluster, type, table, alias))));
+          .add(table.name(), new CalciteTable(rowType, type -> read(table, type)));
     }
     List<List<String>> path =
         Stream.concat(
@@ -325,5 +285,12 @@ final class Conversion {
         path,
         cluster.getTypeFactory(),
         CalciteConnectionConfig.DEFAULT) {};
+  }
+
+  private Read read(Table table, RelDataType type) {
+    return planner
+        .view(table)
+        .map(view -> Read.of(cluster, type, view, alias))
+        .orElseGet(() -> Read.of(cluster, type, table, alias));
   }
 }

@@ -17,9 +17,9 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.ColumnLineage;
@@ -222,9 +222,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       return Stream.of();
     }
     return Stream.concat(
-        call.getOperator() instanceof SourceOperator own
-            ? own.template().pieces().stream().flatMap(SqlText::called)
-            : Stream.of(),
+        SourceOperator.scalar(call.getOperator()).stream().flatMap(Scalar::functions),
         call.getOperands().stream().flatMap(operand -> functionsOfFlags(operand, given)));
   }
 

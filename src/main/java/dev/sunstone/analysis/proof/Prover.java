@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.sunstone.analysis.proof.Formula.Comparison;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,14 +31,14 @@ public final class Prover {
   private final Effort effort = new Effort();
   private final Set<LabelledTable> keyed;
 
-  private Prover(Types types, Set<LabelledTable> keyed) {
+  private Prover(AttributeTypes types, Set<LabelledTable> keyed) {
     this.terms = new Terms(types);
     this.keyed = keyed;
   }
 
   /** The tables on whose keys a proof rests, none of them spare. Nothing if there is no proof. */
   public static Optional<List<LabelledTable>> prove(Claim claim, Engine engine) {
-    Types types = new Types(engine);
+    AttributeTypes types = new AttributeTypes(engine);
     Predicate<Set<LabelledTable>> suffices = keys -> new Prover(types, keys).proves(claim);
     if (suffices.test(Set.of())) {
       return Optional.of(List.of());
@@ -63,36 +64,33 @@ public final class Prover {
     Derivations derivations = new Derivations(terms, effort);
     try {
       if (claim instanceof Claim.Contains contains) {
-        return derivations.of(contains.query()).stream()
-            .allMatch(
-                way ->
-                    inEveryCase(
-                        way,
-                        (facts, isKnown) ->
-                            new SureRows(terms, effort, way.rows(), isKnown)
-                                .of(claim.port()).stream()
-                                    .anyMatch(
-                                        row ->
-                                            facts.areSame(
-                                                Terms.pick(row, claim.columns()), way.values()))));
+        return derivations.of(contains.query()).stream().allMatch(way -> isInPort(claim, way));
       }
       List<Derivation> others = derivations.of(claim.port());
       return derivations.of(claim.port()).stream()
-          .allMatch(
-              one ->
-                  others.stream()
-                      .allMatch(
-                          other ->
-                              inEveryCase(
-                                  one.and(other).where(agree(claim, one, other, terms.types())),
-                                  (facts, isKnown) ->
-                                      facts.areSame(one.identity(), other.identity()))));
+          .allMatch(one -> others.stream().allMatch(other -> areOneRow(claim, one, other)));
     } catch (Effort.Spent tooLarge) {
       return false;
     }
   }
 
-  static Formula agree(Claim claim, Derivation one, Derivation other, Types types) {
+  private boolean isInPort(Claim claim, Derivation way) {
+    return inEveryCase(
+        way,
+        (facts, isKnown) ->
+            new SureRows(terms, effort, way.rows(), isKnown)
+                .of(claim.port()).stream()
+                    .anyMatch(
+                        row -> facts.areSame(Terms.pick(row, claim.columns()), way.values())));
+  }
+
+  private boolean areOneRow(Claim claim, Derivation one, Derivation other) {
+    return inEveryCase(
+        one.and(other).where(agree(claim, one, other, terms.types())),
+        (facts, isKnown) -> facts.areSame(one.identity(), other.identity()));
+  }
+
+  static Formula agree(Claim claim, Derivation one, Derivation other, AttributeTypes types) {
     return new Formula.All(
         claim.columns().stream()
             .<Formula>map(
@@ -130,19 +128,16 @@ public final class Prover {
     }
     return Streams.stream(Iterables.filter(known, Formula.Any.class))
         .min(Comparator.comparingInt(choice -> choice.parts().size()))
-        .map(
+        .filter(
             choice ->
                 choice.parts().stream()
-                    .allMatch(
-                        part ->
-                            inEveryCase(
-                                Stream.concat(
-                                        known.stream().filter(other -> !other.equals(choice)),
-                                        conjuncts(part))
-                                    .toList(),
-                                keys,
-                                goal)))
-        .orElse(false);
+                    .allMatch(part -> inEveryCase(choosing(known, choice, part), keys, goal)))
+        .isPresent();
+  }
+
+  private static List<Formula> choosing(List<Formula> known, Formula choice, Formula part) {
+    return Stream.concat(known.stream().filter(other -> !other.equals(choice)), conjuncts(part))
+        .toList();
   }
 
   private static boolean follows(Formula formula, Facts facts, List<Formula> known) {

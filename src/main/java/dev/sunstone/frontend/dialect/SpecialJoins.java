@@ -3,13 +3,11 @@ package dev.sunstone.frontend.dialect;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.frontend.text.ParsedSql;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -23,20 +21,17 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
  * alias, so {@code a SEMI JOIN b} is parsed as {@code a CROSS JOIN mark JOIN b}.
  */
 final class SpecialJoins {
-  private static final String MARK = "$join ";
-
   private SpecialJoins() {}
 
   /** What to write for the word. */
   static String mark(String word) {
-    return " CROSS JOIN " + Sql.name(MARK + word) + " ";
+    return " CROSS JOIN " + ParsedSql.mark(word) + " ";
   }
 
   /** Whether the join had this word. If so, its mark is taken out. */
   static boolean take(SqlJoin join, String word) {
     if (join.getLeft() instanceof SqlJoin marked
-        && marked.getRight() instanceof SqlIdentifier name
-        && name.toString().equals(MARK + word)
+        && ParsedSql.marked(marked.getRight()).equals(Optional.of(word))
         && !join.isNatural()) {
       join.setLeft(marked.getLeft());
       return true;
@@ -59,23 +54,9 @@ final class SpecialJoins {
     boolean isAnti = take(join, "anti");
     if (isAnti || take(join, "semi")) {
       SqlParserPos at = join.getParserPosition();
-      SqlNode exists =
-          SqlStdOperatorTable.EXISTS.createCall(
-              at,
-              new SqlSelect(
-                  at,
-                  null,
-                  new SqlNodeList(List.of(SqlLiteral.createExactNumeric("1", at)), at),
-                  join.getRight(),
-                  condition(join),
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null));
+      SqlNode matches =
+          Trees.select(List.of(Trees.number(1, at)), join.getRight(), condition(join));
+      SqlNode exists = SqlStdOperatorTable.EXISTS.createCall(at, matches);
       select.setWhere(
           SqlUtil.andExpressions(
               select.getWhere(), isAnti ? SqlStdOperatorTable.NOT.createCall(at, exists) : exists));
@@ -97,21 +78,16 @@ final class SpecialJoins {
         .<SqlNode>map(
             name ->
                 SqlStdOperatorTable.EQUALS.createCall(
-                    at,
-                    Stream.of(join.getLeft(), join.getRight())
-                        .map(
-                            side ->
-                                new SqlIdentifier(
-                                    List.of(
-                                        Optional.ofNullable(SqlValidatorUtil.alias(side))
-                                            .orElseThrow(
-                                                () ->
-                                                    new Unplannable(
-                                                        "a side of this USING has no name")),
-                                        name.toString()),
-                                    at))
-                        .toList()))
+                    at, column(join.getLeft(), name), column(join.getRight(), name)))
         .reduce(SqlUtil::andExpressions)
         .orElseThrow();
+  }
+
+  private static SqlNode column(SqlNode table, SqlNode name) {
+    String alias = SqlValidatorUtil.alias(table);
+    if (alias == null) {
+      throw new Unplannable("a side of this USING has no name");
+    }
+    return new SqlIdentifier(List.of(alias, name.toString()), name.getParserPosition());
   }
 }
