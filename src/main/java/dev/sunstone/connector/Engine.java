@@ -45,7 +45,7 @@ public abstract class Engine {
    *
    * @param sharesEntries whether a WITH entry is computed once, and so has no statistics
    */
-  protected record Printed(String sql, boolean sharesEntries) {}
+  public record Printed(String sql, boolean sharesEntries) {}
 
   public abstract Activity activity();
 

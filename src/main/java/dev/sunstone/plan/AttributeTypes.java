@@ -1,5 +1,7 @@
 package dev.sunstone.plan;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.OrderDependence;
@@ -7,12 +9,19 @@ import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -31,7 +40,7 @@ import org.apache.calcite.util.Util;
 public final class AttributeTypes {
   private final Engine engine;
   private final IdentityHashMap<TrackedRel, List<ValueType>> ofNodes = new IdentityHashMap<>();
-  private final Map<String, Optional<ColumnType>> described = new HashMap<>();
+  private final Map<Relation, Optional<ColumnType>> described = new HashMap<>();
 
   public AttributeTypes(Engine engine) {
     this.engine = engine;
@@ -95,40 +104,42 @@ public final class AttributeTypes {
     }
     List<Integer> order =
         OrderDependence.isOrderedSet(function) ? call.getCollation().getKeys() : List.of();
-    String within =
-        order.isEmpty() ? "" : " WITHIN GROUP (ORDER BY " + Sql.list(order, Sql::column) + ")";
+    UnaryOperator<Expr> within =
+        own -> order.isEmpty() ? own : Op.WITHIN_GROUP.of(own, orderBy(cols(order)));
     List<Integer> read = ImmutableBitSet.of(Sql.concat(call.getArgList(), order)).asList();
-    return result(function, Sql.map(call.getArgList(), Sql::column), within, read, row);
+    return result(function, cols(call.getArgList()), within, read, row);
   }
 
   /** Spark wants an order for some window functions. */
   private ValueType result(RexOver call, List<ValueType> row) {
     List<Integer> read = RelOptUtil.InputFinder.bits(call.getOperands(), null).asList();
-    List<String> operands = Sql.map(call.getOperands(), this::sql);
-    return result(call.getOperator(), operands, " OVER (ORDER BY 1)", read, row);
+    Exprs operands = each(call.getOperands(), this::sql);
+    return result(call.getOperator(), operands, own -> own.over(orderBy(lit(1))), read, row);
   }
 
   private ValueType result(
       SqlOperator function,
-      List<String> operands,
-      String suffix,
+      Exprs operands,
+      UnaryOperator<Expr> finish,
       List<Integer> read,
       List<ValueType> row) {
     String name = SourceAggregate.functionName(function);
     return name.matches("count|row_number|grouping")
         ? ValueType.of(ColumnType.BIGINT, false)
         : over(
-            name + "(" + SourceAggregate.arguments(function, operands) + ")" + suffix, read, row);
+            finish.apply(SourceAggregate.call(name, SourceAggregate.arguments(function, operands))),
+            read,
+            row);
   }
 
-  private String sql(RexNode expression) {
-    return new ExpressionSql(engine.dialect(), Sql::column).of(expression);
+  private Expr sql(RexNode expression) {
+    return new ExpressionSql(engine.dialect(), Dsl::col).of(expression);
   }
 
-  private ValueType over(String value, List<Integer> read, List<ValueType> row) {
-    String cells = Sql.list(read, i -> nullOf(row.get(i)) + " AS " + Sql.column(i));
-    String from = read.isEmpty() ? "" : " FROM " + Sql.derived("SELECT " + cells);
-    return describe("SELECT " + value + " AS result" + from, read.stream().map(row::get).toList());
+  private ValueType over(Expr value, List<Integer> read, List<ValueType> row) {
+    Select result = select(value.as("result"));
+    Select cells = select(each(read, i -> nullOf(row.get(i)).as(col(i))));
+    return describe(read.isEmpty() ? result : result.from(cells), Sql.map(read, row::get));
   }
 
   private ValueType united(List<ValueType> branches) {
@@ -136,12 +147,11 @@ public final class AttributeTypes {
         branches.stream().filter(type -> !type.equals(ValueType.NULL)).distinct().toList();
     return typed.size() <= 1
         ? typed.stream().findFirst().orElse(ValueType.NULL)
-        : describe(
-            Sql.unionAll(Sql.map(typed, type -> "SELECT " + nullOf(type) + " AS result")), typed);
+        : describe(unionAll(Sql.map(typed, type -> select(nullOf(type).as("result")))), typed);
   }
 
   /** A collation passes from operands to results, and no engine describes it. */
-  private ValueType describe(String select, List<ValueType> operands) {
+  private ValueType describe(Relation select, List<ValueType> operands) {
     boolean mayBeCollated =
         operands.stream().anyMatch(own -> !own.isPlain() && !own.equals(ValueType.NULL));
     return operands.contains(ValueType.UNKNOWN)
@@ -152,7 +162,7 @@ public final class AttributeTypes {
             .orElse(ValueType.UNKNOWN);
   }
 
-  private Optional<ColumnType> ask(String select) {
+  private Optional<ColumnType> ask(Relation select) {
     try {
       return Optional.of(engine.describe(select).get(0).type());
     } catch (Problem refused) {
@@ -161,7 +171,7 @@ public final class AttributeTypes {
     }
   }
 
-  private static String nullOf(ValueType type) {
-    return type.equals(ValueType.NULL) ? "NULL" : type.type().cast("NULL");
+  private static Expr nullOf(ValueType type) {
+    return type.equals(ValueType.NULL) ? NULL : NULL.cast(type.type());
   }
 }

@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.proof;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.plan.AddAttribute;
@@ -11,6 +11,7 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.ValueType;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -163,7 +164,8 @@ final class Terms {
   }
 
   private static String sql(RexNode expression) {
-    return new ExpressionSql(EmbeddedEngine.provider().dialect(), operand -> "?" + (operand + 1))
-        .of(expression);
+    Dialect dialect = Dialect.standard();
+    return dialect.print(
+        new ExpressionSql(dialect, i -> user(Template.of("?" + (i + 1)))).of(expression));
   }
 }

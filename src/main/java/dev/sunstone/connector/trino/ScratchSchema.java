@@ -1,5 +1,7 @@
 package dev.sunstone.connector.trino;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import dev.sunstone.connector.Engine;
@@ -8,6 +10,7 @@ import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
