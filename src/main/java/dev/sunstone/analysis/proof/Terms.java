@@ -10,6 +10,7 @@ import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.ValueType;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.HashMap;
@@ -166,6 +167,6 @@ final class Terms {
   private static String sql(RexNode expression) {
     Dialect dialect = Dialect.standard();
     return dialect.print(
-        new ExpressionSql(dialect, i -> user(Template.of("?" + (i + 1)))).of(expression));
+        new ExpressionSql(dialect, i -> Dsl.user(Template.of("?" + (i + 1)))).of(expression));
   }
 }
