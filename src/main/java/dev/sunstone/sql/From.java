@@ -11,7 +11,7 @@ public sealed interface From permits Relation, From.Aliased, From.Joined {
   /** A join of the type INNER, LEFT, RIGHT or FULL. Without a condition it is a cross join. */
   record Joined(From left, JoinRelType type, From right, Exprs on) implements From {}
 
-  default From join(JoinRelType type, From right, Items... on) {
+  default From joinedTo(JoinRelType type, From right, Items... on) {
     return new Joined(this, type, right, Dsl.list(on));
   }
 }

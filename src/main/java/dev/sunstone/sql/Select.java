@@ -41,7 +41,7 @@ public record Select(Exprs items, List<From> from, Exprs where, Grouping groupin
 
   public Select join(JoinRelType type, From right, Items... on) {
     return new Select(items, Util.skipLast(from), where, grouping, order)
-        .from(Util.last(from).join(type, right, on));
+        .from(Util.last(from).joinedTo(type, right, on));
   }
 
   public Select leftJoin(From right, Items... on) {

@@ -73,7 +73,7 @@ class CsvDialectsTest {
             source
                 .engine()
                 .list(
-                    "SELECT * FROM " + source.rows(table),
+                    source.rows(table),
                     row -> Engine.cells(row, 1, table.columns().size())));
         assertThat(read).as(table.toString()).isEqualTo(tables.get(table.toString()));
         compared++;

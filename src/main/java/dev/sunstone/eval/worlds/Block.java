@@ -132,7 +132,7 @@ record Block(
         dialect,
         List.of(
             requireNonNull(Iterables.getOnlyElement(from))
-                .join(type, requireNonNull(Iterables.getOnlyElement(right.from)), on)),
+                .joinedTo(type, requireNonNull(Iterables.getOnlyElement(right.from)), on)),
         where,
         fields,
         mask,

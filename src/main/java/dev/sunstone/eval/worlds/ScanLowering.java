@@ -131,7 +131,7 @@ final class ScanLowering {
         table
             .rows(Sql.concat(table.key(), needed(scan, varied)))
             .as(own)
-            .join(
+            .joinedTo(
                 JoinRelType.LEFT,
                 unionAll(copies).as(copy),
                 equal(copy, own, cols(table.key())),
