@@ -13,6 +13,7 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.List;
@@ -43,6 +44,10 @@ public final class TableFetcher {
   /** The columns, with the types of their copies. */
   public List<Column> columns() {
     return table.columns();
+  }
+
+  public ColumnType type(int position) {
+    return columns().get(position).type();
   }
 
   public int position(Text column) {
@@ -82,69 +87,49 @@ public final class TableFetcher {
     return database.rules().orElseThrow();
   }
 
-  /**
-   * A scratch table with some columns, named by position, of the rows that follow the word FROM.
-   */
-  public String pull(List<Integer> wanted, String from, List<Object> values) {
-    List<ColumnType> types = wanted.stream().map(i -> columns().get(i).type()).toList();
+  /** A scratch table with some columns, by position, of the rows that follow the word FROM. */
+  public Relation pull(List<Integer> wanted, String from, List<Object> values) {
+    List<ColumnType> types = Sql.map(wanted, this::type);
+    String cells =
+        Sql.list(wanted, i -> table.copied(i, name -> database.quote(CaseTwins.plain(name))));
     String scratch = engine.createOnDisk(types);
-    database.copy(
-        "SELECT "
-            + Sql.list(wanted, i -> table.copied(i, name -> database.quote(CaseTwins.plain(name))))
-            + " FROM "
-            + from,
-        values,
-        types,
-        scratch);
-    return scratch;
+    database.copy("SELECT " + cells + " FROM " + from, values, types, scratch);
+    return new Relation.Table(scratch);
   }
 
   /**
    * A scratch table with a query's few rows. PostgreSQL works in parallel only if they are fetched
    * whole.
    */
-  public String pullSummary(String select, List<Object> values, List<ColumnType> types) {
-    Relation text =
-        database
-            .session()
-            .readWhole(
-                select,
-                values,
-                rows ->
-                    engine.load(
-                        types.size(),
-                        sink -> {
-                          while (rows.next()) {
-                            sink.add(Engine.cells(rows, 1, types.size()));
-                          }
-                        }));
-    return engine.store(
-        engine.sql(
-            select(each(Util.range(types.size()), i -> col(i).cast(types.get(i))).byPosition())
-                .from(text)));
+  public Relation pullSummary(String query, List<Object> values, List<ColumnType> types) {
+    int width = types.size();
+    Engine.RowReader<Relation> load =
+        rows ->
+            engine.load(
+                width,
+                sink -> {
+                  while (rows.next()) {
+                    sink.add(Engine.cells(rows, 1, width));
+                  }
+                });
+    Exprs typed = each(Util.range(width), i -> col(i).cast(types.get(i))).byPosition();
+    return engine.store(select(typed).from(database.session().readWhole(query, values, load)));
   }
 
   /**
    * Some columns of all the table's {@code rows}, faster than a pull, but a few odd values may
    * arrive as NULL.
    */
-  public String sweep(List<Integer> wanted, long rows) {
-    return database
-        .vendor()
-        .sweep(
-            database.session(),
-            name(),
-            wanted.stream().map(i -> new Column(column(i), columns().get(i).type())).toList(),
-            rows,
-            engine)
+  public Relation sweep(List<Integer> wanted, long rows) {
+    List<Column> named = Sql.map(wanted, i -> new Column(column(i), type(i)));
+    return vendor()
+        .sweep(database.session(), name(), named, rows, engine)
+        .<Relation>map(Relation.Table::new)
         .orElseGet(() -> pull(wanted, name(), List.of()));
   }
 
   public long count(String from, List<Object> values) {
-    return database
-        .session()
-        .read(
-            "SELECT count(*) FROM " + from, values, rows -> Engine.all(rows, row -> row.getLong(1)))
-        .get(0);
+    Engine.RowReader<Long> number = rows -> Engine.all(rows, row -> row.getLong(1)).get(0);
+    return database.session().read("SELECT count(*) FROM " + from, values, number);
   }
 }

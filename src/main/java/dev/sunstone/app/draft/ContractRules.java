@@ -6,17 +6,16 @@ import com.google.common.primitives.Ints;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
+import dev.sunstone.problem.Text;
 import dev.sunstone.product.Yaml;
 import dev.sunstone.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Makes checks of what a contract demands of one table's cells. */
 record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft draft) {
@@ -29,20 +28,10 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
     List<Yaml> key =
         object.list("properties").stream()
             .filter(property -> isTrue(property, "primaryKey"))
-            .sorted(
-                Comparator.comparing(
-                    property ->
-                        Objects.requireNonNullElse(
-                            Ints.tryParse(property.value("primaryKeyPosition").orElse("")), 0)))
+            .sorted(Comparator.comparing(ContractRules::positionInKey))
             .toList();
-    if (!key.isEmpty()
-        && key.stream()
-            .allMatch(
-                part ->
-                    properties.stream()
-                        .anyMatch(
-                            property ->
-                                ContractTables.name(property).equals(ContractTables.name(part))))) {
+    List<String> present = Sql.map(properties, ContractTables::name);
+    if (!key.isEmpty() && present.containsAll(Sql.map(key, ContractTables::name))) {
       unique(
           "primary key of " + ContractTables.name(object),
           Sql.map(key, ContractTables::physicalName));
@@ -51,19 +40,12 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
       String column = ContractTables.physicalName(property);
       String subject = ContractTables.name(object) + "." + ContractTables.name(property);
       if (isTrue(property, "required")) {
-        input.add(DraftCheck.of("required on " + subject, "fullness", "column", column));
+        input.add(DraftCheck.fullness("required on " + subject, column));
       }
       if (isTrue(property, "unique")) {
         unique("unique on " + subject, List.of(column));
       }
-      property
-          .get("logicalTypeOptions")
-          .ifPresent(
-              options ->
-                  options
-                      .entries()
-                      .keySet()
-                      .forEach(option -> option(options, option.value(), property, subject)));
+      property.get("logicalTypeOptions").ifPresent(options -> options(options, column, subject));
       if (property.get("properties").or(() -> property.get("items")).isPresent()) {
         draft.leaveOut("the parts of " + subject, "a check is on a whole cell");
       }
@@ -72,54 +54,43 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
     object.list("quality").forEach(rule -> rule(rule, "", ContractTables.name(object)));
   }
 
+  private void options(Yaml options, String column, String subject) {
+    for (Text name : options.entries().keySet()) {
+      String option = name.value();
+      String origin = option + " on " + subject;
+      switch (option) {
+        case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum" ->
+            options.value(option).ifPresent(value -> bound(origin, column, options, option, value));
+        case "minLength", "maxLength" -> {
+          String test =
+              "length(" + Sql.name(column) + (option.equals("minLength") ? ") >= " : ") <= ");
+          options.value(option).ifPresent(length -> holds(origin, column, test + literal(length)));
+        }
+        case "pattern" -> options.value(option).ifPresent(text -> pattern(origin, column, text));
+        case "multipleOf" -> multiple(origin, column, options.value(option).orElse(""));
+        default -> draft.leaveOut(origin, "Sunstone has no check for it");
+      }
+    }
+  }
+
   /** In 3.0 an exclusive bound is a flag on the plain one, and in 3.1 a value of its own. */
-  private void option(Yaml options, String option, Yaml property, String subject) {
-    String origin = option + " on " + subject;
-    String column = ContractTables.physicalName(property);
-    switch (option) {
-      case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum" ->
-          options
-              .value(option)
-              .filter(bound -> !bound.matches("(?i)true|false"))
-              .ifPresent(
-                  bound -> {
-                    boolean isLower = option.endsWith("inimum");
-                    if (option.startsWith("exclusive")
-                        || isTrue(options, "exclusive" + StringUtils.capitalize(option))) {
-                      holds(
-                          origin,
-                          column,
-                          Sql.name(column) + (isLower ? " > " : " < ") + literal(bound));
-                    } else {
-                      input.add(
-                          DraftCheck.of(
-                              origin, "domain", "column", column, isLower ? "min" : "max", bound));
-                    }
-                  });
-      case "minLength", "maxLength" ->
-          options
-              .value(option)
-              .ifPresent(
-                  length ->
-                      holds(
-                          origin,
-                          column,
-                          "length("
-                              + Sql.name(column)
-                              + (option.equals("minLength") ? ") >= " : ") <= ")
-                              + literal(length)));
-      case "pattern" ->
-          options.value(option).ifPresent(pattern -> pattern(origin, column, pattern));
-      case "multipleOf" ->
-          options
-              .value(option)
-              .filter(step -> step.matches("[1-9]\\d*"))
-              .ifPresentOrElse(
-                  step -> holds(origin, column, Sql.name(column) + " % " + step + " = 0"),
-                  () ->
-                      draft.leaveOut(
-                          origin, "a fraction's multiples are not exact in floating point"));
-      default -> draft.leaveOut(origin, "Sunstone has no check for it");
+  private void bound(String origin, String column, Yaml options, String option, String value) {
+    if (value.matches("(?i)true|false")) {
+      return;
+    }
+    boolean isLower = option.endsWith("inimum");
+    if (option.startsWith("exclusive") || isTrue(options, "exclusive" + option)) {
+      holds(origin, column, Sql.name(column) + (isLower ? " > " : " < ") + literal(value));
+    } else {
+      input.add(DraftCheck.domain(origin, column, isLower ? "min" : "max", value));
+    }
+  }
+
+  private void multiple(String origin, String column, String step) {
+    if (step.matches("[1-9]\\d*")) {
+      holds(origin, column, Sql.name(column) + " % " + step + " = 0");
+    } else {
+      draft.leaveOut(origin, "a fraction's multiples are not exact in floating point");
     }
   }
 
@@ -173,9 +144,7 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
         .get("validValues")
         .ifPresent(
             values ->
-                input.add(
-                    DraftCheck.of(
-                        origin, "domain", "column", column, "values", values(values.items()))));
+                input.add(DraftCheck.domain(origin, column, "values", values(values.items()))));
     arguments.value("pattern").ifPresent(pattern -> pattern(origin, column, pattern));
   }
 
@@ -184,7 +153,7 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
     // A file's empty cell is read as NULL.
     if (listed.isEmpty()
         || listed.stream().anyMatch(value -> value.isNull() || value.text().value().isEmpty())) {
-      input.add(DraftCheck.of(origin, "fullness", "column", column));
+      input.add(DraftCheck.fullness(origin, column));
     }
     if (!values(listed).isEmpty()) {
       holds(
@@ -216,15 +185,12 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
           "only a column's SELECT COUNT(*) FROM its table WHERE a row is bad, with no sub-query,"
               + " can be a check");
     } else {
-      holds(
-          origin,
-          column,
-          "NOT ("
-              + SqlText.onOneLine(
-                  count.group(2) == null
-                      ? count.group(3)
-                      : count.group(3).replaceAll("(?<![\\w'])" + count.group(2) + "\\.", ""))
-              + ")");
+      String alias = count.group(2);
+      String isBad =
+          alias == null
+              ? count.group(3)
+              : count.group(3).replaceAll("(?<![\\w'])" + alias + "\\.", "");
+      holds(origin, column, "NOT (" + SqlText.onOneLine(isBad) + ")");
     }
   }
 
@@ -245,27 +211,19 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
       return;
     }
     boolean isWhole = pattern.matches("\\^[^|]*[^|\\\\]\\$");
-    input.add(
-        DraftCheck.of(
-            origin,
-            "domain",
-            "column",
-            column,
-            "pattern",
-            isWhole ? pattern : "[\\s\\S]*(?:" + pattern + ")[\\s\\S]*"));
+    String whole = isWhole ? pattern : "[\\s\\S]*(?:" + pattern + ")[\\s\\S]*";
+    input.add(DraftCheck.domain(origin, column, "pattern", whole));
   }
 
   private void unique(String origin, List<String> columns) {
-    if (!columns.isEmpty() && input.acceptsKey(columns)) {
+    if (columns.isEmpty()) {
+      draft.leaveOut(origin, "it names no column");
+    } else if (input.acceptsKey(columns)) {
       input.add(DraftCheck.of(origin, "unique"));
     } else {
+      String key = Sql.list(input.key);
       draft.leaveOut(
-          origin,
-          columns.isEmpty()
-              ? "it names no column"
-              : "the table has the key "
-                  + Sql.list(input.key)
-                  + " already, and an input has only one");
+          origin, "the table has the key " + key + " already, and an input has only one");
     }
   }
 
@@ -279,6 +237,10 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
 
   private static String literal(String value) {
     return value.matches("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?") ? value : Sql.string(value);
+  }
+
+  private static int positionInKey(Yaml property) {
+    return property.value("primaryKeyPosition").map(Ints::tryParse).orElse(0);
   }
 
   private static boolean isTrue(Yaml element, String field) {

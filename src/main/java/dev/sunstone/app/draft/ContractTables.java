@@ -37,9 +37,8 @@ final class ContractTables {
     if (!version.matches("(?i)v?3\\.[01](\\.\\d+)?")) {
       throw Problem.input(
           contract.get("apiVersion").orElse(contract).place(),
-          "Sunstone reads ODCS 3.0 and 3.1, and this has "
-              + version
-              + ". Convert it, or correct `apiVersion`.");
+          "Sunstone reads ODCS 3.0 and 3.1, and this has %s. Convert it, or correct `apiVersion`."
+              .formatted(version));
     }
     this.origin = origin;
     this.objects = contract.list("schema");
@@ -49,18 +48,12 @@ final class ContractTables {
             : only.stream()
                 .map(
                     name ->
-                        Names.find(
-                            name,
-                            Sql.map(objects, ContractTables::name),
-                            "the contract has no table"))
+                        Names.pick(
+                            name, objects, ContractTables::name, "the contract has no table"))
                 .distinct()
-                .map(objects::get)
                 .toList();
     String name = contract.value("name").or(() -> contract.value("dataProduct")).orElse("contract");
-    this.draft =
-        origin
-            .map(known -> known.draft(name))
-            .orElseGet(() -> new Draft(name, Drafter.UNKNOWN_SOURCE));
+    this.draft = Draft.over(origin, name);
   }
 
   Draft draft() {
@@ -70,18 +63,17 @@ final class ContractTables {
             : "A contract has no queries, so each table is a port. Put your own under"
                 + " `outputs`.");
     if (origin.isEmpty()) {
-      draft.note(Drafter.NAME_THE_SOURCE);
+
       chosen.forEach(object -> add(object, Optional.empty()));
     } else {
       try (Inspection bare = origin.get().open(origin.get().read(draft))) {
         chosen.forEach(object -> add(object, Optional.of(bare.source().catalog())));
       }
       if (draft.ports.isEmpty() && !chosen.isEmpty()) {
-        throw Problem.input(
-            Place.option("--source"),
-            "the source has none of the contract's tables, such as "
-                + physicalName(chosen.get(0))
-                + ". Is it the right one?");
+        throw Problem.option(
+            "--source",
+            "the source has none of the contract's tables, such as %s. Is it the right one?"
+                .formatted(physicalName(chosen.get(0))));
       }
     }
     for (Yaml level : contract.list("slaProperties")) {
@@ -146,29 +138,16 @@ final class ContractTables {
       }
     }
     new ContractRules(object, table, input, draft).add(properties);
-    properties.forEach(
-        property ->
-            property
-                .list("relationships")
-                .forEach(
-                    relationship ->
-                        reference(
-                            object,
-                            List.of(physicalName(property)),
-                            relationship,
-                            input,
-                            catalog)));
-    object
-        .list("relationships")
-        .forEach(
-            relationship ->
-                reference(
-                    object,
-                    Sql.map(
-                        relationship.list("from"), from -> column(object, Util.last(parts(from)))),
-                    relationship,
-                    input,
-                    catalog));
+    for (Yaml property : properties) {
+      for (Yaml relationship : property.list("relationships")) {
+        reference(object, List.of(physicalName(property)), relationship, input, catalog);
+      }
+    }
+    for (Yaml relationship : object.list("relationships")) {
+      List<String> columns =
+          Sql.map(relationship.list("from"), from -> column(object, Util.last(parts(from))));
+      reference(object, columns, relationship, input, catalog);
+    }
     draft.show(name.get());
   }
 
@@ -198,26 +177,16 @@ final class ContractTables {
       draft.leaveOut(origin, "its `from` and `to` differ in length");
       return;
     }
-    input.add(
-        DraftCheck.of(
-            origin,
-            "reference",
-            "column",
-            DraftCheck.oneOrList(columns),
-            "to",
-            DraftCheck.oneOrList(to)));
+    input.add(DraftCheck.reference(origin, columns, to));
   }
 
   /**
    * The table and the property of {@code table.column} or {@code schema/table/properties/column}.
    */
   private static List<String> parts(Yaml reference) {
+    String path = reference.text().value();
     return Splitter.on('.')
-        .splitToList(
-            reference
-                .text()
-                .value()
-                .replaceFirst("^/?schema/([^/]+)/properties/([^/]+)$", "$1.$2"));
+        .splitToList(path.replaceFirst("^/?schema/([^/]+)/properties/([^/]+)$", "$1.$2"));
   }
 
   private static Optional<List<String>> table(Yaml object, Optional<Catalog> catalog) {

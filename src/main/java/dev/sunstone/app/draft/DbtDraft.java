@@ -19,7 +19,6 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin> origin) {
   Draft live() {
     DbtProject.of(manifest, Set.of());
-    Draft draft = empty();
+    Draft draft = Draft.over(origin, manifest.project());
     draft.follow(path);
     return draft;
   }
@@ -91,45 +90,39 @@ record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin
     }
   }
 
-  private record Tried(Product product, Inspection inspection) {}
+  /** The project as a product that is open on the source. */
+  private record Tried(Product product, Inspection inspection) {
+    List<Column> columns(Optional<String> port, List<String> table) {
+      return port.isPresent()
+          ? inspection.columns(port(product, port.get()))
+          : inspection.source().catalog().resolve(table, "").orElseThrow().columns();
+    }
+  }
 
   private Draft write(
       DbtProject project,
       Function<DbtProject.Model, Optional<String>> fault,
       Optional<Tried> tried,
       Map<String, String> refused) {
-    Draft draft = empty();
+    Draft draft = Draft.over(origin, manifest.project());
     Set<String> chosen = chosen(project);
     for (DbtProject.Model model : project.models()) {
       if (chosen.contains(model.name())) {
-        fault
-            .apply(model)
-            .ifPresentOrElse(
-                reason -> draft.leaveOut("model " + model.name(), reason),
-                () -> {
-                  draft.ports.put(
-                      model.name(),
-                      new Draft.Port(
-                          TableNames.replace(
-                              model.sql().value(),
-                              name ->
-                                  located(name, tried)
-                                      .filter(found -> !found.equals(name))
-                                      .map(found -> Sql.name(found.get(0), found.get(1)))),
-                          new ArrayList<>()));
-                  Optional.ofNullable(model.untraced())
-                      .ifPresent(
-                          why ->
-                              draft.leaveOut(
-                                  "model " + model.name(),
-                                  refused.getOrDefault(model.name(), why + ".")
-                                      + " Its stored table is read instead."));
-                });
+        Optional<String> reason = fault.apply(model);
+        if (reason.isPresent()) {
+          draft.leaveOut("model " + model.name(), reason.get());
+        } else {
+          draft.ports.put(model.name(), new Draft.Port(sqlOf(model, tried)));
+          if (model.untraced() != null) {
+            String why = refused.getOrDefault(model.name(), model.untraced() + ".");
+            draft.leaveOut("model " + model.name(), why + " Its stored table is read instead.");
+          }
+        }
       }
     }
     if (draft.ports.isEmpty()) {
-      throw Problem.input(
-          Place.option("--from"),
+      throw Problem.option(
+          "--from",
           "no model can be a port. "
               + refused.entrySet().stream()
                   .limit(1)
@@ -141,60 +134,31 @@ record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin
         .flatMap(run -> run.inspection.tests())
         .ifPresent(
             tests -> tests.leftOut().forEach(test -> leftOut.put(test.name(), test.reason())));
-    project.tests().stream()
-        .filter(test -> test.port().map(chosen::contains).orElse(true))
-        .forEach(
-            test ->
-                Optional.ofNullable(leftOut.getOrDefault(test.name(), test.refusal()))
-                    .ifPresentOrElse(
-                        reason -> draft.leaveOut("test " + test.name(), reason),
-                        () -> add(draft, test, tried)));
+    for (DataTest test : project.tests()) {
+      if (test.port().map(chosen::contains).orElse(true)) {
+        Optional.ofNullable(leftOut.getOrDefault(test.name(), test.refusal()))
+            .ifPresentOrElse(
+                reason -> draft.leaveOut("test " + test.name(), reason),
+                () -> add(draft, test, tried));
+      }
+    }
     return draft;
   }
 
   private void add(Draft draft, DataTest test, Optional<Tried> tried) {
-    List<String> subject = located(test.subject(), tried).orElse(test.subject());
-    List<String> columns =
-        tried
-            .map(
-                run ->
-                    Column.names(
-                        test.port()
-                            .map(name -> run.inspection.columns(port(run.product, name)))
-                            .orElseGet(
-                                () ->
-                                    run.inspection
-                                        .source()
-                                        .catalog()
-                                        .resolve(subject, "")
-                                        .orElseThrow()
-                                        .columns())))
-            .orElse(List.of());
-    for (Map<String, Object> fields :
-        test.checksOn(
-            tried.flatMap(run -> run.inspection.readingOf(test)).orElse(test.readings().get(0)),
-            columns)) {
-      fields.computeIfPresent(
-          "to",
-          (field, to) ->
-              Sql.map(
-                  to instanceof List<?> several ? List.copyOf(several) : List.of(to),
-                  each -> {
-                    List<String> parts = Splitter.on('.').splitToList(each.toString());
-                    return String.join(
-                        ".",
-                        Sql.concat(
-                            located(Util.skipLast(parts), tried).orElse(Util.skipLast(parts)),
-                            Util.last(parts)));
-                  }));
+    List<String> subject = located(test.subject(), tried);
+    List<Column> columns = tried.map(run -> run.columns(test.port(), subject)).orElse(List.of());
+    DataTest.Reading reading =
+        tried.flatMap(run -> run.inspection.readingOf(test)).orElse(test.readings().get(0));
+    for (Map<String, Object> fields : test.checksOn(reading, Column.names(columns))) {
+      Object given = fields.getOrDefault("to", List.of());
+      List<?> targets = given instanceof List<?> several ? several : List.of(given);
+      List<List<String>> to = Sql.map(targets, each -> locatedColumn(each.toString(), tried));
+      fields.replace("to", Sql.map(to, parts -> String.join(".", parts)));
       boolean isWhole =
-          !(fields.get("to") instanceof List<?> to)
-              || to.stream()
-                  .map(each -> Splitter.on('.').splitToList(each.toString()))
-                  .allMatch(
-                      parts ->
-                          !parts.get(0).equals(Product.PORTS)
-                              || draft.ports.containsKey(parts.get(1)));
+          to.stream()
+              .filter(parts -> parts.get(0).equals(Product.PORTS))
+              .allMatch(parts -> draft.ports.containsKey(parts.get(1)));
       DraftCheck check = new DraftCheck(fields, "test " + test.name());
       if (!isWhole || !test.port().map(draft.ports::containsKey).orElse(true)) {
         draft.leaveOut(check.origin(), "it needs a model that is left out");
@@ -206,44 +170,37 @@ record DbtDraft(Manifest manifest, String path, List<Text> only, Optional<Origin
     }
   }
 
-  /** Where the source has a table of the project. */
-  private static Optional<List<String>> located(List<String> name, Optional<Tried> tried) {
-    return tried
-        .filter(any -> name.size() == 2)
-        .map(
-            run ->
-                Splitter.on('.')
-                    .limit(2)
-                    .splitToList(
-                        run.inspection
-                            .source()
-                            .scopes()
-                            .get(0)
-                            .table(new Text(String.join(".", name), Place.option("--from")))
-                            .value()));
+  private static String sqlOf(DbtProject.Model model, Optional<Tried> tried) {
+    return TableNames.replace(
+        model.sql().value(),
+        name ->
+            Optional.of(located(name, tried))
+                .filter(found -> !found.equals(name))
+                .map(found -> Sql.name(found.get(0), found.get(1))));
+  }
+
+  private static List<String> locatedColumn(String column, Optional<Tried> tried) {
+    List<String> parts = Splitter.on('.').splitToList(column);
+    return Sql.concat(located(Util.skipLast(parts), tried), Util.last(parts));
+  }
+
+  /** Where the source has a table of the project, if that is known, and else the same name. */
+  private static List<String> located(List<String> name, Optional<Tried> tried) {
+    if (tried.isEmpty() || name.size() != 2) {
+      return name;
+    }
+    Text given = new Text(String.join(".", name), Place.option("--from"));
+    Text found = tried.get().inspection.source().scopes().get(0).table(given);
+    return Splitter.on('.').limit(2).splitToList(found.value());
   }
 
   private Set<String> chosen(DbtProject project) {
     List<String> names = Sql.map(project.models(), DbtProject.Model::name);
+    List<String> wanted =
+        Sql.map(only, name -> names.get(Names.find(name, names, "the manifest has no model")));
     return ImmutableSet.copyOf(
         Traverser.<String>forGraph(name -> project.model(name).orElseThrow().parents())
-            .breadthFirst(
-                only.isEmpty()
-                    ? names
-                    : Sql.map(
-                        only,
-                        name -> names.get(Names.find(name, names, "the manifest has no model")))));
-  }
-
-  private Draft empty() {
-    Draft draft =
-        origin
-            .map(known -> known.draft(manifest.project()))
-            .orElseGet(() -> new Draft(manifest.project(), Drafter.UNKNOWN_SOURCE));
-    if (origin.isEmpty()) {
-      draft.note(Drafter.NAME_THE_SOURCE);
-    }
-    return draft;
+            .breadthFirst(only.isEmpty() ? names : wanted));
   }
 
   private static Output port(Product product, String name) {

@@ -3,6 +3,7 @@ package dev.sunstone.app.draft;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,23 +61,21 @@ final class DependencyGuesses {
                       unexplained(column, by) < 0.05
                           && profile.isRare(2 * profile.dissenters(column, by)))
               .findFirst();
-      sure.or(() -> best(column, others))
-          .ifPresent(
-              by -> {
-                found.put(column, by);
-                long dissenters = profile.dissenters(column, by);
-                if (dissenters > 0) {
-                  input.suggest(
-                      DraftCheck.of(
-                          profile.share(dissenters, "disagree"),
-                          "dependency",
-                          "column",
-                          profile.name(column),
-                          "determinedBy",
-                          List.of(profile.name(by))),
-                      sure.isPresent());
-                }
-              });
+      Optional<Integer> chosen = sure.or(() -> best(column, others));
+      chosen.ifPresent(by -> found.put(column, by));
+      chosen.ifPresent(by -> suggest(column, by, sure.isPresent()));
+    }
+  }
+
+  private void suggest(int column, int by, boolean isSure) {
+    long dissenters = profile.dissenters(column, by);
+    if (dissenters > 0) {
+      String evidence = profile.share(dissenters, "disagree");
+      List<String> determinant = List.of(profile.name(by));
+      input.suggest(
+          DraftCheck.of(
+              evidence, "dependency", "column", profile.name(column), "determinedBy", determinant),
+          isSure);
     }
   }
 
@@ -85,23 +84,18 @@ final class DependencyGuesses {
    * value.
    */
   Optional<String> filledBy(int column) {
-    return best(
-            column,
-            repeating.stream().filter(by -> by != column && repeating.contains(column)).toList())
-        .filter(
-            by -> {
-              Set<@Nullable String> filled = new HashSet<>();
-              profile.sample().stream()
-                  .filter(row -> row.get(column) != null && row.get(by) != null)
-                  .forEach(row -> filled.add(row.get(by)));
-              int empty = profile.sample().size() - profile.cells(column).size();
-              return empty > 0
-                  && profile.sample().stream()
-                          .filter(row -> row.get(column) == null && filled.contains(row.get(by)))
-                          .count()
-                      >= 0.8 * empty;
-            })
-        .map(profile::name);
+    List<Integer> others =
+        repeating.stream().filter(by -> by != column && repeating.contains(column)).toList();
+    return best(column, others).filter(by -> fillsMost(column, by)).map(profile::name);
+  }
+
+  private boolean fillsMost(int column, int by) {
+    Set<@Nullable String> filled = new HashSet<>();
+    List<@Nullable String> ofEmpty = new ArrayList<>();
+    profile.sample().forEach(row -> (row.get(column) == null ? ofEmpty : filled).add(row.get(by)));
+    filled.remove(null);
+    return !ofEmpty.isEmpty()
+        && ofEmpty.stream().filter(filled::contains).count() >= 0.8 * ofEmpty.size();
   }
 
   private Optional<Integer> best(int column, List<Integer> others) {

@@ -46,6 +46,18 @@ public final class Draft {
     this.source = source;
   }
 
+  /** An empty draft over a source, or over one that the user has yet to name. */
+  static Draft over(Optional<Origin> origin, String name) {
+    if (origin.isPresent()) {
+      return origin.get().draft(name);
+    }
+    Draft draft = new Draft(name, "${SUNSTONE_SOURCE}");
+    draft.note(
+        "No source was given, so nothing here has been tried. Set `source`, or export"
+            + " SUNSTONE_SOURCE.");
+    return draft;
+  }
+
   DraftInput input(String table) {
     return inputs.computeIfAbsent(table, absent -> new DraftInput());
   }
@@ -139,28 +151,21 @@ public final class Draft {
                   List.of("Wrote " + file + ", which reads " + manifest + " on each run."), notes),
               "Next: sunstone assess " + file));
     }
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "Wrote %s: %s, %s and %s."
-                    .formatted(
-                        file,
-                        Numbers.count(
-                            (double)
-                                inputs.values().stream()
-                                    .filter(
-                                        input -> !input.checks.isEmpty() || !input.key.isEmpty())
-                                    .count(),
-                            "input"),
-                        Numbers.count(checks().size(), "check"),
-                        Numbers.count(ports.size(), "port"))));
+    long declared = inputs.values().stream().filter(DraftInput::isDeclared).count();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Wrote %s: %s, %s and %s."
+            .formatted(
+                file,
+                Numbers.count((double) declared, "input"),
+                Numbers.count(checks().size(), "check"),
+                Numbers.count(ports.size(), "port")));
     lines.addAll(notes);
     int doubtful = inputs.values().stream().mapToInt(input -> input.doubtful.size()).sum();
     if (doubtful > 0) {
       lines.add(
-          "It also has "
-              + Numbers.count(doubtful, "doubtful check")
-              + " in comments, with the evidence.");
+          "It also has %s in comments, with the evidence."
+              .formatted(Numbers.count(doubtful, "doubtful check")));
     }
     if (!leftOut.isEmpty()) {
       lines.add("Left out:");
@@ -174,35 +179,25 @@ public final class Draft {
         .collect(joining("\n", "", "\n"));
   }
 
-  static String list(List<?> items) {
-    return "[" + Sql.list(items, item -> YamlText.scalar(item.toString())) + "]";
-  }
-
   private void write(String table, DraftInput input, List<String> lines) {
-    if (input.key.isEmpty() && input.checks.isEmpty() && input.doubtful.isEmpty()) {
+    if (!input.isDeclared() && input.doubtful.isEmpty()) {
       return;
     }
     lines.add("  " + YamlText.scalar(table) + ":");
     if (!input.key.isEmpty()) {
-      lines.add("    key: " + list(input.key));
+      lines.add("    key: " + DraftCheck.yaml(input.key));
     }
     if (!input.types.isEmpty()) {
-      lines.add(
-          "    types: {"
-              + Sql.list(
-                  input.types.entrySet(),
-                  type -> YamlText.scalar(type.getKey()) + ": " + type.getValue())
-              + "}");
+      lines.add("    types: " + DraftCheck.yaml(input.types));
     }
     if (!input.checks.isEmpty() || !input.doubtful.isEmpty()) {
       lines.add("    checks:");
     }
     write(input.checks, lines);
-    input.doubtful.forEach(
-        check ->
-            lines.add(
-                "      "
-                    + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin())));
+    for (DraftCheck check : input.doubtful) {
+      lines.add(
+          "      " + YamlText.comment("- " + check.yaml() + "  # Doubtful: " + check.origin()));
+    }
   }
 
   private void write(List<DraftCheck> checks, List<String> lines) {
@@ -210,14 +205,9 @@ public final class Draft {
       String comment =
           StringUtils.removeStart(
               StringUtils.removeStart(check.origin(), "test " + check.fields().get("name")), "; ");
+      String said = comment.equals(check.origin()) ? comment : "also " + comment;
       lines.add(
-          "      - "
-              + check.yaml()
-              + (comment.isEmpty()
-                  ? ""
-                  : "  "
-                      + YamlText.comment(
-                          comment.equals(check.origin()) ? comment : "also " + comment)));
+          "      - " + check.yaml() + (comment.isEmpty() ? "" : "  " + YamlText.comment(said)));
       checksByLine.put(lines.size(), check);
     }
   }

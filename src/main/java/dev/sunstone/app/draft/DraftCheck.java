@@ -1,8 +1,7 @@
 package dev.sunstone.app.draft;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sunstone.product.YamlText;
+import dev.sunstone.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,15 @@ record DraftCheck(Map<String, Object> fields, String origin) {
     return of(origin, "domain", "column", column, field, value);
   }
 
-  /** One name alone, and several as a list. */
-  static Object oneOrList(List<String> names) {
+  static DraftCheck fullness(String origin, String column) {
+    return of(origin, "fullness", "column", column);
+  }
+
+  static DraftCheck reference(String origin, List<String> columns, List<String> to) {
+    return of(origin, "reference", "column", oneOrList(columns), "to", oneOrList(to));
+  }
+
+  private static Object oneOrList(List<String> names) {
     return names.size() == 1 ? names.get(0) : names;
   }
 
@@ -44,14 +50,18 @@ record DraftCheck(Map<String, Object> fields, String origin) {
   }
 
   String yaml() {
-    return fields.entrySet().stream()
-        .map(
-            field ->
-                field.getKey()
-                    + ": "
-                    + (field.getValue() instanceof List<?> list
-                        ? Draft.list(list)
-                        : YamlText.scalar(field.getValue().toString())))
-        .collect(joining(", ", "{", "}"));
+    return yaml(fields);
+  }
+
+  /** A text, or a list or a map of such values, on one line. */
+  static String yaml(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return "{"
+          + Sql.list(map.entrySet(), each -> yaml(each.getKey()) + ": " + yaml(each.getValue()))
+          + "}";
+    }
+    return value instanceof List<?> list
+        ? "[" + Sql.list(list, DraftCheck::yaml) + "]"
+        : YamlText.scalar(value.toString());
   }
 }

@@ -32,13 +32,14 @@ final class DraftInput {
       return;
     }
     DraftCheck known = checks.get(same);
-    checks.set(
-        same,
-        new DraftCheck(
-            known.fields(),
-            known.origin().contains(check.origin())
-                ? known.origin()
-                : known.origin() + "; " + check.origin()));
+    if (!known.origin().contains(check.origin())) {
+      checks.set(same, new DraftCheck(known.fields(), known.origin() + "; " + check.origin()));
+    }
+  }
+
+  /** Whether it says anything that counts, and not only comments. */
+  boolean isDeclared() {
+    return !checks.isEmpty() || !key.isEmpty();
   }
 
   /**

@@ -18,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a draft from whatever the user has. */
 public final class Drafter {
-  static final String UNKNOWN_SOURCE = "${SUNSTONE_SOURCE}";
-  static final String NAME_THE_SOURCE =
-      "No source was given, so nothing here has been tried. Set `source`, or export"
-          + " SUNSTONE_SOURCE.";
 
   private final Path file;
   private final List<Text> only;
@@ -40,14 +36,12 @@ public final class Drafter {
   public Draft draft(@Nullable String source, @Nullable Path from, boolean isLive) {
     Optional<Manifest> manifest =
         Optional.ofNullable(from)
-            .filter(
-                path ->
-                    path.toString().toLowerCase(Locale.ROOT).endsWith(".json")
-                        && Files.isRegularFile(path))
+            .filter(path -> path.toString().toLowerCase(Locale.ROOT).endsWith(".json"))
+            .filter(Files::isRegularFile)
             .flatMap(path -> Manifest.read(path, Place.option("--from")));
     if (isLive && (manifest.isEmpty() || !only.isEmpty())) {
-      throw Problem.input(
-          Place.option("--live"),
+      throw Problem.option(
+          "--live",
           "this takes a whole dbt project. Give its manifest.json with --from, and no --only.");
     }
     Optional<Origin> origin =
@@ -62,18 +56,14 @@ public final class Drafter {
     } else if (from != null) {
       draft = new ContractTables(from, only, origin).draft();
     } else {
-      draft =
-          SourceTables.draft(
-              origin.orElseThrow(),
-              String.valueOf(file.toAbsolutePath().normalize().resolveSibling("").getFileName()),
-              only);
+      Path folder = file.toAbsolutePath().normalize().resolveSibling("").getFileName();
+      draft = SourceTables.draft(origin.orElseThrow(), String.valueOf(folder), only);
     }
     if (draft.text().getBytes(UTF_8).length > TextFile.MOST_BYTES) {
-      throw Problem.input(
-          Place.option("init"),
-          "the product file would be over "
-              + TextFile.MOST_BYTES
-              + " bytes. Choose a part with --only.");
+      throw Problem.option(
+          "init",
+          "the product file would be over %s bytes. Choose a part with --only."
+              .formatted(TextFile.MOST_BYTES));
     }
     origin.ifPresent(known -> known.tryOut(draft));
     return draft;

@@ -42,14 +42,13 @@ final class Origin {
 
   /** An empty draft over this source. It never holds a password. */
   Draft draft(String name) {
-    Draft draft =
-        new Draft(
-            name,
-            given.startsWith("jdbc:")
-                ? SECRET
-                    .matcher(Login.withPath(given, this::fromFile))
-                    .replaceAll("$1$2$3\\${" + PASSWORD + "}")
-                : fromFile(given));
+    String shown =
+        given.startsWith("jdbc:")
+            ? SECRET
+                .matcher(Login.withPath(given, path -> relative(file, path)))
+                .replaceAll("$1$2$3\\${" + PASSWORD + "}")
+            : relative(file, given);
+    Draft draft = new Draft(name, shown);
     if (SECRET.matcher(given).find()) {
       draft.note("The file holds no password. Export it as " + PASSWORD + ".");
     }
@@ -102,18 +101,11 @@ final class Origin {
             .filter(table -> table.toString().equalsIgnoreCase(name))
             .sorted(Comparator.comparing(table -> !table.toString().equals(name)))
             .toList();
+    String wanted = schema.isEmpty() ? catalog.defaultSchema() : schema;
     return named.stream()
-        .filter(
-            table ->
-                table
-                    .schema()
-                    .equalsIgnoreCase(schema.isEmpty() ? catalog.defaultSchema() : schema))
+        .filter(table -> table.schema().equalsIgnoreCase(wanted))
         .findFirst()
         .or(() -> named.size() == 1 ? Optional.of(named.get(0)) : Optional.empty());
-  }
-
-  private String fromFile(String path) {
-    return relative(file, path);
   }
 
   /** A path as a product file is to name it. */
@@ -122,12 +114,8 @@ final class Origin {
       return path;
     }
     try {
-      String relative =
-          file.toAbsolutePath()
-              .resolveSibling("")
-              .toRealPath()
-              .relativize(Path.of(path).toRealPath())
-              .toString();
+      Path folder = file.toAbsolutePath().resolveSibling("").toRealPath();
+      String relative = folder.relativize(Path.of(path).toRealPath()).toString();
       return Path.of(path).isAbsolute() && relative.startsWith("..")
           ? path
           : relative.isEmpty() ? "." : relative;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import dev.sunstone.analysis.Inspection;
+import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Constraints;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
@@ -56,15 +57,14 @@ final class SourceTables {
     Product product = origin.read(draft);
     Set<List<String>> read = new HashSet<>();
     try (Inspection inspection = origin.open(product)) {
+      Catalog catalog = inspection.source().catalog();
       product.ports().stream()
           .flatMap(inspection::columnsRead)
           .forEach(
               column ->
                   read.add(
                       List.of(
-                          String.join(
-                              ".",
-                              Origin.nameOf(column.table().table(), inspection.source().catalog())),
+                          String.join(".", Origin.nameOf(column.table().table(), catalog)),
                           column.name())));
     } catch (Problem unplanned) {
       // With no plan nothing is known to be unread, and trying the checks out shows any fault.
@@ -79,14 +79,10 @@ final class SourceTables {
                       && !check.fields().containsKey("to")
                       && !read.contains(List.of(table, column));
           input.doubtful.removeIf(isUnfelt);
-          input.checks.stream()
-              .filter(isUnfelt)
-              .toList()
-              .forEach(
-                  check -> {
-                    input.checks.remove(check);
-                    draft.leaveOut(table + " " + check.yaml(), "no port reads that column");
-                  });
+          for (DraftCheck check : input.checks.stream().filter(isUnfelt).toList()) {
+            input.checks.remove(check);
+            draft.leaveOut(table + " " + check.yaml(), "no port reads that column");
+          }
         });
   }
 
@@ -97,8 +93,8 @@ final class SourceTables {
             : only.stream().map(source.catalog()::table).distinct().toList();
     List<Table> views = only.isEmpty() ? chosen.stream().filter(Table::isView).toList() : List.of();
     if (chosen.isEmpty() || chosen.size() - views.size() > MOST_TABLES) {
-      throw Problem.input(
-          Place.option("--source"),
+      throw Problem.option(
+          "--source",
           chosen.isEmpty()
               ? "the source has no table that this login can see. Check the URL and the login."
               : "the source has over "
@@ -151,33 +147,22 @@ final class SourceTables {
     DraftInput input = draft.input(name(table));
     for (Constraints.ForeignKey key : table.constraints().foreignKeys()) {
       Origin.find(source.catalog(), key.table().get(0), key.table().get(1))
-          .ifPresent(
-              target -> {
-                // SQLite lets a foreign key leave out the primary key, and its driver then repeats
-                // the first column.
-                List<String> to =
-                    key.to().stream()
-                                .filter(Predicate.not(Strings::isNullOrEmpty))
-                                .distinct()
-                                .count()
-                            < key.columns().size()
-                        ? target.primaryKey()
-                        : key.to();
-                input.add(
-                    DraftCheck.of(
-                        "a foreign key",
-                        "reference",
-                        "column",
-                        DraftCheck.oneOrList(key.columns()),
-                        "to",
-                        DraftCheck.oneOrList(Sql.map(to, column -> name(target) + "." + column))));
-              });
+          .ifPresent(target -> input.add(reference(key, target)));
     }
     if (table.constraints().foreignKeys().isEmpty()) {
       profiles.keySet().stream()
           .filter(target -> !target.equals(table))
           .forEach(target -> guessReference(table, target));
     }
+  }
+
+  private DraftCheck reference(Constraints.ForeignKey key, Table target) {
+    // SQLite lets a foreign key leave out the primary key, and its driver then repeats the first
+    // column.
+    long named = key.to().stream().filter(Predicate.not(Strings::isNullOrEmpty)).distinct().count();
+    List<String> to = named < key.columns().size() ? target.primaryKey() : key.to();
+    return DraftCheck.reference(
+        "a foreign key", key.columns(), Sql.map(to, column -> name(target) + "." + column));
   }
 
   /**
@@ -195,17 +180,10 @@ final class SourceTables {
           && !isOwnKey(table, from.name(column), target)) {
         long orphans = from.orphans(column, to, keyColumn);
         if (4 * orphans <= from.rowCount() && from.rowCount() > 0) {
-          draft
-              .input(name(table))
-              .suggest(
-                  DraftCheck.of(
-                      from.share(orphans, "lack a match"),
-                      "reference",
-                      "column",
-                      from.name(column),
-                      "to",
-                      name(target) + "." + key.get(0)),
-                  from.isRare(orphans));
+          String evidence = from.share(orphans, "lack a match");
+          List<String> parent = List.of(name(target) + "." + key.get(0));
+          DraftCheck check = DraftCheck.reference(evidence, List.of(from.name(column)), parent);
+          draft.input(name(table)).suggest(check, from.isRare(orphans));
         }
       }
     }
@@ -221,15 +199,11 @@ final class SourceTables {
     String stem = own.replaceFirst(suffix, "");
     String keyStem =
         key.toLowerCase(Locale.ROOT).replaceFirst(suffix, "").replaceFirst("^[a-z]{1,2}_", "");
+    String stems = Pattern.quote(stem) + "|" + Pattern.quote(stem.replaceFirst(".*_", ""));
     return stem.length() > 1
         && stem.length() < own.length()
         && ((keyStem.length() > 2 && stem.endsWith(keyStem))
-            || table
-                .toLowerCase(Locale.ROOT)
-                .matches(
-                    "(.*_)?(%s|%s)(e?s)?"
-                        .formatted(
-                            Pattern.quote(stem), Pattern.quote(stem.replaceFirst(".*_", "")))));
+            || table.toLowerCase(Locale.ROOT).matches("(.*_)?(" + stems + ")(e?s)?"));
   }
 
   private String name(Table table) {

@@ -40,15 +40,10 @@ record Suggestions(Profile profile, DraftInput input) {
     }
     Optional<String> witness =
         profile.isRare(nulls) ? Optional.empty() : dependencies.filledBy(column);
+    String others =
+        witness.map(by -> ", where other rows of the same " + by + " have a value").orElse("");
     input.suggest(
-        DraftCheck.of(
-            profile.share(nulls, "are empty")
-                + witness
-                    .map(by -> ", where other rows of the same " + by + " have a value")
-                    .orElse(""),
-            "fullness",
-            "column",
-            profile.name(column)),
+        DraftCheck.fullness(profile.share(nulls, "are empty") + others, profile.name(column)),
         profile.isRare(nulls) || witness.isPresent());
   }
 

@@ -79,32 +79,27 @@ final class Answers {
 
   Result answer(Request request, List<@Nullable TypedValue> values, Bounds bounds) {
     Warnings warnings = new Warnings();
-    return inTurn(
-            bounds,
-            activity -> {
-              Assessor assessor = new Assessor(activity, warnings, Progress.UNHEARD);
-              Product asked = request.against(product, values);
-              return switch (request.kind()) {
-                case PLAN ->
-                    Result.of(
-                        columns(Request.Kind.PLAN),
-                        List.of(
-                            Arrays.asList(
-                                String.join(
-                                    "\n",
-                                    PlanText.lines(
-                                        plan(assessor.plan(asked, settings), request))))));
-                case COUNTED_PLAN ->
-                    Result.of(
-                        columns(Request.Kind.COUNTED_PLAN),
-                        nodes(
-                            plan(doubting(assessor.explain(asked, settings), warnings), request),
-                            null));
-                default -> rows(assessor, asked, request, bounds.rows(), warnings);
-              };
-            })
-        .with(warnings.list())
-        .first(bounds.rows());
+    Result result = inTurn(bounds, activity -> run(activity, request, values, bounds, warnings));
+    return result.with(warnings.list()).first(bounds.rows());
+  }
+
+  private Result run(
+      Activity activity,
+      Request request,
+      List<@Nullable TypedValue> values,
+      Bounds bounds,
+      Warnings warnings) {
+    Assessor assessor = new Assessor(activity, warnings, Progress.UNHEARD);
+    Product asked = request.against(product, values);
+    if (request.kind() == Request.Kind.PLAN) {
+      String text =
+          String.join("\n", PlanText.lines(plan(assessor.plan(asked, settings), request)));
+      return Result.of(columns(request.kind()), List.of(Arrays.asList(text)));
+    } else if (request.kind() == Request.Kind.COUNTED_PLAN) {
+      PlanNode root = plan(doubting(assessor.explain(asked, settings), warnings), request);
+      return Result.of(columns(request.kind()), nodes(root, null));
+    }
+    return rows(assessor, asked, request, bounds.rows(), warnings);
   }
 
   /** A result with no rows. Its columns are unknown where they depend on the values. */
@@ -241,22 +236,16 @@ final class Answers {
   }
 
   private static Problem explained(Problem error, Request request) {
-    return Stream.of("_type", "_track", "_coef")
-        .filter(
-            label ->
-                SqlText.names(request.select()).contains(label)
-                    && error.getMessage().contains(label))
-        .findFirst()
-        .map(
-            label ->
-                Problem.of(
-                    error.kind(),
-                    "`"
-                        + label
-                        + "` is added to the result, and the SQL cannot read it. Leave it out, and"
-                        + " filter in the client.",
-                    null))
-        .orElse(error);
+    for (String label : List.of("_type", "_track", "_coef")) {
+      if (SqlText.names(request.select()).contains(label) && error.getMessage().contains(label)) {
+        return Problem.of(
+            error.kind(),
+            "`%s` is added to the result, and the SQL cannot read it. Leave it out, and filter in the client."
+                .formatted(label),
+            null);
+      }
+    }
+    return error;
   }
 
   private static List<List<@Nullable String>> nodes(PlanNode node, @Nullable String parent) {

@@ -1,15 +1,18 @@
 package dev.sunstone.app.jdbc;
 
 import com.google.common.collect.ImmutableMap;
-import dev.sunstone.app.jdbc.Relations.Relation;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.product.Product;
+import dev.sunstone.sql.Column;
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,37 +58,14 @@ abstract class CatalogMeta extends MetaImpl {
 
   @Override
   public MetaResultSet getTypeInfo(ConnectionHandle client) {
-    return listing(
-        MetaTypeInfo.class,
-        Stream.of(JdbcType.values())
-            .sorted(Comparator.comparing(JdbcType::id))
-            .map(
-                type ->
-                    Map.of(
-                        "TYPE_NAME",
-                        type.name(),
-                        "DATA_TYPE",
-                        type.id(),
-                        "PRECISION",
-                        type.precision(),
-                        "NULLABLE",
-                        (short) DatabaseMetaData.typeNullable,
-                        "SEARCHABLE",
-                        (short) DatabaseMetaData.typeSearchable)));
+    Stream<JdbcType> types =
+        Stream.of(JdbcType.values()).sorted(Comparator.comparing(JdbcType::id));
+    return listing(MetaTypeInfo.class, types.map(CatalogMeta::typeRow));
   }
 
   @Override
   public MetaResultSet getSchemas(ConnectionHandle client, String catalog, Pat schema) {
-    return browse(
-        MetaSchema.class,
-        schema,
-        Pat.of(null),
-        found ->
-            found
-                .map(Relation::schema)
-                .distinct()
-                .sorted()
-                .map(name -> Map.of("TABLE_SCHEM", name)));
+    return browse(MetaSchema.class, schema, Pat.of(null), CatalogMeta::schemaRows);
   }
 
   @Override
@@ -95,111 +75,50 @@ abstract class CatalogMeta extends MetaImpl {
       Pat schema,
       Pat table,
       @Nullable List<String> types) {
+    Predicate<Browsable> isWanted = each -> types == null || types.contains(each.type());
     return browse(
-        MetaTable.class,
-        schema,
-        table,
-        found ->
-            found
-                .filter(relation -> types == null || types.contains(relation.type()))
-                .map(
-                    relation ->
-                        row(
-                            relation,
-                            Map.of("TABLE_TYPE", relation.type(), "REMARKS", relation.remarks()))));
+        MetaTable.class, schema, table, found -> found.filter(isWanted).map(CatalogMeta::tableRow));
   }
 
   @Override
   public MetaResultSet getColumns(
       ConnectionHandle client, String catalog, Pat schema, Pat table, Pat name) {
     return browse(
-        MetaColumn.class,
-        schema,
-        table,
-        found ->
-            found.flatMap(
-                relation ->
-                    Ord.zip(relation.columns().get()).stream()
-                        .filter(column -> matches(name, CaseTwins.plain(column.e.name())))
-                        .map(
-                            column -> {
-                              JdbcType own = JdbcType.of(column.e.type());
-                              JdbcType type = connection == null ? WireTimes.of(own) : own;
-                              return row(
-                                  relation,
-                                  Map.of(
-                                      "COLUMN_NAME",
-                                      CaseTwins.plain(column.e.name()),
-                                      "DATA_TYPE",
-                                      type.id(),
-                                      "TYPE_NAME",
-                                      type.name(),
-                                      "COLUMN_SIZE",
-                                      type.precision(),
-                                      "DECIMAL_DIGITS",
-                                      column.e.type().scale(),
-                                      "NULLABLE",
-                                      DatabaseMetaData.columnNullable,
-                                      "IS_NULLABLE",
-                                      "YES",
-                                      "ORDINAL_POSITION",
-                                      column.i + 1));
-                            })));
+        MetaColumn.class, schema, table, found -> found.flatMap(each -> columnRows(each, name)));
   }
 
   @Override
   public MetaResultSet getPrimaryKeys(
       ConnectionHandle client, String catalog, String schema, String table) {
+    Predicate<Browsable> isWanted = each -> each.name().equalsIgnoreCase(table);
     return browse(
         MetaPrimaryKey.class,
         Pat.of(schema),
         Pat.of(null),
-        found ->
-            found
-                .filter(relation -> relation.name().equalsIgnoreCase(table))
-                .flatMap(
-                    relation ->
-                        Ord.zip(relation.key().get()).stream()
-                            .map(
-                                column ->
-                                    row(
-                                        relation,
-                                        Map.of(
-                                            "COLUMN_NAME",
-                                            column.e,
-                                            "KEY_SEQ",
-                                            (short) (column.i + 1))))));
+        found -> found.filter(isWanted).flatMap(CatalogMeta::keyRows));
   }
 
   @Override
   protected MetaResultSet createResultSet(
       Map<String, Object> unused, List<ColumnMetaData> columns, CursorFactory cursors, Frame rows) {
-    String client = connection == null ? "" : connection.id;
+    Signature signature = new Result(columns, List.of(), List.of()).signature("", 0);
     return MetaResultSet.create(
-        client,
-        NO_STATEMENT,
-        false,
-        new Signature(columns, "", List.of(), Map.of(), CursorFactory.LIST, StatementType.SELECT),
-        rows);
+        connection == null ? "" : connection.id, NO_STATEMENT, false, signature, rows);
   }
 
   private MetaResultSet browse(
       Class<?> layout,
       Pat schema,
       Pat table,
-      Function<Stream<Relation>, Stream<Map<String, ?>>> rows) {
+      Function<Stream<Browsable>, Stream<Map<String, ?>>> rows) {
+    Product product = answers().product();
+    Predicate<Browsable> isWanted =
+        each -> matches(schema, each.schema()) && matches(table, each.name());
     return answers()
         .inspect(
-            answers().product(),
-            inspection ->
-                listing(
-                    layout,
-                    rows.apply(
-                        Relations.of(answers().product(), inspection).stream()
-                            .filter(
-                                relation ->
-                                    matches(schema, relation.schema())
-                                        && matches(table, relation.name())))));
+            product,
+            open ->
+                listing(layout, rows.apply(Browsable.of(product, open).stream().filter(isWanted))));
   }
 
   /** Takes the class of Avatica's whose fields are the columns that JDBC prescribes. */
@@ -213,12 +132,56 @@ abstract class CatalogMeta extends MetaImpl {
     return createResultSet(Map.of(), columns, CursorFactory.LIST, new Frame(0, true, cells));
   }
 
-  private static Map<String, ?> row(Relation relation, Map<String, ?> more) {
-    return ImmutableMap.<String, Object>builder()
-        .put("TABLE_SCHEM", relation.schema())
-        .put("TABLE_NAME", relation.name())
-        .putAll(more)
+  private static Map<String, ?> typeRow(JdbcType type) {
+    return ofType(type)
+        .put("PRECISION", type.precision())
+        .put("NULLABLE", (short) DatabaseMetaData.typeNullable)
+        .put("SEARCHABLE", (short) DatabaseMetaData.typeSearchable)
         .buildOrThrow();
+  }
+
+  private static Stream<Map<String, ?>> schemaRows(Stream<Browsable> all) {
+    return all.map(Browsable::schema).distinct().sorted().map(name -> Map.of("TABLE_SCHEM", name));
+  }
+
+  private static Map<String, ?> tableRow(Browsable table) {
+    return row(table, Map.of("TABLE_TYPE", table.type(), "REMARKS", table.remarks()));
+  }
+
+  private Stream<Map<String, ?>> columnRows(Browsable table, Pat name) {
+    return Ord.zip(table.columns()).stream()
+        .filter(column -> matches(name, CaseTwins.plain(column.e.name())))
+        .map(column -> row(table, columnRow(column.e, column.i)));
+  }
+
+  private Map<String, ?> columnRow(Column column, int position) {
+    JdbcType own = JdbcType.of(column.type());
+    JdbcType type = connection == null ? WireTimes.of(own) : own;
+    return ofType(type)
+        .put("COLUMN_NAME", CaseTwins.plain(column.name()))
+        .put("COLUMN_SIZE", type.precision())
+        .put("DECIMAL_DIGITS", column.type().scale())
+        .put("NULLABLE", DatabaseMetaData.columnNullable)
+        .put("IS_NULLABLE", "YES")
+        .put("ORDINAL_POSITION", position + 1)
+        .buildOrThrow();
+  }
+
+  private static Stream<Map<String, ?>> keyRows(Browsable table) {
+    return Ord.zip(table.key().get()).stream()
+        .map(part -> row(table, Map.of("COLUMN_NAME", part.e, "KEY_SEQ", (short) (part.i + 1))));
+  }
+
+  private static Map<String, ?> row(Browsable table, Map<String, ?> more) {
+    Map<String, Object> row = new HashMap<>(more);
+    row.putAll(Map.of("TABLE_SCHEM", table.schema(), "TABLE_NAME", table.name()));
+    return row;
+  }
+
+  private static ImmutableMap.Builder<String, Object> ofType(JdbcType type) {
+    return ImmutableMap.<String, Object>builder()
+        .put("TYPE_NAME", type.name())
+        .put("DATA_TYPE", type.id());
   }
 
   /** LIKE, in any letter case. */

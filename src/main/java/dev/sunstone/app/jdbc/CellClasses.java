@@ -87,11 +87,8 @@ final class CellClasses {
 
   private static SQLException unreadable(int column, Class<?> type, String state) {
     return new SQLDataException(
-        "the value in column "
-            + column
-            + " is no "
-            + type.getSimpleName()
-            + ". Ask for another class.",
+        "the value in column %s is no %s. Ask for another class."
+            .formatted(column, type.getSimpleName()),
         state);
   }
 }

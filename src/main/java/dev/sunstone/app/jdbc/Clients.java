@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
@@ -72,12 +71,11 @@ final class Clients {
   }
 
   void closeStatement(String id, int statement) {
-    Optional.ofNullable(open.getIfPresent(id))
-        .ifPresent(
-            client -> {
-              client.prepared.remove(statement);
-              client.results.remove(statement);
-            });
+    Client client = open.getIfPresent(id);
+    if (client != null) {
+      client.prepared.remove(statement);
+      client.results.remove(statement);
+    }
   }
 
   void close(String id) {

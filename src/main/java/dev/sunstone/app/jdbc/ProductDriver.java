@@ -13,7 +13,6 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
-import dev.sunstone.sql.Sql;
 import java.net.URL;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -105,20 +104,14 @@ public class ProductDriver extends UnregisteredDriver {
         Objects.toString(ProductDriver.class.getPackage().getImplementationVersion(), "0.0");
     List<Integer> numbers =
         Splitter.on('.').splitToStream(version).limit(2).map(Integer::valueOf).toList();
+    int major = numbers.get(0);
+    int minor = numbers.get(1);
     return new DriverVersion(
-        "Sunstone JDBC driver",
-        version,
-        "Sunstone",
-        version,
-        false,
-        numbers.get(0),
-        numbers.get(1),
-        numbers.get(0),
-        numbers.get(1));
+        "Sunstone JDBC driver", version, "Sunstone", version, false, major, minor, major, minor);
   }
 
   private static <T> T choice(T[] all, String wanted, String lacks) {
-    return all[Names.find(new Text(wanted, URL), Sql.map(List.of(all), String::valueOf), lacks)];
+    return Names.pick(new Text(wanted, URL), List.of(all), String::valueOf, lacks);
   }
 
   private static long number(String text) {

@@ -71,13 +71,9 @@ public final class ProductServer implements AutoCloseable {
     try {
       this.http = tls.isPresent() ? secure(address, tls.get()) : HttpServer.create(address, 0);
     } catch (IOException e) {
-      throw Problem.of(
-          Problem.Kind.SOURCE,
-          "cannot listen on port "
-              + address.getPort()
-              + " ("
-              + e.getMessage()
-              + "). Choose another.",
+      throw Problem.source(
+          "cannot listen on port %s (%s). Choose another."
+              .formatted(address.getPort(), e.getMessage()),
           e);
     }
     HttpContext context = http.createContext("/", this::answer);

@@ -16,6 +16,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,27 +60,23 @@ record Request(Kind kind, String select) {
    */
   Product against(Product product, List<@Nullable TypedValue> values) {
     Map<String, Object> parameters = new LinkedHashMap<>(product.parameters().values());
-    String sql =
-        SqlText.withPlaceholders(
-            select,
-            values.stream()
-                .map(
-                    value -> {
-                      if (value == null) {
-                        throw Problem.input(
-                            text(select).place(),
-                            "a placeholder has no value. Set each one, with setNull for NULL.");
-                      }
-                      if (value.value == null) {
-                        return " NULL ";
-                      }
-                      String name = MARK + parameters.size();
-                      parameters.put(name, local(value));
-                      return " :" + name + " ";
-                    })
-                .iterator());
+    Iterator<String> marks = values.stream().map(value -> mark(value, parameters)).iterator();
+    String sql = SqlText.withPlaceholders(select, marks);
     return product.with(
         product.source(), new Parameters(parameters), List.of(Output.ofClient(text(sql))));
+  }
+
+  private String mark(@Nullable TypedValue value, Map<String, Object> parameters) {
+    if (value == null) {
+      throw Problem.input(
+          text(select).place(), "a placeholder has no value. Set each one, with setNull for NULL.");
+    }
+    if (value.value == null) {
+      return " NULL ";
+    }
+    String name = MARK + parameters.size();
+    parameters.put(name, local(value));
+    return " :" + name + " ";
   }
 
   private static Text text(String sql) {

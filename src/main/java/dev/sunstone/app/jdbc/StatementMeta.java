@@ -1,5 +1,6 @@
 package dev.sunstone.app.jdbc;
 
+import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -158,15 +159,10 @@ final class StatementMeta extends CatalogMeta {
     Request request = Request.of(sql);
     Result result;
     if (request.kind() == Request.Kind.WARNINGS) {
+      List<List<@Nullable String>> rows =
+          Sql.map(client.lastWarnings, each -> Arrays.asList(each.code(), each.message()));
       result =
-          Result.of(
-                  Answers.columns(request.kind()),
-                  client.lastWarnings.stream()
-                      .map(
-                          warning ->
-                              Arrays.<@Nullable String>asList(warning.code(), warning.message()))
-                      .toList())
-              .first(bounds(statement, maxRows).rows());
+          Result.of(Answers.columns(request.kind()), rows).first(bounds(statement, maxRows).rows());
     } else {
       client.lastWarnings = List.of();
       result = forClient(answers().answer(request, values, bounds(statement, maxRows)));
@@ -176,14 +172,10 @@ final class StatementMeta extends CatalogMeta {
     if (!first.done) {
       client.results.put(statement.id, result);
     }
+    Signature signature = result.signature(sql, values.size());
     return new ExecuteResult(
         List.of(
-            MetaResultSet.create(
-                statement.connectionId,
-                statement.id,
-                false,
-                result.signature(sql, values.size()),
-                first)));
+            MetaResultSet.create(statement.connectionId, statement.id, false, signature, first)));
   }
 
   /**

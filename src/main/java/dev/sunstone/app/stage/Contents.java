@@ -1,18 +1,25 @@
 package dev.sunstone.app.stage;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Streams;
+import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.StageFacts;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
+import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.CutOffFlags;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.TableFetcher;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a product's copy has to hold: the tables that its ports and checks read, and the views in
@@ -43,20 +50,10 @@ final class Contents {
     Catalog catalog = source.catalog();
     staging.tables().forEach((name, changes) -> listed.put(catalog.table(name), changes));
     listed.keySet().forEach(this::add);
-    source
-        .inputs()
-        .forEach(
-            (table, input) -> {
-              add(table);
-              catalog.consultedBy(input.sql(), input.checks()).forEach(this::add);
-            });
-    product
-        .ports()
-        .forEach(
-            port ->
-                catalog
-                    .readBy(source.sql(port).value(), catalog.defaultSchema())
-                    .forEach(this::add));
+    source.inputs().forEach(this::addInput);
+    for (Output port : product.ports()) {
+      catalog.readBy(source.sql(port).value(), catalog.defaultSchema()).forEach(this::add);
+    }
     if (tables.isEmpty()) {
       throw Problem.input(
           staging.place(),
@@ -79,20 +76,24 @@ final class Contents {
   }
 
   /** On the copy a view or a partition is a table, and only this tells where its rows came from. */
-  Optional<String> originOf(Table table) {
+  @Nullable String originOf(Table table) {
     CutOffFlags cutOff = new CutOffFlags(source);
-    return Streams.stream(
-            Traverser.<Table>forGraph(
-                    each ->
-                        Stream.concat(
-                                cutOff.into(each).stream().map(CutOffFlags.CutOff::from),
-                                cutOff.aliasesOf(each).stream().filter(each::sharesRowsWith))
-                            .toList())
-                .breadthFirst(table))
-        .filter(below -> !below.equals(table) && source.inputs().containsKey(below))
-        .map(Table::qualifiedName)
-        .reduce((one, other) -> one + ", " + other)
-        .map(inputs -> "SELECT * FROM " + inputs);
+    SuccessorsFunction<Table> below =
+        each ->
+            Sql.concat(
+                Sql.map(cutOff.into(each), CutOffFlags.CutOff::from),
+                cutOff.aliasesOf(each).stream().filter(each::sharesRowsWith).toList());
+    String inputs =
+        Streams.stream(Traverser.forGraph(below).breadthFirst(table))
+            .filter(each -> !each.equals(table) && source.inputs().containsKey(each))
+            .map(Table::qualifiedName)
+            .collect(joining(", "));
+    return inputs.isEmpty() ? null : Dialect.standard().print(new Relation.Table(inputs));
+  }
+
+  private void addInput(Table table, Input input) {
+    add(table);
+    source.catalog().consultedBy(input.sql(), input.checks()).forEach(this::add);
   }
 
   private void add(Table table) {
@@ -116,12 +117,8 @@ final class Contents {
         input == null || input.key().isEmpty()
             ? table.primaryKey().stream().map(name -> new Text(name, staging.place())).toList()
             : input.key();
-    tables.add(
-        new CopiedTable(
-            table,
-            fetcher,
-            key.stream().map(fetcher::position).distinct().toList(),
-            listed.getOrDefault(table, new Staging.BySnapshot()),
-            source.embedded()));
+    List<Integer> positions = key.stream().map(fetcher::position).distinct().toList();
+    Staging.Changes changes = listed.getOrDefault(table, new Staging.BySnapshot());
+    tables.add(new CopiedTable(table, fetcher, positions, changes, source.embedded()));
   }
 }

@@ -1,7 +1,14 @@
 package dev.sunstone.app.stage;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.source.TableFetcher;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,57 +26,51 @@ record KeyBitmaps(CopiedTable table, int stamp) {
       List.of(
           ColumnType.BIGINT, ColumnType.BIGINT, ColumnType.BIGINT, new ColumnType("DECIMAL(38,0)"));
 
-  /** SQL for whether a row of the copy goes. Nothing if it takes a whole sweep to tell. */
-  Optional<String> going(Object newest, String newestInCopy) {
-    TableFetcher fetcher = table.fetcher();
-    Optional<String> select =
-        table.key().size() == 1
-            ? fetcher
-                .vendor()
-                .keyBlocks(
-                    fetcher.name(),
-                    fetcher.column(table.key().get(0)),
-                    fetcher.column(stamp),
-                    fetcher.placeholder(newest))
-            : Optional.empty();
-    if (select.isEmpty() || !suitsTable()) {
+  /** Whether a row of the copy goes. Nothing if it takes a whole sweep to tell. */
+  Optional<Expr> going(Object newest, Expr newestInCopy) {
+    if (table.key().size() != 1) {
       return Optional.empty();
     }
-    String blocks = fetcher.pullSummary(select.get(), List.of(newest), SUMMARY);
-    String isOld = table.kept(stamp) + " < " + newestInCopy;
-    String isMarked = "%1$s >> 5 = block.c0 AND (block.c1 >> (%1$s & 31)) & 1 = 1".formatted(key());
-    boolean hasOtherChanges =
-        table
-            .engine()
-            .exists(
-                "SELECT c0, c2, c3 FROM %s EXCEPT SELECT block.c0, count(*), sum(epoch_us(%s)) FROM %s JOIN %1$s AS block ON %s WHERE %s GROUP BY block.c0"
-                    .formatted(blocks, table.kept(stamp), table.kept(), isMarked, isOld));
-    if (hasOtherChanges) {
+    TableFetcher rows = table.fetcher();
+    String key = rows.column(table.key().get(0));
+    return rows.vendor()
+        .keyBlocks(rows.name(), key, rows.column(stamp), rows.placeholder(newest))
+        .filter(query -> suitsTable())
+        .map(query -> rows.pullSummary(query, List.of(newest), SUMMARY))
+        .flatMap(blocks -> goingBy(blocks, table.kept(stamp).lt(newestInCopy)));
+  }
+
+  private Optional<Expr> goingBy(Relation blocks, Expr isOld) {
+    Expr block = col("block", 0);
+    Expr isInBlock = Op.SHIFT_RIGHT.of(key(), lit(5)).eq(block);
+    Expr isMarked = Op.SHIFT_RIGHT.of(col("block", 1), key().bitAnd(lit(31))).bitAnd(lit(1)).eq(1);
+    // The copy is always DuckDB's, and no other engine needs this function.
+    Expr micros = user(Template.of("epoch_us(", ")"), table.kept(stamp));
+    Select marked = table.kept().join(blocks.as("block"), isInBlock, isMarked).where(isOld);
+    Select inCopy = marked.withItems(block, count(), sum(micros)).groupBy(block);
+    Select inSource = select(col(0), col(2), col(3)).from(blocks);
+    if (table.engine().exists(new Relation.Except(inSource, inCopy))) {
       return Optional.empty();
     }
-    String gone =
+
+    Select unmarked =
         table
-            .engine()
-            .store(
-                "SELECT %s AS c0 FROM %s LEFT JOIN %s AS block ON %1$s >> 5 = block.c0 WHERE (%s) IS NOT TRUE"
-                    .formatted(key(), table.kept(), blocks, isMarked));
-    return Optional.of(
-        "(%s AND %s NOT IN (SELECT c0 FROM %s WHERE c0 IS NOT NULL) AND %2$s IS NOT NULL) IS NOT TRUE"
-            .formatted(isOld, key(), gone));
+            .kept()
+            .leftJoin(blocks.as("block"), isInBlock)
+            .where(isMarked.isNotTrue(), key().isNotNull());
+    Relation gone = table.engine().store(unmarked.withItems(key().as(col(0))));
+    return Optional.of(and(isOld, not(key().in(gone)), key().isNotNull()).isNotTrue());
   }
 
   private boolean suitsTable() {
-    TableFetcher fetcher = table.fetcher();
-    return fetcher.columns().get(table.key().get(0)).type().family() == ColumnType.Family.INTEGER
-        && fetcher.columns().get(stamp).type().family() == ColumnType.Family.TIMESTAMP
-        && table
-            .engine()
-            .exists(
-                "SELECT 1 FROM %2$s HAVING max(%1$s) / 4 - min(%1$s) / 4 < count(*) AND count(*) <= %3$d"
-                    .formatted(key(), table.kept(), MOST_ROWS));
+    Expr quarterSpan = max(key()).dividedBy(lit(4)).minus(min(key()).dividedBy(lit(4)));
+    Select dense = table.kept().having(quarterSpan.lt(count()), count().le(lit(MOST_ROWS)));
+    return table.fetcher().type(table.key().get(0)).family() == ColumnType.Family.INTEGER
+        && table.fetcher().type(stamp).family() == ColumnType.Family.TIMESTAMP
+        && table.engine().exists(dense.withItems(count()));
   }
 
-  private String key() {
+  private Expr key() {
     return table.kept(table.key().get(0));
   }
 }

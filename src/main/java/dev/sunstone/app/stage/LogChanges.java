@@ -1,16 +1,20 @@
 package dev.sunstone.app.stage;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.catalog.StageFacts;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.TableFetcher;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -27,7 +31,6 @@ final class LogChanges {
   private final int position;
   private final List<Integer> key;
   private final String entries;
-  private final String seen;
 
   LogChanges(CopiedTable table, TableFetcher log, Staging.ByLog by) {
     table.requireKey(by.log());
@@ -35,138 +38,77 @@ final class LogChanges {
     this.engine = table.engine();
     this.log = log;
     this.position = log.position(by.position());
-    List<Text> names =
-        by.key().isEmpty()
-            ? table.key().stream()
-                .map(column -> by.log().withValue(table.fetcher().columns().get(column).name()))
-                .toList()
-            : by.key();
-    if (names.size() != table.key().size() || !type().isOrdered()) {
+    List<String> own = Sql.map(table.key(), column -> table.fetcher().columns().get(column).name());
+    List<Text> names = by.key().isEmpty() ? Sql.map(own, by.log()::withValue) : by.key();
+    if (names.size() != table.key().size() || !log.type(position).isOrdered()) {
       throw Problem.input(
           by.log().place(),
-          "the log needs a number or a time for its `position`, and one column in `logKey` for each"
-              + " of the "
-              + table.key().size()
-              + " in the key of "
-              + table.table()
-              + ".");
+          "the log needs a number or a time for its `position`, and one column in `logKey` for each of the %s in the key of %s."
+              .formatted(own.size(), table.table()));
     }
     this.key = names.stream().map(log::position).toList();
-    this.entries =
-        log.name()
-            + " entry WHERE "
-            + (by.where() == null ? "1 = 1" : Sql.enclose(by.where().value()));
-    this.seen = seenBy(table.table().schema(), table.table().name());
+    String where = by.where() == null ? "1 = 1" : Sql.enclose(by.where().value());
+    this.entries = log.name() + " entry WHERE " + where;
   }
 
   /** The table of the copy that has the positions. */
-  static String seenBy(String schema, String table) {
-    return Sql.name(StageFile.ALIAS)
-        + "."
-        + Sql.name(StageFacts.SCHEMA, "seen " + Sql.name(schema, table));
+  static Relation.Table seenBy(String schema, String table) {
+    return StageFile.table(StageFacts.SCHEMA, "seen " + Sql.name(schema, table));
   }
 
-  Change whole(String how) {
-    return Change.whole(
-        how,
-        table,
-        List.of(
-            "CREATE OR REPLACE TABLE "
-                + seen
-                + " AS SELECT c0 FROM "
-                + log.pull(List.of(position), entries, List.of())));
+  Change whole() {
+    Relation positions = log.pull(List.of(position), entries, List.of());
+    return Change.whole("full", table, Optional.of(positions));
   }
 
   /** Nothing if the log has been cut past what was read, so that entries may have gone unread. */
   Optional<Change> since() {
-    String first =
-        log.pull(
-            List.of(position),
-            entries
-                + " AND %1$s = (SELECT min(%1$s) FROM %2$s)"
-                    .formatted(log.column(position), entries),
-            List.of());
-    String remaining =
-        engine.store(
-            "SELECT c0 FROM %s WHERE c0 >= (SELECT min(c0) FROM %s)".formatted(seen, first));
+    String own = log.column(position);
+    String earliest = "%1$s AND %2$s = (SELECT min(%2$s) FROM %1$s)".formatted(entries, own);
+    Select first = select(min(col(0))).from(log.pull(List.of(position), earliest, List.of()));
+    Relation seen = seenBy(table.table().schema(), table.table().name());
+    Relation stored = engine.store(selectAll(seen).where(col(0).ge(scalar(first))));
+    Select remaining = select(col(0)).from(stored);
     long known = engine.count(remaining);
     if (known == 0) {
       return Optional.empty();
     }
+
     for (long back = 0; back < known; back = Math.max(1, back) * STEP_BACK) {
-      String mark =
-          "(SELECT c0 FROM " + remaining + " ORDER BY c0 DESC LIMIT 1 OFFSET " + back + ")";
-      Object value = table.value(mark, type()).orElseThrow();
-      String upToMark = remaining + " WHERE c0 <= " + mark;
-      if (log.count(
-              entries + " AND " + log.column(position) + " <= " + log.placeholder(value),
-              List.of(value))
-          == engine.count(upToMark)) {
-        return Optional.of(
-            after(
-                entries + " AND entry." + log.column(position) + " > " + log.placeholder(value),
-                List.of(value),
-                upToMark));
+      Select mark = remaining.orderBy(col(0).desc()).limit(1).offset(back);
+      Select upToMark = remaining.where(col(0).le(scalar(mark)));
+      List<Object> value = List.of(table.value(mark, log.type(position)).orElseThrow());
+      String compared = entries + " AND entry." + own;
+      String hole = log.placeholder(value.get(0));
+      if (log.count(compared + " <= " + hole, value) == engine.count(upToMark)) {
+        return Optional.of(after(compared + " > " + hole, value, upToMark));
       }
     }
-    return Optional.of(after(entries, List.of(), remaining + " WHERE FALSE"));
+    return Optional.of(after(entries, List.of(), remaining.where(FALSE)));
   }
 
   /**
    * The entries give only keys. The rows come from the table, in the same snapshot. A row with no
    * key is always pulled.
    */
-  private Change after(String fresh, List<Object> values, String settled) {
+  private Change after(String fresh, List<Object> values, Relation settled) {
     TableFetcher rows = table.fetcher();
     List<Integer> parts = Util.range(key.size());
-    String read =
-        log.pull(Stream.concat(Stream.of(position), key.stream()).toList(), fresh, values);
-    String pulled =
-        table.pullAll(
-            "%s changed WHERE EXISTS (SELECT 1 FROM %s AND %s)"
-                .formatted(
-                    rows.name(),
-                    fresh,
-                    Sql.and(
-                        Sql.map(
-                            parts,
-                            i ->
-                                "entry."
-                                    + log.column(key.get(i))
-                                    + " = changed."
-                                    + rows.column(table.key().get(i))))),
-            values);
-    String keyless =
-        table.pullAll(
-            rows.name()
-                + " WHERE "
-                + Sql.or(Sql.map(table.key(), column -> rows.column(column) + " IS NULL")),
-            List.of());
-    String going =
-        Sql.or(
-            Sql.concat(
-                Sql.map(table.key(), column -> table.kept(column) + " IS NULL"),
-                "EXISTS (SELECT 1 FROM %s AS entry WHERE %s)"
-                    .formatted(
-                        read,
-                        Sql.and(
-                            Sql.map(
-                                parts,
-                                i ->
-                                    "entry."
-                                        + Sql.column(i + 1)
-                                        + " = "
-                                        + table.kept(table.key().get(i)))))));
-    return new Change(
-        "log",
-        going,
-        "(SELECT * FROM " + pulled + " UNION ALL SELECT * FROM " + keyless + ")",
-        List.of(
-            "CREATE OR REPLACE TABLE %s AS SELECT c0 FROM %s UNION ALL SELECT c0 FROM %s"
-                .formatted(seen, settled, read)));
-  }
+    List<String> own = Sql.map(table.key(), rows::column);
+    List<String> isLogged =
+        Sql.map(parts, i -> "entry." + log.column(key.get(i)) + " = changed." + own.get(i));
+    String changed =
+        "%s changed WHERE EXISTS (SELECT 1 FROM %s AND %s)"
+            .formatted(rows.name(), fresh, Sql.and(isLogged));
+    String keyless = rows.name() + " WHERE " + Sql.or(Sql.map(own, part -> part + " IS NULL"));
+    Relation read = log.pull(Sql.concat(List.of(position), key), fresh, values);
+    Relation pulled = unionAll(table.pullAll(changed, values), table.pullAll(keyless, List.of()));
 
-  private ColumnType type() {
-    return log.columns().get(position).type();
+    Exprs kept = each(table.key(), table::kept);
+    Exprs isRead = each(parts, i -> col("entry", i + 1).eq(kept.get(i)));
+    Expr going =
+        or(kept.map(Expr::isNull), exists(select(lit(1)).from(read.as("entry")).where(isRead)));
+    return new Change(
+        "log", going, pulled, Optional.of(unionAll(settled, select(col(0)).from(read))));
   }
 }

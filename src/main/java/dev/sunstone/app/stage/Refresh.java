@@ -1,5 +1,6 @@
 package dev.sunstone.app.stage;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import dev.sunstone.catalog.Catalog;
@@ -18,12 +19,16 @@ import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.TableFetcher;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -56,68 +61,49 @@ public final class Refresh {
     try (Source source = open(product)) {
       EmbeddedEngine engine = source.embedded();
       Contents contents = new Contents(product, requireNonNull(product.staging()), source);
-      warnOfComparisons(source);
+      source.inputs().forEach((table, input) -> warnOfComparisons(source, table, input));
       boolean isFirst = !file.exists();
       PortRows before = isFirst ? new PortRows(engine, Map.of()) : earlierRows(engine);
       List<Refreshed.OfTable> tables =
-          file.update(
-              engine,
-              known -> {
-                List<Step> steps =
-                    contents.tables.stream()
-                        .map(
-                            table ->
-                                Problem.at(
-                                    Place.option("table " + table.table()),
-                                    () -> pull(table, contents, source.catalog(), known, isFull)))
-                        .toList();
-                List<Refreshed.OfTable> counted =
-                    steps.stream().map(step -> count(step, engine)).toList();
-                source.requireSnapshotHeld();
-                write(steps, facts(contents, source), known, engine);
-                return counted;
-              });
-      PortRows after;
-      try (Source copy = open(file.reading(product))) {
-        after =
-            PortRows.of(
-                product,
-                copy,
-                engine,
-                (port, problem) ->
-                    warnings.add(
-                        "source-differs",
-                        "Port "
-                            + port.name()
-                            + " does not run on the copy, where its SQL must be valid in DuckDB: "
-                            + problem.getMessage()));
-      }
+          file.update(engine, known -> update(contents, source, known, isFull));
+
+      PortRows after = rowsOfCopy(engine, this::warnOfFailure);
       if (isFirst || isFull) {
         warnOfDifferences(PortRows.of(product, source, engine, (port, problem) -> {}), after);
       }
       return new Refreshed(
-          now,
-          tables,
-          product.ports().stream().map(port -> after.since(before, port.name())).toList());
+          now, tables, Sql.map(product.ports(), port -> after.since(before, port.name())));
     }
   }
 
+  private List<Refreshed.OfTable> update(
+      Contents contents, Source source, Optional<StageFacts> known, boolean isFull) {
+    List<Step> steps = new ArrayList<>();
+    for (CopiedTable table : contents.tables) {
+      Place place = Place.option("table " + table.table());
+      steps.add(Problem.at(place, () -> pull(table, contents, source.catalog(), known, isFull)));
+    }
+    List<Refreshed.OfTable> counted = Sql.map(steps, Refresh::count);
+    source.requireSnapshotHeld();
+    write(steps, facts(contents, source), known, source.embedded());
+    return counted;
+  }
+
+  private void warnOfFailure(Output port, Problem problem) {
+    warnings.add(
+        "source-differs",
+        "Port %s does not run on the copy, where its SQL must be valid in DuckDB: %s"
+            .formatted(port.name(), problem.getMessage()));
+  }
+
   /** Without a copy, the source itself tests these, by its own collation. */
-  private static void warnOfComparisons(Source source) {
-    source
-        .inputs()
-        .forEach(
-            (table, input) ->
-                input.checks().stream()
-                    .filter(check -> !(check.rule() instanceof Check.Fullness))
-                    .forEach(
-                        check ->
-                            source.warnIfComparedOtherwise(
-                                table,
-                                check.name() == null
-                                    ? table + "." + check.rule().type()
-                                    : check.name().value(),
-                                compared(table, input, check))));
+  private static void warnOfComparisons(Source source, Table table, Input input) {
+    for (Check check : input.checks()) {
+      if (!(check.rule() instanceof Check.Fullness)) {
+        String name = Objects.toString(check.name(), table + "." + check.rule().type());
+        source.warnIfComparedOtherwise(table, name, compared(table, input, check));
+      }
+    }
   }
 
   /** SQL that names the columns which a check compares. */
@@ -142,10 +128,16 @@ public final class Refresh {
   }
 
   private PortRows earlierRows(EmbeddedEngine engine) {
-    try (Source copy = open(file.reading(product))) {
-      return PortRows.of(product, copy, engine, (port, problem) -> {});
+    try {
+      return rowsOfCopy(engine, (port, problem) -> {});
     } catch (Problem productHasChanged) {
       return new PortRows(engine, Map.of());
+    }
+  }
+
+  private PortRows rowsOfCopy(EmbeddedEngine engine, BiConsumer<Output, Problem> failed) {
+    try (Source copy = open(file.reading(product))) {
+      return PortRows.of(product, copy, engine, failed);
     }
   }
 
@@ -161,7 +153,7 @@ public final class Refresh {
             .filter(copied -> copied.signature().equals(table.signature()))
             .isPresent();
     boolean canFollow = isKnown && !isFull;
-    Supplier<Change> whole = () -> Change.whole("full", table, List.of());
+    Supplier<Change> whole = () -> Change.whole("full", table, Optional.empty());
     Optional<Change> change = Optional.empty();
     long rows =
         canFollow && !(table.changes() instanceof Staging.BySnapshot)
@@ -169,51 +161,43 @@ public final class Refresh {
             : 0;
     if (table.changes() instanceof Staging.ByLog by) {
       LogChanges log = new LogChanges(table, contents.fetcher(catalog.table(by.log())), by);
-      whole = () -> log.whole("full");
+      whole = log::whole;
       change = canFollow ? log.since() : change;
     } else if (table.changes() instanceof Staging.ByTimestamp by) {
       TimestampChanges stamps = TimestampChanges.of(table, by);
       change = canFollow ? Optional.of(stamps.since(rows)) : change;
     } else if (canFollow) {
-      return new Step(table, Change.whole("snapshot", table, List.of()), false);
+      return new Step(table, Change.whole("snapshot", table, Optional.empty()), false);
     }
     if (change.isPresent()
-        && table.engine().count(table.kept() + " WHERE NOT (" + change.get().going() + ")")
+        && table.engine().count(table.kept().where(not(change.get().going())))
                 + table.engine().count(change.get().pulled())
             != rows) {
       warnings.add(
           "changes-missed",
-          "The changes to "
-              + table.table()
-              + " do not add up to its number of rows, so it was loaded anew. Some write may bypass"
-              + " its "
-              + change.get().how()
-              + ", and an update that does so goes unseen.");
+          "The changes to %s do not add up to its number of rows, so it was loaded anew. Some write may bypass its %s, and an update that does so goes unseen."
+              .formatted(table.table(), change.get().how()));
       change = Optional.empty();
     }
     return new Step(table, change.orElseGet(whole), !isKnown);
   }
 
-  private static Refreshed.OfTable count(Step step, EmbeddedEngine engine) {
-    CopiedTable table = step.table();
+  private static Refreshed.OfTable count(Step step) {
+    EmbeddedEngine engine = step.table().engine();
+    String name = step.table().table().toString();
     Change change = step.change();
     long pulled = engine.count(change.pulled());
     if (step.isAnew()) {
-      return new Refreshed.OfTable(
-          table.table().toString(), change.how(), pulled, pulled, pulled, 0);
+      return new Refreshed.OfTable(name, change.how(), pulled, pulled, pulled, 0);
     }
-    String going = table.kept() + " WHERE " + change.going();
+
+    Select going = step.table().kept().where(change.going());
     long removed =
         engine.count(
-            "(SELECT * FROM " + going + " EXCEPT ALL SELECT * FROM " + change.pulled() + ")");
+            "((%s) EXCEPT ALL (%s))".formatted(engine.sql(going), engine.sql(change.pulled())));
     long added = pulled - (engine.count(going) - removed);
-    return new Refreshed.OfTable(
-        table.table().toString(),
-        change.how(),
-        engine.count(table.stored()) - removed + added,
-        pulled,
-        added,
-        removed);
+    long rows = engine.count(step.table().stored()) - removed + added;
+    return new Refreshed.OfTable(name, change.how(), rows, pulled, added, removed);
   }
 
   /**
@@ -231,33 +215,13 @@ public final class Refresh {
         .flatMap(names -> names)
         .distinct()
         .forEach(schema -> engine.run("CREATE SCHEMA IF NOT EXISTS " + copy + Sql.name(schema)));
-    known.stream()
-        .flatMap(old -> old.tables().stream())
-        .filter(old -> facts.table(old.schema(), old.name()).isEmpty())
-        .forEach(
-            old ->
-                engine.run(
-                    "DROP TABLE "
-                        + copy
-                        + Sql.name(old.schema(), old.name())
-                        + "; DROP TABLE IF EXISTS "
-                        + LogChanges.seenBy(old.schema(), old.name())));
-    for (Step step : steps) {
-      CopiedTable table = step.table();
-      Change change = step.change();
-      if (change.going().equals("TRUE")) {
-        engine.run(
-            "CREATE OR REPLACE TABLE %s AS SELECT * FROM %s AS pulled(%s)"
-                .formatted(
-                    table.stored(),
-                    change.pulled(),
-                    Sql.list(table.fetcher().columns(), column -> Sql.name(column.name()))));
-      } else {
-        engine.run("DELETE FROM " + table.kept() + " WHERE " + change.going());
-        engine.run("INSERT INTO " + table.stored() + " SELECT * FROM " + change.pulled());
+    for (StageFacts.OfTable old : known.map(StageFacts::tables).orElse(List.of())) {
+      if (facts.table(old.schema(), old.name()).isEmpty()) {
+        engine.run("DROP TABLE " + StageFile.table(old.schema(), old.name()).sql());
+        engine.run("DROP TABLE IF EXISTS " + LogChanges.seenBy(old.schema(), old.name()).sql());
       }
-      change.bookkeeping().forEach(engine::run);
     }
+    steps.forEach(step -> step.table().apply(step.change()));
     facts.write(engine, StageFile.ALIAS);
     engine.run("COMMIT");
   }
@@ -270,18 +234,7 @@ public final class Refresh {
         any.catalog(),
         source.catalog().defaultSchema(),
         any.rules(),
-        contents.tables.stream()
-            .map(
-                table ->
-                    new StageFacts.OfTable(
-                        table.table().schema(),
-                        table.table().name(),
-                        table.table().primaryKey(),
-                        table.signature(),
-                        table.comparisons(),
-                        table.table().generated(),
-                        contents.originOf(table.table()).orElse(null)))
-            .toList(),
+        Sql.map(contents.tables, table -> table.facts(contents.originOf(table.table()))),
         contents.views);
   }
 

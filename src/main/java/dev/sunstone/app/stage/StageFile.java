@@ -9,6 +9,7 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.product.Staging;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -52,12 +53,13 @@ public final class StageFile implements AutoCloseable {
 
   /** The product with the copy for its source. */
   public Product reading(Product product) {
-    return product.with(
-        new SourceSpec(
-            new Text("jdbc:duckdb:" + staging.file().toAbsolutePath(), staging.place()),
-            Path.of("")),
-        product.parameters(),
-        product.outputs());
+    Text url = new Text("jdbc:duckdb:" + staging.file().toAbsolutePath(), staging.place());
+    return product.with(new SourceSpec(url, Path.of("")), product.parameters(), product.outputs());
+  }
+
+  /** A table of the copy, while that is attached. */
+  static Relation.Table table(String schema, String name) {
+    return new Relation.Table(Sql.name(ALIAS) + "." + Sql.name(schema, name));
   }
 
   boolean exists() {
@@ -107,14 +109,9 @@ public final class StageFile implements AutoCloseable {
   /** Only a file that is known to be a copy of this format is converted. */
   private StageFacts open(EmbeddedEngine engine) throws IOException {
     attach(engine);
+    String foreign = staging.file() + " is a database, but not a staged copy. Name another file.";
     StageFacts facts =
-        StageFacts.read(engine, ALIAS)
-            .orElseThrow(
-                () ->
-                    Problem.input(
-                        staging.place(),
-                        staging.file()
-                            + " is a database, but not a staged copy. Name another file."));
+        StageFacts.read(engine, ALIAS).orElseThrow(() -> Problem.input(staging.place(), foreign));
     if (!StorageVersion.isStable(engine)) {
       StorageVersion.convert(engine, staging.file());
       attach(engine);

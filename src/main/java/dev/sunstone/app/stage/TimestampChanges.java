@@ -1,13 +1,18 @@
 package dev.sunstone.app.stage;
 
-import dev.sunstone.connector.EmbeddedEngine;
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Staging;
+import dev.sunstone.source.TableFetcher;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -19,86 +24,57 @@ record TimestampChanges(CopiedTable table, int stamp) {
   static TimestampChanges of(CopiedTable table, Staging.ByTimestamp by) {
     table.requireKey(by.column());
     int stamp = table.fetcher().position(by.column());
-    ColumnType type = table.fetcher().columns().get(stamp).type();
+    ColumnType type = table.fetcher().type(stamp);
     if (!type.isOrdered()) {
       throw Problem.input(
           by.column().place(),
-          "column "
-              + by.column()
-              + " is "
-              + type.sql()
-              + ". Name a timestamp, a date or a number.");
+          "column %s is %s. Name a timestamp, a date or a number."
+              .formatted(by.column(), type.sql()));
     }
     return new TimestampChanges(table, stamp);
   }
 
   Change since(long sourceRows) {
-    String newest =
-        "(SELECT c0 FROM %s)"
-            .formatted(
-                table
-                    .engine()
-                    .store(
-                        "SELECT max(%s) AS c0 FROM %s".formatted(table.kept(stamp), table.kept())));
-    return table
-        .value(newest, table.fetcher().columns().get(stamp).type())
-        .flatMap(
-            from ->
-                new KeyBitmaps(table, stamp)
-                    .going(from, newest)
-                    .map(going -> new Change("timestamp", going, pullFrom(from), List.of())))
-        .orElseGet(() -> bySweep(sourceRows));
+    Relation newest =
+        table.engine().store(table.kept().withItems(max(table.kept(stamp)).as(col(0))));
+    Optional<Object> from = table.value(newest, table.fetcher().type(stamp));
+    return from.flatMap(moment -> new KeyBitmaps(table, stamp).going(moment, scalar(newest)))
+        .map(going -> change(going, from.orElseThrow()))
+        .orElseGet(() -> bySweep(sourceRows, newest));
   }
 
-  private String pullFrom(Object from) {
-    return table.pullAll(
-        "%s WHERE %s >= %s OR %2$s IS NULL"
-            .formatted(
-                table.fetcher().name(),
-                table.fetcher().column(stamp),
-                table.fetcher().placeholder(from)),
-        List.of(from));
-  }
+  private Change bySweep(long sourceRows, Relation newest) {
+    List<Integer> swept = Sql.concat(List.of(stamp), table.key());
+    Exprs pair = cols(swept.size());
+    Expr side = col("side");
+    Relation bothSides =
+        unionAll(
+            select(pair, lit(1).as(side)).from(table.fetcher().sweep(swept, sourceRows)),
+            table.kept().withItems(each(swept, table::kept), lit(-1)));
+    Select counted = select(pair, max(side).as("in_source")).from(bothSides).groupBy(pair);
+    Relation unequal = table.engine().store(counted.having(sum(side).ne(0)));
 
-  private Change bySweep(long sourceRows) {
-    EmbeddedEngine engine = table.engine();
-    List<Integer> swept = Stream.concat(Stream.of(stamp), table.key().stream()).toList();
-    List<String> names = Sql.columns(swept.size());
-    String unequal =
-        engine.store(
-            "SELECT %1$s, sum(side) AS surplus, max(side) AS in_source FROM (SELECT *, 1 AS side FROM %2$s UNION ALL SELECT %3$s, -1 FROM %4$s) AS both_sides GROUP BY %1$s HAVING sum(side) <> 0"
-                .formatted(
-                    Sql.list(names),
-                    table.fetcher().sweep(swept, sourceRows),
-                    Sql.list(swept, table::kept),
-                    table.kept()));
     // A row can change twice within one tick, so the copy's newest are pulled again.
-    String earliest =
-        engine.store(
-            "SELECT min(c0) AS c0 FROM (SELECT c0 FROM %s WHERE in_source = 1 UNION ALL SELECT max(%s) FROM %s) AS candidates"
-                .formatted(unequal, table.kept(stamp), table.kept()));
-    Optional<Object> from =
-        table.value("SELECT c0 FROM " + earliest, table.fetcher().columns().get(stamp).type());
-    if (from.isEmpty()) {
-      return Change.whole("timestamp", table, List.of());
-    }
+    Relation candidates =
+        unionAll(select(col(0)).from(unequal).where(col("in_source").eq(1)), newest);
+    Relation earliest = table.engine().store(select(min(col(0)).as(col(0))).from(candidates));
+    Exprs isSame =
+        each(Util.range(swept.size()), i -> col("gone", i).agreesWith(table.kept(swept.get(i))));
+    Expr going =
+        or(
+            table.kept(stamp).lt(scalar(earliest)).isNotTrue(),
+            exists(select(lit(1)).from(unequal.as("gone")).where(isSame)));
+    return table
+        .value(earliest, table.fetcher().type(stamp))
+        .map(from -> change(going, from))
+        .orElseGet(() -> Change.whole("timestamp", table, Optional.empty()));
+  }
 
-    return new Change(
-        "timestamp",
-        "(%s < (SELECT c0 FROM %s)) IS NOT TRUE OR EXISTS (SELECT 1 FROM %s AS gone WHERE %s)"
-            .formatted(
-                table.kept(stamp),
-                earliest,
-                unequal,
-                Sql.and(
-                    Sql.map(
-                        Util.range(swept.size()),
-                        i ->
-                            "gone."
-                                + names.get(i)
-                                + " IS NOT DISTINCT FROM "
-                                + table.kept(swept.get(i))))),
-        pullFrom(from.get()),
-        List.of());
+  private Change change(Expr going, Object from) {
+    TableFetcher rows = table.fetcher();
+    String fresh =
+        "%s WHERE %s >= %s OR %2$s IS NULL"
+            .formatted(rows.name(), rows.column(stamp), rows.placeholder(from));
+    return new Change("timestamp", going, table.pullAll(fresh, List.of(from)), Optional.empty());
   }
 }
