@@ -18,7 +18,9 @@ import dev.sunstone.product.ProductReader;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.product.TextFile;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.calcite.rel.RelNode;
@@ -36,6 +38,8 @@ import org.apache.calcite.schema.SchemaPlus;
  * product or the source.
  */
 public final class Sunstone {
+  private static final Path UNNAMED = Path.of("product");
+
   private final Product product;
   private final Settings settings;
 
@@ -66,13 +70,7 @@ public final class Sunstone {
    */
   public static Sunstone load(Path file, DataSource source) {
     return guarded(
-        () ->
-            new Sunstone(
-                ProductReader.parse(
-                    file,
-                    TextFile.read(file, Place.option("file")),
-                    SourceSpec.of(source::getConnection)),
-                Settings.DEFAULT));
+        () -> of(file, TextFile.read(file, Place.option("file")), source::getConnection));
   }
 
   /**
@@ -83,11 +81,7 @@ public final class Sunstone {
    * @return the product
    */
   public static Sunstone parse(String yaml, DataSource source) {
-    return guarded(
-        () ->
-            new Sunstone(
-                ProductReader.parse(Path.of("product"), yaml, SourceSpec.of(source::getConnection)),
-                Settings.DEFAULT));
+    return guarded(() -> of(UNNAMED, yaml, source::getConnection));
   }
 
   /**
@@ -98,12 +92,12 @@ public final class Sunstone {
    * @return the product
    */
   public static Sunstone over(SchemaPlus schema, String yaml) {
-    return guarded(
-        () ->
-            new Sunstone(
-                ProductReader.parse(
-                    Path.of("product"), yaml, SourceSpec.of(() -> CalciteConnections.open(schema))),
-                Settings.DEFAULT));
+    return guarded(() -> of(UNNAMED, yaml, () -> CalciteConnections.open(schema)));
+  }
+
+  private static Sunstone of(Path file, String yaml, Callable<Connection> connections) {
+    Product product = ProductReader.parse(file, yaml, SourceSpec.of(connections));
+    return new Sunstone(product, Settings.DEFAULT);
   }
 
   /**
@@ -114,10 +108,8 @@ public final class Sunstone {
    * @return the product with that value
    */
   public Sunstone withParameter(String name, String value) {
-    return guarded(
-        () ->
-            new Sunstone(
-                product.with(Map.of(name, value), Place.option("withParameter")), settings));
+    Place place = Place.option("withParameter");
+    return guarded(() -> new Sunstone(product.with(Map.of(name, value), place), settings));
   }
 
   /**
@@ -170,15 +162,12 @@ public final class Sunstone {
    * @return a report with one port, named {@code query}, that has a {@link Report.Port#plan()}
    */
   public Report track(RelNode plan) {
-    return guarded(
-        () -> {
-          Assessment result = tracked(plan);
-          Problem error = result.ports().get(0).error();
-          if (error != null) {
-            throw error;
-          }
-          return new Report(result);
-        });
+    Assessment result = guarded(() -> tracked(plan));
+    Problem error = result.ports().get(0).error();
+    if (error != null) {
+      throw new SunstoneException(error);
+    }
+    return new Report(result);
   }
 
   private Assessment tracked(RelNode plan) {
@@ -189,16 +178,14 @@ public final class Sunstone {
       try (Inspection inspection = new Inspection(product, new Activity(), new Warnings())) {
         sql = PlanPrinter.toSql(plan, inspection.source());
       }
-      return assessor()
-          .explain(
-              product.asking(Output.adHoc(new Text(sql, Place.option("RelNode")), null)), settings);
+      Output query = Output.adHoc(Text.option("RelNode", sql), null);
+      return assessor().explain(product.asking(query), settings);
     }
   }
 
   private Product withOutputs() {
     if (product.outputs().isEmpty()) {
-      throw Problem.input(
-          new Place(product.file().toString(), 1), "the product has no `outputs`. Add one.");
+      throw Problem.inFile(product.file(), "the product has no `outputs`. Add one.");
     }
     return product;
   }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -68,47 +69,12 @@ public record DataTest(
    * names.
    */
   public List<Map<String, Object>> checksOn(Reading reading, List<String> columns) {
-    Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
     List<Map<String, Object>> all = new ArrayList<>();
     for (Map<String, Object> check : reading.checks) {
-      Map<String, Object> main = new LinkedHashMap<>(check);
-      all.add(main);
-      if (check.get("condition") instanceof String condition && !check.containsKey("column")) {
-        Optional<String> chosen = chosen(check, condition);
-        String first =
-            chosen
-                .or(
-                    () ->
-                        columns.isEmpty()
-                            ? SqlText.firstColumn(condition)
-                            : SqlText.spelledNames(condition).filter(isColumn).findFirst())
-                .orElseThrow(() -> refusing("its condition names no column"));
-        chosen.ifPresent(any -> main.remove("flag"));
-        main.put("column", first);
-        List<String> others =
-            check.containsKey("flag")
-                ? List.of()
-                : SqlText.testedForNull(condition)
-                    .filter(isColumn)
-                    .map(word -> columns.get(Names.matches(word, columns).get(0)))
-                    .filter(other -> !other.equalsIgnoreCase(first))
-                    .distinct()
-                    .toList();
-        for (String other : others) {
-          Map<String, Object> own = new LinkedHashMap<>(check);
-          own.putAll(Map.of("column", other, "name", name + "." + other));
-          narrow(own, Sql.name(other) + " IS NULL");
-          all.add(own);
-        }
-        if (!others.isEmpty()) {
-          String spelled = columns.get(Names.matches(first, columns).get(0));
-          narrow(
-              main,
-              Sql.name(spelled)
-                  + " IS NULL OR "
-                  + Sql.and(Sql.map(others, other -> Sql.name(other) + " IS NOT NULL")));
-        }
-      }
+      all.addAll(
+          rowCondition(check)
+              .map(condition -> onCells(check, condition, columns))
+              .orElse(List.of(new LinkedHashMap<>(check))));
     }
     if (port().isEmpty()) {
       all.forEach(check -> check.remove("flag"));
@@ -116,33 +82,68 @@ public record DataTest(
     return all;
   }
 
+  /** The condition of a check that names no column. */
+  private static Optional<String> rowCondition(Map<String, Object> check) {
+    return check.get("condition") instanceof String condition && !check.containsKey("column")
+        ? Optional.of(condition)
+        : Optional.empty();
+  }
+
+  private List<Map<String, Object>> onCells(
+      Map<String, Object> check, String condition, List<String> columns) {
+    Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
+    UnaryOperator<String> spelled = word -> columns.get(Names.matches(word, columns).get(0));
+    Map<String, Object> main = new LinkedHashMap<>(check);
+    // A `flag` that the condition does not name is a source column behind the tested one.
+    Optional<String> chosen =
+        SqlText.spelledNames(condition)
+            .filter(word -> check.get("flag") instanceof String flag && word.equalsIgnoreCase(flag))
+            .findFirst();
+    chosen.ifPresent(any -> main.remove("flag"));
+    Optional<String> named =
+        columns.isEmpty()
+            ? SqlText.firstColumn(condition)
+            : SqlText.spelledNames(condition).filter(isColumn).findFirst();
+    String first =
+        chosen.or(() -> named).orElseThrow(() -> refusing("its condition names no column"));
+    main.put("column", first);
+    List<String> others =
+        SqlText.testedForNull(condition)
+            .filter(isColumn)
+            .map(spelled)
+            .filter(other -> !check.containsKey("flag") && !other.equalsIgnoreCase(first))
+            .distinct()
+            .toList();
+    List<Map<String, Object>> all = new ArrayList<>(List.of(main));
+    for (String other : others) {
+      Map<String, Object> own = new LinkedHashMap<>(check);
+      own.putAll(Map.of("column", other, "name", name + "." + other));
+      narrow(own, Sql.name(other) + " IS NULL");
+      all.add(own);
+    }
+    if (!others.isEmpty()) {
+      String arePresent = Sql.and(Sql.map(others, other -> Sql.name(other) + " IS NOT NULL"));
+      narrow(main, Sql.name(spelled.apply(first)) + " IS NULL OR " + arePresent);
+    }
+    return all;
+  }
+
   /** Whether a reading tests several cells for more than NULLs, and none of them is chosen. */
   public static boolean guesses(Reading reading, List<String> columns) {
     return reading.checks.stream()
-        .anyMatch(
-            check ->
-                check.get("condition") instanceof String condition
-                    && !check.containsKey("column")
-                    && !check.containsKey("flag")
-                    && SqlText.spelledNames(condition)
-                        .filter(word -> !Names.matches(word, columns).isEmpty())
-                        .map(word -> word.toLowerCase(Locale.ROOT))
-                        .distinct()
-                        .skip(1)
-                        .anyMatch(
-                            word ->
-                                SqlText.testedForNull(condition)
-                                    .noneMatch(word::equalsIgnoreCase)));
+        .filter(check -> !check.containsKey("flag"))
+        .flatMap(check -> rowCondition(check).stream())
+        .anyMatch(condition -> testsSeveral(condition, columns));
   }
 
-  /** Any other {@code flag} names a source column behind the one that is tested. */
-  private static Optional<String> chosen(Map<String, Object> check, String condition) {
+  /** Whether a column after its first is tested for more than NULLs. */
+  private static boolean testsSeveral(String condition, List<String> columns) {
     return SqlText.spelledNames(condition)
-        .filter(
-            word ->
-                word.equalsIgnoreCase(String.valueOf(check.get("flag")))
-                    && check.containsKey("flag"))
-        .findFirst();
+        .filter(word -> !Names.matches(word, columns).isEmpty())
+        .map(word -> word.toLowerCase(Locale.ROOT))
+        .distinct()
+        .skip(1)
+        .anyMatch(word -> SqlText.testedForNull(condition).noneMatch(word::equalsIgnoreCase));
   }
 
   static void narrow(Map<String, Object> check, String where) {

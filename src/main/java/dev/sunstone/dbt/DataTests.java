@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers a manifest's tests and constraints, those nearest to the sources first. */
 record DataTests(Manifest manifest, Relations relations) {
@@ -49,65 +49,45 @@ record DataTests(Manifest manifest, Relations relations) {
   private DataTest test(String test, String node) {
     boolean isIgnored = manifest.setting(test, "ignore").equalsIgnoreCase("true");
     // A singular test may find fault with any of the relations that it reads.
+    boolean isSingular = manifest.at(test, "/test_metadata").isMissingNode();
     List<String> subjects =
-        manifest.at(test, "/test_metadata").isMissingNode()
-            ? Sql.concat(List.of(node), manifest.parents(test))
-            : List.of(node);
-    DataTest read =
-        attempt(
-            manifest.name(test),
-            test,
-            node,
-            () -> {
-              if (isIgnored) {
-                throw refusing("its `meta` says to ignore it");
-              }
-              return new TestReadings(manifest, relations, test, node).all();
-            });
-    return new DataTest(
-        read.name(),
-        read.place(),
-        subjects.stream().distinct().map(relations::name).toList(),
-        read.readings(),
-        read.refusal(),
-        TestSql.of(manifest, relations, test).orElse(null),
-        !isIgnored);
+        Sql.concat(List.of(node), isSingular ? manifest.parents(test) : List.of());
+    Supplier<List<DataTest.Reading>> read =
+        () -> {
+          if (isIgnored) {
+            throw refusing("its `meta` says to ignore it");
+          }
+          return new TestReadings(manifest, relations, test, node).all();
+        };
+    TestSql sql = TestSql.of(manifest, relations, test).orElse(null);
+    return attempt(manifest.name(test), test, subjects, read, sql, !isIgnored);
   }
 
   private List<DataTest> constraints(String node) {
     List<DataTest> tests = new ArrayList<>();
-    BiConsumer<JsonNode, List<String>> add =
-        (constraint, columns) -> {
-          String type = constraint.path("type").asText();
-          String name = Manifest.text(constraint.path("name"));
-          tests.add(
-              attempt(
-                  name.isEmpty()
-                      ? manifest.name(node)
-                          + (columns.isEmpty() ? "" : "." + String.join("+", columns))
-                          + "."
-                          + type
-                      : name,
-                  node,
-                  node,
-                  () ->
-                      List.of(
-                          new DataTest.Reading(
-                              constraint(type, constraint, columns), DataTest.Trust.EXACT))));
-        };
     for (JsonNode column : manifest.at(node, "/columns")) {
-      column
-          .path("constraints")
-          .forEach(constraint -> add.accept(constraint, List.of(column.path("name").asText())));
+      for (JsonNode constraint : column.path("constraints")) {
+        tests.add(constraint(node, constraint, List.of(column.path("name").asText())));
+      }
     }
-    manifest
-        .at(node, "/constraints")
-        .forEach(constraint -> add.accept(constraint, texts(constraint.path("columns"))));
+    for (JsonNode constraint : manifest.at(node, "/constraints")) {
+      tests.add(constraint(node, constraint, texts(constraint.path("columns"))));
+    }
     return tests;
   }
 
-  private List<Map<String, Object>> constraint(
-      String type, JsonNode constraint, List<String> columns) {
+  private DataTest constraint(String node, JsonNode constraint, List<String> columns) {
+    String type = constraint.path("type").asText();
+    String cells = columns.isEmpty() ? "" : "." + String.join("+", columns);
+    String usual = manifest.name(node) + cells + "." + type;
+    String name = StringUtils.defaultIfEmpty(Manifest.text(constraint.path("name")), usual);
+    Supplier<List<DataTest.Reading>> read =
+        () ->
+            List.of(new DataTest.Reading(checks(type, constraint, columns), DataTest.Trust.EXACT));
+    return attempt(name, node, List.of(node), read, null, false);
+  }
+
+  private List<Map<String, Object>> checks(String type, JsonNode constraint, List<String> columns) {
     List<Map<String, Object>> present =
         columns.stream().map(column -> check("fullness", "column", column)).toList();
     String expression = Manifest.text(constraint.path("expression"));
@@ -157,43 +137,32 @@ record DataTests(Manifest manifest, Relations relations) {
         Sql.map(keys, key -> String.join(".", relations.name(parent)) + "." + key));
   }
 
+  /** A test with its readings, or with the reason that it has none. It is on the first subject. */
   private DataTest attempt(
-      String name, String declared, String node, Supplier<List<DataTest.Reading>> make) {
+      String name,
+      String declared,
+      List<String> subjects,
+      Supplier<List<DataTest.Reading>> read,
+      @Nullable TestSql sql,
+      boolean isBinding) {
+    List<DataTest.Reading> readings = List.of();
+    String refusal = relations.clash(subjects.get(0)).orElse(null);
     try {
-      relations
-          .clash(node)
-          .ifPresent(
-              clash -> {
-                throw refusing(clash);
-              });
-      List<DataTest.Reading> readings = make.get();
-      String flag = !declared.equals(node) ? manifest.setting(declared, "flag") : "";
-      for (DataTest.Reading reading : readings) {
-        for (Map<String, Object> check : reading.checks()) {
-          check.put("name", name);
-          if (!flag.isEmpty()) {
-            check.put("flag", flag);
-          }
+      readings = refusal == null ? read.get() : readings;
+    } catch (Problem refused) {
+      refusal = refused.reason();
+    }
+    String flag = declared.equals(subjects.get(0)) ? "" : manifest.setting(declared, "flag");
+    for (DataTest.Reading reading : readings) {
+      for (Map<String, Object> check : reading.checks()) {
+        check.put("name", name);
+        if (!flag.isEmpty()) {
+          check.put("flag", flag);
         }
       }
-      return new DataTest(
-          name,
-          manifest.place(declared),
-          List.of(relations.name(node)),
-          readings,
-          null,
-          null,
-          false);
-    } catch (Problem refusal) {
-      return new DataTest(
-          name,
-          manifest.place(declared),
-          List.of(relations.name(node)),
-          List.of(),
-          refusal.reason(),
-          null,
-          false);
     }
+    List<List<String>> on = subjects.stream().distinct().map(relations::name).toList();
+    return new DataTest(name, manifest.place(declared), on, readings, refusal, sql, isBinding);
   }
 
   private static List<String> texts(JsonNode list) {

@@ -9,15 +9,11 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +41,8 @@ public record DbtProject(
    * @param fault why it cannot run, if that shows in the manifest
    * @param untraced why its SQL reads its stored table, if it does
    * @param increments the table that it adds to, if it is incremental and traced
-   * @param callsMacros whether its template may hide what makes an increment
+   * @param callsMacros whether its template calls a macro, which may hide an {@code
+   *     is_incremental()}
    */
   public record Model(
       String name,
@@ -73,15 +70,9 @@ public record DbtProject(
   public record Exposure(String name, @Nullable String owner, List<String> ports) {}
 
   public static DbtProject read(Path file, Place named) {
+    String advice = " is not a dbt manifest. Run `dbt compile`, and name its target/manifest.json.";
     return of(
-        Manifest.read(file, named)
-            .orElseThrow(
-                () ->
-                    Problem.input(
-                        named,
-                        file
-                            + " is not a dbt manifest. Run `dbt compile`, and name its"
-                            + " target/manifest.json.")),
+        Manifest.read(file, named).orElseThrow(() -> Problem.input(named, file + advice)),
         Set.of());
   }
 
@@ -92,84 +83,58 @@ public record DbtProject(
     Set<List<String>> tables = new HashSet<>();
     Set<List<String>> built = new HashSet<>();
     manifest.ids("source", "seed", "snapshot").forEach(id -> tables.add(relations.table(id)));
-    Set<String> untraced =
-        models.stream()
-            .filter(model -> model.untraced != null)
-            .map(Model::name)
-            .collect(Collectors.toSet());
-    manifest
-        .ids("model")
-        .forEach(
-            id ->
-                (untraced.contains(relations.port(id)) ? tables : built).add(relations.table(id)));
-    return new DbtProject(
-        manifest.project(),
-        manifest.adapter(),
-        models,
-        new DataTests(manifest, relations).all(),
-        manifest.ids("exposure").stream()
-            .map(
-                id ->
-                    new Exposure(
-                        manifest.text(id, "/name"),
-                        Stream.of("/owner/name", "/owner/email", "/owner/email/0")
-                            .map(field -> manifest.text(id, field))
-                            .filter(owner -> !owner.isEmpty())
-                            .findFirst()
-                            .orElse(null),
-                        Sql.map(Models.readBy(manifest, id), relations::shown)))
-            .toList(),
-        tables,
-        built,
-        unseen(manifest, relations, models));
-  }
-
-  private static List<Unseen> unseen(Manifest manifest, Relations relations, List<Model> models) {
     Map<String, Model> byName = Maps.uniqueIndex(models, Model::name);
     List<Unseen> unseen = new ArrayList<>();
     for (String id : manifest.ids("model", "snapshot")) {
-      List<String> name = relations.name(id);
-      Function<Collection<String>, List<List<String>>> named =
-          ids -> ids.stream().map(relations::name).toList();
-      String subject = "model " + name.get(1);
-      String untraced =
-          manifest.is(id, "model") ? requireNonNull(byName.get(name.get(1))).untraced : null;
-      if (manifest.is(id, "snapshot")) {
-        unseen.add(
-            new Unseen(
-                name,
-                named.apply(manifest.parents(id)),
-                "snapshot " + manifest.name(id) + " is a stored table",
-                "Mend that, and run `dbt snapshot` again."));
-      } else if (untraced != null) {
-        unseen.add(
-            new Unseen(
-                name,
-                named.apply(manifest.parents(id)),
-                subject + " is read from its stored table, since " + untraced,
-                manifest.isPython(id)
-                    ? "Mend that, or give the model an equivalent `sql` under `outputs`."
-                    : "Run `dbt compile --full-refresh`, or give the model's whole `sql` under"
-                        + " `outputs`."));
-      } else {
-        unseen.add(
-            new Unseen(
-                name,
-                named.apply(relations.lostBy(id)),
-                subject
-                    + " names a table that the manifest lacks, in place of one that it depends on",
-                "Compile without --defer."));
-        unseen.add(
-            new Unseen(
-                manifest.table(id),
-                manifest.isEphemeral(id) ? List.of() : List.of(name),
-                "table "
-                    + String.join(".", manifest.table(id))
-                    + " is the stored result of a model",
-                "Read the model by its plain name."));
+      String untraced = null;
+      if (manifest.is(id, "model")) {
+        untraced = requireNonNull(byName.get(relations.port(id))).untraced;
+        (untraced == null ? built : tables).add(relations.table(id));
       }
+      unseen.addAll(unseen(manifest, relations, id, untraced));
     }
-    return unseen.stream().filter(each -> !each.parents.isEmpty()).toList();
+    unseen.removeIf(each -> each.parents.isEmpty());
+    List<DataTest> tests = new DataTests(manifest, relations).all();
+    List<Exposure> exposures =
+        manifest.ids("exposure").stream().map(id -> exposure(manifest, relations, id)).toList();
+    return new DbtProject(
+        manifest.project(), manifest.adapter(), models, tests, exposures, tables, built, unseen);
+  }
+
+  private static Exposure exposure(Manifest manifest, Relations relations, String id) {
+    String owner = manifest.first(id, "/owner/name", "/owner/email", "/owner/email/0").orElse(null);
+    List<String> ports = Sql.map(Models.readBy(manifest, id), relations::shown);
+    return new Exposure(manifest.text(id, "/name"), owner, ports);
+  }
+
+  private static List<Unseen> unseen(
+      Manifest manifest, Relations relations, String id, @Nullable String untraced) {
+    List<String> name = relations.name(id);
+    List<List<String>> parents = manifest.parents(id).stream().map(relations::name).toList();
+    if (manifest.is(id, "snapshot")) {
+      String cause = "snapshot " + manifest.name(id) + " is a stored table";
+      return List.of(new Unseen(name, parents, cause, "Mend that, and run `dbt snapshot` again."));
+    }
+    if (untraced != null) {
+      String cause = "model " + name.get(1) + " is read from its stored table, since " + untraced;
+      String advice =
+          manifest.isPython(id)
+              ? "Mend that, or give the model an equivalent `sql` under `outputs`."
+              : "Run `dbt compile --full-refresh`, or give the model's whole `sql` under"
+                  + " `outputs`.";
+      return List.of(new Unseen(name, parents, cause, advice));
+    }
+    List<List<String>> lost = relations.lostBy(id).stream().map(relations::name).toList();
+    String deferred =
+        "model "
+            + name.get(1)
+            + " names a table that the manifest lacks, in place of one that it depends on";
+    List<String> table = manifest.table(id);
+    String stored = "table " + String.join(".", table) + " is the stored result of a model";
+    List<List<String>> makers = manifest.isEphemeral(id) ? List.of() : List.of(name);
+    return List.of(
+        new Unseen(name, lost, deferred, "Compile without --defer."),
+        new Unseen(table, makers, stored, "Read the model by its plain name."));
   }
 
   public Optional<Model> model(String port) {

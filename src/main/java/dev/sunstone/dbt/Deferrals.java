@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -61,11 +60,8 @@ final class Deferrals {
         .forEach(parts -> foreign.put(Relations.lowerCase(parts), parts));
     List<String> unnamed =
         manifest.parents(reader).stream()
-            .filter(
-                parent ->
-                    !manifest.isEphemeral(parent)
-                        && !relation(parent, "").isEmpty()
-                        && !foreign.containsKey(relation(parent, "")))
+            .filter(parent -> !manifest.isEphemeral(parent) && !relation(parent, "").isEmpty())
+            .filter(parent -> !foreign.containsKey(relation(parent, "")))
             .toList();
     Sql.concat(manifest.parents(reader), reader).forEach(id -> foreign.remove(relation(id, "")));
     List<String> unmatched = new ArrayList<>();
@@ -94,18 +90,16 @@ final class Deferrals {
       return List.of(deferred);
     }
     String name = manifest.table(parent).get(1);
-    boolean isAlone =
+    long namesakes =
         unnamed.stream()
-                .filter(other -> manifest.table(other).get(1).equalsIgnoreCase(name))
-                .count()
-            == 1;
+            .filter(other -> manifest.table(other).get(1).equalsIgnoreCase(name))
+            .count();
+    if (namesakes != 1 || manifest.is(parent, "source")) {
+      return List.of();
+    }
+    List<String> names = List.of(name, manifest.name(parent));
     return foreign.stream()
-        .filter(
-            relation ->
-                isAlone
-                    && !manifest.is(parent, "source")
-                    && Stream.of(name, manifest.name(parent))
-                        .anyMatch(Util.last(relation)::equalsIgnoreCase))
+        .filter(relation -> names.stream().anyMatch(Util.last(relation)::equalsIgnoreCase))
         .toList();
   }
 

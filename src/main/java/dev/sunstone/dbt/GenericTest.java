@@ -13,8 +13,10 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 record GenericTest(Manifest manifest, Relations relations, String test) {
   private static final Pattern NAME =
       Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*|\"([^\"]|\"\")+\"|`[^`]+`");
+
+  private static final Pattern TEMPLATE = Pattern.compile("\\{\\{|\\{%|\\b(env_)?var\\(");
 
   /**
    * Whether dbt, dbt-utils or dbt-expectations defines it. A project may have its own of any name.
@@ -39,12 +43,12 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
             .findFirst()
             .orElse(manifest.text(test, "/test_metadata/namespace"));
     return owner.matches("dbt_utils|dbt_expectations")
-        || (owner.matches("|dbt") && CoreTemplate.has(kind()));
+        || (owner.matches("|dbt") && DbtSql.isCoreTest(kind()));
   }
 
   /** Whether its SQL is just what dbt's own macro makes of its arguments. */
   boolean isCompiledAsUsual() {
-    return CoreTemplate.matches(
+    return DbtSql.isAsCompiled(
         manifest.sql(test),
         kind(),
         column(),
@@ -65,12 +69,8 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
   Optional<Map<String, Object>> check() {
     JsonNode arguments = manifest.at(test, "/test_metadata/kwargs");
     if (arguments.properties().stream()
-        .anyMatch(
-            each ->
-                !each.getKey().matches("model|to")
-                    && each.getValue()
-                        .toString()
-                        .matches("(?s).*(\\{\\{|\\{%|\\b(env_)?var\\().*"))) {
+        .filter(each -> !each.getKey().matches("model|to"))
+        .anyMatch(each -> TEMPLATE.matcher(each.getValue().toString()).find())) {
       return Optional.empty();
     }
     Optional<Map<String, Object>> check = Optional.ofNullable(ofKind(kind()));
@@ -112,20 +112,9 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
           row((isOn("trim_whitespace", true) ? "trim(" + column() + ")" : column()) + " <> ''");
       case "match_like_pattern" -> cell("LIKE '" + argument("like_pattern") + "'");
       case "not_match_like_pattern" -> cell("NOT LIKE '" + argument("like_pattern") + "'");
-      case "match_regex" ->
-          !argument("flags").isEmpty()
-              ? null
-              : onColumn(
-                      "domain",
-                      "pattern",
-                      "[\\s\\S]*(?:" + argument("regex").replace("''", "'") + ")[\\s\\S]*")
-                  .orElse(null);
-      case "pair_values_to_be_equal" -> row(argument("column_A") + " = " + argument("column_B"));
-      case "pair_values_A_to_be_greater_than_B" ->
-          row(
-              argument("column_A")
-                  + (isOn("or_equal", false) ? " >= " : " > ")
-                  + argument("column_B"));
+      case "match_regex" -> argument("flags").isEmpty() ? matching(argument("regex")) : null;
+      case "pair_values_to_be_equal" -> pair(" = ");
+      case "pair_values_A_to_be_greater_than_B" -> pair(isOn("or_equal", false) ? " >= " : " > ");
       case "expression_is_true" -> expression();
       case "relationships", "relationships_where" -> relationship();
       case "row_count_to_equal" -> DataTest.check("missing", "expected", argument("value"));
@@ -142,6 +131,16 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
           throw refusing("it tests a whole table, and names no cell");
       default -> null;
     };
+  }
+
+  /** A domain's pattern must match the whole cell, and the test's only a part. */
+  private @Nullable Map<String, Object> matching(String regex) {
+    String pattern = "[\\s\\S]*(?:" + regex.replace("''", "'") + ")[\\s\\S]*";
+    return onColumn("domain", "pattern", pattern).orElse(null);
+  }
+
+  private Map<String, Object> pair(String operator) {
+    return row(argument("column_A") + operator + argument("column_B"));
   }
 
   private Map<String, Object> unique(List<String> parts) {
@@ -166,10 +165,9 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
 
   /** dbt puts a value between quotes as it is, so its author has escaped it. */
   private String values(List<String> values, String quoting) {
-    return "("
-        + Sql.list(
-            values, value -> isOn(quoting, true) ? Sql.string(value.replace("''", "'")) : value)
-        + ")";
+    UnaryOperator<String> sql =
+        value -> isOn(quoting, true) ? Sql.string(value.replace("''", "'")) : value;
+    return "(" + Sql.list(values, sql) + ")";
   }
 
   private Map<String, Object> range(boolean isInclusive) {
@@ -177,37 +175,27 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
         Maps.filterValues(
             ImmutableMap.of("min", argument("min_value"), "max", argument("max_value")),
             bound -> !bound.isEmpty());
+    boolean areNumbers =
+        bounds.values().stream().allMatch(bound -> Parameters.typed(bound) instanceof Number);
     Optional<Map<String, Object>> domain =
-        onColumn("domain")
-            .filter(
-                any ->
-                    isInclusive
-                        && bounds.values().stream()
-                            .allMatch(bound -> Parameters.typed(bound) instanceof Number));
+        onColumn("domain").filter(any -> isInclusive && areNumbers);
     domain.ifPresent(fields -> fields.putAll(bounds));
     return domain.orElseGet(() -> row(between(column(), isInclusive)));
   }
 
   private String between(String value, boolean isInclusive) {
+    String orEqual = isInclusive ? "= " : " ";
     return Stream.of("min_value", "max_value")
         .filter(bound -> !argument(bound).isEmpty())
-        .map(
-            bound ->
-                value
-                    + (bound.equals("min_value") ? " >" : " <")
-                    + (isInclusive ? "= " : " ")
-                    + argument(bound))
+        .map(bound -> value + (bound.equals("min_value") ? " >" : " <") + orEqual + argument(bound))
         .collect(joining(" AND "));
   }
 
   /** dbt-utils puts the column before the expression, and dbt-expectations a test after it. */
   private Map<String, Object> expression() {
     if (manifest.text(test, "/test_metadata/namespace").equals("dbt_expectations")) {
-      return row(
-          "("
-              + argument("expression")
-              + ") "
-              + StringUtils.defaultIfEmpty(argument("test_condition"), "= true"));
+      String demand = StringUtils.defaultIfEmpty(argument("test_condition"), "= true");
+      return row("(" + argument("expression") + ") " + demand);
     }
     return row((column() + " " + argument("expression")).strip());
   }
@@ -222,23 +210,12 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
     return plainName(field)
         .filter(any -> argument("to_condition").isEmpty())
         .flatMap(key -> onColumn("reference", "to", String.join(".", parent) + "." + key))
-        .orElseGet(
-            () ->
-                row(
-                    "%s IS NULL OR %1$s IN (SELECT %s FROM %s WHERE %2$s IS NOT NULL AND (%s))"
-                        .formatted(
-                            column(),
-                            field,
-                            Relations.sql(parent),
-                            StringUtils.defaultIfEmpty(argument("to_condition"), "TRUE"))));
+        .orElseGet(() -> row(DbtSql.occursIn(column(), field, parent, argument("to_condition"))));
   }
 
   private Optional<Map<String, Object>> onColumn(String type, Object... more) {
     return plainName(column())
-        .map(
-            name ->
-                DataTest.check(
-                    type, Sql.concat(List.<Object>of("column", name), List.of(more)).toArray()));
+        .map(name -> DataTest.check(type, ArrayUtils.insert(0, more, "column", name)));
   }
 
   private Map<String, Object> cell(String predicate) {

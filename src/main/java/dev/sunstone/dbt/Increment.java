@@ -38,32 +38,22 @@ record Increment(Manifest manifest, String id) {
     }
     String sql = compiled;
     for (MatchResult block : blocks) {
-      List<MatchResult> found =
-          Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL)
-              .matcher(sql)
-              .results()
-              .limit(2)
-              .toList();
+      Pattern text = Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL);
+      List<MatchResult> found = text.matcher(sql).results().limit(2).toList();
       if (!found.isEmpty()) {
-        Pattern text = Pattern.compile(asPattern(block.group(1)), Pattern.DOTALL);
         if (found.size() > 1
             || text.matcher(template).results().count() > 1
             || !block.group(2).equals("endif")
             || EXPRESSION.matcher(block.group(1)).find()) {
           return Optional.empty();
         }
-        sql =
-            text.matcher(sql)
-                .replaceFirst(
-                    " " + "\n".repeat(StringUtils.countMatches(found.get(0).group(), '\n')));
+        int lines = StringUtils.countMatches(found.get(0).group(), '\n');
+        sql = text.matcher(sql).replaceFirst(" " + "\n".repeat(lines));
       }
     }
-    return Optional.of(sql)
-        .filter(
-            whole ->
-                relation.isEmpty()
-                    || !SqlText.withoutComments(whole)
-                        .matches("(?s).*" + Pattern.quote(relation) + "(?!\\w).*"));
+    Pattern own = Pattern.compile(Pattern.quote(relation) + "(?!\\w)");
+    boolean readsItself = !relation.isEmpty() && own.matcher(SqlText.withoutComments(sql)).find();
+    return readsItself ? Optional.empty() : Optional.of(sql);
   }
 
   boolean callsMacros() {
@@ -78,12 +68,8 @@ record Increment(Manifest manifest, String id) {
     return EXPRESSION
         .splitAsStream(block)
         .filter(piece -> !piece.isBlank())
-        .map(
-            piece ->
-                Splitter.onPattern("\\s+")
-                    .splitToStream(piece.strip())
-                    .map(Pattern::quote)
-                    .collect(joining("\\s+")))
+        .map(piece -> Splitter.onPattern("\\s+").splitToStream(piece.strip()))
+        .map(words -> words.map(Pattern::quote).collect(joining("\\s+")))
         .collect(joining(".*?"));
   }
 }

@@ -18,10 +18,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of dbt's {@code manifest.json}, by the ids of its nodes. */
@@ -78,10 +78,9 @@ public final class Manifest {
           ? Optional.empty()
           : Optional.of(new Manifest(file, sections));
     } catch (JsonProcessingException e) {
+      int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
       throw Problem.input(
-          new Place(
-              file.toString(),
-              e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr())),
+          new Place(file.toString(), line),
           "this is not the JSON of a manifest or a contract. Run `dbt compile`, and give"
               + " target/manifest.json.");
     } catch (IOException e) {
@@ -112,9 +111,7 @@ public final class Manifest {
 
   /** The file in which a node is declared. */
   Place place(String id) {
-    return text(id, "/original_file_path").isEmpty()
-        ? place()
-        : new Place(text(id, "/original_file_path"), 0);
+    return new Place(first(id, "/original_file_path").orElse(file.toString()), 0);
   }
 
   List<String> ids(String... types) {
@@ -136,6 +133,14 @@ public final class Manifest {
     return text(at(id, pointer));
   }
 
+  /** The first of these fields that is not empty. */
+  Optional<String> first(String id, String... pointers) {
+    return Stream.of(pointers)
+        .map(each -> text(id, each))
+        .filter(own -> !own.isEmpty())
+        .findFirst();
+  }
+
   static String text(JsonNode value) {
     return value.isValueNode() && !value.isNull() ? value.asText() : "";
   }
@@ -154,13 +159,7 @@ public final class Manifest {
 
   /** The schema and the name of the node's table in the warehouse. */
   List<String> table(String id) {
-    return List.of(
-        text(id, "/schema"),
-        Stream.of("/identifier", "/alias", "/name")
-            .map(field -> text(id, field))
-            .filter(name -> !name.isEmpty())
-            .findFirst()
-            .orElse(id));
+    return List.of(text(id, "/schema"), first(id, "/identifier", "/alias", "/name").orElse(id));
   }
 
   String sql(String id) {
@@ -169,8 +168,7 @@ public final class Manifest {
 
   /** One of Sunstone's own settings, under a node's {@code meta}. */
   String setting(String id, String name) {
-    return StringUtils.defaultIfEmpty(
-        text(id, "/config/meta/sunstone/" + name), text(id, "/meta/sunstone/" + name));
+    return first(id, "/config/meta/sunstone/" + name, "/meta/sunstone/" + name).orElse("");
   }
 
   boolean isRelation(String id) {
@@ -190,41 +188,32 @@ public final class Manifest {
     List<String> words = QUOTED.matcher(call).results().map(found -> found.group(1)).toList();
     Matcher version = Pattern.compile("\\bv(?:ersion)?\\s*=\\s*['\"]?([\\w.]+)").matcher(call);
     String wanted = version.find() ? version.group(1) : "";
+    Predicate<String> isSource =
+        id ->
+            is(id, "source")
+                && words.size() == 2
+                && words.get(1).equals(text(id, "/name"))
+                && List.of("", words.get(0)).contains(text(id, "/source_name"));
+    Predicate<String> isRef = id -> !is(id, "source") && words.contains(text(id, "/name"));
+    Predicate<String> isWanted =
+        id -> text(id, "/version").equals(wanted.isEmpty() ? text(id, "/latest_version") : wanted);
     List<String> named =
-        candidates.stream()
-            .filter(
-                id ->
-                    call.contains("source(")
-                        ? is(id, "source")
-                            && words.size() == 2
-                            && words.get(1).equals(text(id, "/name"))
-                            && List.of("", words.get(0)).contains(text(id, "/source_name"))
-                        : !is(id, "source") && words.contains(text(id, "/name")))
-            .toList();
-    return named.size() < 2
-        ? named.stream().findFirst()
-        : named.stream()
-            .filter(
-                id ->
-                    text(id, "/version")
-                        .equals(wanted.isEmpty() ? text(id, "/latest_version") : wanted))
-            .findFirst();
+        candidates.stream().filter(call.contains("source(") ? isSource : isRef).toList();
+    return named.stream().filter(id -> named.size() == 1 || isWanted.test(id)).findFirst();
   }
 
   private void requireKnownVersion() {
     String declared = text(metadata.path("dbt_schema_version"));
     Integer version = Ints.tryParse(declared.replaceFirst(".*/manifest/v(\\d+)\\.json", "$1"));
     if (!declared.isEmpty() && (version == null || version < OLDEST || version > NEWEST)) {
+      String advice =
+          version != null && version < OLDEST
+              ? "Compile it with dbt 1.0 or later"
+              : "Upgrade Sunstone, or compile with dbt 1.11";
       throw Problem.input(
           place(),
           "this Sunstone reads versions %d to %d of dbt's manifest, and this one says `%s`. %s."
-              .formatted(
-                  OLDEST,
-                  NEWEST,
-                  declared,
-                  version != null && version < OLDEST
-                      ? "Compile it with dbt 1.0 or later"
-                      : "Upgrade Sunstone, or compile with dbt 1.11"));
+              .formatted(OLDEST, NEWEST, declared, advice));
     }
   }
 }

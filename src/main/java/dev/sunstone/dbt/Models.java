@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a port's SQL of each model. */
 record Models(Manifest manifest, Relations relations, Set<String> stored) {
@@ -44,25 +45,19 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
         models.add(readsTable ? model : model.unscored());
       }
     }
+    // People also read sources, seeds and snapshots as they are.
     exposed.stream()
         .filter(id -> !manifest.is(id, "model"))
         .sorted()
-        .map(this::whole)
-        .forEach(models::add);
+        .forEach(id -> models.add(asStored(id, relations.shown(id), true, null)));
     return models;
   }
 
-  /** A source, a seed or a snapshot that people read as it is. */
-  private DbtProject.Model whole(String id) {
-    return new DbtProject.Model(
-        relations.shown(id),
-        new Text("SELECT * FROM " + Relations.sql(relations.table(id)), manifest.place(id)),
-        List.of(),
-        true,
-        null,
-        null,
-        null,
-        false);
+  /** A port that reads a node's table. */
+  private DbtProject.Model asStored(
+      String id, String name, boolean isScored, @Nullable String untraced) {
+    Text sql = new Text(DbtSql.allOf(relations.table(id)), manifest.place(id));
+    return new DbtProject.Model(name, sql, List.of(), isScored, null, untraced, null, false);
   }
 
   /** Takes the ports that are known to read none. */
@@ -84,7 +79,7 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
 
   private DbtProject.Model model(String id, boolean isScored) {
     String name = relations.port(id);
-    String table = Relations.sql(relations.table(id));
+
     boolean isIncremental = manifest.text(id, "/config/materialized").equals("incremental");
     Optional<String> sql =
         isIncremental
@@ -97,15 +92,7 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
                 ? "it is written in Python"
                 : sql.isEmpty() ? "it was compiled for an increment" : null;
     if (untraced != null) {
-      return new DbtProject.Model(
-          name,
-          new Text("SELECT * FROM " + table, manifest.place(id)),
-          List.of(),
-          isScored,
-          null,
-          untraced,
-          null,
-          false);
+      return asStored(id, name, isScored, untraced);
     }
     String compiled = manifest.text(id, "/compiled_path");
     return new DbtProject.Model(
@@ -119,15 +106,22 @@ record Models(Manifest manifest, Relations relations, Set<String> stored) {
             .map(relations::port)
             .toList(),
         isScored,
-        manifest.sql(id).isBlank()
-            ? "model " + name + " has no compiled SQL. Run `dbt compile` without --select."
-            : manifest.parents(id).stream()
-                .flatMap(parent -> relations.clash(parent).stream())
-                .findFirst()
-                .map(clash -> clash + ".")
-                .orElse(null),
+        fault(id),
         null,
-        isIncremental ? table : null,
+        isIncremental ? Relations.sql(relations.table(id)) : null,
         isIncremental && new Increment(manifest, id).callsMacros());
+  }
+
+  private @Nullable String fault(String id) {
+    if (manifest.sql(id).isBlank()) {
+      return "model "
+          + relations.port(id)
+          + " has no compiled SQL. Run `dbt compile` on the whole project.";
+    }
+    return manifest.parents(id).stream()
+        .flatMap(parent -> relations.clash(parent).stream())
+        .findFirst()
+        .map(clash -> clash + ".")
+        .orElse(null);
   }
 }

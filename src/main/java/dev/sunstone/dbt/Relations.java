@@ -75,7 +75,9 @@ final class Relations {
     return requireNonNull(ports.get(model));
   }
 
-  /** The port in which people see a relation. Only a model is one to other SQL. */
+  /**
+   * The name of the port that reports show for a relation. Other SQL reads only a model as a port.
+   */
   String shown(String id) {
     return ports.containsKey(id)
         ? port(id)
@@ -120,14 +122,10 @@ final class Relations {
     for (String entry : ephemeral.isEmpty() ? Set.<String>of() : SqlText.names(sql)) {
       String model = ephemeral.get(entry);
       if (model != null) {
+        String port = DbtSql.allOf(name(model));
         sql =
             WithClause.changing(
-                sql,
-                entry,
-                copy ->
-                    "select * from "
-                        + sql(name(model))
-                        + "\n".repeat(StringUtils.countMatches(copy, '\n')));
+                sql, entry, copy -> port + "\n".repeat(StringUtils.countMatches(copy, '\n')));
       }
     }
     return sql;
@@ -140,15 +138,14 @@ final class Relations {
   String renamed(String sql, String own) {
     return TableNames.replace(
         SqlText.withShortQualifiers(sql, qualifier -> node(qualifier, own).isPresent()),
-        parts ->
-            node(parts, own)
-                .map(id -> sql(id.equals(own) ? table(id) : name(id)))
-                .or(
-                    () ->
-                        Optional.of(parts)
-                            .filter(
-                                all -> all.size() == 3 && databases.contains(lowerCase(all).get(0)))
-                            .map(all -> sql(Util.skip(all)))));
+        parts -> inProduct(parts, own).map(Relations::sql));
+  }
+
+  private Optional<List<String>> inProduct(List<String> parts, String own) {
+    boolean namesDatabase = parts.size() == 3 && databases.contains(lowerCase(parts).get(0));
+    return node(parts, own)
+        .map(id -> id.equals(own) ? table(id) : name(id))
+        .or(() -> namesDatabase ? Optional.of(Util.skip(parts)) : Optional.empty());
   }
 
   static List<String> lowerCase(List<String> parts) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -15,7 +16,7 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param thresholds conditions on the number of failures, of which one makes dbt warn or fail
  */
-public record TestSql(String select, String limit, String failures, List<String> thresholds) {
+public record TestSql(String query, String limit, String failures, List<String> thresholds) {
   /** The WITH entry of {@link #over}. */
   public static final String TESTED = "sunstone_tested";
 
@@ -27,23 +28,17 @@ public record TestSql(String select, String limit, String failures, List<String>
     if (!config.apply("severity", "error").equalsIgnoreCase("warn")) {
       thresholds.add(config.apply("error_if", "!= 0"));
     }
+    String limit = config.apply("limit", "");
+    String failures = config.apply("fail_calc", "count(*)");
     return Optional.of(relations.compiled(test))
         .filter(sql -> !sql.isBlank())
-        .map(
-            sql ->
-                new TestSql(
-                    relations.renamed(sql, test),
-                    config.apply("limit", ""),
-                    config.apply("fail_calc", "count(*)"),
-                    thresholds));
+        .map(sql -> new TestSql(relations.renamed(sql, test), limit, failures, thresholds));
   }
 
   /** A query of one column, which is 1 if dbt would warn or fail. */
   public String verdict() {
-    return "SELECT CASE WHEN %s THEN 1 ELSE 0 END AS fails FROM %s AS dbt_internal_test"
-        .formatted(
-            Sql.or(Sql.map(thresholds, threshold -> failures + " " + threshold)),
-            Sql.enclose(limit.isEmpty() ? select : select + "\nLIMIT " + limit));
+    String fails = Sql.or(Sql.map(thresholds, threshold -> failures + " " + threshold));
+    return DbtSql.verdict(fails, limit.isEmpty() ? query : query + "\nLIMIT " + limit);
   }
 
   /**
@@ -52,12 +47,9 @@ public record TestSql(String select, String limit, String failures, List<String>
    */
   public String over(List<String> subject) {
     AtomicBoolean isFirst = new AtomicBoolean(true);
-    return WithClause.prepend(
-        List.of(TESTED + " AS (SELECT * FROM " + Relations.sql(subject) + ")"),
-        TableNames.replace(
-            select,
-            name ->
-                Optional.of(TESTED)
-                    .filter(any -> name.equals(subject) && isFirst.getAndSet(false))));
+    Function<List<String>, Optional<String>> once =
+        name -> Optional.of(TESTED).filter(any -> name.equals(subject) && isFirst.getAndSet(false));
+    String entry = TESTED + " AS (" + DbtSql.allOf(subject) + ")";
+    return WithClause.prepend(List.of(entry), TableNames.replace(query, once));
   }
 }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -41,6 +42,11 @@ public final class Names {
         wanted.place(),
         "`%s` is ambiguous: it matches %s. Spell it exactly, or give one of them another name."
             .formatted(wanted, found.stream().map(names::get).collect(joining(" and "))));
+  }
+
+  /** As {@link #find}, for the one of some named things. */
+  public static <T> T pick(Text wanted, List<T> all, Function<T, String> name, String lacks) {
+    return all.get(find(wanted, all.stream().map(name).toList(), lacks));
   }
 
   /** A sentence that names the nearest of {@code names}, or lists them when none is near. */

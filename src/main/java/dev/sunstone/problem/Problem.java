@@ -1,5 +1,6 @@
 package dev.sunstone.problem;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,20 @@ public final class Problem extends RuntimeException {
     return new Problem(Kind.INPUT, place + ": " + message, place, null, false);
   }
 
+  /** A fault in the value of a command's option or argument. */
+  public static Problem option(String name, String message) {
+    return input(Place.option(name), message);
+  }
+
+  /** A fault of a whole file, which is shown at its first line. */
+  public static Problem inFile(Path file, String message) {
+    return input(new Place(file.toString(), 1), message);
+  }
+
+  public static Problem source(String message, @Nullable Throwable cause) {
+    return of(Kind.SOURCE, message, cause);
+  }
+
   public static Problem of(Kind kind, String message, @Nullable Throwable cause) {
     return new Problem(kind, message, null, cause, false);
   }
@@ -70,7 +85,7 @@ public final class Problem extends RuntimeException {
     return place == null ? getMessage() : getMessage().substring((place + ": ").length());
   }
 
-  /** For a caller that can answer a refusal, but must not take a failing source for one. */
+  /** For a caller that has another way if the SQL is wrong, but must stop if the source failed. */
   public void rethrowIfOfSource() {
     if (kind == Kind.SOURCE) {
       throw this;

@@ -10,6 +10,11 @@ public record Text(String value, Place place, boolean keepsLines) {
     this(value, place, false);
   }
 
+  /** The value of a command's option. */
+  public static Text option(String name, String value) {
+    return new Text(value, Place.option(name));
+  }
+
   public Place placeOfLine(int line) {
     return keepsLines ? place.plusLines(line - 1) : place;
   }

@@ -47,14 +47,9 @@ public record Check(
 
   /** Its name, or the one that it gets on this table or port. */
   public String nameOn(String subject) {
-    return name != null
-        ? name.value()
-        : subject
-            + (columns.isEmpty()
-                ? ""
-                : "." + columns.stream().map(Text::value).collect(joining("+")))
-            + "."
-            + rule.type();
+    String cells = columns.stream().map(Text::value).collect(joining("+"));
+    String usual = subject + (columns.isEmpty() ? "" : "." + cells) + "." + rule.type();
+    return name == null ? usual : name.value();
   }
 
   public Check named(String other) {

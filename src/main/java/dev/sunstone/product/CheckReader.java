@@ -15,23 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads one entry of {@code checks}. */
 final class CheckReader {
   static final ImmutableMap<String, List<String>> OWN_FIELDS =
-      ImmutableMap.of(
-          "fullness",
-          List.of("column"),
-          "domain",
-          List.of("column", "values", "min", "max", "pattern"),
-          "consistency",
-          List.of("column", "condition"),
-          "reference",
-          List.of("column", "to", "fault"),
-          "dependency",
-          List.of("column", "determinedBy"),
-          "unique",
-          List.of("by", "keep"),
-          "spurious",
-          List.of(),
-          "missing",
-          List.of("by", "expected"));
+      ImmutableMap.<String, List<String>>builder()
+          .put("fullness", List.of("column"))
+          .put("domain", List.of("column", "values", "min", "max", "pattern"))
+          .put("consistency", List.of("column", "condition"))
+          .put("reference", List.of("column", "to", "fault"))
+          .put("dependency", List.of("column", "determinedBy"))
+          .put("unique", List.of("by", "keep"))
+          .put("spurious", List.of())
+          .put("missing", List.of("by", "expected"))
+          .buildOrThrow();
   private static final List<String> COMMON_FIELDS = List.of("type", "name", "where");
 
   private CheckReader() {}
@@ -60,28 +53,23 @@ final class CheckReader {
           case "spurious" -> spurious(fields);
           case "missing" ->
               new Check.Missing(
-                  fields.optional("by").map(Yaml::texts).orElse(List.of()),
-                  expected(fields.required("expected").text()));
-          default ->
-              unique(
-                  fields.optional("by").map(CheckReader::nonEmpty).orElse(List.of()),
-                  fields.sql("keep"));
+                  fields.list("by", Yaml::text), expected(fields.required("expected").text()));
+          default -> unique(fields.get("by", CheckReader::nonEmpty, List.of()), fields.sql("keep"));
         };
     return new Check(
         yaml.place(), fields.text("name"), columns, fields.sql("where"), rule, fields.text("flag"));
   }
 
   private static Check.Domain domain(Yaml.Fields fields) {
-    if (Stream.of("values", "min", "max", "pattern").allMatch(f -> fields.optional(f).isEmpty())) {
+    if (Stream.of("values", "min", "max", "pattern").noneMatch(fields::has)) {
       throw Problem.input(
           fields.owner().place(),
           "this domain check allows everything. Add `values`, `min`, `max` or `pattern`.");
     }
     List<Text> values =
-        fields
-            .optional("values")
-            .map(list -> list.items().stream().filter(v -> !v.isNull()).map(Yaml::text).toList())
-            .orElse(null);
+        fields.get(
+            "values",
+            list -> list.items().stream().filter(v -> !v.isNull()).map(Yaml::text).toList());
     return new Check.Domain(values, fields.text("min"), fields.text("max"), fields.text("pattern"));
   }
 
@@ -93,18 +81,13 @@ final class CheckReader {
           "`column` names %d columns and `to` names %d. Give one target for each."
               .formatted(columns.size(), to.size()));
     }
+    List<Check.Fault> faults = List.of(Check.Fault.CHILD, Check.Fault.PARENT);
     return new Check.Reference(
-        to, fields.optional("fault").map(CheckReader::fault).orElse(Check.Fault.UNSAID));
-  }
-
-  private static Check.Fault fault(Yaml yaml) {
-    return Names.find(yaml.text(), List.of("child", "parent"), "unknown fault") == 0
-        ? Check.Fault.CHILD
-        : Check.Fault.PARENT;
+        to, fields.get("fault", own -> own.oneOf(faults, "unknown fault"), Check.Fault.UNSAID));
   }
 
   private static Check.Spurious spurious(Yaml.Fields fields) {
-    if (fields.optional("where").isEmpty()) {
+    if (!fields.has("where")) {
       throw Problem.input(
           fields.owner().place(),
           "this check would call every row spurious. Add a `where` that finds those which are.");
@@ -118,12 +101,8 @@ final class CheckReader {
       return given.withValue(value);
     }
     if (value.matches("[-+.\\d].*")) {
-      throw Problem.input(
-          given.place(),
-          "`"
-              + value
-              + "` is no number of rows. Give a whole number from 0 up, in digits alone, or a"
-              + " SELECT.");
+      String advice = "Give a whole number from 0 up, in digits alone, or a query.";
+      throw Problem.input(given.place(), "`" + value + "` is no number of rows. " + advice);
     }
     return ReadOnlySql.query(given);
   }

@@ -31,6 +31,9 @@ public record CsvOptions(
       ImmutableList.of(
           "separator", "encoding", "decimal", "dateFormat", "nulls", "header", "sheet");
 
+  private static final List<String> USUAL_ENCODINGS =
+      List.of("utf-8", "utf-16", "latin-1", "windows-1252", "windows-1251", "shift_jis", "gb18030");
+
   /** The mark before a fraction. The other one may separate thousands. */
   public enum Decimal {
     POINT,
@@ -40,21 +43,13 @@ public record CsvOptions(
   static CsvOptions read(Yaml yaml) {
     Yaml.Fields fields = yaml.fields(FIELDS);
     return new CsvOptions(
-        fields.optional("separator").map(value -> separator(value.text())).orElse(null),
-        fields.optional("encoding").map(value -> charset(value.text())).orElse(UTF_8),
-        fields
-            .optional("decimal")
-            .map(
-                value ->
-                    Decimal.values()[
-                        Names.find(
-                            value.text(), List.of("point", "comma"), "unknown decimal mark")])
-            .orElse(null),
-        fields.optional("dateFormat").map(value -> value.text().value()).orElse(null),
-        fields.optional("nulls").map(Yaml::items).orElse(List.of()).stream()
-            .map(word -> word.isNull() ? "null" : word.text().value())
-            .toList(),
-        fields.optional("header").map(value -> headerLine(value.text())).orElse(null),
+        fields.get("separator", value -> separator(value.text())),
+        fields.get("encoding", value -> charset(value.text()), UTF_8),
+        fields.get(
+            "decimal", mark -> mark.oneOf(List.of(Decimal.values()), "unknown decimal mark")),
+        fields.get("dateFormat", value -> value.text().value()),
+        fields.list("nulls", word -> word.isNull() ? "null" : word.text().value()),
+        fields.get("header", value -> headerLine(value.text())),
         fields.text("sheet"));
   }
 
@@ -76,31 +71,14 @@ public record CsvOptions(
             default -> name.value();
           });
     } catch (IllegalArgumentException unknown) {
-      throw Problem.input(
-          name.place(),
-          "unknown encoding `"
-              + name
-              + "`. "
-              + Names.suggestion(
-                  name.value(),
-                  List.of(
-                      "utf-8",
-                      "utf-16",
-                      "latin-1",
-                      "windows-1252",
-                      "windows-1251",
-                      "shift_jis",
-                      "gb18030")));
+      String advice = Names.suggestion(name.value(), USUAL_ENCODINGS);
+      throw Problem.input(name.place(), "unknown encoding `" + name + "`. " + advice);
     }
   }
 
   private static int headerLine(Text given) {
-    String line =
-        given
-            .value()
-            .toLowerCase(Locale.ROOT)
-            .replaceFirst("^(none|false)$", "0")
-            .replaceFirst("^true$", "1");
+    String word = given.value().toLowerCase(Locale.ROOT);
+    String line = word.replaceFirst("^(none|false)$", "0").replaceFirst("^true$", "1");
     if (!line.matches("\\d{1,3}")) {
       throw Problem.input(
           given.place(), "`header` is the number of the header's line, below 1,000, or `none`.");

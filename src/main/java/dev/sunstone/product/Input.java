@@ -1,5 +1,6 @@
 package dev.sunstone.product;
 
+import com.google.common.collect.FluentIterable;
 import dev.sunstone.problem.Text;
 import java.util.List;
 import java.util.Map;
@@ -49,15 +50,11 @@ public record Input(
 
   /** The tables that its checks say have lost rows, as inputs with no checks of their own. */
   public List<Input> blamedParents() {
-    return checks.stream()
-        .flatMap(
-            check ->
-                check.rule() instanceof Check.Reference rule && rule.fault() == Check.Fault.PARENT
-                    ? rule.to().stream()
-                    : Stream.<Text>empty())
+    return FluentIterable.from(checks).transform(Check::rule).filter(Check.Reference.class).stream()
+        .filter(rule -> rule.fault() == Check.Fault.PARENT)
+        .flatMap(rule -> rule.to().stream())
         .filter(to -> to.value().contains("."))
-        .map(to -> to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))
-        .map(parent -> bare(parent, owner))
+        .map(to -> bare(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")), owner))
         .toList();
   }
 

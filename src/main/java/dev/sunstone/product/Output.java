@@ -2,6 +2,7 @@ package dev.sunstone.product;
 
 import com.google.common.collect.Streams;
 import dev.sunstone.problem.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,13 +28,19 @@ public record Output(
     boolean isFromClient) {
   private static final String AD_HOC = "query";
 
-  /** A SELECT in place of the ports. */
+  /** A query in place of the ports. */
   public static Output adHoc(Text sql, @Nullable List<Text> key) {
-    return new Output(AD_HOC, sql, key, 1, Map.of(), null, Map.of(), List.of(), List.of(), false);
+    return plain(AD_HOC, sql, key, false);
   }
 
   public static Output ofClient(Text sql) {
-    return new Output(AD_HOC, sql, null, 1, Map.of(), null, Map.of(), List.of(), List.of(), true);
+    return plain(AD_HOC, sql, null, true);
+  }
+
+  private static Output plain(
+      String name, Text sql, @Nullable List<Text> key, boolean isFromClient) {
+    return new Output(
+        name, sql, key, 1, Map.of(), null, Map.of(), List.of(), List.of(), isFromClient);
   }
 
   public Output with(Text other) {
@@ -62,28 +69,18 @@ public record Output(
 
   /** The query of one of the port's properties, as a port of its own. */
   public Output helper(Property property, Text query) {
-    return new Output(
-        name + " (" + property.name() + ")",
-        query,
-        null,
-        1,
-        Map.of(),
-        null,
-        Map.of(),
-        List.of(),
-        List.of(),
-        false);
+    return plain(name + " (" + property.name() + ")", query, null, false);
   }
 
   /** The queries of its properties. */
   public List<Output> helpers() {
-    return properties.stream()
-        .flatMap(
-            property ->
-                property.demand() instanceof Property.Contains contains
-                    ? Stream.of(helper(property, contains.query()))
-                    : Stream.empty())
-        .toList();
+    List<Output> helpers = new ArrayList<>();
+    for (Property property : properties) {
+      if (property.demand() instanceof Property.Contains contains) {
+        helpers.add(helper(property, contains.query()));
+      }
+    }
+    return helpers;
   }
 
   /** Its own SQL, and that of its checks and its properties. */

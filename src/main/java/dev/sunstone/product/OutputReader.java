@@ -31,20 +31,14 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
   List<Output> read(Map<Text, Yaml> declared) {
     List<DbtProject.Model> models = dbt == null ? List.of() : dbt.models();
     List<String> names = Sql.map(models, DbtProject.Model::name);
-    List<Output> ports =
-        new ArrayList<>(
-            models.stream()
-                .map(
-                    model ->
-                        port(
-                            model.name(),
-                            model,
-                            Yaml.of(Map.of(), model.sql().place()).fields(FIELDS)))
-                .toList());
+    List<Output> ports = new ArrayList<>();
+    for (DbtProject.Model model : models) {
+      ports.add(port(model.name(), model, Yaml.of(Map.of(), model.sql().place()).fields(FIELDS)));
+    }
     declared.forEach(
         (name, yaml) -> {
           Yaml.Fields fields = yaml.fields(FIELDS);
-          boolean hasSql = fields.optional("sql").or(() -> fields.optional("sqlFile")).isPresent();
+          boolean hasSql = fields.has("sql") || fields.has("sqlFile");
           if (dbt == null || (hasSql && Names.matches(name.value(), names).isEmpty())) {
             ports.add(port(name.value(), null, fields));
           } else {
@@ -57,7 +51,7 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
 
   private Output port(String name, DbtProject.@Nullable Model model, Yaml.Fields fields) {
     Text sqlFile = fields.text("sqlFile");
-    if (sqlFile != null && fields.optional("sql").isPresent()) {
+    if (sqlFile != null && fields.has("sql")) {
       throw Problem.input(
           sqlFile.place(), "port " + name + " has both `sql` and `sqlFile`. Keep one.");
     }
@@ -65,21 +59,15 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
         name,
         sqlFile != null
             ? readSql(sqlFile)
-            : model != null && fields.optional("sql").isEmpty()
-                ? model.sql()
-                : fields.required("sql").text(),
-        fields.optional("key").map(Yaml::texts).orElse(null),
-        fields
-            .optional("weight")
-            .map(weight -> weight(weight.text()))
-            .orElse(model == null || model.isScored() ? 1.0 : 0.0),
+            : model != null && !fields.has("sql") ? model.sql() : fields.required("sql").text(),
+        fields.get("key", Yaml::texts),
+        fields.get(
+            "weight", own -> weight(own.text()), model == null || model.isScored() ? 1.0 : 0.0),
         fields.map("tolerance", value -> Tolerance.parse(value.text())),
-        fields.optional("failUnder").map(Yaml::share).orElse(null),
+        fields.get("failUnder", Yaml::share),
         fields.map("maxError", Yaml::share),
-        fields.optional("properties").map(Property::read).orElse(List.of()),
-        fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
-            .map(check -> CheckReader.read(check, true))
-            .toList(),
+        fields.get("properties", Property::read, List.of()),
+        fields.list("checks", check -> CheckReader.read(check, true)),
         false);
   }
 
@@ -88,7 +76,7 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
     return new Text(TextFile.read(file, named.place()), new Place(file.toString(), 1), true);
   }
 
-  /** A model cannot be left out of the file, so it may be left out of the score. */
+  /** Every dbt model is a port, so there a weight of 0 is the way to leave one out of the score. */
   private double weight(Text text) {
     Double weight = Doubles.tryParse(text.value());
     if (weight == null || !Double.isFinite(weight) || weight < 0 || (weight == 0 && dbt == null)) {

@@ -9,7 +9,6 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -65,7 +64,10 @@ public record Product(
         name, file, other, prior, values, inputs, upstreams, ports, chosen, levels, staging, dbt);
   }
 
-  /** The product with each port changed. One to assess stays the very one that others read. */
+  /**
+   * The product with each port changed. A port in both {@code ports} and {@code outputs} stays one
+   * object.
+   */
   public Product changing(UnaryOperator<Output> change) {
     IdentityHashMap<Output, Output> changed = new IdentityHashMap<>();
     UnaryOperator<List<Output>> each =
@@ -102,29 +104,15 @@ public record Product(
           wanted.place(), "exposures come from dbt, and this product has no `dbt`. Use --port.");
     }
     DbtProject.Exposure exposure =
-        dbt.exposures()
-            .get(
-                Names.find(
-                    wanted,
-                    Sql.map(dbt.exposures(), DbtProject.Exposure::name),
-                    "the project has no exposure"));
+        Names.pick(
+            wanted, dbt.exposures(), DbtProject.Exposure::name, "the project has no exposure");
     if (exposure.ports().isEmpty()) {
       throw Problem.input(
           wanted.place(), "exposure " + wanted + " reads no model. Add one to its `depends_on`.");
     }
-    return new Product(
-        name,
-        file,
-        source,
-        prior,
-        parameters,
-        inputs,
-        upstreams,
-        ports,
-        ports.stream().filter(port -> exposure.ports().contains(port.name())).toList(),
-        levels,
-        staging,
-        dbt.keeping(exposure));
+    List<Output> read =
+        ports.stream().filter(port -> exposure.ports().contains(port.name())).toList();
+    return withPorts(ports, read, dbt.keeping(exposure));
   }
 
   /** The dbt model that a port is. A query in place of the ports is none, whatever it is called. */
@@ -145,10 +133,20 @@ public record Product(
 
   /** Another source alone, with this product's parameters. */
   public Product bare(SourceSpec other) {
+    return bare(name, file, other, prior, parameters, levels);
+  }
+
+  static Product bare(
+      String name,
+      Path file,
+      SourceSpec source,
+      Prior prior,
+      Parameters parameters,
+      ServiceLevels levels) {
     return new Product(
         name,
         file,
-        other,
+        source,
         prior,
         parameters,
         List.of(),

@@ -1,13 +1,15 @@
 package dev.sunstone.product;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.io.MoreFiles;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.temporal.Temporal;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -81,15 +84,12 @@ public final class ProductReader {
     List<Path> chain = Stream.concat(readers.stream(), Stream.of(real)).toList();
     if (readers.contains(real)) {
       Path here = Path.of("").toAbsolutePath();
+      String loop =
+          Util.skip(chain, chain.indexOf(real)).stream()
+              .map(each -> (each.startsWith(here) ? here.relativize(each) : each).toString())
+              .collect(joining(" -> "));
       throw Problem.input(
-          named,
-          "the products read each other in a loop: "
-              + String.join(
-                  " -> ",
-                  Sql.map(
-                      Util.skip(chain, chain.indexOf(real)),
-                      each -> (each.startsWith(here) ? here.relativize(each) : each).toString()))
-              + ". Remove one `from`.");
+          named, "the products read each other in a loop: " + loop + ". Remove one `from`.");
     }
     if (chain.size() > LONGEST_CHAIN) {
       throw Problem.input(
@@ -115,62 +115,46 @@ public final class ProductReader {
     fields
         .map("params", value -> parameter(value, file))
         .forEach((parameter, value) -> parameters.put(parameter.value(), value));
-    Product.Prior prior =
-        fields.optional("prior").map(ProductReader::prior).orElse(Product.Prior.LEARNED);
+    Product.Prior prior = fields.get("prior", ProductReader::prior, Product.Prior.LEARNED);
     List<Input> inputs = new ArrayList<>();
     List<Upstream> upstreams = new ArrayList<>();
-    fields
-        .map("inputs", yaml -> yaml)
-        .forEach(
-            (table, yaml) -> {
-              if (yaml.entries().keySet().stream()
-                  .anyMatch(field -> field.value().equalsIgnoreCase("from"))) {
-                upstreams.add(upstream(table, yaml));
-              } else {
-                inputs.add(input(table, yaml, prior));
-              }
-            });
-    DbtProject dbt =
-        fields
-            .optional("dbt")
-            .map(Yaml::text)
-            .map(path -> DbtProject.read(folder.resolve(path.value()), path.place()))
-            .orElse(null);
+    for (Map.Entry<Text, Yaml> input : fields.map("inputs", yaml -> yaml).entrySet()) {
+      Set<Text> names = input.getValue().entries().keySet();
+      if (names.stream().anyMatch(field -> field.value().equalsIgnoreCase("from"))) {
+        upstreams.add(upstream(input.getKey(), input.getValue()));
+      } else {
+        inputs.add(input(input.getKey(), input.getValue(), prior));
+      }
+    }
+    DbtProject dbt = fields.get("dbt", path -> manifest(path.text()));
     List<Output> ports = new OutputReader(folder, dbt).read(fields.map("outputs", yaml -> yaml));
+    String usual = dbt == null ? MoreFiles.getNameWithoutExtension(file) : dbt.name();
     return new Product(
-        name != null
-            ? name.value()
-            : dbt != null
-                ? dbt.name()
-                : com.google.common.io.Files.getNameWithoutExtension(file.toString()),
+        name == null ? usual : name.value(),
         Util.last(readers),
-        given != null
-            ? given
-            : new SourceSpec(
-                source(fields, inputs, upstreams),
-                folder,
-                fields.text("user"),
-                fields.text("password"),
-                null),
+        given == null ? source(fields, inputs.isEmpty() && !upstreams.isEmpty()) : given,
         prior,
         new Parameters(parameters),
         inputs,
         upstreams,
         ports,
         ports,
-        fields
-            .optional("monitor")
-            .map(yaml -> ServiceLevels.read(yaml, folder, ports))
-            .orElse(ServiceLevels.DEFAULT),
-        fields.optional("stage").map(yaml -> Staging.read(yaml, folder)).orElse(null),
+        fields.get("monitor", own -> ServiceLevels.read(own, folder, ports), ServiceLevels.DEFAULT),
+        fields.get("stage", own -> Staging.read(own, folder)),
         dbt);
   }
 
+  private DbtProject manifest(Text path) {
+    return DbtProject.read(folder.resolve(path.value()), path.place());
+  }
+
   /** A product that reads only others needs no source, and gets one with no tables. */
-  private static Text source(Yaml.Fields fields, List<Input> inputs, List<Upstream> upstreams) {
-    return inputs.isEmpty() && !upstreams.isEmpty() && fields.optional("source").isEmpty()
-        ? new Text("", fields.owner().place())
-        : fields.required("source").text();
+  private SourceSpec source(Yaml.Fields fields, boolean readsOnlyOthers) {
+    Text location =
+        readsOnlyOthers && !fields.has("source")
+            ? new Text("", fields.owner().place())
+            : fields.required("source").text();
+    return new SourceSpec(location, folder, fields.text("user"), fields.text("password"), null);
   }
 
   /**
@@ -193,20 +177,15 @@ public final class ProductReader {
   }
 
   private static Product.Prior prior(Yaml yaml) {
-    return Names.find(yaml.text(), List.of("marginal", "learned"), "unknown prior") == 0
-        ? Product.Prior.MARGINAL
-        : Product.Prior.LEARNED;
+    return yaml.oneOf(List.of(Product.Prior.values()), "unknown prior");
   }
 
   private Upstream upstream(Text name, Yaml yaml) {
     Yaml.Fields fields = yaml.fields(INPUT_FIELDS);
     for (String field : fields.values().keySet()) {
       if (!field.matches("from|where")) {
-        throw Problem.input(
-            fields.required(field).place(),
-            "an input with `from` has the errors of its own product, and takes no `"
-                + field
-                + "`. Put that there.");
+        String reason = "an input with `from` has the errors of its own product, and takes no `";
+        throw Problem.input(fields.required(field).place(), reason + field + "`. Put that there.");
       }
     }
     Text from = fields.required("from").text();
@@ -217,29 +196,27 @@ public final class ProductReader {
           "`from` names a product file and a port. Write ../sales/product.yaml#orders.");
     }
     Product product = read(folder.resolve(from.value().substring(0, mark).strip()), from.place());
-    int port =
-        Names.find(
-            from.withValue(from.value().substring(mark + 1).strip()),
-            Sql.map(product.ports(), Output::name),
-            "product " + product.name() + " has no port");
-    return new Upstream(name, product, product.ports().get(port), fields.sql("where"));
+    Text wanted = from.withValue(from.value().substring(mark + 1).strip());
+    String lacks = "product " + product.name() + " has no port";
+    Output port = Names.pick(wanted, product.ports(), Output::name, lacks);
+    return new Upstream(name, product, port, fields.sql("where"));
   }
 
   private Input input(Text table, Yaml yaml, Product.Prior prior) {
     Yaml.Fields fields = yaml.fields(INPUT_FIELDS);
     return new Input(
         table,
-        fields.optional("key").map(Yaml::texts).orElse(List.of()),
+        fields.list("key", Yaml::text),
         fields.sql("where"),
         fields.map("types", Yaml::text),
-        fields.optional("csv").map(CsvOptions::read).orElse(CsvOptions.DEFAULT),
+        fields.get("csv", CsvOptions::read, CsvOptions.DEFAULT),
         fields.map("given", Yaml::texts),
-        fields.optional("reviewed").map(Yaml::texts).orElse(List.of()).stream()
-            .map(sheet -> sheet.withValue(folder.resolve(sheet.value()).toString()))
-            .toList(),
-        fields.optional("checks").map(Yaml::items).orElse(List.of()).stream()
-            .map(check -> CheckReader.read(check, false))
-            .toList(),
+        fields.list("reviewed", sheet -> inFolder(sheet.text())),
+        fields.list("checks", check -> CheckReader.read(check, false)),
         new Input.Owner(null, prior));
+  }
+
+  private Text inFolder(Text path) {
+    return path.withValue(folder.resolve(path.value()).toString());
   }
 }

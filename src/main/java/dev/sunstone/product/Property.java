@@ -10,7 +10,6 @@ import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import org.apache.commons.lang3.StringUtils;
 
 /** What {@code verify} is to show of a port. */
@@ -41,37 +40,37 @@ public record Property(String name, Place place, Demand demand) {
     Multiset<String> names = HashMultiset.create();
     for (Yaml entry : yaml.items()) {
       Yaml.Fields fields = entry.fields(FIELDS);
-      BiConsumer<String, Demand> add =
-          (usual, demand) -> {
-            String name = Objects.toString(fields.text("name"), usual);
-            int before = names.add(name, 1);
-            all.add(
-                new Property(
-                    before == 0 ? name : name + "." + (before + 1), entry.place(), demand));
-          };
-      int before = all.size();
-      fields
-          .optional("contains")
-          .ifPresent(query -> add.accept("contains", new Contains(query.text())));
-      fields
-          .optional("unique")
-          .map(Yaml::texts)
-          .filter(columns -> !columns.isEmpty())
-          .ifPresent(
-              columns ->
-                  add.accept(
-                      "unique (" + Sql.list(columns, Text::value) + ")", new Unique(columns)));
-      fields
-          .optional("unaffectedBy")
-          .map(Yaml::texts)
-          .orElse(List.of())
-          .forEach(check -> add.accept("unaffected by " + check, new UnaffectedBy(check)));
-      if (all.size() == before) {
+      List<Demand> demands = demands(fields);
+      if (demands.isEmpty()) {
         throw Problem.input(
             entry.place(),
             "this property demands nothing. Give it `contains`, `unique` or `unaffectedBy`.");
       }
+      for (Demand demand : demands) {
+        String name = Objects.toString(fields.text("name"), usualName(demand));
+        int before = names.add(name, 1);
+        all.add(
+            new Property(before == 0 ? name : name + "." + (before + 1), entry.place(), demand));
+      }
     }
     return all;
+  }
+
+  private static List<Demand> demands(Yaml.Fields fields) {
+    List<Demand> demands = new ArrayList<>();
+    fields.optional("contains").ifPresent(query -> demands.add(new Contains(query.text())));
+    List<Text> key = fields.list("unique", Yaml::text);
+    if (!key.isEmpty()) {
+      demands.add(new Unique(key));
+    }
+    demands.addAll(fields.list("unaffectedBy", check -> new UnaffectedBy(check.text())));
+    return demands;
+  }
+
+  private static String usualName(Demand demand) {
+    if (demand instanceof Unique unique) {
+      return "unique (" + Sql.list(unique.columns, Text::value) + ")";
+    }
+    return demand instanceof UnaffectedBy own ? "unaffected by " + own.check : "contains";
   }
 }

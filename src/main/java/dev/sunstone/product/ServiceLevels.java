@@ -1,7 +1,7 @@
 package dev.sunstone.product;
 
+import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Maps;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,17 +34,8 @@ public record ServiceLevels(
     Map<String, Map<Text, Double>> portErrors,
     Map<Text, OfTable> tables,
     Map<Text, Custom> custom) {
-  static final ServiceLevels DEFAULT =
-      new ServiceLevels(
-          Duration.ZERO,
-          Duration.ofMinutes(1),
-          null,
-          null,
-          null,
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Map.of());
+  private static final Duration USUAL_RETRY = Duration.ofMinutes(1);
+  static final ServiceLevels DEFAULT = alerting(null, Optional.empty());
   static final ImmutableList<String> FIELDS =
       ImmutableList.of(
           "sustain",
@@ -85,16 +75,14 @@ public record ServiceLevels(
 
   /** How a custom value is to compare. */
   public enum Relation {
-    AT_LEAST("atLeast"),
-    AT_MOST("atMost"),
-    ABOVE("above"),
-    BELOW("below"),
-    EQUALS("equals");
+    AT_LEAST,
+    AT_MOST,
+    ABOVE,
+    BELOW,
+    EQUALS;
 
-    private final String field;
-
-    Relation(String field) {
-      this.field = field;
+    private String field() {
+      return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
     }
 
     /** Takes the sign of the value minus the bound. */
@@ -116,32 +104,28 @@ public record ServiceLevels(
 
   static ServiceLevels read(Yaml yaml, Path folder, List<Output> ports) {
     Yaml.Fields fields = yaml.fields(FIELDS);
-    List<String> names = Sql.map(ports, Output::name);
+
     Map<String, Double> portQuality = new LinkedHashMap<>();
     Map<String, Map<Text, Double>> portErrors = new LinkedHashMap<>();
-    fields
-        .map("ports", port -> port.fields(List.of("qualityAtLeast", "maxError")))
-        .forEach(
-            (port, own) -> {
-              String name = names.get(Names.find(port, names, "the product has no port"));
-              if (own.values().isEmpty()) {
-                throw Problem.input(
-                    port.place(),
-                    "this asks nothing of " + name + ". Add `qualityAtLeast` or `maxError`.");
-              }
-              own.optional("qualityAtLeast")
-                  .ifPresent(least -> portQuality.put(name, least.share()));
-              portErrors.put(name, own.map("maxError", Yaml::share));
-            });
+    Map<Text, Yaml.Fields> byPort =
+        fields.map("ports", port -> port.fields(List.of("qualityAtLeast", "maxError")));
+    byPort.forEach(
+        (port, own) -> {
+          String name = Names.pick(port, ports, Output::name, "the product has no port").name();
+          if (own.values().isEmpty()) {
+            throw Problem.input(
+                port.place(),
+                "this asks nothing of " + name + ". Add `qualityAtLeast` or `maxError`.");
+          }
+          own.optional("qualityAtLeast").ifPresent(least -> portQuality.put(name, least.share()));
+          portErrors.put(name, own.map("maxError", Yaml::share));
+        });
     return new ServiceLevels(
-        fields
-            .optional("sustain")
-            .map(time -> Durations.parse(time.text()))
-            .orElse(DEFAULT.sustain),
-        fields.optional("retry").map(time -> Durations.positive(time.text())).orElse(DEFAULT.retry),
+        fields.get("sustain", time -> Durations.parse(time.text()), Duration.ZERO),
+        fields.get("retry", time -> Durations.positive(time.text()), USUAL_RETRY),
         fields.text("webhook"),
-        fields.optional("webhookFormat").map(ServiceLevels::chat).orElse(null),
-        fields.optional("qualityAtLeast").map(Yaml::share).orElse(null),
+        fields.get("webhookFormat", ServiceLevels::chat),
+        fields.get("qualityAtLeast", Yaml::share),
         portQuality,
         portErrors,
         fields.map("tables", table -> table(table, folder)),
@@ -157,12 +141,9 @@ public record ServiceLevels(
   /** The same holds for each column's {@code maxError}. */
   public Map<Text, Double> maxError(Output port) {
     Map<Text, Double> own = portErrors.getOrDefault(port.name(), Map.of());
-    Map<Text, Double> all =
-        new LinkedHashMap<>(
-            Maps.filterKeys(
-                port.maxError(),
-                column ->
-                    Names.matches(column.value(), Sql.map(own.keySet(), Text::value)).isEmpty()));
+    List<String> replaced = Sql.map(own.keySet(), Text::value);
+    Map<Text, Double> all = new LinkedHashMap<>(port.maxError());
+    all.keySet().removeIf(column -> !Names.matches(column.value(), replaced).isEmpty());
     all.putAll(own);
     return all;
   }
@@ -170,18 +151,16 @@ public record ServiceLevels(
   private static OfTable table(Yaml yaml, Path folder) {
     Yaml.Fields fields = yaml.fields(TABLE_FIELDS);
     return new OfTable(
-        fields
-            .optional("freshness")
-            .map(level -> level.fields(List.of("column", "within")))
-            .map(
-                level ->
-                    new Freshness(
-                        level.required("column").text(),
-                        Durations.positive(level.required("within").text())))
-            .orElse(null),
-        fields.optional("completeness").map(level -> counterpart(level, folder)).orElse(null),
-        fields.optional("replica").map(level -> counterpart(level, folder)).orElse(null),
-        fields.optional("duplicatesAtMost").map(Yaml::share).orElse(null));
+        fields.get("freshness", ServiceLevels::freshness),
+        fields.get("completeness", level -> counterpart(level, folder)),
+        fields.get("replica", level -> counterpart(level, folder)),
+        fields.get("duplicatesAtMost", Yaml::share));
+  }
+
+  private static Freshness freshness(Yaml yaml) {
+    Yaml.Fields fields = yaml.fields(List.of("column", "within"));
+    return new Freshness(
+        fields.required("column").text(), Durations.positive(fields.required("within").text()));
   }
 
   private static Counterpart counterpart(Yaml yaml, Path folder) {
@@ -194,20 +173,16 @@ public record ServiceLevels(
             : new SourceSpec(source, folder, fields.text("user"), fields.text("password"), null),
         source == null ? fields.required("table").text() : fields.text("table"),
         fields.sql("where"),
-        fields.optional("atLeast").map(Yaml::share).orElse(1.0));
+        fields.get("atLeast", Yaml::share, 1.0));
   }
 
   private static Custom custom(Yaml yaml) {
     Yaml.Fields fields =
-        yaml.fields(
-            Sql.concat(Sql.map(List.of(Relation.values()), relation -> relation.field), "sql"));
+        yaml.fields(Sql.concat(Sql.map(List.of(Relation.values()), Relation::field), "sql"));
     Map<Relation, Text> bounds = new LinkedHashMap<>();
-    Stream.of(Relation.values())
-        .forEach(
-            relation ->
-                fields
-                    .optional(relation.field)
-                    .ifPresent(bound -> bounds.put(relation, bound.text())));
+    for (Relation relation : Relation.values()) {
+      fields.optional(relation.field()).ifPresent(bound -> bounds.put(relation, bound.text()));
+    }
     if (bounds.isEmpty()) {
       throw Problem.input(
           yaml.place(),
@@ -219,23 +194,12 @@ public record ServiceLevels(
 
   /** No level, and where to tell that the product file is broken. */
   static ServiceLevels alerting(@Nullable Text webhook, Optional<Yaml> format) {
+    Chat chat = format.map(ServiceLevels::chat).orElse(null);
     return new ServiceLevels(
-        DEFAULT.sustain,
-        DEFAULT.retry,
-        webhook,
-        format.map(ServiceLevels::chat).orElse(null),
-        null,
-        Map.of(),
-        Map.of(),
-        Map.of(),
-        Map.of());
+        Duration.ZERO, USUAL_RETRY, webhook, chat, null, Map.of(), Map.of(), Map.of(), Map.of());
   }
 
   private static Chat chat(Yaml name) {
-    return Chat.values()[
-        Names.find(
-            name.text(),
-            Sql.map(List.of(Chat.values()), chat -> chat.name().toLowerCase(Locale.ROOT)),
-            "unknown format")];
+    return name.oneOf(List.of(Chat.values()), "unknown format");
   }
 }

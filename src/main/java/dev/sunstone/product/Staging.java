@@ -52,7 +52,7 @@ public record Staging(Path file, Place place, Map<Text, Changes> tables) {
     return new ByLog(
         fields.required("log").text(),
         fields.required("position").text(),
-        fields.optional("logKey").map(Yaml::texts).orElse(List.of()),
+        fields.list("logKey", Yaml::text),
         fields.sql("logWhere"));
   }
 }

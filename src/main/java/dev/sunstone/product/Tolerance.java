@@ -3,6 +3,7 @@ package dev.sunstone.product;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import java.math.BigDecimal;
+import org.apache.commons.lang3.StringUtils;
 
 /** How far a number may lie from its reference value and still count as right. */
 public record Tolerance(double relative, double absolute) {
@@ -15,24 +16,14 @@ public record Tolerance(double relative, double absolute) {
     String value = text.value().strip();
     boolean percent = value.endsWith("%");
     try {
-      double amount =
-          new BigDecimal(percent ? value.substring(0, value.length() - 1).strip() : value)
-              .doubleValue();
+      double amount = new BigDecimal(StringUtils.removeEnd(value, "%").strip()).doubleValue();
       if (amount >= 0 && amount < (percent ? 100 : Double.MAX_VALUE)) {
         return percent ? new Tolerance(amount / 100, 0) : new Tolerance(0, amount);
       }
-      throw invalid(text);
     } catch (NumberFormatException e) {
-      throw invalid(text);
+      // The message below says what to write.
     }
-  }
-
-  private static Problem invalid(Text text) {
-    return Problem.input(
-        text.place(),
-        "`"
-            + text
-            + "` is no tolerance. Give a percentage below 100, such as 1%, or a number, such as"
-            + " 0.5.");
+    String advice = "Give a percentage below 100, such as 1%, or a number, such as 0.5.";
+    throw Problem.input(text.place(), "`" + text + "` is no tolerance. " + advice);
   }
 }

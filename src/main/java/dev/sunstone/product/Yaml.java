@@ -12,10 +12,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -48,19 +50,14 @@ public final class Yaml {
     try {
       Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(yaml));
       if (root == null) {
-        throw Problem.input(
-            new Place(file.toString(), 1),
-            "the file is empty. Check its path, and that it was saved.");
+        throw Problem.inFile(file, "the file is empty. Check its path, and that it was saved.");
       }
       return new Yaml(file.toString(), "the file", root);
     } catch (MarkedYAMLException e) {
       int line = e.getProblemMark().getLine();
       // The parser's words may quote the text.
       boolean isSecret =
-          yaml.lines()
-              .skip(line)
-              .limit(1)
-              .anyMatch(text -> text.matches("(?i).*(password|jdbc:).*"));
+          yaml.lines().skip(line).findFirst().orElse("").matches("(?i).*(password|jdbc:).*");
       throw Problem.input(
           new Place(file.toString(), line + 1),
           "this is not valid YAML"
@@ -68,8 +65,7 @@ public final class Yaml {
               + ". Check the indentation, and quote text that holds `: ` or `#` or starts with a"
               + " symbol.");
     } catch (YAMLException e) {
-      throw Problem.input(
-          new Place(file.toString(), 1), "this cannot be read as YAML: " + e.getMessage());
+      throw Problem.inFile(file, "this cannot be read as YAML: " + e.getMessage());
     }
   }
 
@@ -103,11 +99,8 @@ public final class Yaml {
   double share() {
     String text = text().value().strip();
     try {
-      double share =
-          (text.endsWith("%")
-                  ? new BigDecimal(text.substring(0, text.length() - 1).strip()).movePointLeft(2)
-                  : new BigDecimal(text))
-              .doubleValue();
+      BigDecimal number = new BigDecimal(StringUtils.removeEnd(text, "%").strip());
+      double share = (text.endsWith("%") ? number.movePointLeft(2) : number).doubleValue();
       if (share >= 0 && share <= 1) {
         return share;
       }
@@ -115,6 +108,11 @@ public final class Yaml {
       // The message below says what to write.
     }
     throw Problem.input(place(), label + " is a share between 0 and 1. Write it as in 0.05 or 5%.");
+  }
+
+  /** The one of these constants that it names, in any letter case. */
+  <T extends Enum<T>> T oneOf(List<T> choices, String lacks) {
+    return Names.pick(text(), choices, each -> each.name().toLowerCase(Locale.ROOT), lacks);
   }
 
   /** The items of a list. A single value is a list of one. */
@@ -172,14 +170,12 @@ public final class Yaml {
   /** The entries of a mapping that may have only these names. */
   Fields fields(List<String> known) {
     Map<String, Yaml> fields = new HashMap<>();
-    entries()
-        .forEach(
-            (name, value) -> {
-              String field = known.get(Names.find(name, known, "unknown field"));
-              if (!value.isNull() && fields.put(field, value) != null) {
-                throw Problem.input(name.place(), "`" + field + "` appears twice. Remove one.");
-              }
-            });
+    for (Map.Entry<Text, Yaml> entry : entries().entrySet()) {
+      String field = known.get(Names.find(entry.getKey(), known, "unknown field"));
+      if (!entry.getValue().isNull() && fields.put(field, entry.getValue()) != null) {
+        throw Problem.input(entry.getKey().place(), "`" + field + "` appears twice. Remove one.");
+      }
+    }
     return new Fields(this, fields);
   }
 
@@ -195,8 +191,24 @@ public final class Yaml {
               () -> Problem.input(owner.place(), owner.label + " has no `" + name + "`. Add it."));
     }
 
+    boolean has(String name) {
+      return values.containsKey(name);
+    }
+
+    <T> @Nullable T get(String name, Function<Yaml, T> read) {
+      return optional(name).map(read).orElse(null);
+    }
+
+    <T> T get(String name, Function<Yaml, T> read, T otherwise) {
+      return optional(name).map(read).orElse(otherwise);
+    }
+
+    <T> List<T> list(String name, Function<Yaml, T> read) {
+      return optional(name).map(Yaml::items).orElse(List.of()).stream().map(read).toList();
+    }
+
     @Nullable Text text(String name) {
-      return optional(name).map(Yaml::text).orElse(null);
+      return get(name, Yaml::text);
     }
 
     @Nullable Text sql(String name) {

@@ -3,10 +3,10 @@ package dev.sunstone.app.cli;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.connector.Activity;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -38,13 +38,14 @@ abstract class AssessingCommand extends WritingCommand {
 
   /** Reports the ports that failed, and gives the exit code for them. */
   final int failures(Assessment result) {
-    return result.ports().stream()
-        .flatMapToInt(
-            port ->
-                Stream.ofNullable(port.error())
-                    .mapToInt(
-                        error -> fail("port " + port.name() + ": " + error.getMessage(), error)))
-        .max()
-        .orElse(ExitCode.DONE);
+    int code = ExitCode.DONE;
+    for (PortResult port : result.ports()) {
+      if (port.error() != null) {
+        code =
+            Math.max(
+                code, fail("port " + port.name() + ": " + port.error().getMessage(), port.error()));
+      }
+    }
+    return code;
   }
 }

@@ -2,9 +2,9 @@ package dev.sunstone.app.cli;
 
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
+import dev.sunstone.product.SourceSpec;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,11 +25,7 @@ final class AuditCommand extends ReportCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     Product product = options.read();
-    return answer(
-        product,
-        Survey.of(
-            assessor.audit(
-                product,
-                product.source().replacedBy(new Text(reference, Place.option("--reference"))))));
+    SourceSpec clean = product.source().replacedBy(Text.option("--reference", reference));
+    return answer(product, Survey.of(assessor.audit(product, clean)));
   }
 }

@@ -74,41 +74,32 @@ public final class Commands {
 
   /** Reading the options of every command would slow the start of each. */
   private static List<Class<?>> wanted(String[] arguments) {
-    List<Class<?>> named =
-        ALL.stream()
-            .filter(
-                command ->
-                    arguments.length > 0
-                        && requireNonNull(command.getAnnotation(Command.class))
-                            .name()
-                            .equals(arguments[0]))
-            .toList();
-    return named.isEmpty() ? ALL : named;
+    for (Class<?> command : ALL) {
+      String name = requireNonNull(command.getAnnotation(Command.class)).name();
+      if (arguments.length > 0 && name.equals(arguments[0])) {
+        return List.of(command);
+      }
+    }
+    return ALL;
   }
 
   private static void describeFormats(CommandLine command) {
-    if (command.getCommandSpec().userObject() instanceof WritingCommand writing) {
-      CommandLine.Model.OptionSpec option = command.getCommandSpec().findOption("--format");
+    CommandLine.Model.CommandSpec spec = command.getCommandSpec();
+    if (spec.userObject() instanceof WritingCommand writing) {
+      CommandLine.Model.OptionSpec option = spec.findOption("--format");
       List<String> forms = Sql.map(writing.formats(), Format::toString);
-      command
-          .getCommandSpec()
-          .remove(option)
-          .addOption(
-              option.toBuilder()
-                  .description(forms.get(0) + " (the default), " + Sql.list(Util.skip(forms)) + ".")
-                  .build());
+      String help = forms.get(0) + " (the default), " + Sql.list(Util.skip(forms)) + ".";
+      spec.remove(option).addOption(option.toBuilder().description(help).build());
     }
   }
 
   private static int badUsage(CommandLine.ParameterException e, String[] arguments) {
     CommandLine command = e.getCommandLine();
     // An argument that was not understood may be a URL with a password in it.
+    String message = String.valueOf(e.getMessage());
     command
         .getErr()
-        .println(
-            "error: "
-                + String.valueOf(e.getMessage())
-                    .replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
+        .println("error: " + message.replaceAll("(jdbc:\\w+|\\w+://)[^'\\s]*", "$1..."));
     CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
     command.getErr().println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
     return ExitCode.BAD_INPUT;
@@ -118,11 +109,8 @@ public final class Commands {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "sunstone "
-            + Objects.toString(
-                Commands.class.getPackage().getImplementationVersion(), "(unpackaged)")
-      };
+      String version = Commands.class.getPackage().getImplementationVersion();
+      return new String[] {"sunstone " + Objects.toString(version, "(unpackaged)")};
     }
   }
 }

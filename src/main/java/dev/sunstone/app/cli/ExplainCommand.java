@@ -6,13 +6,13 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.explain.Steps;
 import dev.sunstone.product.Product;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "explain",
     description = "At which node of the plan do rows go wrong, and how many?")
+@Formats({Format.TEXT, Format.JSON, Format.HTML})
 final class ExplainCommand extends EstimateCommand {
   @Option(names = "--no-run", description = "Prints the plans alone.")
   private boolean noRun;
@@ -25,11 +25,6 @@ final class ExplainCommand extends EstimateCommand {
   @Override
   boolean runsPorts() {
     return !noRun;
-  }
-
-  @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.HTML);
   }
 
   @Override

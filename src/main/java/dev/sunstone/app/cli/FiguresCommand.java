@@ -9,22 +9,18 @@ import dev.sunstone.app.report.FiguresJson;
 import dev.sunstone.app.report.FiguresText;
 import dev.sunstone.app.report.RowsReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "figures",
     description = "What should each number of a port be? The largest difference comes first.")
 final class FiguresCommand extends ListingCommand {
-  @Mixin private PortOptions product = new PortOptions();
-  @Mixin private MethodOptions method = new MethodOptions();
 
   @Option(names = "--column", paramLabel = "NAME", description = "Only this column. Repeatable.")
   private List<String> columns = new ArrayList<>();
@@ -35,7 +31,10 @@ final class FiguresCommand extends ListingCommand {
       description = "Only the rows that meet this condition on the port's columns.")
   private @Nullable String where;
 
-  /** A list that is still to be framed by what the run knows at its end. */
+  /**
+   * A list that has been read. The text around it needs the estimate, which is known only at the
+   * end of the run.
+   */
   private interface Unframed {
     CharSource in(Assessment estimate);
   }
@@ -48,23 +47,17 @@ final class FiguresCommand extends ListingCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     int most = limit();
-    Product read = product.read();
+    Product read = read();
     requireOnePort(read, "");
     Figures.Choice choice =
         new Figures.Choice(
-            columns.stream().map(name -> new Text(name, Place.option("--column"))).toList(),
-            where == null ? null : new Text(where, Place.option("--where")));
+            columns.stream().map(name -> Text.option("--column", name)).toList(),
+            where == null ? null : Text.option("--where", where));
     Listed<Unframed> listed =
-        assessor.figures(
-            read, method.settings(), choice, figures -> render(figures, most, assessor.activity()));
-    return new Answer(
-        List.of(listed.estimate()),
-        List.of(),
-        warnings ->
-            listed
-                .rows()
-                .map(rows -> rows.in(listed.estimate().withWarnings(warnings)))
-                .orElse(CharSource.empty()));
+        assessor.figures(read, settings(), choice, all -> render(all, most, assessor.activity()));
+    Unframed list = listed.rows().orElse(failed -> CharSource.empty());
+    Assessment estimate = listed.estimate();
+    return new Answer(List.of(estimate), List.of(), all -> list.in(estimate.withWarnings(all)));
   }
 
   private Unframed render(Figures figures, int most, Activity activity) {
@@ -73,10 +66,10 @@ final class FiguresCommand extends ListingCommand {
       return estimate -> CharSource.wrap(text.render(estimate));
     }
     if (format() == Format.CSV) {
-      CharSource csv = spool(figures, out -> RowsReport.csv(figures.columns(), out), activity);
+      CharSource csv = spool(figures, RowsReport::csv, activity);
       return estimate -> csv;
     }
-    CharSource array = spool(figures, out -> FiguresJson.array(figures.key(), out), activity);
+    CharSource array = spool(figures, FiguresJson::array, activity);
     return estimate -> FiguresJson.around(array, estimate);
   }
 }

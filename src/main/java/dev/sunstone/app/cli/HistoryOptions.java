@@ -5,12 +5,13 @@ import dev.sunstone.app.monitor.HistoryStore;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import java.nio.file.Path;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The options that say which product's history. */
 final class HistoryOptions {
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       index = "0",
       paramLabel = "PRODUCT",
       description = "The product file, in YAML or JSON.")
@@ -21,10 +22,10 @@ final class HistoryOptions {
 
   static final String HELP = "A SQLite file, or the JDBC URL of a PostgreSQL database.";
 
-  <T> T with(BiFunction<History, Product, T> work) {
+  <T> T with(Function<History, T> work) {
     Product product = ProductReader.read(file);
     try (HistoryStore store = new HistoryStore(location, false)) {
-      return work.apply(new History(store, product), product);
+      return work.apply(new History(store, product));
     }
   }
 }

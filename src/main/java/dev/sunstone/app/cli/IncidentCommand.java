@@ -4,7 +4,6 @@ import dev.sunstone.app.monitor.History;
 import dev.sunstone.app.monitor.Reports;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.time.Instant;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "incident",
@@ -21,7 +21,7 @@ final class IncidentCommand extends SunstoneCommand {
   @Mixin private HistoryOptions history = new HistoryOptions();
   @Mixin private SpanOptions span = new SpanOptions();
 
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       index = "1",
       arity = "0..1",
       paramLabel = "NUMBER",
@@ -45,18 +45,18 @@ final class IncidentCommand extends SunstoneCommand {
     return ExitCode.DONE;
   }
 
-  private List<String> change(History known, Product product) {
+  private List<String> change(History known) {
+    Product product = known.product();
     Instant now = now();
     Reports reports = new Reports(known, now, warnings());
     if (number == null) {
       if (span.from().filter(now::isBefore).isPresent()) {
-        throw Problem.input(
-            Place.option("--from"),
-            "this is in the future: it is now " + now + ". Times are in UTC.");
+        throw Problem.option(
+            "--from", "this is in the future: it is now " + now + ". Times are in UTC.");
       }
       if (note == null || close || (span.to().isPresent() && span.from().isEmpty())) {
-        throw Problem.input(
-            Place.option("incident"),
+        throw Problem.option(
+            "incident",
             "a report needs a --note, and a --from if it has a --to. To close one, give"
                 + " its NUMBER.");
       }
@@ -69,9 +69,8 @@ final class IncidentCommand extends SunstoneCommand {
     if ((note == null && !close)
         || span.from().or(span::to).isPresent()
         || !span.ports(product).isEmpty()) {
-      throw Problem.input(
-          Place.option("NUMBER"),
-          "an incident that exists takes --note or --close, and no time or port.");
+      throw Problem.option(
+          "NUMBER", "an incident that exists takes --note or --close, and no time or port.");
     }
     List<String> noted = note == null ? List.of() : reports.annotate(number, note);
     return close ? reports.close(number) : noted;

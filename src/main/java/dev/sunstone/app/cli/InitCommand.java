@@ -4,7 +4,6 @@ import com.google.common.io.CharSource;
 import dev.sunstone.app.draft.Draft;
 import dev.sunstone.app.draft.Drafter;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,14 +48,14 @@ final class InitCommand extends SunstoneCommand {
   @Override
   int execute(Activity activity) {
     if (source == null && from == null) {
-      throw Problem.input(
-          Place.option("init"), "there is nothing to start from. Give --source, --from, or both.");
+      throw Problem.option(
+          "init", "there is nothing to start from. Give --source, --from, or both.");
     }
     OutputFile.requireFolder(output);
-    OutputFile.requireLeave(output, force);
+    OutputFile.requireNewOrForced(output, force);
     Draft draft = new Drafter(output, only, activity, warnings()).draft(source, from, live);
     printWarnings();
-    OutputFile.requireLeave(output, force);
+    OutputFile.requireNewOrForced(output, force);
     OutputFile.replace(output, CharSource.wrap(draft.text()));
     print(draft.summary(output));
     return ExitCode.DONE;

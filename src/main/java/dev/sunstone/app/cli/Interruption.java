@@ -21,22 +21,19 @@ final class Interruption implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /**
-   * A statement that is just starting can miss a cancel, so it is repeated. A driver may block on
-   * it.
-   */
+  /** A driver may block on a cancel, so that has a thread of its own. */
   private void stop() {
-    Thread canceller =
-        Activity.threads("sunstone-cancel")
-            .newThread(
-                () -> {
-                  do {
-                    activity.cancel();
-                  } while (!Uninterruptibles.awaitUninterruptibly(finished, PAUSE));
-                });
+    Thread canceller = Activity.threads("sunstone-cancel").newThread(this::cancelUntilFinished);
     canceller.start();
     Uninterruptibles.joinUninterruptibly(canceller, PATIENCE);
     activity.deleteFiles();
+  }
+
+  /** A statement that is just starting can miss a cancel. */
+  private void cancelUntilFinished() {
+    do {
+      activity.cancel();
+    } while (!Uninterruptibles.awaitUninterruptibly(finished, PAUSE));
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 
 /** What {@code bin/sunstone} needs of the JVM that it runs as its child. */
 public final class LaunchScript {
-  /** The code by which the script is to hear of a failed gate, since a JVM that fails gives 1. */
+  /** Names the exit code for a failed gate. The script could not tell 1 from a JVM's failure. */
   private static final String GATE_FAILED = "sunstone.gateFailed";
 
   private static final int POLL_MILLIS = 100;
@@ -20,18 +20,16 @@ public final class LaunchScript {
       return;
     }
     Optional<Long> script = parent();
+    Runnable watch =
+        () -> {
+          // A parent that cannot be read, as when no file can be opened, may still be there.
+          Optional<Long> now = parent();
+          if (script.isPresent() && now.isPresent() && !now.equals(script)) {
+            Runtime.getRuntime().halt(ExitCode.FAILURE);
+          }
+        };
     Executors.newSingleThreadScheduledExecutor()
-        .scheduleWithFixedDelay(
-            () -> {
-              // A parent that cannot be read, as when no file can be opened, may still be there.
-              if (script.isPresent()
-                  && parent().filter(now -> !script.get().equals(now)).isPresent()) {
-                Runtime.getRuntime().halt(ExitCode.FAILURE);
-              }
-            },
-            POLL_MILLIS,
-            POLL_MILLIS,
-            TimeUnit.MILLISECONDS);
+        .scheduleWithFixedDelay(watch, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** The code with which the process is to end, for that of its command. */

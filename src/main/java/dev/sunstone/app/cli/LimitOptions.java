@@ -2,7 +2,6 @@ package dev.sunstone.app.cli;
 
 import com.google.common.base.Ascii;
 import dev.sunstone.connector.Limits;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -33,8 +32,7 @@ final class LimitOptions {
 
   Limits limits() {
     if (threads != null && (threads < 1 || threads > MOST_THREADS)) {
-      throw Problem.input(
-          Place.option("--threads"), "give a number from 1 to " + MOST_THREADS + ".");
+      throw Problem.option("--threads", "give a number from 1 to " + MOST_THREADS + ".");
     }
     return new Limits(
         memory == null ? OptionalLong.empty() : OptionalLong.of(bytes(memory)),
@@ -43,16 +41,14 @@ final class LimitOptions {
 
   private static long bytes(String size) {
     Matcher parts = SIZE.matcher(size.strip());
-    long bytes =
-        parts.matches()
-            ? (long)
-                Math.scalb(
-                    Double.parseDouble(parts.group(1)),
-                    20 + 10 * "mgt".indexOf(Ascii.toLowerCase(parts.group(2))))
-            : 0;
+    long bytes = 0;
+    if (parts.matches()) {
+      int bits = 20 + 10 * "mgt".indexOf(Ascii.toLowerCase(parts.group(2)));
+      bytes = (long) Math.scalb(Double.parseDouble(parts.group(1)), bits);
+    }
     if (bytes < LEAST_MEMORY || bytes == Long.MAX_VALUE) {
-      throw Problem.input(
-          Place.option("--memory"),
+      throw Problem.option(
+          "--memory",
           "`" + size + "` is no size that the engine can have, from 32m up. Write 512m or 2g.");
     }
     return bytes;

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.CharSource;
 import com.google.common.io.MoreFiles;
 import dev.sunstone.analysis.assess.Numbers;
-import dev.sunstone.analysis.assess.RowSource;
-import dev.sunstone.app.report.RowWriter;
+import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -18,13 +16,13 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
-import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the commands that list rows of one port share. */
+@Formats({Format.TEXT, Format.JSON, Format.CSV})
 abstract class ListingCommand extends ReportCommand {
   @Option(
       names = "--limit",
@@ -32,27 +30,33 @@ abstract class ListingCommand extends ReportCommand {
       description = "The most lines to list. Default: all, and as text only the first.")
   private @Nullable Integer limit;
 
-  /** Opens a form in which rows are written one by one. */
-  interface Form {
-    RowWriter open(Writer out) throws IOException;
+  @Mixin private PortOptions product = new PortOptions();
+  @Mixin private MethodOptions method = new MethodOptions();
+
+  /** Writes rows up to a limit, and tells whether there are more. */
+  interface Form<T> {
+    boolean write(T rows, int limit, Writer out) throws IOException;
   }
 
   /** How many lines text has by default. */
   abstract int linesForPeople();
 
   @Override
-  final List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.CSV);
-  }
-
-  @Override
   final boolean gatesPorts() {
     return false;
   }
 
+  final Product read() {
+    return product.read();
+  }
+
+  final Settings settings() {
+    return method.settings();
+  }
+
   final int limit() {
     if (limit != null && limit < 0) {
-      throw Problem.input(Place.option("--limit"), "give a number of rows, from 0 up.");
+      throw Problem.option("--limit", "give a number of rows, from 0 up.");
     }
     return Objects.requireNonNullElse(
         limit, format() == Format.TEXT ? linesForPeople() : Integer.MAX_VALUE);
@@ -60,41 +64,29 @@ abstract class ListingCommand extends ReportCommand {
 
   static void requireOnePort(Product product, String otherwise) {
     if (product.outputs().size() > 1) {
-      throw Problem.input(
-          Place.option("--port"),
-          "name one port"
-              + otherwise
-              + ". The ports are "
-              + Sql.list(product.outputs(), Output::name)
-              + ".");
+      String ports = Sql.list(product.outputs(), Output::name);
+      throw Problem.option(
+          "--port", "name one port" + otherwise + ". The ports are " + ports + ".");
     }
   }
 
   /** The rows wait in a file, since a run may still fail at its end, and then reports nothing. */
-  final CharSource spool(RowSource rows, Form form, Activity activity) {
+  final <T> CharSource spool(T rows, Form<T> form, Activity activity) {
     Path file = activity.newFolder().resolve("rows");
-    try (Writer out = Files.newBufferedWriter(file);
-        RowWriter writer = form.open(out)) {
-      warnIfCut(rows.read(limit(), Failable.asConsumer(writer::add)));
+    try (Writer out = Files.newBufferedWriter(file)) {
+      warnIfCut(form.write(rows, limit(), out));
     } catch (IOException | UncheckedIOException e) {
-      throw Problem.of(
-          Problem.Kind.SOURCE,
-          "the rows cannot be written to the scratch folder: "
-              + e.getMessage()
-              + ". Free some space, or point TMPDIR at another disk.",
-          e);
+      String advice = ". Free some space, or point TMPDIR at another disk.";
+      throw Problem.source(
+          "the rows cannot be written to the scratch folder: " + e.getMessage() + advice, e);
     }
     return MoreFiles.asCharSource(file, UTF_8);
   }
 
   final void warnIfCut(boolean isCut) {
     if (isCut) {
-      warnings()
-          .add(
-              "more-rows",
-              "The list stops after "
-                  + Numbers.count(limit(), "line")
-                  + ". Raise --limit for more.");
+      String lines = Numbers.count(limit(), "line");
+      warnings().add("more-rows", "The list stops after " + lines + ". Raise --limit for more.");
     }
   }
 }

@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "mesh", description = "Which of the products in a folder is the weakest?")
+@Formats({Format.TEXT, Format.JSON, Format.MARKDOWN, Format.JUNIT})
 final class MeshCommand extends ReportCommand {
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       paramLabel = "FOLDER",
       description = "The folder that holds the product files, at any depth.")
   private Path folder = Path.of("");
@@ -24,23 +26,20 @@ final class MeshCommand extends ReportCommand {
   @Mixin private MethodOptions method = new MethodOptions();
 
   @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.JUNIT);
-  }
-
-  @Override
   Answer run(Assessor assessor, Format format) {
     List<MeshEntry> entries = assessor.mesh(ProductFiles.in(folder), method.settings());
     return new Answer(
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.estimate())).toList(),
         entries.stream().flatMap(entry -> Stream.ofNullable(entry.error())).toList(),
-        warnings ->
-            CharSource.wrap(
-                switch (format) {
-                  case JSON -> JsonReport.render(entries);
-                  case JUNIT -> JunitReport.render(entries, gates());
-                  case MARKDOWN -> MarkdownReport.render(entries);
-                  default -> TextReport.render(entries);
-                }));
+        warnings -> CharSource.wrap(render(entries)));
+  }
+
+  private String render(List<MeshEntry> entries) {
+    return switch (format()) {
+      case JSON -> JsonReport.render(entries);
+      case JUNIT -> JunitReport.render(entries, gates());
+      case MARKDOWN -> MarkdownReport.render(entries);
+      default -> TextReport.render(entries);
+    };
   }
 }

@@ -8,7 +8,6 @@ import dev.sunstone.app.monitor.HistoryStore;
 import dev.sunstone.app.monitor.Round;
 import dev.sunstone.app.monitor.Schedule;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -51,15 +50,12 @@ final class MonitorCommand extends WritingCommand {
 
   @Override
   int operate(Activity activity) {
-    Optional<Schedule> schedule =
-        Optional.ofNullable(every)
-            .map(
-                time ->
-                    new Schedule(
-                        Durations.positive(new Text(time, Place.option("--every"))),
-                        Instant.now()));
+    Schedule schedule =
+        every == null
+            ? null
+            : new Schedule(Durations.positive(Text.option("--every", every)), Instant.now());
     Round first = run(Optional.empty(), activity);
-    if (schedule.isEmpty() || lastRead == null) {
+    if (schedule == null || lastRead == null) {
       return first.errors().stream()
           .mapToInt(ExitCode::of)
           .max()
@@ -68,7 +64,7 @@ final class MonitorCommand extends WritingCommand {
     Set<String> failing = first.failing();
     while (true) {
       Schedule.Turn turn =
-          schedule.get().after(Instant.now(), failing, requireNonNull(lastRead).levels().retry());
+          schedule.after(Instant.now(), failing, requireNonNull(lastRead).levels().retry());
       do {
         activity.check();
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
@@ -77,7 +73,7 @@ final class MonitorCommand extends WritingCommand {
         failing = run(turn.retried(), activity).failing();
       } catch (Problem problem) {
         // A history that is down must not end the watch.
-        fail(problem.getMessage(), problem);
+        fail(problem);
       }
     }
   }
@@ -116,7 +112,7 @@ final class MonitorCommand extends WritingCommand {
     try (HistoryStore store = new HistoryStore(location, true)) {
       Round round = run.apply(new History(store, product), warnings);
       report(round.lines(), round.json(), warnings);
-      round.errors().forEach(error -> fail(error.getMessage(), error));
+      round.errors().forEach(this::fail);
       return round;
     }
   }

@@ -26,15 +26,15 @@ final class OutputFile {
     }
   }
 
-  /** For a file that a person goes on to edit. */
-  static void requireLeave(Path file, boolean force) {
+  /** A file that a person goes on to edit is replaced only under {@code --force}. */
+  static void requireNewOrForced(Path file, boolean force) {
     if (!force && Files.isRegularFile(file)) {
       throw Problem.input(
           OPTION, file + " exists. Name another file, or add --force to replace it.");
     }
   }
 
-  /** Nothing does not replace an earlier report. */
+  /** An empty report leaves an earlier one as it is. */
   static void replace(Path file, CharSource report) {
     try {
       if (report.isEmpty()) {
@@ -56,8 +56,7 @@ final class OutputFile {
         Files.deleteIfExists(partial);
       }
     } catch (IOException e) {
-      throw Problem.of(Problem.Kind.SOURCE, file + " cannot be written: " + e.getMessage(), e)
-          .at(OPTION);
+      throw Problem.source(file + " cannot be written: " + e.getMessage(), e).at(OPTION);
     }
   }
 }

@@ -1,12 +1,10 @@
 package dev.sunstone.app.cli;
 
 import dev.sunstone.problem.Names;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +27,24 @@ class PortChoice extends ProductOptions {
 
   @Override
   final Product scope(Product product) {
-    return exposure == null
-        ? product
-        : product.exposing(new Text(exposure, Place.option("--exposure")));
+    return exposure == null ? product : product.exposing(Text.option("--exposure", exposure));
   }
 
   @Override
   List<Output> outputs(Product product) {
     if (product.outputs().isEmpty()) {
-      throw Problem.input(
-          new Place(file().toString(), 1), "the product has no `outputs`. Add one, or pass --sql.");
+      throw Problem.inFile(file(), "the product has no `outputs`. Add one, or pass --sql.");
     }
-    List<String> names = Sql.map(product.outputs(), Output::name);
-    return ports.isEmpty()
-        ? product.outputs()
-        : ports.stream()
-            .map(
-                port ->
-                    Names.find(
-                        new Text(port, Place.option("--port")), names, "the product has no port"))
-            .distinct()
-            .sorted()
-            .map(product.outputs()::get)
-            .toList();
+    List<Output> chosen = named(ports, product.outputs());
+    return product.outputs().stream()
+        .filter(port -> ports.isEmpty() || chosen.contains(port))
+        .toList();
+  }
+
+  static List<Output> named(List<String> names, List<Output> ports) {
+    return names.stream()
+        .map(name -> Text.option("--port", name))
+        .map(name -> Names.pick(name, ports, Output::name, "the product has no port"))
+        .toList();
   }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 /** The options of a product and its ports, with those that replace the ports. */
 final class PortOptions extends PortChoice {
 
-  @Option(names = "--sql", paramLabel = "TEXT", description = "A SELECT in place of the ports.")
+  @Option(names = "--sql", paramLabel = "TEXT", description = "A query in place of the ports.")
   private @Nullable String sql;
 
   @Option(names = "--key", paramLabel = "COLUMN", split = ",", description = "The key of --sql.")
@@ -22,20 +22,18 @@ final class PortOptions extends PortChoice {
   List<Output> outputs(Product product) {
     if (sql != null) {
       if (choosesPorts()) {
-        throw Problem.input(
-            Place.option("--port"), "--sql takes the place of the ports. Give one or the other.");
+        throw Problem.option(
+            "--port", "--sql takes the place of the ports. Give one or the other.");
       }
       List<Text> columns =
           key == null
               ? null
-              : key.stream()
-                  .map(column -> new Text(column.strip(), Place.option("--key")))
-                  .toList();
+              : key.stream().map(name -> Text.option("--key", name.strip())).toList();
       return List.of(Output.adHoc(new Text(sql, new Place("--sql", 1), true), columns));
     }
     if (key != null) {
-      throw Problem.input(
-          Place.option("--key"), "this goes with --sql. A port's key belongs in the product file.");
+      throw Problem.option(
+          "--key", "this goes with --sql. A port's key belongs in the product file.");
     }
     return super.outputs(product);
   }

@@ -5,16 +5,18 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
+import dev.sunstone.product.SourceSpec;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The options that say which product, and what to change in it for this run. */
 class ProductOptions {
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       index = "0",
       paramLabel = "PRODUCT",
       description = "The product file, in YAML or JSON.")
@@ -44,13 +46,12 @@ class ProductOptions {
 
   final Product read(Path other) {
     Product product = scope(ProductReader.read(other));
+    SourceSpec where =
+        source == null
+            ? product.source()
+            : product.source().replacedBy(Text.option("--source", source));
     return (prior == null ? product : product.with(prior))
-        .with(
-            source == null
-                ? product.source()
-                : product.source().replacedBy(new Text(source, Place.option("--source"))),
-            product.parameters(),
-            outputs(product))
+        .with(where, product.parameters(), outputs(product))
         .with(parameters, Place.option("--param"));
   }
 

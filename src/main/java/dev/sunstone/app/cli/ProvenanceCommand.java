@@ -24,11 +24,13 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "provenance",
     description =
         "How did each port come to be? As W3C PROV or OpenLineage, or as the answer to a question.")
+@Formats({Format.TURTLE, Format.JSONLD, Format.OPENLINEAGE, Format.TEXT, Format.CSV, Format.JSON})
 final class ProvenanceCommand extends AssessingCommand {
   private static final ImmutableList<Format> OF_GRAPHS =
       ImmutableList.of(Format.TURTLE, Format.JSONLD);
@@ -38,7 +40,7 @@ final class ProvenanceCommand extends AssessingCommand {
   @Mixin private PortChoice options = new PortChoice();
   @Mixin private MethodOptions method = new MethodOptions();
 
-  @picocli.CommandLine.Parameters(
+  @Parameters(
       index = "1..*",
       paramLabel = "MORE",
       description = "More products. A saved graph, in a .ttl or .jsonld file, can stand for any.")
@@ -61,32 +63,21 @@ final class ProvenanceCommand extends AssessingCommand {
   private final List<Assessment> estimates = new ArrayList<>();
 
   @Override
-  List<Format> formats() {
-    return List.of(
-        Format.TURTLE, Format.JSONLD, Format.OPENLINEAGE, Format.TEXT, Format.CSV, Format.JSON);
-  }
-
-  @Override
   int operate(Activity activity) {
     List<Path> files = Stream.concat(Stream.of(options.file()), more.stream()).toList();
-    String report =
-        assessing(
-            activity,
-            assessor ->
-                question == null
-                    ? describe(files, assessor)
-                    : answer(question.prepare(activity), files, assessor));
-    printWarnings();
-    write(report);
+    Function<Assessor, String> work =
+        assessor ->
+            question == null
+                ? describe(files, assessor)
+                : answer(question.prepare(activity), files, assessor);
+    write(assessing(activity, work));
     return estimates.stream().mapToInt(this::failures).reduce(doubts(), Math::max);
   }
 
   private String describe(List<Path> files, Assessor assessor) {
+    List<Format> ofProducts = List.of(Format.TURTLE, Format.JSONLD, Format.OPENLINEAGE);
     Format format =
-        formatAmong(
-            files.stream().anyMatch(GraphFiles::isGraph)
-                ? OF_GRAPHS
-                : List.of(Format.TURTLE, Format.JSONLD, Format.OPENLINEAGE));
+        formatAmong(files.stream().anyMatch(GraphFiles::isGraph) ? OF_GRAPHS : ofProducts);
     return format == Format.OPENLINEAGE
         ? files.stream()
             .map(file -> LineageEvents.of(trace(file, assessor, false), detail))

@@ -1,9 +1,9 @@
 package dev.sunstone.app.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Durations;
@@ -25,19 +25,15 @@ final class PruneCommand extends WritingCommand {
   @Override
   int operate(Activity activity) {
     if (age.strip().matches("[\\d.]+")) {
-      throw Problem.input(
-          Place.option("--older-than"), "`" + age + "` has no unit. For days, write " + age + "d.");
+      throw Problem.option(
+          "--older-than", "`" + age + "` has no unit. For days, write " + age + "d.");
     }
-    Instant before = now().minus(Durations.positive(new Text(age, Place.option("--older-than"))));
-    long removed = history.with((known, product) -> known.prune(before));
-    report(
-        List.of(
-            "Removed " + Numbers.count((double) removed, "run") + " from before " + before + "."),
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("before", before.toString())
-            .put("removed", removed),
-        warnings());
+    Instant before = now().minus(Durations.positive(Text.option("--older-than", age)));
+    long removed = history.with(known -> known.prune(before));
+    String line =
+        "Removed " + Numbers.count((double) removed, "run") + " from before " + before + ".";
+    ObjectNode json = JsonReport.object().put("before", before.toString()).put("removed", removed);
+    report(List.of(line), json, warnings());
     return ExitCode.DONE;
   }
 }

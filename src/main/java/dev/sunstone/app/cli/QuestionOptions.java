@@ -45,21 +45,18 @@ final class QuestionOptions {
   /** A user's own query is parsed at once, so that a slip shows before the run. */
   Function<Model, Sparql> prepare(Activity activity) {
     if (sparql != null) {
-      Place place = Place.option("--sparql");
-      Sparql own =
-          new Sparql(
-              sparql.matches("[^{\\n]*\\.(rq|sparql)")
-                  ? new Text(TextFile.read(Path.of(sparql), place), new Place(sparql, 0))
-                  : new Text(sparql, place),
-              activity);
+      Text given = Text.option("--sparql", sparql);
+      if (sparql.matches("[^{\\n]*\\.(rq|sparql)")) {
+        given = new Text(TextFile.read(Path.of(sparql), given.place()), new Place(sparql, 0));
+      }
+      Sparql own = new Sparql(given, activity);
       return graph -> own;
     }
     Question question =
         agent != null ? Question.ACTIVITIES : derived != null ? Question.SOURCES : Question.PROCESS;
+    String option = "--" + question.name().toLowerCase(Locale.ROOT) + "-of";
     Text subject =
-        new Text(
-            requireNonNull(ObjectUtils.firstNonNull(agent, derived, made)),
-            Place.option("--" + question.name().toLowerCase(Locale.ROOT) + "-of"));
+        Text.option(option, requireNonNull(ObjectUtils.firstNonNull(agent, derived, made)));
     return graph -> new Sparql(question.about(subject, graph), activity);
   }
 }

@@ -4,7 +4,6 @@ import dev.sunstone.app.stage.Refresh;
 import dev.sunstone.app.stage.Refreshed;
 import dev.sunstone.app.stage.StageFile;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
@@ -28,19 +27,17 @@ final class RefreshCommand extends WritingCommand {
     Product product = options.read();
     Staging staging = product.staging();
     if (staging == null) {
-      throw Problem.input(
-          new Place(options.file().toString(), 1),
-          "the product has no `stage`. Add `stage: {file: copy.duckdb}`.");
+      throw Problem.inFile(
+          options.file(), "the product has no `stage`. Add `stage: {file: copy.duckdb}`.");
     }
-    Refreshed refreshed =
-        timeout.run(
-            activity,
-            () -> {
-              try (StageFile file = new StageFile(staging, activity)) {
-                return new Refresh(product, file, now(), activity, warnings()).run(full);
-              }
-            });
+    Refreshed refreshed = timeout.run(activity, () -> refresh(product, staging, activity));
     report(refreshed.lines(), refreshed.json(), warnings());
     return ExitCode.DONE;
+  }
+
+  private Refreshed refresh(Product product, Staging staging, Activity activity) {
+    try (StageFile file = new StageFile(staging, activity)) {
+      return new Refresh(product, file, now(), activity, warnings()).run(full);
+    }
   }
 }

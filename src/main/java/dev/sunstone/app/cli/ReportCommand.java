@@ -4,6 +4,7 @@ import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.app.report.DoubtText;
 import dev.sunstone.app.report.HtmlReport;
 import dev.sunstone.app.report.JsonReport;
@@ -12,17 +13,16 @@ import dev.sunstone.app.report.MarkdownReport;
 import dev.sunstone.app.report.Occasion;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What the commands that report a quality share: its forms, and the gates. */
+@Formats({Format.TEXT, Format.JSON, Format.HTML, Format.MARKDOWN, Format.JUNIT})
 abstract class ReportCommand extends AssessingCommand {
   @Option(
       names = "--fail-under",
@@ -31,11 +31,6 @@ abstract class ReportCommand extends AssessingCommand {
   private @Nullable Double failUnder;
 
   abstract Answer run(Assessor assessor, Format format);
-
-  @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.HTML, Format.MARKDOWN, Format.JUNIT);
-  }
 
   /** Whether a port's own gates decide the exit code. */
   boolean gatesPorts() {
@@ -58,100 +53,77 @@ abstract class ReportCommand extends AssessingCommand {
 
   /** A survey in the chosen form. As text and JSON, it is the assessment alone. */
   final Answer answer(Product product, Survey survey) {
-    return new Answer(
-        List.of(survey.estimate()),
-        warnings -> {
-          Survey warned = survey.withWarnings(warnings);
-          return switch (format()) {
-            case JSON -> JsonReport.render(warned.estimate());
-            case HTML ->
-                HtmlReport.render(
-                    warned, new Occasion(product, Instant.now(), gates(), showsData()));
-            case MARKDOWN -> MarkdownReport.render(warned, gates());
-            case JUNIT -> JunitReport.render(warned.estimate(), gates());
-            default -> TextReport.render(warned.estimate());
-          };
-        });
+    return new Answer(List.of(survey.estimate()), all -> render(product, survey.withWarnings(all)));
+  }
+
+  private String render(Product product, Survey survey) {
+    return switch (format()) {
+      case JSON -> JsonReport.render(survey.estimate());
+      case HTML -> HtmlReport.render(survey, new Occasion(product, now(), gates(), showsData()));
+      case MARKDOWN -> MarkdownReport.render(survey.ranking(), gates());
+      case JUNIT -> JunitReport.render(survey.estimate(), gates());
+      default -> TextReport.render(survey.estimate());
+    };
   }
 
   @Override
   final int operate(Activity activity) {
-    requireSense();
+    if (failUnder != null && !(failUnder >= 0 && failUnder <= 1)) {
+      throw Problem.option("--fail-under", "a quality lies between 0 and 1. Write 0.95 for 95%.");
+    }
     Answer answer = assessing(activity, assessor -> run(assessor, format()));
     if (answer.failures().isEmpty()) {
       warnOfUntestedGates(answer.assessments());
     }
     printWarnings();
     if (!showsDoubts()) {
-      answer
-          .assessments()
-          .forEach(
-              result ->
-                  DoubtText.of(result)
-                      .forEach(
-                          doubt ->
-                              err().println("doubt: " + TextReport.of(List.of(doubt)).strip())));
+      answer.assessments().stream()
+          .flatMap(result -> DoubtText.of(result).stream())
+          .forEach(doubt -> err().println("doubt: " + TextReport.of(List.of(doubt)).strip()));
     }
     write(answer.report().apply(warnings().list()));
     return IntStream.concat(
-            answer.failures().stream().mapToInt(problem -> fail(problem.getMessage(), problem)),
+            answer.failures().stream().mapToInt(this::fail),
             answer.assessments().stream().mapToInt(this::exitCode))
         .reduce(doubts(), Math::max);
   }
 
-  private void requireSense() {
-    if (failUnder != null && !(failUnder >= 0 && failUnder <= 1)) {
-      throw Problem.input(
-          Place.option("--fail-under"), "a quality lies between 0 and 1. Write 0.95 for 95%.");
-    }
-  }
-
   private void warnOfUntestedGates(List<Assessment> results) {
-    results.stream()
-        .flatMap(result -> result.ports().stream())
-        .filter(
-            port ->
-                gatesPorts()
-                    && (port.failUnder() != null || !port.maxError().isEmpty())
-                    && port.measurement() != null
-                    && !port.isInDoubt()
-                    && port.quality() == null)
-        .forEach(
-            port ->
-                warnings()
-                    .add(
-                        "empty-port",
-                        "Port "
-                            + port.name()
-                            + " has no rows and so no quality. It passes its "
-                            + (port.failUnder() == null ? "maxError" : "failUnder")
-                            + " untested."));
+    if (gatesPorts()) {
+      results.forEach(result -> result.ports().forEach(this::warnIfUntested));
+    }
     if (failUnder == null) {
       return;
     }
     if (results.stream().allMatch(result -> result.kind() == Assessment.Kind.PLAN_ONLY)) {
-      throw Problem.input(
-          Place.option("--fail-under"),
-          "with --no-run or --check there is no quality to test. Leave one out.");
+      throw Problem.option(
+          "--fail-under", "with --no-run or --check there is no quality to test. Leave one out.");
     }
     if (results.stream()
-        .anyMatch(
-            result -> result.quality() == null && !result.hasFailedPort() && !result.isInDoubt())) {
-      warnings()
-          .add(
-              "empty-product",
-              "The product has no rows and so no quality. It passes --fail-under untested.");
+        .anyMatch(own -> own.quality() == null && !own.hasFailedPort() && !own.isInDoubt())) {
+      String message =
+          "The product has no rows and so no quality. It passes --fail-under untested.";
+      warnings().add("empty-product", message);
+    }
+  }
+
+  private void warnIfUntested(PortResult port) {
+    boolean isEmpty = port.measurement() != null && !port.isInDoubt() && port.quality() == null;
+    if (isEmpty && (port.failUnder() != null || !port.maxError().isEmpty())) {
+      String gate = port.failUnder() == null ? "maxError" : "failUnder";
+      String message =
+          "Port %s has no rows and so no quality. It passes its %s untested."
+              .formatted(port.name(), gate);
+      warnings().add("empty-port", message);
     }
   }
 
   private int exitCode(Assessment result) {
-    List<String> breaches =
-        Stream.concat(
-                result.ports().stream()
-                    .filter(port -> gatesPorts())
-                    .flatMap(port -> port.breaches().stream()),
-                gates().ofQuality(result).stream())
-            .toList();
+    List<String> breaches = new ArrayList<>();
+    if (gatesPorts()) {
+      result.ports().forEach(port -> breaches.addAll(port.breaches()));
+    }
+    gates().ofQuality(result).ifPresent(breaches::add);
     breaches.forEach(err()::println);
     return Math.max(breaches.isEmpty() ? ExitCode.DONE : ExitCode.GATE_FAILED, failures(result));
   }

@@ -3,12 +3,12 @@ package dev.sunstone.app.cli;
 import com.google.common.io.CharSource;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.app.report.RowsReport;
 import dev.sunstone.app.report.TextReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.review.NewSheet;
@@ -51,35 +51,31 @@ final class ReviewCommand extends SunstoneCommand {
   @Override
   int execute(Activity activity) {
     if (rows < 1 || rows > Sheet.MOST_ROWS) {
-      throw Problem.input(
-          Place.option("--rows"), "give a number from 1 to " + Sheet.MOST_ROWS + ".");
+      throw Problem.option("--rows", "give a number from 1 to " + Sheet.MOST_ROWS + ".");
     }
     OutputFile.requireFolder(output);
-    OutputFile.requireLeave(output, force);
+    OutputFile.requireNewOrForced(output, force);
     NewSheet sheet =
-        new Assessor(activity, warnings(), (step, done) -> {})
-            .review(product.read(), new Text(input, Place.option("--input")), rows, seed, output);
+        new Assessor(activity, warnings(), Progress.UNHEARD)
+            .review(product.read(), Text.option("--input", input), rows, seed, output);
     printWarnings();
     if (sheet.rows().isEmpty()) {
-      throw Problem.input(
-          Place.option("--input"),
+      throw Problem.option(
+          "--input",
           "table " + input + " has no row that is not in a sheet already. Finish those sheets.");
     }
-    OutputFile.requireLeave(output, force);
+    OutputFile.requireNewOrForced(output, force);
     OutputFile.replace(
         output, CharSource.wrap(RowsReport.csv(new RowList(sheet.columns(), sheet.rows(), false))));
-    print(
-        TextReport.of(
-            List.of(
-                "Wrote %s: %s of %s%s."
-                    .formatted(
-                        output,
-                        Numbers.count((double) sheet.rows().size(), "row"),
-                        input,
-                        sheet.rows().size() < rows ? ", which are all that are left" : ""),
-                "From the top down, correct each true_ cell that is wrong, and set _verdict to ok"
-                    + " or spurious.",
-                "Then list the sheet under `reviewed` in that input.")));
+    String count = Numbers.count((double) sheet.rows().size(), "row");
+    String remark = sheet.rows().size() < rows ? ", which are all that are left" : "";
+    List<String> lines =
+        List.of(
+            "Wrote %s: %s of %s%s.".formatted(output, count, input, remark),
+            "From the top down, correct each true_ cell that is wrong, and set _verdict to ok"
+                + " or spurious.",
+            "Then list the sheet under `reviewed` in that input.");
+    print(TextReport.of(lines));
     return ExitCode.DONE;
   }
 }

@@ -7,7 +7,6 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.app.report.RowsReport;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
@@ -17,7 +16,6 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -25,8 +23,6 @@ import picocli.CommandLine.Option;
     description =
         "Which rows are suspect, in which cells, how likely, and because of which checks?")
 final class RowsCommand extends ListingCommand {
-  @Mixin private PortOptions product = new PortOptions();
-  @Mixin private MethodOptions method = new MethodOptions();
 
   @Option(
       names = "--check",
@@ -48,24 +44,21 @@ final class RowsCommand extends ListingCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     int most = limit();
-    Product read = product.read();
+    Product read = read();
     Function<RowSource, CharSource> render =
         rows ->
             switch (format) {
-              case CSV ->
-                  spool(rows, out -> RowsReport.csv(rows.columns(), out), assessor.activity());
-              case JSON ->
-                  spool(rows, out -> RowsReport.json(rows.columns(), out), assessor.activity());
+              case CSV -> spool(rows, RowsReport::csv, assessor.activity());
+              case JSON -> spool(rows, RowsReport::json, assessor.activity());
               default -> text(rows.list(most));
             };
     if (check != null) {
       if (expected) {
-        throw Problem.input(
-            Place.option("--expected"),
+        throw Problem.option(
+            "--expected",
             "this goes with a port's rows, and --check lists an input's. Leave one out.");
       }
-      CharSource rows =
-          assessor.flaggedRows(read, new Text(check, Place.option("--check")), render);
+      CharSource rows = assessor.flaggedRows(read, Text.option("--check", check), render);
       return new Answer(List.of(), List.of(), warnings -> rows);
     }
     requireOnePort(read, ", or a --check");
@@ -76,11 +69,9 @@ final class RowsCommand extends ListingCommand {
     if (expected) {
       extras.add(SuspectRows.Extra.EXPECTED);
     }
-    Listed<CharSource> suspects = assessor.rows(read, method.settings(), extras, render);
-    return new Answer(
-        List.of(suspects.estimate()),
-        List.of(),
-        warnings -> suspects.rows().orElse(CharSource.empty()));
+    Listed<CharSource> suspects = assessor.rows(read, settings(), extras, render);
+    CharSource rows = suspects.rows().orElse(CharSource.empty());
+    return new Answer(List.of(suspects.estimate()), List.of(), warnings -> rows);
   }
 
   private CharSource text(RowList list) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -79,14 +80,7 @@ final class ServeCommand extends SunstoneCommand {
     ProductServer.Login login =
         new ProductServer.Login(
             user, hasOwnPassword ? password(PASSWORD, "--user") : newPassword());
-    Optional<SSLContext> tls =
-        Optional.ofNullable(keystore)
-            .map(
-                file ->
-                    Keystore.read(
-                        file,
-                        password(KEYSTORE_PASSWORD, "--keystore"),
-                        Place.option("--keystore")));
+    Optional<SSLContext> tls = Optional.ofNullable(keystore).map(ServeCommand::tls);
     Product read = product.read();
     // A fault of the product or its source is the owner's to see, and not each client's.
     new Inspection(read, activity, warnings()).close();
@@ -95,25 +89,13 @@ final class ServeCommand extends SunstoneCommand {
     // request.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxReqTime", "60");
-    try (ProductServer server =
-        Problem.at(
-            LISTEN,
-            () ->
-                new ProductServer(
-                    read,
-                    method.settings(),
-                    Timeout.parse(timeout),
-                    activity,
-                    address,
-                    login,
-                    tls))) {
-      print(
-          "Serving "
-              + read.name()
-              + " at "
-              + server.url()
-              + (hasOwnPassword ? "" : login.inUrl())
-              + "\n");
+    Supplier<ProductServer> start =
+        () ->
+            new ProductServer(
+                read, method.settings(), Timeout.parse(timeout), activity, address, login, tls);
+    try (ProductServer server = Problem.at(LISTEN, start)) {
+      String url = server.url() + (hasOwnPassword ? "" : login.inUrl());
+      print("Serving " + read.name() + " at " + url + "\n");
       while (true) {
         activity.check();
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
@@ -124,13 +106,11 @@ final class ServeCommand extends SunstoneCommand {
   private InetSocketAddress address() {
     try {
       HostAndPort given = HostAndPort.fromString(listen.matches("\\d+") ? ":" + listen : listen);
-      InetSocketAddress address =
-          new InetSocketAddress(
-              given.getHost().isEmpty() ? "127.0.0.1" : given.getHost(),
-              given.getPortOrDefault(USUAL_PORT));
+      String host = given.getHost().isEmpty() ? "127.0.0.1" : given.getHost();
+      InetSocketAddress address = new InetSocketAddress(host, given.getPortOrDefault(USUAL_PORT));
       if (address.isUnresolved()) {
         throw Problem.input(
-            LISTEN, "no host is called " + given.getHost() + ". Give an address of this machine.");
+            LISTEN, "no host is called " + host + ". Give an address of this machine.");
       }
       return address;
     } catch (IllegalArgumentException e) {
@@ -140,16 +120,19 @@ final class ServeCommand extends SunstoneCommand {
 
   private void requireSafe(InetSocketAddress address) {
     if (noTls && keystore != null) {
-      throw Problem.input(Place.option("--no-tls"), "it contradicts --keystore. Give one of them.");
+      throw Problem.option("--no-tls", "it contradicts --keystore. Give one of them.");
     }
     if (!noTls && keystore == null && !address.getAddress().isLoopbackAddress()) {
+      String risk = ", and the login and the rows would travel in the clear.";
+      String advice = " Add --keystore, or --no-tls if something else protects them.";
       throw Problem.input(
-          LISTEN,
-          "other machines can reach "
-              + address.getHostString()
-              + ", and the login and the rows would travel in the clear. Add --keystore, or"
-              + " --no-tls if something else protects them.");
+          LISTEN, "other machines can reach " + address.getHostString() + risk + advice);
     }
+  }
+
+  private static SSLContext tls(Path keystore) {
+    String password = password(KEYSTORE_PASSWORD, "--keystore");
+    return Keystore.read(keystore, password, Place.option("--keystore"));
   }
 
   private static String newPassword() {
@@ -161,8 +144,7 @@ final class ServeCommand extends SunstoneCommand {
   private static String password(String variable, String option) {
     String password = Objects.toString(System.getenv(variable), "");
     if (password.isEmpty()) {
-      throw Problem.input(
-          Place.option(option), "it has no password. Export it as " + variable + ".");
+      throw Problem.option(option, "it has no password. Export it as " + variable + ".");
     }
     return password;
   }

@@ -1,10 +1,7 @@
 package dev.sunstone.app.cli;
 
 import dev.sunstone.frontend.text.Parameters;
-import dev.sunstone.problem.Names;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.sql.Sql;
@@ -37,20 +34,14 @@ final class SpanOptions {
   private @Nullable String to;
 
   List<String> ports(Product product) {
-    List<String> names = Sql.map(product.ports(), Output::name);
-    return Sql.map(
-        ports,
-        port ->
-            names.get(
-                Names.find(
-                    new Text(port, Place.option("--port")), names, "the product has no port")));
+    return Sql.map(PortChoice.named(ports, product.ports()), Output::name);
   }
 
   Optional<Instant> from() {
     Optional<Instant> start =
         Optional.ofNullable(from).map(text -> moment(text, "--from", LocalTime.MIN));
     if (start.isPresent() && to().filter(start.get()::isAfter).isPresent()) {
-      throw Problem.input(Place.option("--from"), "this is after --to. Swap them.");
+      throw Problem.option("--from", "this is after --to. Swap them.");
     }
     return start;
   }
@@ -67,7 +58,7 @@ final class SpanOptions {
     if (typed instanceof LocalDateTime time) {
       return time.toInstant(ZoneOffset.UTC);
     }
-    throw Problem.input(
-        Place.option(option), "`" + text + "` is no time. Write 2026-01-31 or 2026-01-31T09:00.");
+    throw Problem.option(
+        option, "`" + text + "` is no time. Write 2026-01-31 or 2026-01-31T09:00.");
   }
 }

@@ -1,10 +1,12 @@
 package dev.sunstone.app.cli;
 
+import dev.sunstone.app.monitor.History;
 import dev.sunstone.app.monitor.Status;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Durations;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,18 +28,15 @@ final class StatusCommand extends WritingCommand {
 
   @Override
   int operate(Activity activity) {
-    Status status =
-        history.with(
-            (known, product) ->
-                Status.of(
-                    known,
-                    span.ports(product),
-                    span.from(),
-                    span.to(),
-                    now(),
-                    Optional.ofNullable(maxAge)
-                        .map(age -> Durations.positive(new Text(age, Place.option("--max-age"))))));
+    Status status = history.with(this::status);
     report(status.lines(), status.json(), warnings());
     return status.passes() ? ExitCode.DONE : ExitCode.GATE_FAILED;
+  }
+
+  private Status status(History known) {
+    List<String> ports = span.ports(known.product());
+    Optional<Duration> most =
+        Optional.ofNullable(maxAge).map(age -> Durations.positive(Text.option("--max-age", age)));
+    return Status.of(known, ports, span.from(), span.to(), now(), most);
   }
 }

@@ -54,7 +54,7 @@ abstract class SunstoneCommand implements Callable<Integer> {
       return ExitCode.FAILURE;
     } catch (Problem problem) {
       printWarnings();
-      return fail(problem.getMessage(), problem);
+      return fail(problem);
     } catch (OutOfMemoryError e) {
       return fail(
           "out of memory. Use --method worlds, or raise the heap with SUNSTONE_JAVA_OPTS=-Xmx4g.",
@@ -86,10 +86,8 @@ abstract class SunstoneCommand implements Callable<Integer> {
       throw new UncheckedIOException(e);
     }
     if (out.checkError()) {
-      throw Problem.of(
-          Problem.Kind.SOURCE,
-          "the report cannot be written to standard output. Is the disk full?",
-          null);
+      throw Problem.source(
+          "the report cannot be written to standard output. Is the disk full?", null);
     }
   }
 
@@ -104,6 +102,10 @@ abstract class SunstoneCommand implements Callable<Integer> {
   final void printWarnings() {
     Util.skip(warnings.list(), warningsPrinted).forEach(this::warn);
     warningsPrinted = warnings.list().size();
+  }
+
+  final int fail(Problem problem) {
+    return fail(problem.getMessage(), problem);
   }
 
   final int fail(String message, Throwable cause) {

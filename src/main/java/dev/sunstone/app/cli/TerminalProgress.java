@@ -3,8 +3,8 @@ package dev.sunstone.app.cli;
 import dev.sunstone.analysis.assess.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -21,7 +21,7 @@ final class TerminalProgress implements Progress, AutoCloseable {
   private static final int WIDTH = 78;
 
   private final PrintWriter err;
-  private final Timer timer = new Timer("sunstone-progress", true);
+
   private @Nullable ProgressBar bar;
   private String step = "";
   private double done;
@@ -31,14 +31,8 @@ final class TerminalProgress implements Progress, AutoCloseable {
     this.err = err;
     // Java 17 cannot tell whether standard error is a terminal, so the launcher does.
     if (Boolean.getBoolean("sunstone.terminal")) {
-      timer.schedule(
-          new TimerTask() {
-            @Override
-            public void run() {
-              show();
-            }
-          },
-          PATIENCE.toMillis());
+      CompletableFuture.delayedExecutor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(this::show);
     }
   }
 
@@ -54,11 +48,10 @@ final class TerminalProgress implements Progress, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    timer.cancel();
+
     if (bar != null) {
       bar.close();
-      err.print("\r" + " ".repeat(WIDTH) + "\r");
-      err.flush();
+      draw(" ".repeat(WIDTH) + "\r");
     }
   }
 

@@ -2,7 +2,6 @@ package dev.sunstone.app.cli;
 
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Deadline;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Durations;
@@ -21,7 +20,7 @@ final class Timeout {
   private @Nullable String timeout;
 
   static Duration parse(String time) {
-    return Durations.positive(new Text(time, Place.option("--timeout")));
+    return Durations.positive(Text.option("--timeout", time));
   }
 
   /** Zero stands for no limit. */
@@ -35,12 +34,8 @@ final class Timeout {
       return activity.abandonable(work);
     } catch (CancellationException e) {
       if (deadline.hasPassed()) {
-        throw Problem.of(
-            Problem.Kind.SOURCE,
-            "the run took longer than --timeout "
-                + timeout
-                + ". Raise it, or narrow the run with --port or an input's `where`.",
-            e);
+        String advice = ". Raise it, or narrow the run with --port or an input's `where`.";
+        throw Problem.source("the run took longer than --timeout " + timeout + advice, e);
       }
       throw e;
     }

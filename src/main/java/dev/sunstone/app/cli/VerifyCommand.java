@@ -3,7 +3,6 @@ package dev.sunstone.app.cli;
 import dev.sunstone.analysis.verify.Verdict;
 import dev.sunstone.app.report.VerdictReport;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.util.List;
@@ -14,6 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "verify",
     description = "Are the ports' properties proved, true of this data, or refuted?")
+@Formats({Format.TEXT, Format.JSON, Format.AMN})
 final class VerifyCommand extends AssessingCommand {
   @Mixin private PortChoice options = new PortChoice();
   @Mixin private MethodOptions method = new MethodOptions();
@@ -25,25 +25,19 @@ final class VerifyCommand extends AssessingCommand {
   private int limit = 10;
 
   @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.AMN);
-  }
-
-  @Override
   int operate(Activity activity) {
     Product product = options.read();
     if (format() == Format.AMN) {
       String machine = assessing(activity, assessor -> assessor.specify(product));
-      printWarnings();
       write(machine);
       return doubts();
     }
     if (limit < 1) {
-      throw Problem.input(Place.option("--limit"), "give a number of rows, from 1 up.");
+      throw Problem.option("--limit", "give a number of rows, from 1 up.");
     }
     if (product.outputs().stream().allMatch(port -> port.properties().isEmpty())) {
-      throw Problem.input(
-          new Place(options.file().toString(), 1),
+      throw Problem.inFile(
+          options.file(),
           "there is nothing to verify. Add `properties` to a port, as in `properties: [{unique:"
               + " [id]}]`.");
     }

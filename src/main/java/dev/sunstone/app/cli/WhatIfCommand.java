@@ -6,7 +6,6 @@ import dev.sunstone.analysis.whatif.Question;
 import dev.sunstone.app.report.WhatIfReport;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.damage.Mishap;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "whatif", description = "What would an error do, and would a check catch it?")
+@Formats({Format.TEXT, Format.JSON, Format.MARKDOWN})
 final class WhatIfCommand extends AssessingCommand {
   private static final double LEAST_RATE = 1e-6;
 
@@ -57,14 +57,9 @@ final class WhatIfCommand extends AssessingCommand {
   private @Nullable Integer limit;
 
   @Override
-  List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN);
-  }
-
-  @Override
   int operate(Activity activity) {
     if (limit != null && limit < 0) {
-      throw Problem.input(Place.option("--limit"), "give a number of trials, from 0 up.");
+      throw Problem.option("--limit", "give a number of trials, from 0 up.");
     }
     Question question =
         new Question(
@@ -75,33 +70,27 @@ final class WhatIfCommand extends AssessingCommand {
     Outlook outlook =
         assessing(
             activity, assessor -> assessor.whatIf(product.read(), method.settings(), question));
-    printWarnings();
-    WhatIfReport report =
-        new WhatIfReport(
-            outlook,
-            Objects.requireNonNullElse(limit, format() == Format.JSON ? Integer.MAX_VALUE : 15));
+    int most = Objects.requireNonNullElse(limit, format() == Format.JSON ? Integer.MAX_VALUE : 15);
+    WhatIfReport report = new WhatIfReport(outlook, most);
     write(
         switch (format()) {
           case JSON -> report.json(warnings().list());
           case MARKDOWN -> report.markdown(warnings().list());
           default -> report.text();
         });
-    return outlook.failures().stream()
-        .mapToInt(problem -> fail(problem.getMessage(), problem))
-        .reduce(doubts(), Math::max);
+    return outlook.failures().stream().mapToInt(this::fail).reduce(doubts(), Math::max);
   }
 
   private double rate() {
     Double number = Doubles.tryParse(StringUtils.removeEnd(rate.strip(), "%").strip());
     double share = number == null ? 0 : rate.strip().endsWith("%") ? number / 100 : number;
     if (!(share >= LEAST_RATE && share <= 1)) {
-      throw Problem.input(
-          Place.option("--rate"), "give a share from 0.0001% to 100%, as in 2% or 0.02.");
+      throw Problem.option("--rate", "give a share from 0.0001% to 100%, as in 2% or 0.02.");
     }
     return share;
   }
 
   private static List<Text> texts(List<String> values, String option) {
-    return values.stream().map(value -> new Text(value, Place.option(option))).toList();
+    return values.stream().map(value -> Text.option(option, value)).toList();
   }
 }

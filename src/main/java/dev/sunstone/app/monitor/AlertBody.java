@@ -1,8 +1,8 @@
 package dev.sunstone.app.monitor;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.product.ServiceLevels;
 import java.net.URI;
 import java.util.Locale;
@@ -33,14 +33,9 @@ final class AlertBody {
   }
 
   static ObjectNode in(ServiceLevels.Chat chat, ObjectNode kept) {
-    String text =
-        StringUtils.abbreviate(
-            kept.path("text")
-                .asText()
-                .replace("&lt;", "<")
-                .replace("&gt;", ">")
-                .replace("&amp;", "&"),
-            LONGEST_TEXT);
+    String escaped = kept.path("text").asText();
+    String whole = escaped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    String text = StringUtils.abbreviate(whole, LONGEST_TEXT);
     return switch (chat) {
       case SLACK -> kept;
       case DISCORD -> discord(text);
@@ -51,16 +46,14 @@ final class AlertBody {
   /** Inside a code block, nothing is a link or a mention. */
   private static ObjectNode discord(String text) {
     ObjectNode message =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("content", "```\n" + text.replace('`', '\'') + "\n```");
+        JsonReport.object().put("content", "```\n" + text.replace('`', '\'') + "\n```");
     message.putObject("allowed_mentions").putArray("parse");
     return message;
   }
 
   /** An Adaptive Card. Unlike a TextBlock, a TextRun is not read as Markdown. */
   private static ObjectNode teams(String text) {
-    ObjectNode message = JsonNodeFactory.instance.objectNode().put("type", "message");
+    ObjectNode message = JsonReport.object().put("type", "message");
     ArrayNode body =
         message
             .putArray("attachments")
@@ -72,15 +65,10 @@ final class AlertBody {
             .put("type", "AdaptiveCard")
             .put("version", "1.2")
             .putArray("body");
-    text.lines()
-        .forEach(
-            line ->
-                body.addObject()
-                    .put("type", "RichTextBlock")
-                    .putArray("inlines")
-                    .addObject()
-                    .put("type", "TextRun")
-                    .put("text", line.strip()));
+    for (String line : text.lines().toList()) {
+      ArrayNode inlines = body.addObject().put("type", "RichTextBlock").putArray("inlines");
+      inlines.addObject().put("type", "TextRun").put("text", line.strip());
+    }
     return message;
   }
 }

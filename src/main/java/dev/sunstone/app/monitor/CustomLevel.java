@@ -26,7 +26,7 @@ final class CustomLevel {
   }
 
   /** NULL meets no bound. */
-  static TableLevels.Result test(ServiceLevels.Custom level, Inspection inspection) {
+  static Finding.Result test(ServiceLevels.Custom level, Inspection inspection) {
     Optional<String> value = inspection.value(level.sql());
     boolean passed = true;
     List<String> demands = new ArrayList<>();
@@ -41,7 +41,7 @@ final class CustomLevel {
               && bound.getKey().holds(compare(value.get(), other.get(), bound.getValue().place()));
       demands.add(bound.getKey() + " " + other.orElse("NULL"));
     }
-    return new TableLevels.Result(
+    return new Finding.Result(
         passed,
         value.flatMap(CustomLevel::number).map(BigDecimal::doubleValue).orElse(null),
         "it is %s, and must be %s".formatted(value.orElse("NULL"), String.join(" and ", demands)));
@@ -71,8 +71,13 @@ final class CustomLevel {
 
   /** Dates and times get one spelling, in which they sort as text. Other text stays. */
   private static String moment(String text) {
-    Object typed = Parameters.typed(text.replaceFirst("\\+00$", ""));
+    Object typed = typed(text);
     return typed instanceof LocalDate day ? day.atStartOfDay().toString() : typed.toString();
+  }
+
+  /** A cell's text as a value. The engine ends a timestamp that has a zone in +00. */
+  static Object typed(String cell) {
+    return Parameters.typed(cell.replaceFirst("\\+00$", ""));
   }
 
   private static Optional<BigDecimal> number(String text) {

@@ -34,6 +34,14 @@ record Finding(
     FAILED
   }
 
+  /** Whether a test passed, its figure, and that figure in words. */
+  record Result(boolean passed, @Nullable Double value, String message) {
+    Finding of(String level, Outcome ifNot, String cause, Set<String> stale, List<String> ports) {
+      return new Finding(
+          level, passed ? Outcome.PASSED : ifNot, value, message, cause, stale, ports);
+    }
+  }
+
   static Finding failed(String level, Problem error, List<String> ports) {
     return new Finding(level, Outcome.FAILED, null, error.getMessage(), RUN, Set.of(), ports);
   }

@@ -6,11 +6,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.app.report.JsonReport;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.TextFile;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 
 /** One product's part of a history: its runs, its breaches, its incidents and its unsent alerts. */
 public final class History {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JSON = new ObjectMapper();
 
   /** Fields that the history adds to a report and to an alert. */
   private static final String FILE = "productFile";
@@ -40,8 +41,8 @@ public final class History {
 
   public History(HistoryStore store, Product product) {
     if (!product.isNamed()) {
-      throw Problem.input(
-          new Place(product.file().toString(), 1),
+      throw Problem.inFile(
+          product.file(),
           "a history knows a product by its name, and this one has only its file's. Add `name`.");
     }
     this.store = store;
@@ -66,21 +67,15 @@ public final class History {
    * assessed one. So do incidents, or `status` would pass for their time.
    */
   public long prune(Instant before) {
-    String old =
-        "FROM sunstone_runs WHERE product = ? AND at_millis < ? AND id NOT IN (SELECT max(id) FROM"
-            + " sunstone_runs WHERE product = ? UNION SELECT coalesce(max(id), 0) FROM"
+    String delete =
+        "DELETE FROM sunstone_runs WHERE product = ? AND at_millis < ? AND id NOT IN (SELECT"
+            + " max(id) FROM sunstone_runs WHERE product = ? UNION SELECT coalesce(max(id), 0) FROM"
             + " sunstone_runs WHERE product = ? AND report IS NOT NULL)";
-    return transaction(
-        () -> {
-          long count =
-              store.number(
-                  "SELECT count(*) " + old, product.name(), before, product.name(), product.name());
-          store.update("DELETE " + old, product.name(), before, product.name(), product.name());
-          return count;
-        });
+    String name = product.name();
+    return transaction(() -> store.update(delete, name, before, name, name));
   }
 
-  Product product() {
+  public Product product() {
     return product;
   }
 
@@ -98,14 +93,13 @@ public final class History {
         isRetry ? 1 : 0,
         estimate.map(Assessment::quality).orElse(null),
         levels.toString(),
-        estimate
-            .map(
-                result ->
-                    ((ObjectNode) parse(JsonReport.render(result)))
-                        .put(FILE, product.file().toString())
-                        .toString())
-            .orElse(null));
+        estimate.map(this::report).orElse(null));
     return id;
+  }
+
+  private String report(Assessment estimate) {
+    ObjectNode report = (ObjectNode) parse(JsonReport.render(estimate));
+    return report.put(FILE, product.file().toString()).toString();
   }
 
   List<Run> runs(Instant from, Instant to) {
@@ -115,7 +109,7 @@ public final class History {
         row ->
             new Run(
                 row.getLong(1),
-                Instant.ofEpochMilli(row.getLong(2)),
+                instant(row, 2),
                 row.getInt(3) == 1,
                 parse(row.getString(4)),
                 parse(Objects.toString(row.getString(5), ""))),
@@ -125,44 +119,38 @@ public final class History {
   }
 
   Optional<Instant> lastRun() {
-    return Optional.of(
-            store.number(
-                "SELECT max(at_millis) FROM sunstone_runs WHERE product = ?", product.name()))
-        .filter(millis -> millis != 0)
-        .map(Instant::ofEpochMilli);
+    long millis =
+        store.number("SELECT max(at_millis) FROM sunstone_runs WHERE product = ?", product.name());
+    return millis == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
   }
 
   /** When each level that is in breach began to be. */
   Map<String, Instant> breaches() {
     Map<String, Instant> since = new HashMap<>();
+    String query = "SELECT level, since_millis FROM sunstone_breaches WHERE product = ?";
     store
-        .list(
-            "SELECT level, since_millis FROM sunstone_breaches WHERE product = ?",
-            row -> Map.entry(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
-            product.name())
+        .list(query, row -> Map.entry(row.getString(1), instant(row, 2)), product.name())
         .forEach(breach -> since.put(breach.getKey(), breach.getValue()));
     return since;
   }
 
   void setBreaches(Map<String, Instant> since) {
     store.update("DELETE FROM sunstone_breaches WHERE product = ?", product.name());
-    since.forEach(
-        (level, moment) ->
-            store.update(
-                "INSERT INTO sunstone_breaches VALUES (?, ?, ?)", product.name(), level, moment));
+    String insert = "INSERT INTO sunstone_breaches VALUES (?, ?, ?)";
+    since.forEach((level, moment) -> store.update(insert, product.name(), level, moment));
   }
 
   List<Incident> incidents() {
-    return incidents("product = ?", product.name());
+    return incidents("");
   }
 
   List<Incident> openIncidents() {
-    return incidents("product = ? AND closed_millis IS NULL", product.name());
+    return incidents(" AND closed_millis IS NULL");
   }
 
   /**
-   * The number of another product's open incident with this cause, or else a new one. A table's
-   * name has its product's in it.
+   * The number of another product's open incident with this cause, or else a new one. Only a cause
+   * of the form {@code product/table} can be shared.
    */
   long numberFor(String cause, long highestUnsaved) {
     long shared =
@@ -212,17 +200,14 @@ public final class History {
   }
 
   Optional<Alert> oldestAlert() {
-    return store
-        .list(
-            "SELECT id, body FROM sunstone_alerts WHERE product = ? ORDER BY id LIMIT 1",
-            row -> {
-              ObjectNode body = (ObjectNode) parse(row.getString(2));
-              Instant notBefore = Instant.ofEpochMilli(body.path(NOT_BEFORE).asLong());
-              return new Alert(row.getLong(1), body.without(NOT_BEFORE), notBefore);
-            },
-            product.name())
-        .stream()
-        .findFirst();
+    String query = "SELECT id, body FROM sunstone_alerts WHERE product = ? ORDER BY id LIMIT 1";
+    return store.list(query, History::alert, product.name()).stream().findFirst();
+  }
+
+  private static Alert alert(ResultSet row) throws SQLException {
+    ObjectNode body = (ObjectNode) parse(row.getString(2));
+    Instant notBefore = Instant.ofEpochMilli(body.path(NOT_BEFORE).asLong());
+    return new Alert(row.getLong(1), body.without(NOT_BEFORE), notBefore);
   }
 
   void postpone(Alert alert, Instant until) {
@@ -236,26 +221,28 @@ public final class History {
     store.update("DELETE FROM sunstone_alerts WHERE id = ?", alert.id());
   }
 
-  private List<Incident> incidents(String condition, Object... values) {
+  private List<Incident> incidents(String condition) {
     return store.list(
-        "SELECT product, id, cause, is_detected, began_millis, opened_millis, closed_millis,"
-            + " details FROM sunstone_incidents WHERE "
+        "SELECT id, cause, is_detected, began_millis, opened_millis, closed_millis, details FROM"
+            + " sunstone_incidents WHERE product = ?"
             + condition
             + " ORDER BY began_millis, id",
-        row -> {
-          Incident incident =
-              new Incident(
-                  row.getString(1),
-                  row.getLong(2),
-                  row.getString(3),
-                  row.getInt(4) == 1,
-                  Instant.ofEpochMilli(row.getLong(5)),
-                  Instant.ofEpochMilli(row.getLong(6)));
-          incident.closed = row.getObject(7) == null ? null : Instant.ofEpochMilli(row.getLong(7));
-          incident.details = JSON.convertValue(parse(row.getString(8)), Incident.Details.class);
-          return incident;
-        },
-        values);
+        this::incident,
+        product.name());
+  }
+
+  private Incident incident(ResultSet row) throws SQLException {
+    Incident incident =
+        new Incident(
+            product.name(), row.getLong(1), row.getString(2), row.getInt(3) == 1, instant(row, 5));
+    incident.began = instant(row, 4);
+    incident.closed = row.getObject(6) == null ? null : instant(row, 6);
+    incident.details = JSON.convertValue(parse(row.getString(7)), Incident.Details.class);
+    return incident;
+  }
+
+  private static Instant instant(ResultSet row, int column) throws SQLException {
+    return Instant.ofEpochMilli(row.getLong(column));
   }
 
   private long nextId(String table) {

@@ -2,14 +2,13 @@ package dev.sunstone.app.monitor;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.sunstone.problem.Problem;
 import java.util.List;
 
 /**
  * The history's tables, as the steps from each version to the next. A released step never changes.
  */
 final class HistorySchema {
-  private static final ImmutableList<String> STEPS =
+  static final ImmutableList<String> STEPS =
       ImmutableList.of(
           """
           CREATE TABLE sunstone_runs (
@@ -28,14 +27,9 @@ final class HistorySchema {
   private HistorySchema() {}
 
   /** Takes the steps that are missing, inside the caller's transaction. */
-  static void upgrade(HistoryStore store) {
-    upgrade(store, STEPS);
-  }
-
   static void upgrade(HistoryStore store, List<String> steps) {
     store.update("CREATE TABLE IF NOT EXISTS sunstone_version (version INTEGER NOT NULL)");
-    int version = (int) store.number("SELECT max(version) FROM sunstone_version");
-    requireKnown(version, steps.size());
+    int version = store.version(steps.size());
     for (int next = version + 1; next <= steps.size(); next++) {
       Splitter.on(';').split(steps.get(next - 1)).forEach(store::update);
       store.update("INSERT INTO sunstone_version VALUES (?)", next);
@@ -44,20 +38,6 @@ final class HistorySchema {
 
   /** Whether a reader, which may lack the right to write, can do without an upgrade. */
   static boolean isCurrent(HistoryStore store) {
-    long version = store.number("SELECT max(version) FROM sunstone_version");
-    requireKnown(version, STEPS.size());
-    return version == STEPS.size();
-  }
-
-  private static void requireKnown(long version, int latest) {
-    if (version > latest) {
-      throw Problem.input(
-          HistoryStore.PLACE,
-          "the history is in version "
-              + version
-              + ", and this Sunstone knows up to "
-              + latest
-              + ". Upgrade Sunstone.");
-    }
+    return store.version(STEPS.size()) == STEPS.size();
   }
 }

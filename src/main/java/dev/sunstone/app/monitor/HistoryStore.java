@@ -1,6 +1,5 @@
 package dev.sunstone.app.monitor;
 
-import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Environment;
 import dev.sunstone.connector.Login;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,19 +50,19 @@ public final class HistoryStore implements AutoCloseable {
     if (!isPostgres && !mayCreate && !Files.isRegularFile(Path.of(given))) {
       throw none();
     }
-    this.login =
-        new Login(
-            isPostgres ? given : "jdbc:sqlite:" + Path.of(given).toAbsolutePath(),
-            Map.of(),
-            null,
-            PLACE);
+    String url = isPostgres ? given : "jdbc:sqlite:" + Path.of(given).toAbsolutePath();
+    this.login = new Login(url, Map.of(), null, PLACE);
     Properties options = new Properties();
     options.putAll(
         isPostgres
             ? // A named statement would stay behind on a pooled connection.
             Map.of("loginTimeout", "15", "ApplicationName", "sunstone", "prepareThreshold", "0")
             : Map.of("busy_timeout", Integer.toString(PATIENCE_MILLIS)));
-    this.connection = attempt(() -> DriverManager.getConnection(login.url(), options));
+    try {
+      this.connection = DriverManager.getConnection(login.url(), options);
+    } catch (SQLException e) {
+      throw unusable(e);
+    }
     try {
       prepare(mayCreate);
     } catch (RuntimeException e) {
@@ -91,27 +91,30 @@ public final class HistoryStore implements AutoCloseable {
     }
   }
 
-  void update(String sql, @Nullable Object... values) {
-    attempt(
-        () -> {
-          try (PreparedStatement statement = bind(sql, values)) {
-            return statement.execute();
-          }
-        });
+  /** Gives the number of rows that it changed. */
+  int update(String sql, @Nullable Object... values) {
+    return attempt(sql, values, statement -> statement.execute() ? 0 : statement.getUpdateCount());
   }
 
   <T> List<T> list(String sql, Engine.RowReader<T> reader, Object... values) {
-    return attempt(
-        () -> {
-          try (PreparedStatement statement = bind(sql, values)) {
-            return Engine.all(statement.executeQuery(), reader);
-          }
-        });
+    return attempt(sql, values, statement -> Engine.all(statement.executeQuery(), reader));
   }
 
   /** NULL is read as zero. */
   long number(String sql, Object... values) {
     return list(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  /** The version of the tables, which must not be past the {@code latest} that is known. */
+  int version(int latest) {
+    long version = number("SELECT max(version) FROM sunstone_version");
+    if (version > latest) {
+      throw Problem.input(
+          PLACE,
+          "the history is in version %s, and this Sunstone knows up to %s. Upgrade Sunstone."
+              .formatted(version, latest));
+    }
+    return (int) version;
   }
 
   @Override
@@ -140,34 +143,32 @@ public final class HistoryStore implements AutoCloseable {
     if (!exists || !HistorySchema.isCurrent(this)) {
       transaction(
           () -> {
-            HistorySchema.upgrade(this);
+            HistorySchema.upgrade(this, HistorySchema.STEPS);
             return true;
           });
     }
   }
 
-  private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(
-          i + 1, values[i] instanceof Instant moment ? (Object) moment.toEpochMilli() : values[i]);
+  private <T> T attempt(
+      String sql,
+      @Nullable Object[] values,
+      FailableFunction<PreparedStatement, T, SQLException> work) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < values.length; i++) {
+        statement.setObject(
+            i + 1, values[i] instanceof Instant at ? (Object) at.toEpochMilli() : values[i]);
+      }
+      return work.apply(statement);
+    } catch (SQLException e) {
+      throw unusable(e);
     }
-    return statement;
   }
 
   /** The driver's exception is left out as a cause, because it may quote the URL. */
-  private <T> T attempt(Activity.Work<T> work) {
-    try {
-      return work.run();
-    } catch (SQLException e) {
-      throw Problem.of(
-              Problem.Kind.SOURCE,
-              "the history cannot be used ("
-                  + login.redact(String.valueOf(e.getMessage())).replaceAll("\\s+", " ")
-                  + "). Check its name, its server and the right to write it.",
-              null)
-          .at(PLACE);
-    }
+  private Problem unusable(SQLException e) {
+    String reason = login.redact(String.valueOf(e.getMessage())).replaceAll("\\s+", " ");
+    String advice = "Check its name, its server and the right to write it.";
+    return Problem.source("the history cannot be used (" + reason + "). " + advice, null).at(PLACE);
   }
 
   private static Problem none() {

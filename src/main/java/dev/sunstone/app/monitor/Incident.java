@@ -1,20 +1,19 @@
 package dev.sunstone.app.monitor;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,40 +33,38 @@ public final class Incident {
   Instant began;
 
   @Nullable Instant closed;
-  Details details = new Details(false, List.of(), Map.of(), List.of(), List.of(), List.of());
+  Details details = new Details();
 
   /**
-   * Kept in the history as JSON, so its fields are a stored format.
-   *
-   * @param held whether a user's report keeps it open
-   * @param failing the levels that keep it open
-   * @param breaches the last message of each level that has been part of it
+   * Kept in the history as JSON, so its fields are a stored format. The sets' class keeps their
+   * order when they are read.
    */
-  record Details(
-      boolean held,
-      List<String> failing,
-      Map<String, String> breaches,
-      List<String> ports,
-      List<Blamed> blame,
-      List<Note> notes) {}
+  static final class Details {
+    /** Whether a user's report keeps it open. */
+    public boolean held;
+
+    /** The levels that keep it open. */
+    public LinkedHashSet<String> failing = new LinkedHashSet<>();
+
+    /** The last message of each level that has been part of it. */
+    public Map<String, String> breaches = new LinkedHashMap<>();
+
+    public LinkedHashSet<String> ports = new LinkedHashSet<>();
+    public List<Blamed> blame = List.of();
+    public List<Note> notes = new ArrayList<>();
+  }
 
   /** A check, and the rise in the product's quality if it were fixed. */
   record Blamed(String check, long flagged, double gain) {}
 
   record Note(String at, String text) {}
 
-  Incident(
-      String product,
-      long number,
-      String cause,
-      boolean isDetected,
-      Instant began,
-      Instant opened) {
+  Incident(String product, long number, String cause, boolean isDetected, Instant opened) {
     this.product = product;
     this.number = number;
     this.cause = cause;
     this.isDetected = isDetected;
-    this.began = began;
+    this.began = opened;
     this.opened = opened;
   }
 
@@ -87,49 +84,34 @@ public final class Incident {
   }
 
   void add(Finding breach, List<Blamed> blamed) {
-    Map<String, String> breaches = new LinkedHashMap<>(details.breaches);
-    breaches.put(breach.level(), breach.message());
-    details =
-        new Details(
-            details.held,
-            union(details.failing, List.of(breach.level())),
-            breaches,
-            union(details.ports, breach.ports()),
-            blamed.isEmpty() ? details.blame : blamed,
-            details.notes);
-  }
-
-  void keepOpenBy(Predicate<String> level, boolean held) {
-    details =
-        new Details(
-            held,
-            details.failing.stream().filter(level).toList(),
-            details.breaches,
-            details.ports,
-            details.blame,
-            details.notes);
+    details.failing.add(breach.level());
+    details.breaches.put(breach.level(), breach.message());
+    details.ports.addAll(breach.ports());
+    if (!blamed.isEmpty()) {
+      details.blame = blamed;
+    }
   }
 
   void note(Instant at, String text, List<String> ports) {
-    details =
-        new Details(
-            details.held,
-            details.failing,
-            details.breaches,
-            union(details.ports, ports),
-            details.blame,
-            Stream.concat(details.notes.stream(), Stream.of(new Note(at.toString(), text)))
-                .toList());
+    details.ports.addAll(ports);
+    details.notes.add(new Note(at.toString(), text));
   }
 
   boolean hasReasonToStayOpen() {
     return details.held || !details.failing.isEmpty();
   }
 
+  static ArrayNode json(List<Incident> incidents) {
+    return History.JSON.createArrayNode().addAll(incidents.stream().map(Incident::json).toList());
+  }
+
+  static List<String> lines(List<Incident> incidents) {
+    return incidents.stream().flatMap(incident -> incident.lines().stream()).toList();
+  }
+
   ObjectNode json() {
     ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
+        JsonReport.object()
             .put("number", number)
             .put("product", product)
             .put("open", isOpen())
@@ -138,37 +120,20 @@ public final class Incident {
             .put("began", began.toString())
             .put("opened", opened.toString())
             .put("closed", Objects.toString(closed, null));
-    return json.setAll(new ObjectMapper().<ObjectNode>valueToTree(details));
+    return json.setAll(History.JSON.<ObjectNode>valueToTree(details));
   }
 
   List<String> lines() {
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "Incident %d of %s, %s: %s, from %s%s"
-                    .formatted(
-                        number,
-                        product,
-                        isOpen() ? "open" : "closed",
-                        cause,
-                        began,
-                        closed == null ? "" : " to " + closed)));
+    String state = isOpen() ? "open" : "closed";
+    String time = began + (closed == null ? "" : " to " + closed);
+    List<String> lines = new ArrayList<>();
+    lines.add("Incident %d of %s, %s: %s, from %s".formatted(number, product, state, cause, time));
     details.breaches.forEach((level, message) -> lines.add("  " + level + ": " + message));
     if (!details.ports.isEmpty()) {
-      lines.add("  damages " + Sql.list(details.ports));
+      lines.add("  damages " + String.join(", ", details.ports));
     }
     if (!details.blame.isEmpty()) {
-      lines.add(
-          "  fix first: "
-              + Sql.list(
-                  details.blame,
-                  top ->
-                      String.format(
-                          Locale.ROOT,
-                          "%s (%+.1f points, %,d to fix)",
-                          top.check,
-                          100 * top.gain,
-                          top.flagged)));
+      lines.add("  fix first: " + Sql.list(details.blame, Incident::shown));
     }
     details.notes.forEach(note -> lines.add("  note of " + note.at + ": " + note.text));
     if (isOpen() && details.held) {
@@ -178,7 +143,8 @@ public final class Incident {
     return lines;
   }
 
-  private static List<String> union(List<String> some, List<String> more) {
-    return Sql.concat(some, more).stream().distinct().toList();
+  private static String shown(Blamed top) {
+    return String.format(
+        Locale.ROOT, "%s (%+.1f points, %,d to fix)", top.check, 100 * top.gain, top.flagged);
   }
 }

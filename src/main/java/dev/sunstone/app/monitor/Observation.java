@@ -1,5 +1,7 @@
 package dev.sunstone.app.monitor;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.app.stage.Refreshed;
 import dev.sunstone.problem.Problem;
@@ -7,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What one run saw.
@@ -21,4 +24,9 @@ record Observation(
     Optional<Assessment> estimate,
     Optional<Refreshed> refreshed,
     Map<String, List<Incident.Blamed>> blame,
-    List<Problem> errors) {}
+    List<Problem> errors) {
+  /** The levels that did not pass. */
+  Set<String> failing() {
+    return findings.stream().filter(Finding::isBreach).map(Finding::level).collect(toSet());
+  }
+}

@@ -3,6 +3,7 @@ package dev.sunstone.app.monitor;
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Inspection;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.Progress;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.blame.Gain;
@@ -13,6 +14,7 @@ import dev.sunstone.app.stage.Refreshed;
 import dev.sunstone.app.stage.StageFile;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -49,7 +51,7 @@ final class Observer {
   private Optional<Assessment> estimate = Optional.empty();
   private Optional<Refreshed> refreshed = Optional.empty();
 
-  /** Takes the levels to keep to, if this is a retry. */
+  /** A retry tests {@code only} some levels, unless the whole run had failed. */
   Observer(
       Product product,
       Settings settings,
@@ -66,43 +68,43 @@ final class Observer {
   }
 
   /**
-   * A run that cannot be made is a finding too. One that is cancelled is, if {@code timedOut} says
-   * why.
+   * A run that fails is a finding too. So is one that is cancelled, if {@code timedOut} gives a
+   * problem.
    */
   Observation observe(Supplier<Optional<Problem>> timedOut) {
-    Problem failure;
     try {
-      return activity.abandonable(
-          () -> {
-            testAll();
-            return new Observation(
-                now, findings, only.isEmpty(), estimate, refreshed, blame, errors);
-          });
+      return activity.abandonable(this::testAll);
     } catch (Problem problem) {
-      failure = problem;
+      return failed(problem);
     } catch (CancellationException e) {
-      failure = timedOut.get().orElseThrow(() -> e);
+      return failed(timedOut.get().orElseThrow(() -> e));
     }
-    fail(Finding.RUN, failure, Sql.map(product.outputs(), Output::name));
+  }
+
+  private Observation failed(Problem problem) {
+    fail(Finding.RUN, problem, Sql.map(product.outputs(), Output::name));
+    return seen(false);
+  }
+
+  /** It has copies, since a run that was abandoned may go on adding. */
+  private Observation seen(boolean isWhole) {
     return new Observation(
         now,
         List.copyOf(findings),
-        false,
+        isWhole,
         estimate,
         refreshed,
         Map.copyOf(blame),
         List.copyOf(errors));
   }
 
-  private void testAll() {
+  private Observation testAll() {
     Reach reach;
     try (Inspection inspection = open(TableLevels.withHorizon(product, now))) {
       reach = new Reach(product, inspection);
       testTables(product, inspection, reach);
-      product
-          .levels()
-          .custom()
-          .forEach((name, level) -> testCustom(name.value(), level, inspection, reach));
+      Map<Text, ServiceLevels.Custom> custom = product.levels().custom();
+      custom.forEach((name, level) -> testCustom(name.value(), level, inspection, reach));
     }
     for (Product upstream : product.allUpstream()) {
       try (Inspection inspection = open(TableLevels.withHorizon(upstream, now))) {
@@ -128,11 +130,12 @@ final class Observer {
           "The product has no service level, so only a failed run can open an incident. Add"
               + " `qualityAtLeast` under `monitor`.");
     }
+    return seen(only.isEmpty());
   }
 
   /**
-   * An upstream product's levels count here, and so does a key's, only where a port reads the
-   * table.
+   * An upstream product's level, or a key's test for duplicates that nobody declared, counts only
+   * if a port reads the table.
    */
   private void testTables(Product owner, Inspection inspection, Reach reach) {
     boolean isOwn = owner.file().equals(product.file());
@@ -140,22 +143,11 @@ final class Observer {
       List<String> ports = reach.portsReading(Set.of(test.table()));
       String level = (isOwn ? "" : product.nameOf(owner) + "/") + test.level();
       boolean isDuplicates = level.endsWith(".duplicates");
-      boolean isDeclared =
-          isOwn
-              && (!isDuplicates
-                  || owner.levels().tables().entrySet().stream()
-                      .anyMatch(
-                          table ->
-                              test.level().equals(table.getKey() + ".duplicates")
-                                  && table.getValue().duplicates() != null));
+      boolean isDeclared = isOwn && test.isDeclared();
       if ((isDeclared || !ports.isEmpty()) && (test.isFreshness() || isWanted(level))) {
-        test(
-            level,
-            test.run(),
-            test.isFreshness() ? Outcome.STALE : Outcome.BREACHED,
-            test.table(),
-            test.isFreshness() || isDuplicates ? Set.of() : Set.of(test.table()),
-            ports);
+        Outcome ifNot = test.isFreshness() ? Outcome.STALE : Outcome.BREACHED;
+        Set<String> stale = test.isFreshness() || isDuplicates ? Set.of() : Set.of(test.table());
+        test(level, test.run(), ifNot, test.table(), stale, ports);
       }
     }
   }
@@ -164,39 +156,24 @@ final class Observer {
       String name, ServiceLevels.Custom level, Inspection inspection, Reach reach) {
     if (isWanted(name)) {
       Set<String> tables = new LinkedHashSet<>();
-      CustomLevel.queries(level)
-          .forEach(
-              sql ->
-                  tables.addAll(
-                      reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value())));
-      test(
-          name,
-          () -> CustomLevel.test(level, inspection),
-          Outcome.BREACHED,
-          tables.size() == 1 ? tables.iterator().next() : product.name() + "/" + name,
-          tables,
-          reach.portsReading(tables));
+      for (Text sql : CustomLevel.queries(level)) {
+        tables.addAll(reach.tables(inspection.source().sql(Output.adHoc(sql, null)).value()));
+      }
+      String cause = tables.size() == 1 ? tables.iterator().next() : product.name() + "/" + name;
+      List<String> ports = reach.portsReading(tables);
+      test(name, () -> CustomLevel.test(level, inspection), Outcome.BREACHED, cause, tables, ports);
     }
   }
 
   private void test(
       String level,
-      Supplier<TableLevels.Result> run,
+      Supplier<Finding.Result> run,
       Outcome ifNot,
       String cause,
       Set<String> staleTables,
       List<String> ports) {
     try {
-      TableLevels.Result result = run.get();
-      findings.add(
-          new Finding(
-              level,
-              result.passed() ? Outcome.PASSED : ifNot,
-              result.value(),
-              result.message(),
-              cause,
-              staleTables,
-              ports));
+      findings.add(run.get().of(level, ifNot, cause, staleTables, ports));
     } catch (Problem problem) {
       fail(level, problem, ports);
     }
@@ -216,10 +193,9 @@ final class Observer {
       ranking = assessor.blame(read, settings);
     }
     estimate = Optional.of(ranking.estimate());
-    ranking
-        .estimate()
-        .ports()
-        .forEach(port -> Optional.ofNullable(port.error()).ifPresent(errors::add));
+    for (PortResult port : ranking.estimate().ports()) {
+      Optional.ofNullable(port.error()).ifPresent(errors::add);
+    }
     findings.addAll(new QualityLevels(product, ranking, reach).findings());
     for (Gain gain : ranking.gains()) {
       List<Incident.Blamed> top =

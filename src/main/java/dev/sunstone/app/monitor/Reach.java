@@ -3,6 +3,7 @@ package dev.sunstone.app.monitor;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import dev.sunstone.analysis.Inspection;
 import dev.sunstone.catalog.Catalog;
@@ -51,26 +52,9 @@ final class Reach {
       List<Check> declared =
           Stream.ofNullable(source.inputs().get(check.table().table()))
               .flatMap(input -> input.checks().stream())
-              .filter(
-                  each ->
-                      each.place().equals(check.place())
-                          && (check.isOfNestedField()
-                                  ? check.subject()
-                                  : each.columns().stream()
-                                      .map(check.table().table()::column)
-                                      .toList())
-                              .equals(check.type().equals("missing") ? List.of() : check.subject()))
+              .filter(each -> declares(each, check))
               .toList();
-      List<Text> conditions =
-          declared.stream()
-              .flatMap(
-                  each ->
-                      each.rule() instanceof Check.Consistency rule
-                          ? Stream.of(rule.condition())
-                          : each.rule() instanceof Check.Missing missing
-                              ? Stream.of(missing.expected())
-                              : Stream.<Text>empty())
-              .toList();
+      List<Text> conditions = declared.stream().flatMap(Reach::condition).toList();
       if (check.table().isPort()) {
         tablesOfPort.computeIfPresent(
             check.table().toString(),
@@ -83,20 +67,38 @@ final class Reach {
     }
   }
 
+  /** One entry of a file may declare several checks, which differ in their columns. */
+  private static boolean declares(Check declared, TableCheck check) {
+    if (!declared.place().equals(check.place())) {
+      return false;
+    }
+    List<Integer> columns =
+        check.isOfNestedField()
+            ? check.subject()
+            : declared.columns().stream().map(check.table().table()::column).toList();
+    return columns.equals(check.type().equals("missing") ? List.of() : check.subject());
+  }
+
+  private static Stream<Text> condition(Check check) {
+    if (check.rule() instanceof Check.Missing rule) {
+      return Stream.of(rule.expected());
+    }
+    return check.rule() instanceof Check.Consistency rule
+        ? Stream.of(rule.condition())
+        : Stream.empty();
+  }
+
   String label(Table table) {
     return table.upstream().orElse(product) + "/" + table;
   }
 
   /** The tables and views that SQL reads, at any depth. */
   Set<String> tables(String sql) {
+    SuccessorsFunction<Table> behind =
+        table ->
+            table.definition().map(view -> catalog.readBy(view, table.home())).orElse(List.of());
     Iterable<Table> read =
-        Traverser.<Table>forGraph(
-                table ->
-                    table
-                        .definition()
-                        .map(view -> catalog.readBy(view, table.home()))
-                        .orElse(List.of()))
-            .breadthFirst(catalog.readBy(sql, catalog.defaultSchema()));
+        Traverser.forGraph(behind).breadthFirst(catalog.readBy(sql, catalog.defaultSchema()));
     return Streams.stream(read)
         .map(this::label)
         .collect(Collectors.toCollection(LinkedHashSet::new));

@@ -1,12 +1,13 @@
 package dev.sunstone.app.monitor;
 
 import com.google.common.collect.Comparators;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
+import dev.sunstone.product.Product;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,40 +23,32 @@ public record Reports(History history, Instant now, Warnings warnings) {
    * cover it. Without an end it stays open until it is closed.
    */
   public List<String> report(String text, List<String> ports, Instant from, Optional<Instant> to) {
-    return change(
-        () -> {
-          List<Incident> overlapping =
-              history.incidents().stream()
-                  .filter(known -> known.overlaps(from, to.orElse(now)) && known.damagesAny(ports))
-                  .toList();
-          Incident first =
-              overlapping.isEmpty()
-                  ? new Incident(
-                      history.product().name(),
-                      history.numberFor(CAUSE, 0),
-                      CAUSE,
-                      false,
-                      from,
-                      now)
-                  : overlapping.get(0);
-          boolean wasOpen = !overlapping.isEmpty() && first.isOpen();
-          Instant end = overlapping.isEmpty() ? from : first.closed;
-          first.began = Comparators.min(first.began, from);
-          first.keepOpenBy(level -> true, first.details.held() || to.isEmpty());
-          first.closed = end == null || to.isEmpty() ? null : Comparators.max(end, to.get());
-          List<Incident> joined = overlapping.isEmpty() ? List.of(first) : overlapping;
-          List<String> named =
-              ports.isEmpty() ? Sql.map(history.product().ports(), Output::name) : ports;
-          joined.forEach(
-              incident -> {
-                incident.note(now, text, named);
-                history.save(incident);
-              });
-          if (first.isOpen() && !wasOpen) {
-            history.queueAlert(first, now);
-          }
-          return joined;
-        });
+    return change(() -> join(text, ports, from, to));
+  }
+
+  private List<Incident> join(String text, List<String> ports, Instant from, Optional<Instant> to) {
+    Product product = history.product();
+    List<Incident> joined = new ArrayList<>(history.incidents());
+    joined.removeIf(known -> !known.overlaps(from, to.orElse(now)) || !known.damagesAny(ports));
+    if (joined.isEmpty()) {
+      // An incident of no length, which grows below as any other would.
+      joined.add(new Incident(product.name(), history.numberFor(CAUSE, 0), CAUSE, false, now));
+      joined.get(0).began = from;
+      joined.get(0).closed = from;
+    }
+    Incident first = joined.get(0);
+    Instant end = first.closed;
+    first.began = Comparators.min(first.began, from);
+    first.details.held |= to.isEmpty();
+    first.closed = end == null || to.isEmpty() ? null : Comparators.max(end, to.get());
+    for (Incident incident : joined) {
+      incident.note(now, text, ports.isEmpty() ? Sql.map(product.ports(), Output::name) : ports);
+      history.save(incident);
+    }
+    if (first.isOpen() && end != null) {
+      history.queueAlert(first, now);
+    }
+    return joined;
   }
 
   public List<String> annotate(long number, String text) {
@@ -70,47 +63,40 @@ public record Reports(History history, Instant now, Warnings warnings) {
 
   /** Ends a user's report. An incident whose levels still fail closes when they pass. */
   public List<String> close(long number) {
-    return change(
-        () -> {
-          Incident incident = find(number);
-          if (!incident.details.held()) {
-            throw Problem.input(
-                Place.option("NUMBER"),
-                "incident "
-                    + number
-                    + (incident.isOpen()
-                        ? " closes itself when its levels pass. Fix the data, or change the level."
-                        : " is closed already."));
-          }
-          incident.keepOpenBy(level -> true, false);
-          if (!incident.hasReasonToStayOpen()) {
-            incident.closed = now;
-            history.queueAlert(incident, now);
-          }
-          history.save(incident);
-          return List.of(incident);
-        });
+    return change(() -> List.of(release(find(number))));
+  }
+
+  private Incident release(Incident incident) {
+    if (!incident.details.held) {
+      String state =
+          incident.isOpen()
+              ? " closes itself when its levels pass. Fix the data, or change the level."
+              : " is closed already.";
+      throw Problem.option("NUMBER", "incident " + incident.number + state);
+    }
+    incident.details.held = false;
+    if (!incident.hasReasonToStayOpen()) {
+      incident.closed = now;
+      history.queueAlert(incident, now);
+    }
+    history.save(incident);
+    return incident;
   }
 
   private List<String> change(Supplier<List<Incident>> work) {
     Optional.ofNullable(history.product().levels().webhook()).ifPresent(Webhook::request);
     List<Incident> changed = history.transaction(work);
     Webhook.deliver(history, warnings);
-    return changed.stream().flatMap(incident -> incident.lines().stream()).toList();
+    return Incident.lines(changed);
   }
 
   private Incident find(long number) {
-    return history.incidents().stream()
-        .filter(incident -> incident.number == number)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Problem.input(
-                    Place.option("NUMBER"),
-                    "product "
-                        + history.product().name()
-                        + " has no incident "
-                        + number
-                        + ". `sunstone history` lists them."));
+    for (Incident incident : history.incidents()) {
+      if (incident.number == number) {
+        return incident;
+      }
+    }
+    String lack = "product " + history.product().name() + " has no incident " + number;
+    throw Problem.option("NUMBER", lack + ". `sunstone history` lists them.");
   }
 }

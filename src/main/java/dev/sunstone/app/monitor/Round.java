@@ -1,11 +1,11 @@
 package dev.sunstone.app.monitor;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.app.report.Grid;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.app.report.Lead;
 import dev.sunstone.app.report.Phrases;
 import dev.sunstone.connector.Activity;
@@ -23,21 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** One run of the monitor, once it is in the history. */
-public final class Round {
-  private final long id;
-  private final String product;
-  private final Observation seen;
-  private final Triage.Verdict verdict;
-
-  private Round(long id, String product, Observation seen, Triage.Verdict verdict) {
-    this.id = id;
-    this.product = product;
-    this.seen = seen;
-    this.verdict = verdict;
-  }
+public record Round(long id, String product, Observation seen, Triage.Verdict verdict) {
 
   /**
    * Tests the levels, records the run with all that follows from it in one transaction, and posts
@@ -59,18 +47,12 @@ public final class Round {
     Activity activity = whole.another();
     Observation seen;
     try (Deadline deadline = new Deadline(limit, whole::isCancelled, activity)) {
+      String advice =
+          "the run took longer than --timeout " + Durations.shown(limit) + ". Raise it.";
+      Problem late = Problem.source(advice, null);
       seen =
           new Observer(product, settings, now, retried, activity, warnings)
-              .observe(
-                  () ->
-                      Optional.of(
-                              Problem.of(
-                                  Problem.Kind.SOURCE,
-                                  "the run took longer than --timeout "
-                                      + Durations.shown(limit)
-                                      + ". Raise it.",
-                                  null))
-                          .filter(late -> deadline.hasPassed()));
+              .observe(() -> deadline.hasPassed() ? Optional.of(late) : Optional.empty());
     }
     return record(history, seen, retried.isPresent(), warnings);
   }
@@ -79,8 +61,7 @@ public final class Round {
   public static Round failed(History history, Instant now, Problem problem, Warnings warnings) {
     Finding failure =
         Finding.failed(Finding.RUN, problem, Sql.map(history.product().outputs(), Output::name));
-    return record(
-        history,
+    Observation seen =
         new Observation(
             now,
             List.of(failure),
@@ -88,9 +69,8 @@ public final class Round {
             Optional.empty(),
             Optional.empty(),
             Map.of(),
-            List.of(problem)),
-        false,
-        warnings);
+            List.of(problem));
+    return record(history, seen, false, warnings);
   }
 
   private static Round record(
@@ -99,11 +79,8 @@ public final class Round {
         history.transaction(
             () -> {
               Triage.Verdict verdict = new Triage(history, seen).apply();
-              return new Round(
-                  history.add(seen.at(), isRetry, levels(verdict), seen.estimate()),
-                  history.product().name(),
-                  seen,
-                  verdict);
+              long id = history.add(seen.at(), isRetry, levels(verdict), seen.estimate());
+              return new Round(id, history.product().name(), seen, verdict);
             });
     Webhook.deliver(history, warnings);
     return round;
@@ -119,73 +96,48 @@ public final class Round {
 
   /** The levels that are worth a retry. */
   public Set<String> failing() {
-    return seen.findings().stream()
-        .filter(Finding::isBreach)
-        .map(Finding::level)
-        .collect(Collectors.toSet());
+    return seen.failing();
   }
 
   public ObjectNode json() {
     ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
+        JsonReport.object()
             .put("product", product)
             .put("run", id)
             .put("at", seen.at().toString())
             .put("quality", seen.estimate().map(Assessment::quality).orElse(null));
     json.set("levels", levels(verdict));
-    verdict.incidents().stream().map(Incident::json).forEach(json.putArray("incidents")::add);
+    json.set("incidents", Incident.json(verdict.incidents()));
     seen.refreshed().ifPresent(refreshed -> json.set("refresh", refreshed.json()));
     return json;
   }
 
   public List<String> lines() {
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "Run %d at %s. %s"
-                    .formatted(
-                        id,
-                        seen.at(),
-                        seen.estimate()
-                            .map(Phrases::headline)
-                            .orElse(product + " was not assessed")),
-                ""));
-    seen.estimate().ifPresent(estimate -> lines.addAll(1, Lead.of(estimate)));
+    String headline = seen.estimate().map(Phrases::headline).orElse(product + " was not assessed");
+    List<String> lines = new ArrayList<>();
+    lines.add("Run %d at %s. %s".formatted(id, seen.at(), headline));
+    lines.addAll(Sql.concat(seen.estimate().map(Lead::of).orElse(List.of()), ""));
     seen.refreshed().ifPresent(refreshed -> lines.addAll(Sql.concat(refreshed.lines(), "")));
-    if (!verdict.states().isEmpty()) {
-      lines.addAll(
-          Sql.concat(
-              new Grid(
-                      "lll",
-                      List.of("level", "state", ""),
-                      verdict.states().entrySet().stream()
-                          .map(
-                              level ->
-                                  List.of(
-                                      level.getKey().level(),
-                                      level.getValue().toString(),
-                                      level.getKey().message()))
-                          .toList())
-                  .lines(),
-              ""));
-    }
-    verdict.incidents().forEach(incident -> lines.addAll(incident.lines()));
+    Grid<Finding> levels =
+        Grid.ifAny(List.copyOf(verdict.states().keySet()))
+            .left("level", Finding::level)
+            .left("state", finding -> String.valueOf(verdict.states().get(finding)))
+            .left("", Finding::message);
+    lines.addAll(Sql.concat(levels.lines(), ""));
+    lines.addAll(Incident.lines(verdict.incidents()));
     return hasOpenIncident() ? lines : Sql.concat(lines, "No incident is open.");
   }
 
   private static ArrayNode levels(Triage.Verdict verdict) {
-    ArrayNode levels = JsonNodeFactory.instance.arrayNode();
-    verdict
-        .states()
-        .forEach(
-            (finding, state) ->
-                levels
-                    .addObject()
-                    .put("name", finding.level())
-                    .put("state", state.toString())
-                    .put("value", finding.value())
-                    .put("message", finding.message()));
+    ArrayNode levels = History.JSON.createArrayNode();
+    for (Finding finding : verdict.states().keySet()) {
+      levels
+          .addObject()
+          .put("name", finding.level())
+          .put("state", String.valueOf(verdict.states().get(finding)))
+          .put("value", finding.value())
+          .put("message", finding.message());
+    }
     return levels;
   }
 }

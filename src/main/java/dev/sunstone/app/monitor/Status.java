@@ -1,9 +1,9 @@
 package dev.sunstone.app.monitor;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Durations;
 import dev.sunstone.sql.Sql;
@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The incidents that stand in a pipeline's way. */
 public record Status(
@@ -28,32 +29,20 @@ public record Status(
       Optional<Instant> to,
       Instant now,
       Optional<Duration> maxAge) {
+    String product = history.product().name();
+    String unknown =
+        "the history has no run of "
+            + product
+            + ", so nothing is known of it. Run `sunstone monitor`.";
     Instant lastRun =
-        history
-            .lastRun()
-            .orElseThrow(
-                () ->
-                    Problem.input(
-                        HistoryStore.PLACE,
-                        "the history has no run of "
-                            + history.product().name()
-                            + ", so nothing is known of it. Run `sunstone monitor`."));
+        history.lastRun().orElseThrow(() -> Problem.input(HistoryStore.PLACE, unknown));
     boolean isAboutNow = from.isEmpty() && to.isEmpty();
-    return new Status(
-        history.product().name(),
-        lastRun,
-        now,
-        maxAge,
-        isAboutNow,
-        (isAboutNow ? history.openIncidents() : history.incidents())
-            .stream()
-                .filter(
-                    incident ->
-                        incident.damagesAny(ports)
-                            && (isAboutNow
-                                || incident.overlaps(
-                                    from.orElse(Instant.EPOCH), to.orElse(Instant.MAX))))
-                .toList());
+    Predicate<Incident> isInTime =
+        each -> isAboutNow || each.overlaps(from.orElse(Instant.EPOCH), to.orElse(Instant.MAX));
+    List<Incident> all = isAboutNow ? history.openIncidents() : history.incidents();
+    List<Incident> found =
+        all.stream().filter(isInTime.and(each -> each.damagesAny(ports))).toList();
+    return new Status(product, lastRun, now, maxAge, isAboutNow, found);
   }
 
   public boolean passes() {
@@ -69,31 +58,22 @@ public record Status(
   }
 
   public ObjectNode json() {
-    ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("product", product)
-            .put("lastRun", lastRun.toString())
-            .put("ageSeconds", age().toSeconds())
-            .put("stale", isStale());
-    incidents.stream().map(Incident::json).forEach(json.putArray("incidents")::add);
-    return json;
+    return JsonReport.object()
+        .put("product", product)
+        .put("lastRun", lastRun.toString())
+        .put("ageSeconds", age().toSeconds())
+        .put("stale", isStale())
+        .set("incidents", Incident.json(incidents));
   }
 
   public List<String> lines() {
     String found =
         incidents.isEmpty() ? "no incident" : Numbers.count(incidents.size(), "incident");
+    String time = isAboutNow ? "open" : "in that time";
+    String alarm =
+        isStale() ? ", which is over --max-age. See whether the monitor has stopped" : "";
+    String last = "The last run was " + Durations.shown(age()) + " ago" + alarm + ".";
     return Sql.concat(
-        List.of(
-            "%s: %s %s. The last run was %s ago%s."
-                .formatted(
-                    product,
-                    found,
-                    isAboutNow ? "open" : "in that time",
-                    Durations.shown(age()),
-                    isStale()
-                        ? ", which is over --max-age. See whether the monitor has stopped"
-                        : "")),
-        incidents.stream().flatMap(incident -> incident.lines().stream()).toList());
+        List.of(product + ": " + found + " " + time + ". " + last), Incident.lines(incidents));
   }
 }

@@ -2,6 +2,8 @@ package dev.sunstone.app.monitor;
 
 import dev.sunstone.analysis.Inspection;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.app.monitor.Finding.Result;
+import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
@@ -10,7 +12,6 @@ import dev.sunstone.product.Durations;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ServiceLevels;
-import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
@@ -29,34 +30,22 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tests the levels that are about one product's tables. Only counts and single values leave the
  * source.
  */
-final class TableLevels {
+record TableLevels(
+    Product product, Inspection inspection, Function<Product, Inspection> open, Instant now) {
   /** The parameter above which a timestamp is an error, and no sign of fresh data. */
   static final String HORIZON = "sunstone_horizon";
 
-  private final Product product;
-  private final Inspection inspection;
-  private final Function<Product, Inspection> open;
-  private final Instant now;
-
-  TableLevels(
-      Product product, Inspection inspection, Function<Product, Inspection> open, Instant now) {
-    this.product = product;
-    this.inspection = inspection;
-    this.open = open;
-    this.now = now;
-  }
-
   /** A test that has not been run yet, of the table that is called {@code product/table}. */
-  record Test(String level, String table, boolean isFreshness, Supplier<Result> run) {}
-
-  /** Whether it passed, the figure, and the figure in words. */
-  record Result(boolean passed, @Nullable Double value, String message) {}
+  record Test(String level, String table, boolean isDeclared, Supplier<Result> run) {
+    boolean isFreshness() {
+      return level.endsWith(".freshness");
+    }
+  }
 
   /** A local time may be ahead of UTC, so tomorrow is not yet the future. */
   static Product withHorizon(Product product, Instant now) {
@@ -67,50 +56,38 @@ final class TableLevels {
 
   /** Those that are declared, and one for each key that the database does not enforce. */
   List<Test> tests() {
-    Source source = inspection.source();
-    Map<Table, ServiceLevels.OfTable> declared = new LinkedHashMap<>();
+    Catalog catalog = inspection.source().catalog();
     Map<Table, Text> names = new LinkedHashMap<>();
-    product
-        .levels()
-        .tables()
-        .forEach(
-            (name, levels) -> {
-              declared.put(source.catalog().table(name), levels);
-              names.put(source.catalog().table(name), name);
-            });
-    product
-        .inputs()
-        .forEach(input -> names.putIfAbsent(source.catalog().table(input.table()), input.table()));
+    product.levels().tables().keySet().forEach(name -> names.put(catalog.table(name), name));
+    product.inputs().forEach(own -> names.putIfAbsent(catalog.table(own.table()), own.table()));
     List<Test> tests = new ArrayList<>();
-    names.forEach(
-        (table, name) -> {
-          ServiceLevels.OfTable levels =
-              declared.getOrDefault(table, new ServiceLevels.OfTable(null, null, null, null));
-          BiConsumer<String, Supplier<Result>> add =
-              (kind, run) ->
-                  tests.add(
-                      new Test(
-                          name + "." + kind,
-                          product.name() + "/" + table,
-                          kind.equals("freshness"),
-                          run));
-          Optional.ofNullable(levels.freshness())
-              .ifPresent(level -> add.accept("freshness", () -> freshness(table, level)));
-          Optional.ofNullable(levels.upstream())
-              .ifPresent(
-                  level -> add.accept("completeness", () -> compare(table, name, level, false)));
-          Optional.ofNullable(levels.replica())
-              .ifPresent(level -> add.accept("replica", () -> compare(table, name, level, true)));
-          List<Text> key =
-              Optional.ofNullable(source.inputs().get(table)).map(Input::key).orElse(List.of());
-          if (levels.duplicates() != null || (!key.isEmpty() && !isEnforced(table, key))) {
-            add.accept(
-                "duplicates",
-                () ->
-                    duplicates(
-                        table, name, key, Objects.requireNonNullElse(levels.duplicates(), 0.0)));
-          }
-        });
+    names.forEach((table, name) -> tests.addAll(tests(table, name)));
+    return tests;
+  }
+
+  private List<Test> tests(Table table, Text name) {
+    ServiceLevels.OfTable levels =
+        product
+            .levels()
+            .tables()
+            .getOrDefault(name, new ServiceLevels.OfTable(null, null, null, null));
+    String label = product.name() + "/" + table;
+    List<Test> tests = new ArrayList<>();
+    BiConsumer<String, Supplier<Result>> add =
+        (kind, run) -> tests.add(new Test(name + "." + kind, label, true, run));
+    Optional.ofNullable(levels.freshness())
+        .ifPresent(level -> add.accept("freshness", () -> freshness(table, level)));
+    Optional.ofNullable(levels.upstream())
+        .ifPresent(level -> add.accept("completeness", () -> compare(table, name, level, false)));
+    Optional.ofNullable(levels.replica())
+        .ifPresent(level -> add.accept("replica", () -> compare(table, name, level, true)));
+    Input input = inspection.source().inputs().get(table);
+    List<Text> key = input == null ? List.of() : input.key();
+    Double most = levels.duplicates();
+    if (most != null || (!key.isEmpty() && !isEnforced(table, key))) {
+      Supplier<Result> run = () -> duplicates(table, name, key, most == null ? 0 : most);
+      tests.add(new Test(name + ".duplicates", label, most != null, run));
+    }
     return tests;
   }
 
@@ -125,36 +102,20 @@ final class TableLevels {
     Column column = table.columns().get(table.column(level.column()));
     if (column.type().family() != ColumnType.Family.DATE
         && column.type().family() != ColumnType.Family.TIMESTAMP) {
-      throw Problem.input(
-          level.column().place(),
-          "column "
-              + level.column()
-              + " is "
-              + column.type().sql()
-              + ". Name a timestamp or a date.");
+      String type = "column " + level.column() + " is " + column.type().sql();
+      throw Problem.input(level.column().place(), type + ". Name a timestamp or a date.");
     }
-    Optional<Object> newest =
-        inspection
-            .value(
-                level
-                    .column()
-                    .withValue(
-                        "SELECT max(%1$s) AS v FROM %2$s WHERE %1$s <= :%3$s"
-                            .formatted(Sql.name(column.name()), table.qualifiedName(), HORIZON)))
-            .map(text -> Parameters.typed(text.replaceFirst("\\+00$", "")));
+    String query =
+        "SELECT max(%1$s) AS v FROM %2$s WHERE %1$s <= :%3$s"
+            .formatted(Sql.name(column.name()), table.qualifiedName(), HORIZON);
+    Object newest = CustomLevel.typed(inspection.value(level.column().withValue(query)).orElse(""));
     // A date is as fresh as the end of its day.
-    Optional<LocalDateTime> moment =
-        newest.map(
-            value ->
-                value instanceof LocalDate day
-                    ? day.plusDays(1).atStartOfDay()
-                    : value instanceof LocalDateTime time ? time : null);
-    if (moment.isEmpty()) {
+    Object end = newest instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : newest;
+    if (!(end instanceof LocalDateTime moment)) {
       return new Result(false, null, "no row has a " + column.name() + " up to now");
     }
-    Duration age =
-        Duration.ofSeconds(
-            Math.max(0, Duration.between(moment.get().toInstant(ZoneOffset.UTC), now).toSeconds()));
+    long seconds = Duration.between(moment.toInstant(ZoneOffset.UTC), now).toSeconds();
+    Duration age = Duration.ofSeconds(Math.max(0, seconds));
     return new Result(
         age.compareTo(level.within()) <= 0,
         (double) age.toSeconds(),
@@ -202,15 +163,12 @@ final class TableLevels {
       throw Problem.input(
           name.place(), "table " + table + " has no key. Give it one under `inputs`.");
     }
+    String where = Sql.where(Sql.map(key, column -> column + " IS NOT NULL"));
+    String groups =
+        "SELECT count(*) AS n FROM %s%s GROUP BY %s HAVING count(*) > 1"
+            .formatted(table.qualifiedName(), where, Sql.list(key));
     long repeats =
-        number(
-            inspection,
-            name.withValue(
-                "SELECT sum(n - 1) AS v FROM (SELECT count(*) AS n FROM %s%s GROUP BY %s HAVING count(*) > 1) repeated"
-                    .formatted(
-                        table.qualifiedName(),
-                        Sql.where(Sql.map(key, column -> column + " IS NOT NULL")),
-                        Sql.list(key))));
+        number(inspection, name.withValue("SELECT sum(n - 1) AS v FROM (" + groups + ") repeated"));
     double share = repeats == 0 ? 0 : (double) repeats / count(inspection, name, Optional.empty());
     return new Result(
         share <= most,
@@ -220,12 +178,9 @@ final class TableLevels {
   }
 
   private static long count(Inspection where, Text table, Optional<Text> condition) {
-    return number(
-        where,
-        table.withValue(
-            "SELECT count(*) AS v FROM "
-                + where.source().catalog().table(table).qualifiedName()
-                + condition.map(sql -> " WHERE " + Sql.enclose(sql.value())).orElse("")));
+    String from = where.source().catalog().table(table).qualifiedName();
+    String filter = condition.map(sql -> " WHERE " + Sql.enclose(sql.value())).orElse("");
+    return number(where, table.withValue("SELECT count(*) AS v FROM " + from + filter));
   }
 
   private static long number(Inspection where, Text sql) {

@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Streams;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.Grid;
+import dev.sunstone.app.report.JsonReport;
 import dev.sunstone.product.Durations;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Sql;
@@ -59,18 +60,13 @@ public final class Trend {
     this.points = history.runs(from, to).stream().map(run -> point(run, port)).toList();
     this.incidents =
         history.incidents().stream()
-            .filter(
-                incident ->
-                    incident.overlaps(from, to) && incident.damagesAny(port.stream().toList()))
+            .filter(each -> each.overlaps(from, to) && each.damagesAny(port.stream().toList()))
             .toList();
-    this.from =
-        Comparators.max(
-            from,
-            Stream.concat(
-                    points.stream().map(point -> point.run.at()),
-                    incidents.stream().map(incident -> incident.began))
-                .min(Instant::compareTo)
-                .orElse(from));
+    Stream<Instant> starts =
+        Stream.concat(
+            points.stream().map(point -> point.run.at()),
+            incidents.stream().map(incident -> incident.began));
+    this.from = Comparators.max(from, starts.min(Instant::compareTo).orElse(from));
     this.to = to;
   }
 
@@ -90,38 +86,33 @@ public final class Trend {
     return Comparators.min(to, Objects.requireNonNullElse(incident.closed, to));
   }
 
-  Optional<Double> detectedShare() {
-    return incidents.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            (double) incidents.stream().filter(incident -> incident.isDetected).count()
-                / incidents.size());
+  private double detectedShare() {
+    return (double) incidents.stream().filter(each -> each.isDetected).count() / incidents.size();
   }
 
   List<String> summary() {
+    String runs = "%s from %s to %s.".formatted(Numbers.count(points.size(), "run"), from, to);
+    if (incidents.isEmpty()) {
+      return List.of(runs, "No incident.");
+    }
     return List.of(
-        "%s from %s to %s.".formatted(Numbers.count(points.size(), "run"), from, to),
-        detectedShare()
-            .map(
-                share ->
-                    "%s, for %s of %s. The monitor detected %s of them%s."
-                        .formatted(
-                            Numbers.count(incidents.size(), "incident"),
-                            Durations.shown(inIncidents()),
-                            Durations.shown(Duration.between(from, to)),
-                            Numbers.percent(share),
-                            share < 1 ? ", and users reported the rest" : ""))
-            .orElse("No incident."));
+        runs,
+        "%s, for %s of %s. The monitor detected %s of them%s."
+            .formatted(
+                Numbers.count(incidents.size(), "incident"),
+                Durations.shown(inIncidents()),
+                Durations.shown(Duration.between(from, to)),
+                Numbers.percent(detectedShare()),
+                detectedShare() < 1 ? ", and users reported the rest" : ""));
   }
 
   public ObjectNode json() {
     ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
+        JsonReport.object()
             .put("from", from.toString())
             .put("to", to.toString())
             .put("secondsInIncidents", inIncidents().toSeconds())
-            .put("detectedShare", detectedShare().orElse(null));
+            .put("detectedShare", incidents.isEmpty() ? null : detectedShare());
     ArrayNode runs = json.putArray("runs");
     for (Point point : points) {
       ObjectNode run =
@@ -136,8 +127,7 @@ public final class Trend {
       point.biases.forEach(
           (column, bias) -> biases.withObjectProperty(column.get(0)).put(column.get(1), bias));
     }
-    incidents.stream().map(Incident::json).forEach(json.putArray("incidents")::add);
-    return json;
+    return json.set("incidents", Incident.json(incidents));
   }
 
   public List<String> lines() {
@@ -147,53 +137,37 @@ public final class Trend {
     if (!qualities.isEmpty()) {
       double least = Collections.min(qualities);
       double most = Collections.max(qualities);
-      lines.addAll(
-          List.of(
-              "",
-              Sparkline.of(qualities, Collections::min)
-                  + "  "
-                  + Numbers.percent(least, most)
-                  + " to "
-                  + Numbers.percent(most, least)));
-    }
-    Grid biases = biases();
-    if (!biases.rows().isEmpty()) {
-      lines.add("");
-      lines.addAll(biases.lines());
+      String range = Numbers.percent(least, most) + " to " + Numbers.percent(most, least);
+      lines.addAll(List.of("", Sparkline.of(qualities, Collections::min) + "  " + range));
     }
     lines.add("");
+    lines.addAll(Sql.concat(biases().lines(), ""));
     lines.addAll(Sql.concat(latest().lines(), ""));
-    incidents.forEach(incident -> lines.addAll(incident.lines()));
-    return lines;
+    return Sql.concat(lines, Incident.lines(incidents));
   }
 
   /**
    * Each column that was off in some run, the furthest off at the end first. A higher bar is a
    * higher bias.
    */
-  Grid biases() {
+  Grid<?> biases() {
     ListMultimap<List<String>, Double> series = LinkedListMultimap.create();
     points.forEach(point -> point.biases.forEach(series::put));
-    return new Grid(
-        "lrlr",
-        List.of("bias", "at first", "", "at last"),
+    List<List<String>> columns =
         series.keySet().stream()
-            .filter(
-                column ->
-                    series.get(column).stream()
-                        .anyMatch(bias -> Math.abs(bias) > Tolerance.FLOAT_NOISE))
+            .filter(column -> Math.abs(largest(series.get(column))) > Tolerance.FLOAT_NOISE)
             .sorted(Comparator.comparingDouble(column -> -Math.abs(Util.last(series.get(column)))))
             .limit(ROWS_SHOWN)
-            .map(
-                column ->
-                    List.of(
-                        String.join(".", column),
-                        signed(series.get(column).get(0)),
-                        Sparkline.of(
-                            List.copyOf(series.get(column)),
-                            some -> Collections.max(some, Comparator.comparingDouble(Math::abs))),
-                        signed(Util.last(series.get(column)))))
-            .toList());
+            .toList();
+    return Grid.ifAny(columns)
+        .left("bias", column -> String.join(".", column))
+        .right("at first", column -> signed(series.get(column).get(0)))
+        .left("", column -> Sparkline.of(List.copyOf(series.get(column)), Trend::largest))
+        .right("at last", column -> signed(Util.last(series.get(column))));
+  }
+
+  private static double largest(List<Double> biases) {
+    return Collections.max(biases, Comparator.comparingDouble(Math::abs));
   }
 
   private static String signed(double bias) {
@@ -202,48 +176,35 @@ public final class Trend {
         : (bias < 0 ? "-" : "+") + Numbers.percent(Math.abs(bias));
   }
 
-  Grid latest() {
-    return new Grid(
-        "lrl",
-        List.of("latest runs", "quality", "not passed"),
-        Util.last(points, Math.min(ROWS_SHOWN, points.size())).stream()
-            .map(
-                point ->
-                    List.of(
-                        point.run.at().toString(),
-                        point.quality == null ? "-" : Numbers.percent(point.quality),
-                        Streams.stream(point.run.levels())
-                            .filter(level -> !level.path("state").asText().equals("passed"))
-                            .map(
-                                level ->
-                                    level.path("name").asText()
-                                        + " ("
-                                        + level.path("state").asText()
-                                        + ")")
-                            .collect(joining(", "))))
-            .toList());
+  Grid<?> latest() {
+    return Grid.of(Util.last(points, Math.min(ROWS_SHOWN, points.size())))
+        .left("latest runs", point -> point.run.at().toString())
+        .right("quality", point -> point.quality == null ? "-" : Numbers.percent(point.quality))
+        .left("not passed", point -> notPassed(point.run.levels()));
+  }
+
+  private static String notPassed(JsonNode levels) {
+    return levels
+        .valueStream()
+        .filter(level -> !level.path("state").asText().equals("passed"))
+        .map(level -> level.path("name").asText() + " (" + level.path("state").asText() + ")")
+        .collect(joining(", "));
   }
 
   private static Point point(History.Run run, Optional<String> port) {
-    JsonNode result =
-        port.isEmpty()
-            ? run.report()
-            : Streams.stream(run.report().path("ports"))
-                .filter(each -> each.path("name").asText().equals(port.get()))
-                .findFirst()
-                .orElse(JsonNodeFactory.instance.missingNode());
-    double quality = result.path("quality").asDouble();
+    JsonNode result = port.isEmpty() ? run.report() : MissingNode.getInstance();
     Map<List<String>, Double> biases = new LinkedHashMap<>();
-    for (JsonNode each : port.isEmpty() ? run.report().path("ports") : List.of(result)) {
-      each.path("columns")
-          .valueStream()
-          .filter(column -> column.path("bias").isNumber())
-          .forEach(
-              column ->
-                  biases.put(
-                      List.of(each.path("name").asText(), column.path("name").asText()),
-                      column.path("bias").asDouble()));
+    for (JsonNode each : run.report().path("ports")) {
+      String name = each.path("name").asText();
+      if (port.orElse(name).equals(name)) {
+        result = port.isEmpty() ? result : each;
+        for (JsonNode column :
+            Iterables.filter(each.path("columns"), own -> own.path("bias").isNumber())) {
+          biases.put(List.of(name, column.path("name").asText()), column.path("bias").asDouble());
+        }
+      }
     }
+    double quality = result.path("quality").asDouble();
     return new Point(
         run,
         result.path("quality").isNumber() ? quality : null,

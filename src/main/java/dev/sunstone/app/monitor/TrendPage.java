@@ -7,19 +7,19 @@ import static j2html.TagCreator.h2;
 import static j2html.TagCreator.li;
 import static j2html.TagCreator.main;
 import static j2html.TagCreator.p;
-import static j2html.TagCreator.tag;
 import static j2html.TagCreator.ul;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.sunstone.app.report.HtmlPage;
+import dev.sunstone.app.report.Svg;
 import dev.sunstone.sql.Sql;
-import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.util.Util;
 
 /**
@@ -39,10 +39,8 @@ public final class TrendPage {
   private TrendPage(Trend trend) {
     this.trend = trend;
     this.points = trend.points.stream().filter(point -> point.quality() != null).toList();
-    this.floor =
-        Math.min(
-            0.96,
-            Math.floor(25 * points.stream().mapToDouble(Trend.Point::low).min().orElse(0)) / 25);
+    double lowest = points.stream().mapToDouble(Trend.Point::low).min().orElse(0);
+    this.floor = Math.min(0.96, Math.floor(25 * lowest) / 25);
   }
 
   public static String render(Trend trend) {
@@ -52,69 +50,55 @@ public final class TrendPage {
             h1(trend.subject),
             each(trend.summary(), line -> p(line)),
             div(new TrendPage(trend).chart()).withClass("scrolls"),
-            p("The line is the estimated quality, the band its range, and each numbered"
-                    + " stripe an incident.")
-                .withClass("aside"),
-            trend.biases().rows().isEmpty() ? div() : HtmlPage.grid(trend.biases()),
-            HtmlPage.grid(trend.latest()),
-            each(
-                trend.incidents,
-                incident ->
-                    div(
-                        h2("Incident " + incident.number),
-                        p(incident.lines().get(0)),
-                        ul(each(Util.skip(incident.lines()), line -> li(line.strip())))))));
+            HtmlPage.aside(
+                "The line is the estimated quality, the band its range, and each numbered"
+                    + " stripe an incident."),
+            trend.biases().html(),
+            trend.latest().html(),
+            each(trend.incidents, TrendPage::section)));
+  }
+
+  private static DomContent section(Incident incident) {
+    List<String> lines = incident.lines();
+    DomContent rest = each(Util.skip(lines), line -> li(line.strip()));
+    return div(h2("Incident " + incident.number), p(lines.get(0)), ul(rest));
   }
 
   private DomContent chart() {
-    ContainerTag<?> svg = tag("svg");
-    svg.withClass("chart")
-        .attr("viewBox", "0 0 800 276")
-        .attr("role", "img")
-        .attr("aria-label", String.join(" ", trend.summary()));
+    Svg svg = new Svg("svg").withClass("chart").attr("viewBox", "0 0 800 276");
+    svg.attr("role", "img").attr("aria-label", String.join(" ", trend.summary()));
     for (Incident incident : trend.incidents) {
       long start = x(Comparators.max(trend.from, incident.began));
-      svg.with(
-          tag("rect")
-              .attr("x", start)
-              .attr("y", TOP)
-              .attr("width", Math.max(2, x(trend.end(incident)) - start))
-              .attr("height", BOTTOM - TOP),
-          label(start, TOP - 6, "start", "#" + incident.number));
+      long width = Math.max(2, x(trend.end(incident)) - start);
+      svg.with(new Svg("rect").at(start, TOP).sized(width, BOTTOM - TOP));
+      svg.with(label(start, TOP - 6, "start", "#" + incident.number));
     }
     for (int i = 0; i <= 4; i++) {
       double share = floor + (1 - floor) * i / 4;
-      svg.with(
-          tag("path").withClass("rule").attr("d", "M%s %sH%s".formatted(LEFT, y(share), RIGHT)),
-          label(LEFT - 6, y(share) + 4, "end", Math.round(100 * share) + "%"));
+      svg.with(Svg.path("rule", "M%s %sH%s".formatted(LEFT, y(share), RIGHT)));
+      svg.with(label(LEFT - 6, y(share) + 4, "end", Math.round(100 * share) + "%"));
     }
-    String band =
-        Sql.list(points, point -> x(point.run().at()) + " " + y(point.high()))
-            + ", "
-            + Sql.list(Lists.reverse(points), point -> x(point.run().at()) + " " + y(point.low()));
-    svg.with(
-        label(LEFT, BOTTOM + 20, "start", trend.from.toString()),
-        label(RIGHT, BOTTOM + 20, "end", trend.to.toString()));
+    svg.with(label(LEFT, BOTTOM + 20, "start", trend.from.toString()));
+    svg.with(label(RIGHT, BOTTOM + 20, "end", trend.to.toString()));
     if (!points.isEmpty()) {
+      String band =
+          line(points, Trend.Point::high) + ", " + line(Lists.reverse(points), Trend.Point::low);
       Trend.Point last = Util.last(points);
       svg.with(
-          tag("polygon").attr("points", band),
-          tag("polyline")
-              .attr(
-                  "points",
-                  Sql.list(
-                      points,
-                      point -> x(point.run().at()) + " " + y(requireNonNull(point.quality())))),
-          tag("circle")
-              .attr("cx", x(last.run().at()))
-              .attr("cy", y(requireNonNull(last.quality())))
-              .attr("r", 3));
+          new Svg("polygon").attr("points", band),
+          new Svg("polyline")
+              .attr("points", line(points, point -> requireNonNull(point.quality()))),
+          Svg.dot(x(last.run().at()), y(requireNonNull(last.quality())), 3));
     }
     return svg;
   }
 
+  private String line(List<Trend.Point> through, ToDoubleFunction<Trend.Point> share) {
+    return Sql.list(through, point -> x(point.run().at()) + " " + y(share.applyAsDouble(point)));
+  }
+
   private static DomContent label(long x, long y, String anchor, String text) {
-    return tag("text").attr("x", x).attr("y", y).attr("text-anchor", anchor).withText(text);
+    return Svg.label(x, y, text).attr("text-anchor", anchor);
   }
 
   private long x(Instant at) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides what one run's findings mean: which are warnings, which are explained by stale data, and
@@ -62,9 +63,7 @@ final class Triage {
   Verdict apply() {
     boolean isOvertaken = history.lastRun().filter(last -> last.isAfter(seen.at())).isPresent();
     Set<String> tested = Set.copyOf(Sql.map(seen.findings(), Finding::level));
-    Set<String> breached =
-        Set.copyOf(
-            Sql.map(seen.findings().stream().filter(Finding::isBreach).toList(), Finding::level));
+    Set<String> breached = seen.failing();
     Predicate<String> lasts =
         level -> breached.contains(level) || (!seen.isWhole() && !tested.contains(level));
     since.keySet().removeIf(lasts.negate());
@@ -75,7 +74,7 @@ final class Triage {
     }
     history.setBreaches(since);
     for (Incident incident : open) {
-      incident.keepOpenBy(lasts, incident.details.held());
+      incident.details.failing.removeIf(lasts.negate());
       incident.closed = incident.hasReasonToStayOpen() ? null : seen.at();
       history.save(incident);
       if (opened.contains(incident) || !incident.isOpen()) {
@@ -86,7 +85,8 @@ final class Triage {
   }
 
   /**
-   * A suppressed level starts its wait anew. One that moves to another cause has waited already.
+   * A breach is a warning until it has lasted for {@code sustain}. Suppression restarts that wait,
+   * and a move to another cause's incident does not.
    */
   private State judge(Finding finding) {
     if (!finding.isBreach()) {
@@ -94,7 +94,7 @@ final class Triage {
     }
     Optional<Incident> own =
         open.stream()
-            .filter(incident -> incident.details.failing().contains(finding.level()))
+            .filter(incident -> incident.details.failing.contains(finding.level()))
             .findFirst();
     if (own.isEmpty() && !Collections.disjoint(finding.staleTables(), stale)) {
       since.remove(finding.level());
@@ -105,27 +105,22 @@ final class Triage {
       return State.WARNING;
     }
     if (own.isPresent() && hasMoved(own.get(), finding)) {
-      own.get().keepOpenBy(level -> !level.equals(finding.level()), own.get().details.held());
-      return join(incidentOf(finding, seen.at()), finding, seen.at());
+      own.get().details.failing.remove(finding.level());
+      return join(incidentOf(finding), finding, seen.at());
     }
-    return join(own.orElseGet(() -> incidentOf(finding, began)), finding, began);
+    return join(own.orElseGet(() -> incidentOf(finding)), finding, began);
   }
 
   /** The open incident with the same cause, or a reported one on its ports, or else a new one. */
-  private Incident incidentOf(Finding finding, Instant began) {
-    return open.stream()
-        .filter(known -> known.cause.equals(finding.cause()))
+  private Incident incidentOf(Finding finding) {
+    Stream<Incident> reported =
+        open.stream()
+            .filter(known -> known.cause.equals(Reports.CAUSE))
+            .filter(known -> known.details.held && known.damagesAny(finding.ports()));
+    return Stream.concat(
+            open.stream().filter(known -> known.cause.equals(finding.cause())), reported)
         .findFirst()
-        .or(
-            () ->
-                open.stream()
-                    .filter(
-                        known ->
-                            known.cause.equals(Reports.CAUSE)
-                                && known.details.held()
-                                && known.damagesAny(finding.ports()))
-                    .findFirst())
-        .orElseGet(() -> open(finding.cause(), began));
+        .orElseGet(() -> open(finding.cause()));
   }
 
   private State join(Incident incident, Finding finding, Instant began) {
@@ -147,16 +142,10 @@ final class Triage {
         .sum();
   }
 
-  private Incident open(String cause, Instant began) {
+  private Incident open(String cause) {
     long unsaved = opened.stream().mapToLong(incident -> incident.number).max().orElse(0);
-    Incident incident =
-        new Incident(
-            history.product().name(),
-            history.numberFor(cause, unsaved),
-            cause,
-            true,
-            began,
-            seen.at());
+    long number = history.numberFor(cause, unsaved);
+    Incident incident = new Incident(history.product().name(), number, cause, true, seen.at());
     open.add(incident);
     opened.add(incident);
     return incident;

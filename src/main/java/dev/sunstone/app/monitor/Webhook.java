@@ -50,8 +50,8 @@ final class Webhook {
   }
 
   /**
-   * Each is posted and forgotten in one turn at the history, so two monitors do not both post it. A
-   * wait holds up no other writer.
+   * An alert is posted and deleted in one transaction, so two monitors do not both post it. Pauses
+   * lie between transactions, and hold up no other writer.
    */
   static void deliver(History history, Warnings warnings) {
     Text url = history.product().levels().webhook();
@@ -75,13 +75,11 @@ final class Webhook {
               .timeout(PATIENCE)
               .header("Content-Type", "application/json");
       String login = address.getUserInfo();
-      return login == null
-          ? request
-          : request.header(
-              "Authorization",
-              "Basic "
-                  + Base64.getEncoder()
-                      .encodeToString((login.contains(":") ? login : login + ":").getBytes(UTF_8)));
+      if (login != null) {
+        byte[] pair = (login.contains(":") ? login : login + ":").getBytes(UTF_8);
+        request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+      }
+      return request;
     } catch (IllegalArgumentException e) {
       throw Problem.input(url.place(), "the `webhook` is no http or https URL. Correct it.");
     }
@@ -91,11 +89,10 @@ final class Webhook {
   private Optional<Duration> attempt(History.Alert alert) {
     Duration early = Duration.between(Instant.now(), alert.notBefore());
     if (!early.isNegative()) {
+      Instant until = alert.notBefore().truncatedTo(ChronoUnit.SECONDS);
       return early.compareTo(PATIENCE) <= 0 && waits++ < MOST_WAITS
           ? Optional.of(early.plusMillis(5))
-          : kept(
-              "the webhook asked to wait until "
-                  + alert.notBefore().truncatedTo(ChronoUnit.SECONDS));
+          : kept("the webhook asked to wait until " + until);
     }
     HttpResponse<?> response;
     try {
@@ -119,10 +116,11 @@ final class Webhook {
       return Optional.of(Duration.ZERO);
     }
     Optional<Instant> retry = response.headers().firstValue("Retry-After").flatMap(Webhook::moment);
-    retry.ifPresent(
-        moment ->
-            history.postpone(alert, Comparators.min(moment, Instant.now().plus(LONGEST_WAIT))));
-    return retry.isPresent() ? Optional.of(Duration.ZERO) : kept("status " + status);
+    if (retry.isEmpty()) {
+      return kept("status " + status);
+    }
+    history.postpone(alert, Comparators.min(retry.get(), Instant.now().plus(LONGEST_WAIT)));
+    return Optional.of(Duration.ZERO);
   }
 
   private Optional<Duration> kept(String reason) {
@@ -151,19 +149,16 @@ final class Webhook {
         Objects.requireNonNullElse(
             history.product().levels().webhookFormat(),
             AlertBody.chatAt(request(url).build().uri()));
+    String body = AlertBody.in(chat, alert.body()).toString();
+    HttpRequest post = request(url).POST(HttpRequest.BodyPublishers.ofString(body)).build();
+    HttpClient client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(PATIENCE)
+            .build();
     try {
       HttpResponse<InputStream> response =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(PATIENCE)
-              .build()
-              .send(
-                  request(url)
-                      .POST(
-                          HttpRequest.BodyPublishers.ofString(
-                              AlertBody.in(chat, alert.body()).toString()))
-                      .build(),
-                  HttpResponse.BodyHandlers.ofInputStream());
+          client.send(post, HttpResponse.BodyHandlers.ofInputStream());
       response.body().close();
       return response;
     } catch (InterruptedException e) {

@@ -58,13 +58,11 @@ public final class GraphFiles {
           .errorHandler(ErrorHandlerFactory.errorHandlerNoLogging)
           .parse(saved);
     } catch (RiotException | RuntimeIOException | StackOverflowError e) {
+      String reason = Objects.toString(e.getMessage(), "it is nested too deeply");
       throw Problem.input(
           place,
-          "this cannot be read as "
-              + (isJson ? "JSON-LD" : "Turtle")
-              + " ("
-              + Objects.toString(e.getMessage(), "it is nested too deeply")
-              + "). Write it again with `sunstone provenance`.");
+          "this cannot be read as %s (%s). Write it again with `sunstone provenance`."
+              .formatted(isJson ? "JSON-LD" : "Turtle", reason));
     }
     into.add(saved);
   }

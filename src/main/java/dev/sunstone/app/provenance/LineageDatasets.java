@@ -11,11 +11,12 @@ import dev.sunstone.analysis.lineage.Lineage;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import io.openlineage.client.OpenLineage;
 import java.net.URI;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,25 +31,26 @@ record LineageDatasets(OpenLineage client, Lineage lineage) {
     OpenLineage.InputDatasetBuilder input =
         client.newInputDatasetBuilder().namespace(dataset.namespace()).name(dataset.name());
     Lineage.OfTable table = lineage.tables().get(dataset);
-    if (table != null) {
-      input.facets(client.newDatasetFacetsBuilder().schema(schema(table.columns())).build());
+    if (table == null) {
+      return input.build();
     }
-    if (table != null && !table.checks().isEmpty()) {
-      input.inputFacets(
-          client
-              .newInputDatasetInputFacetsBuilder()
-              .dataQualityAssertions(
-                  client.newDataQualityAssertionsDatasetFacet(
-                      table.checks().stream().map(this::assertion).toList()))
-              .dataQualityMetrics(
-                  client
-                      .newDataQualityMetricsInputDatasetFacetBuilder()
-                      .rowCount(table.rows())
-                      .columnMetrics(columnMetrics(table))
-                      .build())
-              .build());
-    }
-    return input.build();
+    input.facets(client.newDatasetFacetsBuilder().schema(schema(table.columns())).build());
+    return table.checks().isEmpty() ? input.build() : input.inputFacets(checks(table)).build();
+  }
+
+  private OpenLineage.InputDatasetInputFacets checks(Lineage.OfTable table) {
+    return client
+        .newInputDatasetInputFacetsBuilder()
+        .dataQualityAssertions(
+            client.newDataQualityAssertionsDatasetFacet(
+                table.checks().stream().map(this::assertion).toList()))
+        .dataQualityMetrics(
+            client
+                .newDataQualityMetricsInputDatasetFacetBuilder()
+                .rowCount(table.rows())
+                .columnMetrics(columnMetrics(table))
+                .build())
+        .build();
   }
 
   OpenLineage.OutputDataset output(Lineage.OfPort port) {
@@ -56,71 +58,47 @@ record LineageDatasets(OpenLineage client, Lineage lineage) {
     Counts counts = measured.counts();
     OpenLineage.OutputDatasetFacet own =
         new OpenLineage.DefaultOutputDatasetFacet(URI.create("urn:sunstone:software"));
-    own.getAdditionalProperties()
-        .putAll(
-            Map.of(
-                "similar",
-                counts.similar(),
-                "different",
-                counts.different(),
-                "missed",
-                counts.missed(),
-                "extra",
-                counts.extra(),
-                "method",
-                measured.method()));
-    own.getAdditionalProperties().putAll(quality(measured.quality(), measured.interval()));
+    Map<String, Object> fields = own.getAdditionalProperties();
+    fields.putAll(Map.of("similar", counts.similar(), "different", counts.different()));
+    fields.putAll(Map.of("missed", counts.missed(), "extra", counts.extra()));
+    fields.put("method", measured.method());
+    addQuality(fields, measured.quality(), measured.interval());
     if (!measured.doubts().isEmpty()) {
-      own.getAdditionalProperties().put("doubts", measured.doubts());
+      fields.put("doubts", measured.doubts());
     }
-    return client.newOutputDataset(
-        port.dataset().namespace(),
-        port.dataset().name(),
-        client
-            .newDatasetFacetsBuilder()
-            .schema(schema(port.columns()))
-            .columnLineage(
-                port.origins().map(origins -> columnLineage(port.columns(), origins)).orElse(null))
-            .build(),
+    OpenLineage.DatasetFacetsBuilder facets =
+        client.newDatasetFacetsBuilder().schema(schema(port.columns()));
+    port.origins().ifPresent(from -> facets.columnLineage(columnLineage(port.columns(), from)));
+    OpenLineage.OutputStatisticsOutputDatasetFacet rows =
+        client.newOutputStatisticsOutputDatasetFacetBuilder().rowCount(measured.rows()).build();
+    OpenLineage.OutputDatasetOutputFacetsBuilder made =
         client
             .newOutputDatasetOutputFacetsBuilder()
-            .outputStatistics(
-                client
-                    .newOutputStatisticsOutputDatasetFacetBuilder()
-                    .rowCount(measured.rows())
-                    .build())
-            .put("sunstone_counts", own)
-            .build());
+            .outputStatistics(rows)
+            .put("sunstone_counts", own);
+    Dataset table = port.dataset();
+    return client.newOutputDataset(table.namespace(), table.name(), facets.build(), made.build());
   }
 
   /** The run's own facet. Its quality is that of the ports that were assessed. */
   OpenLineage.RunFacet estimate() {
     Assessment estimate = lineage.estimate();
     OpenLineage.RunFacet own = client.newRunFacet();
-    own.getAdditionalProperties().putAll(quality(estimate.quality(), estimate.interval()));
-    own.getAdditionalProperties()
-        .putAll(
-            Map.of(
-                "ports",
-                Sql.map(estimate.ports(), PortResult::name),
-                "prior",
-                estimate.prior(),
-                "seed",
-                estimate.seed(),
-                "worlds",
-                requireNonNull(estimate.worlds()),
-                "warnings",
-                estimate.warnings()));
+    Map<String, Object> fields = own.getAdditionalProperties();
+    addQuality(fields, estimate.quality(), estimate.interval());
+    fields.put("ports", Sql.map(estimate.ports(), PortResult::name));
+    fields.put("prior", estimate.prior());
+    fields.put("seed", estimate.seed());
+    fields.put("worlds", requireNonNull(estimate.worlds()));
+    fields.put("warnings", estimate.warnings());
     return own;
   }
 
-  private static Map<String, Object> quality(
-      @Nullable Double quality, @Nullable Interval interval) {
-    Map<String, Object> fields = new HashMap<>();
+  private static void addQuality(
+      Map<String, Object> fields, @Nullable Double quality, @Nullable Interval interval) {
     Optional.ofNullable(quality).ifPresent(known -> fields.put("quality", known));
     Optional.ofNullable(interval)
         .ifPresent(known -> fields.put("interval", List.of(known.low(), known.high())));
-    return fields;
   }
 
   private OpenLineage.DataQualityAssertionsDatasetFacetAssertions assertion(Lineage.OfCheck check) {
@@ -140,71 +118,62 @@ record LineageDatasets(OpenLineage client, Lineage lineage) {
       Lineage.OfTable table) {
     OpenLineage.DataQualityMetricsInputDatasetFacetColumnMetricsBuilder metrics =
         client.newDataQualityMetricsInputDatasetFacetColumnMetricsBuilder();
-    table.checks().stream()
-        .filter(
-            check ->
-                check.type().equals("fullness")
-                    && Objects.equals(table.rows(), check.count().rows()))
-        .forEach(
-            check ->
-                metrics.put(
-                    check.columns().get(0),
-                    client
-                        .newDataQualityMetricsInputDatasetFacetColumnMetricsAdditionalBuilder()
-                        .nullCount(check.count().flagged())
-                        .build()));
+    for (Lineage.OfCheck check : table.checks()) {
+      if (check.type().equals("fullness") && Objects.equals(table.rows(), check.count().rows())) {
+        metrics.put(
+            check.columns().get(0),
+            client
+                .newDataQualityMetricsInputDatasetFacetColumnMetricsAdditionalBuilder()
+                .nullCount(check.count().flagged())
+                .build());
+      }
+    }
     return metrics.build();
   }
 
   private OpenLineage.SchemaDatasetFacet schema(List<Column> columns) {
-    return client.newSchemaDatasetFacet(
-        columns.stream()
-            .map(
-                column ->
-                    client
-                        .newSchemaDatasetFacetFieldsBuilder()
-                        .name(column.name())
-                        .type(column.type().sql())
-                        .build())
-            .toList());
+    return client.newSchemaDatasetFacet(columns.stream().map(this::field).toList());
+  }
+
+  private OpenLineage.SchemaDatasetFacetFields field(Column own) {
+    return client
+        .newSchemaDatasetFacetFieldsBuilder()
+        .name(own.name())
+        .type(own.type().sql())
+        .build();
   }
 
   private OpenLineage.ColumnLineageDatasetFacet columnLineage(
       List<Column> columns, ColumnLineage origins) {
     OpenLineage.ColumnLineageDatasetFacetFieldsBuilder fields =
         client.newColumnLineageDatasetFacetFieldsBuilder();
-    Ord.forEach(
-        columns,
-        (column, i) ->
-            fields.put(
-                column.name(),
-                client
-                    .newColumnLineageDatasetFacetFieldsAdditionalBuilder()
-                    .inputFields(inputFields(origins.attributes().get(i)))
-                    .build()));
+    for (Ord<Column> column : Ord.zip(columns)) {
+      List<OpenLineage.InputField> read = inputFields(origins.attributes().get(column.i));
+      fields.put(
+          column.e.name(),
+          client.newColumnLineageDatasetFacetFieldsAdditionalBuilder().inputFields(read).build());
+    }
     return client.newColumnLineageDatasetFacet(fields.build(), inputFields(origins.rows()));
   }
 
   private List<OpenLineage.InputField> inputFields(Set<ColumnLineage.Origin> origins) {
     return Multimaps.index(origins, ColumnLineage.Origin::column).asMap().entrySet().stream()
-        .map(
-            uses -> {
-              Dataset table = uses.getKey().table().table().dataset();
-              return client.newInputField(
-                  table.namespace(),
-                  table.name(),
-                  uses.getKey().name(),
-                  uses.getValue().stream()
-                      .map(ColumnLineage.Origin::use)
-                      .map(
-                          use ->
-                              client
-                                  .newInputFieldTransformationsBuilder()
-                                  .type(use.isDirect() ? "DIRECT" : "INDIRECT")
-                                  .subtype(use.name())
-                                  .build())
-                      .toList());
-            })
+        .map(uses -> inputField(uses.getKey(), uses.getValue()))
         .toList();
+  }
+
+  private OpenLineage.InputField inputField(
+      InputColumn column, Collection<ColumnLineage.Origin> uses) {
+    Dataset table = column.table().table().dataset();
+    return client.newInputField(
+        table.namespace(), table.name(), column.name(), uses.stream().map(this::use).toList());
+  }
+
+  private OpenLineage.InputFieldTransformations use(ColumnLineage.Origin origin) {
+    return client
+        .newInputFieldTransformationsBuilder()
+        .type(origin.use().isDirect() ? "DIRECT" : "INDIRECT")
+        .subtype(origin.use().name())
+        .build();
   }
 }

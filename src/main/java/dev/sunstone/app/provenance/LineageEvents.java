@@ -53,14 +53,9 @@ public final class LineageEvents {
     lineage.ports().forEach(port -> unread.removeAll(lineage.sourcesOf(port.dataset())));
     OpenLineage.RunFacetsBuilder facets =
         client.newRunFacetsBuilder().put("sunstone_estimate", datasets.estimate());
+    OpenLineage.JobBuilder job = client.newJobBuilder().name(productJob);
     List<OpenLineage.RunEvent> whole =
-        startAndEnd(
-            productRun,
-            facets,
-            client.newJobBuilder().name(productJob),
-            own,
-            unread,
-            lineage.ports());
+        startAndEnd(productRun, facets, job, own, unread, lineage.ports());
     return Streams.concat(
         Stream.of(whole.get(0)),
         lineage.ports().stream().filter(port -> hasSteps).flatMap(port -> ofPort(port).stream()),
@@ -74,29 +69,19 @@ public final class LineageEvents {
             .run(client.newParentRunFacetRunBuilder().runId(productRun).build())
             .job(client.newParentRunFacetJobBuilder().namespace(NAMESPACE).name(productJob).build())
             .build();
+    OpenLineage.SQLJobFacet sql = client.newSQLJobFacetBuilder().query(port.sql()).build();
     OpenLineage.JobBuilder job =
-        client
-            .newJobBuilder()
-            .name(productJob + "." + port.result().name())
-            .facets(
-                client
-                    .newJobFacetsBuilder()
-                    .sql(client.newSQLJobFacetBuilder().query(port.sql()).build())
-                    .build());
-    return startAndEnd(
-        UUID.randomUUID(),
-        client.newRunFacetsBuilder().parent(parent),
-        job,
-        List.of(port),
-        Set.of(),
-        List.of(port));
+        client.newJobBuilder().name(productJob + "." + port.result().name());
+    job.facets(client.newJobFacetsBuilder().sql(sql).build());
+    OpenLineage.RunFacetsBuilder facets = client.newRunFacetsBuilder().parent(parent);
+    return startAndEnd(UUID.randomUUID(), facets, job, List.of(port), Set.of(), List.of(port));
   }
 
   /**
    * A job's two events.
    *
    * @param made the ports that are the job's outputs
-   * @param checked inputs that it has beside theirs
+   * @param checked tables that no port reads, which are its inputs because it checks them
    * @param awaited the ports whose failure is its own
    */
   private List<OpenLineage.RunEvent> startAndEnd(

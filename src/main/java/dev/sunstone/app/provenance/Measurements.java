@@ -28,11 +28,8 @@ final class Measurements {
     measure(entity, graph.term("etl:rows"), table.rows());
     for (Lineage.OfCheck check : table.checks()) {
       CheckCount count = check.count();
-      Resource metric =
-          graph.node(
-              check.owner() + "#check/" + Dataset.escape(check.ownName()),
-              "etl:Check",
-              check.ownName());
+      String uri = check.owner() + "#check/" + Dataset.escape(check.ownName());
+      Resource metric = graph.node(uri, "etl:Check", check.ownName());
       graph.add(metric, "dqv:inDimension", graph.term("etl:validity"));
       graph.add(metric, "etl:checkType", check.type());
       check.columns().forEach(column -> graph.add(metric, "etl:column", column));
@@ -55,26 +52,18 @@ final class Measurements {
   }
 
   void quality(Resource entity, @Nullable Double quality, @Nullable Interval interval) {
-    measure(entity, graph.term("etl:quality"), quality)
-        .ifPresent(
-            measured ->
-                Optional.ofNullable(interval)
-                    .ifPresent(
-                        range -> {
-                          graph.add(measured, "etl:low", range.low());
-                          graph.add(measured, "etl:high", range.high());
-                        }));
+    Optional<Resource> measured = measure(entity, graph.term("etl:quality"), quality);
+    if (measured.isPresent() && interval != null) {
+      graph.add(measured.get(), "etl:low", interval.low());
+      graph.add(measured.get(), "etl:high", interval.high());
+    }
   }
 
   private Optional<Resource> measure(Resource entity, Resource metric, @Nullable Number value) {
     if (value == null) {
       return Optional.empty();
     }
-    Resource measured =
-        graph
-            .model()
-            .createResource(
-                run.getURI() + ":measurement:" + made++, graph.term("dqv:QualityMeasurement"));
+    Resource measured = graph.node(run + ":measurement:" + made++, "dqv:QualityMeasurement");
     graph.add(entity, "dqv:hasQualityMeasurement", measured);
     graph.add(measured, "dqv:computedOn", entity);
     graph.add(measured, "dqv:isMeasurementOf", metric);

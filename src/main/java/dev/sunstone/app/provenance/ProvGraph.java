@@ -3,7 +3,6 @@ package dev.sunstone.app.provenance;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CaseFormat;
-import com.google.common.collect.ImmutableMap;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.PlanNode;
@@ -24,24 +23,6 @@ import org.apache.jena.rdf.model.Resource;
  * belongs to its run.
  */
 public final class ProvGraph {
-  private static final ImmutableMap<String, String> ACTIVITIES =
-      ImmutableMap.<String, String>builder()
-          .put("Scan", "Extract")
-          .put("Values", "Extract")
-          .put("FilterBoolean", "RowDelete")
-          .put("Collapse", "RowDelete")
-          .put("Limit", "RowDelete")
-          .put("Except", "RowDelete")
-          .put("Intersect", "RowDelete")
-          .put("DropAttribute", "ColumnDelete")
-          .put("AddAttribute", "ColumnAdd")
-          .put("AddBoolean", "ColumnAdd")
-          .put("Window", "ColumnAdd")
-          .put("Aggregate", "RowAggregate")
-          .put("CrossProduct", "Join")
-          .put("OuterJoin", "Join")
-          .put("Union", "Union")
-          .buildOrThrow();
 
   private final Statements graph = new Statements();
   private final Lineage lineage;
@@ -63,7 +44,7 @@ public final class ProvGraph {
     this.measurements = new Measurements(graph, run);
   }
 
-  /** Takes who had Sunstone run. */
+  /** The {@code agent} is the one on whose behalf Sunstone ran. */
   public static Model of(Lineage lineage, Detail detail, String agent) {
     ProvGraph writer = new ProvGraph(lineage, detail, agent);
     writer.writeRun();
@@ -75,10 +56,8 @@ public final class ProvGraph {
     Assessment estimate = lineage.estimate();
     Resource whole = graph.node(Dataset.uriOf(product), "etl:DataProduct", product.name());
     Resource workflow = graph.node(run.getURI() + ":workflow", "etl:Workflow", product.name());
-    graph.add(
-        workflow,
-        "prov:atLocation",
-        graph.model().createResource(product.file().toUri().toASCIIString()));
+    Resource file = graph.model().createResource(product.file().toUri().toASCIIString());
+    graph.add(workflow, "prov:atLocation", file);
     graph.add(agents.get(0), "prov:actedOnBehalfOf", agents.get(1));
     graph.add(run, "prov:startedAtTime", lineage.started());
     graph.add(run, "prov:endedAtTime", lineage.ended());
@@ -91,16 +70,13 @@ public final class ProvGraph {
     if (product.outputs().equals(product.ports())) {
       measurements.quality(whole, estimate.quality(), estimate.interval());
     }
-    lineage
-        .derivations()
-        .forEach((reader, read) -> graph.add(entity(reader), "prov:wasDerivedFrom", entity(read)));
-    lineage
-        .tables()
-        .forEach(
-            (dataset, table) -> {
-              graph.add(run, "etl:hadInput", entity(dataset));
-              measurements.ofTable(entity(dataset), table);
-            });
+    for (Map.Entry<Dataset, Dataset> read : lineage.derivations().entries()) {
+      graph.add(entity(read.getKey()), "prov:wasDerivedFrom", entity(read.getValue()));
+    }
+    for (Map.Entry<Dataset, Lineage.OfTable> table : lineage.tables().entrySet()) {
+      graph.add(run, "etl:hadInput", entity(table.getKey()));
+      measurements.ofTable(entity(table.getKey()), table.getValue());
+    }
     for (Lineage.OfPort port : lineage.ports()) {
       graph.add(whole, "prov:hadMember", entity(port.dataset()));
       writePort(port);
@@ -110,15 +86,11 @@ public final class ProvGraph {
   private void writePort(Lineage.OfPort port) {
     Resource entity = entity(port.dataset());
     Set<Dataset> reads = lineage.derivations().get(port.dataset());
+    String name = port.result().name();
     Measurement measured = port.result().measurement();
     if (measured == null) {
-      graph.add(
-          run,
-          "etl:error",
-          "port "
-              + port.result().name()
-              + ": "
-              + requireNonNull(port.result().error()).getMessage());
+      String error = requireNonNull(port.result().error()).getMessage();
+      graph.add(run, "etl:error", "port " + name + ": " + error);
       return;
     }
     measurements.ofPort(entity, measured);
@@ -130,12 +102,8 @@ public final class ProvGraph {
       graph.add(entity, "prov:wasGeneratedBy", run);
       return;
     }
-    Resource load =
-        graph.node(
-            run.getURI() + ":port:" + Dataset.escape(port.result().name()),
-            "etl:Load",
-            port.result().name());
-    Resource query = graph.node(load.getURI() + ":query", "etl:Query", port.result().name());
+    Resource load = graph.node(run + ":port:" + Dataset.escape(name), "etl:Load", name);
+    Resource query = graph.node(load + ":query", "etl:Query", name);
     graph.add(query, "prov:value", port.sql());
     graph.add(load, "etl:method", measured.method());
     perform(load, query, port.parameters());
@@ -150,11 +118,8 @@ public final class ProvGraph {
   /** Gives the operator's result. */
   private Resource writeOperator(PlanNode node, Lineage.OfPort port, Resource load) {
     String label = node.operator() + " " + node.detail();
-    Resource operator =
-        graph.node(
-            load.getURI() + ":operator:" + Objects.requireNonNullElse(node.sameAs(), node.id()),
-            "etl:" + ACTIVITIES.getOrDefault(node.operator(), "Transform"),
-            label);
+    int id = Objects.requireNonNullElse(node.sameAs(), node.id());
+    Resource operator = graph.node(load + ":operator:" + id, activity(node.operator()), label);
     Resource result = graph.node(operator.getURI() + ":result", "etl:IntermediateResult", label);
     if (node.sameAs() != null) {
       return result;
@@ -163,13 +128,11 @@ public final class ProvGraph {
     graph.add(operator, "rdfs:comment", node.note());
     agents.forEach(agent -> graph.add(operator, "prov:wasAssociatedWith", agent));
     Dataset scanned = port.scans().get(node.id());
-    finish(
-        operator,
-        load,
+    List<Resource> inputs =
         scanned == null
             ? node.inputs().stream().map(input -> writeOperator(input, port, load)).toList()
-            : List.of(entity(scanned)),
-        result);
+            : List.of(entity(scanned));
+    finish(operator, load, inputs, result);
     return result;
   }
 
@@ -186,10 +149,7 @@ public final class ProvGraph {
   }
 
   private void perform(Resource activity, Resource plan, Map<String, Object> parameters) {
-    Resource association =
-        graph
-            .model()
-            .createResource(activity.getURI() + ":association", graph.term("prov:Association"));
+    Resource association = graph.node(activity + ":association", "prov:Association");
     agents.forEach(agent -> graph.add(activity, "prov:wasAssociatedWith", agent));
     graph.add(activity, "etl:performFollowed", plan);
     graph.add(activity, "prov:qualifiedAssociation", association);
@@ -197,18 +157,28 @@ public final class ProvGraph {
     graph.add(association, "prov:hadPlan", plan);
     parameters.forEach(
         (name, value) -> {
-          Resource parameter =
-              graph.node(
-                  run.getURI() + ":parameter:" + Dataset.escape(name), "etl:Parameter", name);
+          String uri = run + ":parameter:" + Dataset.escape(name);
+          Resource parameter = graph.node(uri, "etl:Parameter", name);
           graph.add(parameter, "prov:value", value);
           graph.add(activity, "etl:hadParameters", parameter);
         });
   }
 
   private Resource entity(Dataset dataset) {
-    return graph.node(
-        dataset.uri(),
-        "etl:" + CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, dataset.kind().name()),
-        dataset.label());
+    String type = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, dataset.kind().name());
+    return graph.node(dataset.uri(), "etl:" + type, dataset.label());
+  }
+
+  private static String activity(String operator) {
+    return switch (operator) {
+      case "Scan", "Values" -> "etl:Extract";
+      case "FilterBoolean", "Collapse", "Limit", "Except", "Intersect" -> "etl:RowDelete";
+      case "DropAttribute" -> "etl:ColumnDelete";
+      case "AddAttribute", "AddBoolean", "Window" -> "etl:ColumnAdd";
+      case "Aggregate" -> "etl:RowAggregate";
+      case "CrossProduct", "OuterJoin" -> "etl:Join";
+      case "Union" -> "etl:Union";
+      default -> "etl:Transform";
+    };
   }
 }

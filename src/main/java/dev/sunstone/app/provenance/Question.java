@@ -68,11 +68,8 @@ public enum Question {
     List<Resource> known =
         graph
             .listSubjectsWithProperty(RDF.type, graph.createResource(graph.expandPrefix(type)))
-            .filterKeep(
-                each ->
-                    each.isURIResource()
-                        && each.hasProperty(RDFS.label)
-                        && !each.getURI().startsWith("urn:sunstone:run:"))
+            .filterKeep(each -> each.isURIResource() && each.hasProperty(RDFS.label))
+            .filterDrop(each -> each.getURI().startsWith("urn:sunstone:run:"))
             .toList();
     List<String> labels =
         Sql.map(known, each -> each.getRequiredProperty(RDFS.label).getObject().toString());
@@ -82,13 +79,10 @@ public enum Question {
             ? List.of(uris.indexOf(subject.value()))
             : Names.matches(subject.value(), labels);
     if (found.size() > 1) {
+      String choices = Sql.list(found.stream().map(uris::get).sorted().toList());
       throw Problem.input(
           subject.place(),
-          "`"
-              + subject
-              + "` is the name of several. Give one of "
-              + Sql.list(found.stream().map(uris::get).sorted().toList())
-              + ".");
+          "`" + subject + "` is the name of several. Give one of " + choices + ".");
     }
     int one =
         found.isEmpty() ? Names.find(subject, labels, "the graph has no " + noun) : found.get(0);

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.jena.query.ARQ;
 import org.apache.jena.query.Query;
 import org.apache.jena.query.QueryCancelledException;
@@ -49,14 +48,10 @@ public final class Sparql {
     try {
       QueryFactory.parse(query, text.value(), null, Syntax.syntaxSPARQL_11);
     } catch (QueryException e) {
+      String reason = Objects.toString(e.getMessage(), "it is nested too deeply");
+      String first = reason.lines().findFirst().orElse("");
       throw Problem.input(
-          place,
-          "this is no SPARQL query ("
-              + Objects.toString(e.getMessage(), "it is nested too deeply")
-                  .lines()
-                  .findFirst()
-                  .orElse("")
-              + "). Give a SELECT, ASK, CONSTRUCT or DESCRIBE.");
+          place, "this is no SPARQL query (" + first + "). Give one that reads the graph.");
     }
     if (query.hasDatasetDescription()) {
       throw refusal("FROM");
@@ -70,8 +65,7 @@ public final class Sparql {
   public Model graph(Model over) {
     return run(
         over,
-        execution ->
-            query.isConstructType() ? execution.execConstruct() : execution.execDescribe());
+        query.isConstructType() ? QueryExecution::execConstruct : QueryExecution::execDescribe);
   }
 
   /** In the W3C's format for results. */
@@ -90,38 +84,32 @@ public final class Sparql {
   }
 
   public RowList rows(Model over) {
-    return run(
-        over,
-        execution ->
-            query.isAskType()
-                ? new RowList(
-                    List.of(new Column("answer", ColumnType.BOOLEAN)),
-                    List.of(List.of(Boolean.toString(execution.execAsk()))),
-                    false)
-                : rows(execution.execSelect()));
+    if (!query.isAskType()) {
+      return run(over, execution -> rows(execution.execSelect()));
+    }
+    String answer = run(over, QueryExecution::execAsk).toString();
+    return new RowList(
+        List.of(new Column("answer", ColumnType.BOOLEAN)), List.of(List.of(answer)), false);
   }
 
   private static RowList rows(ResultSet results) {
     List<String> names = results.getResultVars();
     List<QuerySolution> solutions = ResultSetFormatter.toList(results);
-    List<Column> columns =
-        names.stream()
-            .map(
-                name ->
-                    new Column(
-                        name,
-                        solutions.stream()
-                                .flatMap(row -> Stream.ofNullable(row.get(name)))
-                                .allMatch(
-                                    cell ->
-                                        cell.isLiteral()
-                                            && cell.asLiteral()
-                                                .getDatatypeURI()
-                                                .matches(".*#(integer|decimal|double)"))
-                            ? ColumnType.DOUBLE
-                            : ColumnType.TEXT))
-            .toList();
+    List<Column> columns = new ArrayList<>();
+    for (String name : names) {
+      boolean isNumeric =
+          solutions.stream()
+              .map(row -> row.get(name))
+              .filter(Objects::nonNull)
+              .allMatch(Sparql::isNumber);
+      columns.add(new Column(name, isNumeric ? ColumnType.DOUBLE : ColumnType.TEXT));
+    }
     return new RowList(columns, solutions.stream().map(row -> cells(row, names)).toList(), false);
+  }
+
+  private static boolean isNumber(RDFNode cell) {
+    return cell.isLiteral()
+        && cell.asLiteral().getDatatypeURI().matches(".*#(integer|decimal|double)");
   }
 
   private static List<@Nullable String> cells(QuerySolution row, List<String> names) {
@@ -137,8 +125,8 @@ public final class Sparql {
   }
 
   /**
-   * A SERVICE reaches this registry alone. SILENT or a FILTER may swallow its refusal, so that is
-   * remembered.
+   * Every SERVICE is refused. SILENT or a FILTER may swallow that error, so {@code calledOut} keeps
+   * it.
    */
   private <T> T run(Model over, Function<QueryExecution, T> read) {
     ServiceExecutorRegistry noService =

@@ -1,5 +1,6 @@
 package dev.sunstone.app.provenance;
 
+import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -9,6 +10,7 @@ import org.apache.jena.rdf.model.ModelFactory;
 import org.apache.jena.rdf.model.Property;
 import org.apache.jena.rdf.model.RDFNode;
 import org.apache.jena.rdf.model.Resource;
+import org.apache.jena.rdf.model.Statement;
 import org.apache.jena.riot.Lang;
 import org.apache.jena.riot.RDFParser;
 import org.apache.jena.vocabulary.RDF;
@@ -42,11 +44,16 @@ final class Statements {
     return node.addProperty(RDFS.label, label);
   }
 
+  /** A node of just this type, with no label. */
+  Resource node(String uri, String type) {
+    return model.createResource(uri, term(type));
+  }
+
   Resource term(String shortName) {
     return model.createResource(model.expandPrefix(shortName));
   }
 
-  /** Null says nothing. Any value but a node, a number or a moment is text. */
+  /** A null value adds nothing. Any value but a node, a number or a moment is text. */
   void add(Resource subject, String property, @Nullable Object value) {
     if (value != null) {
       withParents(term(property), RDFS.subPropertyOf)
@@ -69,9 +76,8 @@ final class Statements {
   }
 
   private static Iterable<Resource> withParents(Resource term, Property parent) {
-    return Traverser.<Resource>forGraph(
-            each ->
-                each.listProperties(parent).mapWith(statement -> statement.getResource()).toList())
-        .breadthFirst(term);
+    SuccessorsFunction<Resource> parents =
+        each -> each.listProperties(parent).mapWith(Statement::getResource).toList();
+    return Traverser.forGraph(parents).breadthFirst(term);
   }
 }

@@ -24,7 +24,7 @@ final class DbtReport {
     for (Exposure exposure : dbt.exposures()) {
       ObjectNode json =
           exposures.addObject().put("name", exposure.name()).put("owner", exposure.owner());
-      Sql.map(exposure.ports(), PortResult::name).forEach(json.putArray("ports")::add);
+      json.putPOJO("ports", Sql.map(exposure.ports(), PortResult::name));
       json.put("quality", exposure.quality());
     }
     ArrayNode leftOut =
@@ -32,15 +32,10 @@ final class DbtReport {
             .put("declared", dbt.tests().declared())
             .put("carried", dbt.tests().carried())
             .putArray("leftOut");
-    dbt.tests()
-        .leftOut()
-        .forEach(
-            test ->
-                leftOut
-                    .addObject()
-                    .put("name", test.name())
-                    .put("reason", test.reason())
-                    .put("passes", test.passes()));
+    for (TestCounts.LeftOut test : dbt.tests().leftOut()) {
+      ObjectNode json = leftOut.addObject().put("name", test.name());
+      json.put("reason", test.reason()).put("passes", test.passes());
+    }
   }
 
   /** The sentence on the worst exposure, if one is hurt. */
@@ -49,43 +44,27 @@ final class DbtReport {
         result.exposures().stream()
             .filter(exposure -> Objects.requireNonNullElse(exposure.quality(), 1.0) < 1)
             .toList();
-    return hurt.stream()
-        .findFirst()
-        .map(
-            worst ->
-                "%s%s is hurt%s, with a quality of %s."
-                    .formatted(
-                        worst.name(),
-                        worst.owner() == null ? "" : " (" + worst.owner() + ")",
-                        hurt.size() > 1 ? " most of " + hurt.size() + " exposures" : "",
-                        Numbers.percent(requireNonNull(worst.quality()))));
+    if (hurt.isEmpty()) {
+      return Optional.empty();
+    }
+    Exposure worst = hurt.get(0);
+    String who = worst.name() + (worst.owner() == null ? "" : " (" + worst.owner() + ")");
+    String rank = hurt.size() > 1 ? " most of " + hurt.size() + " exposures" : "";
+    String quality = Numbers.percent(requireNonNull(worst.quality()));
+    return Optional.of(who + " is hurt" + rank + ", with a quality of " + quality + ".");
   }
 
-  static Grid exposures(Assessment result) {
-    return new Grid(
-        "lrll",
-        List.of("exposure", "quality", "owner", "reads"),
-        result.exposures().stream()
-            .map(
-                exposure ->
-                    List.of(
-                        exposure.name(),
-                        quality(exposure),
-                        Objects.toString(exposure.owner(), ""),
-                        exposure.ports().isEmpty()
-                            ? "no model"
-                            : Phrases.named(Sql.map(exposure.ports(), PortResult::name))))
-            .toList());
+  static Grid<Exposure> exposures(Assessment result) {
+    return Grid.ifAny(result.exposures())
+        .left("exposure", Exposure::name)
+        .right("quality", Tables::quality)
+        .left("owner", exposure -> Objects.toString(exposure.owner(), ""))
+        .left("reads", DbtReport::reads);
   }
 
-  static String quality(Exposure exposure) {
-    return exposure.hasFailed()
-        ? "failed"
-        : exposure.quality() == null
-            ? exposure.isInDoubt() ? DoubtText.CANNOT_TELL : "-"
-            : exposure.hasNoKnownDamage()
-                ? Phrases.NO_KNOWN_DAMAGE
-                : Numbers.percent(requireNonNull(exposure.quality()));
+  private static String reads(Exposure exposure) {
+    List<String> ports = Sql.map(exposure.ports(), PortResult::name);
+    return ports.isEmpty() ? "no model" : Phrases.named(ports);
   }
 
   /** How many tests are carried, and then a line on each other one. */
@@ -94,22 +73,22 @@ final class DbtReport {
       return List.of();
     }
     TestCounts tests = result.dbt().tests();
-    return Sql.concat(
-        List.of(
-            "Carried from dbt: %s of %s.%s"
-                .formatted(
-                    Numbers.count((double) tests.carried()),
-                    Numbers.count((double) tests.declared(), "test"),
-                    tests.leftOut().isEmpty() ? "" : " Left out:")),
-        Sql.map(
-            tests.leftOut(),
-            test ->
-                "- "
-                    + test.name()
-                    + (test.passes() == null
-                        ? ""
-                        : test.passes() ? ", which passes" : ", which does not pass")
-                    + ": "
-                    + StringUtils.appendIfMissing(test.reason(), ".", "?")));
+    String heading =
+        "Carried from dbt: %s of %s.%s"
+            .formatted(
+                Numbers.count((double) tests.carried()),
+                Numbers.count((double) tests.declared(), "test"),
+                tests.leftOut().isEmpty() ? "" : " Left out:");
+    return Sql.concat(List.of(heading), Sql.map(tests.leftOut(), DbtReport::line));
+  }
+
+  private static String line(TestCounts.LeftOut test) {
+    String outcome =
+        test.passes() == null ? "" : test.passes() ? ", which passes" : ", which does not pass";
+    return "- "
+        + test.name()
+        + outcome
+        + ": "
+        + StringUtils.appendIfMissing(test.reason(), ".", "?");
   }
 }

@@ -1,16 +1,14 @@
 package dev.sunstone.app.report;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a check tests, as a sentence. */
@@ -24,14 +22,9 @@ final class Demands {
       return "The review shows them, and no check looks for them. See the corrections in its sheet,"
           + " and add a check that finds their like.";
     }
-    return "In "
-        + evidence.subject()
-        + ", "
-        + evidence
-            .declaration()
-            .map(Demands::of)
-            .orElseGet(() -> Sql.list(evidence.flagged()) + " must be readable as its type")
-        + ".";
+    String implied = Sql.list(evidence.flagged()) + " must be readable as its type";
+    String demand = evidence.declaration().map(Demands::of).orElse(implied);
+    return "In " + evidence.subject() + ", " + demand + ".";
   }
 
   private static String of(Check check) {
@@ -45,16 +38,14 @@ final class Demands {
 
   private static String of(Check.Rule rule, String columns) {
     if (rule instanceof Check.Domain domain) {
-      return columns
-          + " must "
-          + Stream.of(
-                  Optional.ofNullable(domain.values())
-                      .map(values -> "be one of " + Phrases.named(Sql.map(values, Text::value))),
-                  Optional.ofNullable(domain.min()).map(min -> "be at least " + min),
-                  Optional.ofNullable(domain.max()).map(max -> "be at most " + max),
-                  Optional.ofNullable(domain.pattern()).map(pattern -> "match " + pattern))
-              .flatMap(Optional::stream)
-              .collect(joining(" and "));
+      List<String> bounds = new ArrayList<>();
+      if (domain.values() != null) {
+        bounds.add("be one of " + Phrases.named(Sql.map(domain.values(), Text::value)));
+      }
+      Optional.ofNullable(domain.min()).ifPresent(min -> bounds.add("be at least " + min));
+      Optional.ofNullable(domain.max()).ifPresent(max -> bounds.add("be at most " + max));
+      Optional.ofNullable(domain.pattern()).ifPresent(pattern -> bounds.add("match " + pattern));
+      return columns + " must " + String.join(" and ", bounds);
     } else if (rule instanceof Check.Consistency consistency) {
       return "this must not be false: " + sql(consistency.condition());
     } else if (rule instanceof Check.Reference reference) {
@@ -64,11 +55,9 @@ final class Demands {
     } else if (rule instanceof Check.Unique unique) {
       return "no two rows may share " + (unique.by().isEmpty() ? "the key" : names(unique.by()));
     } else if (rule instanceof Check.Missing missing) {
-      return (missing.by().isEmpty()
-              ? "there must be"
-              : "each " + names(missing.by()) + " must have")
-          + " this many rows: "
-          + sql(missing.expected());
+      String who =
+          missing.by().isEmpty() ? "there must be" : "each " + names(missing.by()) + " must have";
+      return who + " this many rows: " + sql(missing.expected());
     }
     return columns + " must not be NULL";
   }

@@ -1,7 +1,5 @@
 package dev.sunstone.app.report;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.problem.Doubt;
@@ -24,20 +22,12 @@ public final class DoubtText {
     return Sql.map(
         result.doubts().asMap().entrySet(),
         each ->
-            "Cannot tell for "
-                + Phrases.named(each.getValue())
-                + ": "
-                + reason(each.getKey(), showsData));
+            "Cannot tell for %s: %s"
+                .formatted(Phrases.named(each.getValue()), reason(each.getKey(), showsData)));
   }
 
   static List<String> of(PortResult port, boolean showsData) {
     return Sql.map(port.doubts(), doubt -> CANNOT_TELL + ": " + reason(doubt, showsData));
-  }
-
-  static void json(ObjectNode port, List<Doubt> doubts) {
-    ArrayNode all = port.putArray("doubts");
-    doubts.forEach(
-        doubt -> all.addObject().put("code", doubt.code()).put("message", doubt.message()));
   }
 
   private static String reason(Doubt doubt, boolean showsData) {

@@ -3,15 +3,19 @@ package dev.sunstone.app.report;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Doubles;
+import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.product.Tolerance;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a list of figures. A true value is rounded to what its range can tell. */
@@ -37,6 +41,24 @@ record Figure(
         Boolean.parseBoolean(row.get(at + 6)));
   }
 
+  /** Adds the columns that say what each figure should be. */
+  static Grid<Figure> withTruths(Grid<Figure> grid, Assessment estimate) {
+    return grid.right("should be", Figure::shownTruth)
+        .right(RangeText.title(estimate), Figure::shownRange)
+        .onlyIf(grid.items().stream().anyMatch(figure -> !figure.shownRange().isEmpty()))
+        .left("off by", Figure::offBy)
+        .left("the row belongs", Figure::chance)
+        .onlyIf(grid.items().stream().anyMatch(figure -> figure.exists < 1 || !figure.isPresent));
+  }
+
+  static List<Column> keyOf(RowList list) {
+    return Util.skipLast(list.columns(), Figures.FIELDS.size());
+  }
+
+  String shownKey(int part) {
+    return StringUtils.abbreviate(key.get(part), RowsReport.WIDEST_CELL);
+  }
+
   double today() {
     return Objects.requireNonNullElse(number(observed), 0.0);
   }
@@ -47,6 +69,7 @@ record Figure(
     return Math.abs(excess) > Tolerance.FLOAT_NOISE * Math.abs(today()) ? excess : 0;
   }
 
+  /** The width of its range, or without one its distance from today's value. */
   double doubt() {
     return low == null || high == null ? Math.abs(excess()) : high - low;
   }
@@ -86,7 +109,7 @@ record Figure(
     return exists == 1 ? "yes" : exists == 0 ? "no" : Numbers.percent(exists) + " likely";
   }
 
-  private static @Nullable Double number(@Nullable String text) {
+  static @Nullable Double number(@Nullable String text) {
     return Optional.ofNullable(text).map(Doubles::tryParse).filter(Double::isFinite).orElse(null);
   }
 }

@@ -1,19 +1,19 @@
 package dev.sunstone.app.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.RowList;
-import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.apache.calcite.util.Util;
+import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -31,7 +31,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     List<String> lines = new ArrayList<>(lead(port, figures));
     lines.addAll(List.of(Phrases.coverage(estimate, true), ""));
     if (!figures.isEmpty()) {
-      lines.addAll(grid(figures, estimate).lines());
+      lines.addAll(Figure.withTruths(grid(figures), estimate).lines());
     }
     lines.add("");
     if (list.isCut()) {
@@ -54,98 +54,49 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     if (port.hasNoKnownDamage()) {
       return List.of(port.name() + " has no known damage.");
     }
+    String start = (isFiltered ? "In all of " : "In ") + port.name() + ", ";
     List<String> lead = new ArrayList<>();
-    port.figuresOff().stream()
-        .filter(column -> names.contains(column.name()))
-        .limit(MOST_SENTENCES)
-        .forEach(
-            column ->
-                lead.add(
-                    (isFiltered ? "In all of " : "In ")
-                        + port.name()
-                        + ", "
-                        + column.name()
-                        + " is "
-                        + OffBy.of(column)
-                        + "."
-                        + largest(figures, column.name()).orElse("")));
-    port.columns().stream()
-        .filter(
-            column ->
-                names.contains(column.name())
-                    && column.wrong() > 0
-                    && !port.figuresOff().contains(column))
-        .limit(MOST_SENTENCES)
-        .forEach(
-            column ->
-                lead.add(
-                    (isFiltered ? "In all of " : "In ")
-                        + port.name()
-                        + ", "
-                        + Phrases.column(column).orElseThrow()
-                        + "."));
+    for (Measurement.ColumnResult off : asked(port.figuresOff().stream())) {
+      lead.add(start + off.name() + " is " + OffBy.of(off) + "." + largest(figures, off.name()));
+    }
+    Stream<Measurement.ColumnResult> others =
+        port.columns().stream().filter(own -> own.wrong() > 0 && !port.figuresOff().contains(own));
+    asked(others).forEach(column -> lead.add(start + Phrases.column(column).orElseThrow() + "."));
     Counts counts = requireNonNull(port.measurement()).counts();
+    String rows =
+        lead.isEmpty()
+            ? (isFiltered ? "Among all the rows of " : "Rows of ") + port.name()
+            : "Among those are whole rows";
     Phrases.damage(new Counts(0, 0, counts.missed(), counts.extra()))
-        .ifPresent(
-            damage ->
-                lead.add(
-                    (lead.isEmpty()
-                            ? (isFiltered ? "Among all the rows of " : "Rows of ") + port.name()
-                            : "Among those are whole rows")
-                        + ": "
-                        + damage
-                        + "."));
+        .ifPresent(damage -> lead.add(rows + ": " + damage + "."));
     return lead.isEmpty()
         ? List.of("In " + port.name() + ", no repair changes these numbers.")
         : lead;
   }
 
-  private Optional<String> largest(List<Figure> figures, String column) {
-    return figures.stream()
-        .filter(figure -> figure.column().equals(column))
-        .findFirst()
-        .filter(figure -> !isFiltered && !figure.key().isEmpty() && figure.excess() != 0)
-        .map(
-            figure ->
-                " The largest difference is for "
-                    + Sql.list(
-                        Util.range(figure.key().size()),
-                        i ->
-                            list.columns().get(i).name()
-                                + " "
-                                + StringUtils.abbreviate(figure.key().get(i), 40))
-                    + ".");
+  private List<Measurement.ColumnResult> asked(Stream<Measurement.ColumnResult> columns) {
+    return columns.filter(column -> names.contains(column.name())).limit(MOST_SENTENCES).toList();
   }
 
-  private Grid grid(List<Figure> figures, Assessment estimate) {
-    List<Column> key = Util.skipLast(list.columns(), Figures.FIELDS.size());
-    boolean namesColumns = names.size() > 1;
-    boolean showsChances =
-        figures.stream().anyMatch(figure -> figure.exists() < 1 || !figure.isPresent());
-    return new Grid(
-        key.stream().map(column -> column.type().isNumeric() ? "r" : "l").collect(joining())
-            + "lrrrll",
-        Sql.concat(
-            Column.names(key),
-            namesColumns ? "column" : "",
-            namesColumns ? "today" : names.get(0) + " today",
-            "should be",
-            figures.stream().allMatch(figure -> figure.shownRange().isEmpty())
-                ? ""
-                : RangeText.title(estimate),
-            "off by",
-            showsChances ? "the row belongs" : ""),
-        figures.stream()
-            .map(
-                figure ->
-                    Sql.concat(
-                        Sql.map(figure.key(), cell -> StringUtils.abbreviate(cell, 60)),
-                        namesColumns ? figure.column() : "",
-                        figure.shownToday(),
-                        figure.shownTruth(),
-                        figure.shownRange(),
-                        figure.offBy(),
-                        showsChances ? figure.chance() : ""))
-            .toList());
+  private String largest(List<Figure> figures, String column) {
+    Figure first = Iterables.find(figures, figure -> figure.column().equals(column), null);
+    if (first == null || isFiltered || first.key().isEmpty() || first.excess() == 0) {
+      return "";
+    }
+    List<String> key =
+        Sql.map(
+            Ord.zip(first.key()),
+            part -> list.columns().get(part.i).name() + " " + StringUtils.abbreviate(part.e, 40));
+    return " The largest difference is for " + Sql.list(key) + ".";
+  }
+
+  private Grid<Figure> grid(List<Figure> figures) {
+    Grid<Figure> grid = Grid.of(figures);
+    for (Ord<Column> key : Ord.zip(Figure.keyOf(list))) {
+      grid.column(key.e.name(), key.e.type().isNumeric(), figure -> figure.shownKey(key.i));
+    }
+    return names.size() > 1
+        ? grid.left("column", Figure::column).right("today", Figure::shownToday)
+        : grid.right(names.get(0) + " today", Figure::shownToday);
   }
 }

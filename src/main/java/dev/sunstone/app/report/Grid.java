@@ -1,261 +1,169 @@
 package dev.sunstone.app.report;
 
-import static java.util.Objects.requireNonNull;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.table;
+import static j2html.TagCreator.tbody;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.text;
+import static j2html.TagCreator.th;
+import static j2html.TagCreator.thead;
+import static j2html.TagCreator.tr;
+import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.analysis.MeshEntry;
-import dev.sunstone.analysis.assess.Assessment;
-import dev.sunstone.analysis.assess.Coverage;
-import dev.sunstone.analysis.assess.Measurement;
-import dev.sunstone.analysis.assess.Numbers;
-import dev.sunstone.analysis.assess.PortResult;
-import dev.sunstone.analysis.blame.Gain;
-import dev.sunstone.check.CheckCount;
+import com.google.common.base.Splitter;
 import dev.sunstone.sql.Sql;
-import java.util.Collections;
-import java.util.Comparator;
+import j2html.tags.DomContent;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * A table of a report, in the words that every form for people shares.
- *
- * @param alignments a letter for each column: {@code l} to align it left, {@code r} right
+ * A table with a row for each item, which is given its columns one by one. It prints as text, as
+ * Markdown and on a page.
  */
-public record Grid(String alignments, List<String> header, List<List<String>> rows) {
-  private static final int MOST_NAMED = 3;
+public final class Grid<T> {
+  private final List<T> items;
+  private final boolean isHidden;
+  private final List<Field<T>> fields = new ArrayList<>();
 
-  /** The worst comes first. */
-  static Grid ofPorts(Assessment result) {
-    return ofPorts(
-        result, result.worstFirst(), result.ports().stream().anyMatch(port -> port.weight() == 0));
+  private record Field<T>(
+      String title,
+      boolean alignsRight,
+      Function<T, String> cell,
+      Function<T, DomContent> onPage) {}
+
+  private Grid(List<T> items, boolean isHidden) {
+    this.items = items;
+    this.isHidden = isHidden;
   }
 
-  static Grid ofPorts(Assessment result, List<PortResult> ports, boolean showsWeights) {
-    boolean hasRanges = result.ports().stream().anyMatch(port -> !range(port).isEmpty());
-    boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
-
-    return new Grid(
-        "lrrrrrrrrr",
-        Sql.concat(
-            Sql.concat(
-                List.of("port", "quality", hasRanges ? RangeText.title(result) : "", "rows"),
-                Phrases.WORDS),
-            isEstimate ? "unchecked" : "",
-            showsWeights ? "weight" : ""),
-        ports.stream()
-            .map(
-                port ->
-                    Sql.concat(
-                        row(port),
-                        isEstimate && port.coverage() != null ? unchecked(port.coverage()) : "",
-                        !showsWeights
-                            ? ""
-                            : port.weight() == 0 ? "0" : Numbers.percent(port.weight())))
-            .toList());
+  public static <T> Grid<T> of(List<T> items) {
+    return new Grid<>(items, false);
   }
 
-  static Grid ofChecks(List<CheckCount> checks) {
-    return new Grid(
-        "lrrrl",
-        List.of("check", "flagged", "of rows", "", ""),
-        checks.stream()
-            .map(
-                check ->
-                    List.of(
-                        check.name(),
-                        Numbers.count((double) check.flagged()),
-                        Numbers.count((double) check.rows()),
-                        check.flagged() == 0 || check.missingFrom() != null
-                            ? ""
-                            : Numbers.percent((double) check.flagged() / check.rows()),
-                        check.flagged() == 0 || check.missingFrom() == null
-                            ? ""
-                            : "missing from " + check.missingFrom()))
-            .toList());
+  /** Without items it prints nothing, not even its header. */
+  public static <T> Grid<T> ifAny(List<T> items) {
+    return new Grid<>(items, items.isEmpty());
   }
 
-  /** The checks that flag something. */
-  static Grid ofGains(List<Gain> gains, boolean isOfAllPorts) {
-    return new Grid(
-        "lrrl",
-        List.of("check", "gain", "to fix", "ports that gain"),
-        gains.stream()
-            .filter(Gain::isWorthListing)
-            .map(
-                gain ->
-                    List.of(
-                        title(gain.check()),
-                        gain.gain() == null ? "-" : points(gain.gain()),
-                        toFix(gain.check()),
-                        ports(gain, isOfAllPorts)))
-            .toList());
+  public Grid<T> left(String title, Function<T, String> cell) {
+    return column(title, false, cell);
   }
 
-  /** Each numeric column that is off, and the checks whose repair removes most of that. */
-  static Grid ofFalls(Assessment result, List<Gain> gains) {
-    return new Grid(
-        "lrl",
-        List.of("numbers", "off by", "share of that which a repair removes"),
-        result.worstFirst().stream()
-            .filter(port -> port.weight() > 0)
-            .flatMap(
-                port ->
-                    port.figuresOff().stream()
-                        .map(
-                            column ->
-                                List.of(
-                                    port.name() + "." + column.name(),
-                                    Numbers.percent(requireNonNull(column.relativeError())),
-                                    falls(port, column, gains))))
-            .toList());
+  public Grid<T> right(String title, Function<T, String> cell) {
+    return column(title, true, cell);
   }
 
-  static Grid ofMesh(List<MeshEntry> entries) {
-    return new Grid(
-        "lrrrlll",
-        List.of("product", "quality", "range", "unchecked", "weakest port", "reads", "file"),
-        entries.stream()
-            .map(
-                entry ->
-                    Sql.concat(
-                        entry.estimate() == null
-                            ? List.of("-", "failed", "", "", "")
-                            : row(entry.estimate()),
-                        Sql.list(entry.upstream()),
-                        entry.file().toString()))
-            .toList());
+  Grid<T> column(String title, boolean alignsRight, Function<T, String> cell) {
+    fields.add(new Field<>(title, alignsRight, cell, item -> text(cell.apply(item))));
+    return this;
   }
 
-  /** The columns that have a heading or a cell. */
-  List<Integer> usedColumns() {
-    return Util.range(header.size()).stream()
-        .filter(
-            column ->
-                !header.get(column).isEmpty()
-                    || rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
+  /** Keeps the column that was just added only if this holds. */
+  Grid<T> onlyIf(boolean isWanted) {
+    if (!isWanted) {
+      fields.remove(fields.size() - 1);
+    }
+    return this;
+  }
+
+  /** What a page shows in the column that was just added. Its text still decides its width. */
+  Grid<T> onPage(Function<T, DomContent> content) {
+    Field<T> last = fields.remove(fields.size() - 1);
+    fields.add(new Field<>(last.title, last.alignsRight, last.cell, content));
+    return this;
+  }
+
+  List<T> items() {
+    return items;
+  }
+
+  /** An item's cells that are not empty, each after its column's title. */
+  List<String> labelled(T item) {
+    return fields.stream()
+        .filter(field -> !field.cell.apply(item).isEmpty())
+        .map(field -> field.title + " " + field.cell.apply(item))
         .toList();
   }
 
-  boolean alignsRight(int column) {
-    return alignments.charAt(column) == 'r';
-  }
-
   public List<String> lines() {
-    TextTable table = new TextTable(alignments);
-    table.add(header);
-    rows.forEach(table::add);
-    return table.lines();
+    List<List<String>> columns = used().stream().map(this::padded).toList();
+    return Sql.map(
+        Util.range(isHidden ? 0 : items.size() + 1),
+        row ->
+            columns.stream().map(cells -> cells.get(row)).collect(joining("  ")).stripTrailing());
   }
 
-  private static List<String> row(PortResult port) {
-    Measurement measured = port.measurement();
-    if (measured == null) {
-      return List.of(port.name(), "failed", "", "", "", "", "", "");
-    }
-    List<String> counts = Phrases.cells(measured.counts());
-    return Sql.concat(
-        List.of(port.name(), quality(port), range(port), Numbers.count((double) measured.rows())),
-        port.isInDoubt() ? Collections.nCopies(counts.size(), "") : counts);
+  String markdown() {
+    List<Field<T>> used = used();
+    List<String> lines = new ArrayList<>(List.of(markdownRow(Sql.map(used, Field::title))));
+    lines.add(
+        "|" + String.join("|", Sql.map(used, field -> field.alignsRight ? "--:" : "---")) + "|");
+    items.forEach(item -> lines.add(markdownRow(Sql.map(used, field -> field.cell.apply(item)))));
+    return isHidden ? "" : String.join("\n", lines);
   }
 
-  private static String range(PortResult port) {
-    return Optional.ofNullable(port.measurement())
-        .flatMap(measured -> RangeText.shown(measured.interval()))
-        .orElse("");
+  /** Its class tells the style sheet below what width each row becomes a list of labelled cells. */
+  public DomContent html() {
+    List<Field<T>> used = used();
+    int width = used.stream().mapToInt(field -> leastWidth(field) + 2).sum();
+    String style =
+        width <= 34 ? "slim" : width <= 68 ? "middling" : width <= 104 ? "broad" : "stacked";
+    DomContent rows = each(items, item -> tr(each(used, field -> cell(field, item))));
+    return isHidden
+        ? text("")
+        : table(thead(tr(each(used, this::heading))), tbody(rows)).withClass(style);
   }
 
-  private static List<String> row(Assessment estimate) {
-    if (estimate.quality() == null) {
-      return List.of(
-          estimate.product(),
-          estimate.hasFailedPort()
-              ? "failed"
-              : estimate.isInDoubt() ? DoubtText.CANNOT_TELL : "no rows",
-          "",
-          "",
-          "");
-    }
-    PortResult weakest = estimate.worstFirst().get(0);
-    String unchecked = unchecked(Coverage.of(estimate.ports()));
-    return estimate.hasNoKnownDamage()
-        ? List.of(estimate.product(), Phrases.NO_KNOWN_DAMAGE, "", unchecked, "")
-        : List.of(
-            estimate.product(),
-            Numbers.percent(estimate.quality()),
-            RangeText.shown(estimate.interval()).orElse(""),
-            unchecked,
-            weakest.name() + " " + quality(weakest));
+  /** The columns that have a title or a cell. */
+  private List<Field<T>> used() {
+    return fields.stream()
+        .filter(field -> !field.title.isEmpty() || cells(field).anyMatch(cell -> !cell.isEmpty()))
+        .toList();
   }
 
-  static String quality(PortResult port) {
-    return port.quality() == null
-        ? port.isInDoubt() ? DoubtText.CANNOT_TELL : "-"
-        : port.hasNoKnownDamage() ? Phrases.NO_KNOWN_DAMAGE : Numbers.percent(port.quality());
+  private Stream<String> cells(Field<T> field) {
+    return items.stream().map(field.cell);
   }
 
-  private static String unchecked(Coverage coverage) {
-    return coverage.unchecked().size() + " of " + coverage.read().size();
+  private List<String> padded(Field<T> field) {
+    List<String> cells =
+        Stream.concat(Stream.of(field.title), cells(field)).map(TextReport::printable).toList();
+    int width = cells.stream().mapToInt(String::length).max().orElseThrow();
+    return Sql.map(
+        cells,
+        cell ->
+            field.alignsRight
+                ? StringUtils.leftPad(cell, width)
+                : StringUtils.rightPad(cell, width));
   }
 
-  private static String falls(PortResult port, Measurement.ColumnResult column, List<Gain> gains) {
-    ToDoubleFunction<Gain> share =
-        gain -> gain.fall(port.name(), column.name()) / requireNonNull(column.relativeError());
-    List<String> most =
-        gains.stream()
-            .filter(gain -> share.applyAsDouble(gain) >= 0.005)
-            .sorted(Comparator.comparingDouble(share).reversed())
-            .limit(MOST_NAMED)
-            .map(gain -> title(gain.check()) + " " + Numbers.percent(share.applyAsDouble(gain)))
-            .toList();
-    return most.isEmpty() ? "none, from one check alone" : Sql.list(most);
+  private static String markdownRow(List<String> cells) {
+    return cells.stream().map(Markdown::inert).collect(joining(" | ", "| ", " |"));
   }
 
-  private static String ports(Gain gain, boolean isOfAllPorts) {
-    if (gain.isHarmless()) {
-      return isOfAllPorts
-          ? "harmless: no port reads what it flags"
-          : "harmless to the chosen ports only, which do not read what it flags";
-    }
-    if (gain.isUnexplained() && gain.ports().isEmpty()) {
-      return "unknown: its orphans may mean missing rows. Give it a `fault`.";
-    }
-    List<String> gaining =
-        gain.ports().entrySet().stream()
-            .filter(port -> port.getValue() != 0)
-            .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
-            .map(port -> port.getKey() + " " + points(port.getValue()))
-            .toList();
-    if (gaining.size() > MOST_NAMED) {
-      return Sql.list(gaining.subList(0, MOST_NAMED))
-          + " and "
-          + (gaining.size() - MOST_NAMED)
-          + " more";
-    }
-    return gaining.isEmpty()
-        ? !gain.isWhole() ? "none that was assessed" : "none, from this check alone"
-        : Sql.list(gaining);
+  private DomContent heading(Field<T> field) {
+    return th(field.title).withScope("col").withCondClass(field.alignsRight, "number");
   }
 
-  private static String title(CheckCount check) {
-    return check.unfoundIn() == null
-        ? check.name()
-        : "errors that no check finds in " + check.unfoundIn();
+  private DomContent cell(Field<T> field, T item) {
+    return td(field.onPage.apply(item))
+        .attr("data-label", field.title)
+        .withCondClass(field.alignsRight, "number");
   }
 
-  private static String toFix(CheckCount check) {
-    String count = Numbers.count((double) check.flagged());
-    return check.unfoundIn() == null
-        ? count
-        : check.flagged() == 0 ? "none seen" : "about " + count;
-  }
-
-  private static String points(double gain) {
-    return gain == 0
-        ? "0"
-        : String.format(Locale.ROOT, Math.abs(gain) < 0.0005 ? "%+.2f" : "%+.1f", 100 * gain);
+  /** In characters. Text wraps between words, and a number not at all. */
+  private int leastWidth(Field<T> field) {
+    Function<String, Stream<String>> words = Splitter.on(' ')::splitToStream;
+    return Stream.concat(
+            words.apply(field.title),
+            field.alignsRight ? cells(field) : cells(field).flatMap(words))
+        // From U+1100 on, most scripts are twice as wide.
+        .mapToInt(word -> word.codePoints().map(point -> point < 0x1100 ? 1 : 2).sum())
+        .max()
+        .orElse(0);
   }
 }

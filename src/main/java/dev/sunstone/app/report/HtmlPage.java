@@ -21,6 +21,7 @@ import dev.sunstone.catalog.Dataset;
 import dev.sunstone.problem.Resource;
 import j2html.tags.DomContent;
 import java.util.Base64;
+import java.util.List;
 import org.apache.calcite.linq4j.Ord;
 
 /** The frame of a page. It loads nothing, and runs no script but its own. */
@@ -30,28 +31,20 @@ public final class HtmlPage {
   public static String render(String heading, DomContent content) {
     String css = Resource.text(HtmlPage.class, "page.css");
     String js = Resource.text(HtmlPage.class, "page.js");
-    return "<!DOCTYPE html>\n"
-        + html(
-                head(
-                    meta().withCharset("utf-8"),
-                    meta()
-                        .attr("http-equiv", "Content-Security-Policy")
-                        .withContent(
-                            "default-src 'none'; style-src "
-                                + digest(css)
-                                + "; script-src "
-                                + digest(js)),
-                    meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
-                    title(heading),
-                    style(rawHtml(css))),
-                body(content, script(rawHtml(js))))
-            .withLang("en")
-            .render()
-        + "\n";
+    String policy = "default-src 'none'; style-src " + digest(css) + "; script-src " + digest(js);
+    DomContent head =
+        head(
+            meta().withCharset("utf-8"),
+            meta().attr("http-equiv", "Content-Security-Policy").withContent(policy),
+            meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
+            title(heading),
+            style(rawHtml(css)));
+    DomContent page = html(head, body(content, script(rawHtml(js)))).withLang("en");
+    return "<!DOCTYPE html>\n" + page.render() + "\n";
   }
 
-  public static DomContent grid(Grid grid) {
-    return new HtmlTable(grid).render();
+  static DomContent paragraphs(String style, List<String> texts) {
+    return each(texts, text -> p(text).withClass(style));
   }
 
   /** An anchor is made of a name, so that a link to it holds from run to run. */
@@ -63,7 +56,7 @@ public final class HtmlPage {
     return a(name).withHref("#" + anchor(kind, name));
   }
 
-  static DomContent aside(String text) {
+  public static DomContent aside(String text) {
     return p(prose(text)).withClass("aside");
   }
 

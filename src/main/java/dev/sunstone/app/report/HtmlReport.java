@@ -11,33 +11,33 @@ import static j2html.TagCreator.footer;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.h2;
 import static j2html.TagCreator.header;
+import static j2html.TagCreator.iff;
 import static j2html.TagCreator.main;
 import static j2html.TagCreator.nav;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.summary;
-import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.sql.Sql;
-import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,6 @@ public final class HtmlReport {
   private final Survey survey;
   private final Occasion occasion;
   private final Assessment result;
-  private final Map<String, DomContent> sections = new LinkedHashMap<>();
 
   private HtmlReport(Survey survey, Occasion occasion) {
     this.survey = survey;
@@ -69,9 +68,10 @@ public final class HtmlReport {
   }
 
   private DomContent page() {
+    Map<String, DomContent> sections = new LinkedHashMap<>();
     if (result.kind() != Assessment.Kind.PLAN_ONLY) {
       if (!result.exposures().isEmpty()) {
-        sections.put("Exposures", HtmlPage.grid(DbtReport.exposures(result)));
+        sections.put("Exposures", DbtReport.exposures(result).html());
       }
       sections.put("Ports", ports());
     }
@@ -84,33 +84,24 @@ public final class HtmlReport {
           result.kind() == Assessment.Kind.ESTIMATE ? "Where the damage goes" : "Where the rows go",
           new ModelMap(result).render());
     }
-    sections.put(
-        "Each port",
-        div(
-            each(
-                Ord.zip(result.worstFirst()),
-                port ->
-                    new PortSection(survey, occasion, port.e)
-                        .render(result.ports().size() <= FEW_PORTS || port.i < WORST_PORTS))));
+    sections.put("Each port", div(each(Ord.zip(result.worstFirst()), this::port)));
     if (!result.checks().isEmpty()) {
       sections.put("Checks", checks());
     }
     if (!result.reviews().isEmpty()) {
-      Grid findings = Lessons.findings(result);
-      sections.put(
-          "Review",
-          div(
-              each(Lessons.samples(result), sentence -> p(sentence)),
-              findings.rows().isEmpty() ? text("") : HtmlPage.grid(findings)));
+      DomContent samples = each(Lessons.samples(result), sentence -> p(sentence));
+      sections.put("Review", div(samples, Lessons.findings(result).html()));
     }
-    List<String> headings = List.copyOf(sections.keySet());
     return main(
         top(),
-        nav(each(headings, heading -> a(heading).withHref("#" + anchor(heading)))),
-        each(
-            headings,
-            heading -> section(h2(heading), sections.get(heading)).withId(anchor(heading))),
+        nav(each(sections.keySet(), heading -> a(heading).withHref("#" + anchor(heading)))),
+        each(sections, (heading, body) -> section(h2(heading), body).withId(anchor(heading))),
         footer(HtmlPage.prose(Phrases.basis(result).orElse(""))).withClass("aside"));
+  }
+
+  private DomContent port(Ord<PortResult> ranked) {
+    boolean isOpen = result.ports().size() <= FEW_PORTS || ranked.i < WORST_PORTS;
+    return new PortSection(survey, occasion, ranked.e).render(isOpen);
   }
 
   private DomContent top() {
@@ -120,26 +111,21 @@ public final class HtmlReport {
         p(StringUtils.capitalize(Phrases.verdict(result))).withClass("verdict"),
         gauge(result.hasNoKnownDamage() ? null : result.quality(), result.interval()),
         div(each(lead, sentence -> p(sentence))).withClass("lead"),
-        each(alarms(), alarm -> p(alarm).withClass("alarm")),
-        each(DoubtText.of(result, occasion.showsData()), doubt -> p(doubt).withClass("alarm")),
-        each(warnings(), warning -> p(warning).withClass("warning")),
-        dl(each(
-                List.copyOf(occasion.facts().entrySet()),
-                fact -> div(dt(fact.getKey()), dd(fact.getValue()))))
-            .withClass("facts"));
+        HtmlPage.paragraphs("alarm", alarms()),
+        HtmlPage.paragraphs("warning", warnings()),
+        dl(each(occasion.facts(), (name, fact) -> div(dt(name), dd(fact)))).withClass("facts"));
   }
 
   private List<String> alarms() {
     List<String> failed =
         result.ports().stream().filter(port -> port.error() != null).map(PortResult::name).toList();
-    return Streams.concat(
-            Stream.of(Phrases.named(failed) + " failed. See under Each port.")
-                .filter(any -> !failed.isEmpty()),
-            Stream.concat(
-                    occasion.gates().breaches(result).stream(),
-                    result.ports().stream().flatMap(port -> port.breaches().stream()))
-                .map(breach -> "Failed: " + breach))
-        .toList();
+    List<String> alarms = new ArrayList<>(occasion.gates().breaches(result));
+    result.ports().forEach(port -> alarms.addAll(port.breaches()));
+    alarms.replaceAll(breach -> "Failed: " + breach);
+    if (!failed.isEmpty()) {
+      alarms.add(0, Phrases.named(failed) + " failed. See under Each port.");
+    }
+    return Sql.concat(alarms, DoubtText.of(result, occasion.showsData()));
   }
 
   /** A warning may quote a cell. */
@@ -157,82 +143,56 @@ public final class HtmlReport {
         result.worstFirst().stream()
             .collect(Collectors.partitioningBy(port -> port.weight() > 0 || port.error() != null));
     List<PortResult> unscored = requireNonNull(ports.get(false));
+    String more = Numbers.count((double) unscored.size(), "more port") + ", with a weight of 0";
     return div(
-        new HtmlTable(
-                Grid.ofPorts(result, requireNonNull(ports.get(true)), result.ports().size() > 1))
-            .linking("port")
-            .render(),
+        Tables.ports(result, requireNonNull(ports.get(true)), result.ports().size() > 1).html(),
         HtmlPage.aside(Phrases.COUNTS),
-        unscored.isEmpty()
-            ? text("")
-            : details(
-                summary(
-                    Numbers.count((double) unscored.size(), "more port") + ", with a weight of 0"),
-                new HtmlTable(Grid.ofPorts(result, unscored, false)).linking("port").render()),
+        iff(
+            !unscored.isEmpty(),
+            details(summary(more), Tables.ports(result, unscored, false).html())),
         mainFigures());
   }
 
-  /** Those of the worst port that has any. */
+  /** The first column of figures of the worst port that has any. */
   private DomContent mainFigures() {
-    return result.worstFirst().stream()
-        .filter(port -> port.weight() > 0)
-        .flatMap(
-            port ->
-                Stream.ofNullable(survey.samples().get(port.name()))
-                    .flatMap(samples -> samples.figures().entrySet().stream())
-                    .map(
-                        column ->
-                            new FigurePicture(
-                                port.name() + "." + column.getKey(), column.getValue(), result)))
-        .findFirst()
-        .map(FigurePicture::render)
-        .orElse(text(""));
+    for (PortResult port : result.worstFirst()) {
+      Survey.Samples samples = survey.samples().get(port.name());
+      if (port.weight() > 0 && samples != null && !samples.figures().isEmpty()) {
+        Map.Entry<String, RowList> first = samples.figures().entrySet().iterator().next();
+        return FigurePicture.of(port.name() + "." + first.getKey(), first.getValue(), result);
+      }
+    }
+    return text("");
   }
 
   private DomContent unchecked() {
-    Map<String, List<String>> byTable =
-        Coverage.of(result.ports()).unchecked().stream()
-            .collect(
-                Collectors.groupingBy(
-                    column -> StringUtils.substringBeforeLast(column, "."),
-                    TreeMap::new,
-                    Collectors.mapping(
-                        column -> StringUtils.substringAfterLast(column, "."),
-                        Collectors.toList())));
     if (result.ports().stream().allMatch(port -> port.coverage() == null)) {
       return p("No port ran, so that is not known.");
     }
+    ListMultimap<String, String> byTable = MultimapBuilder.treeKeys().arrayListValues().build();
+    for (String name : Coverage.of(result.ports()).unchecked()) {
+      byTable.put(
+          StringUtils.substringBeforeLast(name, "."), StringUtils.substringAfterLast(name, "."));
+    }
+    String advice =
+        " An error there would not show on this page. To see which matters most, run `sunstone"
+            + " whatif`.";
     return div(
-        p(
-            HtmlPage.prose(
-                Phrases.coverage(result, false)
-                    + (byTable.isEmpty()
-                        ? ""
-                        : " An error there would not show on this page. To see which matters most,"
-                            + " run `sunstone whatif`."))),
-        byTable.isEmpty()
-            ? text("")
-            : HtmlPage.grid(
-                new Grid(
-                    "ll",
-                    List.of("table", "unchecked columns"),
-                    byTable.entrySet().stream()
-                        .map(table -> List.of(table.getKey(), Sql.list(table.getValue())))
-                        .toList())));
+        p(HtmlPage.prose(Phrases.coverage(result, false) + (byTable.isEmpty() ? "" : advice))),
+        Grid.ifAny(List.copyOf(byTable.keySet()))
+            .left("table", table -> table)
+            .left("unchecked columns", table -> Sql.list(byTable.get(table)))
+            .html());
   }
 
   private DomContent checks() {
     long failing = result.checks().stream().filter(check -> check.flagged() > 0).count();
+    String all = Numbers.count((double) result.checks().size(), "check");
+    String tally =
+        all + ", of which " + failing + (failing == 1 ? " flags" : " flag") + " something";
     return div(
         each(DbtReport.tests(result), line -> p(line)),
-        details(
-            summary(
-                Numbers.count((double) result.checks().size(), "check")
-                    + ", of which "
-                    + failing
-                    + (failing == 1 ? " flags" : " flag")
-                    + " something"),
-            HtmlPage.grid(Grid.ofChecks(result.checks()))));
+        details(summary(tally), Tables.checks(result.checks()).html()));
   }
 
   private static String anchor(String heading) {
@@ -244,23 +204,14 @@ public final class HtmlReport {
     if (quality == null) {
       return text("");
     }
-    ContainerTag<?> svg = tag("svg");
-    svg.withClass("gauge")
-        .attr("viewBox", "0 0 1000 20")
-        .attr("preserveAspectRatio", "none")
-        .attr("aria-hidden", "true");
+    Svg svg = new Svg("svg").withClass("gauge").attr("viewBox", "0 0 1000 20");
+    svg.attr("preserveAspectRatio", "none").attr("aria-hidden", "true");
     svg.with(
-        tag("path").withClass("whole").attr("d", "M0 10H1000"),
-        tag("path").withClass("share").attr("d", "M0 10H" + Math.round(1000 * quality)));
+        Svg.path("whole", "M0 10H1000"), Svg.path("share", "M0 10H" + Math.round(1000 * quality)));
     if (interval != null && RangeText.shown(interval).isPresent()) {
-      svg.with(
-          tag("path")
-              .withClass("range")
-              .attr(
-                  "d",
-                  "M%s 1V19V10H%sV1V19"
-                      .formatted(
-                          Math.round(1000 * interval.low()), Math.round(1000 * interval.high()))));
+      long low = Math.round(1000 * interval.low());
+      long high = Math.round(1000 * interval.high());
+      svg.with(Svg.path("range", "M%s 1V19V10H%sV1V19".formatted(low, high)));
     }
     return svg;
   }

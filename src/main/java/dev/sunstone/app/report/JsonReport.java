@@ -1,7 +1,6 @@
 package dev.sunstone.app.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
@@ -23,6 +22,7 @@ import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.problem.Warning;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON form of a result. Its fields are a promise to scripts: add to them, and change none. */
@@ -30,7 +30,7 @@ public final class JsonReport {
   private static final int FORMAT_VERSION = 1;
 
   /** The plan of a long chain of ports nests deeper than Jackson allows by default. */
-  private static final ObjectWriter DEEP =
+  static final ObjectWriter WRITER =
       new ObjectMapper(
               JsonFactory.builder()
                   .streamWriteConstraints(
@@ -40,12 +40,12 @@ public final class JsonReport {
 
   private JsonReport() {}
 
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
   public static String render(Assessment result) {
-    try {
-      return DEEP.writeValueAsString(tree(result)) + "\n";
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(e);
-    }
+    return text(tree(result));
   }
 
   /** As an estimate, but with the checks in the order of their gains. */
@@ -55,57 +55,49 @@ public final class JsonReport {
     for (Gain gain : ranking.gains()) {
       ObjectNode json =
           check(checks, gain.check()).put("gain", gain.gain()).put("harmless", gain.isHarmless());
-      gain.ports().forEach(json.putObject("ports")::put);
-      ObjectNode figures = json.putObject("figures");
-      gain.figures().forEach((port, falls) -> falls.forEach(figures.putObject(port)::put));
+      json.putPOJO("ports", gain.ports()).putPOJO("figures", gain.figures());
     }
-    return root.toPrettyString() + "\n";
+    return text(root);
   }
 
   /** Each product's own report, with its file and the products that it reads. */
   public static String render(List<MeshEntry> mesh) {
-    ObjectNode root = JsonNodeFactory.instance.objectNode().put("formatVersion", FORMAT_VERSION);
+    ObjectNode root = versioned();
     ArrayNode products = root.putArray("products");
     for (MeshEntry entry : mesh) {
       ObjectNode json = products.addObject().put("file", entry.file().toString());
       entry.upstream().forEach(json.putArray("upstream")::add);
       Optional.ofNullable(entry.estimate()).ifPresent(estimate -> json.setAll(tree(estimate)));
-      Optional.ofNullable(entry.error())
-          .ifPresent(error -> json.putNull("quality").put("error", error.getMessage()));
+      if (entry.error() != null) {
+        json.putNull("quality").put("error", entry.error().getMessage());
+      }
     }
-    return root.toPrettyString() + "\n";
+    return text(root);
   }
 
   /** Any other report, with the fields that all have. */
   public static String render(ObjectNode fields, List<Warning> warnings) {
-    return withWarnings(
-                JsonNodeFactory.instance
-                    .objectNode()
-                    .put("formatVersion", FORMAT_VERSION)
-                    .<ObjectNode>setAll(fields),
-                warnings)
-            .toPrettyString()
-        + "\n";
+    return text(versioned().<ObjectNode>setAll(fields).putPOJO("warnings", warnings));
+  }
+
+  private static ObjectNode versioned() {
+    return object().put("formatVersion", FORMAT_VERSION);
+  }
+
+  private static String text(ObjectNode root) {
+    return Failable.get(() -> WRITER.writeValueAsString(root)) + "\n";
   }
 
   private static ObjectNode check(ArrayNode checks, CheckCount check) {
-    ObjectNode json =
-        checks
-            .addObject()
-            .put("name", check.name())
-            .put("flagged", check.flagged())
-            .put("rows", check.rows());
+    ObjectNode json = checks.addObject().put("name", check.name());
+    json.put("flagged", check.flagged()).put("rows", check.rows());
     Optional.ofNullable(check.missingFrom()).ifPresent(table -> json.put("missingFrom", table));
     Optional.ofNullable(check.unfoundIn()).ifPresent(place -> json.put("unfoundIn", place));
     return check.upstream() == null ? json : json.put("product", check.upstream());
   }
 
   private static ObjectNode tree(Assessment result) {
-    ObjectNode root =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("formatVersion", FORMAT_VERSION)
-            .put("product", result.product());
+    ObjectNode root = versioned().put("product", result.product());
     quality(root, result.quality(), result.interval());
     root.put("prior", result.prior()).put("seed", result.seed()).put("worlds", result.worlds());
     ArrayNode checks = root.putArray("checks");
@@ -123,15 +115,7 @@ public final class JsonReport {
     ArrayNode ports = root.putArray("ports");
     result.ports().forEach(port -> port(ports.addObject(), port));
     Optional.ofNullable(result.dbt()).ifPresent(dbt -> DbtReport.json(root, dbt));
-    return withWarnings(root, result.warnings());
-  }
-
-  private static ObjectNode withWarnings(ObjectNode root, List<Warning> all) {
-    ArrayNode warnings = root.putArray("warnings");
-    all.forEach(
-        warning ->
-            warnings.addObject().put("code", warning.code()).put("message", warning.message()));
-    return root;
+    return root.putPOJO("warnings", result.warnings());
   }
 
   private static void port(ObjectNode json, PortResult port) {
@@ -139,11 +123,7 @@ public final class JsonReport {
     if (port.failUnder() != null) {
       json.put("failUnder", port.failUnder());
     }
-    if (port.key() == null) {
-      json.putNull("key");
-    } else {
-      port.key().forEach(json.putArray("key")::add);
-    }
+    json.putPOJO("key", port.key());
     Optional<Measurement> measured = Optional.ofNullable(port.measurement());
     json.put("rows", measured.map(Measurement::rows).orElse(null));
     json.put("method", measured.map(Measurement::method).orElse(null))
@@ -152,18 +132,12 @@ public final class JsonReport {
     quality(json, port.quality(), measured.map(Measurement::interval).orElse(null));
     ArrayNode columns = json.putArray("columns");
     for (Measurement.ColumnResult column : port.columns()) {
-      ObjectNode own =
-          columns
-              .addObject()
-              .put("name", column.name())
-              .put("wrong", column.wrong())
-              .put("relativeError", column.relativeError())
-              .put("bias", column.bias());
+      ObjectNode own = columns.addObject().put("name", column.name()).put("wrong", column.wrong());
+      own.put("relativeError", column.relativeError()).put("bias", column.bias());
       Optional.ofNullable(port.maxError().get(column.position()))
           .ifPresent(most -> own.put("maxError", most));
     }
-    coverage(json, port.coverage());
-    DoubtText.json(json, port.doubts());
+    caveats(json, port);
     if (port.plan() != null) {
       node(json.putObject("plan"), port.plan());
     }
@@ -172,14 +146,14 @@ public final class JsonReport {
     }
   }
 
-  static void coverage(ObjectNode port, @Nullable Coverage coverage) {
-    if (coverage == null) {
-      port.putNull("coverage");
-    } else {
-      ObjectNode json = port.putObject("coverage");
-      coverage.read().forEach(json.putArray("read")::add);
-      coverage.unchecked().forEach(json.putArray("unchecked")::add);
-    }
+  static void caveats(ObjectNode json, PortResult port) {
+    Coverage all = port.coverage();
+    json.set(
+        "coverage",
+        all == null
+            ? null
+            : object().putPOJO("read", all.read()).putPOJO("unchecked", all.unchecked()));
+    json.putPOJO("doubts", port.doubts());
   }
 
   private static void node(ObjectNode json, PlanNode node) {
@@ -202,10 +176,6 @@ public final class JsonReport {
   private static void quality(
       ObjectNode json, @Nullable Double quality, @Nullable Interval interval) {
     json.put("quality", quality);
-    if (interval == null) {
-      json.putNull("interval");
-    } else {
-      json.putArray("interval").add(interval.low()).add(interval.high());
-    }
+    json.putPOJO("interval", interval == null ? null : List.of(interval.low(), interval.high()));
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 
 /**
@@ -41,24 +42,17 @@ public final class Lead {
     DbtReport.lead(result).ifPresent(lead::add);
     if (!measured.isEmpty() && !result.hasNoKnownDamage()) {
       PortResult worst = measured.get(0);
-      lead.add(
-          rows(worst, result)
-              + worst.figuresOff().stream()
-                  .limit(MAIN_FIGURES)
-                  .map(column -> " Its " + column.name() + " is " + OffBy.of(column) + ".")
-                  .collect(joining()));
+      String figures =
+          worst.figuresOff().stream()
+              .limit(MAIN_FIGURES)
+              .map(column -> " Its " + offBy(column))
+              .collect(joining());
+      lead.add(rows(worst, result) + figures);
       PortResult furthest =
           Collections.max(measured, Comparator.comparingDouble(Lead::largestError));
       if (largestError(furthest) > largestError(worst)) {
-        Measurement.ColumnResult column = furthest.figuresOff().get(0);
-        lead.add(
-            "The numbers are furthest off in "
-                + furthest.name()
-                + ", whose "
-                + column.name()
-                + " is "
-                + OffBy.of(column)
-                + ".");
+        String column = offBy(furthest.figuresOff().get(0));
+        lead.add("The numbers are furthest off in " + furthest.name() + ", whose " + column);
       }
     }
     if (result.kind() != Assessment.Kind.AUDIT
@@ -72,38 +66,26 @@ public final class Lead {
     Measurement measured = requireNonNull(worst.measurement());
     boolean isEstimate = result.kind() == Assessment.Kind.ESTIMATE;
     boolean isPartial = result.quality() == null;
-    String subject =
-        result.ports().size() == 1
-            ? worst.name()
-            : "The worst port"
-                + (isPartial ? " that was assessed" : "")
-                + " is "
-                + worst.name()
-                + ". It";
-    String faultless =
-        isPartial
-            ? "The ports that were assessed show no damage, which says nothing of the others."
-            : isEstimate ? "What the checks flag makes no row wrong." : "Every row is right.";
-    return Phrases.damage(measured.counts())
-        .map(
-            damage ->
-                subject
-                    + " has "
-                    + Numbers.count((double) measured.rows(), "row")
-                    + ", with "
-                    + (isEstimate && !damage.startsWith("<") && !isWhole(measured.counts())
-                        ? "about "
-                        : "")
-                    + damage
-                    + ".")
-        .orElse(faultless);
+    Optional<String> damage = Phrases.damage(measured.counts());
+    if (damage.isEmpty()) {
+      return isPartial
+          ? "The ports that were assessed show no damage, which says nothing of the others."
+          : isEstimate ? "What the checks flag makes no row wrong." : "Every row is right.";
+    }
+    String rank = isPartial ? "The worst port that was assessed is " : "The worst port is ";
+    String subject = result.ports().size() == 1 ? worst.name() : rank + worst.name() + ". It";
+    boolean isRough = isEstimate && !damage.get().startsWith("<") && !isWhole(measured.counts());
+    String rows = Numbers.count((double) measured.rows(), "row");
+    return subject + " has " + rows + ", with " + (isRough ? "about " : "") + damage.get() + ".";
+  }
+
+  private static String offBy(Measurement.ColumnResult column) {
+    return column.name() + " is " + OffBy.of(column) + ".";
   }
 
   private static double largestError(PortResult port) {
-    return port.figuresOff().stream()
-        .findFirst()
-        .map(Measurement.ColumnResult::relativeError)
-        .orElse(0.0);
+    List<Measurement.ColumnResult> off = port.figuresOff();
+    return off.isEmpty() ? 0 : requireNonNull(off.get(0).relativeError());
   }
 
   private static boolean isWhole(Counts counts) {

@@ -6,6 +6,7 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Coverage;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.check.ReviewSummary;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,42 +19,35 @@ final class Lessons {
 
   private static final int MORE_ROWS = 100;
 
+  private record Lesson(String place, String what, long found, long among, String kind) {}
+
   private Lessons() {}
 
   /** For each reviewed table, its sample's size and age, and what more rows would bring. */
   static List<String> samples(Assessment result) {
-    return result.reviews().stream()
-        .map(review -> sample(review, result.interval() != null))
-        .toList();
+    return Sql.map(result.reviews(), review -> sample(review, result.interval() != null));
   }
 
   /** Each column that has missed errors, and each check that has false alarms. */
-  static Grid findings(Assessment result) {
-    List<List<String>> rows = new ArrayList<>();
+  static Grid<?> findings(Assessment result) {
+    List<Lesson> all = new ArrayList<>();
     for (ReviewSummary review : result.reviews()) {
-      missed(rows, review.table(), "spurious rows that no check finds", review.wholeRows());
-      review
-          .columns()
-          .forEach(
-              column ->
-                  missed(
-                      rows,
-                      review.table() + "." + column.name(),
-                      "errors that no check finds",
-                      column.errors()));
-      review.checks().stream()
-          .filter(check -> check.falseAlarms() > 0)
-          .forEach(
-              check ->
-                  rows.add(
-                      row(
-                          check.name(),
-                          "false alarms",
-                          check.falseAlarms(),
-                          check.flagged(),
-                          "flagged")));
+      all.add(missed(review.table(), "spurious rows", review.wholeRows()));
+      for (ReviewSummary.OfColumn column : review.columns()) {
+        all.add(missed(review.table() + "." + column.name(), "errors", column.errors()));
+      }
+      for (ReviewSummary.OfCheck check : review.checks()) {
+        all.add(
+            new Lesson(
+                check.name(), "false alarms", check.falseAlarms(), check.flagged(), "flagged"));
+      }
     }
-    return new Grid("llrl", List.of("in", "the review shows", "share", "from"), rows);
+    all.removeIf(lesson -> lesson.found <= 0);
+    return Grid.ifAny(all)
+        .left("in", Lesson::place)
+        .left("the review shows", Lesson::what)
+        .right("share", Lessons::share)
+        .left("from", lesson -> lesson.found + " of " + lesson.among + " " + lesson.kind);
   }
 
   /** What the numbers take on trust. */
@@ -78,19 +72,14 @@ final class Lessons {
             .put("narrowingBy100", review.narrowing(MORE_ROWS));
     json(json.putObject("spurious"), review.wholeRows());
     ArrayNode columns = json.putArray("columns");
-    review
-        .columns()
-        .forEach(column -> json(columns.addObject().put("name", column.name()), column.errors()));
+    for (ReviewSummary.OfColumn column : review.columns()) {
+      json(columns.addObject().put("name", column.name()), column.errors());
+    }
     ArrayNode checks = json.putArray("checks");
-    review
-        .checks()
-        .forEach(
-            check ->
-                checks
-                    .addObject()
-                    .put("name", check.name())
-                    .put("flagged", check.flagged())
-                    .put("falseAlarms", check.falseAlarms()));
+    for (ReviewSummary.OfCheck check : review.checks()) {
+      ObjectNode own = checks.addObject().put("name", check.name());
+      own.put("flagged", check.flagged()).put("falseAlarms", check.falseAlarms());
+    }
   }
 
   private static void json(ObjectNode json, ReviewSummary.Errors errors) {
@@ -106,40 +95,34 @@ final class Lessons {
                 Stream.of(review.wholeRows()),
                 review.columns().stream().map(ReviewSummary.OfColumn::errors))
             .allMatch(errors -> errors.missed() + errors.falseAlarms() == 0);
-    long left = review.unreviewedRows();
-    String rest =
-        left <= 0 || !hasInterval
-            ? ""
-            : left <= MORE_ROWS
-                ? " Reviewing the other "
-                    + Numbers.count((double) left, "row")
-                    + " would leave no doubt about this table."
-                : " %d more would narrow the intervals by up to about %d%%."
-                    .formatted(MORE_ROWS, Math.round(100 * review.narrowing(MORE_ROWS)));
-    return "The review of %s has %s, of which %s changed or gone since.%s%s"
-        .formatted(
-            review.table(),
-            Numbers.count((double) review.rows(), "row"),
-            review.changedRows() == 0
-                ? "none has"
-                : Numbers.count((double) review.changedRows())
-                    + (review.changedRows() == 1 ? " has" : " have"),
-            isFaultless ? " It shows no missed error and no false alarm." : "",
-            rest);
+    long changed = review.changedRows();
+    String gone =
+        changed == 0
+            ? "none has"
+            : Numbers.count((double) changed) + (changed == 1 ? " has" : " have");
+    String rows = Numbers.count((double) review.rows(), "row");
+    return "The review of %s has %s, of which %s changed or gone since."
+            .formatted(review.table(), rows, gone)
+        + (isFaultless ? " It shows no missed error and no false alarm." : "")
+        + (hasInterval && review.unreviewedRows() > 0 ? prospect(review) : "");
   }
 
-  private static void missed(
-      List<List<String>> rows, String place, String what, ReviewSummary.Errors errors) {
-    if (errors.missed() > 0) {
-      rows.add(row(place, what, errors.missed(), errors.unflagged(), "unflagged"));
-    }
+  private static String prospect(ReviewSummary review) {
+    String left = Numbers.count((double) review.unreviewedRows(), "row");
+    long narrowing = Math.round(100 * review.narrowing(MORE_ROWS));
+    return review.unreviewedRows() <= MORE_ROWS
+        ? " Reviewing the other " + left + " would leave no doubt about this table."
+        : " %d more would narrow the intervals by up to about %d%%."
+            .formatted(MORE_ROWS, narrowing);
   }
 
-  private static List<String> row(String place, String what, long found, long among, String kind) {
-    return List.of(
-        place,
-        what,
-        Math.round(100.0 * found / among) == 0 ? "<1%" : Math.round(100.0 * found / among) + "%",
-        found + " of " + among + " " + kind);
+  private static Lesson missed(String place, String what, ReviewSummary.Errors errors) {
+    return new Lesson(
+        place, what + " that no check finds", errors.missed(), errors.unflagged(), "unflagged");
+  }
+
+  private static String share(Lesson lesson) {
+    long percent = Math.round(100.0 * lesson.found / lesson.among);
+    return percent == 0 ? "<1%" : percent + "%";
   }
 }

@@ -1,5 +1,7 @@
 package dev.sunstone.app.report;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
 import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.connector.Environment;
@@ -11,12 +13,11 @@ import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,39 +33,33 @@ public record Occasion(Product product, Instant at, Gates gates, boolean showsDa
         "Run on",
         DateTimeFormatter.ofPattern("uuuu-MM-dd 'at' HH:mm 'UTC'", Locale.ROOT)
             .format(at.atOffset(ZoneOffset.UTC)));
-    facts.put(
-        "Source",
-        Sql.list(
-            Sql.concat(List.of(product), product.allUpstream()).stream()
-                .flatMap(this::source)
-                .toList()));
-    facts.put("Scope", String.join(" ", Sql.concat(List.of(ports()), rows())));
+    List<String> sources = new ArrayList<>(List.of(source(product)));
+    product.allUpstream().forEach(upstream -> sources.add(source(upstream)));
+    sources.removeIf(String::isEmpty);
+    facts.put("Source", Sql.list(sources));
+    StringBuilder scope = new StringBuilder(ports());
+    product.inputs().forEach(input -> scope.append(rows(input.table(), input.where())));
+    product.upstreams().forEach(other -> scope.append(rows(other.name(), other.where())));
+    facts.put("Scope", scope.toString());
     facts.put(
         "Parameters",
-        Sql.list(
-            List.copyOf(product.parameters().values().entrySet()),
-            value -> value.getKey() + " = " + value.getValue()));
+        Joiner.on(", ")
+            .withKeyValueSeparator(" = ")
+            .useForNull("null")
+            .join(product.parameters().values()));
     facts.values().removeIf(String::isEmpty);
     return facts;
   }
 
   Output port(String name) {
-    return product.outputs().stream()
-        .filter(port -> port.name().equals(name))
-        .findFirst()
-        .orElseThrow();
+    return Iterables.find(product.outputs(), port -> port.name().equals(name));
   }
 
-  private Stream<String> source(Product owner) {
+  private String source(Product owner) {
     String location = Environment.expand(owner.source().location()).value();
-    return Stream.of(location)
-        .filter(any -> !location.isEmpty())
-        .map(any -> location.startsWith("jdbc:") ? Dataset.addressOf(location) : location)
-        .map(
-            shown ->
-                owner.file().equals(product.file())
-                    ? shown
-                    : shown + " (of " + product.nameOf(owner) + ")");
+    String shown = location.startsWith("jdbc:") ? Dataset.addressOf(location) : location;
+    boolean isOwn = owner.file().equals(product.file());
+    return isOwn || location.isEmpty() ? shown : shown + " (of " + product.nameOf(owner) + ")";
   }
 
   private String ports() {
@@ -76,21 +71,9 @@ public record Occasion(Product product, Instant at, Gates gates, boolean showsDa
             : all == 1 ? "The one port." : "All " + all + " ports.";
   }
 
-  private List<String> rows() {
-    BiFunction<Text, @Nullable Text, Stream<String>> only =
-        (table, where) ->
-            Stream.ofNullable(where)
-                .map(
-                    sql ->
-                        "Of "
-                            + table
-                            + ", only rows where "
-                            + SqlText.onOneLine(sql.value()).strip()
-                            + ".");
-    return Stream.concat(
-            product.inputs().stream().flatMap(input -> only.apply(input.table(), input.where())),
-            product.upstreams().stream()
-                .flatMap(upstream -> only.apply(upstream.name(), upstream.where())))
-        .toList();
+  private static String rows(Text table, @Nullable Text where) {
+    return where == null
+        ? ""
+        : " Of " + table + ", only rows where " + SqlText.onOneLine(where.value()).strip() + ".";
   }
 }

@@ -17,7 +17,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -69,18 +68,14 @@ public final class Phrases {
   }
 
   /** Why the order of the checks may be wrong, if a port has failed or is in doubt. */
-  static Optional<String> partialRanking(Assessment result) {
+  static List<String> partialRanking(Assessment result) {
     List<String> open =
         result.ports().stream()
             .filter(port -> port.error() != null || port.isInDoubt())
             .map(PortResult::name)
             .toList();
-    return open.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            "The ranking is partial: "
-                + named(open)
-                + " could not be assessed. A check that is low here may matter most there.");
+    String caveat = " could not be assessed. A check that is low here may matter most there.";
+    return open.isEmpty() ? List.of() : List.of("The ranking is partial: " + named(open) + caveat);
   }
 
   static String failure(PortResult port) {
@@ -89,13 +84,11 @@ public final class Phrases {
 
   /** Each port that failed, and each gate that did. */
   static List<String> alarms(Assessment result, Gates gates) {
-    return Stream.concat(
-            gates.breaches(result).stream(),
-            result.ports().stream()
-                .flatMap(
-                    port ->
-                        port.error() == null ? port.breaches().stream() : Stream.of(failure(port))))
-        .toList();
+    List<String> alarms = new ArrayList<>(gates.breaches(result));
+    for (PortResult port : result.ports()) {
+      alarms.addAll(port.error() == null ? port.breaches() : List.of(failure(port)));
+    }
+    return alarms;
   }
 
   /** How a port's rows were matched, and beside a plan how they were counted. */
@@ -122,21 +115,16 @@ public final class Phrases {
     if (all.read().isEmpty()) {
       return StringUtils.capitalize(readers) + " no column.";
     }
+    boolean isReviewed = !result.reviews().isEmpty();
     if (all.unchecked().isEmpty()) {
-      return "Every column that "
-          + readers
-          + " has a check"
-          + (result.reviews().isEmpty() ? "." : " or a review.");
+      return "Every column that " + readers + " has a check" + (isReviewed ? " or a review." : ".");
     }
+    int read = all.read().size();
+    String some = all.unchecked().size() == read ? "any" : String.valueOf(all.unchecked().size());
     return "No check%s covers %s that %s%s."
         .formatted(
-            result.reviews().isEmpty() ? "" : " or review",
-            all.read().size() == 1
-                ? "the one column"
-                : (all.unchecked().size() == all.read().size() ? "any" : all.unchecked().size())
-                    + " of the "
-                    + all.read().size()
-                    + " columns",
+            isReviewed ? " or review" : "",
+            read == 1 ? "the one column" : some + " of the " + read + " columns",
             readers,
             namesColumns ? ": " + named(all.unchecked()) : "");
   }
@@ -157,21 +145,19 @@ public final class Phrases {
         parts.add(cells.get(i) + " " + WORDS.get(i));
       }
     }
-    return parts.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            parts.size() == 1
-                ? parts.get(0)
-                : Sql.list(Util.skipLast(parts)) + " and " + Util.last(parts));
+    return parts.size() < 2
+        ? parts.stream().findFirst()
+        : Optional.of(Sql.list(Util.skipLast(parts)) + " and " + Util.last(parts));
   }
 
+  /** A list that is cut if it is long, but never for one name alone. */
   static String named(Collection<String> names) {
-    return names.size() <= MOST_NAMED + 1
-        ? Sql.list(List.copyOf(names))
-        : Sql.list(names.stream().limit(MOST_NAMED).toList())
-            + " and "
-            + (names.size() - MOST_NAMED)
-            + " more";
+    return first(names.size() > MOST_NAMED + 1 ? MOST_NAMED : names.size(), names);
+  }
+
+  static String first(int most, Collection<String> names) {
+    String rest = names.size() > most ? " and " + (names.size() - most) + " more" : "";
+    return Sql.list(names.stream().limit(most).toList()) + rest;
   }
 
   static List<String> columns(PortResult port) {
@@ -185,10 +171,8 @@ public final class Phrases {
       findings.add(OffBy.of(column));
     }
     if (column.wrong() > 0) {
-      findings.add(
-          "wrong in "
-              + Numbers.count(column.wrong(), "row")
-              + (column.isUnknown() ? ", by an unknown amount" : ""));
+      String amount = column.isUnknown() ? ", by an unknown amount" : "";
+      findings.add("wrong in " + Numbers.count(column.wrong(), "row") + amount);
     }
     return findings.isEmpty()
         ? Optional.empty()
@@ -196,15 +180,12 @@ public final class Phrases {
   }
 
   static Optional<String> basis(Assessment result) {
-    return result.kind() == Assessment.Kind.ESTIMATE
-        ? Optional.of(
-            "%s Prior: %s; %s, seed %s."
-                .formatted(
-                    Lessons.premise(result),
-                    result.prior(),
-                    Numbers.count(requireNonNull(result.worlds()).doubleValue(), "world"),
-                    result.seed()))
-        : Optional.empty();
+    if (result.kind() != Assessment.Kind.ESTIMATE) {
+      return Optional.empty();
+    }
+    String worlds = Numbers.count(requireNonNull(result.worlds()).doubleValue(), "world");
+    String settings = " Prior: %s; %s, seed %s.".formatted(result.prior(), worlds, result.seed());
+    return Optional.of(Lessons.premise(result) + settings);
   }
 
   static List<String> cells(Counts counts) {

@@ -10,7 +10,6 @@ import static j2html.TagCreator.figcaption;
 import static j2html.TagCreator.input;
 import static j2html.TagCreator.label;
 import static j2html.TagCreator.p;
-import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -20,7 +19,6 @@ import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.eval.compare.Counts;
 import j2html.TagCreator;
-import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.awt.geom.Rectangle2D;
 import java.text.NumberFormat;
@@ -30,8 +28,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.abego.treelayout.Configuration;
 import org.abego.treelayout.NodeExtentProvider;
 import org.abego.treelayout.TreeLayout;
 import org.abego.treelayout.util.DefaultConfiguration;
@@ -62,16 +60,9 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
     this.root = root;
     root.nodes().forEach(node -> nodes.put(node.id(), node));
     DefaultTreeForTreeLayout<Integer> tree = new DefaultTreeForTreeLayout<>(root.id());
-    nodes
-        .values()
-        .forEach(node -> node.inputs().forEach(input -> tree.addChild(node.id(), input.id())));
-    this.boxes =
-        new TreeLayout<>(
-                tree,
-                this,
-                new DefaultConfiguration<>(
-                    GAP, GAP, Configuration.Location.Top, Configuration.AlignmentInLevel.Center))
-            .getNodeBounds();
+    nodes.forEach((id, node) -> node.inputs().forEach(input -> tree.addChild(id, input.id())));
+    // By default the root is at the top, and the nodes of a level are centred.
+    this.boxes = new TreeLayout<>(tree, this, new DefaultConfiguration<>(GAP, GAP)).getNodeBounds();
   }
 
   @Override
@@ -85,160 +76,118 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
   }
 
   DomContent figure() {
-    long width =
-        Math.round(boxes.values().stream().mapToDouble(Rectangle2D::getMaxX).max().orElseThrow())
-            + 2 * PADDING;
-    long height =
-        Math.round(boxes.values().stream().mapToDouble(Rectangle2D::getMaxY).max().orElseThrow())
-            + 2 * PADDING;
-    ContainerTag<?> svg = tag("svg");
-    svg.attr("width", width)
-        .attr("height", height)
-        .attr("viewBox", "%s %1$s %s %s".formatted(-PADDING, width, height));
+    Svg svg = Svg.canvas(extent(Rectangle2D::getMaxX), extent(Rectangle2D::getMaxY), PADDING);
     nodes.values().forEach(node -> node.inputs().forEach(input -> svg.with(edge(node, input))));
     nodes.values().forEach(node -> svg.with(box(node)));
+    String marks =
+        "Bad rows arise in the heavy boxes, and follow the heavy lines: ≠ wrong, − missing, +"
+            + " spurious. ";
+    String legend =
+        "Rows flow upwards. "
+            + (root.counts() == null ? "" : marks)
+            + "Choose a step to read more. ";
+    DomContent fit = label(input().withType("checkbox"), text(" Fit to width"));
+    DomContent details = each(nodes.values(), this::details);
     return TagCreator.figure(
-            figcaption(
-                    text(
-                        "Rows flow upwards. "
-                            + (root.counts() == null
-                                ? ""
-                                : "Bad rows arise in the heavy boxes, and follow the heavy lines: ≠"
-                                    + " wrong, − missing, + spurious. ")
-                            + "Select a step to read more. "),
-                    label(input().withType("checkbox"), text(" Fit to width")))
-                .withClass("aside"),
+            figcaption(text(legend), fit).withClass("aside"),
             div(svg).withClass("scrolls drawing"),
-            div(each(List.copyOf(nodes.values()), this::details))
-                .withClass("details")
-                .attr("aria-live", "polite"))
+            div(details).withClass("details").attr("aria-live", "polite"))
         .withClass("plan");
   }
 
-  private DomContent edge(PlanNode node, PlanNode input) {
-    Rectangle2D top = requireNonNull(boxes.get(node.id()));
-    Rectangle2D bottom = requireNonNull(boxes.get(input.id()));
-    return tag("path")
-        .withClass(damage(input).isEmpty() ? "edge" : "edge damaged")
-        .attr(
-            "d",
-            "M%s %sV%sH%sV%s"
-                .formatted(
-                    Math.round(top.getCenterX()),
-                    Math.round(top.getMaxY()),
-                    Math.round(turn(node)),
-                    Math.round(bottom.getCenterX()),
-                    Math.round(bottom.getMinY())));
+  private long extent(ToDoubleFunction<Rectangle2D> end) {
+    return Math.round(boxes.values().stream().mapToDouble(end).max().orElseThrow()) + 2 * PADDING;
+  }
+
+  private Rectangle2D bounds(PlanNode node) {
+    return requireNonNull(boxes.get(node.id()));
   }
 
   /** The edges to a node's inputs turn just above the tallest of them. */
-  private double turn(PlanNode node) {
-    return node.inputs().stream()
-            .mapToDouble(input -> requireNonNull(boxes.get(input.id())).getMinY())
-            .min()
-            .orElseThrow()
-        - GAP / 2.0;
+  private DomContent edge(PlanNode node, PlanNode input) {
+    double tallest =
+        node.inputs().stream().mapToDouble(each -> bounds(each).getMinY()).min().orElseThrow();
+    String steps =
+        "M%s %sV%sH%sV%s"
+            .formatted(
+                Math.round(bounds(node).getCenterX()),
+                Math.round(bounds(node).getMaxY()),
+                Math.round(tallest - GAP / 2.0),
+                Math.round(bounds(input).getCenterX()),
+                Math.round(bounds(input).getMinY()));
+    return Svg.path(damage(input).isEmpty() ? "edge" : "edge damaged", steps);
   }
 
   private DomContent box(PlanNode node) {
-    Rectangle2D box = requireNonNull(boxes.get(node.id()));
-    ContainerTag<?> group = tag("g");
-    group
-        .withClass(
-            "node"
-                + (isSlight(node) ? " slight" : "")
-                + (node.arising().isEmpty() ? "" : " origin"))
-        .attr(
-            "transform",
-            "translate(%s %s)".formatted(Math.round(box.getX()), Math.round(box.getY())))
-        .attr("data-node", node.id())
-        .attr("tabindex", 0)
-        .attr("role", "button")
-        .attr("aria-pressed", String.valueOf(node.id() == root.id()));
-    group.with(
-        tag("title").withText(node.operator() + " " + node.detail()),
-        tag("rect").attr("width", WIDTH).attr("height", Math.round(box.getHeight())).attr("rx", 6));
-    Ord.forEach(
-        lines(node),
-        (line, i) ->
-            group.with(
-                tag("text")
-                    .withClass(line.style())
-                    .attr("x", PADDING + 2)
-                    .attr("y", PADDING + 12 + LINE * i)
-                    .withText(line.text())));
+    Rectangle2D box = bounds(node);
+    String style = (isSlight(node) ? " slight" : "") + (node.arising().isEmpty() ? "" : " origin");
+    Svg group =
+        new Svg("g")
+            .withClass("node" + style)
+            .movedBy(Math.round(box.getX()), Math.round(box.getY()))
+            .attr("data-node", node.id())
+            .attr("tabindex", 0)
+            .attr("role", "button")
+            .attr("aria-pressed", String.valueOf(node.id() == root.id()))
+            .with(new Svg("title").withText(node.operator() + " " + node.detail()))
+            .with(new Svg("rect").sized(WIDTH, Math.round(box.getHeight())).attr("rx", 6));
+    int y = PADDING + 12;
+    for (Line line : lines(node)) {
+      group.with(Svg.label(PADDING + 2, y, line.text).withClass(line.style));
+      y += LINE;
+    }
     return group;
   }
 
   private DomContent details(PlanNode node) {
-    List<String> names = Phrases.WORDS;
-    Counts counts = node.counts();
+    List<String> cells = node.counts() == null ? List.of() : Phrases.cells(node.counts());
+    DomContent counts =
+        each(Ord.zip(cells), cell -> div(dt(Phrases.WORDS.get(cell.i)), dd(cell.e)));
     return div(
             p(b(node.operator()), text(" " + node.detail())),
-            counts == null
-                ? p("Its rows were not counted.")
-                : dl(
-                    each(
-                        Util.range(names.size()),
-                        i -> div(dt(names.get(i)), dd(Phrases.cells(counts).get(i))))),
+            cells.isEmpty() ? p("Its rows were not counted.") : dl(counts),
             p(sentence(node)))
         .attr("data-node", node.id())
         .withCondHidden(node.id() != root.id());
   }
 
   static String sentence(PlanNode node) {
-    return Objects.toString(
-        node.note(),
-        node.counts() == null
-            ? ""
-            : damage(node).isEmpty()
-                ? "Every row is right here."
-                : "It passes on the damage that it is given.");
+    String usual =
+        damage(node).isEmpty()
+            ? "Every row is right here."
+            : "It passes on the damage that it is given.";
+    return Objects.toString(node.note(), node.counts() == null ? "" : usual);
   }
 
   private static List<Line> lines(PlanNode node) {
-    String detail = TextTable.printable(node.detail());
+    String detail = TextReport.printable(node.detail());
     if (isSlight(node)) {
-      return List.of(
-          new Line(
-              "detail",
-              StringUtils.abbreviate(
-                  (node.operator().startsWith("Add") ? "adds " : "") + detail, "…", CHARACTERS)));
+      return List.of(detail((node.operator().startsWith("Add") ? "adds " : "") + detail));
     }
     List<Line> lines = new ArrayList<>(List.of(new Line("operator", node.operator())));
     List<String> wrapped = WordUtils.wrap(detail, CHARACTERS, "\n", true).lines().toList();
     wrapped.stream().limit(1).forEach(first -> lines.add(new Line("detail", first)));
     if (wrapped.size() > 1) {
-      lines.add(
-          new Line(
-              "detail",
-              StringUtils.abbreviate(String.join(" ", Util.skip(wrapped)), "…", CHARACTERS)));
+      lines.add(detail(String.join(" ", Util.skip(wrapped))));
     }
     Counts counts = node.counts();
     if (counts != null) {
-      List<Damage> carried =
-          damage(node).stream().filter(kind -> !node.arising().contains(kind)).toList();
-      lines.add(
-          new Line(
-              "counts",
-              brief(counts.similar())
-                  + " right"
-                  + carried.stream()
-                      .map(kind -> " " + mark(kind) + brief(kind.in(counts)))
-                      .collect(joining())));
-      node.arising()
-          .forEach(
-              kind ->
-                  lines.add(
-                      new Line(
-                          "arises",
-                          mark(kind)
-                              + " "
-                              + brief(kind.in(counts))
-                              + " "
-                              + kind.name().toLowerCase(Locale.ROOT))));
+      String carried =
+          damage(node).stream()
+              .filter(kind -> !node.arising().contains(kind))
+              .map(kind -> " " + mark(kind) + brief(kind.in(counts)))
+              .collect(joining());
+      lines.add(new Line("counts", brief(counts.similar()) + " right" + carried));
+      for (Damage kind : node.arising()) {
+        String word = kind.name().toLowerCase(Locale.ROOT);
+        lines.add(new Line("arises", mark(kind) + " " + brief(kind.in(counts)) + " " + word));
+      }
     }
     return lines;
+  }
+
+  private static Line detail(String text) {
+    return new Line("detail", StringUtils.abbreviate(text, "…", CHARACTERS));
   }
 
   /** Most of a plan's steps add or drop a cell and change no count. They get one line. */

@@ -10,10 +10,8 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.pre;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.summary;
-import static j2html.TagCreator.text;
 import static j2html.TagCreator.ul;
 
-import com.google.common.collect.Streams;
 import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Measurement;
@@ -22,11 +20,14 @@ import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.explain.ModelGraph;
 import dev.sunstone.analysis.explain.Steps;
+import dev.sunstone.problem.Text;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Sql;
 import j2html.tags.DomContent;
+import j2html.tags.specialized.DivTag;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -53,13 +54,10 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
     if (port.hasNoKnownDamage()) {
       return Phrases.NO_KNOWN_DAMAGE;
     }
+    String rows = ": " + Numbers.count((double) measured.rows(), "row") + ", with ";
     return "quality "
-        + Grid.quality(port)
-        + Phrases.damage(measured.counts())
-            .map(
-                damage ->
-                    ": " + Numbers.count((double) measured.rows(), "row") + ", with " + damage)
-            .orElse("");
+        + Tables.quality(port)
+        + Phrases.damage(measured.counts()).map(rows::concat).orElse("");
   }
 
   private DomContent failure() {
@@ -70,64 +68,47 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
   }
 
   private DomContent findings() {
-    List<String> facts =
-        Streams.concat(
-                DoubtText.of(port, occasion.showsData()).stream(),
-                Phrases.columns(port).stream(),
-                occasion.port(port.name()).tolerances().entrySet().stream()
-                    .map(
-                        each ->
-                            each.getKey() + " counts as right within " + shown(each.getValue())),
-                Phrases.unchecked(port)
-                    .filter(any -> survey.estimate().kind() != Assessment.Kind.AUDIT)
-                    .stream())
-            .toList();
+    List<String> facts = new ArrayList<>(DoubtText.of(port, occasion.showsData()));
+    facts.addAll(Phrases.columns(port));
+    Map<Text, Tolerance> tolerances = occasion.port(port.name()).tolerances();
+    tolerances.forEach((name, own) -> facts.add(name + " counts as right within " + shown(own)));
+    if (survey.estimate().kind() != Assessment.Kind.AUDIT) {
+      Phrases.unchecked(port).ifPresent(facts::add);
+    }
+    DivTag all = div(ul(each(facts, fact -> li(fact))));
     Survey.Samples samples = survey.samples().get(port.name());
-    return div(
-        ul(each(facts, fact -> li(fact))),
-        samples == null
-            ? text("")
-            : each(
-                List.copyOf(samples.figures().entrySet()),
-                column ->
-                    new FigurePicture(column.getKey(), column.getValue(), survey.estimate())
-                        .render()),
-        samples == null || samples.suspects().rows().isEmpty()
-            ? text("")
-            : new SuspectTable(samples.suspects()).render());
+    if (samples != null) {
+      samples
+          .figures()
+          .forEach((column, list) -> all.with(FigurePicture.of(column, list, survey.estimate())));
+      all.with(new SuspectTable(samples.suspects()).render());
+    }
+    return all;
   }
 
   private DomContent plan() {
+    DivTag steps = div();
     DomContent sql = div(h4("Its SQL"), pre(occasion.port(port.name()).sql().value().strip()));
-    Set<String> onPage = Set.copyOf(Sql.map(survey.estimate().ports(), PortResult::name));
-    // A port that it reads has a plan of its own on the page.
-    Optional<PlanNode> plan = Optional.ofNullable(port.plan()).map(root -> shown(root, onPage));
-    return div(
-        div(
-                sql,
-                plan.map(
-                        root ->
-                            div(
-                                h4("Its steps, the last first"),
-                                new StepOutline(onPage).render(Steps.of(root))))
-                    .orElse(div()))
-            .withClass("beside"),
-        plan.<DomContent>map(
-                root ->
-                    details(summary("The elementary operators"), new PlanPicture(root).figure())
-                        .withClass("operators"))
-            .orElse(text("")),
-        port.error() != null
-            ? text("")
-            : HtmlPage.aside(
-                StringUtils.capitalize(
-                        occasion.showsData()
-                            ? Phrases.method(port, survey.estimate().kind())
-                            : Phrases.key(port))
-                    + "."));
+    DivTag all = div(div(sql, steps).withClass("beside"));
+    if (port.plan() != null) {
+      Set<String> onPage = Set.copyOf(Sql.map(survey.estimate().ports(), PortResult::name));
+      PlanNode root = shown(port.plan(), onPage);
+      steps.with(h4("Its steps, the last first"), new StepOutline(onPage).render(Steps.of(root)));
+      DomContent picture = new PlanPicture(root).figure();
+      all.with(details(summary("The elementary operators"), picture).withClass("operators"));
+    }
+    if (port.error() == null) {
+      String method =
+          occasion.showsData() ? Phrases.method(port, survey.estimate().kind()) : Phrases.key(port);
+      all.with(HtmlPage.aside(StringUtils.capitalize(method) + "."));
+    }
+    return all;
   }
 
-  /** The reason that a node has no counts may be a failure that quotes a cell. */
+  /**
+   * Cuts the plan at each port that has its own on the page. Without data it drops the notes of
+   * uncounted nodes, since a failure may quote a cell.
+   */
   private PlanNode shown(PlanNode node, Set<String> onPage) {
     return new PlanNode(
         node.id(),

@@ -6,7 +6,10 @@ import dev.sunstone.analysis.assess.Numbers;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How people see a range. Without a review it holds too seldom to be called an interval. */
+/**
+ * Words for an estimate's range. Without a review it misses the truth too often to be called a 95%
+ * interval.
+ */
 final class RangeText {
   private RangeText() {}
 

@@ -1,36 +1,36 @@
 package dev.sunstone.app.report;
 
+import static j2html.TagCreator.mark;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.calcite.util.Util;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** A list of rows as a table for people, as CSV and as JSON. */
 public final class RowsReport {
-  private static final int WIDEST_CELL = 60;
+  static final int WIDEST_CELL = 60;
   private static final Pattern FORMULA = Pattern.compile("(?s)(\\s*[=+\\-@＝＋－＠]|[\\t\\r\\n]).*");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
@@ -66,96 +66,56 @@ public final class RowsReport {
   private static String text(RowList list, int widest) {
     return list.rows().isEmpty() && !list.isCut()
         ? "No rows to show.\n"
-        : String.join("\n", grid(list, widest).lines()) + "\n";
+        : String.join("\n", grid(list, widest, List.of()).lines()) + "\n";
   }
 
-  static Grid grid(RowList list) {
-    return grid(list, WIDEST_CELL);
-  }
-
-  private static Grid grid(RowList list, int widest) {
-    List<Column> columns = list.columns();
-    return new Grid(
-        columns.stream().map(c -> c.type().isNumeric() ? "r" : "l").collect(joining()),
-        Column.names(columns),
-        list.rows().stream()
-            .map(
-                row ->
-                    Sql.map(Util.range(row.size()), i -> shown(columns.get(i), row.get(i), widest)))
-            .toList());
+  static Grid<?> grid(RowList list, int widest, Collection<String> marked) {
+    Grid<List<@Nullable String>> grid = Grid.of(list.rows());
+    for (Ord<Column> column : Ord.zip(list.columns())) {
+      Function<List<@Nullable String>, String> cell =
+          row -> shown(column.e, row.get(column.i), widest);
+      grid.column(column.e.name(), column.e.type().isNumeric(), cell);
+      if (marked.contains(column.e.name())) {
+        grid.onPage(row -> mark(cell.apply(row)));
+      }
+    }
+    return grid;
   }
 
   public static String csv(RowList list) {
-    StringWriter text = new StringWriter();
-    try (RowWriter writer = csv(list.columns(), text)) {
-      for (List<@Nullable String> row : list.rows()) {
-        writer.add(row);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return text.toString();
+    return csvHeader(list.columns())
+        + list.rows().stream().map(row -> csvLine(list.columns(), row)).collect(joining());
   }
 
-  public static RowWriter csv(List<Column> columns, Writer out) throws IOException {
-    out.append(String.join(",", Sql.map(Column.names(columns), RowsReport::csvText))).append('\n');
-    List<Boolean> areNumeric = columns.stream().map(column -> column.type().isNumeric()).toList();
-    return new RowWriter() {
-      @Override
-      public void add(List<@Nullable String> row) throws IOException {
-        for (int i = 0; i < row.size(); i++) {
-          String cell = row.get(i);
-          out.append(
-              cell == null
-                  ? ""
-                  : areNumeric.get(i) && NUMBER.matcher(cell).matches() ? cell : csvText(cell));
-          out.append(i + 1 < row.size() ? ',' : '\n');
-        }
-      }
-
-      @Override
-      public void close() throws IOException {
-        out.close();
-      }
-    };
+  /** Writes up to {@code limit} rows without holding them, and tells whether there are more. */
+  public static boolean csv(RowSource rows, int limit, Writer out) throws IOException {
+    List<Column> columns = rows.columns();
+    out.append(csvHeader(columns));
+    return rows.read(limit, Failable.asConsumer(row -> out.append(csvLine(columns, row))));
   }
 
-  public static RowWriter json(List<Column> columns, Writer out) throws IOException {
-    return json(out, row -> object(columns, row), "\n");
+  /** The same, as a JSON array. */
+  public static boolean json(RowSource rows, int limit, Writer out) throws IOException {
+    List<Column> columns = rows.columns();
+    boolean isCut = json(rows, limit, out, row -> object(columns, row));
+    out.append('\n');
+    return isCut;
   }
 
-  static RowWriter json(Writer out, Function<List<@Nullable String>, ObjectNode> shape, String end)
+  static boolean json(
+      RowSource rows, int limit, Writer out, Function<List<@Nullable String>, ObjectNode> shape)
       throws IOException {
-    SequenceWriter array =
-        new ObjectMapper()
-            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
-            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-            .writerWithDefaultPrettyPrinter()
-            .writeValuesAsArray(out);
-    return new RowWriter() {
-      @Override
-      public void add(List<@Nullable String> row) throws IOException {
-        array.write(shape.apply(row));
-      }
-
-      @Override
-      public void close() throws IOException {
-        try (out) {
-          array.close();
-          out.append(end);
-        }
-      }
-    };
-  }
-
-  static ArrayNode tree(RowList list) {
-    ArrayNode rows = JsonNodeFactory.instance.arrayNode();
-    list.rows().forEach(row -> rows.add(object(list.columns(), row)));
-    return rows;
+    try (SequenceWriter array =
+        JsonReport.WRITER
+            .without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+            .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .writeValuesAsArray(out)) {
+      return rows.read(limit, Failable.asConsumer(row -> array.write(shape.apply(row))));
+    }
   }
 
   static ObjectNode object(List<Column> columns, List<@Nullable String> row) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ObjectNode json = JsonReport.object();
     for (int i = 0; i < row.size(); i++) {
       Column column = columns.get(i);
       String cell = row.get(i);
@@ -185,6 +145,19 @@ public final class RowsReport {
         : column.name().startsWith("_") ? cell : StringUtils.abbreviate(cell, widest);
   }
 
+  private static String csvHeader(List<Column> columns) {
+    return String.join(",", Sql.map(Column.names(columns), RowsReport::csvText)) + "\n";
+  }
+
+  private static String csvLine(List<Column> columns, List<@Nullable String> row) {
+    StringJoiner line = new StringJoiner(",", "", "\n");
+    for (int i = 0; i < row.size(); i++) {
+      String cell = row.get(i);
+      line.add(cell == null ? "" : isNumber(columns.get(i), cell) ? cell : csvText(cell));
+    }
+    return line.toString();
+  }
+
   /**
    * A spreadsheet would run a text that starts like a formula, so it gets an apostrophe. Some split
    * at a semicolon.
@@ -197,6 +170,6 @@ public final class RowsReport {
   }
 
   private static boolean isNumber(Column column, String cell) {
-    return column.type().isNumeric() && NUMBER.matcher(cell).matches();
+    return NUMBER.matcher(cell).matches() && column.type().isNumeric();
   }
 }

@@ -37,13 +37,10 @@ record StepOutline(Set<String> onPage) {
       node = node.inputs().get(0);
       steps.add(step(node));
     }
-    node.inputs()
-        .forEach(
-            input ->
-                steps.add(
-                    div(chain(input))
-                        .withClass(
-                            PlanPicture.damage(input).isEmpty() ? "branch" : "branch damaged")));
+    for (PlanNode input : node.inputs()) {
+      String style = PlanPicture.damage(input).isEmpty() ? "branch" : "branch damaged";
+      steps.add(div(chain(input)).withClass(style));
+    }
     return each(steps, step -> step);
   }
 
@@ -51,17 +48,15 @@ record StepOutline(Set<String> onPage) {
     Counts counts = node.counts();
     boolean isOrigin = !node.arising().isEmpty();
     String sentence = PlanPicture.sentence(node);
+    String score =
+        counts == null
+            ? ""
+            : Numbers.count(counts.similar())
+                + " right"
+                + Phrases.damage(counts).map(", "::concat).orElse("");
+    DomContent detail = code(node.detail() + (node.sameAs() == null ? "" : ", as above"));
     return details(
-            summary(
-                b(node.operator()),
-                text(" "),
-                code(node.detail() + (node.sameAs() == null ? "" : ", as above")),
-                span(counts == null
-                        ? ""
-                        : Numbers.count(counts.similar())
-                            + " right"
-                            + Phrases.damage(counts).map(damage -> ", " + damage).orElse(""))
-                    .withClass("score")),
+            summary(b(node.operator()), text(" "), detail, span(score).withClass("score")),
             p(sentence.isEmpty() ? "Its rows were not counted." : sentence),
             ModelGraph.portAt(node)
                 .filter(onPage::contains)

@@ -1,16 +1,16 @@
 package dev.sunstone.app.report;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sunstone.analysis.MeshEntry;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.product.YamlText;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The form of a result that people read: the answer first, then the ports, then the checks. */
 public final class TextReport {
@@ -27,9 +27,8 @@ public final class TextReport {
     report.paragraph(Sql.concat(List.of(Phrases.headline(result)), Lead.abovePorts(result)));
     report.paragraph(DoubtText.of(result));
     if (hasNumbers) {
-      report.paragraph(
-          result.exposures().isEmpty() ? List.of() : DbtReport.exposures(result).lines());
-      report.paragraph(Grid.ofPorts(result).lines());
+      report.paragraph(DbtReport.exposures(result).lines());
+      report.paragraph(Tables.ports(result).lines());
     }
     result.worstFirst().stream()
         .filter(port -> port.weight() > 0 || port.error() != null || port.plan() != null)
@@ -37,64 +36,55 @@ public final class TextReport {
     report.lines.add("");
     if (hasNumbers) {
       // A dbt project has hundreds of tests, most of which pass.
-      List<CheckCount> checks =
-          result.checks().stream()
-              .filter(check -> result.dbt() == null || check.flagged() > 0)
-              .toList();
-      report.paragraph(checks.isEmpty() ? List.of() : Grid.ofChecks(checks).lines());
+      Predicate<CheckCount> isListed = check -> result.dbt() == null || check.flagged() > 0;
+      report.paragraph(Tables.checks(result.checks().stream().filter(isListed).toList()).lines());
       report.paragraph(DbtReport.tests(result));
-      report.reviews();
+      report.paragraph(Lessons.samples(result));
+      report.paragraph(Lessons.findings(result).lines());
       report.priors();
       report.footer();
     }
-    return report.text();
+    return of(report.lines);
   }
 
   /** The checks in the order in which to fix them. */
   public static String render(Ranking ranking) {
-    TextReport report = new TextReport(ranking.estimate());
-    report.paragraph(
-        List.of(Phrases.headline(ranking.estimate()), Phrases.coverage(ranking.estimate(), true)));
-    ranking.estimate().ports().stream()
+    Assessment result = ranking.estimate();
+    TextReport report = new TextReport(result);
+    report.paragraph(List.of(Phrases.headline(result), Phrases.coverage(result, true)));
+    result.ports().stream()
         .filter(port -> port.error() != null)
         .forEach(port -> report.paragraph(List.of(Phrases.failure(port))));
-    report.paragraph(DoubtText.of(ranking.estimate()));
-    Grid gains = Grid.ofGains(ranking.gains(), ranking.isOfAllPorts());
-    if (gains.rows().isEmpty()) {
-      report.lines.add(Phrases.NOTHING_FLAGGED);
-    } else {
-      report.paragraph(Phrases.partialRanking(ranking.estimate()).stream().toList());
-      report.paragraph(gains.lines());
-      Grid falls = Grid.ofFalls(ranking.estimate(), ranking.gains());
-      report.paragraph(falls.rows().isEmpty() ? List.of() : falls.lines());
-      report.paragraph(
-          List.of(
-              Phrases.GAINS,
-              "To list the cells to fix, run `sunstone rows` with --check NAME."
-                  + (ranking.estimate().reviews().isEmpty()
-                      ? ""
-                      : " Errors that no check finds need a new check first.")));
+    report.paragraph(DoubtText.of(result));
+    List<String> gains = Tables.gains(ranking).lines();
+    if (gains.isEmpty()) {
+      return of(Sql.concat(report.lines, Phrases.NOTHING_FLAGGED));
     }
-    return report.text();
+    report.paragraph(Phrases.partialRanking(result));
+    report.paragraph(gains);
+    report.paragraph(Tables.falls(ranking).lines());
+    String next =
+        "To list the cells to fix, run `sunstone rows` with --check NAME."
+            + (result.reviews().isEmpty()
+                ? ""
+                : " Errors that no check finds need a new check first.");
+    return of(Sql.concat(report.lines, Phrases.GAINS, next));
   }
 
   /** The products of a mesh, the weakest first. */
   public static String render(List<MeshEntry> entries) {
-    return String.join("\n", Grid.ofMesh(entries).lines()) + "\n";
+    return String.join("\n", Tables.mesh(entries).lines()) + "\n";
   }
 
-  private String text() {
-    return of(lines);
+  /** Users' text must not move the cursor or break a line. */
+  static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
   }
 
-  /** Lines in which no text of the user's can move the cursor. */
+  /** Printable lines, with at most one blank line in a row. */
   public static String of(List<String> lines) {
-    return lines.stream()
-            .map(TextTable::printable)
-            .collect(joining("\n"))
-            .replaceAll("\n{3,}", "\n\n")
-            .strip()
-        + "\n";
+    String text = String.join("\n", Sql.map(lines, TextReport::printable));
+    return text.replaceAll("\n{3,}", "\n\n").strip() + "\n";
   }
 
   private void paragraph(List<String> some) {
@@ -109,12 +99,8 @@ public final class TextReport {
     }
     lines.add(port.name() + ", " + Phrases.method(port, result.kind()));
     if (port.isInDoubt()) {
-      lines.add(
-          "  "
-              + DoubtText.CANNOT_TELL
-              + (port.plan() == null
-                  ? ""
-                  : ", so these counts are only of the damage that was followed"));
+      String caveat = ", so these counts are only of the damage that was followed";
+      lines.add("  " + DoubtText.CANNOT_TELL + (port.plan() == null ? "" : caveat));
     }
     Phrases.columns(port).forEach(column -> lines.add("  " + column));
     // With one port, the lead has named them.
@@ -127,24 +113,15 @@ public final class TextReport {
     }
   }
 
-  private void reviews() {
-    paragraph(Lessons.samples(result));
-    Grid findings = Lessons.findings(result);
-    paragraph(findings.rows().isEmpty() ? List.of() : findings.lines());
-  }
-
   private void priors() {
-    paragraph(
-        result.priors().stream()
-            .filter(prior -> !prior.isDeclared() && !prior.given().isEmpty())
-            .map(
-                prior ->
-                    "Learned for %s: given: {%s: [%s]}"
-                        .formatted(
-                            prior.table(),
-                            YamlText.scalar(prior.column()),
-                            Sql.list(prior.given(), YamlText::scalar)))
-            .toList());
+    for (ColumnPrior prior : result.priors()) {
+      if (!prior.isDeclared() && !prior.given().isEmpty()) {
+        String column = YamlText.scalar(prior.column());
+        String given = Sql.list(prior.given(), YamlText::scalar);
+        lines.add("Learned for %s: given: {%s: [%s]}".formatted(prior.table(), column, given));
+      }
+    }
+    lines.add("");
   }
 
   private void footer() {

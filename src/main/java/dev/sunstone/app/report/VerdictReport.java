@@ -1,91 +1,70 @@
 package dev.sunstone.app.report;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.verify.Verdict;
 import dev.sunstone.product.Property;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.Objects;
 
 /** The verdicts on a product's properties, for people and for scripts. */
 public final class VerdictReport {
   private VerdictReport() {}
 
   public static List<String> lines(String product, List<Verdict> verdicts) {
-    Map<Verdict.Outcome, Long> counts =
-        verdicts.stream()
-            .collect(Collectors.groupingBy(Verdict::outcome, TreeMap::new, Collectors.counting()));
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                product
-                    + ": "
-                    + Sql.list(
-                        counts.entrySet(),
-                        count ->
-                            count.getValue()
-                                + " "
-                                + (count.getKey() == Verdict.Outcome.HOLDS && count.getValue() > 1
-                                    ? "hold"
-                                    : count.getKey())),
-                ""));
+    Multiset<Verdict.Outcome> counts = TreeMultiset.create();
+    verdicts.forEach(verdict -> counts.add(verdict.outcome()));
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        product + ": " + Sql.list(counts.elementSet(), each -> tally(each, counts.count(each))));
+    lines.add("");
     lines.addAll(
-        new Grid(
-                "llll",
-                List.of("port", "property", "verdict", ""),
-                verdicts.stream()
-                    .map(
-                        verdict ->
-                            List.of(
-                                verdict.port(),
-                                verdict.property().name(),
-                                verdict.outcome().toString(),
-                                verdict.reason()))
-                    .toList())
+        Grid.of(verdicts)
+            .left("port", Verdict::port)
+            .left("property", verdict -> verdict.property().name())
+            .left("verdict", verdict -> verdict.outcome().toString())
+            .left("", Verdict::reason)
             .lines());
     for (Verdict verdict : verdicts) {
       RowList rows = verdict.counterexamples();
       if (rows != null) {
-        lines.addAll(
-            List.of(
-                "",
-                (rows.isCut() ? "The first counterexamples to " : "Counterexamples to ")
-                    + verdict.port()
-                    + ", "
-                    + verdict.property().name()
-                    + ":"));
-        lines.addAll(
-            RowsReport.grid(
-                    verdict.property().demand() instanceof Property.UnaffectedBy
-                        ? RowsReport.inPlainWords(rows)
-                        : rows)
-                .lines());
+        String start = rows.isCut() ? "The first counterexamples to " : "Counterexamples to ";
+        lines.addAll(List.of("", start + verdict.port() + ", " + verdict.property().name() + ":"));
+        boolean isLabelled = verdict.property().demand() instanceof Property.UnaffectedBy;
+        RowList shown = isLabelled ? RowsReport.inPlainWords(rows) : rows;
+        lines.addAll(RowsReport.grid(shown, RowsReport.WIDEST_CELL, List.of()).lines());
       }
     }
     return lines;
   }
 
+  private static String tally(Verdict.Outcome outcome, int count) {
+    return count + " " + (outcome == Verdict.Outcome.HOLDS && count > 1 ? "hold" : outcome);
+  }
+
   public static ObjectNode json(String product, List<Verdict> verdicts) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("product", product);
+    ObjectNode json = JsonReport.object().put("product", product);
     ArrayNode properties = json.putArray("properties");
     for (Verdict verdict : verdicts) {
-      Optional<RowList> rows = Optional.ofNullable(verdict.counterexamples());
-      properties
-          .addObject()
-          .put("port", verdict.port())
-          .put("name", verdict.property().name())
-          .put("kind", verdict.property().demand().kind())
-          .put("verdict", verdict.outcome().toString())
-          .put("reason", verdict.reason())
-          .put("moreCounterexamples", rows.filter(RowList::isCut).isPresent())
-          .set("counterexamples", rows.map(RowsReport::tree).orElseGet(json::arrayNode));
+      RowList rows =
+          Objects.requireNonNullElse(
+              verdict.counterexamples(), new RowList(List.of(), List.of(), false));
+      ArrayNode examples =
+          properties
+              .addObject()
+              .put("port", verdict.port())
+              .put("name", verdict.property().name())
+              .put("kind", verdict.property().demand().kind())
+              .put("verdict", verdict.outcome().toString())
+              .put("reason", verdict.reason())
+              .put("moreCounterexamples", rows.isCut())
+              .putArray("counterexamples");
+      rows.rows().forEach(row -> examples.add(RowsReport.object(rows.columns(), row)));
     }
     return json;
   }

@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.app.report.Grid;
-import dev.sunstone.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one refresh did. */
@@ -40,35 +38,26 @@ public record Refreshed(Instant cutOff, List<OfTable> tables, List<OfPort> ports
   public List<String> lines() {
     List<String> lines = new ArrayList<>(List.of("The copy holds the data of " + cutOff + ".", ""));
     lines.addAll(
-        new Grid(
-                "llrrrr",
-                List.of("table", "by", "rows", "pulled", "added", "removed"),
-                tables.stream()
-                    .map(
-                        table ->
-                            Sql.concat(
-                                List.of(table.name, table.by),
-                                counts(table.rows, table.pulled, table.added, table.removed)))
-                    .toList())
+        Grid.of(tables)
+            .left("table", table -> table.name)
+            .left("by", table -> table.by)
+            .right("rows", table -> count(table.rows))
+            .right("pulled", table -> count(table.pulled))
+            .right("added", table -> count(table.added))
+            .right("removed", table -> count(table.removed))
             .lines());
     lines.add("");
     lines.addAll(
-        new Grid(
-                "lrrr",
-                List.of("port", "rows", "gained", "lost"),
-                ports.stream()
-                    .map(
-                        port ->
-                            Sql.concat(
-                                List.of(port.name), counts(port.rows, port.gained, port.lost)))
-                    .toList())
+        Grid.of(ports)
+            .left("port", port -> port.name)
+            .right("rows", port -> count(port.rows))
+            .right("gained", port -> count(port.gained))
+            .right("lost", port -> count(port.lost))
             .lines());
     return lines;
   }
 
-  private static List<String> counts(@Nullable Long... counts) {
-    return Stream.of(counts)
-        .map(count -> count == null ? "-" : Numbers.count((double) count))
-        .toList();
+  private static String count(@Nullable Long count) {
+    return count == null ? "-" : Numbers.count((double) count);
   }
 }

@@ -2,7 +2,6 @@ package dev.sunstone.connector.duckdb;
 
 import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
 
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;

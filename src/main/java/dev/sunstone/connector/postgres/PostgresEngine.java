@@ -2,7 +2,6 @@ package dev.sunstone.connector.postgres;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
