@@ -71,6 +71,9 @@ class InPlaceTest {
           SELECT id FROM shop.sales WHERE doc ? 'a' AND amount > 1                    | worlds  | 1 0 1 0
           SELECT b.id FROM shop.big b, generate_series(1, 2)                          | rerun  | 4 0 2 0
           SELECT generate_series(1, amount) AS n FROM shop.sales                      | rerun  | 10 0 5 0
+          SELECT id FROM shop.sales WHERE position('5'::text IN amount::text) > 0     | worlds | 2 0 1 0
+          SELECT id FROM shop.sales WHERE (doc ->> 'a'::text)::int * amount::int > 1  | worlds | 1 0 1 0
+          SELECT id FROM shop.sales WHERE amount = ANY ('{5, 6}'::integer[])          | worlds | 2 0 1 0
           """)
   void postgresAnswers(String sql, String method, String counts) {
     Cli run = inPostgres(INPUT, "--sql", sql, "--method", method);

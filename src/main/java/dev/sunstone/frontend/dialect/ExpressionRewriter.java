@@ -24,7 +24,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
@@ -120,21 +119,11 @@ final class ExpressionRewriter {
       case NOT -> withOperands(call, this::condition);
       case ARRAY_QUERY_CONSTRUCTOR ->
           throw new Unplannable("the plan has no operator for this ARRAY of a query");
-      case EXISTS -> exists(call);
+      case EXISTS -> withOperands(call, query);
       case EQUALS -> withOperands(call, this::expression);
       case IN, NOT_IN, SOME, ALL -> quantified(call);
       default -> scalar(call);
     };
-  }
-
-  /** The parser binds the cast of {@code EXISTS (query)::int} to the query. */
-  private SqlNode exists(SqlCall call) {
-    SqlParserPos at = call.getParserPosition();
-    if (call.operand(0) instanceof SqlCall cast && cast.getKind() == SqlKind.ITEM) {
-      SqlNode test = call.getOperator().createCall(at, cast.<SqlNode>operand(0));
-      return scalar(cast.getOperator().createCall(at, test, cast.operand(1)));
-    }
-    return withOperands(call, query);
   }
 
   private SqlNode quantified(SqlCall call) {

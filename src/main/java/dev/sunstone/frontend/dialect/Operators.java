@@ -47,6 +47,12 @@ final class Operators {
         last = typeEnd(all, at + 1);
         String type = SqlText.onOneLine(all.range(at + 1, last + 1).text());
         edits.replace(at, last, "[" + ParsedSql.mark(CAST + type) + "]");
+      } else if (all.word(at).equals("exists")
+          && all.word(at + 1).equals("(")
+          && all.word(all.closer(at + 1) + 1).equals(CAST)) {
+        // The subscript would bind to the query.
+        edits.replace(at, "(EXISTS");
+        edits.replace(all.closer(at + 1), "))");
       } else if (all.word(at).equals("at")
           && all.word(at + 1).equals("time")
           && all.word(at + 2).equals("zone")) {
