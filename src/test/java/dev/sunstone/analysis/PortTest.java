@@ -44,6 +44,8 @@ class PortTest {
         "SELECT id, n, town FROM sales JOIN shops USING (shop) | id | split",
         "SELECT a.id, b.shop, n FROM sales a, shops b | id,shop | split",
         "SELECT id, n, town FROM sales a LEFT JOIN shops b ON a.shop = b.shop | id | worlds",
+        "SELECT 0 AS b, id, n FROM sales UNION ALL SELECT 1, shop, 0 FROM shops | b,id | split",
+        "SELECT TRUE b, id, n FROM sales UNION ALL SELECT 1, shop, 0 FROM shops | b,id,n | worlds",
         "SELECT SUM(n) AS total, shop FROM sales GROUP BY shop | shop | worlds",
         "SELECT SUM(n) AS total FROM sales GROUP BY shop | total | worlds",
         "SELECT SUM(n) AS total FROM sales | '' | worlds",

@@ -24,7 +24,7 @@ public final class ScalarBuilder<T> {
   private final List<Optional<Scalar>> constants = new ArrayList<>();
 
   /** A scalar, and what fills the holes of its template. */
-  public record Built<T>(Scalar scalar, List<T> operands) {}
+  public record Built<N>(Scalar scalar, List<N> operands) {}
 
   /** Takes the next operand, and gives the name to print in its place. */
   public SqlIdentifier add(T operand, Optional<Scalar> constant) {

@@ -48,6 +48,10 @@ class VerifyTest {
       proved  | SELECT s, sum(a) AS total FROM t GROUP BY s | SELECT s FROM t
       proved  | SELECT id FROM t WHERE a IN (SELECT a FROM u) | SELECT t.id FROM t JOIN u USING (a)
       proved  | SELECT a, s FROM t | SELECT x.a, y.s FROM t x JOIN t y ON x.id = y.id
+      proved  | SELECT id FROM t WHERE a NOT BETWEEN -3 AND 2 AND a NOT IN (-1, 4) | SELECT id FROM t WHERE a > 5
+      proved  | SELECT id FROM t WHERE a >= 2 + 3 | SELECT id FROM t WHERE a > 2 + 3
+      refuted | SELECT id FROM t WHERE a NOT BETWEEN 6 AND 9 | SELECT id FROM t WHERE a BETWEEN 7 AND 8
+      refuted | SELECT id FROM t WHERE a NOT IN (1, NULL) | SELECT id FROM t WHERE a > 5
       holds   | SELECT id FROM t WHERE a > 0 | SELECT id FROM t WHERE a >= 0
       holds   | SELECT id FROM t WHERE a > 5 | SELECT id FROM t WHERE a > :least
       holds   | SELECT id FROM t WHERE id = id + 0 | SELECT id FROM t
