@@ -206,7 +206,7 @@ class SharedNodesTest {
             "--sql",
             RECURSIVE.formatted("(SELECT id, 5 AS amount FROM small)"));
     assertThat(Cli.counts(run.port())).containsExactly(2, 0, 0, 0);
-    assertThat(StringUtils.countMatches(run.err(), "AS result")).isBetween(1, 4);
+    assertThat(StringUtils.countMatches(run.err(), "INSERT INTO")).isBetween(1, 2);
   }
 
   private Path product(String outputs) {

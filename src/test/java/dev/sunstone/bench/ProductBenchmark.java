@@ -93,9 +93,9 @@ record ProductBenchmark(Path product, Stopwatch.Work floor, int rounds) {
   private static String purpose(String statement) {
     if (statement.contains("marked")
         || statement.contains("bit_count")
-        || statement.contains("$q")) {
+        || statement.contains(" AS m FROM")) {
       return "Worlds and their comparison";
     }
-    return statement.contains("AS port(") ? "The ports' own SQL" : "Checks and priors";
+    return statement.contains("AS \"port\"(") ? "The ports' own SQL" : "Checks and priors";
   }
 }

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sunstone.support.Cli;
 import java.nio.file.Path;
-import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -99,21 +100,24 @@ class CliffsTest {
   @Test
   void thePageEvaluatesAScanOnceForAllPorts() throws Exception {
     Shapes shapes = new Shapes(path);
-    ToIntFunction<Integer> stored =
+    // Only a draw takes fifty bits of a hash.
+    ToLongFunction<Integer> drawing =
         ports ->
-            StringUtils.countMatches(
-                Cli.run(
-                        "assess",
-                        shapes.manyPorts(ports, 1_000),
-                        "--worlds",
-                        4,
-                        "--format",
-                        "html",
-                        "--trace")
-                    .err(),
-                " AS WITH ");
+            Stream.of(
+                    Cli.run(
+                            "assess",
+                            shapes.manyPorts(ports, 1_000),
+                            "--worlds",
+                            4,
+                            "--format",
+                            "html",
+                            "--trace")
+                        .err()
+                        .split("(?m)^-- statement"))
+                .filter(statement -> statement.contains(">> 14"))
+                .count();
 
-    assertThat(stored.applyAsInt(12) - stored.applyAsInt(2))
+    assertThat(drawing.applyAsLong(12) - drawing.applyAsLong(2))
         .as("for each port, its own worlds and those of its aggregate")
         .isEqualTo(2 * 10);
   }
