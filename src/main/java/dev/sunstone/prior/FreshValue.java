@@ -15,14 +15,13 @@ import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A value that no other row has. */
 final class FreshValue {
-  private static final LocalDate FIRST_DAY = LocalDate.of(2000, 1, 1);
+  private static final Expr FIRST_DAY = lit("2000-01-01");
 
   private FreshValue() {}
 
@@ -55,9 +54,8 @@ final class FreshValue {
           }
           case TEXT -> Op.CONCAT.of(lit("fresh "), unique);
           case BOOLEAN -> coalesce(not(observed), TRUE);
-          case DATE -> Op.PLUS_DAYS.of(largest.apply(new Expr.Literal(FIRST_DAY)), ordinal);
-          case TIMESTAMP ->
-              Op.PLUS_SECONDS.of(largest.apply(lit(FIRST_DAY.toString()).cast(type)), ordinal);
+          case DATE -> Op.PLUS_DAYS.of(largest.apply(FIRST_DAY.cast(type)), ordinal);
+          case TIMESTAMP -> Op.PLUS_SECONDS.of(largest.apply(FIRST_DAY.cast(type)), ordinal);
           case OTHER -> type.isCaseless() ? unique : other(table, column, unique, ordinal);
         };
     return fresh.cast(type).comparable(type);
