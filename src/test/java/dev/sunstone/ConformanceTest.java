@@ -2,6 +2,7 @@ package dev.sunstone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,15 +27,38 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ConformanceTest {
   private static final Path CASES = Path.of("src/test/resources/conformance");
 
+  private static final String QUALIFY =
+      "FROM orders QUALIFY RANK() OVER (PARTITION BY status ORDER BY amount NULLS LAST) = 1";
+  private static final String WITHOUT_QUALIFY =
+      "FROM (SELECT *, RANK() OVER (PARTITION BY status ORDER BY amount) AS n FROM orders) o WHERE"
+          + " n = 1";
+
   /** DuckDB's own syntax in three ports, and the same in PostgreSQL's. */
   private static final Map<String, String> FOR_POSTGRES =
       Map.of(
-          "AS DOUBLE)", "AS float8)",
+          "AS DOUBLE)",
+          "AS float8)",
           "arg_min(id, pay * 100 + id) AS cheapest FROM staff GROUP BY ALL",
-              "(array_agg(id ORDER BY pay * 100 + id))[1] AS cheapest FROM staff GROUP BY boss",
-          "FROM orders QUALIFY RANK() OVER (PARTITION BY status ORDER BY amount NULLS LAST) = 1",
-              "FROM (SELECT *, RANK() OVER (PARTITION BY status ORDER BY amount) AS n FROM orders)"
-                  + " o WHERE n = 1");
+          "(array_agg(id ORDER BY pay * 100 + id))[1] AS cheapest FROM staff GROUP BY boss",
+          QUALIFY,
+          WITHOUT_QUALIFY);
+
+  /**
+   * The same for Trino, which also wants quotes around a name that is not Latin, and has no order
+   * statistic but an approximate one.
+   */
+  private static final Map<String, String> FOR_TRINO =
+      Map.of(
+          "arg_min(id, pay * 100 + id) AS cheapest FROM staff GROUP BY ALL",
+          "min_by(id, pay * 100 + id) AS cheapest FROM staff GROUP BY boss",
+          QUALIFY,
+          WITHOUT_QUALIFY,
+          "LIMIT 2 OFFSET 1",
+          "OFFSET 1 LIMIT 2",
+          "WHERE город",
+          "WHERE \"город\"",
+          "PERCENTILE_DISC(0.75) WITHIN GROUP (ORDER BY amount)",
+          "array_sort(array_agg(amount))[CAST(ceil(0.75 * count(amount)) AS INTEGER)]");
 
   private static final Set<String> REFUSED_BY_SPARK =
       Set.of("qualify", "non_latin", "any", "all", "reports_of_two", "engine_own_syntax");
@@ -111,19 +135,8 @@ class ConformanceTest {
   @ParameterizedTest
   @MethodSource("cases")
   void inPostgres(String name, @TempDir Path folder) throws Exception {
-    Path product = ServerCopy.of(Server.POSTGRES, product(name), folder);
-    String yaml = Files.readString(product);
-    for (Map.Entry<String, String> respelling : FOR_POSTGRES.entrySet()) {
-      yaml = yaml.replace(respelling.getKey(), respelling.getValue());
-    }
-    Files.writeString(product, yaml);
-    Map<String, JsonNode> expected = expected(name);
-    // There 7 / 2 is 3, so of the values 7, 3, 8 and 3 only one passes `value / 2 > 3`.
-    expected.computeIfPresent(
-        "division_as_the_source_does_it",
-        (port, counts) ->
-            ((ObjectNode) counts).put("rows", 1).put("similar", 1).put("missed", 0.25));
-
+    Path product = respelled(ServerCopy.of(Server.POSTGRES, product(name), folder), FOR_POSTGRES);
+    Map<String, JsonNode> expected = withWholeDivision(name);
     // There NULL comes first under DESC. Order 11 truly is in the top two only as a 90: two values
     // in seven.
     expected.computeIfPresent(
@@ -139,10 +152,11 @@ class ConformanceTest {
       expected.forEach(
           (port, counts) -> {
             check(port, ports.get(port), counts, 124);
-            if (method.equals("auto") && !name.equals("recursion")) {
-              assertThat(ports.get(port).get("method").asText())
-                  .as("%s: %s", port, ports.get(port).get("reason"))
-                  .matches(counts.get("closedForm").asBoolean() ? "split" : "split|worlds");
+            if (method.equals("auto")) {
+              checkMethod(
+                  name,
+                  ports.get(port),
+                  counts.get("closedForm").asBoolean() ? "split" : "split|worlds");
             }
           });
     }
@@ -165,6 +179,55 @@ class ConformanceTest {
                 check(port, ports.get(port), counts, Masks.MOST);
               }
             });
+  }
+
+  /** So does Trino, and {@code -DallOnTrino}. */
+  static Stream<String> trinoCases() throws IOException {
+    return Boolean.getBoolean("allOnTrino") ? cases() : Stream.of("awkward", "given");
+  }
+
+  @ParameterizedTest
+  @MethodSource("trinoCases")
+  void inTrino(String name, @TempDir Path folder) throws Exception {
+    Path product = respelled(ServerCopy.of(Server.TRINO, product(name), folder), FOR_TRINO);
+    int worlds = name.equals("recursion") ? 8 : Masks.MOST;
+    Map<String, JsonNode> ports = Cli.json("assess", product, "--worlds", worlds).ports();
+    assertAll(
+        withWholeDivision(name).entrySet().stream()
+            .map(
+                port ->
+                    () -> {
+                      check(port.getKey(), ports.get(port.getKey()), port.getValue(), worlds);
+                      // Only a port that needs no row outside the cluster can be split there.
+                      checkMethod(name, ports.get(port.getKey()), "split|worlds");
+                    }));
+  }
+
+  private static Path respelled(Path product, Map<String, String> respellings) throws IOException {
+    String yaml = Files.readString(product);
+    for (Map.Entry<String, String> respelling : respellings.entrySet()) {
+      yaml = yaml.replace(respelling.getKey(), respelling.getValue());
+    }
+    return Files.writeString(product, yaml);
+  }
+
+  /** Where 7 / 2 is 3, of the values 7, 3, 8 and 3 only one passes `value / 2 > 3`. */
+  private static Map<String, JsonNode> withWholeDivision(String name) throws IOException {
+    Map<String, JsonNode> expected = expected(name);
+    expected.computeIfPresent(
+        "division_as_the_source_does_it",
+        (port, counts) ->
+            ((ObjectNode) counts).put("rows", 1).put("similar", 1).put("missed", 0.25));
+    return expected;
+  }
+
+  /** A port that fell back to {@code rerun} has the right counts, and would hide a fault. */
+  private static void checkMethod(String name, JsonNode port, String methods) {
+    if (!name.equals("recursion")) {
+      assertThat(port.get("method").asText())
+          .as("%s: %s", port.get("name"), port.get("reason"))
+          .matches(methods);
+    }
   }
 
   /**

@@ -55,8 +55,8 @@ public interface Dialect {
   }
 
   /**
-   * Where a select list cannot hold an {@link Op#EACH_OF}, the join that gives its numbers as the
-   * column {@code n} of this alias.
+   * Where a select list cannot hold an {@link Op#EACH_OF}, the join that gives its numbers under
+   * this alias, which is the name of their column too.
    */
   default Optional<String> joinEachOf(String first, String last, String alias) {
     return Optional.empty();
@@ -72,6 +72,11 @@ public interface Dialect {
     return items.isEmpty()
         ? select
         : "WITH " + Sql.list(items) + " SELECT * FROM " + Sql.enclose(select) + " AS shown";
+  }
+
+  /** A query as an operand of UNION or EXCEPT. */
+  default String branch(String select) {
+    return "(" + select + ")";
   }
 
   /** As {@link Relation.ByName}, with quoted names. */

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Relation;
@@ -137,7 +138,8 @@ public abstract class Engine {
 
   /** The columns of a query. Nothing is computed for them. */
   public final List<Column> describe(Relation query) {
-    return describe(new SqlPrinter(dialect(), storage(query)).statement(query));
+    return describe(
+        new SqlPrinter(dialect(), storage(query, dialect().mostSteps())).statement(query));
   }
 
   /** As {@link Relation#kept}, but computed now, for a caller that must see it fail or end. */
@@ -189,20 +191,33 @@ public abstract class Engine {
 
   /** Stores what {@link Storage} decides on, and gives {@code use} the query over those tables. */
   protected final <T> T printing(Relation query, Function<Printed, T> use) {
+    int steps = dialect().mostSteps();
+    try {
+      return printing(query, steps, use);
+    } catch (Problem refused) {
+      if (steps == Integer.MAX_VALUE || !EngineFault.isAboutSize(refused)) {
+        throw refused;
+      }
+      // The size of a user's query is only guessed, so now each gets a statement to itself.
+      return printing(query, Storage.STEPS_OF_A_USERS_QUERY, use);
+    }
+  }
+
+  private <T> T printing(Relation query, int mostSteps, Function<Printed, T> use) {
     Set<Storage.Fate> once = Set.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
-    Storage storage = storage(query);
+    Storage storage = storage(query, mostSteps);
     List<Relation> passing = new ArrayList<>();
     try {
       for (Relation rows : keepsRows() ? storage.with(once) : List.<Relation>of()) {
         boolean isKept = storage.fate(rows) == Storage.Fate.ONCE_A_RUN;
         if (isKept || !dialect().has(Dialect.Capability.SHARES_WITH_ENTRIES)) {
           Relation body = rows instanceof Relation.Marked marked ? marked.rows() : rows;
-          String select = new SqlPrinter(dialect(), storage(body)).statement(body);
+          String select = new SqlPrinter(dialect(), storage(body, mostSteps)).statement(body);
           tables.put(rows, isKept ? keep(select) : create(select));
           passing.addAll(isKept ? List.of() : List.of(rows));
         }
       }
-      Storage rest = storage.with(once).isEmpty() ? storage : storage(query);
+      Storage rest = storage.with(once).isEmpty() ? storage : storage(query, mostSteps);
       return use.apply(
           new Printed(
               new SqlPrinter(dialect(), rest).statement(query), !rest.with(once).isEmpty()));
@@ -211,8 +226,8 @@ public abstract class Engine {
     }
   }
 
-  private Storage storage(Relation query) {
-    return Storage.of(query, tables, dialect());
+  private Storage storage(Relation query, int mostSteps) {
+    return Storage.of(query, tables, mostSteps);
   }
 
   public static <T> List<T> all(ResultSet rows, RowReader<T> reader) throws SQLException {

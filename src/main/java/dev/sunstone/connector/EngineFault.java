@@ -30,6 +30,12 @@ public final class EngineFault {
     return DIALECT.matcher(problem.getMessage()).find();
   }
 
+  /** Whether a statement was too complex, which is the standard's word. */
+  static boolean isAboutSize(Problem problem) {
+    return Throwables.getRootCause(problem) instanceof SQLException fault
+        && "54001".equals(fault.getSQLState());
+  }
+
   /** Whether a statement failed on a value that it met, and not for its form. */
   public static boolean isAboutValues(Problem problem) {
     return (Throwables.getRootCause(problem) instanceof SQLException fault

@@ -128,9 +128,12 @@ final class SqlPrinter {
     if (rows instanceof Select select) {
       return select(select);
     } else if (rows instanceof Relation.Union union) {
-      return String.join(" UNION ALL ", Sql.map(union.branches(), each -> "(" + query(each) + ")"));
+      return String.join(
+          " UNION ALL ", Sql.map(union.branches(), each -> dialect.branch(query(each))));
     } else if (rows instanceof Relation.Except except) {
-      return "(" + query(except.left()) + ") EXCEPT (" + query(except.right()) + ")";
+      return dialect.branch(query(except.left()))
+          + " EXCEPT "
+          + dialect.branch(query(except.right()));
     } else if (rows instanceof Relation.Values listed) {
       return dialect.values(
           Sql.map(listed.rows(), row -> Sql.list(values(row))),
@@ -175,7 +178,7 @@ final class SqlPrinter {
       Optional<String> join = dialect.joinEachOf(ends.get(0), ends.get(1), alias);
       if (join.isPresent()) {
         from.append(from.isEmpty() ? " FROM (SELECT 1 AS one) AS one" : "").append(join.get());
-        return alias + ".n AS " + name(named.name());
+        return alias + " AS " + name(named.name());
       }
     }
     return value(item);

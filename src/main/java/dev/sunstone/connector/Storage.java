@@ -30,7 +30,7 @@ final class Storage {
   private static final int DEEPEST_NESTING = 12;
 
   /** A guess, since it is not looked into. */
-  private static final int STEPS_OF_A_USERS_QUERY = 20;
+  static final int STEPS_OF_A_USERS_QUERY = 20;
 
   /** What becomes of a relation. */
   enum Fate {
@@ -56,8 +56,8 @@ final class Storage {
   }
 
   /** Takes the relations that the engine has stored already, by identity. */
-  static Storage of(Relation statement, Map<Relation, Relation.Table> tables, Dialect dialect) {
-    Storage storage = new Storage(tables, dialect.mostSteps());
+  static Storage of(Relation statement, Map<Relation, Relation.Table> tables, int mostSteps) {
+    Storage storage = new Storage(tables, mostSteps);
     storage.count(statement);
     storage.bottomUp.forEach(storage::decide);
     storage.fates.remove(statement, Fate.NAMED);

@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds {@code auto} and {@code rerun} to the {@link Oracle}, on generated and listed queries. */
 class DeterminedRepairsTest {
@@ -34,31 +34,44 @@ class DeterminedRepairsTest {
   @ParameterizedTest
   @MethodSource("duckDbSeeds")
   void inDuckDb(long seed) throws Exception {
-    expect(seed, generated(seed, false, PORTS), PORTS * 9 / 10, 2, 1);
+    expect(seed, generated(seed, Flavour.DUCKDB, PORTS), PORTS * 9 / 10, 2, 1);
   }
 
   @ParameterizedTest
   @MethodSource("postgresSeeds")
   void inPostgres(long seed) throws Exception {
-    expect(seed, generated(seed, true, PORTS), PORTS * 9 / 10, 2, 1);
+    expect(seed, generated(seed, Flavour.POSTGRES, PORTS), PORTS * 9 / 10, 2, 1);
+  }
+
+  /** Trino takes long, so only {@code -DallOnTrino} runs more than a few cases there. */
+  static LongStream trinoSeeds() {
+    return Boolean.getBoolean("allOnTrino") ? RandomProduct.seeds(100, PORTS) : LongStream.of(1);
+  }
+
+  /** It refuses many correlated sub-queries, so more are generated than must be compared. */
+  @ParameterizedTest
+  @MethodSource("trinoSeeds")
+  void inTrino(long seed) throws Exception {
+    int least = Boolean.getBoolean("allOnTrino") ? PORTS : 4;
+    expect(seed, generated(seed, Flavour.TRINO, least * 5 / 4), least, 2, 1);
   }
 
   /** A mask holds 62 repairs, and a statement of {@code rerun} in PostgreSQL 8. */
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void inSeveralBatches(boolean isPostgres) throws Exception {
-    expect(0, generated(0, isPostgres, 10), 10, 70, isPostgres ? 10 : 64);
+  @EnumSource(names = {"DUCKDB", "POSTGRES"})
+  void inSeveralBatches(Flavour flavour) throws Exception {
+    expect(0, generated(0, flavour, 10), 10, 70, flavour == Flavour.POSTGRES ? 10 : 64);
   }
 
   /** The lists are in DuckDB's SQL, and PostgreSQL runs those that it understands. */
   @ParameterizedTest
-  @CsvSource({"false, 0.95", "true, 0.4"})
-  void listedQueries(boolean isPostgres, double leastShare) throws Exception {
+  @CsvSource({"DUCKDB, 0.95", "POSTGRES, 0.4"})
+  void listedQueries(Flavour flavour, double leastShare) throws Exception {
     Map<String, RandomProduct.Query> ports = new LinkedHashMap<>();
     for (String list : List.of("dialect", "regressions", "unplanned", "keys")) {
       ListedQueriesTest.queries(list).forEach(query -> ports.put("q" + ports.size(), query));
     }
-    Oracle oracle = new Oracle(isPostgres, tables(new Dice(3)), "", ports);
+    Oracle oracle = new Oracle(flavour, tables(new Dice(3)), "", ports);
     for (Oracle.Tally tally : oracle.check(folder, runs(2, 1))) {
       assertThat(tally.faults()).isEmpty();
       assertThat(tally.compared()).isGreaterThanOrEqualTo((int) (leastShare * ports.size()));
@@ -102,13 +115,13 @@ class DeterminedRepairsTest {
   }
 
   /** The queries read tables of two schemas, a view for each type of v, and earlier ports. */
-  private static Oracle generated(long seed, boolean isPostgres, int count) {
+  private static Oracle generated(long seed, Flavour flavour, int count) {
     Dice dice = new Dice(seed);
     List<SpoiltTable> tables = tables(dice);
     ListMultimap<Setting.Extra, String> named = ArrayListMultimap.create();
     Setting setting =
         new Setting(
-            isPostgres,
+            flavour,
             true,
             extra ->
                 named.containsKey(extra) && dice.oneIn(5)
@@ -132,6 +145,6 @@ class DeterminedRepairsTest {
         named.put(extra, "ports." + name);
       }
     }
-    return new Oracle(isPostgres, tables, views.toString(), ports);
+    return new Oracle(flavour, tables, views.toString(), ports);
   }
 }

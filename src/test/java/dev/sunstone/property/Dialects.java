@@ -44,11 +44,29 @@ final class Dialects {
               + " b INTO NAME what VALUE n)",
           "FROM (%s) UNION ALL BY NAME SELECT v, s, b, a, k FROM (%s)");
 
+  private static final List<String> TRINO =
+      List.of(
+          "SELECT p.k, n AS a, p.b, p.s, p.v FROM (%s) p CROSS JOIN UNNEST(ARRAY[p.a, p.k, p.a]) AS"
+              + " g(n)",
+          "SELECT n AS k, p.a, p.b, p.s, p.v FROM UNNEST(sequence(1, 3)) AS g(n) LEFT JOIN (%s) p"
+              + " ON p.k = n",
+          "SELECT p.k, transform(ARRAY[p.a, p.k], x -> x + 1)[1] AS a, p.b, p.s, p.v FROM (%s) p",
+          "SELECT p.k, p.a, p.b, element_at(map(ARRAY['x'], ARRAY[p.s]), 'x') AS s, p.v FROM (%s)"
+              + " p",
+          "SELECT p.k, IF(p.a > 1, p.a, p.k) AS a, TRY(6 / CAST(p.k - 1 AS INTEGER)) AS b, p.s, p.v"
+              + " FROM (%s) p",
+          "SELECT p.* FROM (%s) p ORDER BY p.k FETCH FIRST 2 ROWS WITH TIES");
+
   private Dialects() {}
 
   /** Takes what gives a query that reads no outer row. */
-  static String level(Dice dice, boolean isPostgres, Supplier<String> inner) {
-    return dice.of(Sql.concat(BOTH, isPostgres ? POSTGRES : DUCKDB))
-        .formatted(inner.get(), inner.get());
+  static String level(Dice dice, Flavour flavour, Supplier<String> inner) {
+    List<String> levels =
+        switch (flavour) {
+          case DUCKDB -> Sql.concat(BOTH, DUCKDB);
+          case POSTGRES -> Sql.concat(BOTH, POSTGRES);
+          case TRINO -> TRINO;
+        };
+    return dice.of(levels).formatted(inner.get(), inner.get());
   }
 }

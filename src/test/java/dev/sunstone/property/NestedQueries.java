@@ -45,7 +45,8 @@ final class NestedQueries {
                 List.of("a", "b"),
                 List.of("v"),
                 List.<String>of()));
-    return new RandomProduct.Query(query(depth, List.of()), key, Map.of());
+    return new RandomProduct.Query(
+        setting.flavour().respell(query(depth, List.of())), key, Map.of());
   }
 
   /** A query that may read the rows of the queries around it. */
@@ -57,7 +58,7 @@ final class NestedQueries {
           : setting.leaf().apply(extra);
     }
     if (setting.leavesCalcite() && dice.oneIn(5)) {
-      return Dialects.level(dice, setting.isPostgres(), () -> query(depth - 1, List.of()));
+      return Dialects.level(dice, setting.flavour(), () -> query(depth - 1, List.of()));
     }
     String p = alias();
     String from = " FROM (" + query(depth - 1, outer) + ") " + p;
@@ -84,8 +85,10 @@ final class NestedQueries {
       case 11 -> "SELECT " + p + ".*" + from + " ORDER BY " + order(p) + limit();
       case 12 -> "SELECT DISTINCT " + items(List.of(p)) + from;
       case 13, 14 ->
-          // A database may drop the order of a correlated sub-query.
-          outer.isEmpty() ? overOrdered(p, from) : aggregate(p, from);
+          // A database may drop the order of a correlated sub-query, and Trino drops that of any.
+          outer.isEmpty() && setting.flavour() != Flavour.TRINO
+              ? overOrdered(p, from)
+              : aggregate(p, from);
       default -> outer.isEmpty() && dice.oneIn(2) ? shared(depth) : lateral(depth, p, from, rows);
     };
   }
@@ -281,7 +284,7 @@ final class NestedQueries {
     if (!dice.oneIn(3)) {
       return withB(p, call, from);
     }
-    return setting.isPostgres()
+    return setting.flavour() != Flavour.DUCKDB
         ? "SELECT k, a, b, s, v FROM (SELECT %s.*, %s AS n%s) %s WHERE n <= 2"
             .formatted(p, call, from, alias())
         : "SELECT " + p + ".*" + from + " QUALIFY " + call + " <= 2";

@@ -28,8 +28,9 @@ import java.util.stream.IntStream;
  */
 final class Oracle {
   private static final String SCHEMAS = "CREATE SCHEMA other; CREATE SCHEMA ports;";
+  private static final String UTC = "SET TIME ZONE 'UTC'";
 
-  private final boolean isPostgres;
+  private final Flavour flavour;
   private final List<SpoiltTable> tables;
   private final String views;
   private final Map<String, RandomProduct.Query> ports;
@@ -56,14 +57,33 @@ final class Oracle {
   }
 
   /**
+   * A new database.
+   *
+   * @param settings the keys by which a product file reads it
+   * @param prefix what the names of its further schemas start with, where all share one catalogue
+   */
+  private record Home(Flavour flavour, String url, Map<String, String> settings, String prefix) {
+    /** Takes the schemas as a pattern. */
+    String ownNames(String text, String schemas) {
+      return text.replaceAll("\\b(" + schemas + ")(?=[.;])", prefix + "$1");
+    }
+
+    void execute(String script) {
+      String own = ownNames(flavour.respell(script), "other|ports");
+      Folder.execute(
+          url, flavour == Flavour.TRINO ? own.split(";") : new String[] {UTC + ";" + own});
+    }
+  }
+
+  /**
    * Takes the statements that define views over the tables, and ports that may read earlier ones.
    */
   Oracle(
-      boolean isPostgres,
+      Flavour flavour,
       List<SpoiltTable> tables,
       String views,
       Map<String, RandomProduct.Query> ports) {
-    this.isPostgres = isPostgres;
+    this.flavour = flavour;
     this.tables = tables;
     this.views = views;
     this.ports = ports;
@@ -71,20 +91,13 @@ final class Oracle {
 
   /** A tally for each list of options. */
   List<Tally> check(Path folder, List<List<Object>> runs) throws Exception {
-    String source =
+    Home home = home(folder.resolve("spoilt.duckdb"));
+    home.execute(
         "CREATE SCHEMA other;"
             + tables.stream().map(SpoiltTable::hidden).collect(joining())
-            + views;
-    String url = "jdbc:duckdb:" + folder.resolve("spoilt.duckdb");
-    String plainUrl = "jdbc:duckdb:";
-    if (isPostgres) {
-      url = Server.POSTGRES.create(source).readerUrl();
-      plainUrl = Server.POSTGRES.create().ownerUrl();
-    } else {
-      Folder.execute(url, "SET TimeZone = 'UTC'", source);
-    }
-    Map<String, Bag> observed = results(plainUrl, false);
-    Map<String, Bag> reference = results(plainUrl, true);
+            + views);
+    Map<String, Bag> observed = results(home(folder.resolve("observed.duckdb")), false);
+    Map<String, Bag> reference = results(home(folder.resolve("clean.duckdb")), true);
     Map<String, Set<String>> keys = new HashMap<>();
     try (Connection parser = DriverManager.getConnection("jdbc:duckdb:")) {
       for (Map.Entry<String, Bag> port : observed.entrySet()) {
@@ -94,12 +107,13 @@ final class Oracle {
     }
     Map<String, Object> inputs = new LinkedHashMap<>();
     tables.forEach(table -> inputs.putAll(table.inputs()));
+    Map<String, Object> file = new HashMap<>(home.settings());
+    file.putAll(Map.of("inputs", inputs, "outputs", ports));
     Path product =
         new Folder(folder)
             .write(
                 "product.json",
-                new ObjectMapper()
-                    .writeValueAsString(Map.of("source", url, "inputs", inputs, "outputs", ports)));
+                home.ownNames(new ObjectMapper().writeValueAsString(file), "other"));
     List<Tally> tallies = new ArrayList<>();
     for (List<Object> options : runs) {
       Cli run = Cli.json("assess", product, options.toArray());
@@ -157,25 +171,40 @@ final class Oracle {
                         query.sql())));
   }
 
+  /** Takes the file for one of DuckDB's. */
+  private Home home(Path file) {
+    if (flavour == Flavour.DUCKDB) {
+      return new Home(flavour, "jdbc:duckdb:" + file, Map.of("source", "jdbc:duckdb:" + file), "");
+    }
+    Server.Database database = Server.valueOf(flavour.name()).create();
+    Map<String, String> settings = new HashMap<>(database.settings());
+    settings.put("source", database.readerUrl());
+    return new Home(
+        flavour,
+        database.ownerUrl(),
+        settings,
+        flavour == Flavour.TRINO ? database.name() + "_" : "");
+  }
+
   /** Each port's rows, unless the database refuses it. A port that others read is a view. */
-  private Map<String, Bag> results(String url, boolean isClean) throws SQLException {
+  private Map<String, Bag> results(Home home, boolean isClean) throws SQLException {
+    home.execute(
+        SCHEMAS + tables.stream().map(table -> table.plain(isClean)).collect(joining()) + views);
     Map<String, Bag> results = new HashMap<>();
-    try (Connection connection = DriverManager.getConnection(url);
+    try (Connection connection = DriverManager.getConnection(home.url());
         Statement statement = connection.createStatement()) {
-      statement.execute(
-          isPostgres
-              ? "SET jit = off; DROP SCHEMA IF EXISTS public, other, ports CASCADE; CREATE SCHEMA"
-                  + " public"
-              : "SET threads = 1");
-      statement.execute(
-          "SET TimeZone = 'UTC';"
-              + SCHEMAS
-              + tables.stream().map(table -> table.plain(isClean)).collect(joining())
-              + views);
+      statement.execute(UTC);
+      if (flavour != Flavour.TRINO) {
+        statement.execute(flavour == Flavour.POSTGRES ? "SET jit = off" : "SET threads = 1");
+      }
       for (Map.Entry<String, RandomProduct.Query> port : ports.entrySet()) {
+        String view = "ports." + port.getKey();
+        String sql = home.ownNames(port.getValue().sql(), "other|ports");
         try (Statement define = connection.createStatement()) {
-          results.put(port.getKey(), Bag.of(connection, port.getValue().sql()));
-          define.execute("CREATE VIEW ports." + port.getKey() + " AS " + port.getValue().sql());
+          results.put(port.getKey(), Bag.of(connection, sql));
+          if (ports.values().stream().anyMatch(reader -> reader.sql().contains(view))) {
+            define.execute("CREATE VIEW " + home.prefix() + view + " AS " + sql);
+          }
         } catch (SQLException refused) {
           // It is left out of the tally, to which each test sets a floor.
         }

@@ -6,11 +6,10 @@ import java.util.function.Function;
 /**
  * What generated queries are written for.
  *
- * @param isPostgres whether to keep to the SQL that PostgreSQL has
  * @param leavesCalcite whether to use SQL that Calcite lacks, some of which has no tracked operator
  * @param leaf gives a SELECT with the columns k, a, b, s and v, the last of the given type
  */
-record Setting(boolean isPostgres, boolean leavesCalcite, Function<Extra, String> leaf) {
+record Setting(Flavour flavour, boolean leavesCalcite, Function<Extra, String> leaf) {
   /** The type of the column v, which is the same at every level of one query. */
   enum Extra {
     DATE("d", "DATE '2026-01-31'", "(%s + 1)", "CAST(date_trunc('month', %s) AS DATE)"),
@@ -32,10 +31,14 @@ record Setting(boolean isPostgres, boolean leavesCalcite, Function<Extra, String
     }
   }
 
+  boolean isPostgres() {
+    return flavour == Flavour.POSTGRES;
+  }
+
   /** Over {@link RandomTable}s, which have no column of v's type and so compute it. */
   static Setting ofRandomTables(Dice dice, boolean isPostgres) {
     return new Setting(
-        isPostgres,
+        isPostgres ? Flavour.POSTGRES : Flavour.DUCKDB,
         false,
         extra ->
             "SELECT k, a, b, s, CASE WHEN a > 1 THEN %s WHEN k > 1 THEN %s END AS v FROM %s"

@@ -1,5 +1,6 @@
 package dev.sunstone.support;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sunstone.connector.Activity;
@@ -11,6 +12,7 @@ import dev.sunstone.problem.Text;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -35,6 +37,18 @@ public enum Server {
 
     public String readerUrl() {
       return server.url(name, name);
+    }
+
+    /** What a product file needs beside `source`, for the server to evaluate in place. */
+    public Map<String, String> settings() {
+      return server == TRINO ? Map.of("scratch", "memory." + name) : Map.of();
+    }
+
+    /** The value of `source` in a YAML file, and the lines of those settings. */
+    public String inPlace() {
+      return settings().entrySet().stream()
+          .map(setting -> "\n" + setting.getKey() + ": " + setting.getValue())
+          .collect(joining("", readerUrl(), ""));
     }
 
     /** Runs statements as the owner. */

@@ -1,11 +1,18 @@
 package dev.sunstone.support;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Lists;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.ProductReader;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,24 +25,26 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.linq4j.Ord;
 import org.postgresql.PGConnection;
 
-/**
- * Loads a product's tables into PostgreSQL or Spark, with the types that Sunstone reads them as.
- */
+/** Loads a product's tables into a server, with the types that Sunstone reads them as. */
 public final class ServerCopy {
+  /** A statement of Trino's may have a million characters. */
+  private static final int ROWS_PER_STATEMENT = 4000;
+
   private ServerCopy() {}
 
   /**
    * Writes the same product over a new database into {@code folder}, where Spark's files go too.
    */
   public static Path of(Server server, Path file, Path folder) throws IOException, SQLException {
+    Server.Database database = load(server, file, folder);
     String yaml =
         Files.readString(file)
             .replaceAll("(?m)^ +types: .*\n|\"types\":\\{[^}]*},|,\"types\":\\{[^}]*}", "")
-            .replaceFirst(
-                "(?m)(^source: ).*|(\"source\":)\"data\"",
-                "$1$2\"" + load(server, file, folder).readerUrl() + "\"");
+            .replaceFirst("(?m)^source: .*", "source: " + database.inPlace())
+            .replace("\"source\":\"data\"", "\"source\":\"" + database.readerUrl() + "\"");
     return new Folder(folder).write("on-server.yaml", yaml);
   }
 
@@ -53,7 +62,9 @@ public final class ServerCopy {
             new Activity(),
             new Warnings())) {
       for (Table table : source.catalog().tables()) {
-        if (!table.isView()) {
+        if (!table.isView() && server == Server.TRINO) {
+          statements.addAll(asJson(source, table));
+        } else if (!table.isView()) {
           Path data =
               folder
                   .resolve(table.name() + (server == Server.SPARK ? ".parquet" : ".csv"))
@@ -63,7 +74,10 @@ public final class ServerCopy {
               .embedded()
               .run(
                   "COPY (SELECT %s FROM %s) TO %s"
-                      .formatted(columns, source.rows(table), Sql.string(data.toString())));
+                      .formatted(
+                          columns,
+                          Sql.enclose(source.embedded().sql(source.rows(table))),
+                          Sql.string(data.toString())));
           if (server == Server.SPARK) {
             statements.add(
                 "CREATE TABLE "
@@ -99,5 +113,30 @@ public final class ServerCopy {
       statement.execute("VACUUM ANALYZE " + name);
     }
     Files.delete(csv);
+  }
+
+  /** Trino reads no file here, and takes far longer over a list of values than over one string. */
+  private static List<String> asJson(Source source, Table table) throws IOException {
+    List<Column> columns = table.columns();
+    Relation cells = select(each(columns, column -> col(column.name()))).from(source.rows(table));
+    List<List<String>> rows =
+        source.engine().list(cells, row -> Engine.cells(row, 1, columns.size()));
+    String items =
+        Sql.list(
+            Ord.zip(columns),
+            column ->
+                column.e.type().cast("cells[" + (column.i + 1) + "]")
+                    + " AS "
+                    + Sql.name(column.e.name()));
+    List<String> statements = new ArrayList<>();
+    for (List<List<String>> some :
+        rows.isEmpty() ? List.of(rows) : Lists.partition(rows, ROWS_PER_STATEMENT)) {
+      statements.add(
+          (statements.isEmpty() ? "CREATE TABLE %s AS" : "INSERT INTO %s")
+                  .formatted(Sql.name(table.name()))
+              + " SELECT %s FROM UNNEST(CAST(json_parse(%s) AS array(array(varchar)))) AS t(cells)"
+                  .formatted(items, Sql.string(new ObjectMapper().writeValueAsString(some))));
+    }
+    return statements;
   }
 }

@@ -15,9 +15,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * TPC-H by {@code worlds} inside PostgreSQL and Spark, against {@code rerun} in the same engine.
- */
+/** TPC-H by {@code worlds} inside each server, against {@code rerun} in the same engine. */
 class TpchInPlaceTest {
   private static final int WORLDS = 2;
 
@@ -36,6 +34,13 @@ class TpchInPlaceTest {
         Boolean.getBoolean("allOnSpark") ? TpchTest.numbers() : IntStream.of(3, 13, 22));
   }
 
+  /** So does Trino, and {@code -DallOnTrino}. */
+  @TestFactory
+  Stream<DynamicTest> inTrino() throws Exception {
+    return worldsEqualsRerun(
+        Server.TRINO, Boolean.getBoolean("allOnTrino") ? TpchTest.numbers() : IntStream.of(13));
+  }
+
   private static Stream<DynamicTest> worldsEqualsRerun(Server server, IntStream numbers)
       throws Exception {
     Map<String, String> ports = new LinkedHashMap<>();
@@ -49,8 +54,7 @@ class TpchInPlaceTest {
     Path product =
         new Folder(folder)
             .write(
-                "product.yaml",
-                tpch.product(tpch.copyTo(server, folder).readerUrl(), tables, ports));
+                "product.yaml", tpch.product(tpch.copyTo(server, folder).inPlace(), tables, ports));
 
     Map<String, JsonNode> worlds =
         Cli.json("assess", product, "--method", "worlds", "--worlds", WORLDS).ports();

@@ -14,7 +14,6 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -152,8 +152,7 @@ final class Trials {
 
   private double[] countKinds(LabelledTable table) {
     Exprs counts =
-        cols(table.columns().size())
-            .map(Expr::asText)
+        each(Ord.zip(table.columns()), column -> col(column.i).comparable(column.e.type()).asText())
             .map(
                 cell ->
                     when(min(cell).eq(max(cell)), lit(1), least(lit(2), count(cell)))

@@ -44,6 +44,8 @@ final class ScratchSchema {
                   + System.getProperty("user.name"),
               UTF_8)
           .toString();
+  private static final Pattern CANNOT_CREATE =
+      Pattern.compile("does not support creating|Cannot create table");
   private static final AtomicLong NUMBERS = new AtomicLong();
 
   private final JdbcSession session;
@@ -62,9 +64,12 @@ final class ScratchSchema {
     this.session = session;
     this.given = given;
     this.schema = Sql.name(parts.get(0), parts.get(1));
-    Problem.at(given.place(), this::list).stream()
-        .filter(ScratchSchema::isAbandoned)
-        .forEach(name -> drop(schema + "." + name));
+    list().stream().filter(ScratchSchema::isAbandoned).forEach(name -> drop(schema + "." + name));
+  }
+
+  /** Whether a run made the table, which is then no part of any source. */
+  static boolean isOwn(String table) {
+    return TABLE.matcher(table).matches();
   }
 
   /** Makes a table of a query's rows, and gives its name. */
@@ -84,14 +89,10 @@ final class ScratchSchema {
     try {
       session.write("CREATE TABLE " + name + " AS " + query.sql(), query.values(), false);
     } catch (Problem refused) {
-      if (refused.getMessage().matches("(?s).*(does not support creating|Cannot create table).*")) {
-        throw Problem.of(
-            Problem.Kind.SOURCE,
-            "no table can be made in %s, the `scratch` of %s. Name a schema in which this login may create and drop tables."
-                .formatted(given, given.place()),
-            refused);
-      }
-      throw refused;
+      // As the source's fault, it ends the port, where another method would be tried in vain.
+      throw CANNOT_CREATE.matcher(refused.getMessage()).find()
+          ? unusable(Problem.Kind.SOURCE, refused)
+          : refused;
     }
     return name;
   }
@@ -111,10 +112,22 @@ final class ScratchSchema {
   }
 
   private List<String> list() {
-    return session.read(
-        "SHOW TABLES FROM " + schema + " LIKE 'sunstone%'",
-        List.of(),
-        rows -> Engine.all(rows, row -> row.getString(1)));
+    try {
+      return session.read(
+          "SHOW TABLES FROM " + schema + " LIKE 'sunstone%'",
+          List.of(),
+          rows -> Engine.all(rows, row -> row.getString(1)));
+    } catch (Problem refused) {
+      refused.rethrowIfOutage();
+      throw unusable(Problem.Kind.INPUT, refused);
+    }
+  }
+
+  private Problem unusable(Problem.Kind kind, Problem refused) {
+    String why = StringUtils.substringBefore(refused.getMessage(), ". Grant it");
+    String message =
+        "`scratch` is `%s`, but %s. Name a schema in which this login may create and drop tables.";
+    return Problem.of(kind, message.formatted(given, why), refused).at(given.place());
   }
 
   private static boolean isAbandoned(String table) {

@@ -2,8 +2,12 @@ package dev.sunstone.connector.trino;
 
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.PortablePattern;
+import dev.sunstone.frontend.text.WithClause;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Sql;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 enum TrinoDialect implements Dialect {
   TRINO;
 
-  /** The only hash that takes every type. It gives a NULL inside a row a value of its own. */
-  private static final String HASH_OF_ROW = "\"$operator$xx_hash_64\"(ROW(%s))";
+  /** The only hash that takes every type. */
+  private static final String HASH = "\"$operator$xx_hash_64\"";
 
   private static final int LONGEST_SEQUENCE = 10_000;
 
@@ -23,28 +27,29 @@ enum TrinoDialect implements Dialect {
 
   @Override
   public String spelling(Op op, int operands, ColumnType type) {
+    boolean isBytes = type.sql().equals("VARBINARY");
     return switch (op) {
       case IS_TRUE -> "coalesce(%s, FALSE)";
       case IS_NOT_TRUE -> "(NOT coalesce(%s, FALSE))";
       case IS_FALSE -> "(NOT coalesce(%s, TRUE))";
       case IS_NOT_FALSE -> "coalesce(%s, TRUE)";
-      // IS NOT DISTINCT FROM alone would compare every pair. Equal values of two types may have two
-      // hashes, so those are compared only for one type, which the planner settles.
+      // IS NOT DISTINCT FROM alone would compare every pair. Each IF gives its value the type of
+      // both, and so the same hash, and the planner then folds it away.
       case AGREE ->
-          "((typeof(IF(FALSE, %1$s)) <> typeof(IF(FALSE, %2$s)) OR "
-              + (HASH_OF_ROW.formatted("%1$s") + " = " + HASH_OF_ROW.formatted("%2$s"))
-              + ") AND %1$s IS NOT DISTINCT FROM %2$s)";
+          "(coalesce(#(IF(TRUE, %1$s, %2$s)), 0) = coalesce(#(IF(TRUE, %2$s, %1$s)), 0) AND %1$s IS NOT DISTINCT FROM %2$s)"
+              .replace("#", HASH);
       case IS_NAN -> "is_nan(%s)";
       case IS_FINITE -> "is_finite(%s)";
       case IS_FINITE_MOMENT -> "TRUE";
-      case HASH -> operands == 0 ? "BIGINT '0'" : mixed("%*", 3);
-      case FIFTY_BITS -> mixed("%s, %s", 14);
+      case HASH -> operands == 0 ? "BIGINT '0'" : mixed(operands, 3);
+      case FIFTY_BITS -> mixed(2, 14);
       case BIT_AND -> "bitwise_and(%s, %s)";
       case BIT_AND_NOT -> "bitwise_and(%s, bitwise_not(%s))";
       case BIT_COUNT -> "bit_count(%s, 64)";
       case BIT_OR -> "bitwise_or_agg(%s)";
-      case SHIFT_LEFT -> "bitwise_left_shift(%s, %s)";
-      case SHIFT_RIGHT -> "bitwise_right_shift_arithmetic(%s, %s)";
+      case STRING_AGG -> "nullif(array_join(array_agg(%s), %s), '')";
+      case SHIFT_LEFT -> "bitwise_left_shift(%s, CAST(%s AS INTEGER))";
+      case SHIFT_RIGHT -> "bitwise_right_shift_arithmetic(%s, CAST(%s AS INTEGER))";
       // Its own two functions give NULL if any operand is.
       case GREATEST -> "array_max(filter(ARRAY[%*], x -> x IS NOT NULL))";
       case LEAST -> "array_min(filter(ARRAY[%*], x -> x IS NOT NULL))";
@@ -57,17 +62,20 @@ enum TrinoDialect implements Dialect {
       case PLUS_MICROSECONDS -> "date_add('millisecond', %2$s, %1$s)";
       case CALL_IGNORING_NULLS -> "%s(%s) IGNORE NULLS";
       case OR_NULL -> "TRY(%s)";
-      case COMPARABLE -> "json_format(CAST(%s AS JSON))";
-      case RESTORED -> "CAST(json_parse(%s) AS %t)";
+      case COMPARABLE -> isBytes ? "to_hex(%s)" : "json_format(CAST(%s AS JSON))";
+      case RESTORED -> isBytes ? "from_hex(%s)" : "CAST(json_parse(%s) AS %t)";
       case SINGLE_VALUE -> op.spelling().replace("error(", "fail(");
       default -> op.spelling();
     };
   }
 
-  /** A row's hash is a weighted sum of its fields' hashes, so a second round mixes it. */
-  private static String mixed(String values, int droppedBits) {
-    return "bitwise_right_shift(from_big_endian_64(xxhash64(to_big_endian_64(%s))), %d)"
-        .formatted(HASH_OF_ROW.formatted(values), droppedBits);
+  /**
+   * A row's hash is a weighted sum of weak hashes of its fields, to which 0 and NULL are the same.
+   * So each value is hashed before, and the sum after.
+   */
+  private static String mixed(int values, int droppedBits) {
+    return "bitwise_right_shift(%1$s(%1$s(ROW(%2$s))), %3$d)"
+        .formatted(HASH, Sql.list(Collections.nCopies(values, HASH + "(%s)")), droppedBits);
   }
 
   @Override
@@ -85,8 +93,22 @@ enum TrinoDialect implements Dialect {
   public Optional<String> joinEachOf(String first, String last, String alias) {
     return Optional.of(
         (" CROSS JOIN UNNEST(flatten(transform(sequence(%1$s, greatest(%1$s, %2$s), %4$d), block ->"
-                + " sequence(block, greatest(block, least(block + %4$d - 1, %2$s)))))) AS %3$s(n)")
-            .formatted(first, last, alias, LONGEST_SEQUENCE));
+                + " sequence(block, greatest(block, least(block + %4$d - 1, %2$s)))))) AS %3$s")
+            .formatted(first, last, alias + "(" + alias + ")", LONGEST_SEQUENCE));
+  }
+
+  /** A sub-query would lose its order. */
+  @Override
+  public String with(List<String> items, String select) {
+    return select.startsWith("SELECT ")
+        ? WithClause.prepend(items, select)
+        : Dialect.super.with(items, select);
+  }
+
+  /** A branch cannot have a WITH clause. */
+  @Override
+  public String branch(String select) {
+    return (select.startsWith("SELECT ") ? "(" : "SELECT * FROM (") + select + ")";
   }
 
   @Override

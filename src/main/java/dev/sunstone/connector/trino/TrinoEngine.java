@@ -1,6 +1,7 @@
 package dev.sunstone.connector.trino;
 
-import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableSet;
 import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
@@ -18,6 +19,7 @@ import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -28,16 +30,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.linq4j.Ord;
 import org.jspecify.annotations.Nullable;
 
 /** A Trino cluster. It has no temporary tables, so stored rows are tables of a scratch schema. */
 final class TrinoEngine extends RemoteEngine {
   private static final Pattern UNORDERED = Pattern.compile("\\bmap\\(|\\bjson\\b");
+
+  private static final Pattern NO_TABLES_COLUMN =
+      Pattern.compile(
+          "Column (type is unknown|name not specified|name '.*' specified more than once)");
+
+  /** What would not come back from JSON, inside an array or a row. */
+  private static final Pattern NOT_IN_JSON =
+      Pattern.compile("\\b(date|time|timestamp|interval|char|varbinary|uuid|ipaddress)\\b");
 
   /** Table functions that pass text on to another database, and the schemas of `system`. */
   private static final ImmutableSet<String> FORBIDDEN =
@@ -51,10 +61,13 @@ final class TrinoEngine extends RemoteEngine {
           "metadata",
           "jdbc");
 
+  /** By cluster. Listing them takes seconds, and only a restart can add an aggregate function. */
+  private static final Cache<String, Functions> FUNCTIONS =
+      CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(10)).build();
+
   private final ScratchSchema scratch;
   private final Instant now;
   private final Map<Relation.Table, String> tables = new HashMap<>();
-  private final Supplier<Functions> functions = Suppliers.memoize(this::readFunctions);
 
   TrinoEngine(JdbcSession session, Parameters parameters, Instant now, Text scratch) {
     super(session, parameters);
@@ -69,7 +82,8 @@ final class TrinoEngine extends RemoteEngine {
 
   @Override
   public Functions functions() {
-    return functions.get();
+    String cluster = session().login().url().replaceFirst("(?s).*?//([^/?]*).*", "$1");
+    return FUNCTIONS.asMap().computeIfAbsent(cluster, absent -> readFunctions());
   }
 
   @Override
@@ -124,26 +138,32 @@ final class TrinoEngine extends RemoteEngine {
       String name = scratch.create(bind(select));
       return held(name, name);
     } catch (Problem refused) {
-      if (!refused.getMessage().contains("Column type is unknown")) {
+      if (!NO_TABLES_COLUMN.matcher(refused.getMessage()).find()) {
         throw refused;
       }
-      return withUntypedNulls(select);
+      return byPosition(select);
     }
   }
 
-  /** No table can have a column that is a bare NULL, so each reader makes that anew. */
-  private Relation.Table withUntypedNulls(String select) {
-    List<Column> columns = describe(select);
-    Function<String, String> items =
-        untyped ->
-            Sql.list(
-                columns,
-                column ->
-                    (column.type().equals(ColumnType.NULL) ? untyped + " AS " : "")
-                        + Sql.name(column.name()));
-    String name =
-        scratch.create(bind("SELECT " + items.apply("0") + " FROM " + Sql.enclose(select)));
-    return held("(SELECT " + items.apply("NULL") + " FROM " + name + ")", name);
+  /**
+   * A table's columns each need a name of their own and a type. So each reader gives these their
+   * names, and makes a bare NULL anew.
+   */
+  private Relation.Table byPosition(String select) {
+    List<Ord<Column>> columns = Ord.zip(describe(select));
+    BiFunction<Ord<Column>, String, String> cell =
+        (column, untyped) ->
+            (column.e.type().equals(ColumnType.NULL) ? untyped : Sql.column(column.i)) + " AS ";
+    String stored =
+        "SELECT %s FROM %s AS named(%s)"
+            .formatted(
+                Sql.list(columns, column -> cell.apply(column, "0") + Sql.column(column.i)),
+                Sql.enclose(select),
+                Sql.list(Sql.columns(columns.size())));
+    String name = scratch.create(bind(stored));
+    String items =
+        Sql.list(columns, column -> cell.apply(column, "NULL") + Sql.name(column.e.name()));
+    return held("(SELECT " + items + " FROM " + name + ")", name);
   }
 
   private Relation.Table held(String sql, String name) {
@@ -189,15 +209,18 @@ final class TrinoEngine extends RemoteEngine {
     return new Functions(aggregates, Set.of(), Map.of());
   }
 
-  /** The names of a row's fields keep their letter case. */
+  /**
+   * An array or a row cannot be sorted once it holds a NULL, and neither they nor bytes can be cast
+   * to text. The names of a row's fields keep their letter case.
+   */
   private static ColumnType type(String name) {
-    if (name.matches("(array|map|row)\\(.*|json")) {
-      return new ColumnType(name.equals("json") ? "JSON" : name, !UNORDERED.matcher(name).find());
+    if (name.matches("(array|map|row)\\(.*")) {
+      return new ColumnType(
+          name, !UNORDERED.matcher(name).find() && NOT_IN_JSON.matcher(name).find());
     }
+    String plain = name.replaceFirst("(?<=^varchar)\\(\\d+\\)|(?<=^time|^timestamp)\\(3\\)", "");
     return name.equals("unknown")
         ? ColumnType.NULL
-        : new ColumnType(
-            name.replaceFirst("(?<=^varchar)\\(\\d+\\)|(?<=^time|^timestamp)\\(3\\)", "")
-                .toUpperCase(Locale.ROOT));
+        : new ColumnType(plain.toUpperCase(Locale.ROOT), !name.matches("json|varbinary"));
   }
 }

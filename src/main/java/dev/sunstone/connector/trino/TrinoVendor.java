@@ -41,6 +41,7 @@ public final class TrinoVendor implements Vendor {
   private static final int FIRST_INTERNAL_ERROR = 0x10000;
 
   private static final int PERMISSION_DENIED = 4;
+  private static final int TOO_MANY_STAGES = 40;
 
   /** Those of fail(), a bad argument, a zero divisor, a cast, an overflow and a second row. */
   private static final Set<Integer> ABOUT_VALUES = Set.of(0, 7, 8, 9, 19, 28);
@@ -105,8 +106,6 @@ public final class TrinoVendor implements Vendor {
       return e;
     }
     int code = e.getErrorCode();
-    String state =
-        code >= FIRST_INTERNAL_ERROR ? "58000" : ABOUT_VALUES.contains(code) ? "22000" : "42000";
     String message =
         failed
             .group(2)
@@ -116,7 +115,19 @@ public final class TrinoVendor implements Vendor {
             .replaceFirst("^Function '(.*)' not registered", "function $1 does not exist")
             .replaceFirst("^mismatched input", "syntax error at");
     return new SQLException(
-        message + (failed.group(1) == null ? "" : " Line: " + failed.group(1)), state, code);
+        message + (failed.group(1) == null ? "" : " Line: " + failed.group(1)), state(code), code);
+  }
+
+  private static String state(int code) {
+    if (code == TOO_MANY_STAGES) {
+      return "54001";
+    }
+    return code >= FIRST_INTERNAL_ERROR ? "58000" : ABOUT_VALUES.contains(code) ? "22000" : "42000";
+  }
+
+  @Override
+  public boolean blamesStatement(SQLException e) {
+    return e.getErrorCode() == TOO_MANY_STAGES || Vendor.super.blamesStatement(e);
   }
 
   @Override
@@ -141,6 +152,7 @@ public final class TrinoVendor implements Vendor {
                 rows -> Engine.all(rows, row -> List.of(row.getString(1), row.getString(2)))));
     return new JdbcListing(
         session.ask(JdbcListing::read).entries().stream()
+            .filter(entry -> !ScratchSchema.isOwn(entry.name()))
             .map(
                 entry ->
                     new Listing.Entry(

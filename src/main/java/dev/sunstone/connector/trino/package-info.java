@@ -1,4 +1,4 @@
-/** Trino, whose tables are copied. */
+/** Trino, which evaluates in place if it has a scratch schema. */
 @NullMarked
 package dev.sunstone.connector.trino;
 
