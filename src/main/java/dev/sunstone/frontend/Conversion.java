@@ -12,10 +12,8 @@ import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.dialect.Vocabulary;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,6 +73,8 @@ final class Conversion {
   private final String schema;
   private final List<String> columns;
   private final Map<String, Definition> entries = new LinkedHashMap<>();
+  private final List<Table> tables;
+  private final Vocabulary vocabulary;
   private String alias = "";
 
   /** A logical plan, and what was seen on the way to it. */
@@ -96,12 +96,14 @@ final class Conversion {
     this.schema = scope.schema();
     this.columns = columns;
     for (Scope.Bound bound : scope.namedIn(text.sql())) {
+      Optional<Definition> plan = bound.definition();
       entries.put(
           bound.name(),
-          bound
-              .definition()
-              .orElseThrow(() -> new Unplannable("`" + bound.name() + "` has no plan")));
+          plan.orElseThrow(() -> new Unplannable("`" + bound.name() + "` has no plan")));
     }
+    this.tables = Mentions.tablesIn(source, text.sql(), entries.keySet());
+    Map<String, RelDataType> types = Maps.transformValues(entries, Definition::rowType);
+    this.vocabulary = new Vocabulary(source, planner.nullOrder(), text.sql(), tables, types);
   }
 
   static RelDataType renamed(RelOptCluster cluster, RelDataType type, List<String> first) {
@@ -167,8 +169,7 @@ final class Conversion {
     } catch (CalciteContextException e) {
       if (!source.engine().dialect().has(Dialect.Capability.GROUPS_BY_KEY)
           || !Unplannable.firstLine(e).contains("is not being grouped")
-          || !Collections.disjoint(
-              SqlText.names(text.sql()), Set.of("rollup", "cube", "grouping"))) {
+          || QueryRewriter.hasGroupingSets(QueryRewriter.parse(text, vocabulary))) {
         throw e;
       }
       return convert(
@@ -185,16 +186,9 @@ final class Conversion {
 
   private Converted convert(
       boolean keepsInnerOrders, boolean keepsOwnOrder, SqlConformance conformance) {
-    List<Table> tables = Mentions.tablesIn(source, text.sql(), entries.keySet());
-    Vocabulary vocabulary =
-        new Vocabulary(
-            source,
-            planner.nullOrder(),
-            text.sql(),
-            tables,
-            Maps.transformValues(entries, Definition::rowType));
+
     SqlNode tree = QueryRewriter.parse(text, vocabulary);
-    CalciteCatalogReader catalog = catalog(tables);
+    CalciteCatalogReader catalog = catalog();
     SqlValidator validator =
         SqlValidatorUtil.newValidator(
             SqlStdOperatorTable.instance(),
@@ -257,7 +251,7 @@ final class Conversion {
     };
   }
 
-  private CalciteCatalogReader catalog(List<Table> tables) {
+  private CalciteCatalogReader catalog() {
     CalciteSchema root = CalciteSchema.createRootSchema(false, false);
     Map<String, CalciteSchema> schemas = new HashMap<>();
     Function<String, CalciteSchema> named =

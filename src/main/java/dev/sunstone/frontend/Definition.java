@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -78,7 +79,11 @@ public final class Definition {
       RelNode optimised,
       Optimiser optimiser,
       Supplier<InOrder> inOrder,
-      boolean sortsInside) {}
+      boolean sortsInside) {
+    Stream<Definition> reads() {
+      return Read.in(flat).flatMap(read -> read.definition().stream());
+    }
+  }
 
   Definition(Title title, RelDataType rowType, Plan plan, Sorting own) {
     this.title = title;
@@ -86,8 +91,7 @@ public final class Definition {
     this.cluster = plan.flat.getCluster();
     this.plan = plan;
     this.opaque = null;
-    List<Definition> reads =
-        Read.in(plan.flat).flatMap(read -> read.definition().stream()).toList();
+    List<Definition> reads = plan.reads().toList();
     this.sorting =
         reads.stream()
             .map(Definition::sorting)
@@ -168,21 +172,7 @@ public final class Definition {
     return plan != null
         && (plan.sortsInside
             || Generate.isIn(plan.flat)
-            || Read.in(plan.flat)
-                .flatMap(read -> read.definition().stream())
-                .anyMatch(below -> below.sorting != Sorting.NONE));
-  }
-
-  /** Its plan before it was optimised, if it has one. */
-  Optional<RelNode> flat() {
-    return Optional.ofNullable(plan).map(Plan::flat);
-  }
-
-  /** The definitions that it reads itself. */
-  List<Definition> below() {
-    return opaque == null
-        ? flat().stream().flatMap(Read::in).flatMap(read -> read.definition().stream()).toList()
-        : opaque.inputs().stream().map(OpaqueSql.Input::definition).toList();
+            || plan.reads().anyMatch(below -> below.sorting != Sorting.NONE));
   }
 
   Sorting sorting() {

@@ -7,11 +7,7 @@ import dev.sunstone.catalog.PortEntries;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
-import dev.sunstone.frontend.passes.Generate;
-import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.OrderDependence;
-import dev.sunstone.frontend.scalar.SourceAggregate;
-import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.text.OpenPivot;
 import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.SqlText;
@@ -25,7 +21,6 @@ import dev.sunstone.sql.Relation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -39,22 +34,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.sql.SqlOperator;
 
 /**
  * What some SQL, its ports and its views may read and call, by their words. It may say too much,
  * never too little.
  *
  * <p>An alias can be spelled as any keyword. So the words of a whole port serve only to find the
- * tables and columns to ready, to rerun SQL whose plan is not believed, and for an open PIVOT. For
- * what a port does, ask {@link #inPlan}.
+ * tables and columns to ready, to rerun SQL, and for an open PIVOT. What a port does is for its
+ * plan to tell.
  */
 public final class Mentions {
   private final Source source;
@@ -71,7 +58,7 @@ public final class Mentions {
 
   /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
   Mentions(Source source, String sql, List<String> hiding) {
-    this(source);
+    this.source = source;
     List<PortEntries.Entry> below =
         source
             .ports()
@@ -94,56 +81,6 @@ public final class Mentions {
       source.expansion(table).ifPresentOrElse(this::read, () -> tables.add(table));
     }
     tables.forEach(table -> table.generated().values().forEach(this::read));
-  }
-
-  private Mentions(Source source) {
-    this.source = source;
-  }
-
-  /**
-   * What the expressions in a plan call, which no alias can change. The user's words count only in
-   * the parts that have no plan. It has no {@link #tables}.
-   */
-  public static Mentions inPlan(Source source, Definition root) {
-    Mentions found = new Mentions(source);
-    for (Definition part : Traverser.forGraph(Definition::below).depthFirstPreOrder(root)) {
-      part.opaque().ifPresent(sql -> sql.mentions().texts.forEach(found::read));
-      part.flat().ifPresent(found::readPlan);
-    }
-    return found;
-  }
-
-  private void readPlan(RelNode node) {
-    RexShuttle reader =
-        new RexShuttle() {
-          @Override
-          public RexNode visitCall(RexCall call) {
-            if (call.getOperator() instanceof SourceOperator own) {
-              read(String.join(" ? ", own.template().pieces()));
-            }
-            return super.visitCall(call);
-          }
-
-          @Override
-          public RexNode visitOver(RexOver call) {
-            readAggregate(call.getAggOperator(), call.getOperands().size());
-            return super.visitOver(call);
-          }
-        };
-    node.accept(reader);
-    if (node instanceof Generate rows) {
-      reader.apply(rows.generators());
-    } else if (node instanceof Aggregate grouped) {
-      for (AggregateCall call : grouped.getAggCallList()) {
-        readAggregate(call.getAggregation(), call.getArgList().size());
-      }
-    }
-    node.getInputs().forEach(this::readPlan);
-  }
-
-  private void readAggregate(SqlOperator function, int operands) {
-    String arguments = ExpressionSql.showArguments(function, Collections.nCopies(operands, "?"));
-    read(SourceAggregate.functionName(function) + "(" + arguments + ")");
   }
 
   private void read(String sql) {
@@ -180,8 +117,8 @@ public final class Mentions {
   }
 
   /** The string literals, with their quotes. */
-  public List<String> strings() {
-    return texts.stream().flatMap(SqlText::strings).distinct().toList();
+  public Stream<String> strings() {
+    return texts.stream().flatMap(SqlText::strings);
   }
 
   /** Whether this is among the names and keywords, in any letter case. */
@@ -192,16 +129,6 @@ public final class Mentions {
   /** The first function that changes from call to call. */
   public Optional<String> volatileFunction() {
     return functions.stream().filter(Volatility::isVolatile).findFirst();
-  }
-
-  /** Whether any function may change from call to call, the database's own macros included. */
-  public boolean mayVary() {
-    return volatileFunction().isPresent()
-        || functions.stream()
-            .anyMatch(
-                name ->
-                    Volatility.volatileFunction(source.macros().getOrDefault(name, ""))
-                        .isPresent());
   }
 
   /** The first word that suggests a choice among rows. */
@@ -277,7 +204,6 @@ public final class Mentions {
    */
   public boolean hasOpenPivot() {
     return source.engine().dialect().has(Dialect.Capability.PIVOTS_AS_TEXT)
-        && has("pivot")
         && texts.stream().anyMatch(OpenPivot::isIn);
   }
 

@@ -21,7 +21,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -62,6 +64,30 @@ public final class AttributeTypes {
     return SourceOperator.literal(expression).filter(SqlUtil::isNull).isPresent()
         ? ValueType.NULL
         : over(sql(expression), ExpressionSql.columnsOf(expression), row);
+  }
+
+  /** The engine's own type for a function, even one that is a bare NULL, unless it refuses that. */
+  public Optional<ColumnType> described(RexNode function, IntFunction<ColumnType> column) {
+    IntFunction<Expr> nulls = i -> NULL.cast(column.apply(i));
+    return ask(overNulls(sql(function), ExpressionSql.columnsOf(function), nulls));
+  }
+
+  /** Whether all of a plan's types are known with no statement to the engine. */
+  public static boolean areKnown(TrackedRel plan) {
+    return plan.nodes()
+        .noneMatch(
+            node ->
+                node instanceof AddAttribute add
+                    ? !add.isTest()
+                    : node instanceof Aggregation grouped
+                        ? !grouped.calls().isEmpty()
+                        : Stream.of(
+                                Constants.class,
+                                UnionAll.class,
+                                SetOperation.class,
+                                Windowing.class,
+                                Unnest.class)
+                            .anyMatch(kind -> kind.isInstance(node)));
   }
 
   private ValueType of(TrackedRel node, int at) {
@@ -137,9 +163,14 @@ public final class AttributeTypes {
   }
 
   private ValueType over(Expr value, List<Integer> read, List<ValueType> row) {
+    return describe(overNulls(value, read, i -> nullOf(row.get(i))), Sql.map(read, row::get));
+  }
+
+  private static Select overNulls(Expr value, List<Integer> read, IntFunction<Expr> nulls) {
     Select result = select(value.as("result"));
-    Select cells = select(each(read, i -> nullOf(row.get(i)).as(col(i))));
-    return describe(read.isEmpty() ? result : result.from(cells), Sql.map(read, row::get));
+    return read.isEmpty()
+        ? result
+        : result.from(select(each(read, i -> nulls.apply(i).as(col(i)))));
   }
 
   private ValueType united(List<ValueType> branches) {
@@ -156,19 +187,20 @@ public final class AttributeTypes {
         operands.stream().anyMatch(own -> !own.isPlain() && !own.equals(ValueType.NULL));
     return operands.contains(ValueType.UNKNOWN)
         ? ValueType.UNKNOWN
-        : described
-            .computeIfAbsent(select, this::ask)
-            .map(type -> ValueType.of(type, mayBeCollated))
-            .orElse(ValueType.UNKNOWN);
+        : ask(select).map(type -> ValueType.of(type, mayBeCollated)).orElse(ValueType.UNKNOWN);
   }
 
   private Optional<ColumnType> ask(Relation select) {
-    try {
-      return Optional.of(engine.describe(select).get(0).type());
-    } catch (Problem refused) {
-      refused.rethrowIfOfSource();
-      return Optional.empty();
-    }
+    return described.computeIfAbsent(
+        select,
+        absent -> {
+          try {
+            return Optional.of(engine.describe(select).get(0).type());
+          } catch (Problem refused) {
+            refused.rethrowIfOfSource();
+            return Optional.empty();
+          }
+        });
   }
 
   private static Expr nullOf(ValueType type) {

@@ -9,14 +9,16 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
@@ -30,17 +32,17 @@ import org.apache.calcite.util.Util;
  * the way.
  *
  * @param terms each attribute that is an expression over this row alone
- * @param filters SQL over the table's own columns, which a row must pass to get there
+ * @param filters conditions over the table's own columns, which a row must pass to get there
  */
 public record SourceRow(
-    Table table, Map<Integer, Term> terms, List<String> filters, Set<Hazard> hazards) {
+    Table table, Map<Integer, Term> terms, List<Expr> filters, Set<Hazard> hazards) {
   /** An expression that is pasted into others may double at each step. */
-  private static final int LONGEST_TERM = 4000;
+  private static final int MOST_PARTS = 400;
 
   private static final int MOST_BRANCHES = 200;
 
-  /** SQL over the table's columns, and those columns in its order. */
-  public record Term(String sql, List<String> reads, boolean isCopy) {}
+  /** A value over the table's columns, and those columns in its order. */
+  public record Term(Expr value, List<String> reads, boolean isCopy) {}
 
   /** Why what holds for the plan's rows need not hold for the table's. */
   public enum Hazard {
@@ -60,7 +62,7 @@ public record SourceRow(
               Util.range(scan.width()),
               i -> {
                 String name = scan.table().columns().get(scan.columns().get(i)).name();
-                return new Term(Sql.name(name), List.of(CaseTwins.plain(name)), true);
+                return new Term(Dsl.col(name), List.of(CaseTwins.plain(name)), true);
               });
       return List.of(new SourceRow(scan.table().table(), terms, List.of(), Set.of()));
     } else if (node instanceof DropAttribute drop) {
@@ -147,7 +149,8 @@ public record SourceRow(
       row =
           test.isEmpty()
               ? row.with(Hazard.DROPPED)
-              : new SourceRow(table, terms, Sql.concat(row.filters, test.get().sql), row.hazards);
+              : new SourceRow(
+                  table, terms, Sql.concat(row.filters, List.of(test.get().value)), row.hazards);
     }
     return row;
   }
@@ -158,18 +161,15 @@ public record SourceRow(
       return Optional.empty();
     }
     Set<String> reads = new LinkedHashSet<>();
-    String sql =
-        dialect.print(
-            new ExpressionSql(
-                    dialect,
-                    at -> {
-                      Term argument = requireNonNull(terms.get(at));
-                      reads.addAll(argument.reads);
-                      return Dsl.user(Template.of(argument.sql));
-                    })
-                .of(expression));
-    return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false))
-        .filter(any -> sql.length() <= LONGEST_TERM);
+    IntFunction<Expr> column =
+        at -> {
+          Term argument = requireNonNull(terms.get(at));
+          reads.addAll(argument.reads);
+          return argument.value;
+        };
+    Expr value = Op.LIST.of(new ExpressionSql(dialect, column).of(expression));
+    return Optional.of(new Term(value, List.copyOf(reads), false))
+        .filter(any -> value.parts().count() <= MOST_PARTS);
   }
 
   private SourceRow with(Hazard hazard) {

@@ -1,6 +1,7 @@
 package dev.sunstone.source;
 
 import dev.sunstone.catalog.PortEntries;
+import dev.sunstone.frontend.text.OpenPivot;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Stands a stored table in for each port that a query reads, where there are many below it.
@@ -36,7 +36,7 @@ final class PortCopies {
     // A PIVOT may take its columns from the rows, which a copy for describing lacks.
     return below.size() <= MOST_INLINED
             || Sql.concat(Sql.map(below, PortEntries.Entry::sql), reached).stream()
-                .anyMatch(sql -> StringUtils.containsIgnoreCase(sql, "pivot"))
+                .anyMatch(OpenPivot::isIn)
         ? source.observed()
         : overCopies;
   }

@@ -65,8 +65,8 @@ class PlanFactsTest {
     withPlans(
         product.write(folder),
         (engine, plan) -> {
-          assertThat(Calls.functions(plan)).containsExactlyInAnyOrder(functions.split(" "));
-          assertThat(Calls.hasCollate(plan)).isEqualTo(hasCollate);
+          assertThat(new Calls(plan).functions()).containsExactlyInAnyOrder(functions.split(" "));
+          assertThat(new Calls(plan).hasCollate()).isEqualTo(hasCollate);
         });
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
 public record Cautions(Run run, PortQuery query, Shape shape) {
 
   void splitIsInexact(String doubt) {
-    warn(
+    query.warn(
         "split-inexact",
         "`split` is not exact here, because "
             + doubt
@@ -21,11 +21,11 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void noInterval(String cause) {
-    warn("no-interval", "it has no interval, because " + cause + ".");
+    query.warn("no-interval", "it has no interval, because " + cause + ".");
   }
 
   public void fellToRerun(String cause) {
-    warn(
+    query.warn(
         "fell-to-rerun",
         "its SQL is run once for each world, because "
             + cause
@@ -33,7 +33,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void ranInEachWorld(Opaque part) {
-    warn(
+    query.warn(
         "fell-to-rerun",
         "a part of its SQL is run once for each world, because "
             + part.sql().reason()
@@ -51,7 +51,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
       OpenChoices.in(plan)
           .ifPresent(
               choice ->
-                  warn(
+                  query.warn(
                       "open-choice",
                       choice
                           + " leaves ties, which the database may settle by an ORDER BY or a list's"
@@ -61,11 +61,11 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void aboutDrawnValues(Port plan) {
-    FreshValues.guesses(plan, shape, query).forEach(guess -> warn("fresh-value", guess));
+    FreshValues.guesses(plan, shape, query).forEach(guess -> query.warn("fresh-value", guess));
     aboutUnreviewedColumns(plan);
     aboutVolatility();
     if (query.mentions().hasOpenPivot()) {
-      warn(
+      query.warn(
           "columns-may-change",
           "its PIVOT takes its columns from the data. The counts are for today's columns, and miss"
               + " one that a repair would add. List the values with IN (...).");
@@ -73,7 +73,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   public void openChoice(String choice, String method) {
-    warn(
+    query.warn(
         "open-choice",
         "%s may leave the database a choice among rows, and %s counts a different choice as a distortion. Order by a unique key."
             .formatted(choice, method));
@@ -84,7 +84,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
         .volatileFunction()
         .ifPresent(
             name ->
-                warn(
+                query.warn(
                     "open-choice",
                     name
                         + "() changes from call to call, so the counts depend on the method and"
@@ -92,7 +92,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void choseOtherwise(String choice) {
-    warn(
+    query.warn(
         "open-choice",
         choice
             + " leaves a choice among rows, and the counts are for another choice than the"
@@ -100,7 +100,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void dependsOnRowOrder() {
-    warn(
+    query.warn(
         "open-choice",
         "its result changes when the same rows come in another order, as rounded sums and"
             + " approximate functions can, and that counts as a distortion. Use decimals or a"
@@ -118,7 +118,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
         .filter(column -> column.table().missedRows().freshIn(column.position()) > 0)
         .forEach(
             column ->
-                warn(
+                query.warn(
                     "made-up-keys",
                     "nothing tells which "
                         + column
@@ -128,7 +128,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   void aboutComparison(Tally tally) {
     for (int column : shape.values()) {
       if (tally.cells().get(column).barelyWrong() > 0) {
-        warn(
+        query.warn(
             "rounding-noise",
             shape.columns().get(column).name()
                 + " counts as wrong where it is off by less than a millionth, which may be rounding"
@@ -136,7 +136,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
       }
     }
     if (tally.doubtfulPairs()) {
-      warn(
+      query.warn(
           "key-not-unique",
           "several rows share a key and are compared within a tolerance, so a few more may be"
               + " right than were counted. Give it a unique `key`.");
@@ -162,9 +162,5 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
                             + column
                             + ", which a port reads, so its checks are taken at their word. Restore"
                             + " its true_ column, or review some more rows."));
-  }
-
-  private void warn(String code, String message) {
-    run.warnings().add(code, "Port " + query.name() + ": " + message);
   }
 }

@@ -8,7 +8,6 @@ import static dev.sunstone.sql.Dsl.min;
 import static dev.sunstone.sql.Dsl.select;
 import static dev.sunstone.sql.Dsl.selectAll;
 import static dev.sunstone.sql.Dsl.unionAll;
-import static dev.sunstone.sql.Dsl.user;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
@@ -27,12 +26,12 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -77,7 +76,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       own = run.source().resultOfOriginal(query.text());
     } catch (Problem refusal) {
       refusal.rethrowIfOfSource();
-      warn(
+      query.warn(
           "source-differs",
           "the source cannot run this SQL ("
               + refusal.getMessage()
@@ -129,13 +128,13 @@ public record CopyMeaning(Run run, PortQuery query) {
     if (choice.isPresent()
         && SettledColumns.of(plan).stream()
             .allMatch(settled -> isWhole(bags.apply(settled, Tolerance.NONE)))) {
-      warn(
+      query.warn(
           "open-choice",
           "%s. %s may leave each a choice, and the counts are for the copy."
               .formatted(seen, choice.get()));
       return Agreement.WHOLE;
     }
-    warn(
+    query.warn(
         "source-differs",
         "%s. The two round, average or compare differently%s, and the counts are for the copy."
             .formatted(seen, comparisons()));
@@ -155,13 +154,16 @@ public record CopyMeaning(Run run, PortQuery query) {
   }
 
   private String comparisons() {
-    Source source = run.source();
-    String sql = String.join("\n", source.withViews(query.sql()));
-    List<String> rules =
-        source.catalog().mentionedIn(sql).stream()
-            .flatMap(table -> table.ownComparisons(sql).stream())
-            .toList();
-    return rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")";
+    List<String> rules = new ArrayList<>();
+    for (Scan scan : query.plan().nodes(Scan.class)) {
+      for (int position : scan.columns()) {
+        InputColumn column = new InputColumn(scan.table(), position);
+        rule(column).ifPresent(rule -> rules.add(column + " by " + rule));
+      }
+    }
+    return rules.isEmpty()
+        ? ""
+        : " (the source compares " + Sql.list(rules.stream().distinct().toList()) + ")";
   }
 
   /** Compares two relations by the columns at some positions. With none, it counts their rows. */
@@ -237,7 +239,7 @@ public record CopyMeaning(Run run, PortQuery query) {
             .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
             .map(ColumnLineage.Origin::column)
             .distinct()
-            .filter(column -> query.trustsLineageOf(column) && rule(column).isPresent())
+            .filter(column -> rule(column).isPresent())
             .toList();
     return compared.stream()
         .filter(column -> column.table().flaggedCells(column.position()) > 0)
@@ -258,7 +260,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       int at = column.position();
       texts.add(select(col(at).as(text)).from(column.table().rows(List.of(at))));
     }
-    query.mentions().strings().forEach(literal -> texts.add(select(user(literal).as(text))));
+    query.calls().texts().forEach(constant -> texts.add(select(constant.as(text))));
     return run.engine()
         .exists(
             select(TRUE.as("twins"))
@@ -267,11 +269,11 @@ public record CopyMeaning(Run run, PortQuery query) {
                 .having(min(text).ne(max(text))));
   }
 
-  private static Optional<String> rule(InputColumn column) {
-    return column.table().table().ownComparison(column.position());
-  }
-
-  private void warn(String code, String message) {
-    run.warnings().add(code, "Port " + query.name() + ": " + message);
+  private Optional<String> rule(InputColumn column) {
+    return column
+        .table()
+        .table()
+        .ownComparison(column.position())
+        .filter(any -> query.trustsLineageOf(column));
   }
 }

@@ -255,7 +255,7 @@ public final class Estimator {
     // A plan that gave other rows than the database cannot vouch that no choice is left.
     Optional<String> choice =
         OpenChoices.in(plan)
-            .or(() -> query.mentions().openChoice().filter(any -> reason.equals(MISREAD)));
+            .or(() -> query.calls().anyChoice().filter(any -> reason.equals(MISREAD)));
     choice.ifPresent(open -> cautions.openChoice(open, "`rerun`"));
     Tally tally =
         engine.withStored(

@@ -17,6 +17,7 @@ import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.plan.Calls;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
@@ -56,7 +57,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
-  private final Supplier<Mentions> inPlan = Suppliers.memoize(this::readPlan);
+  private final Supplier<Calls> calls = Suppliers.memoize(() -> new Calls(plan()));
   private final Supplier<Shape> shape = Suppliers.memoize(this::findShape);
   private @Nullable OwnResult ownResult;
 
@@ -189,7 +190,7 @@ public final class PortQuery {
    * changing value.
    */
   public Optional<TrackedRel> planForProof() {
-    return inPlan.get().mayVary() || inPlan.get().has("collate") || hasOpaqueNode()
+    return calls().mayVary(run.source().macros()) || calls().hasCollate() || hasOpaqueNode()
         ? Optional.empty()
         : unfolded(false).map(run.checked()::of);
   }
@@ -217,8 +218,18 @@ public final class PortQuery {
     return mentions;
   }
 
-  private Mentions readPlan() {
-    return Mentions.inPlan(run.source(), definition);
+  Calls calls() {
+    return calls.get();
+  }
+
+  /** The tables that its plan reads. If that misreads the SQL, all that its words may name. */
+  public List<LabelledTable> tablesRead() {
+    return hasTruePlan() ? Reach.of(this).tables() : Sql.map(mentions.tables(), run.labels()::of);
+  }
+
+  /** Adds a warning about this port. */
+  public void warn(String code, String message) {
+    run.warnings().add(code, "Port " + name() + ": " + message);
   }
 
   /** Lineage has SQL with no plan use all its columns, so there only those that it names count. */
@@ -262,11 +273,11 @@ public final class PortQuery {
   }
 
   public boolean aggregates() {
-    return !Collections.disjoint(inPlan.get().functions(), run.engine().functions().aggregates());
+    return !Collections.disjoint(calls().functions(), run.engine().functions().aggregates());
   }
 
   public Optional<String> volatileFunction() {
-    return inPlan.get().volatileFunction();
+    return calls().volatileFunction();
   }
 
   public Shape shape() {

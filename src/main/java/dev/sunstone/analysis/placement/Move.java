@@ -20,7 +20,6 @@ import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -64,7 +63,7 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   /** What a row must meet for the check to look at it. */
   Exprs scope() {
     Stream<Expr> own = Stream.ofNullable(check.where()).map(where -> user(overRow(where.value())));
-    return list(Stream.concat(row.filters().stream().map(Move::written), own).distinct().toList());
+    return list(Stream.concat(row.filters().stream(), own).distinct().toList());
   }
 
   /** The `where` of a check that looks at the rows which meet the conditions. */
@@ -86,7 +85,7 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
                           text(
                               port.columnCalled(part.value())
                                   .map(this::term)
-                                  .map(term -> term.isCopy() ? term.reads().get(0) : term.sql())
+                                  .map(term -> term.isCopy() ? term.reads().get(0) : sql(term))
                                   .orElseGet(() -> overRow(part.value()))))
                   .toList(),
               unique.keep() == null ? null : text(overRow(unique.keep().value()))));
@@ -108,7 +107,7 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   /** Whether the port has a row with the values that it would show of this one. */
   Expr isShown() {
     Relation shown = select(shownHash(i -> col(PlannedPort.cell(i)))).from(port.rows(source));
-    Expr isShown = shownHash(i -> written(term(i).sql())).in(shown);
+    Expr isShown = shownHash(i -> term(i).value()).in(shown);
     return scope().isEmpty() ? isShown : when(and(scope()), isShown);
   }
 
@@ -160,7 +159,7 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   }
 
   private Check.Consistency condition(List<Term> terms) {
-    Exprs values = each(terms, term -> written(term.sql()));
+    Exprs values = each(terms, Term::value);
     if (check.rule() instanceof Check.Reference) {
       return parents.condition(check, values);
     } else if (check.rule() instanceof Check.Consistency rule) {
@@ -197,17 +196,16 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
         name ->
             port.columnCalled(name)
                 .map(this::term)
-                .filter(term -> !term.sql().equals(Sql.name(name)))
-                .map(Term::sql));
+                .filter(term -> !term.value().equals(col(name)))
+                .map(this::sql));
   }
 
   private Term term(int column) {
     return requireNonNull(row.terms().get(column));
   }
 
-  /** A term or a filter of the row, which is a name or has its parentheses already. */
-  private static Expr written(String sql) {
-    return user(Template.of(sql));
+  private String sql(Term term) {
+    return text(term.value()).value();
   }
 
   /** A check takes SQL as text. */

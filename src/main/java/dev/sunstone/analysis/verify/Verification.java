@@ -221,8 +221,8 @@ public final class Verification {
   /** No repair is tried on an input's `where`, so finding no change there would mean nothing. */
   private void requireFixedInputs(PortQuery port, TableCheck check) {
     InputFilters filters = new InputFilters(run);
-    for (Table table : port.mentions().tables()) {
-      if (filters.restsOn(run.labels().of(table), check)) {
+    for (LabelledTable table : port.tablesRead()) {
+      if (filters.restsOn(table, check)) {
         throw Problem.input(
             port.text().place(),
             "the `where` of "
@@ -269,16 +269,10 @@ public final class Verification {
   }
 
   private void warnOfOpenChoice(PortQuery query) {
-    query
-        .volatileFunction()
-        .or(() -> OpenChoices.in(query.plan()))
-        .ifPresent(
-            choice ->
-                run.warnings()
-                    .add(
-                        "open-choice",
-                        "Port %s: %s leaves the database a choice, so another run on this data may give other rows."
-                            .formatted(query.name(), choice)));
+    Optional<String> choice = query.volatileFunction().or(() -> OpenChoices.in(query.plan()));
+    String effect =
+        " leaves the database a choice, so another run on this data may give other rows.";
+    choice.ifPresent(open -> query.warn("open-choice", open + effect));
   }
 
   private static String keys(List<LabelledTable> tables) {

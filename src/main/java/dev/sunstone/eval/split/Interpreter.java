@@ -1,11 +1,9 @@
 package dev.sunstone.eval.split;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Tally;
-import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Collapse;
@@ -37,12 +35,13 @@ public final class Interpreter {
   private final Engine engine;
   private final Budget budget;
   private final List<TableCheck> causes;
-  private final Slots slots = new Slots();
+  private final Slots slots;
 
   /** A collapse weighs each of its inner source rows on its own. */
   private final Set<TrackedRel> matchedOneByOne = new HashSet<>();
 
   private Interpreter(Engine engine, Budget budget, List<TableCheck> causes) {
+    this.slots = new Slots(engine);
     this.causes = causes;
     this.engine = engine;
     this.budget = budget;
@@ -120,9 +119,7 @@ public final class Interpreter {
       return collapse.inner().isReached() ? collapse(collapse) : collapseAsTest(collapse);
     } else if (node instanceof UnionAll union) {
       return UnionTransform.of(
-          slots,
-          union.children().stream().map(this::flow).toList(),
-          Suppliers.memoize(() -> engine.describe(Lowering.observed(engine, union))));
+          slots, union.children().stream().map(this::flow).toList(), slots.typesOf(union));
     }
     return step(node, flow(node.input()));
   }

@@ -3,7 +3,6 @@ package dev.sunstone.eval.split;
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.sql.Dsl.*;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedValues;
@@ -13,12 +12,10 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
-import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.sql.ResultSet;
@@ -30,6 +27,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 
 /** Reads labelled tuples from the database: a flagged table, or a sub-plan that no flag reaches. */
 final class Leaf {
@@ -42,7 +40,7 @@ final class Leaf {
   private final Budget budget;
   private final List<TableCheck> causes;
   private final List<Slot> attributes = new ArrayList<>();
-  private final Supplier<Relation> unreached;
+
   private long rowsRead;
 
   /**
@@ -62,16 +60,10 @@ final class Leaf {
     this.engine = engine;
     this.slots = slots;
     this.node = node;
-    this.unreached = Suppliers.memoize(() -> Lowering.observed(engine, node));
-    Supplier<List<Column>> described = Suppliers.memoize(() -> engine.describe(unreached.get()));
-    for (int i = 0; i < node.width(); i++) {
-      int column = node instanceof Scan scan ? scan.columns().get(i) : i;
-      Supplier<ColumnType> type =
-          () ->
-              (node instanceof Scan scan ? scan.table().columns() : described.get())
-                  .get(column)
-                  .type();
-      attributes.add(slots.add(type, new Slot.Origin(this, col(ALIAS, column)), List.of()));
+    Supplier<List<ColumnType>> types = slots.typesOf(node);
+    for (int at : Util.range(node.width())) {
+      Expr cell = col(ALIAS, node instanceof Scan scan ? scan.columns().get(at) : at);
+      attributes.add(slots.add(() -> types.get().get(at), new Slot.Origin(this, cell), List.of()));
     }
     // Sources must differ between leaves, which a union brings together.
     rowsRead = (long) slots.newLeaf() << Integer.SIZE;
@@ -95,7 +87,7 @@ final class Leaf {
           .missedValues(scan.columns())
           .forEach(missed -> readMissed(scan, missed, sink));
     } else {
-      readUnflagged(select().from(unreached.get().as(ALIAS)), sink);
+      readUnflagged(select().from(Lowering.observed(engine, node).as(ALIAS)), sink);
     }
   }
 

@@ -13,10 +13,9 @@ import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
-import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -52,22 +52,15 @@ final class RowFunction {
       Slots slots,
       List<Slot> arguments,
       Body body,
-      Kind kind,
+      Supplier<ColumnType> type,
+      boolean mayGuard,
       @Nullable Predicate<@Nullable Object[]> inProcess) {
     this.engine = engine;
     this.arguments = arguments;
     this.body = body;
-    this.mayGuard = kind != Kind.SUB_QUERY;
+    this.mayGuard = mayGuard;
     this.inProcess = inProcess;
-    this.result =
-        slots.add(
-            kind == Kind.VALUE ? this::describe : () -> ColumnType.BOOLEAN, origin(), arguments);
-  }
-
-  private enum Kind {
-    VALUE,
-    TEST,
-    SUB_QUERY
+    this.result = slots.add(type, origin(), arguments);
   }
 
   static RowFunction of(Engine engine, Slots slots, AddAttribute add, List<Slot> input) {
@@ -82,8 +75,8 @@ final class RowFunction {
             .flatMap(equality -> JoinKey.of(equality, input))
             .<Predicate<@Nullable Object[]>>map(key -> row -> key.matches(row[0], row[1]))
             .orElse(null);
-    return new RowFunction(
-        engine, slots, arguments, body, add.isTest() ? Kind.TEST : Kind.VALUE, equal);
+    Supplier<ColumnType> type = () -> add.isTest() ? ColumnType.BOOLEAN : slots.typeOf(add, input);
+    return new RowFunction(engine, slots, arguments, body, type, true, equal);
   }
 
   /** A collapse whose inner side has no flags, as one test of the outer attributes. */
@@ -96,7 +89,7 @@ final class RowFunction {
             Lowering.hasMatch(
                 inner, collapse, expressions(engine, positions, given, drawn, outer.size()));
     return new RowFunction(
-        engine, slots, positions.stream().map(outer::get).toList(), body, Kind.SUB_QUERY, null);
+        engine, slots, Sql.map(positions, outer::get), body, () -> ColumnType.BOOLEAN, false, null);
   }
 
   /**
@@ -202,15 +195,6 @@ final class RowFunction {
 
   private Exprs typedArguments() {
     return each(Util.range(arguments.size()), i -> col(ALIAS, i).cast(arguments.get(i).type()));
-  }
-
-  private ColumnType describe() {
-    Select nulls =
-        select(list(Collections.nCopies(arguments.size() + 1, NULL.asText())).byPosition());
-    return engine
-        .describe(select(body.of(typedArguments(), Set.of())).from(nulls.as(ALIAS)))
-        .get(0)
-        .type();
   }
 
   private Slot.@Nullable Origin origin() {

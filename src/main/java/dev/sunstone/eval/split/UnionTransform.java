@@ -1,6 +1,5 @@
 package dev.sunstone.eval.split;
 
-import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,13 +7,13 @@ import java.util.function.Supplier;
 
 /** Moves one branch's cells to the slots that all the branches of a UNION ALL share. */
 record UnionTransform(List<Slot> from, List<Slot> to) implements Flow.Transform {
-  static Flow of(Slots slots, List<Flow> branches, Supplier<List<Column>> columns) {
+  static Flow of(Slots slots, List<Flow> branches, Supplier<List<ColumnType>> types) {
     List<Slot> shared = new ArrayList<>();
     for (int i = 0; i < branches.get(0).slots().size(); i++) {
       int position = i;
       shared.add(
           slots.add(
-              () -> columns.get().get(position).type(),
+              () -> types.get().get(position),
               null,
               branches.stream().map(branch -> branch.slots().get(position)).toList()));
     }

@@ -6,19 +6,17 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.EngineFault;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
+import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Items;
 import dev.sunstone.sql.Op;
-import java.util.Set;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** An aggregate call over columns that are named by position. */
 final class AggregateSql {
-  private static final Set<String> ORDERED_SET =
-      Set.of("percentile_cont", "percentile_disc", "mode");
 
   private AggregateSql() {}
 
@@ -48,7 +46,7 @@ final class AggregateSql {
       return Op.ANY_VALUE.of(arguments).filter(conditions);
     }
     Exprs order = Ordering.keys(call.getCollation().getFieldCollations());
-    if (ORDERED_SET.contains(function) && !order.isEmpty()) {
+    if (OrderDependence.isOrderedSet(call.getAggregation()) && !order.isEmpty()) {
       return Op.WITHIN_GROUP
           .of(SourceAggregate.call(function, arguments), orderBy(order))
           .filter(conditions);
@@ -67,12 +65,12 @@ final class AggregateSql {
     return of(function, inDoubles ? arguments(call).asDouble() : arguments(call), call, Exprs.NONE);
   }
 
-  /** The user's constant arguments are no operands, but stand in the text between those. */
+  /** The user's constant arguments are no operands of the call, and count too. */
   static boolean hasSeveralArguments(AggregateCall call) {
-    Expr arguments = arguments(call);
-    return arguments instanceof Expr.User own
-        ? own.sql().pieces().stream().anyMatch(piece -> piece.contains(","))
-        : arguments.operands().size() > 1;
+    return SourceOperator.scalar(call.getAggregation())
+            .map(own -> own.operands().size())
+            .orElseGet(() -> arguments(call).operands().size())
+        > 1;
   }
 
   private static Expr arguments(AggregateCall call) {

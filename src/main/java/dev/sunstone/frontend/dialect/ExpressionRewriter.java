@@ -106,7 +106,7 @@ final class ExpressionRewriter {
     String word = name.getSimple();
     if (word.startsWith(ParsedSql.PARAMETER_MARK)
         && vocabulary.parameters().declaredName(word.substring(1)).isPresent()) {
-      return constant("(:" + word.substring(1) + ")", name);
+      return constant(":" + word.substring(1), name);
     }
     return CLOCK_WORDS.contains(word.toLowerCase(Locale.ROOT)) && !name.isComponentQuoted(0)
         ? constant(word, name)

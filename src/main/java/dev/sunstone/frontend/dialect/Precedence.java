@@ -1,6 +1,5 @@
 package dev.sunstone.frontend.dialect;
 
-import com.google.common.graph.Traverser;
 import dev.sunstone.frontend.scalar.Unplannable;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +21,7 @@ final class Precedence {
 
   /** Takes the tree as the parser gave it, since a rewrite changes its positions. */
   static void check(SqlNode tree) {
-    for (SqlNode node : Traverser.forTree(Trees::parts).breadthFirst(tree)) {
+    for (SqlNode node : Trees.all(tree).toList()) {
       if (node instanceof SqlCall call && isRanked(call)) {
         checkOperands(call);
       }

@@ -8,13 +8,13 @@ import com.google.common.collect.Comparators;
 import dev.sunstone.frontend.passes.AsofJoins;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.ParsedSql;
-import dev.sunstone.frontend.text.SqlText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
@@ -41,6 +41,9 @@ import org.apache.calcite.util.Util;
  * Walks the clauses of a parsed query, and hands each expression to the {@link ExpressionRewriter}.
  */
 public final class QueryRewriter {
+  private static final Set<SqlKind> GROUPING_SETS =
+      EnumSet.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS);
+
   private final Vocabulary vocabulary;
   private final ExpressionRewriter expressions;
   private final boolean keepsOrders;
@@ -71,6 +74,16 @@ public final class QueryRewriter {
     } catch (SqlParseException e) {
       throw new Unplannable("Calcite cannot parse it (" + Unplannable.firstLine(e) + ")", e);
     }
+  }
+
+  /** Whether a parsed query has a ROLLUP, a CUBE, GROUPING SETS or a call of GROUPING. */
+  public static boolean hasGroupingSets(SqlNode tree) {
+    return Trees.all(tree)
+        .anyMatch(
+            node ->
+                node.isA(GROUPING_SETS)
+                    || (node instanceof SqlCall call
+                        && call.getOperator().getName().equalsIgnoreCase("grouping")));
   }
 
   /** A port is a bag, so its own ORDER BY matters only with a limit. */
@@ -153,8 +166,12 @@ public final class QueryRewriter {
 
   private void withItem(SqlWithItem item) {
     if (item.recursive.booleanValue()
-        && SqlText.names(item.query.toString())
-            .contains(item.name.getSimple().toLowerCase(Locale.ROOT))) {
+        && Trees.all(item.query)
+            .flatMap(
+                node ->
+                    Stream.ofNullable(node instanceof SqlSelect select ? select.getFrom() : null))
+            .flatMap(Trees::within)
+            .anyMatch(node -> Trees.isName(node, item.name.getSimple()))) {
       throw new Unplannable("the plan has no operator for WITH RECURSIVE");
     }
     item.recursive = SqlLiteral.createBoolean(false, SqlParserPos.ZERO);
@@ -233,7 +250,7 @@ public final class QueryRewriter {
     if (item instanceof SqlNodeList list) {
       return each(list, this::groupItem);
     }
-    return item.isA(EnumSet.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS, SqlKind.ROW))
+    return item.isA(GROUPING_SETS) || item.getKind() == SqlKind.ROW
         ? withOperands((SqlCall) item, this::groupItem)
         : ordinalOrExpression(item);
   }

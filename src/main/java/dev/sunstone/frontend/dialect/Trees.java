@@ -33,6 +33,11 @@ final class Trees {
     return parts.stream().<SqlNode>flatMap(Stream::ofNullable).toList();
   }
 
+  /** The node and all below it. */
+  static Stream<SqlNode> all(SqlNode root) {
+    return Streams.stream(Traverser.forTree(Trees::parts).breadthFirst(root));
+  }
+
   /** The node and all below it, leaving aside what is inside sub-queries. */
   static Stream<SqlNode> within(SqlNode root) {
     return Streams.stream(

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sunstone.connector.Dialect;
-import dev.sunstone.frontend.text.Token;
-import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
@@ -80,8 +78,13 @@ public final class ExpressionSql {
   /** The expression for people, with these names for its columns. */
   public static String show(RexNode expression, List<String> names) {
     Dialect dialect = Dialect.standard();
-    Expr shown = new ExpressionSql(dialect, i -> user(Template.of(names.get(i)))).of(expression);
-    return unwrap(dialect.print(shown).replaceAll("\\((:\\w+)\\)", "$1"));
+    String sql =
+        dialect.print(
+            new ExpressionSql(dialect, i -> user(Template.of(names.get(i)))).of(expression));
+    // Every call and constant is spelled so that a parenthesis at its start encloses all of it.
+    boolean isEnclosed =
+        !(SourceOperator.bare(expression) instanceof RexInputRef) && sql.startsWith("(");
+    return isEnclosed ? sql.substring(1, sql.length() - 1) : sql;
   }
 
   public static List<Integer> columnsOf(RexNode expression) {
@@ -158,21 +161,6 @@ public final class ExpressionSql {
       case CHAR -> lit(literal.getValueAs(String.class));
       default -> throw new Unplannable("the plan has no literal of type " + literal.getTypeName());
     };
-  }
-
-  /** Drops parentheses that enclose the whole text. */
-  private static String unwrap(String sql) {
-    int depth = 0;
-    for (Token token : Tokens.of(sql)) {
-      depth += token.is("(") ? 1 : 0;
-      depth -= token.is(")") ? 1 : 0;
-      if (depth == 0) {
-        return token.is(")") && token.end() == sql.length()
-            ? unwrap(sql.substring(1, sql.length() - 1))
-            : sql;
-      }
-    }
-    return sql;
   }
 
   /** What stands between an aggregate's parentheses, for people. */

@@ -4,6 +4,7 @@ import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -37,10 +38,19 @@ public record Scalar(
         SqlKind.OTHER, name, Template.of(prefix, ""), List.of(Optional.empty()), Optional.empty());
   }
 
+  /** It, and all the constants that are written into it. */
+  public Stream<Scalar> parts() {
+    return Stream.concat(
+        Stream.of(this), operands.stream().flatMap(Optional::stream).flatMap(Scalar::parts));
+  }
+
   /** Its own name, and those that its constants call. */
   public Stream<String> functions() {
-    return Stream.concat(
-        Stream.of(name).filter(own -> !own.isEmpty()),
-        operands.stream().flatMap(Optional::stream).flatMap(Scalar::functions));
+    return parts().map(Scalar::name).filter(own -> !own.isEmpty());
+  }
+
+  /** Whether it is a string literal, or a name such as a parameter's. */
+  public boolean mayBeText() {
+    return kind == SqlKind.IDENTIFIER || literal.orElse(null) instanceof SqlCharStringLiteral;
   }
 }
