@@ -15,6 +15,7 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,15 +73,12 @@ public final class CallersPlan extends RexShuttle {
     Dialect dialect = leaves.source.engine().dialect();
     Supplier<RelNode> adopt =
         () -> Optimiser.bottomUp(PlanPrinter.withWholeDivision(plan, dialect), leaves::adopt);
+    RelNode adopted =
+        Unplannable.guarding(() -> optimiser.handOrdersUp(optimiser.pass("adopt", adopt)));
+    Supplier<Definition.InOrder> lost = () -> Definition.InOrder.LOST;
     Definition definition =
         Unplannable.guarding(
-            () ->
-                optimiser.define(
-                    optimiser.handOrdersUp(optimiser.pass("adopt", adopt)),
-                    plan.getRowType(),
-                    Sorting.NONE,
-                    false,
-                    () -> Definition.InOrder.LOST));
+            () -> optimiser.define(adopted, plan.getRowType(), Sorting.NONE, false, lost));
     return new Adopted(definition, new Mentions(leaves.source, Sql.unionAll(leaves.reads)));
   }
 
@@ -110,12 +108,8 @@ public final class CallersPlan extends RexShuttle {
 
   private RelNode read(TableScan scan) {
     Table table = table(source.catalog(), scan);
-    reads.add(
-        source.reach(
-            Dialect.standard()
-                .print(
-                    select(each(scan.getRowType().getFieldNames(), Dsl::col))
-                        .from(table.named()))));
+    Exprs cells = each(scan.getRowType().getFieldNames(), Dsl::col);
+    reads.add(source.reach(Dialect.standard().print(select(cells).from(table.named()))));
     return Read.some(
         scan.getCluster(), scan.getRowType(), table, planner.view(table), columns(table, scan));
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.math.IntMath;
 import dev.sunstone.frontend.dialect.Sorting;
 import dev.sunstone.frontend.passes.Generate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -152,17 +154,9 @@ public final class Definition {
       return Optional.empty();
     }
     RelNode flat = unfold(plan.flat);
-    Definition whole =
-        new Definition(
-            Title.SUB_QUERY,
-            rowType,
-            new Plan(
-                flat,
-                plan.optimiser.optimise(flat, entersUnions),
-                plan.optimiser,
-                plan.inOrder,
-                plan.sortsInside),
-            sorting);
+    RelNode optimised = plan.optimiser.optimise(flat, entersUnions);
+    Plan merged = new Plan(flat, optimised, plan.optimiser, plan.inOrder, plan.sortsInside);
+    Definition whole = new Definition(Title.SUB_QUERY, rowType, merged, sorting);
     PlanCheck.require(whole.narrowed(allColumns()), plan.optimiser.dialect());
     return Optional.of(whole);
   }
@@ -192,22 +186,15 @@ public final class Definition {
     Plan below =
         node instanceof Read read ? read.definition().map(own -> own.plan).orElse(null) : null;
     if (below == null) {
-      return node.getInputs().isEmpty()
-          ? node
-          : node.copy(
-              node.getTraitSet(), node.getInputs().stream().map(Definition::unfold).toList());
+      return Optimiser.withInputs(node, Definition::unfold);
     }
     RelNode rows = unfold(below.flat);
     RexBuilder rex = node.getCluster().getRexBuilder();
-    List<RexNode> columns =
-        node.getRowType().getFieldList().stream()
-            .map(
-                field ->
-                    rex.ensureType(
-                        field.getType(),
-                        rex.makeInputRef(rows, ((Read) node).columns().get(field.getIndex())),
-                        false))
-            .toList();
+    List<RexNode> columns = new ArrayList<>();
+    for (RelDataTypeField field : node.getRowType().getFieldList()) {
+      RexNode column = rex.makeInputRef(rows, ((Read) node).columns().get(field.getIndex()));
+      columns.add(rex.ensureType(field.getType(), column, false));
+    }
     return LogicalProject.create(
         rows, List.of(), columns, node.getRowType().getFieldNames(), Set.of());
   }

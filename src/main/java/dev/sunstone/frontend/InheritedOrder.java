@@ -41,6 +41,7 @@ import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
@@ -85,9 +86,7 @@ final class InheritedOrder {
   static boolean hasReader(RelNode node) {
     boolean[] found = {
       (node instanceof Sort sort && isLimit(sort))
-          || (node instanceof Aggregate aggregate
-              && aggregate.getAggCallList().stream()
-                  .anyMatch(call -> OrderDependence.mayMatterTo(call.getAggregation())))
+          || (node instanceof Aggregate aggregate && seesOrder(aggregate))
     };
     node.accept(
         new RexShuttle() {
@@ -112,15 +111,7 @@ final class InheritedOrder {
 
   /** Hidden keys are added only if {@code isWanted}, which says that something above sees them. */
   Ordered rewrite(RelNode original, boolean isWanted) {
-    RelNode node =
-        original.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitSubQuery(RexSubQuery subQuery) {
-                return ((RexSubQuery) super.visitSubQuery(subQuery))
-                    .clone(InheritedOrder.this.apply(subQuery.rel));
-              }
-            });
+    RelNode node = Optimiser.withSubQueries(original, this::apply);
     if (node instanceof Sort sort) {
       return sort(sort, isWanted);
     } else if (node instanceof Project project) {
@@ -143,12 +134,8 @@ final class InheritedOrder {
           ? new Ordered(rows, keys, order.isLost())
           : new Ordered(read, List.of(), true);
     }
-    return new Ordered(
-        node.getInputs().isEmpty()
-            ? node
-            : node.copy(node.getTraitSet(), node.getInputs().stream().map(this::apply).toList()),
-        List.of(),
-        isWanted && hasPlainSort(node));
+    RelNode rows = Optimiser.withInputs(node, this::apply);
+    return new Ordered(rows, List.of(), isWanted && hasPlainSort(node));
   }
 
   private Ordered sort(Sort sort, boolean isWanted) {
@@ -162,15 +149,13 @@ final class InheritedOrder {
     }
     List<RelFieldCollation> keys = Sql.concat(own, in.after(RelCollations.ordinals(own)));
     RelNode limit = LogicalSort.create(in.rows, RelCollations.of(keys), sort.offset, sort.fetch);
-    return isWanted
-        ? new Ordered(limit, keys, false)
-        : new Ordered(
-            builder
-                .push(limit)
-                .project(builder.fields(Util.range(width(sort))), sort.getRowType().getFieldNames())
-                .build(),
-            List.of(),
-            false);
+    if (isWanted) {
+      return new Ordered(limit, keys, false);
+    }
+    builder
+        .push(limit)
+        .project(builder.fields(Util.range(width(sort))), sort.getRowType().getFieldNames());
+    return new Ordered(builder.build(), List.of(), false);
   }
 
   private Ordered project(Project project, boolean isWanted) {
@@ -193,15 +178,10 @@ final class InheritedOrder {
       }
       keys.add(key.withFieldIndex(items.indexOf(column)));
     }
-    return new Ordered(
-        LogicalProject.create(
-            in.rows,
-            List.of(),
-            items,
-            SqlValidatorUtil.uniquify(names, true),
-            project.getVariablesSet()),
-        keys,
-        isWanted && in.isLost);
+    List<String> apart = SqlValidatorUtil.uniquify(names, true);
+    RelNode rows =
+        LogicalProject.create(in.rows, List.of(), items, apart, project.getVariablesSet());
+    return new Ordered(rows, keys, isWanted && in.isLost);
   }
 
   private RexNode window(RexOver call, Ordered in) {
@@ -265,22 +245,17 @@ final class InheritedOrder {
   }
 
   private Ordered aggregate(Aggregate aggregate, boolean isWanted) {
-    Ordered in =
-        rewrite(
-            aggregate.getInput(),
-            aggregate.getAggCallList().stream()
-                .anyMatch(call -> OrderDependence.mayMatterTo(call.getAggregation())));
-    List<AggregateCall> calls =
-        aggregate.getAggCallList().stream().map(call -> ordered(call, in)).toList();
-    return new Ordered(
-        aggregate.copy(
-            aggregate.getTraitSet(),
-            in.rows,
-            aggregate.getGroupSet(),
-            aggregate.getGroupSets(),
-            calls),
-        List.of(),
-        isWanted && aggregate.getGroupCount() > 0 && hasPlainSort(aggregate));
+    Ordered in = rewrite(aggregate.getInput(), seesOrder(aggregate));
+    List<AggregateCall> calls = Sql.map(aggregate.getAggCallList(), call -> ordered(call, in));
+    ImmutableBitSet groups = aggregate.getGroupSet();
+    RelNode rows =
+        aggregate.copy(aggregate.getTraitSet(), in.rows, groups, aggregate.getGroupSets(), calls);
+    return new Ordered(rows, List.of(), isWanted && !groups.isEmpty() && hasPlainSort(aggregate));
+  }
+
+  private static boolean seesOrder(Aggregate aggregate) {
+    return aggregate.getAggCallList().stream()
+        .anyMatch(call -> OrderDependence.mayMatterTo(call.getAggregation()));
   }
 
   private static AggregateCall ordered(AggregateCall call, Ordered in) {
@@ -309,14 +284,9 @@ final class InheritedOrder {
     Ordered right = rewrite(join.getRight(), true);
     int shown = width(join.getLeft());
     int hidden = width(left.rows) - shown;
+    RexNode on = RexUtil.shift(join.getCondition(), shown, hidden);
     builder.push(
-        join.copy(
-            join.getTraitSet(),
-            RexUtil.shift(join.getCondition(), shown, hidden),
-            left.rows,
-            right.rows,
-            join.getJoinType(),
-            false));
+        join.copy(join.getTraitSet(), on, left.rows, right.rows, join.getJoinType(), false));
     List<Integer> columns =
         Stream.of(
                 Util.range(shown),

@@ -59,15 +59,10 @@ public final class Mentions {
   /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
   Mentions(Source source, String sql, List<String> hiding) {
     this.source = source;
-    List<PortEntries.Entry> below =
-        source
-            .ports()
-            .below(
-                source.ports().readBy(sql).stream()
-                    .filter(entry -> !hiding.contains(entry))
-                    .toList());
+    List<String> read =
+        source.ports().readBy(sql).stream().filter(entry -> !hiding.contains(entry)).toList();
     List<Table> own = new ArrayList<>();
-    for (PortEntries.Entry entry : below) {
+    for (PortEntries.Entry entry : source.ports().below(read)) {
       ports.add(entry.name());
       read(source.reachedPort(entry.name()));
       own.addAll(source.catalog().namedIn(entry.sql()));
@@ -116,7 +111,7 @@ public final class Mentions {
     return functions;
   }
 
-  /** The string literals, with their quotes. */
+  /** The string literals, with their quotes, and the parameters. */
   public Stream<String> strings() {
     return texts.stream().flatMap(SqlText::strings);
   }

@@ -94,18 +94,23 @@ final class Optimiser {
 
   /** Rewrites each node after its inputs and its sub-queries. */
   static RelNode bottomUp(RelNode node, UnaryOperator<RelNode> rewrite) {
-    List<RelNode> inputs =
-        node.getInputs().stream().map(input -> bottomUp(input, rewrite)).toList();
-    return rewrite.apply(
-        (inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs))
-            .accept(
-                new RexShuttle() {
-                  @Override
-                  public RexNode visitSubQuery(RexSubQuery query) {
-                    return ((RexSubQuery) super.visitSubQuery(query))
-                        .clone(bottomUp(query.rel, rewrite));
-                  }
-                }));
+    RelNode rewritten = withInputs(node, input -> bottomUp(input, rewrite));
+    return rewrite.apply(withSubQueries(rewritten, query -> bottomUp(query, rewrite)));
+  }
+
+  static RelNode withInputs(RelNode node, UnaryOperator<RelNode> rewrite) {
+    List<RelNode> inputs = Sql.map(node.getInputs(), rewrite);
+    return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+  }
+
+  static RelNode withSubQueries(RelNode node, UnaryOperator<RelNode> rewrite) {
+    return node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery query) {
+            return ((RexSubQuery) super.visitSubQuery(query)).clone(rewrite.apply(query.rel));
+          }
+        });
   }
 
   RelNode handOrdersUp(RelNode plan) {
@@ -161,13 +166,8 @@ final class Optimiser {
   }
 
   static RelNode apply(RelNode plan, List<RelOptRule> rules) {
-    HepPlanner planner =
-        new HepPlanner(
-            HepProgram.builder().addRuleCollection(rules).build(),
-            null,
-            true,
-            null,
-            RelOptCostImpl.FACTORY);
+    HepProgram program = HepProgram.builder().addRuleCollection(rules).build();
+    HepPlanner planner = new HepPlanner(program, null, true, null, RelOptCostImpl.FACTORY);
     planner.setRoot(plan);
     return planner.findBestExp();
   }

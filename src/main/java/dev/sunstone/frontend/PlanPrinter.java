@@ -1,5 +1,7 @@
 package dev.sunstone.frontend;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Throwables;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Table;
@@ -9,22 +11,26 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.rel2sql.RelToSqlConverter;
 import org.apache.calcite.rel.rules.AggregateReduceFunctionsRule;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -34,7 +40,6 @@ import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Util;
 
 /** Writes a caller's plan as SQL, where it has a node that can only be rerun. */
 public final class PlanPrinter extends RelToSqlConverter {
@@ -42,7 +47,7 @@ public final class PlanPrinter extends RelToSqlConverter {
   private static final String SCAN = "$scan";
 
   private final Catalog catalog;
-  private final List<String> scans = new ArrayList<>();
+  private final Map<String, String> scans = new HashMap<>();
 
   private PlanPrinter(SqlDialect dialect, Catalog catalog) {
     super(dialect);
@@ -59,24 +64,13 @@ public final class PlanPrinter extends RelToSqlConverter {
               .asStatement()
               .toSqlString(dialect)
               .getSql();
-      return TableNames.replace(
-          sql,
-          name ->
-              Optional.of(name.get(0))
-                  .filter(first -> first.startsWith(SCAN))
-                  .map(
-                      scan ->
-                          converter.scans.get(Integer.parseInt(scan.substring(SCAN.length())))));
+      return TableNames.replace(sql, name -> Optional.ofNullable(converter.scans.get(name.get(0))));
     } catch (RuntimeException | AssertionError e) {
       // The converter calls its visitors by reflection, and wraps what they throw.
-      throw Throwables.getRootCause(e) instanceof Problem own
-          ? own
-          : Problem.of(
-              Problem.Kind.INPUT,
-              "Calcite cannot write this plan as SQL ("
-                  + Throwables.getRootCause(e).getMessage()
-                  + "). Pass the logical plan.",
-              e);
+      Throwable cause = Throwables.getRootCause(e);
+      Throwables.throwIfInstanceOf(cause, Problem.class);
+      String message = "Calcite cannot write this plan as SQL (%s). Pass the logical plan.";
+      throw Problem.of(Problem.Kind.INPUT, message.formatted(cause.getMessage()), e);
     }
   }
 
@@ -84,21 +78,11 @@ public final class PlanPrinter extends RelToSqlConverter {
   public Result visit(TableScan scan) {
     Table table = CallersPlan.table(catalog, scan);
     List<Integer> columns = CallersPlan.columns(table, scan);
-    scans.add(
-        "(SELECT %s FROM %s)"
-            .formatted(
-                Sql.list(
-                    Util.range(columns.size()),
-                    i ->
-                        Sql.name(table.columns().get(columns.get(i)).name())
-                            + " AS "
-                            + Sql.name(scan.getRowType().getFieldNames().get(i))),
-                table.qualifiedName()));
-    return result(
-        new SqlIdentifier(SCAN + (scans.size() - 1), SqlParserPos.ZERO),
-        List.of(Clause.FROM),
-        scan,
-        null);
+    List<String> names = scan.getRowType().getFieldNames();
+    Exprs cells = each(Ord.zip(columns), column -> table.cell(column.e).as(names.get(column.i)));
+    String name = SCAN + scans.size();
+    scans.put(name, "(" + Dialect.standard().print(select(cells).from(table.named())) + ")");
+    return result(new SqlIdentifier(name, SqlParserPos.ZERO), List.of(Clause.FROM), scan, null);
   }
 
   static SqlDialect dialect(Engine engine) {
@@ -136,33 +120,19 @@ public final class PlanPrinter extends RelToSqlConverter {
             .withFunctionsToReduce(Set.of(SqlKind.AVG))
             .withExtraCondition(call -> SqlTypeUtil.isIntType(call.getType()))
             .toRule();
-    return new RexShuttle() {
-      RelNode rewrite(RelNode root) {
-        RexShuttle expressions = this;
-        return Optimiser.apply(root, List.of(averages))
-            .accept(
-                new RelHomogeneousShuttle() {
-                  @Override
-                  public RelNode visit(RelNode node) {
-                    return super.visit(node).accept(expressions);
-                  }
-                });
-      }
-
-      @Override
-      public RexNode visitCall(RexCall call) {
-        RexCall below = (RexCall) super.visitCall(call);
-        return below.getKind() == SqlKind.DIVIDE && SqlTypeUtil.isIntType(below.getType())
-            ? plan.getCluster()
-                .getRexBuilder()
-                .makeCall(below.getType(), division, below.getOperands())
-            : below;
-      }
-
-      @Override
-      public RexNode visitSubQuery(RexSubQuery query) {
-        return ((RexSubQuery) super.visitSubQuery(query)).clone(rewrite(query.rel));
-      }
-    }.rewrite(plan);
+    RexBuilder rex = plan.getCluster().getRexBuilder();
+    RexShuttle divisions =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            RexCall below = (RexCall) super.visitCall(call);
+            return below.getKind() == SqlKind.DIVIDE && SqlTypeUtil.isIntType(below.getType())
+                ? rex.makeCall(below.getType(), division, below.getOperands())
+                : below;
+          }
+        };
+    UnaryOperator<RelNode> reduced =
+        node -> node instanceof Aggregate ? Optimiser.apply(node, List.of(averages)) : node;
+    return Optimiser.bottomUp(Optimiser.bottomUp(plan, reduced), node -> node.accept(divisions));
   }
 }

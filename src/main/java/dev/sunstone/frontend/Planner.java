@@ -30,6 +30,7 @@ import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.rel.RelCollationTraitDef;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
@@ -88,11 +89,8 @@ public final class Planner {
     for (String entry : source.ports().readBy(sql)) {
       Optional<Definition> definition;
       try {
-        definition =
-            Optional.of(
-                port(
-                    entry,
-                    () -> ofPort(source.ports().entry(entry).port(), source.reachedPort(entry))));
+        String name = source.ports().entry(entry).port();
+        definition = Optional.of(port(entry, () -> ofPort(name, source.reachedPort(entry))));
       } catch (Unplannable e) {
         definition = Optional.empty();
       }
@@ -134,11 +132,8 @@ public final class Planner {
     try {
       return requireWidth(define(part, false), table.columns());
     } catch (Unplannable e) {
-      return opaque(
-          part.with(allOf(table.qualifiedName()), part.scope),
-          table.columns(),
-          List.of(),
-          e.reason());
+      Part stored = part.with(allOf(table.qualifiedName()), part.scope);
+      return opaque(stored, table.columns(), List.of(), e.reason());
     }
   }
 
@@ -281,18 +276,12 @@ public final class Planner {
     String text = inputs.isEmpty() ? closed : part.sql;
     List<String> hiding =
         inputs.isEmpty() ? List.of() : Sql.map(part.scope.namedIn(part.sql), Scope.Bound::name);
+    RelDataType type = CalciteTable.rowType(cluster.getTypeFactory(), columns);
+    Relation runnable = source.runnable(closed);
+    OpaqueSql sql =
+        new OpaqueSql(reason, text, runnable, columns, inputs, new Mentions(source, text, hiding));
     return new Definition(
-        part.title,
-        cluster,
-        Conversion.renamed(
-            cluster, CalciteTable.rowType(cluster.getTypeFactory(), columns), part.columns),
-        new OpaqueSql(
-            reason,
-            text,
-            source.runnable(closed),
-            columns,
-            inputs,
-            new Mentions(source, text, hiding)));
+        part.title, cluster, Conversion.renamed(cluster, type, part.columns), sql);
   }
 
   private Optional<List<Column>> columns(Scope scope, String sql) {

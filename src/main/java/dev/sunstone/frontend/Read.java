@@ -53,13 +53,8 @@ public final class Read extends AbstractRelNode {
       Table table,
       Optional<Definition> view,
       List<Integer> columns) {
-    return new Read(
-        cluster,
-        type,
-        view.isPresent() ? null : table,
-        view.orElse(null),
-        columns,
-        table.toString());
+    Table stored = view.isPresent() ? null : table;
+    return new Read(cluster, type, stored, view.orElse(null), columns, table.toString());
   }
 
   /** Every leaf of a plan that has no sub-query left. */
@@ -112,23 +107,13 @@ public final class Read extends AbstractRelNode {
             .addAll(Util.skip(wider.rowType().getFieldList(), own))
             .uniquify()
             .build();
-    return new Read(
-        getCluster(),
-        type,
-        null,
-        wider,
-        Sql.concat(columns, Util.range(own, wider.rowType().getFieldCount())),
-        alias);
+    List<Integer> all = Sql.concat(columns, Util.range(own, wider.rowType().getFieldCount()));
+    return new Read(getCluster(), type, null, wider, all, alias);
   }
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
-    return writer
-        .item(
-            "of",
-            table()
-                .map(Table::qualifiedName)
-                .orElseGet(() -> definition().orElseThrow().toString()))
-        .item("columns", columns);
+    String of = table == null ? String.valueOf(definition) : table.qualifiedName();
+    return writer.item("of", of).item("columns", columns);
   }
 }

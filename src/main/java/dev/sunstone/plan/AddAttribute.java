@@ -5,6 +5,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -18,20 +19,14 @@ public final class AddAttribute extends TrackedRel {
 
   private AddAttribute(
       TrackedRel input, RexNode function, String name, boolean isTest, String detail) {
-    super(
-        List.of(input),
-        Sql.concat(
-            input.attributes(),
-            List.of(
-                Attribute.computed(
-                    name, input.attributes(ExpressionSql.columnsOf(function)), false))));
+    super(input, Stream.of(input.computed(name, function)));
     this.function = function;
     this.isTest = isTest;
     this.detail = detail;
   }
 
   static AddAttribute value(TrackedRel input, RexNode function, Optional<String> alias) {
-    String shown = Attribute.show(function, input.attributes());
+    String shown = input.show(function);
     return new AddAttribute(
         input,
         function,
@@ -42,7 +37,7 @@ public final class AddAttribute extends TrackedRel {
 
   /** A leaf of a filter's condition. It is {@code leaf IS TRUE}, and so never NULL. */
   static AddAttribute test(TrackedRel input, RexNode leaf) {
-    String shown = Attribute.show(leaf, input.attributes());
+    String shown = input.show(leaf);
     RexNode function =
         input.getCluster().getRexBuilder().makeCall(SqlStdOperatorTable.IS_TRUE, leaf);
     return new AddAttribute(input, function, "(" + shown + ")", true, shown);

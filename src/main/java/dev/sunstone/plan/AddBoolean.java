@@ -2,9 +2,9 @@ package dev.sunstone.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The paper's projection that adds the AND or the OR of boolean attributes, none of them NULL. */
 public final class AddBoolean extends TrackedRel {
@@ -12,15 +12,14 @@ public final class AddBoolean extends TrackedRel {
   private final List<Integer> operands;
 
   AddBoolean(TrackedRel input, boolean isAnd, List<Integer> operands) {
-    super(
-        List.of(input),
-        Sql.concat(
-            input.attributes(),
-            List.of(
-                Attribute.computed(
-                    "(" + show(input, isAnd, operands) + ")", input.attributes(operands), false))));
+    super(input, Stream.of(result(input, isAnd, operands)));
     this.isAnd = isAnd;
     this.operands = List.copyOf(operands);
+  }
+
+  private static Attribute result(TrackedRel input, boolean isAnd, List<Integer> operands) {
+    String name = "(" + show(input, isAnd, operands) + ")";
+    return Attribute.computed(name, input.attributes(operands), false);
   }
 
   private static String show(TrackedRel input, boolean isAnd, List<Integer> operands) {

@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.frontend.passes.SubQueries;
 import dev.sunstone.frontend.text.CaseTwins;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,6 @@ final class Aliases {
   /** The alias of a carried column. Calcite numbers a repeated name, which is no alias. */
   static Optional<String> of(String name, String carried) {
     return of(name)
-        .filter(
-            alias ->
-                !alias
-                    .replaceFirst("\\d+$", "")
-                    .equalsIgnoreCase(carried.replaceFirst("\\d+$", "")));
+        .filter(alias -> !SubQueries.stem(alias).equalsIgnoreCase(SubQueries.stem(carried)));
   }
 }

@@ -2,12 +2,10 @@ package dev.sunstone.plan;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.sql.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * A column of a tracked node.
@@ -31,11 +29,6 @@ public record Attribute(String name, String table, boolean flagged, Set<InputCol
     return Sql.map(
         attributes,
         a -> names.count(a.name) > 1 && !a.table.isEmpty() ? a.table + "." + a.name : a.name);
-  }
-
-  /** An expression over attributes, for people. */
-  static String show(RexNode expression, List<Attribute> attributes) {
-    return ExpressionSql.show(expression, distinctNames(attributes));
   }
 
   Attribute in(String other) {

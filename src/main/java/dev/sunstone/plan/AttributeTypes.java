@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -74,20 +73,17 @@ public final class AttributeTypes {
 
   /** Whether all of a plan's types are known with no statement to the engine. */
   public static boolean areKnown(TrackedRel plan) {
-    return plan.nodes()
-        .noneMatch(
-            node ->
-                node instanceof AddAttribute add
-                    ? !add.isTest()
-                    : node instanceof Aggregation grouped
-                        ? !grouped.calls().isEmpty()
-                        : Stream.of(
-                                Constants.class,
-                                UnionAll.class,
-                                SetOperation.class,
-                                Windowing.class,
-                                Unnest.class)
-                            .anyMatch(kind -> kind.isInstance(node)));
+    return plan.nodes().noneMatch(AttributeTypes::computes);
+  }
+
+  private static boolean computes(TrackedRel node) {
+    return (node instanceof AddAttribute add && !add.isTest())
+        || (node instanceof Aggregation grouped && !grouped.calls().isEmpty())
+        || node instanceof Constants
+        || node instanceof UnionAll
+        || node instanceof SetOperation
+        || node instanceof Windowing
+        || node instanceof Unnest;
   }
 
   private ValueType of(TrackedRel node, int at) {

@@ -88,9 +88,10 @@ public final class Calls {
   /** The string literals, and the parameters as text. */
   public List<Expr> texts() {
     return Stream.concat(
-            scalars.stream().filter(Scalar::mayBeText).map(own -> user(own.template()).asText()),
+            scalars.stream().filter(Scalar::mayBeText).map(own -> user(own.template())),
             opaque.stream().flatMap(Mentions::strings).map(Dsl::user))
         .distinct()
+        .map(Expr::asText)
         .toList();
   }
 }

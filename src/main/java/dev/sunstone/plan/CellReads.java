@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -29,15 +28,11 @@ final class CellReads {
 
   static Optional<String> doubt(Port port) {
     Shape shape = port.shape();
-    List<Use> uses =
-        IntStream.range(0, port.width())
-            .mapToObj(
-                i ->
-                    new Use(
-                        shape.tolerance(i).equals(Tolerance.NONE) ? 0 : 1,
-                        shape.key().contains(i),
-                        shape.isMeasured(i)))
-            .toList();
+    List<Use> uses = new ArrayList<>();
+    for (int i = 0; i < port.width(); i++) {
+      int functions = shape.tolerance(i).equals(Tolerance.NONE) ? 0 : 1;
+      uses.add(new Use(functions, shape.key().contains(i), shape.isMeasured(i)));
+    }
     return below(port.input(), uses);
   }
 

@@ -46,7 +46,7 @@ public final class Collapse extends TrackedRel {
 
   /** The condition, for people. */
   public String shownCondition() {
-    return Attribute.show(condition, pairs().attributes());
+    return pairs().show(condition);
   }
 
   /** The outer attributes that the condition reads. */

@@ -91,16 +91,14 @@ public final class Exactness {
     dependencies.equate(
         Dependencies.both(outer, inner), collapse.condition(), collapse.pairs().attributes());
     List<LabelledTable> tables = flaggedTables(collapse.inner());
+    Predicate<Integer> fixesMatch =
+        row ->
+            dependencies.determines(
+                Sets.union(outer.identities(), Set.of(row)), inner.identities());
     Predicate<Scan> inOneMatch =
         scan ->
             Collections.frequency(tables, scan.table()) == 1
-                && dependencies
-                    .identity(scan)
-                    .filter(
-                        row ->
-                            dependencies.determines(
-                                Sets.union(outer.identities(), Set.of(row)), inner.identities()))
-                    .isPresent();
+                && dependencies.identity(scan).filter(fixesMatch).isPresent();
     return collapse.inner().nodes(Scan.class).stream()
         .filter(scan -> scan.isReached() && !inOneMatch.test(scan))
         .findFirst()
@@ -114,7 +112,7 @@ public final class Exactness {
     // key.
     List<Scan> scans = port.nodes(Scan.class);
     boolean isOneSided =
-        scans.stream().flatMap(scan -> scan.attributes().stream()).noneMatch(Attribute::flagged)
+        scans.stream().allMatch(scan -> scan.flagged().isEmpty())
             && (scans.stream().noneMatch(scan -> scan.table().hasExtraRows())
                 || scans.stream().allMatch(scan -> scan.table().missedRows().count() == 0))
             && port.nodes(Collapse.class).stream()

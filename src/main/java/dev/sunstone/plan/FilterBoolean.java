@@ -37,7 +37,7 @@ public final class FilterBoolean extends TrackedRel {
 
   @Override
   public String detail() {
-    return Attribute.show(condition, base().attributes());
+    return base().show(condition);
   }
 
   @Override

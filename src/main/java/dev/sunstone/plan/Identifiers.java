@@ -1,5 +1,6 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.catalog.Table;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.ColumnLineage.Origin;
 import dev.sunstone.plan.ColumnLineage.Use;
@@ -40,13 +41,9 @@ public final class Identifiers {
   private static boolean isEndOf(TableCheck check, InputColumn column) {
     boolean isChild =
         check.table().equals(column.table()) && check.subject().contains(column.position());
-    return check
-        .orphans()
-        .filter(
-            orphans ->
-                isChild
-                    || (orphans.parent().equals(column.table().table())
-                        && orphans.to().contains(column.position())))
-        .isPresent();
+    Table table = column.table().table();
+    return check.orphans().stream()
+        .anyMatch(
+            own -> isChild || (own.parent().equals(table) && own.to().contains(column.position())));
   }
 }

@@ -4,6 +4,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexLiteral;
@@ -50,15 +51,13 @@ public final class Limit extends TrackedRel {
 
   @Override
   public String detail() {
+    Function<RelFieldCollation, String> show =
+        key ->
+            names(List.of(key.getFieldIndex()))
+                + (key.getDirection().isDescending() ? " DESC" : "");
     return (fetch.isPresent() ? "first " + fetch.getAsLong() : "all")
         + (offset > 0 ? " after " + offset : "")
-        + Sql.clause(
-            "by",
-            Sql.map(
-                order,
-                key ->
-                    names(List.of(key.getFieldIndex()))
-                        + (key.getDirection().isDescending() ? " DESC" : "")));
+        + Sql.clause("by", Sql.map(order, show));
   }
 
   @Override

@@ -32,16 +32,11 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
 
   @Override
   public ColumnLineage visit(Scan node) {
+    LabelledTable table = node.table();
+    List<InputColumn> chosenBy = choosing == null ? List.of() : choosing.apply(table);
     return new ColumnLineage(
-        node.columns().stream()
-            .map(column -> Set.of(new Origin(new InputColumn(node.table(), column), Use.IDENTITY)))
-            .toList(),
-        choosing == null
-            ? Set.of()
-            : ImmutableSet.copyOf(
-                choosing.apply(node.table()).stream()
-                    .map(column -> new Origin(column, Use.FILTER))
-                    .toList()));
+        Sql.map(node.columns(), at -> Set.of(new Origin(new InputColumn(table, at), Use.IDENTITY))),
+        ImmutableSet.copyOf(Sql.map(chosenBy, column -> new Origin(column, Use.FILTER))));
   }
 
   @Override
@@ -77,12 +72,8 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
 
   @Override
   public ColumnLineage visit(FilterBoolean node) {
-    return carried(
-        node,
-        used(
-            node,
-            List.of(node.width() - 1),
-            node.base() instanceof CrossProduct ? Use.JOIN : Use.FILTER));
+    Use use = node.base() instanceof CrossProduct ? Use.JOIN : Use.FILTER;
+    return carried(node, used(node, List.of(node.width() - 1), use));
   }
 
   @Override
@@ -171,12 +162,8 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
   }
 
   private Set<Origin> inEachBranch(TrackedRel node, int at) {
-    return used(
-        node,
-        Util.range(node.children().size()).stream()
-            .map(branch -> branch * node.width() + at)
-            .toList(),
-        Use.IDENTITY);
+    List<Integer> branches = Util.range(node.children().size());
+    return used(node, Sql.map(branches, branch -> branch * node.width() + at), Use.IDENTITY);
   }
 
   private ColumnLineage carried(TrackedRel node, Set<Origin> deciding) {
@@ -201,15 +188,11 @@ final class LineageWalk implements TrackedVisitor<ColumnLineage> {
   private ColumnLineage given(TrackedRel node) {
     ColumnLineage in = known.get(node);
     if (in == null) {
+      List<ColumnLineage> inputs = Sql.map(node.children(), child -> child.accept(this));
       in =
-          node.children().stream()
-              .map(child -> child.accept(this))
-              .reduce(
-                  new ColumnLineage(List.of(), Set.of()),
-                  (left, right) ->
-                      new ColumnLineage(
-                          Sql.concat(left.attributes(), right.attributes()),
-                          union(left.rows(), right.rows())));
+          new ColumnLineage(
+              inputs.stream().flatMap(input -> input.attributes().stream()).toList(),
+              inputs.stream().map(ColumnLineage::rows).reduce(Set.of(), LineageWalk::union));
       known.put(node, in);
     }
     return in;

@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.frontend.OpaqueSql;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptCluster;
@@ -16,19 +17,15 @@ public final class Opaque extends TrackedRel {
   private final OpaqueSql sql;
 
   Opaque(RelOptCluster cluster, OpaqueSql sql, List<TrackedRel> inputs) {
-    super(
-        cluster,
-        inputs,
-        CaseTwins.plain(sql.columns()).stream()
-            .map(
-                column ->
-                    Attribute.computed(
-                        column.name(),
-                        named(sql, inputs),
-                        inputs.stream().anyMatch(TrackedRel::isReached)))
-            .toList(),
-        false);
+    super(cluster, inputs, results(sql, inputs), false);
     this.sql = sql;
+  }
+
+  private static List<Attribute> results(OpaqueSql sql, List<TrackedRel> inputs) {
+    List<Attribute> named = named(sql, inputs);
+    boolean isReached = inputs.stream().anyMatch(TrackedRel::isReached);
+    return Sql.map(
+        CaseTwins.plain(sql.columns()), own -> Attribute.computed(own.name(), named, isReached));
   }
 
   private static List<Attribute> named(OpaqueSql sql, List<TrackedRel> inputs) {

@@ -34,7 +34,7 @@ public final class OpenChoices {
   }
 
   static boolean isOpen(Windowing window, RexOver call) {
-    return (call.getWindow().isRows() || OrderDependence.mattersTo(call.getOperator()))
+    return OrderDependence.seesTies(call)
         && !Dependencies.identify(sortedColumns(call), window.input());
   }
 

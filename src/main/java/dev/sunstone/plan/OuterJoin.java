@@ -37,7 +37,7 @@ public final class OuterJoin extends TrackedRel {
 
   @Override
   public String detail() {
-    return type + " JOIN ON " + Attribute.show(condition, attributes());
+    return type + " JOIN ON " + show(condition);
   }
 
   @Override

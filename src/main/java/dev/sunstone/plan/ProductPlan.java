@@ -109,21 +109,14 @@ public final class ProductPlan {
 
   private static List<Pair<Definition, ImmutableBitSet>> reads(
       Definition reader, ImmutableBitSet columns) {
-    return reader
-        .opaque()
-        .map(
-            sql ->
-                sql.inputs().stream()
-                    .map(input -> Pair.of(input.definition(), input.definition().allColumns())))
-        .orElseGet(
-            () ->
-                Read.in(reader.narrowed(columns))
-                    .flatMap(
-                        read ->
-                            read
-                                .definition()
-                                .map(below -> Pair.of(below, ImmutableBitSet.of(read.columns())))
-                                .stream()))
+    if (reader.opaque().isPresent()) {
+      return Sql.map(
+          reader.opaque().get().inputs(),
+          input -> Pair.of(input.definition(), input.definition().allColumns()));
+    }
+    return Read.in(reader.narrowed(columns))
+        .filter(read -> read.definition().isPresent())
+        .map(read -> Pair.of(read.definition().orElseThrow(), ImmutableBitSet.of(read.columns())))
         .toList();
   }
 
@@ -155,21 +148,16 @@ public final class ProductPlan {
     OpaqueSql sql = definition.opaque().orElseThrow();
     List<TrackedRel> inputs =
         sql.inputs().stream().map(OpaqueSql.Input::definition).map(below).toList();
+    Stream<LabelledTable> writtenOut =
+        flaggedPorts.values().stream()
+            .filter(port -> isWrittenOut(port, sql))
+            .sorted(Comparator.comparing(LabelledTable::toString));
+    Stream<TrackedRel> scans =
+        Stream.concat(sql.mentions().tables().stream().map(labels::of), writtenOut)
+            .map(table -> whole(definition, table));
     return opaques.computeIfAbsent(
         List.of(definition, inputs),
-        absent ->
-            new Opaque(
-                definition.cluster(),
-                sql,
-                Sql.concat(
-                    inputs,
-                    Stream.concat(
-                            sql.mentions().tables().stream().map(labels::of),
-                            flaggedPorts.values().stream()
-                                .filter(port -> isWrittenOut(port, sql))
-                                .sorted(Comparator.comparing(LabelledTable::toString)))
-                        .<TrackedRel>map(table -> whole(definition, table))
-                        .toList())));
+        absent -> new Opaque(definition.cluster(), sql, Sql.concat(inputs, scans.toList())));
   }
 
   /** SQL with no inputs runs the ports that it reads itself. */

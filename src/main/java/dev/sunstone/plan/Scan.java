@@ -24,11 +24,7 @@ public final class Scan extends TrackedRel {
     super(
         cluster,
         List.of(),
-        columns.stream()
-            .map(
-                column ->
-                    attribute(new InputColumn(table, column), flags.on(table, column)).in(alias))
-            .toList(),
+        Sql.map(columns, column -> attribute(new InputColumn(table, column), flags, alias)),
         flags.onRows(table) || columns.stream().anyMatch(column -> flags.on(table, column)));
     this.table = table;
     this.columns = List.copyOf(columns);
@@ -36,9 +32,9 @@ public final class Scan extends TrackedRel {
     this.alias = alias;
   }
 
-  private static Attribute attribute(InputColumn column, boolean flagged) {
-    return new Attribute(
-        column.name(), column.table().toString(), flagged, flagged ? Set.of(column) : Set.of());
+  private static Attribute attribute(InputColumn column, Flags flags, String alias) {
+    boolean flagged = flags.on(column.table(), column.position());
+    return new Attribute(column.name(), alias, flagged, flagged ? Set.of(column) : Set.of());
   }
 
   public LabelledTable table() {
@@ -50,13 +46,15 @@ public final class Scan extends TrackedRel {
     return columns;
   }
 
+  /** The positions in the table of the columns that can be wrong. */
+  public List<Integer> flaggedColumns() {
+    return Sql.map(flagged(), columns::get);
+  }
+
   @Override
   public String detail() {
-    return table
-        + (alias.equals(table.toString()) ? "" : " AS " + alias)
-        + " ("
-        + Sql.list(attributes(), Attribute::name)
-        + ")";
+    String name = table + (alias.equals(table.toString()) ? "" : " AS " + alias);
+    return name + " (" + Sql.list(attributes(), Attribute::name) + ")";
   }
 
   @Override

@@ -81,9 +81,7 @@ final class Selection {
     Map<Object, List<RexNode>> parts = new LinkedHashMap<>();
     for (RexNode operand : condition.getOperands()) {
       List<Integer> flagged =
-          ExpressionSql.columnsOf(operand).stream()
-              .filter(i -> base.attributes().get(i).flagged())
-              .toList();
+          ExpressionSql.columnsOf(operand).stream().filter(base.flagged()::contains).toList();
       boolean standsAlone =
           flagged.size() > 1 || (flagged.isEmpty() && Equality.of(operand).isPresent());
       parts

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -66,30 +65,30 @@ public record SourceRow(
               });
       return List.of(new SourceRow(scan.table().table(), terms, List.of(), Set.of()));
     } else if (node instanceof DropAttribute drop) {
-      return each(
+      return Sql.map(
           behind(drop.input(), drop.kept().get(at), dialect), row -> row.keeping(drop.kept()));
     } else if (node instanceof AddAttribute add) {
       boolean isAdded = at == add.width() - 1;
       List<SourceRow> rows =
           isAdded && add.arguments().isEmpty()
               ? List.of()
-              : each(
+              : Sql.map(
                   behind(add.input(), isAdded ? add.arguments().get(0) : at, dialect),
                   row -> row.adding(add, dialect));
       return rows.stream().allMatch(row -> row.terms.containsKey(at)) ? rows : List.of();
     } else if (node instanceof FilterBoolean filter && at < filter.base().width()) {
-      return each(
+      return Sql.map(
           behind(filter.base(), at, dialect), row -> row.passing(filter.condition(), dialect));
     } else if (node instanceof CrossProduct || node instanceof OuterJoin) {
       return joined(node, at, dialect);
     } else if (node instanceof Collapse || node instanceof Limit) {
-      return each(
+      return Sql.map(
           behind(node instanceof Collapse collapse ? collapse.outer() : node.input(), at, dialect),
           row -> row.with(Hazard.DROPPED));
     } else if (node instanceof Aggregation grouped
         && at < grouped.groups().size()
         && grouped.groupingSets().size() == 1) {
-      return each(
+      return Sql.map(
           behind(grouped.input(), grouped.groups().get(at), dialect),
           row -> row.keeping(grouped.groups()).with(Hazard.REGROUPED));
     } else if (node instanceof UnionAll) {
@@ -98,7 +97,7 @@ public record SourceRow(
       List<SourceRow> rows = branches.stream().flatMap(List::stream).toList();
       return branches.contains(List.of()) || rows.size() > MOST_BRANCHES
           ? List.of()
-          : each(rows, row -> row.with(Hazard.REGROUPED));
+          : Sql.map(rows, row -> row.with(Hazard.REGROUPED));
     }
     return (node instanceof Named || node instanceof Windowing) && at < node.input().width()
         ? behind(node.input(), at, dialect)
@@ -111,7 +110,7 @@ public record SourceRow(
     JoinRelType type = join instanceof OuterJoin outer ? outer.type() : JoinRelType.INNER;
     boolean isKept = isLeft ? type.generatesNullsOnRight() : type.generatesNullsOnLeft();
     boolean isPadded = isLeft ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
-    return each(
+    return Sql.map(
         behind(join.children().get(isLeft ? 0 : 1), at - offset, dialect),
         row -> {
           SourceRow paired =
@@ -119,10 +118,6 @@ public record SourceRow(
           paired = isKept ? paired : paired.with(Hazard.DROPPED);
           return isPadded ? paired.with(Hazard.PADDED) : paired;
         });
-  }
-
-  private static List<SourceRow> each(List<SourceRow> rows, UnaryOperator<SourceRow> step) {
-    return rows.stream().map(step).toList();
   }
 
   private SourceRow keeping(List<Integer> positions) {

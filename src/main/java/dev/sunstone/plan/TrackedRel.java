@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
 import com.google.common.math.IntMath;
+import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,11 @@ public abstract sealed class TrackedRel extends AbstractRelNode
     this(children.get(0).getCluster(), children, attributes, false);
   }
 
+  /** For an operator that adds attributes to those of its one input. */
+  TrackedRel(TrackedRel input, Stream<Attribute> added) {
+    this(List.of(input), Sql.concat(input.attributes(), added.toList()));
+  }
+
   public abstract <R> R accept(TrackedVisitor<R> visitor);
 
   /** The same operator over other inputs, which have the same attributes. */
@@ -118,6 +125,16 @@ public abstract sealed class TrackedRel extends AbstractRelNode
     return attributes.size();
   }
 
+  /** The positions of the attributes that can be wrong. */
+  public final List<Integer> flagged() {
+    return Util.range(width()).stream().filter(i -> attributes.get(i).flagged()).toList();
+  }
+
+  /** The rows of the largest table that it reads. */
+  public final long mostInputRows() {
+    return nodes(Scan.class).stream().mapToLong(scan -> scan.table().rowCount()).max().orElse(0);
+  }
+
   /** Whether any flag reaches this operator. */
   public final boolean isReached() {
     return isReached;
@@ -143,6 +160,16 @@ public abstract sealed class TrackedRel extends AbstractRelNode
 
   final List<Attribute> attributes(Collection<Integer> positions) {
     return positions.stream().map(attributes::get).toList();
+  }
+
+  /** An attribute that is computed from those of this node that an expression reads. */
+  final Attribute computed(String name, RexNode expression) {
+    return Attribute.computed(name, attributes(ExpressionSql.columnsOf(expression)), false);
+  }
+
+  /** An expression over its attributes, for people. */
+  final String show(RexNode expression) {
+    return ExpressionSql.show(expression, Attribute.distinctNames(attributes));
   }
 
   final String names(Collection<Integer> positions) {

@@ -1,7 +1,9 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 
 /** All the rows of all its inputs. UNION is this with a DISTINCT above it. */
 public final class UnionAll extends TrackedRel {
@@ -10,14 +12,12 @@ public final class UnionAll extends TrackedRel {
   }
 
   static List<Attribute> merged(List<TrackedRel> inputs) {
-    return IntStream.range(0, inputs.get(0).width())
-        .mapToObj(
-            i ->
-                Attribute.computed(
-                    inputs.get(0).attributes().get(i).name(),
-                    inputs.stream().map(input -> input.attributes().get(i)).toList(),
-                    false))
-        .toList();
+    List<Attribute> merged = new ArrayList<>();
+    for (int at : Util.range(inputs.get(0).width())) {
+      List<Attribute> branches = Sql.map(inputs, input -> input.attributes().get(at));
+      merged.add(Attribute.computed(branches.get(0).name(), branches, false));
+    }
+    return merged;
   }
 
   @Override

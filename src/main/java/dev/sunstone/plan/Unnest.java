@@ -1,7 +1,5 @@
 package dev.sunstone.plan;
 
-import dev.sunstone.frontend.scalar.ExpressionSql;
-import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
@@ -15,18 +13,7 @@ public final class Unnest extends TrackedRel {
   private final List<RexNode> generators;
 
   Unnest(TrackedRel input, List<RexNode> generators) {
-    super(
-        List.of(input),
-        Sql.concat(
-            input.attributes(),
-            generators.stream()
-                .map(
-                    call ->
-                        Attribute.computed(
-                            Attribute.show(call, input.attributes()),
-                            input.attributes(ExpressionSql.columnsOf(call)),
-                            false))
-                .toList()));
+    super(input, generators.stream().map(call -> input.computed(input.show(call), call)));
     this.generators = generators;
   }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
@@ -21,13 +20,7 @@ public final class Windowing extends TrackedRel {
 
   /** Takes each call with its alias, if it has one. */
   Windowing(TrackedRel input, Map<RexOver, Optional<String>> calls) {
-    super(
-        List.of(input),
-        Sql.concat(
-            input.attributes(),
-            calls.entrySet().stream()
-                .map(call -> result(input, call.getKey(), call.getValue()))
-                .toList()));
+    super(input, calls.entrySet().stream().map(own -> result(input, own.getKey(), own.getValue())));
     this.aliased = calls;
     this.calls = List.copyOf(calls.keySet());
   }
@@ -40,8 +33,7 @@ public final class Windowing extends TrackedRel {
   }
 
   private static String function(TrackedRel input, RexOver call) {
-    List<String> operands =
-        Sql.map(call.getOperands(), operand -> Attribute.show(operand, input.attributes()));
+    List<String> operands = Sql.map(call.getOperands(), input::show);
     return SourceAggregate.functionName(call.getOperator()).toUpperCase(Locale.ROOT)
         + "("
         + ExpressionSql.showArguments(call.getOperator(), operands)
@@ -74,26 +66,17 @@ public final class Windowing extends TrackedRel {
 
   @Override
   public String detail() {
-    Function<RexNode, String> show = expression -> Attribute.show(expression, input().attributes());
+    String partition = Sql.clause("PARTITION BY", Sql.map(partitionKeys(), input()::show));
     List<String> shown = new ArrayList<>();
     for (RexOver call : calls) {
       String name = attributes().get(input().width() + shown.size()).name();
       String function = function(input(), call);
-      String window =
-          Sql.clause("PARTITION BY", Sql.map(partitionKeys(), show))
-              + Sql.clause(
-                  "ORDER BY",
-                  Sql.map(
-                      call.getWindow().orderKeys,
-                      key ->
-                          show.apply(key.left)
-                              + (key.getDirection().isDescending() ? " DESC" : "")));
-      shown.add(
-          (name.equals(function) ? "" : name + " := ")
-              + function
-              + " OVER ("
-              + window.strip()
-              + ")");
+      List<String> order =
+          Sql.map(
+              call.getWindow().orderKeys,
+              key -> input().show(key.left) + (key.getDirection().isDescending() ? " DESC" : ""));
+      String window = (partition + Sql.clause("ORDER BY", order)).strip();
+      shown.add((name.equals(function) ? "" : name + " := ") + function + " OVER (" + window + ")");
     }
     return Sql.list(shown);
   }

@@ -3,6 +3,7 @@ package dev.sunstone.analysis.assess;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
 import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
@@ -48,15 +49,10 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   void aboutSortedInput(Port plan) {
     if (plan.nodes(Named.class).stream().anyMatch(node -> node.definition().readsSortedRows())
         && !query.flaggedTables().isEmpty()) {
-      OpenChoices.in(plan)
-          .ifPresent(
-              choice ->
-                  query.warn(
-                      "open-choice",
-                      choice
-                          + " leaves ties, which the database may settle by an ORDER BY or a list's"
-                          + " order below it. A flag that changes that order is not counted. Order"
-                          + " by a unique key there."));
+      String effect =
+          " leaves ties, which the database may settle by an ORDER BY or a list's order below it. A"
+              + " flag that changes that order is not counted. Order by a unique key there.";
+      OpenChoices.in(plan).ifPresent(choice -> query.warn("open-choice", choice + effect));
     }
   }
 
@@ -80,15 +76,10 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   public void aboutVolatility() {
-    query
-        .volatileFunction()
-        .ifPresent(
-            name ->
-                query.warn(
-                    "open-choice",
-                    name
-                        + "() changes from call to call, so the counts depend on the method and"
-                        + " mean little. Leave it out of the port."));
+    String effect =
+        "() changes from call to call, so the counts depend on the method and mean little. Leave it"
+            + " out of the port.";
+    query.volatileFunction().ifPresent(name -> query.warn("open-choice", name + effect));
   }
 
   void choseOtherwise(String choice) {
@@ -109,20 +100,15 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   /** For a list of rows, in which a made-up key would pass for a real one. */
   public void aboutListedKeys(Port plan) {
-    ColumnLineage lineage = ColumnLineage.of(plan);
-    lineage.attributes().stream()
+    String message =
+        "nothing tells which %s a missing row has, so the one that is listed is made up.";
+    ColumnLineage.of(plan).attributes().stream()
         .flatMap(Set::stream)
         .filter(origin -> origin.use() == ColumnLineage.Use.IDENTITY)
         .map(ColumnLineage.Origin::column)
         .distinct()
         .filter(column -> column.table().missedRows().freshIn(column.position()) > 0)
-        .forEach(
-            column ->
-                query.warn(
-                    "made-up-keys",
-                    "nothing tells which "
-                        + column
-                        + " a missing row has, so the one that is listed is made up."));
+        .forEach(column -> query.warn("made-up-keys", message.formatted(column)));
   }
 
   void aboutComparison(Tally tally) {
@@ -144,23 +130,15 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   private void aboutUnreviewedColumns(Port plan) {
-    Coverage.columnsRead(run, plan)
-        .filter(
-            column ->
-                !column.table().key().contains(column.position())
-                    && column
-                        .table()
-                        .review()
-                        .filter(review -> !review.covers(column.position()))
-                        .isPresent())
-        .forEach(
-            column ->
-                run.warnings()
-                    .add(
-                        "review-incomplete",
-                        "No sheet has "
-                            + column
-                            + ", which a port reads, so its checks are taken at their word. Restore"
-                            + " its true_ column, or review some more rows."));
+    for (InputColumn column : Coverage.columnsRead(run, plan).toList()) {
+      int at = column.position();
+      if (!column.table().key().contains(at)
+          && column.table().review().filter(review -> !review.covers(at)).isPresent()) {
+        String message =
+            "No sheet has %s, which a port reads, so its checks are taken at their word. Restore"
+                + " its true_ column, or review some more rows.";
+        run.warnings().add("review-incomplete", message.formatted(column));
+      }
+    }
   }
 }

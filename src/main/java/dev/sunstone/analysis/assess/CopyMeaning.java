@@ -41,7 +41,6 @@ import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -51,7 +50,6 @@ import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.Util;
 
 /** The engine may work on a copy, and round, compare or compute otherwise than the source does. */
@@ -95,17 +93,17 @@ public record CopyMeaning(Run run, PortQuery query) {
 
   /** Today's rows may agree with the source's, and a drawn value still be read otherwise. */
   List<Doubt> ofDrawnValues(Port plan) {
-    return Stream.concat(
-            functionsOfDrawnValues(plan)
-                .filter(run.source()::meansOtherwise)
-                .distinct()
-                .map(
-                    name ->
-                        new Doubt(
-                            "source-differs",
-                            "a flagged cell goes through %s(), which means something else in Sunstone's copy than in the source. Write it with other functions."
-                                .formatted(name))),
-            ofCollations(plan).stream())
+    String message =
+        "a flagged cell goes through %s(), which means something else in Sunstone's copy than in"
+            + " the source. Write it with other functions.";
+    Stream<String> functions =
+        plan.nodes()
+            .filter(TrackedRel::isReached)
+            .flatMap(CopyMeaning::functionsOfDrawnValues)
+            .filter(run.source()::meansOtherwise)
+            .distinct();
+    return Stream.concat(functions.map(message::formatted), ofCollations(plan).stream())
+        .map(doubt -> new Doubt("source-differs", doubt))
         .toList();
   }
 
@@ -138,15 +136,10 @@ public record CopyMeaning(Run run, PortQuery query) {
         "source-differs",
         "%s. The two round, average or compare differently%s, and the counts are for the copy."
             .formatted(seen, comparisons()));
+    String advice = ". Compare text in one letter case, as with lower(), and cast what is divided.";
+    Doubt doubt = new Doubt("source-differs", seen + comparisons() + advice);
     return new Agreement(
-        true,
-        isWhole(bags.apply(all, ROUNDING))
-            ? Optional.empty()
-            : Optional.of(
-                new Doubt(
-                    "source-differs",
-                    "%s%s. Compare text in one letter case, as with lower(), and cast what is divided."
-                        .formatted(seen, comparisons()))));
+        true, Optional.of(doubt).filter(any -> !isWhole(bags.apply(all, ROUNDING))));
   }
 
   private static boolean isWhole(Counts counts) {
@@ -190,34 +183,23 @@ public record CopyMeaning(Run run, PortQuery query) {
         .mean();
   }
 
-  private Stream<String> functionsOfDrawnValues(Port plan) {
-    return plan.nodes()
-        .filter(TrackedRel::isReached)
-        .flatMap(
-            node -> {
-              if (node instanceof Opaque opaque) {
-                return opaque.sql().mentions().functions().stream();
-              }
-              if (node instanceof Aggregation grouped) {
-                return Ord.zip(grouped.calls()).stream()
-                    .filter(
-                        call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
-                    .map(call -> name(call.e.getAggregation()));
-              }
-              List<Attribute> given =
-                  node.children().stream().flatMap(child -> child.attributes().stream()).toList();
-              return node.expressions().stream()
-                  .flatMap(expression -> functionsOfFlags(expression, given));
-            });
-  }
-
-  private static String name(SqlAggFunction aggregate) {
-    return SourceAggregate.functionName(aggregate).toLowerCase(Locale.ROOT);
+  private static Stream<String> functionsOfDrawnValues(TrackedRel node) {
+    if (node instanceof Opaque opaque) {
+      return opaque.sql().mentions().functions().stream();
+    }
+    if (node instanceof Aggregation grouped) {
+      return Ord.zip(grouped.calls()).stream()
+          .filter(call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
+          .map(call -> SourceAggregate.functionName(call.e.getAggregation()));
+    }
+    List<Attribute> given =
+        node.children().stream().flatMap(child -> child.attributes().stream()).toList();
+    return node.expressions().stream().flatMap(expression -> functionsOfFlags(expression, given));
   }
 
   private static Stream<String> functionsOfFlags(RexNode expression, List<Attribute> given) {
     if (expression instanceof RexOver window) {
-      return Stream.of(name(window.getAggOperator()));
+      return Stream.of(SourceAggregate.functionName(window.getAggOperator()));
     }
     if (!(expression instanceof RexCall call)
         || ExpressionSql.columnsOf(call).stream().noneMatch(i -> given.get(i).flagged())) {
@@ -232,7 +214,7 @@ public record CopyMeaning(Run run, PortQuery query) {
    * A drawn text is one that its column holds. So a collation matters only if two of the texts that
    * the port compares differ in no more than case, accents or trailing spaces.
    */
-  private Optional<Doubt> ofCollations(Port plan) {
+  private Optional<String> ofCollations(Port plan) {
     ColumnLineage lineage = ColumnLineage.of(plan);
     List<InputColumn> compared =
         Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
@@ -247,10 +229,8 @@ public record CopyMeaning(Run run, PortQuery query) {
         .filter(any -> haveTwins(compared))
         .map(
             column ->
-                new Doubt(
-                    "source-differs",
-                    "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
-                        .formatted(column, rule(column).orElseThrow())));
+                "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
+                    .formatted(column, rule(column).orElseThrow()));
   }
 
   private boolean haveTwins(List<InputColumn> columns) {

@@ -84,11 +84,8 @@ public final class Estimator {
         case RERUN -> rerun("it was asked for");
       };
     } catch (Declined declined) {
-      throw refusal(
-          declined.getMessage()
-              + ". Use --method "
-              + (method == Method.SPLIT ? "worlds" : "rerun")
-              + " or auto.");
+      String other = method == Method.SPLIT ? "worlds" : "rerun";
+      throw refusal(declined.getMessage() + ". Use --method " + other + " or auto.");
     }
   }
 
@@ -134,10 +131,8 @@ public final class Estimator {
     whyNotSplit = whyNotSplit == null ? Exactness.doubt(exact).orElse(null) : whyNotSplit;
     if (whyNotSplit == null) {
       try {
-        return split(
-            exact,
-            Budget.modest(),
-            exact.equals(port) ? "it is exact for this plan" : Splitting.EXACT_UNFOLDED);
+        String reason = exact.equals(port) ? "it is exact for this plan" : Splitting.EXACT_UNFOLDED;
+        return split(exact, Budget.modest(), reason);
       } catch (Declined declined) {
         whyNotSplit = String.valueOf(declined.getMessage());
       }
@@ -150,28 +145,21 @@ public final class Estimator {
   }
 
   private Measurement splitOnDemand(Port port) throws Declined {
-    Optional<TrackedRel> uncovered = Exactness.uncovered(port);
-    if (uncovered.isPresent()) {
-      throw new Declined(
-          "`split` does not cover the operator "
-              + uncovered.get().operator()
-              + " ("
-              + uncovered.get().detail()
-              + ")");
+    TrackedRel uncovered = Exactness.uncovered(port).orElse(null);
+    if (uncovered != null) {
+      String operator = uncovered.operator() + " (" + uncovered.detail() + ")";
+      throw new Declined("`split` does not cover the operator " + operator);
     }
     if (splitting.impossible().isPresent()) {
       throw new Declined(splitting.impossible().get());
     }
     Port best = splitting.best();
     Optional<String> doubt = Exactness.doubt(best);
+    String asked =
+        "it was asked for, and " + (doubt.isEmpty() ? "is exact for this plan" : "may be off");
+    boolean isUnfolded = doubt.isEmpty() && !best.equals(port);
     Measurement measurement =
-        split(
-            best,
-            Budget.utmost(),
-            doubt.isEmpty() && !best.equals(port)
-                ? Splitting.EXACT_UNFOLDED
-                : "it was asked for, and "
-                    + (doubt.isEmpty() ? "is exact for this plan" : "may be off"));
+        split(best, Budget.utmost(), isUnfolded ? Splitting.EXACT_UNFOLDED : asked);
     doubt.ifPresent(cautions::splitIsInexact);
     return measurement;
   }
@@ -194,19 +182,20 @@ public final class Estimator {
     try {
       return samplers.count() < Interval.FEWEST_WORLDS
           ? Optional.empty()
-          : Optional.of(
-              Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress))
-                  .tally());
+          : Optional.of(inWorlds(port).tally());
     } catch (Declined declined) {
       cautions.noInterval(String.valueOf(declined.getMessage()));
       return Optional.empty();
     }
   }
 
+  private Comparison.Outcome inWorlds(Port port) throws Declined {
+    return Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress));
+  }
+
   private Measurement worlds(Port port, String reason) throws Declined {
     Fingerprint own = query.ownFingerprint();
-    Comparison.Outcome outcome =
-        Declined.attempt(() -> samplers.worlds().of(port).evaluate(engine, shape, progress));
+    Comparison.Outcome outcome = inWorlds(port);
     requireOwnRows(port, own.matches(outcome.observed()));
     List<Opaque> opaque = port.nodes(Opaque.class).stream().filter(Opaque::isReached).toList();
     opaque.forEach(cautions::ranInEachWorld);
@@ -307,13 +296,8 @@ public final class Estimator {
   /** With nothing to repair, every world is the observed one. */
   private Measurement untouched(Method method, String reason) {
     OwnResult own = query.ownResult();
-    return Measurement.of(
-            method.toString(),
-            reason,
-            shape,
-            Tally.allSimilar(own.fingerprint().rows(), samplers.count(), own.cells()),
-            true)
-        .unreached();
+    Tally tally = Tally.allSimilar(own.fingerprint().rows(), samplers.count(), own.cells());
+    return Measurement.of(method.toString(), reason, shape, tally, true).unreached();
   }
 
   private Measurement sampled(Method method, String reason, Tally tally) {

@@ -32,6 +32,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
@@ -69,13 +70,9 @@ public final class PortQuery {
     this.sql = run.source().reach(text.value());
     this.columns =
         CaseTwins.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
-    this.output =
-        output.isFromClient()
-            ? run.source()
-                .onlyPortOf(output)
-                .map(port -> matchedLike(output, port, columns))
-                .orElse(output)
-            : output;
+    Optional<Output> shown =
+        output.isFromClient() ? run.source().onlyPortOf(output) : Optional.empty();
+    this.output = shown.map(port -> matchedLike(output, port, columns)).orElse(output);
     this.mentions = new Mentions(run.source(), sql);
     this.definition = run.planner().plan(output, output.name(), sql, columns);
     plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
@@ -290,30 +287,22 @@ public final class PortQuery {
             ? inferredKey()
             : output.key().stream().map(this::column).distinct().toList();
     Map<Integer, Tolerance> tolerances = new HashMap<>();
-    output
-        .tolerances()
-        .forEach(
-            (name, tolerance) -> {
-              int column = column(name);
-              if (!columns.get(column).type().isNumeric()) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is "
-                        + columns.get(column).type().sql()
-                        + ", and only a number can have a tolerance. Remove it.");
-              }
-              if (output.key() != null && key.contains(column)) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is in the port's key, which matches rows exactly. Remove it from `key`"
-                        + " or from `tolerance`.");
-              }
-              tolerances.put(column, tolerance);
-            });
+    for (Map.Entry<Text, Tolerance> given : output.tolerances().entrySet()) {
+      Text name = given.getKey();
+      int column = column(name);
+      ColumnType type = columns.get(column).type();
+      if (!type.isNumeric()) {
+        String fault = "column %s is %s, and only a number can have a tolerance. Remove it.";
+        throw Problem.input(name.place(), fault.formatted(name, type.sql()));
+      }
+      if (output.key() != null && key.contains(column)) {
+        String fault =
+            "column %s is in the port's key, which matches rows exactly. Remove it from `key` or"
+                + " from `tolerance`.";
+        throw Problem.input(name.place(), fault.formatted(name));
+      }
+      tolerances.put(column, given.getValue());
+    }
     return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan(), run.checks()));
   }
 

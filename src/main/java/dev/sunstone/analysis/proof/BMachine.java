@@ -15,8 +15,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
 /**
@@ -43,59 +45,45 @@ public final class BMachine {
   /** Adds a port, whose operation waits for those of the ports that it reads. */
   public void addPort(String name, List<Column> columns, TrackedRel plan, List<String> reads) {
     List<String> fields = BNotation.fields(columns);
-    List<String> ways =
-        Sql.map(
-            derive(plan),
-            way ->
-                notation.exists(
-                    way,
-                    List.of(
-                        "rr = rec("
-                            + Sql.list(
-                                Util.range(fields.size()),
-                                i -> fields.get(i) + " : " + notation.term(way.values().get(i)))
-                            + ")")));
+    List<String> ways = new ArrayList<>();
+    for (Derivation way : derive(plan)) {
+      ways.add(
+          notation.exists(way, List.of("rr = rec(" + Sql.list(cells(fields, " : ", way)) + ")")));
+    }
+    String rows = notation.identifier("port", name);
+    String done = notation.identifier("done", name);
+    String definition =
+        "{rr | rr : %s &\n        %s}"
+            .formatted(struct(fields), BNotation.any(ways, "\n        or "));
     ports.put(
-        name,
-        new Variables(
-            notation.identifier("port", name),
-            notation.identifier("done", name),
-            notation.identifier("make", name),
-            fields,
-            "{rr | rr : "
-                + struct(fields)
-                + " &\n        "
-                + BNotation.any(ways, "\n        or ")
-                + "}"));
+        name, new Variables(rows, done, notation.identifier("make", name), fields, definition));
     awaited.put(name, reads);
   }
 
-  public void addProperty(String port, String name, Claim claim) {
+  /** Each field, and then the value that the derivation gives it. */
+  private List<String> cells(List<String> fields, String sign, Derivation way) {
+    return Sql.map(Ord.zip(fields), own -> own.e + sign + notation.term(way.values().get(own.i)));
+  }
+
+  public BMachine addProperty(String port, String name, Claim claim) {
     Variables of = requireNonNull(ports.get(port));
     List<String> parts =
         claim instanceof Claim.Contains contains ? containment(contains, of) : uniqueness(claim);
-    properties.add(
-        BNotation.comment(port + ": " + name)
-            + "\n  ("
-            + of.done
-            + " = TRUE =>\n    ("
-            + (parts.isEmpty() ? BNotation.all(parts) : String.join(" &\n    ", parts))
-            + "))");
+    String all = parts.isEmpty() ? BNotation.all(parts) : String.join(" &\n    ", parts);
+    String title = BNotation.comment(port + ": " + name);
+    properties.add("%s\n  (%s = TRUE =>\n    (%s))".formatted(title, of.done, all));
+    return this;
   }
 
   public String text(String product) {
     List<String> inputs = List.copyOf(notation.tables().values());
-    List<String> assumed =
-        notation.tables().entrySet().stream()
-            .flatMap(table -> assumptions(table.getKey(), table.getValue()).stream())
-            .toList();
-    List<String> typed =
-        ports.values().stream()
-            .flatMap(
-                port ->
-                    Stream.of(
-                        port.rows + " : POW(" + struct(port.fields) + ")", port.done + " : BOOL"))
-            .toList();
+    List<String> assumed = new ArrayList<>();
+    notation.tables().forEach((table, name) -> assumed.addAll(assumptions(table, name)));
+    List<String> typed = new ArrayList<>();
+    for (Variables port : ports.values()) {
+      typed.add(port.rows + " : POW(" + struct(port.fields) + ")");
+      typed.add(port.done + " : BOOL");
+    }
     List<String> start =
         Sql.concat(
             inputs.isEmpty()
@@ -130,54 +118,30 @@ public final class BMachine {
                 .flatMap(read -> Stream.ofNullable(ports.get(read)))
                 .map(read -> read.done + " = TRUE")
                 .toList());
-    return port.operation
-        + " =\n    SELECT "
-        + BNotation.all(guards)
-        + " THEN\n      "
-        + port.rows
-        + " := "
-        + port.definition
-        + " ||\n      "
-        + port.done
-        + " := TRUE\n    END";
+    return "%s =\n    SELECT %s THEN\n      %s := %s ||\n      %s := TRUE\n    END"
+        .formatted(port.operation, BNotation.all(guards), port.rows, port.definition, port.done);
   }
 
   private List<String> containment(Claim.Contains claim, Variables port) {
-    return Sql.map(
-        derive(claim.query()),
+    List<String> fields = Sql.map(claim.columns(), column -> "pp'" + port.fields.get(column));
+    Function<Derivation, String> isInPort =
         way ->
-            notation.forAll(
-                way,
-                "#(pp).(pp : "
-                    + port.rows
-                    + " & "
-                    + BNotation.all(
-                        Sql.map(
-                            Util.range(claim.columns().size()),
-                            i ->
-                                "pp'"
-                                    + port.fields.get(claim.columns().get(i))
-                                    + " = "
-                                    + notation.term(way.values().get(i))))
-                    + ")"));
+            "#(pp).(pp : %s & %s)".formatted(port.rows, BNotation.all(cells(fields, " = ", way)));
+    return Sql.map(derive(claim.query()), way -> notation.forAll(way, isInPort.apply(way)));
   }
 
   /** A set would hide a repeated row, so this speaks of the input rows that make it. */
   private List<String> uniqueness(Claim claim) {
     List<Derivation> ones = derive(claim.port());
     List<Derivation> others = derive(claim.port());
-    return Util.range(ones.size()).stream()
-        .flatMap(
-            i ->
-                Util.skip(others, i).stream()
-                    .map(
-                        other ->
-                            notation.forAll(
-                                ones.get(i)
-                                    .and(other)
-                                    .where(Prover.agree(claim, ones.get(i), other, terms.types())),
-                                sameRow(ones.get(i), other))))
-        .toList();
+    List<String> parts = new ArrayList<>();
+    for (Ord<Derivation> one : Ord.zip(ones)) {
+      for (Derivation other : Util.skip(others, one.i)) {
+        Derivation both = one.e.and(other).where(Prover.agree(claim, one.e, other, terms.types()));
+        parts.add(notation.forAll(both, sameRow(one.e, other)));
+      }
+    }
+    return parts;
   }
 
   private String sameRow(Derivation one, Derivation other) {
@@ -204,31 +168,21 @@ public final class BMachine {
     List<String> key = Sql.map(table.key(), fields::get);
     String typed =
         name + " : POW(" + struct(fields).replace("struct(", "struct(row_id : NATURAL, ") + ")";
+    String present = BNotation.all(Sql.map(key, field -> "aa'" + field + " /= " + BNotation.NULL));
+    String same = BNotation.all(Sql.map(key, field -> "aa'" + field + " = bb'" + field));
     return key.isEmpty()
         ? List.of(typed)
         : List.of(
             typed,
-            "!(aa).(aa : "
-                + name
-                + " => "
-                + BNotation.all(Sql.map(key, field -> "aa'" + field + " /= " + BNotation.NULL))
-                + ")",
-            "!(aa, bb).(aa : "
-                + name
-                + " & bb : "
-                + name
-                + " & "
-                + BNotation.all(Sql.map(key, field -> "aa'" + field + " = bb'" + field))
-                + " => aa = bb)");
+            "!(aa).(aa : %s => %s)".formatted(name, present),
+            "!(aa, bb).(aa : %s & bb : %s & %s => aa = bb)".formatted(name, name, same));
   }
 
   private List<Derivation> derive(TrackedRel plan) {
-    Derivations.inexact(plan)
-        .ifPresent(
-            node -> {
-              throw refusal(
-                  "this has the operator " + node.operator() + " (" + node.detail() + ")");
-            });
+    TrackedRel node = plan.nodes().filter(Derivations::isInexact).findFirst().orElse(null);
+    if (node != null) {
+      throw refusal("this has the operator " + node.operator() + " (" + node.detail() + ")");
+    }
     try {
       return derivations.of(plan);
     } catch (Effort.Spent tooLarge) {

@@ -123,22 +123,18 @@ final class BNotation {
   }
 
   private List<String> premises(Derivation way) {
-    return Sql.concat(
-        Sql.map(
-            way.rows(),
-            row ->
-                term(row)
-                    + " : "
-                    + tables.computeIfAbsent(
-                        ((Term.Row) row.symbol).table(),
-                        table -> identifier("input", table.toString()))),
-        Sql.map(
-            way.conditions().stream()
-                .filter(
-                    each ->
-                        !(each instanceof Formula.Partner partner && partner.excluded().isEmpty()))
-                .toList(),
-            this::formula));
+    List<String> premises = new ArrayList<>();
+    for (Term row : way.rows()) {
+      LabelledTable table = ((Term.Row) row.symbol).table();
+      String input = tables.computeIfAbsent(table, own -> identifier("input", own.toString()));
+      premises.add(term(row) + " : " + input);
+    }
+    for (Formula condition : way.conditions()) {
+      if (!(condition instanceof Formula.Partner partner && partner.excluded().isEmpty())) {
+        premises.add(formula(condition));
+      }
+    }
+    return premises;
   }
 
   private String formula(Formula formula) {
@@ -179,15 +175,8 @@ final class BNotation {
             : term.symbol instanceof Term.Call call ? call.sql() : "cast";
     boolean isConstant = term.operands.isEmpty();
     String name = identifier(isConstant ? "value" : "fn", sql.replaceAll("\\?\\d+", ""));
-    declarations.add(
-        name
-            + " : "
-            + (isConstant
-                ? ""
-                : String.join(" * ", Collections.nCopies(term.operands.size(), VALUE)) + " --> ")
-            + VALUE
-            + " "
-            + comment(sql));
+    String from = String.join(" * ", Collections.nCopies(term.operands.size(), VALUE)) + " --> ";
+    declarations.add(name + " : " + (isConstant ? "" : from) + VALUE + " " + comment(sql));
     return name;
   }
 

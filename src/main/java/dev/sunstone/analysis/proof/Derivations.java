@@ -19,7 +19,6 @@ import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -33,20 +32,16 @@ record Derivations(Terms terms, Effort effort) {
   /** What one derivation costs, against one step of a search. */
   private static final int WEIGHT = 100;
 
-  /** The first operator whose derivations include some that give no row, if there is one. */
-  static Optional<TrackedRel> inexact(TrackedRel plan) {
-    return plan.nodes()
-        .filter(
-            node ->
-                node instanceof Limit
-                    || node instanceof Unnest
-                    || node instanceof Windowing
-                    || node instanceof SetOperation
-                    || (node instanceof Aggregation grouped
-                        && (!grouped.calls().isEmpty()
-                            || grouped.groups().isEmpty()
-                            || grouped.groupingSets().size() > 1)))
-        .findFirst();
+  /** Whether an operator's derivations include some that give no row. */
+  static boolean isInexact(TrackedRel node) {
+    return node instanceof Aggregation grouped
+        ? !grouped.calls().isEmpty()
+            || grouped.groups().isEmpty()
+            || grouped.groupingSets().size() > 1
+        : node instanceof Limit
+            || node instanceof Unnest
+            || node instanceof Windowing
+            || node instanceof SetOperation;
   }
 
   List<Derivation> of(TrackedRel node) {
@@ -61,7 +56,7 @@ record Derivations(Terms terms, Effort effort) {
               .map(row -> List.of(Derivation.of(row, List.of())))
               .toList());
     } else if (node instanceof DropAttribute drop) {
-      return each(drop.input(), way -> way.giving(Terms.pick(way.values(), drop.kept())));
+      return each(drop.input(), way -> way.giving(Util.select(way.values(), drop.kept())));
     } else if (node instanceof AddAttribute add) {
       return each(add.input(), way -> way.giving(terms.adding(add, way.values())));
     } else if (node instanceof FilterBoolean filter) {
@@ -85,7 +80,8 @@ record Derivations(Terms terms, Effort effort) {
           : each(
               grouped.input(),
               way ->
-                  withResults(merged(way, node, Terms.pick(way.values(), grouped.groups())), node));
+                  withResults(
+                      merged(way, node, Util.select(way.values(), grouped.groups())), node));
     } else if (node instanceof SetOperation operation && !operation.all()) {
       return inUnion(node, node.input()).stream()
           .map(way -> merged(way, node, way.values()))

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -62,18 +61,18 @@ final class Facts {
 
   /** Whether no data fits, so that anything follows. */
   boolean isImpossible() {
-    return hasClash
-        || known.stream()
-            .anyMatch(
-                fact ->
-                    areSame(fact.left(), terms.nullValue())
-                        || areSame(fact.right(), terms.nullValue())
-                        || (fact.relation() == Relation.UNEQUAL
-                            && areSame(fact.left(), fact.right()))
-                        || (fact.relation() != Relation.UNEQUAL
-                            && fact.relation() != Relation.EQUAL
-                            && isBelow(
-                                fact.right(), fact.left(), fact.relation() == Relation.AT_MOST)));
+    return hasClash || known.stream().anyMatch(this::isFalse);
+  }
+
+  private boolean isFalse(Comparison fact) {
+    return areSame(fact.left(), terms.nullValue())
+        || areSame(fact.right(), terms.nullValue())
+        || switch (fact.relation()) {
+          case UNEQUAL -> areSame(fact.left(), fact.right());
+          case BELOW, AT_MOST ->
+              isBelow(fact.right(), fact.left(), fact.relation() == Relation.AT_MOST);
+          case SAME, EQUAL -> false;
+        };
   }
 
   boolean areSame(Term one, Term other) {
@@ -128,27 +127,25 @@ final class Facts {
                 fact -> fact.relation() == Relation.BELOW || fact.relation() == Relation.AT_MOST)
             .toList();
     List<Term> stops = Sql.concat(order.stream().map(Comparison::left).toList(), List.of(high));
-    Traverser<Step> upwards =
-        Traverser.forGraph(
-            from ->
-                Stream.concat(
-                        order.stream()
-                            .filter(fact -> areSame(fact.left(), from.to))
-                            .map(
-                                fact ->
-                                    new Step(
-                                        classOf(fact.right()),
-                                        from.isStrict || fact.relation() == Relation.BELOW)),
-                        stops.stream()
-                            .filter(
-                                stop ->
-                                    literal(from.to)
-                                        .flatMap(own -> literal(stop).filter(own::isBelow))
-                                        .isPresent())
-                            .map(stop -> new Step(classOf(stop), true)))
-                    .toList());
+    Traverser<Step> upwards = Traverser.forGraph(from -> stepsUp(from, order, stops));
     return Streams.stream(upwards.breadthFirst(new Step(classOf(low), false)))
         .anyMatch(step -> areSame(step.to, high) && (step.isStrict || !strictly));
+  }
+
+  private List<Step> stepsUp(Step from, List<Comparison> order, List<Term> stops) {
+    List<Step> steps = new ArrayList<>();
+    for (Comparison fact : order) {
+      if (areSame(fact.left(), from.to)) {
+        steps.add(
+            new Step(classOf(fact.right()), from.isStrict || fact.relation() == Relation.BELOW));
+      }
+    }
+    for (Term stop : stops) {
+      if (literal(from.to).flatMap(own -> literal(stop).filter(own::isBelow)).isPresent()) {
+        steps.add(new Step(classOf(stop), true));
+      }
+    }
+    return steps;
   }
 
   private Optional<Term.Literal> literal(Term value) {

@@ -19,6 +19,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /**
  * Proves a claim for all data, or gives up. For containment, it takes each derivation of the query
@@ -81,7 +82,7 @@ public final class Prover {
             new SureRows(terms, effort, way.rows(), isKnown)
                 .of(claim.port()).stream()
                     .anyMatch(
-                        row -> facts.areSame(Terms.pick(row, claim.columns()), way.values())));
+                        row -> facts.areSame(Util.select(row, claim.columns()), way.values())));
   }
 
   private boolean areOneRow(Claim claim, Derivation one, Derivation other) {
@@ -91,16 +92,14 @@ public final class Prover {
   }
 
   static Formula agree(Claim claim, Derivation one, Derivation other, AttributeTypes types) {
-    return new Formula.All(
-        claim.columns().stream()
-            .<Formula>map(
-                i ->
-                    new Comparison(
-                        Formula.Relation.SAME,
-                        one.values().get(i),
-                        other.values().get(i),
-                        types.of(claim.port()).get(i).isExact()))
-            .toList());
+    List<Formula> parts = new ArrayList<>();
+    for (int i : claim.columns()) {
+      boolean isExact = types.of(claim.port()).get(i).isExact();
+      parts.add(
+          new Comparison(
+              Formula.Relation.SAME, one.values().get(i), other.values().get(i), isExact));
+    }
+    return new Formula.All(parts);
   }
 
   private boolean inEveryCase(Derivation way, BiPredicate<Facts, Predicate<Formula>> goal) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.Util;
 
 /**
  * Runs a plan on a database of which only some rows, and some facts about them, are known. Gives
@@ -38,7 +39,7 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
     } else if (node instanceof Constants constants) {
       return terms.rows(constants).stream();
     } else if (node instanceof DropAttribute drop) {
-      return of(drop.input()).stream().map(row -> Terms.pick(row, drop.kept()));
+      return of(drop.input()).stream().map(row -> Util.select(row, drop.kept()));
     } else if (node instanceof AddAttribute add) {
       return of(add.input()).stream().map(row -> terms.adding(add, row));
     } else if (node instanceof FilterBoolean filter) {
@@ -59,7 +60,7 @@ record SureRows(Terms terms, Effort effort, List<Term> rows, Predicate<Formula> 
       return outerJoin(join);
     } else if (node instanceof Aggregation grouped && grouped.groupingSets().size() == 1) {
       return of(grouped.input()).stream()
-          .map(row -> terms.widened(terms.merged(node, Terms.pick(row, grouped.groups())), node));
+          .map(row -> terms.widened(terms.merged(node, Util.select(row, grouped.groups())), node));
     }
     // A row that is not known could push any other out of a limit, a difference or an anti-join.
     return node instanceof Windowing

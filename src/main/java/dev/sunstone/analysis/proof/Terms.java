@@ -13,6 +13,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
 
@@ -120,33 +122,30 @@ final class Terms {
 
   /** The rows that a VALUES lists. */
   List<List<Term>> rows(Constants constants) {
-    return constants.rows().stream()
-        .map(
-            row ->
-                united(
-                    constants,
-                    row.stream().map(this::constant).toList(),
-                    row.stream().map(cell -> types.of(cell, List.of())).toList()))
-        .toList();
+    List<List<Term>> rows = new ArrayList<>();
+    for (List<RexLiteral> row : constants.rows()) {
+      List<ValueType> rowTypes = Sql.map(row, cell -> types.of(cell, List.of()));
+      rows.add(united(constants, Sql.map(row, this::constant), rowTypes));
+    }
+    return rows;
   }
 
   /** A branch's row in the types of its union. */
   List<Term> united(TrackedRel union, List<Term> row, List<ValueType> rowTypes) {
-    return Util.range(row.size()).stream()
-        .map(
-            i -> {
-              ValueType from = rowTypes.get(i);
-              ValueType to = types.of(union).get(i);
-              if (from.isLike(to) || from.equals(ValueType.NULL)) {
-                return row.get(i);
-              }
-              return of(
-                  to.equals(ValueType.UNKNOWN)
-                      ? new Term.Result(union, i)
-                      : new Term.Call(to.type().cast("?1"), List.of(from, to)),
-                  List.of(row.get(i)));
-            })
-        .toList();
+    List<Term> united = new ArrayList<>(row);
+    for (int i = 0; i < row.size(); i++) {
+      ValueType from = rowTypes.get(i);
+      ValueType to = types.of(union).get(i);
+      if (!from.isLike(to) && !from.equals(ValueType.NULL)) {
+        Term.Symbol cast = new Term.Call(to.type().cast("?1"), List.of(from, to));
+        united.set(
+            i,
+            of(
+                to.equals(ValueType.UNKNOWN) ? new Term.Result(union, i) : cast,
+                List.of(row.get(i))));
+      }
+    }
+    return united;
   }
 
   /** The first attributes of a node that merges rows which agree on them. */
@@ -158,10 +157,6 @@ final class Terms {
                     ? values.get(i)
                     : of(new Term.Kept(node, i), values))
         .toList();
-  }
-
-  static List<Term> pick(List<Term> row, List<Integer> positions) {
-    return positions.stream().map(row::get).toList();
   }
 
   private static String sql(RexNode expression) {

@@ -7,6 +7,7 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.proof.Claim;
 import dev.sunstone.eval.compare.Keys;
+import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -16,6 +17,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -50,27 +52,20 @@ record RowProperty(PortQuery port, List<Integer> columns, Optional<PortQuery> co
   }
 
   Optional<Claim> claim() {
-    return port.planForProof()
-        .flatMap(
-            plan ->
-                contained.isEmpty()
-                    ? Optional.<Claim>of(new Claim.Unique(plan, columns))
-                    : contained
-                        .get()
-                        .planForProof()
-                        .map(query -> new Claim.Contains(plan, columns, query)));
+    Optional<TrackedRel> plan = port.planForProof();
+    return plan.isEmpty() || contained.isEmpty()
+        ? plan.map(own -> new Claim.Unique(own, columns))
+        : contained
+            .get()
+            .planForProof()
+            .map(query -> new Claim.Contains(plan.get(), columns, query));
   }
 
   List<Column> counterexampleColumns() {
-    return RowList.namedApart(
-        contained
-            .map(PortQuery::columns)
-            .orElseGet(
-                () ->
-                    Stream.concat(
-                            columns.stream().map(port.columns()::get),
-                            Stream.of(new Column("_rows", ColumnType.BIGINT)))
-                        .toList()));
+    List<Column> repeated =
+        Sql.concat(
+            Sql.map(columns, port.columns()::get), List.of(new Column("_rows", ColumnType.BIGINT)));
+    return RowList.namedApart(contained.map(PortQuery::columns).orElse(repeated));
   }
 
   /** A query of the rows that refute it. */

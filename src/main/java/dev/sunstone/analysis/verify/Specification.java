@@ -3,10 +3,12 @@ package dev.sunstone.analysis.verify;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.proof.BMachine;
+import dev.sunstone.analysis.proof.Claim;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Gives a product's plans and properties to a {@link BMachine}. */
 public final class Specification {
@@ -34,23 +36,18 @@ public final class Specification {
         reads);
     for (Property property : output.properties()) {
       if (property.demand() instanceof Property.UnaffectedBy) {
-        run.warnings()
-            .add(
-                "not-in-machine",
-                "Port %s: `%s` is about flags, and is not in the machine."
-                    .formatted(output.name(), property.name()));
+        port.warn(
+            "not-in-machine",
+            "`" + property.name() + "` is about flags, and is not in the machine.");
       } else {
+        Supplier<Claim> claim =
+            () ->
+                RowProperty.of(run, output, port, property)
+                    .claim()
+                    .orElseThrow(Specification::noPlan);
         Problem.at(
             property.place(),
-            () -> {
-              machine.addProperty(
-                  output.name(),
-                  property.name(),
-                  RowProperty.of(run, output, port, property)
-                      .claim()
-                      .orElseThrow(Specification::noPlan));
-              return machine;
-            });
+            () -> machine.addProperty(output.name(), property.name(), claim.get()));
       }
     }
     return machine;

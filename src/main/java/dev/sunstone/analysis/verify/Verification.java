@@ -41,8 +41,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,13 +71,12 @@ public final class Verification {
             .flatMap(port -> port.properties().stream().map(property -> guarded(port, property)))
             .toList();
     run.copy(prepared);
-    return Util.range(tests.size()).stream()
-        .map(
-            i -> {
-              progress.at("properties", (double) i / tests.size());
-              return tests.get(i).get();
-            })
-        .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Supplier<Verdict> test : tests) {
+      progress.at("properties", (double) verdicts.size() / tests.size());
+      verdicts.add(test.get());
+    }
+    return verdicts;
   }
 
   /** One that fails, sooner or later, does not stop the others. */
@@ -245,13 +244,10 @@ public final class Verification {
     if (!scan.table().equals(check.damaged())) {
       return read.mayOverlap(check.damaged().table());
     }
+    Predicate<Integer> isInWhere =
+        at -> inWhere.contains(new InputColumn(scan.table(), at).name().toLowerCase(Locale.ROOT));
     return check.flagsRows()
-        || check.columns().stream()
-            .anyMatch(
-                column ->
-                    scan.columns().contains(column)
-                        || inWhere.contains(
-                            new InputColumn(scan.table(), column).name().toLowerCase(Locale.ROOT)));
+        || check.columns().stream().anyMatch(isInWhere.or(scan.columns()::contains));
   }
 
   /**
@@ -276,13 +272,8 @@ public final class Verification {
   }
 
   private static String keys(List<LabelledTable> tables) {
-    return (tables.size() == 1 ? "the key " : "the keys ")
-        + Sql.list(
-            tables,
-            table ->
-                table
-                    + "("
-                    + Sql.list(table.key(), column -> new InputColumn(table, column).name())
-                    + ")");
+    Function<LabelledTable, String> key =
+        table -> table + "(" + Sql.list(table.key(), at -> new InputColumn(table, at).name()) + ")";
+    return (tables.size() == 1 ? "the key " : "the keys ") + Sql.list(tables, key);
   }
 }

@@ -20,6 +20,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -150,8 +151,8 @@ public final class Interpreter {
   private Flow join(CrossProduct product, RexNode condition) {
     Flow left = flow(product.input());
     Flow right = flow(product.right());
-    List<Slot> both = concat(left, right);
-    boolean holdsRight = size(product.right()) <= size(product.input());
+    List<Slot> both = Sql.concat(left.slots(), right.slots());
+    boolean holdsRight = product.right().mostInputRows() <= product.input().mostInputRows();
     HashJoin join = new HashJoin(product, condition, both, holdsRight, budget);
     return new Flow(
         both,
@@ -166,7 +167,7 @@ public final class Interpreter {
     Flow outer = flow(collapse.outer());
     collapse.inner().nodes().forEach(matchedOneByOne::add);
     Flow inner = flow(collapse.inner());
-    List<Slot> both = concat(outer, inner);
+    List<Slot> both = Sql.concat(outer.slots(), inner.slots());
     HashJoin join = new HashJoin(collapse.pairs(), collapse.condition(), both, true, budget);
     Deque<List<Tuple>> waiting = new ArrayDeque<>();
     Flow matches =
@@ -194,8 +195,7 @@ public final class Interpreter {
   private Flow collapseAsTest(Collapse collapse) {
     Flow outer = flow(collapse.outer());
     RowFunction test = RowFunction.of(engine, slots, collapse, outer.slots());
-    boolean readsFlags =
-        collapse.outerArguments().stream().anyMatch(i -> collapse.attributes().get(i).flagged());
+    boolean readsFlags = !Collections.disjoint(collapse.outerArguments(), collapse.flagged());
     Flow tested =
         outer.thenAdd(new AddAttributeTransform(test, readsFlags, true, budget), test.result());
     return keep(
@@ -211,16 +211,5 @@ public final class Interpreter {
 
   private Slot spareSlot() {
     return slots.add(() -> ColumnType.BOOLEAN, null, List.of());
-  }
-
-  private static long size(TrackedRel node) {
-    return node.nodes(Scan.class).stream()
-        .mapToLong(scan -> scan.table().rowCount())
-        .max()
-        .orElse(0);
-  }
-
-  private static List<Slot> concat(Flow left, Flow right) {
-    return Sql.concat(left.slots(), right.slots());
   }
 }

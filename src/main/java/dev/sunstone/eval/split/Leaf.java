@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 
 /** Reads labelled tuples from the database: a flagged table, or a sub-plan that no flag reaches. */
@@ -126,13 +125,9 @@ final class Leaf {
   private void readFlagged(Scan scan, Expr isFlagged, Consumer<List<Tuple>> sink) {
     List<Slot> wanted = wanted(Slot.Need.FLAGGED_ROWS);
     List<FlaggedColumn> columns =
-        IntStream.range(0, scan.width())
-            .filter(i -> scan.attributes().get(i).flagged())
-            .mapToObj(
-                i ->
-                    new FlaggedColumn(
-                        engine, scan.table(), scan.columns().get(i), attributes.get(i)))
-            .toList();
+        Sql.map(
+            scan.flagged(),
+            i -> new FlaggedColumn(engine, scan.table(), scan.columns().get(i), attributes.get(i)));
     List<TableCheck> checks =
         causes.stream()
             .filter(check -> check.gap().isEmpty() && check.reaches(scan.table(), scan.columns()))

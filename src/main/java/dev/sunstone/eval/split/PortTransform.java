@@ -4,6 +4,7 @@ import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -61,18 +62,17 @@ final class PortTransform implements Consumer<List<Tuple>> {
 
   Tally tally() {
     Counts counts = new Counts(similar.value(), different.value(), missed.value(), extra.value());
-    List<CellErrors> cells =
-        IntStream.range(0, slots.size())
-            .mapToObj(
-                i ->
-                    new CellErrors(
-                        wrong[i].value(),
-                        0,
-                        difference[i].value(),
-                        excess[i].value(),
-                        magnitude[i].value(),
-                        total[i].value()))
-            .toList();
+    List<CellErrors> cells = new ArrayList<>();
+    for (int i = 0; i < slots.size(); i++) {
+      cells.add(
+          new CellErrors(
+              wrong[i].value(),
+              0,
+              difference[i].value(),
+              excess[i].value(),
+              magnitude[i].value(),
+              total[i].value()));
+    }
     return new Tally(Math.round(counts.observed()), List.of(counts), cells, false);
   }
 

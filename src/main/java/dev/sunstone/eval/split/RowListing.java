@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoublePredicate;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -121,14 +122,9 @@ final class RowListing implements Consumer<List<Tuple>> {
     Object value = tuple.value(slots.get(column));
     Distribution truth = tuple.truth(slots.get(column));
     double observed = value instanceof Number number ? number.doubleValue() : Double.NaN;
-    double mean =
-        truth == null
-            ? observed
-            : truth
-                .magnitudes()
-                .meanOutside(
-                    observed,
-                    reference -> isOutsideTolerance && shape.close(column, observed, reference));
+    DoublePredicate isClose =
+        reference -> isOutsideTolerance && shape.close(column, observed, reference);
+    double mean = truth == null ? observed : truth.magnitudes().meanOutside(observed, isClose);
     return Double.isFinite(mean) ? mean : null;
   }
 

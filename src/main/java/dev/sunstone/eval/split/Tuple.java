@@ -72,11 +72,15 @@ final class Tuple {
   }
 
   void track(Slot slot, @Nullable Distribution truth) {
+    track(slot.index(), truth);
+  }
+
+  private void track(int index, @Nullable Distribution truth) {
     if (track == null && truth != null) {
       track = new Distribution[values.length];
     }
     if (track != null) {
-      track[slot.index()] = truth;
+      track[index] = truth;
     }
   }
 
@@ -117,13 +121,8 @@ final class Tuple {
       if (other.values[i] != null) {
         values[i] = other.values[i];
       }
-    }
-    for (int i = 0; other.track != null && i < values.length; i++) {
-      if (other.track[i] != null) {
-        if (track == null) {
-          track = new Distribution[values.length];
-        }
-        track[i] = other.track[i];
+      if (other.track != null && other.track[i] != null) {
+        track(i, other.track[i]);
       }
     }
   }

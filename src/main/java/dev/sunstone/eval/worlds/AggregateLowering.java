@@ -46,13 +46,10 @@ final class AggregateLowering {
     for (ImmutableBitSet set : node.groupingSets()) {
       Block groups = query.open(aggregate(input, set.asList()));
       List<Block.Field> fields = new ArrayList<>();
-      node.groups()
-          .forEach(
-              column ->
-                  fields.add(
-                      set.get(column)
-                          ? groups.fields().get(set.indexOf(column))
-                          : new Block.Field(nullLike(input, column))));
+      for (int column : node.groups()) {
+        int key = set.indexOf(column);
+        fields.add(key < 0 ? new Block.Field(nullLike(input, column)) : groups.fields().get(key));
+      }
       int result = set.cardinality();
       for (AggregateCall call : node.calls()) {
         fields.add(
@@ -114,12 +111,9 @@ final class AggregateLowering {
     } else {
       // A group with only full masks has one partial result, which is already its total.
       QueryBuilder.Spread parts = query.divide(partial, partialKeys);
-      totals =
-          query.open(
-              query.union(
-                  List.of(
-                      query.open(parts.untouched()),
-                      query.open(group(parts.byWorld(), partialKeys, merges)))));
+      Block untouched = query.open(parts.untouched());
+      Block byWorld = query.open(group(parts.byWorld(), partialKeys, merges));
+      totals = query.open(query.union(List.of(untouched, byWorld)));
     }
     List<Block.Field> fields = new ArrayList<>(totals.keep(partialKeys).fields());
     int position = keys.size();

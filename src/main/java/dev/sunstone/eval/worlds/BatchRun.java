@@ -12,6 +12,7 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,26 +56,22 @@ final class BatchRun implements AutoCloseable {
 
   /** A node's rows out of the stored ones of its definition, if other ports read that too. */
   Optional<Block> shared(Named node, boolean identified, QueryBuilder query) {
-    Optional<Named> widest = sharing.widest(node).filter(whole -> !failed.contains(whole));
+    Optional<Named> widest = sharing.widest(node).filter(own -> !failed.contains(own));
+    if (widest.isEmpty()) {
+      return Optional.empty();
+    }
+    Named whole = widest.get();
+    boolean hasIds = identified || sharing.identifies();
     try {
-      return widest.map(
-          whole -> {
-            Block rows =
-                query
-                    .open(
-                        store(
-                            whole,
-                            identified || sharing.identifies(),
-                            lowering -> lowering.body(whole, identified || sharing.identifies())))
-                    .keep(node.columns().stream().map(whole.columns()::indexOf).toList());
-            return identified ? rows : rows.withId(null);
-          });
+      Masked all = store(whole, hasIds, lowering -> lowering.body(whole, hasIds));
+      Block rows = query.open(all).keep(Sql.map(node.columns(), whole.columns()::indexOf));
+      return Optional.of(identified ? rows : rows.withId(null));
     } catch (Unplannable | Problem failure) {
       if (failure instanceof Problem problem) {
         problem.rethrowIfOfSource();
       }
       // It may have failed in a column or a row that this reader does not need.
-      failed.add(widest.orElseThrow());
+      failed.add(whole);
       return Optional.empty();
     }
   }

@@ -27,18 +27,11 @@ final class BatchSize {
             ? engine.mostRerunsAtOnce().orElse(Masks.MOST)
             : Masks.MOST;
     for (Windowing window : plan.nodes(Windowing.class)) {
-      if (window.isReached() && Math.min(most, worlds) * inputRows(window) > MOST_COPIES) {
+      if (window.isReached() && Math.min(most, worlds) * window.mostInputRows() > MOST_COPIES) {
         most = (int) Math.min(most, Math.max(1, MOST_COPIES / (1 + touchedRows(engine, window))));
       }
     }
     return most;
-  }
-
-  private static long inputRows(Windowing window) {
-    return window.nodes(Scan.class).stream()
-        .mapToLong(scan -> scan.table().rowCount())
-        .max()
-        .orElse(0);
   }
 
   /** An estimate, for flags that each fall in a partition of their own. */

@@ -128,15 +128,10 @@ record Block(
 
   /** Joins two blocks that each read one relation. It keeps its own fields, mask and identity. */
   Block join(JoinRelType type, Block right, Expr on) {
-    return new Block(
-        dialect,
-        List.of(
-            requireNonNull(Iterables.getOnlyElement(from))
-                .joinedTo(type, requireNonNull(Iterables.getOnlyElement(right.from)), on)),
-        where,
-        fields,
-        mask,
-        id);
+    From joined =
+        requireNonNull(Iterables.getOnlyElement(from))
+            .joinedTo(type, requireNonNull(Iterables.getOnlyElement(right.from)), on);
+    return new Block(dialect, List.of(joined), where, fields, mask, id);
   }
 
   /** Names the values by position. */

@@ -22,6 +22,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
+import org.apache.calcite.linq4j.Ord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,12 +68,8 @@ public final class Lowering {
    * Whether a collapse keeps an outer row. The columns are those of that row and of {@code inner}.
    */
   public static Expr hasMatch(From inner, Collapse collapse, ExpressionSql columns) {
-    return Matches.test(
-        collapse.condition(),
-        collapse.width(),
-        columns,
-        select(lit(1)).from(inner),
-        !collapse.negated());
+    Select rows = select(lit(1)).from(inner);
+    return Matches.test(collapse.condition(), collapse.width(), columns, rows, !collapse.negated());
   }
 
   QueryBuilder query() {
@@ -138,22 +135,14 @@ public final class Lowering {
     }
     PortEdits edits = run.edits(node.today().table());
     List<ColumnType> types = Column.types(node.today().table().columns());
-    Masked rows =
-        query.name(
-            input.withFields(
-                Sql.map(
-                    Util.range(node.width()),
-                    i ->
-                        new Block.Field(
-                            input.field(i).cast(types.get(i)), input.fields().get(i).drawn()))));
+    List<Block.Field> typed =
+        Sql.map(
+            Ord.zip(input.fields()),
+            own -> new Block.Field(own.e.value().cast(types.get(own.i)), own.e.drawn()));
+    Masked rows = query.name(input.withFields(typed));
     Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
-    return query.open(
-        new Masked(
-            edits.apply(rows.rows(), rows.drawn(), rows.identified()),
-            rows.width(),
-            drawn,
-            true,
-            rows.identified()));
+    Relation edited = edits.apply(rows.rows(), rows.drawn(), rows.identified());
+    return query.open(new Masked(edited, rows.width(), drawn, true, rows.identified()));
   }
 
   Block aggregation(Aggregation node, boolean identified) {

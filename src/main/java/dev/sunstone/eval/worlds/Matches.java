@@ -1,8 +1,8 @@
 package dev.sunstone.eval.worlds;
 
 import static dev.sunstone.sql.Dsl.*;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Equality;
 import dev.sunstone.sql.Dsl;
@@ -13,8 +13,7 @@ import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -46,13 +45,9 @@ final class Matches {
   /** The outer rows, each in the worlds where it has a match, or where it has none. */
   Block keep(Block outer, boolean matched) {
     if (inner.mask() == null) {
-      return outer.filter(
-          test(
-              condition,
-              outer.fields().size(),
-              outer.times(inner).expressions(),
-              inner.select(list(lit(1))),
-              matched));
+      ExpressionSql pair = outer.times(inner).expressions();
+      Select rows = inner.select(list(lit(1)));
+      return outer.filter(test(condition, outer.fields().size(), pair, rows, matched));
     }
     int width = outer.fields().size();
     List<Equality> keys = Equality.across(condition, width);
@@ -79,16 +74,12 @@ final class Matches {
     Exprs tests = Exprs.NONE;
     for (List<RexNode> way : ways(condition)) {
       // Inside the sub-query, a test of the outer row alone may be repeated for every inner row.
-      Map<Boolean, List<RexNode>> outside =
-          way.stream()
-              .collect(
-                  Collectors.partitioningBy(
-                      test ->
-                          test.isA(SqlKind.IS_NULL)
-                              && ExpressionSql.columnsOf(test).stream()
-                                  .allMatch(c -> c < outerWidth)));
-      Expr found = exists(inner.where(each(requireNonNull(outside.get(false)), sql::of)));
-      tests = tests.plus(and(each(requireNonNull(outside.get(true)), sql::of), found));
+      Predicate<RexNode> isOuter =
+          test ->
+              test.isA(SqlKind.IS_NULL) && RelOptUtil.InputFinder.bits(test).length() <= outerWidth;
+      Expr found =
+          exists(inner.where(each(Collections2.filter(way, isOuter.negate()::test), sql::of)));
+      tests = tests.plus(and(each(Collections2.filter(way, isOuter::test), sql::of), found));
     }
     return matched ? or(tests) : and(tests.map(Dsl::not));
   }

@@ -2,6 +2,7 @@ package dev.sunstone.eval.worlds;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Aggregation;
@@ -115,8 +116,9 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(Windowing node) {
+    boolean breaksTies = node.calls().stream().anyMatch(OrderDependence::seesTies);
     return WindowLowering.lower(
-        query, node, lowering.lower(node.input(), identified || WindowLowering.breaksTies(node)));
+        query, node, lowering.lower(node.input(), identified || breaksTies));
   }
 
   @Override

@@ -14,12 +14,14 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
+import dev.sunstone.sql.Items;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
@@ -73,11 +75,8 @@ final class QueryBuilder {
           each(
               drawn,
               i -> requireNonNullElse(block.fields().get(i).drawn(), FALSE).as(Masked.mark(i)));
-      selects.add(
-          block
-              .select(block.values())
-              .plus(
-                  marks, identified ? block.identity().as(ID) : Exprs.NONE, mask(block).as(MASK)));
+      Items id = identified ? block.identity().as(ID) : Exprs.NONE;
+      selects.add(block.select(block.values()).plus(marks, id, mask(block).as(MASK)));
     }
     boolean masked = blocks.stream().anyMatch(block -> block.mask() != null);
     return new Masked(unionAll(selects), width, drawn, masked, identified);
@@ -85,17 +84,14 @@ final class QueryBuilder {
 
   Block open(Masked relation) {
     String alias = alias();
-    return new Block(
-        dialect(),
-        List.of(relation.rows().as(alias)),
-        Exprs.NONE,
-        Sql.map(
-            Util.range(relation.width()),
-            i ->
-                new Block.Field(
-                    col(alias, i), relation.drawn().contains(i) ? Masked.mark(i).of(alias) : null)),
-        relation.masked() ? MASK.of(alias) : null,
-        relation.identified() ? ID.of(alias) : null);
+    Function<Integer, Block.Field> field =
+        i ->
+            new Block.Field(
+                col(alias, i), relation.drawn().contains(i) ? Masked.mark(i).of(alias) : null);
+    return from(relation.rows().as(alias))
+        .withFields(Sql.map(Util.range(relation.width()), field))
+        .withMask(relation.masked() ? MASK.of(alias) : null)
+        .withId(relation.identified() ? ID.of(alias) : null);
   }
 
   /** The same rows, with each value computed once however often it is read. */

@@ -70,7 +70,7 @@ final class ScanLowering {
     LabelledTable table = scan.table();
     WorldSource.Variation varied = worlds.of(table, scan.columns(), batch);
     if (keepsStatistics && !identified && varied.foundByKey().isPresent()) {
-      return lookUp(scan, worlds.of(table, Sql.concat(table.key(), changed(scan)), batch));
+      return lookUp(scan, worlds.of(table, Sql.concat(table.key(), scan.flaggedColumns()), batch));
     }
     Expr mask = when(varied.isVarying(), varied.keptIn(), query.masks().full());
     List<Block> parts =
@@ -79,20 +79,12 @@ final class ScanLowering {
                 .ownRows()
                 .map(rows -> List.of(read(scan, rows, mask, identified, column -> null)))
                 .orElseGet(() -> today(scan, needed(scan, varied), mask, identified)));
+    Function<Integer, @Nullable Expr> drawn =
+        column ->
+            marksDraws && scan.flaggedColumns().contains(column) ? varied.mayChange(column) : null;
     varied
         .copies(mayPass(scan, varied))
-        .ifPresent(
-            copies ->
-                parts.add(
-                    read(
-                        scan,
-                        copies,
-                        BIT,
-                        identified,
-                        column ->
-                            marksDraws && changed(scan).contains(column)
-                                ? varied.mayChange(column)
-                                : null)));
+        .ifPresent(copies -> parts.add(read(scan, copies, BIT, identified, drawn)));
     return query.open(query.union(parts));
   }
 
@@ -115,7 +107,7 @@ final class ScanLowering {
    */
   private Block lookUp(Scan scan, WorldSource.Variation varied) {
     LabelledTable table = scan.table();
-    List<Integer> changed = changed(scan);
+    List<Integer> changed = scan.flaggedColumns();
     Exprs cells = cols(Sql.concat(table.key(), changed));
     List<Select> copies = new ArrayList<>();
     copies.add(
@@ -151,7 +143,7 @@ final class ScanLowering {
   /** A row that fails a condition on steady cells fails it in every world, and needs no copies. */
   private Exprs mayPass(Scan scan, WorldSource.Variation varied) {
     ExpressionSql sql = new ExpressionSql(query.dialect(), i -> col("r", scan.columns().get(i)));
-    List<Integer> changed = changed(scan);
+    List<Integer> changed = scan.flaggedColumns();
     Exprs conditions = Exprs.NONE;
     for (RexNode condition : filters.getOrDefault(scan, List.of())) {
       List<Integer> varying =
@@ -170,13 +162,6 @@ final class ScanLowering {
 
   private static List<Integer> needed(Scan scan, WorldSource.Variation varied) {
     return varied.keepsToItsColumns() ? scan.columns() : Util.range(scan.table().columns().size());
-  }
-
-  private static List<Integer> changed(Scan scan) {
-    return Util.range(scan.width()).stream()
-        .filter(i -> scan.attributes().get(i).flagged())
-        .map(scan.columns()::get)
-        .toList();
   }
 
   private Block read(

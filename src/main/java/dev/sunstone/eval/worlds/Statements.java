@@ -70,14 +70,11 @@ final class Statements implements Sampler {
           && node.isReached()
           && mayStartEarly()
           && count() <= bits()) {
-        started =
-            batches
-                .kept(batches.all())
-                .map(
-                    run ->
-                        engine.storeAhead(
-                            statement(run), table -> then.apply(batches.all(), table)))
-                .orElse(null);
+        Batch all = batches.all();
+        batches
+            .kept(all)
+            .map(this::statement)
+            .ifPresent(rows -> started = engine.storeAhead(rows, table -> then.apply(all, table)));
       }
     } catch (Problem | Unplannable e) {
       // The fault shows again in the node's turn.

@@ -31,13 +31,6 @@ final class WindowLowering {
 
   private WindowLowering() {}
 
-  /** Whether a result depends on the order of rows that the SQL leaves tied. */
-  static boolean breaksTies(Windowing window) {
-    return window.calls().stream()
-        .anyMatch(
-            call -> call.getWindow().isRows() || OrderDependence.mattersTo(call.getOperator()));
-  }
-
   static Block lower(QueryBuilder query, Windowing window, Block input) {
     int width = input.fields().size();
     Masked keyed =

@@ -13,12 +13,13 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.source.Source;
+import dev.sunstone.sql.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -98,14 +99,10 @@ public final class Worlds implements AutoCloseable {
   }
 
   private Statements identifying(TrackedRel node) {
+    Function<Block, Exprs> columns =
+        rows -> list(rows.identity(), each(node.flagged(), rows::field));
     return identifying.computeIfAbsent(
-        sameCounts(node),
-        absent ->
-            new Statements(
-                batches,
-                node,
-                true,
-                rows -> list(rows.identity(), each(flagged(node), rows::field))));
+        sameCounts(node), absent -> new Statements(batches, node, true, columns));
   }
 
   private List<Counts> compare(Statements statements) {
@@ -128,16 +125,7 @@ public final class Worlds implements AutoCloseable {
   /** Each port has scans of its own, which have the same counts if they read the same flags. */
   private static Object sameCounts(TrackedRel node) {
     return node instanceof Scan scan
-        ? List.of(
-            scan.table(),
-            flagged(node).stream().map(scan.columns()::get).collect(Collectors.toSet()))
+        ? List.of(scan.table(), Set.copyOf(scan.flaggedColumns()))
         : node;
-  }
-
-  private static List<Integer> flagged(TrackedRel node) {
-    return IntStream.range(0, node.width())
-        .filter(i -> node.attributes().get(i).flagged())
-        .boxed()
-        .toList();
   }
 }

@@ -32,14 +32,8 @@ public record Desugaring(Source source, Function<String, Optional<List<String>>>
     Optional<String> printed =
         source
             .engine()
-            .reprint(
-                Tokens.rewrite(
-                    plain,
-                    token ->
-                        token.kind() == Token.Kind.PARAMETER
-                            ? Sql.name(ParsedSql.PARAMETER_MARK + token.name())
-                            : token.text()))
-            .map(this::withParameters)
+            .reprint(Tokens.rewrite(plain, Desugaring::asName))
+            .map(own -> Tokens.rewrite(own, this::asParameter))
             .map(own -> own.replace("ORDER BY COLUMNS(*)", "ORDER BY ALL"));
     return new Standard(
         new Stars(this::columns).expand(printed.orElse(plain)), printed.isPresent());
@@ -52,18 +46,20 @@ public record Desugaring(Source source, Function<String, Optional<List<String>>>
             () -> new Unplannable("the database does not say what a shorthand in it stands for"));
   }
 
-  private String withParameters(String sql) {
-    return Tokens.rewrite(
-        sql,
-        token ->
-            token.kind() == Token.Kind.QUOTED_NAME
-                    && token.name().startsWith(ParsedSql.PARAMETER_MARK)
-                ? source
-                    .parameters()
-                    .declaredName(token.name().substring(1))
-                    .map(name -> ":" + name)
-                    .orElse(token.text())
-                : token.text());
+  private static String asName(Token token) {
+    return token.kind() == Token.Kind.PARAMETER
+        ? Sql.name(ParsedSql.PARAMETER_MARK + token.name())
+        : token.text();
+  }
+
+  private String asParameter(Token token) {
+    return Optional.of(token.name())
+        .filter(
+            name ->
+                token.kind() == Token.Kind.QUOTED_NAME && name.startsWith(ParsedSql.PARAMETER_MARK))
+        .flatMap(name -> source.parameters().declaredName(name.substring(1)))
+        .map(name -> ":" + name)
+        .orElse(token.text());
   }
 
   /** {@code ARRAY(query)} is an aggregate, to which the query hands its order. */

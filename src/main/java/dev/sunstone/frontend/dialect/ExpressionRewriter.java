@@ -149,14 +149,12 @@ final class ExpressionRewriter {
 
   private SqlNode balanced(SqlCall chain, List<SqlNode> terms) {
     int half = (terms.size() + 1) / 2;
-    return terms.size() == 1
-        ? condition(terms.get(0))
-        : chain
-            .getOperator()
-            .createCall(
-                chain.getParserPosition(),
-                balanced(chain, terms.subList(0, half)),
-                balanced(chain, terms.subList(half, terms.size())));
+    if (terms.size() == 1) {
+      return condition(terms.get(0));
+    }
+    SqlNode left = balanced(chain, terms.subList(0, half));
+    SqlNode right = balanced(chain, terms.subList(half, terms.size()));
+    return chain.getOperator().createCall(chain.getParserPosition(), left, right);
   }
 
   private SqlNode rowOrExpression(SqlNode node) {

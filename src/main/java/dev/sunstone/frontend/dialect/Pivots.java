@@ -42,14 +42,10 @@ record Pivots(Function<String, List<String>> describe) {
         describe.apply("SELECT * FROM " + all.range(from + 1, all.closer(open) + 1).text());
     Span rest = on.after(on.closer(list));
     require(rest.size() == 0 || rest.word(0).equals("group"));
+    Span listed = on.range(0, on.closer(list) + 1);
     String rows =
         all.word(at).equals("pivot")
-            ? pivot(
-                source,
-                on.range(0, on.closer(list) + 1),
-                clause.until("for").items(),
-                rest.after(1).items(),
-                names)
+            ? pivot(source, listed, clause.until("for").items(), rest.after(1).items(), names)
             : unpivot(source, on.inside(list).items(), all.word(at + 1).equals("include"), names);
     return all.range(0, from + 1).text() + " (" + rows + ") " + all.after(all.closer(open)).text();
   }
@@ -59,14 +55,10 @@ record Pivots(Function<String, List<String>> describe) {
     Span source = body.after(0).until("on|using|group");
     Span on = body.after(body.find("on")).until("using|group|into");
     List<String> names = describe.apply(body.text());
+    List<Span> using = body.after(body.find("using")).until("group").items();
     String rows =
         body.word(0).equals("pivot")
-            ? pivot(
-                source,
-                on,
-                body.after(body.find("using")).until("group").items(),
-                body.after(body.find("group") + 1).items(),
-                names)
+            ? pivot(source, on, using, body.after(body.find("group") + 1).items(), names)
             : unpivot(source, on.items(), false, names);
     return "SELECT * FROM (" + rows + ") AS pivoted " + all.after(body.size() - 1).text();
   }
@@ -111,15 +103,10 @@ record Pivots(Function<String, List<String>> describe) {
       require(
           column.size() == 1
               || (column.word(0).equals("columns") && column.closer(1) == column.size() - 1));
-      describe
-          .apply("SELECT " + column.text() + " FROM " + source.text())
-          .forEach(
-              name ->
-                  labels.put(
-                      name,
-                      column.size() < item.size()
-                          ? literal(item.after(column.size()))
-                          : Sql.string(name)));
+      for (String name : describe.apply("SELECT " + column.text() + " FROM " + source.text())) {
+        boolean isLabelled = column.size() < item.size();
+        labels.put(name, isLabelled ? literal(item.after(column.size())) : Sql.string(name));
+      }
     }
     List<String> kept = others(source, labels.keySet());
     return String.join(

@@ -93,17 +93,11 @@ record Stars(Function<String, List<String>> describe) {
     if (read.size() != shown.size()) {
       throw new Unplannable("the plan has no operator for this form of COLUMNS");
     }
+    String before = item.range(0, call).text() + " " + table;
+    String after = " " + item.until("as").after(end).text() + " AS ";
     return Sql.list(
         Util.range(read.size()),
-        i ->
-            item.range(0, call).text()
-                + " "
-                + table
-                + Sql.name(read.get(i))
-                + " "
-                + item.until("as").after(end).text()
-                + " AS "
-                + Sql.name(shown.get(i)));
+        i -> before + Sql.name(read.get(i)) + after + Sql.name(shown.get(i)));
   }
 
   private List<String> names(Span item, Span tables) {

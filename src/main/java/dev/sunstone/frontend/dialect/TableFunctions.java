@@ -31,19 +31,10 @@ final class TableFunctions {
                     .anyMatch(token -> token.isName() && !token.text().matches("\\d.*"));
         // Where the function gives a list in a select list, it has to be unnested there.
         boolean givesRows = vocabulary.generatesRows(name);
-        edits.replace(
-            at,
-            (readsRow ? "LATERAL " : "")
-                + "(SELECT "
-                + (givesRows ? "" : "unnest(")
-                + Sql.name(name));
-        edits.replace(
-            end,
-            (givesRows ? ")" : "))")
-                + " AS "
-                + Sql.name(column)
-                + ")"
-                + (hasAlias ? "" : " AS " + Sql.name(name)));
+        String start = "(SELECT " + (givesRows ? "" : "unnest(") + Sql.name(name);
+        edits.replace(at, (readsRow ? "LATERAL " : "") + start);
+        String alias = hasAlias ? "" : " AS " + Sql.name(name);
+        edits.replace(end, (givesRows ? ")" : "))") + " AS " + Sql.name(column) + ")" + alias);
       }
     }
     return edits.apply();

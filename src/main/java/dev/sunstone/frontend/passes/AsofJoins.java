@@ -81,16 +81,10 @@ public final class AsofJoins {
     int columns = join.getRowType().getFieldCount();
     List<RexNode> withNext = new ArrayList<>(inequality.getOperands());
     withNext.set(side, builder.field(2, 1, columns - width));
-    builder.join(
-        join.getJoinType(),
-        Sql.concat(
-            conjuncts,
-            List.of(
-                builder
-                    .getRexBuilder()
-                    .makeCall(
-                        SqlStdOperatorTable.IS_NOT_TRUE,
-                        inequality.clone(inequality.getType(), withNext)))));
+    RexNode nextQualifies = inequality.clone(inequality.getType(), withNext);
+    RexNode isNearest =
+        builder.getRexBuilder().makeCall(SqlStdOperatorTable.IS_NOT_TRUE, nextQualifies);
+    builder.join(join.getJoinType(), Sql.concat(conjuncts, List.of(isNearest)));
     return builder
         .project(builder.fields(Util.range(columns)), join.getRowType().getFieldNames())
         .build();

@@ -2,6 +2,7 @@ package dev.sunstone.frontend.passes;
 
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -90,9 +91,7 @@ public final class JoinOrder {
 
   private boolean connects(ImmutableBitSet joined, ImmutableBitSet candidate) {
     return conditions.stream()
-        .filter(
-            condition ->
-                condition.isA(SqlKind.EQUALS) || condition.isA(SqlKind.IS_NOT_DISTINCT_FROM))
+        .filter(test -> test.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)))
         .map(RelOptUtil.InputFinder::bits)
         .anyMatch(
             read ->

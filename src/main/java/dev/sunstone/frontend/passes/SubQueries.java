@@ -161,7 +161,7 @@ public final class SubQueries {
   }
 
   /** A join numbers the names that it repeats. */
-  private static String stem(String name) {
+  public static String stem(String name) {
     return name.replaceFirst("\\d+$", "");
   }
 }

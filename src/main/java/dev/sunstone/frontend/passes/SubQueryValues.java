@@ -3,6 +3,7 @@ package dev.sunstone.frontend.passes;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -21,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
@@ -96,13 +99,11 @@ final class SubQueryValues extends RexShuttle {
   /** TRUE if a comparison is, else UNKNOWN if one is, else FALSE. */
   private RexNode quantified(RexSubQuery test) {
     List<RexNode> operands = asOuterColumns(test.getOperands());
+    SqlOperator compare = SemiJoins.comparison(test);
     List<RexNode> comparisons =
-        IntStream.range(0, operands.size())
-            .mapToObj(
-                i ->
-                    rex.makeCall(
-                        SemiJoins.comparison(test), operands.get(i), rex.makeInputRef(test.rel, i)))
-            .toList();
+        Sql.map(
+            Ord.zip(operands),
+            own -> rex.makeCall(compare, own.e, rex.makeInputRef(test.rel, own.i)));
     RexNode match = RexUtil.composeConjunction(rex, comparisons);
     RexNode isTrue = exists(builder.push(test.rel).filter(match).build());
     RexNode isUnknown;
@@ -123,15 +124,10 @@ final class SubQueryValues extends RexShuttle {
       isUnknown = exists(builder.build());
     }
     RelDataType type = SourceOperator.nullable(rex.getTypeFactory(), SqlTypeName.BOOLEAN);
-    return rex.makeCall(
-        type,
-        SqlStdOperatorTable.CASE,
-        List.of(
-            isTrue,
-            rex.makeLiteral(true),
-            isUnknown,
-            rex.makeNullLiteral(type),
-            rex.makeLiteral(false)));
+    RexNode unknown = rex.makeNullLiteral(type);
+    List<RexNode> cases =
+        List.of(isTrue, rex.makeLiteral(true), isUnknown, unknown, rex.makeLiteral(false));
+    return rex.makeCall(type, SqlStdOperatorTable.CASE, cases);
   }
 
   /**

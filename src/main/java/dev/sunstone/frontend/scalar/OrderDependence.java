@@ -2,6 +2,7 @@ package dev.sunstone.frontend.scalar;
 
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 
@@ -33,6 +34,11 @@ public final class OrderDependence {
   /** The same, by a name in lower case. */
   public static boolean mattersTo(String function) {
     return BY_POSITION.contains(function) || BY_ARRIVAL.matcher(function).matches();
+  }
+
+  /** Whether a window's result depends on the order of the rows that it leaves tied. */
+  public static boolean seesTies(RexOver call) {
+    return call.getWindow().isRows() || mattersTo(call.getOperator());
   }
 
   /** A user's own aggregate is known neither to see the order nor to be blind to it. */

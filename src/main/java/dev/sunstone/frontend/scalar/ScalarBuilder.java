@@ -54,13 +54,8 @@ public final class ScalarBuilder<T> {
       }
     }
     Template template = new Template(Sql.concat(pieces, piece + sql.substring(copied)));
-    return new Built<>(
-        new Scalar(
-            kind,
-            name.toLowerCase(Locale.ROOT),
-            template,
-            List.copyOf(constants),
-            Optional.empty()),
-        filling);
+    String function = name.toLowerCase(Locale.ROOT);
+    Scalar scalar = new Scalar(kind, function, template, List.copyOf(constants), Optional.empty());
+    return new Built<>(scalar, filling);
   }
 }

@@ -51,10 +51,10 @@ public final class SqlText {
     return Tokens.of(sql).stream().map(Token::text).collect(Collectors.joining(" "));
   }
 
-  /** Its string literals, with their quotes. */
+  /** Its string literals, with their quotes, and its parameters. */
   public static Stream<String> strings(String sql) {
     return Tokens.of(sql).stream()
-        .filter(token -> token.kind() == Token.Kind.STRING)
+        .filter(token -> token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.PARAMETER)
         .map(Token::text);
   }
 
