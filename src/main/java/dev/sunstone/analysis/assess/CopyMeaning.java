@@ -8,7 +8,6 @@ import static dev.sunstone.sql.Dsl.min;
 import static dev.sunstone.sql.Dsl.select;
 import static dev.sunstone.sql.Dsl.selectAll;
 import static dev.sunstone.sql.Dsl.unionAll;
-import static dev.sunstone.sql.Dsl.user;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
@@ -27,12 +26,12 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -42,7 +41,6 @@ import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +50,6 @@ import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.Util;
 
 /** The engine may work on a copy, and round, compare or compute otherwise than the source does. */
@@ -77,7 +74,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       own = run.source().resultOfOriginal(query.text());
     } catch (Problem refusal) {
       refusal.rethrowIfOfSource();
-      warn(
+      query.warn(
           "source-differs",
           "the source cannot run this SQL ("
               + refusal.getMessage()
@@ -96,17 +93,17 @@ public record CopyMeaning(Run run, PortQuery query) {
 
   /** Today's rows may agree with the source's, and a drawn value still be read otherwise. */
   List<Doubt> ofDrawnValues(Port plan) {
-    return Stream.concat(
-            functionsOfDrawnValues(plan)
-                .filter(run.source()::meansOtherwise)
-                .distinct()
-                .map(
-                    name ->
-                        new Doubt(
-                            "source-differs",
-                            "a flagged cell goes through %s(), which means something else in Sunstone's copy than in the source. Write it with other functions."
-                                .formatted(name))),
-            ofCollations(plan).stream())
+    String message =
+        "a flagged cell goes through %s(), which means something else in Sunstone's copy than in"
+            + " the source. Write it with other functions.";
+    Stream<String> functions =
+        plan.nodes()
+            .filter(TrackedRel::isReached)
+            .flatMap(CopyMeaning::functionsOfDrawnValues)
+            .filter(run.source()::meansOtherwise)
+            .distinct();
+    return Stream.concat(functions.map(message::formatted), ofCollations(plan).stream())
+        .map(doubt -> new Doubt("source-differs", doubt))
         .toList();
   }
 
@@ -129,25 +126,20 @@ public record CopyMeaning(Run run, PortQuery query) {
     if (choice.isPresent()
         && SettledColumns.of(plan).stream()
             .allMatch(settled -> isWhole(bags.apply(settled, Tolerance.NONE)))) {
-      warn(
+      query.warn(
           "open-choice",
           "%s. %s may leave each a choice, and the counts are for the copy."
               .formatted(seen, choice.get()));
       return Agreement.WHOLE;
     }
-    warn(
+    query.warn(
         "source-differs",
         "%s. The two round, average or compare differently%s, and the counts are for the copy."
             .formatted(seen, comparisons()));
+    String advice = ". Compare text in one letter case, as with lower(), and cast what is divided.";
+    Doubt doubt = new Doubt("source-differs", seen + comparisons() + advice);
     return new Agreement(
-        true,
-        isWhole(bags.apply(all, ROUNDING))
-            ? Optional.empty()
-            : Optional.of(
-                new Doubt(
-                    "source-differs",
-                    "%s%s. Compare text in one letter case, as with lower(), and cast what is divided."
-                        .formatted(seen, comparisons()))));
+        true, Optional.of(doubt).filter(any -> !isWhole(bags.apply(all, ROUNDING))));
   }
 
   private static boolean isWhole(Counts counts) {
@@ -155,13 +147,16 @@ public record CopyMeaning(Run run, PortQuery query) {
   }
 
   private String comparisons() {
-    Source source = run.source();
-    String sql = String.join("\n", source.withViews(query.sql()));
-    List<String> rules =
-        source.catalog().mentionedIn(sql).stream()
-            .flatMap(table -> table.ownComparisons(sql).stream())
-            .toList();
-    return rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")";
+    List<String> rules = new ArrayList<>();
+    for (Scan scan : query.plan().nodes(Scan.class)) {
+      for (int position : scan.columns()) {
+        InputColumn column = new InputColumn(scan.table(), position);
+        rule(column).ifPresent(rule -> rules.add(column + " by " + rule));
+      }
+    }
+    return rules.isEmpty()
+        ? ""
+        : " (the source compares " + Sql.list(rules.stream().distinct().toList()) + ")";
   }
 
   /** Compares two relations by the columns at some positions. With none, it counts their rows. */
@@ -188,34 +183,23 @@ public record CopyMeaning(Run run, PortQuery query) {
         .mean();
   }
 
-  private Stream<String> functionsOfDrawnValues(Port plan) {
-    return plan.nodes()
-        .filter(TrackedRel::isReached)
-        .flatMap(
-            node -> {
-              if (node instanceof Opaque opaque) {
-                return opaque.sql().mentions().functions().stream();
-              }
-              if (node instanceof Aggregation grouped) {
-                return Ord.zip(grouped.calls()).stream()
-                    .filter(
-                        call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
-                    .map(call -> name(call.e.getAggregation()));
-              }
-              List<Attribute> given =
-                  node.children().stream().flatMap(child -> child.attributes().stream()).toList();
-              return node.expressions().stream()
-                  .flatMap(expression -> functionsOfFlags(expression, given));
-            });
-  }
-
-  private static String name(SqlAggFunction aggregate) {
-    return SourceAggregate.functionName(aggregate).toLowerCase(Locale.ROOT);
+  private static Stream<String> functionsOfDrawnValues(TrackedRel node) {
+    if (node instanceof Opaque opaque) {
+      return opaque.sql().mentions().functions().stream();
+    }
+    if (node instanceof Aggregation grouped) {
+      return Ord.zip(grouped.calls()).stream()
+          .filter(call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
+          .map(call -> SourceAggregate.functionName(call.e.getAggregation()));
+    }
+    List<Attribute> given =
+        node.children().stream().flatMap(child -> child.attributes().stream()).toList();
+    return node.expressions().stream().flatMap(expression -> functionsOfFlags(expression, given));
   }
 
   private static Stream<String> functionsOfFlags(RexNode expression, List<Attribute> given) {
     if (expression instanceof RexOver window) {
-      return Stream.of(name(window.getAggOperator()));
+      return Stream.of(SourceAggregate.functionName(window.getAggOperator()));
     }
     if (!(expression instanceof RexCall call)
         || ExpressionSql.columnsOf(call).stream().noneMatch(i -> given.get(i).flagged())) {
@@ -230,14 +214,14 @@ public record CopyMeaning(Run run, PortQuery query) {
    * A drawn text is one that its column holds. So a collation matters only if two of the texts that
    * the port compares differ in no more than case, accents or trailing spaces.
    */
-  private Optional<Doubt> ofCollations(Port plan) {
+  private Optional<String> ofCollations(Port plan) {
     ColumnLineage lineage = ColumnLineage.of(plan);
     List<InputColumn> compared =
         Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
             .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
             .map(ColumnLineage.Origin::column)
             .distinct()
-            .filter(column -> query.trustsLineageOf(column) && rule(column).isPresent())
+            .filter(column -> rule(column).isPresent())
             .toList();
     return compared.stream()
         .filter(column -> column.table().flaggedCells(column.position()) > 0)
@@ -245,10 +229,8 @@ public record CopyMeaning(Run run, PortQuery query) {
         .filter(any -> haveTwins(compared))
         .map(
             column ->
-                new Doubt(
-                    "source-differs",
-                    "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
-                        .formatted(column, rule(column).orElseThrow())));
+                "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
+                    .formatted(column, rule(column).orElseThrow()));
   }
 
   private boolean haveTwins(List<InputColumn> columns) {
@@ -258,7 +240,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       int at = column.position();
       texts.add(select(col(at).as(text)).from(column.table().rows(List.of(at))));
     }
-    query.mentions().strings().forEach(literal -> texts.add(select(user(literal).as(text))));
+    query.calls().texts().forEach(constant -> texts.add(select(constant.as(text))));
     return run.engine()
         .exists(
             select(TRUE.as("twins"))
@@ -267,11 +249,11 @@ public record CopyMeaning(Run run, PortQuery query) {
                 .having(min(text).ne(max(text))));
   }
 
-  private static Optional<String> rule(InputColumn column) {
-    return column.table().table().ownComparison(column.position());
-  }
-
-  private void warn(String code, String message) {
-    run.warnings().add(code, "Port " + query.name() + ": " + message);
+  private Optional<String> rule(InputColumn column) {
+    return column
+        .table()
+        .table()
+        .ownComparison(column.position())
+        .filter(any -> query.trustsLineageOf(column));
   }
 }

@@ -17,6 +17,7 @@ import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.plan.Calls;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
@@ -31,6 +32,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
@@ -56,7 +58,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
-  private final Supplier<Mentions> inPlan = Suppliers.memoize(this::readPlan);
+  private final Supplier<Calls> calls = Suppliers.memoize(() -> new Calls(plan()));
   private final Supplier<Shape> shape = Suppliers.memoize(this::findShape);
   private @Nullable OwnResult ownResult;
 
@@ -68,13 +70,9 @@ public final class PortQuery {
     this.sql = run.source().reach(text.value());
     this.columns =
         CaseTwins.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
-    this.output =
-        output.isFromClient()
-            ? run.source()
-                .onlyPortOf(output)
-                .map(port -> matchedLike(output, port, columns))
-                .orElse(output)
-            : output;
+    Optional<Output> shown =
+        output.isFromClient() ? run.source().onlyPortOf(output) : Optional.empty();
+    this.output = shown.map(port -> matchedLike(output, port, columns)).orElse(output);
     this.mentions = new Mentions(run.source(), sql);
     this.definition = run.planner().plan(output, output.name(), sql, columns);
     plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
@@ -189,7 +187,7 @@ public final class PortQuery {
    * changing value.
    */
   public Optional<TrackedRel> planForProof() {
-    return inPlan.get().mayVary() || inPlan.get().has("collate") || hasOpaqueNode()
+    return calls().mayVary(run.source().macros()) || calls().hasCollate() || hasOpaqueNode()
         ? Optional.empty()
         : unfolded(false).map(run.checked()::of);
   }
@@ -217,8 +215,18 @@ public final class PortQuery {
     return mentions;
   }
 
-  private Mentions readPlan() {
-    return Mentions.inPlan(run.source(), definition);
+  Calls calls() {
+    return calls.get();
+  }
+
+  /** The tables that its plan reads. If that misreads the SQL, all that its words may name. */
+  public List<LabelledTable> tablesRead() {
+    return hasTruePlan() ? Reach.of(this).tables() : Sql.map(mentions.tables(), run.labels()::of);
+  }
+
+  /** Adds a warning about this port. */
+  public void warn(String code, String message) {
+    run.warnings().add(code, "Port " + name() + ": " + message);
   }
 
   /** Lineage has SQL with no plan use all its columns, so there only those that it names count. */
@@ -262,11 +270,11 @@ public final class PortQuery {
   }
 
   public boolean aggregates() {
-    return !Collections.disjoint(inPlan.get().functions(), run.engine().functions().aggregates());
+    return !Collections.disjoint(calls().functions(), run.engine().functions().aggregates());
   }
 
   public Optional<String> volatileFunction() {
-    return inPlan.get().volatileFunction();
+    return calls().volatileFunction();
   }
 
   public Shape shape() {
@@ -279,30 +287,22 @@ public final class PortQuery {
             ? inferredKey()
             : output.key().stream().map(this::column).distinct().toList();
     Map<Integer, Tolerance> tolerances = new HashMap<>();
-    output
-        .tolerances()
-        .forEach(
-            (name, tolerance) -> {
-              int column = column(name);
-              if (!columns.get(column).type().isNumeric()) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is "
-                        + columns.get(column).type().sql()
-                        + ", and only a number can have a tolerance. Remove it.");
-              }
-              if (output.key() != null && key.contains(column)) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is in the port's key, which matches rows exactly. Remove it from `key`"
-                        + " or from `tolerance`.");
-              }
-              tolerances.put(column, tolerance);
-            });
+    for (Map.Entry<Text, Tolerance> given : output.tolerances().entrySet()) {
+      Text name = given.getKey();
+      int column = column(name);
+      ColumnType type = columns.get(column).type();
+      if (!type.isNumeric()) {
+        String fault = "column %s is %s, and only a number can have a tolerance. Remove it.";
+        throw Problem.input(name.place(), fault.formatted(name, type.sql()));
+      }
+      if (output.key() != null && key.contains(column)) {
+        String fault =
+            "column %s is in the port's key, which matches rows exactly. Remove it from `key` or"
+                + " from `tolerance`.";
+        throw Problem.input(name.place(), fault.formatted(name));
+      }
+      tolerances.put(column, given.getValue());
+    }
     return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan(), run.checks()));
   }
 

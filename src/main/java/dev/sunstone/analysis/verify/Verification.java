@@ -41,8 +41,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,13 +71,12 @@ public final class Verification {
             .flatMap(port -> port.properties().stream().map(property -> guarded(port, property)))
             .toList();
     run.copy(prepared);
-    return Util.range(tests.size()).stream()
-        .map(
-            i -> {
-              progress.at("properties", (double) i / tests.size());
-              return tests.get(i).get();
-            })
-        .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Supplier<Verdict> test : tests) {
+      progress.at("properties", (double) verdicts.size() / tests.size());
+      verdicts.add(test.get());
+    }
+    return verdicts;
   }
 
   /** One that fails, sooner or later, does not stop the others. */
@@ -221,8 +220,8 @@ public final class Verification {
   /** No repair is tried on an input's `where`, so finding no change there would mean nothing. */
   private void requireFixedInputs(PortQuery port, TableCheck check) {
     InputFilters filters = new InputFilters(run);
-    for (Table table : port.mentions().tables()) {
-      if (filters.restsOn(run.labels().of(table), check)) {
+    for (LabelledTable table : port.tablesRead()) {
+      if (filters.restsOn(table, check)) {
         throw Problem.input(
             port.text().place(),
             "the `where` of "
@@ -245,13 +244,10 @@ public final class Verification {
     if (!scan.table().equals(check.damaged())) {
       return read.mayOverlap(check.damaged().table());
     }
+    Predicate<Integer> isInWhere =
+        at -> inWhere.contains(new InputColumn(scan.table(), at).name().toLowerCase(Locale.ROOT));
     return check.flagsRows()
-        || check.columns().stream()
-            .anyMatch(
-                column ->
-                    scan.columns().contains(column)
-                        || inWhere.contains(
-                            new InputColumn(scan.table(), column).name().toLowerCase(Locale.ROOT)));
+        || check.columns().stream().anyMatch(isInWhere.or(scan.columns()::contains));
   }
 
   /**
@@ -269,26 +265,15 @@ public final class Verification {
   }
 
   private void warnOfOpenChoice(PortQuery query) {
-    query
-        .volatileFunction()
-        .or(() -> OpenChoices.in(query.plan()))
-        .ifPresent(
-            choice ->
-                run.warnings()
-                    .add(
-                        "open-choice",
-                        "Port %s: %s leaves the database a choice, so another run on this data may give other rows."
-                            .formatted(query.name(), choice)));
+    Optional<String> choice = query.volatileFunction().or(() -> OpenChoices.in(query.plan()));
+    String effect =
+        " leaves the database a choice, so another run on this data may give other rows.";
+    choice.ifPresent(open -> query.warn("open-choice", open + effect));
   }
 
   private static String keys(List<LabelledTable> tables) {
-    return (tables.size() == 1 ? "the key " : "the keys ")
-        + Sql.list(
-            tables,
-            table ->
-                table
-                    + "("
-                    + Sql.list(table.key(), column -> new InputColumn(table, column).name())
-                    + ")");
+    Function<LabelledTable, String> key =
+        table -> table + "(" + Sql.list(table.key(), at -> new InputColumn(table, at).name()) + ")";
+    return (tables.size() == 1 ? "the key " : "the keys ") + Sql.list(tables, key);
   }
 }

@@ -106,7 +106,7 @@ final class ExpressionRewriter {
     String word = name.getSimple();
     if (word.startsWith(ParsedSql.PARAMETER_MARK)
         && vocabulary.parameters().declaredName(word.substring(1)).isPresent()) {
-      return constant("(:" + word.substring(1) + ")", name);
+      return constant(":" + word.substring(1), name);
     }
     return CLOCK_WORDS.contains(word.toLowerCase(Locale.ROOT)) && !name.isComponentQuoted(0)
         ? constant(word, name)
@@ -149,14 +149,12 @@ final class ExpressionRewriter {
 
   private SqlNode balanced(SqlCall chain, List<SqlNode> terms) {
     int half = (terms.size() + 1) / 2;
-    return terms.size() == 1
-        ? condition(terms.get(0))
-        : chain
-            .getOperator()
-            .createCall(
-                chain.getParserPosition(),
-                balanced(chain, terms.subList(0, half)),
-                balanced(chain, terms.subList(half, terms.size())));
+    if (terms.size() == 1) {
+      return condition(terms.get(0));
+    }
+    SqlNode left = balanced(chain, terms.subList(0, half));
+    SqlNode right = balanced(chain, terms.subList(half, terms.size()));
+    return chain.getOperator().createCall(chain.getParserPosition(), left, right);
   }
 
   private SqlNode rowOrExpression(SqlNode node) {
