@@ -10,6 +10,7 @@ import dev.sunstone.product.Check;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -145,22 +146,23 @@ public final class Catalog {
 
   /** The tables that an input's checks and its `where` look at, beside its own. */
   public List<Table> consultedBy(List<Text> sql, List<Check> checks) {
-    return Stream.concat(
-            sql.stream().flatMap(text -> readBy(text.value(), defaultSchema).stream()),
-            checks.stream()
-                .flatMap(
-                    check ->
-                        check.rule() instanceof Check.Reference rule
-                            ? rule.to().stream()
-                            : Stream.<Text>empty())
-                .map(to -> table(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))))
-        .distinct()
-        .toList();
+    Set<Table> read = new LinkedHashSet<>();
+    sql.forEach(text -> read.addAll(readBy(text.value(), defaultSchema)));
+    for (Check check : checks) {
+      if (check.rule() instanceof Check.Reference rule) {
+        rule.to()
+            .forEach(
+                to ->
+                    read.add(
+                        table(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))));
+      }
+    }
+    return List.copyOf(read);
   }
 
   /**
-   * The tables that the SQL may read, by its words. It may read fewer, but not more. An alias or a
-   * column may be called as a broken table is, which then is left out unless FROM names it.
+   * The tables that any word of the SQL names: all that it reads, and perhaps more. A broken table
+   * counts only if FROM names it, since a column or an alias may share its name.
    */
   public List<Table> mentionedIn(String sql) {
     Set<Table> all =
@@ -171,12 +173,7 @@ public final class Catalog {
   /** The same without the tables that only its ports read. */
   public List<Table> namedIn(String sql) {
     list(sql);
-    List<Table> known = mentions.get(sql);
-    if (known == null) {
-      known = findMentioned(sql);
-      mentions.put(sql, known);
-    }
-    return known;
+    return mentions.computeIfAbsent(sql, this::findMentioned);
   }
 
   private List<Table> findMentioned(String sql) {

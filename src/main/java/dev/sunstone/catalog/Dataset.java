@@ -68,8 +68,8 @@ public record Dataset(Kind kind, String scheme, String place, List<String> names
    */
   static Dataset inDatabase(String url, List<String> names, boolean isView) {
     String driver = url.replaceFirst("(?s)jdbc:(\\p{Alnum}*).*", "$1").toLowerCase(Locale.ROOT);
-    Vendor vendor = Vendor.of(url);
-    String scheme = vendor.scheme().orElse(driver.isEmpty() ? "jdbc" : driver);
+    Optional<Vendor.Scheme> known = Vendor.of(url).scheme();
+    String scheme = known.map(Vendor.Scheme::name).orElse(driver.isEmpty() ? "jdbc" : driver);
     Optional<Path> file = Login.databaseFile(url);
     if (file.isPresent()) {
       return inFile(scheme, file.get(), names, isView);
@@ -79,24 +79,19 @@ public record Dataset(Kind kind, String scheme, String place, List<String> names
     Matcher server =
         SERVER.matcher(beforeOptions.substring(Math.max(0, beforeOptions.lastIndexOf('@'))));
     boolean isFound = server.find();
-    return table(
-        scheme,
-        "//"
-            + (isFound ? server.group(1).toLowerCase(Locale.ROOT) : "localhost")
-            + (isFound && server.group(2) != null ? "" : vendor.usualPort()),
-        names,
-        isView);
+    String host = isFound ? server.group(1).toLowerCase(Locale.ROOT) : "localhost";
+    boolean hasPort = isFound && server.group(2) != null;
+    String port = hasPort ? "" : known.map(own -> ":" + own.usualPort()).orElse("");
+    return table(scheme, "//" + host + port, names, isView);
   }
 
   /** A database's server or file, and its name if the URL has that in the usual place. */
   public static String addressOf(String url) {
     Matcher name = Pattern.compile("[^@?;]*//[^/@?;]*(/[\\w-]+)(\\?[^@]*)?").matcher(url);
-    return Login.databaseFile(url)
-        .map(Path::toString)
-        .orElseGet(
-            () ->
-                inDatabase(url, List.of(""), false).placeUri()
-                    + (name.matches() ? name.group(1) : ""));
+    Optional<Path> file = Login.databaseFile(url);
+    return file.isPresent()
+        ? file.get().toString()
+        : inDatabase(url, List.of(""), false).placeUri() + (name.matches() ? name.group(1) : "");
   }
 
   public String uri() {

@@ -44,11 +44,9 @@ public final class Links {
       String prefix = upstream.name() + "#" + number + "/";
       ProductScope scope =
           new ProductScope(this, upstream, own.under(prefix), prefix, parameterPrefix(number));
-      own.tables()
-          .forEach(
-              table ->
-                  table.linkDefinition(
-                      sql -> entries.close(scope.link(sql, table.home(), name -> name))));
+      for (Table table : own.tables()) {
+        table.linkDefinition(sql -> entries.close(scope.link(sql, table.home(), name -> name)));
+      }
       catalog.add(own.tables());
       scopes.put(upstream.file(), scope);
     }
@@ -57,13 +55,10 @@ public final class Links {
   /** The product's parameters, and those of the upstream ones under names that keep them apart. */
   public static Parameters parameters(Product root) {
     Map<String, Object> all = new LinkedHashMap<>(root.parameters().values());
-    Ord.forEach(
-        root.allUpstream(),
-        (upstream, i) ->
-            upstream
-                .parameters()
-                .values()
-                .forEach((name, value) -> all.put(parameterPrefix(i + 1) + name, value)));
+    for (Ord<Product> upstream : Ord.zip(root.allUpstream())) {
+      String prefix = parameterPrefix(upstream.i + 1);
+      upstream.e.parameters().values().forEach((name, value) -> all.put(prefix + name, value));
+    }
     return new Parameters(all);
   }
 
@@ -72,15 +67,11 @@ public final class Links {
    * catalogue.
    */
   public void forEachInput(BiConsumer<Text, Input> declare) {
-    scopes
-        .values()
-        .forEach(
-            scope ->
-                scope
-                    .product
-                    .inputs()
-                    .forEach(
-                        input -> declare.accept(scope.table(input.table()), scope.link(input))));
+    for (ProductScope scope : scopes.values()) {
+      for (Input input : scope.product.inputs()) {
+        declare.accept(scope.table(input.table()), scope.link(input));
+      }
+    }
   }
 
   /** A port's SQL, once it is seen to be a SELECT whose parameters have values. */
@@ -109,7 +100,7 @@ public final class Links {
     ProductScope scope = scopeOf(root);
     Set<Optional<Output>> read = new HashSet<>();
     for (List<String> parts : TableNames.all(query.sql().value())) {
-      read.add(scope.ownPort(parts, scope.resolve(parts, scope.catalog.defaultSchema())));
+      read.add(scope.ownPort(parts, scope.resolve(parts)));
     }
     return read.size() == 1 ? read.iterator().next() : Optional.empty();
   }
@@ -119,7 +110,7 @@ public final class Links {
     Reads reads = new Reads(new LinkedHashSet<>(), new LinkedHashSet<>());
     scope.catalog.list(sql);
     for (List<String> parts : TableNames.all(sql)) {
-      Optional<Table> table = scope.resolve(parts, scope.catalog.defaultSchema());
+      Optional<Table> table = scope.resolve(parts);
       scope
           .anyPort(parts, table)
           .ifPresentOrElse(reads.ports()::add, () -> table.ifPresent(reads.tables()::add));

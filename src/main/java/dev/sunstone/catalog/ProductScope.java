@@ -22,6 +22,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -82,17 +83,14 @@ public final class ProductScope {
   /** The port that a check means by {@code name} or {@code ports.name}, unless that is a table. */
   public Optional<Output> portCalled(String name) {
     List<String> parts = Splitter.on('.').limit(2).splitToList(name);
-    return ownPort(parts, resolve(parts, catalog.defaultSchema()));
+    return ownPort(parts, resolve(parts));
   }
 
   private Text checked(Output port) {
-    product
-        .model(port)
-        .map(DbtProject.Model::fault)
-        .ifPresent(
-            fault -> {
-              throw Problem.input(port.sql().place(), fault);
-            });
+    Optional<String> fault = product.model(port).map(DbtProject.Model::fault);
+    if (fault.isPresent()) {
+      throw Problem.input(port.sql().place(), fault.get());
+    }
     Text query = ReadOnlySql.query(port.sql());
     product.parameters().requireValues(query);
     return query;
@@ -101,7 +99,7 @@ public final class ProductScope {
   /** The table that a dbt project calls by this schema and name. */
   public Optional<Table> tableCalled(List<String> name) {
     catalog.list(Sql.name(name.get(0)));
-    return resolve(name, catalog.defaultSchema());
+    return resolve(name);
   }
 
   /** A table's name in the whole catalogue. */
@@ -151,14 +149,14 @@ public final class ProductScope {
         });
   }
 
-  Optional<Table> resolve(List<String> parts, String schema) {
-    return catalog
-        .resolve(
-            parts.size() == 1
-                ? parts
-                : List.of(prefix + parts.get(parts.size() - 2), Util.last(parts)),
-            schema)
-        .or(() -> relocated(parts));
+  Optional<Table> resolve(List<String> parts) {
+    return resolve(parts, catalog.defaultSchema());
+  }
+
+  private Optional<Table> resolve(List<String> parts, String schema) {
+    Optional<Table> found =
+        parts.size() == 1 ? catalog.resolve(parts, schema) : find(Util.last(parts, 2));
+    return found.or(() -> relocated(parts));
   }
 
   /**
@@ -169,21 +167,18 @@ public final class ProductScope {
     if (dbt == null || !dbt.tables().contains(parts) || find(parts).isPresent()) {
       return Optional.empty();
     }
-    return catalog
-        .resolve(List.of(catalog.defaultSchema(), parts.get(1)), "")
-        .filter(
-            table ->
-                table.isFile()
-                    || dbt.built().stream()
-                        .noneMatch(model -> find(model).filter(table::equals).isPresent()))
-        .filter(
-            table ->
-                dbt.tables().stream()
-                    .filter(
-                        other ->
-                            !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
-                    .allMatch(
-                        other -> find(other).filter(found -> !found.equals(table)).isPresent()));
+    Optional<Table> copy = catalog.resolve(List.of(catalog.defaultSchema(), parts.get(1)), "");
+    if (copy.isEmpty()
+        || (!copy.get().isFile() && dbt.built().stream().map(this::find).anyMatch(copy::equals))) {
+      return Optional.empty();
+    }
+    // Each other raw table of that name must be found elsewhere, or the copy could be its.
+    boolean isContested =
+        dbt.tables().stream()
+            .filter(other -> !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
+            .map(this::find)
+            .anyMatch(found -> found.isEmpty() || found.equals(copy));
+    return isContested ? Optional.empty() : copy;
   }
 
   private Optional<Table> find(List<String> name) {
@@ -191,8 +186,8 @@ public final class ProductScope {
   }
 
   /**
-   * An input or a table wins a plain name, unless it is a dbt model's, so a port also has one that
-   * says what it is.
+   * A plain name means an input or a table before a port, unless the port is a dbt model. {@code
+   * ports.name} reaches a port that is hidden so.
    */
   Optional<Output> ownPort(List<String> parts, Optional<Table> table) {
     boolean isFree =
@@ -203,13 +198,10 @@ public final class ProductScope {
   }
 
   Optional<Upstream> anyPort(List<String> parts, Optional<Table> table) {
+    boolean mayBeUpstream = parts.size() == 1 || isAmongPorts(parts, table);
     return ownPort(parts, table)
         .map(own -> new Upstream(own.sql().withValue(own.name()), product, own, null))
-        .or(
-            () ->
-                Optional.of(Util.last(parts))
-                    .filter(name -> parts.size() == 1 || isAmongPorts(parts, table))
-                    .flatMap(this::upstream));
+        .or(() -> mayBeUpstream ? upstream(Util.last(parts)) : Optional.empty());
   }
 
   private static boolean isAmongPorts(List<String> parts, Optional<Table> table) {
@@ -252,13 +244,8 @@ public final class ProductScope {
 
   /** A condition may go to another database as text, so each port in it brings its definition. */
   private @Nullable Text fragment(@Nullable Text sql) {
-    return sql == null
-        ? null
-        : sql.withValue(
-            link(
-                sql.value(),
-                ownHome(),
-                name -> "(" + entries.close(all(name, "port", List.of())) + ")"));
+    UnaryOperator<String> defined = name -> "(" + entries.close(all(name, "port", List.of())) + ")";
+    return sql == null ? null : sql.withValue(link(sql.value(), ownHome(), defined));
   }
 
   /** The rows of an entry that meet the user's conditions, as SQL of the product's own. */
@@ -274,27 +261,17 @@ public final class ProductScope {
       return rows;
     }
     product.parameters().requireValues(where);
-    return entries.define(
-        upstream,
-        upstream.name() + "'s where",
-        where.place(),
-        () ->
-            all(
-                rows,
-                upstream.name().value(),
-                List.of(
-                    link(
-                        ReadOnlySql.fragment(where).value(),
-                        catalog.defaultSchema(),
-                        name -> name))));
+    Supplier<String> kept =
+        () -> all(rows, upstream.name().value(), List.of(nested(ReadOnlySql.fragment(where))));
+    return entries.define(upstream, upstream.name() + "'s where", where.place(), kept);
   }
 
   private String entry(Output port) {
-    return entries.define(
-        port,
-        title(port),
-        port.sql().place(),
-        () -> link(checked(port).value(), catalog.defaultSchema(), name -> name));
+    return entries.define(port, title(port), port.sql().place(), () -> nested(checked(port)));
+  }
+
+  private String nested(Text sql) {
+    return link(sql.value(), catalog.defaultSchema(), name -> name);
   }
 
   private Optional<Upstream> upstream(String name) {

@@ -2,11 +2,11 @@ package dev.sunstone.catalog;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Inheritance;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.TextCells;
-import dev.sunstone.connector.UnsizedNumbers;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
@@ -23,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
@@ -129,14 +127,8 @@ public final class RemoteDatabase implements Database {
     return listing.hasSchemas() ? quote(schema) + "." + quote(name) : quote(name);
   }
 
-  /** The types of some columns of a table, or else of all. */
-  RemoteTypes typesOf(Optional<List<String>> columns, String table) {
-    String items = columns.map(some -> Sql.list(some, this::quote)).orElse("*");
-    return describe("SELECT " + items + " FROM " + table + " WHERE 1 = 0", List.of());
-  }
-
   /** The types of a query, which has to be one that is cheap to run. */
-  public RemoteTypes describe(String sql, List<Object> values) {
+  RemoteTypes describe(String sql, List<Object> values) {
     return session.read(sql, values, rows -> new RemoteTypes(vendor(), rows.getMetaData()));
   }
 
@@ -145,42 +137,33 @@ public final class RemoteDatabase implements Database {
    * values is kept as text until they are known.
    */
   public Staged stage(String sql, List<Object> values) {
-    return session.read(
-        sql,
-        values,
-        rows -> {
-          RemoteTypes types = new RemoteTypes(vendor(), rows.getMetaData());
-          List<Column> columns = new ArrayList<>(types.columns());
-          List<ColumnType> stored = new ArrayList<>(Column.types(columns));
-          List<Integer> undecided =
-              Util.range(columns.size()).stream()
-                  .filter(i -> vendor().typesEachCell() || types.isUnsized(i))
-                  .toList();
-          undecided.forEach(i -> stored.set(i, ColumnType.TEXT));
-          String table = embedded.get().createOnDisk(stored);
-          types.watchNumbers();
-          copy(rows, types, stored, table);
-          for (int i : undecided) {
-            ColumnType type =
-                !types.isUnsized(i)
-                    ? types.typeSeen(i)
-                    : hasFractions(table, Sql.column(i))
-                        ? types.fractionsSeen(i)
-                        : UnsizedNumbers.WHOLE;
-            String value = Sql.column(i);
-            if (type.isText()) {
-              type = ofTexts(table, value, columns.get(i).type());
-              value = TEXTS.parse(value, type);
-            }
-            columns.set(i, new Column(columns.get(i).name(), type));
-            embedded
-                .get()
-                .run(
-                    "ALTER TABLE %s ALTER %s TYPE %s USING %s"
-                        .formatted(table, Sql.column(i), type.sql(), value));
-          }
-          return new Staged(new Relation.Table(table), columns);
-        });
+    return session.read(sql, values, this::stage);
+  }
+
+  private Staged stage(ResultSet rows) throws SQLException {
+    EmbeddedEngine engine = embedded.get();
+    RemoteTypes types = new RemoteTypes(vendor(), rows.getMetaData());
+    List<Column> columns = new ArrayList<>(types.columns());
+    List<ColumnType> stored = new ArrayList<>(Column.types(columns));
+    List<Integer> undecided =
+        Util.range(columns.size()).stream().filter(types::dependsOnValues).toList();
+    undecided.forEach(i -> stored.set(i, ColumnType.TEXT));
+    String table = engine.createOnDisk(stored);
+    types.watchNumbers();
+    copy(rows, types, stored, table);
+    for (int i : undecided) {
+      String value = Sql.column(i);
+      ColumnType type = types.typeSeen(i, () -> hasFractions(table, Sql.column(i)));
+      if (type.isText()) {
+        type = ofTexts(table, value, columns.get(i).type());
+        value = TEXTS.parse(value, type);
+      }
+      columns.set(i, new Column(columns.get(i).name(), type));
+      engine.run(
+          "ALTER TABLE %s ALTER %s TYPE %s USING %s"
+              .formatted(table, Sql.column(i), type.sql(), value));
+    }
+    return new Staged(new Relation.Table(table), columns);
   }
 
   /** SQLite gives its dates as text, which is read as in a table's copy if all of it can be. */
@@ -189,23 +172,17 @@ public final class RemoteDatabase implements Database {
         .filter(type -> declared.isOrdered() && !declared.isNumeric())
         .filter(
             type ->
-                !embedded
-                    .get()
-                    .exists(
-                        "SELECT 1 FROM %s WHERE %s IS NOT NULL AND %s IS NULL"
-                            .formatted(table, text, TEXTS.parse(text, type))))
+                !holds(table, text + " IS NOT NULL AND " + TEXTS.parse(text, type) + " IS NULL"))
         .findFirst()
         .orElse(ColumnType.TEXT);
   }
 
   private boolean hasFractions(String table, String text) {
-    return embedded
-        .get()
-        .exists(
-            "SELECT 1 FROM "
-                + table
-                + " WHERE NOT "
-                + TextCells.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
+    return holds(table, "NOT " + TextCells.matchesWhole(text, "-?\\d{1,38}(\\.0*)?"));
+  }
+
+  private boolean holds(String table, String condition) {
+    return embedded.get().exists("SELECT 1 FROM " + table + " WHERE " + condition);
   }
 
   /**
@@ -219,64 +196,33 @@ public final class RemoteDatabase implements Database {
         rows -> copy(rows, new RemoteTypes(vendor(), rows.getMetaData()), stored, target));
   }
 
-  List<String> primaryKey(String schema, String table) {
-    if (!vendor().hasConstraints() || !inheritance().enforcesKey(List.of(schema, table))) {
-      return List.of();
-    }
-
-    return session.ask(
-        connection -> {
-          SortedMap<Integer, String> key = new TreeMap<>();
-          try (ResultSet rows =
-              connection
-                  .getMetaData()
-                  .getPrimaryKeys(
-                      connection.getCatalog(), listing.hasSchemas() ? schema : null, table)) {
-            while (rows.next()) {
-              key.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
-            }
-          }
-          return List.copyOf(key.values());
-        });
-  }
-
   private long copy(ResultSet rows, RemoteTypes types, List<ColumnType> stored, String target) {
+    EmbeddedEngine engine = embedded.get();
     long[] copied = {0};
+    Engine.RowWriter batch =
+        sink -> {
+          List<@Nullable String> cells = new ArrayList<>();
+          for (int i = 0;
+              i < ROWS_PER_INSERT && session.attempt(() -> types.next(rows, cells));
+              i++) {
+            sink.add(cells);
+            copied[0]++;
+          }
+        };
+    String values = Sql.list(types.conversions(stored));
     long before;
     do {
       before = copied[0];
-      String text =
-          embedded
-              .get()
-              .load(
-                  types.columns().size(),
-                  sink -> {
-                    List<@Nullable String> cells = new ArrayList<>();
-                    for (int i = 0;
-                        i < ROWS_PER_INSERT && session.attempt(() -> types.next(rows, cells));
-                        i++) {
-                      sink.add(cells);
-                      copied[0]++;
-                    }
-                  })
-              .sql();
-      embedded
-          .get()
-          .run(
-              "INSERT INTO "
-                  + target
-                  + " SELECT "
-                  + Sql.list(types.conversions(stored))
-                  + " FROM "
-                  + text);
-      embedded.get().drop(text);
+      String text = engine.load(types.columns().size(), batch).sql();
+      engine.run("INSERT INTO " + target + " SELECT " + values + " FROM " + text);
+      engine.drop(text);
     } while (copied[0] - before == ROWS_PER_INSERT);
     return copied[0];
   }
 
   private String nullOrder(Connection connection) throws SQLException {
     DatabaseMetaData rules = connection.getMetaData();
-    if (vendor().sortsNullsLow() || rules.nullsAreSortedLow()) {
+    if (vendor().has(Vendor.Trait.NULLS_SORT_LOW) || rules.nullsAreSortedLow()) {
       return "nulls_first_on_asc_last_on_desc";
     }
     if (rules.nullsAreSortedHigh()) {
@@ -287,22 +233,15 @@ public final class RemoteDatabase implements Database {
 
   /** No SELECT without a table is portable, and the login may not read every table. */
   private boolean dividesWhole() {
-    List<String> probes =
-        Sql.concat(
-            List.of("SELECT 3 / 2", "VALUES (3 / 2)"),
-            Sql.map(
-                schemas().stream()
-                    .limit(listing.isSlow() ? 0 : Long.MAX_VALUE)
-                    .flatMap(schema -> listing.in(schema).stream())
-                    .toList(),
-                entry ->
-                    "SELECT count(*) + 3 / 2 FROM "
-                        + quote(entry.schema(), entry.name())
-                        + " WHERE 1 = 0"));
+    List<String> probes = new ArrayList<>(List.of("SELECT 3 / 2", "VALUES (3 / 2)"));
+    for (String schema : listing.isSlow() ? List.<String>of() : schemas()) {
+      for (Listing.Entry table : listing.in(schema)) {
+        probes.add("SELECT count(*) + 3 / 2 FROM " + quote(schema, table.name()) + " WHERE 1 = 0");
+      }
+    }
     for (String probe : probes) {
       try {
-        return session.read(
-            probe, List.of(), row -> row.next() && Double.parseDouble(row.getString(1)) == 1);
+        return session.first(probe).filter(half -> Double.parseDouble(half) == 1).isPresent();
       } catch (Problem refused) {
         // The next spelling may do.
       }

@@ -16,7 +16,6 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Input;
-import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -37,6 +36,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,15 +51,17 @@ public final class RemoteSql {
 
   /** SQL that one database can run, with the values of its placeholders. */
   public record Query(RemoteDatabase database, String sql, List<Object> values) {
+    public RemoteTypes describe() {
+      return database.describe(sql, values);
+    }
+
     public Staged stage() {
       return database.stage(sql, values);
     }
   }
 
   /**
-   * Prepares to translate.
-   *
-   * @param wholeSource the database, if the source is just its URL and so has its names
+   * Takes the database as {@code wholeSource} if the source is just its URL, and so has its names.
    */
   public RemoteSql(
       Catalog catalog,
@@ -132,29 +134,29 @@ public final class RemoteSql {
           catalog.readBy(ParsedSql.parse(sql, reservedNames(mentioned)).text(), schema);
       // Twins that differ only in letter case are told apart later.
       return mentioned.stream()
-          .filter(
-              table ->
-                  read.stream()
-                      .anyMatch(
-                          twin ->
-                              twin.schema().equals(table.schema())
-                                  && twin.toString().equalsIgnoreCase(table.toString())))
+          .filter(table -> read.stream().anyMatch(twin -> areTwins(twin, table)))
           .toList();
     } catch (SqlParseException ownSyntax) {
       return mentioned;
     }
   }
 
+  private static boolean areTwins(Table one, Table other) {
+    return one.schema().equals(other.schema()) && one.toString().equalsIgnoreCase(other.toString());
+  }
+
   /** The names that the parser is to quote if it reserves them. */
   private static Set<String> reservedNames(Collection<Table> tables) {
-    return tables.stream()
-        .flatMap(
-            table ->
-                Stream.concat(
-                    Stream.of(table.toString()),
-                    table.isRemote() ? Column.names(table.columns()).stream() : Stream.of()))
-        .map(name -> CaseTwins.plain(name).toLowerCase(Locale.ROOT))
+    return Stream.concat(tables.stream().map(Table::toString), remoteColumns(tables).stream())
+        .map(name -> name.toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());
+  }
+
+  private static List<String> remoteColumns(Collection<Table> tables) {
+    return tables.stream()
+        .filter(Table::isRemote)
+        .flatMap(table -> table.plainNames().stream())
+        .toList();
   }
 
   private static Stream<SqlIdentifier> identifiers(@Nullable SqlNode node) {
@@ -182,17 +184,12 @@ public final class RemoteSql {
   private final class Respelling {
     private final RemoteDatabase database;
     private final Set<Table> tables;
-    private final List<String> spellings = new ArrayList<>();
+    private final List<String> columns;
 
     Respelling(RemoteDatabase database, Set<Table> tables) {
       this.database = database;
       this.tables = tables;
-      tables.stream()
-          .filter(RemoteTable.class::isInstance)
-          .forEach(
-              table ->
-                  table.columns().forEach(column -> spellings.add(CaseTwins.plain(column.name()))));
-      tables.forEach(table -> spellings.add(table.toString()));
+      this.columns = remoteColumns(tables);
     }
 
     /** Respells SQL in which the tables of {@code whole} stand for all their rows. */
@@ -207,11 +204,8 @@ public final class RemoteSql {
         int last = name.names.size() - 1;
         if (word != null && table.isPresent()) {
           String alias = word.hasAlias() ? "" : " " + spell(name.names.get(last)).orElseThrow();
-          edits.put(
-              word.start(),
-              new Edit(
-                  parsed.end(name.getComponentParserPosition(last)),
-                  relation(table.get(), whole) + alias));
+          int end = parsed.end(name.getComponentParserPosition(last));
+          edits.put(word.start(), new Edit(end, relation(table.get(), whole) + alias));
           continue;
         }
         // A table now has an alias, which its schema must not qualify.
@@ -228,37 +222,28 @@ public final class RemoteSql {
     }
 
     private Optional<Table> resolve(SqlIdentifier name, String schema) {
-      String typed = name.names.get(name.names.size() - 1);
-      return catalog
-          .resolve(name.names, schema)
-          .map(
-              found ->
-                  tables.stream()
-                      .filter(
-                          twin ->
-                              twin.schema().equals(found.schema()) && twin.toString().equals(typed))
-                      .findFirst()
-                      .orElse(found));
+      Optional<Table> found = catalog.resolve(name.names, schema);
+      return tables.stream()
+          .filter(twin -> found.isPresent() && twin.schema().equals(found.get().schema()))
+          .filter(twin -> twin.toString().equals(Util.last(name.names)))
+          .findFirst()
+          .or(() -> found);
     }
 
     private String relation(Table table, Set<Table> whole) throws SqlParseException {
       Optional<String> where = where(table).filter(unused -> !whole.contains(table));
       if (where.isPresent()) {
-        return Sql.enclose(
-            of(
-                restricted(table, where.get()),
-                catalog.defaultSchema(),
-                Sets.union(whole, Set.of(table))));
+        String kept = restricted(table, where.get());
+        return Sql.enclose(of(kept, catalog.defaultSchema(), Sets.union(whole, Set.of(table))));
       }
       // A view of the database has to see its tables restricted, as every other reader does.
-      Optional<String> definition =
-          table
-              .definition()
-              .filter(
-                  sql ->
-                      table instanceof ModelView
-                          || (!inputs.containsKey(table) && readsRestricted(sql, table.schema())));
-      return definition.isPresent()
+      Optional<String> definition = table.definition();
+      boolean isExpanded =
+          definition.isPresent()
+              && (table instanceof ModelView
+                  || (!inputs.containsKey(table)
+                      && readsRestricted(definition.get(), table.schema())));
+      return isExpanded
           ? Sql.enclose(of(definition.get(), table.schema(), whole))
           : ((RemoteTable) table).ownName();
     }
@@ -275,8 +260,8 @@ public final class RemoteSql {
         return Optional.of(":" + name.substring(1));
       }
       String plain = CaseTwins.plain(name);
-      List<String> columnsFirst = spellings.subList(0, spellings.size() - tables.size());
-      List<String> among = Names.matches(plain, columnsFirst).isEmpty() ? spellings : columnsFirst;
+      List<String> among =
+          Names.matches(plain, columns).isEmpty() ? Sql.map(tables, Table::toString) : columns;
       return Names.matches(plain, among).stream().findFirst().map(among::get).map(database::quote);
     }
   }

@@ -3,15 +3,12 @@ package dev.sunstone.catalog;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
-import dev.sunstone.connector.ColumnContents;
 import dev.sunstone.connector.RemoteColumn;
-import dev.sunstone.connector.ViewDefinition;
-import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.connector.Vendor;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.source.Copies;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -27,54 +24,23 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table of a database other than the engine. {@link Copies} brings its rows there. */
-public final class RemoteTable extends Table {
-  private final RemoteDatabase database;
-  private final String ownSchema;
-  private final String shownAs;
-  private final boolean isView;
-  private final Supplier<Dataset> dataset = Suppliers.memoize(this::readDataset);
-  private final Supplier<Optional<List<String>>> granted = Suppliers.memoize(this::readGrants);
-  private final Supplier<Optional<String>> policies =
-      Suppliers.memoize(() -> database().vendor().policies(database().session(), ownName()));
+/** A table of a database other than the engine. Its rows are copied there. */
+public final class RemoteTable extends DatabaseTable {
   private final Map<Integer, Optional<String>> comparisons = new HashMap<>();
-  private final Supplier<Optional<String>> otherRows = Suppliers.memoize(this::readOtherRows);
   private final Supplier<RemoteTypes> types = Suppliers.memoize(this::readTypes);
-  private final Supplier<Map<String, String>> generated = Suppliers.memoize(this::readGenerated);
-  private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
-
-  private final Supplier<Optional<ViewDefinition>> definition =
-      Suppliers.memoize(this::readDefinition);
+  private final Supplier<List<Column>> columns =
+      Suppliers.memoize(() -> apart(types.get().columns(), this::typeOf));
 
   RemoteTable(
       RemoteDatabase database, String ownSchema, String shownAs, String name, boolean isView) {
-    super(shownAs, name);
-    this.database = database;
-    this.ownSchema = ownSchema;
-    this.shownAs = shownAs;
-    this.isView = isView;
+    super(database, ownSchema, shownAs, shownAs, name, isView);
   }
 
   /** A query that shows whether the database accepts a condition on the table. */
   public static Select probe(Table table, Text condition) {
     return table.noRows().where(user(condition.value()));
-  }
-
-  public RemoteDatabase database() {
-    return database;
-  }
-
-  public String ownSchema() {
-    return ownSchema;
-  }
-
-  /** The table's name in its own database. */
-  public String ownName() {
-    return database.quote(ownSchema, toString());
   }
 
   @Override
@@ -83,30 +49,8 @@ public final class RemoteTable extends Table {
   }
 
   @Override
-  public List<String> primaryKey() {
-    List<String> key = database.primaryKey(ownSchema, toString());
-    return granted.get().filter(some -> !some.containsAll(key)).isPresent() ? List.of() : key;
-  }
-
-  @Override
   public boolean isRemote() {
     return true;
-  }
-
-  @Override
-  public boolean isView() {
-    return isView;
-  }
-
-  @Override
-  public String home() {
-    return definition
-        .get()
-        .map(
-            view ->
-                schema().substring(0, schema().length() - shownAs.length())
-                    + schemaNames().getOrDefault(view.home(), view.home()))
-        .orElse(schema());
   }
 
   /** The table of a remote database that a table is, whether it is copied or read in place. */
@@ -114,79 +58,6 @@ public final class RemoteTable extends Table {
     return table instanceof InPlaceTable own
         ? Optional.of(own.remote())
         : Optional.of(table).filter(RemoteTable.class::isInstance).map(RemoteTable.class::cast);
-  }
-
-  @Override
-  public Dataset dataset() {
-    return dataset.get();
-  }
-
-  private Dataset readDataset() {
-    Stream<String> above =
-        Stream.of(
-            database.vendor().hasCatalogs() ? database.ownName() : "",
-            database.hasSchemas() ? ownSchema : "");
-    return Dataset.inDatabase(
-        database.session().login().url(),
-        Sql.concat(above.filter(name -> !name.matches("|null")).toList(), toString()),
-        isView);
-  }
-
-  @Override
-  public Constraints constraints() {
-    return !database.vendor().hasConstraints() || isView
-        ? Constraints.NONE
-        : Constraints.read(
-            database.session(),
-            database.hasSchemas() ? ownSchema : null,
-            toString(),
-            schema -> schemaNames().getOrDefault(schema, schema));
-  }
-
-  public boolean hasHeirs() {
-    return database.inheritance().hasHeirs(List.of(ownSchema, toString()));
-  }
-
-  @Override
-  public boolean sharesRowsWith(Table table) {
-    return of(table)
-        .filter(
-            other ->
-                database.equals(other.database)
-                    && database
-                        .inheritance()
-                        .shareRows(
-                            List.of(ownSchema, toString()),
-                            List.of(other.ownSchema, other.toString())))
-        .isPresent();
-  }
-
-  @Override
-  protected Optional<String> ownDefinition() {
-    return definition
-        .get()
-        .filter(view -> !view.isMaterialised() && otherRows().isEmpty())
-        .map(this::inProduct);
-  }
-
-  @Override
-  protected Optional<String> ownOrigin() {
-    return definition.get().map(this::inProduct);
-  }
-
-  private String inProduct(ViewDefinition view) {
-    return Database.asProductSql(view.sql(), schemaNames());
-  }
-
-  @Override
-  public Map<String, String> generated() {
-    return generated.get();
-  }
-
-  private Map<String, String> readGenerated() {
-    return isView
-        ? Map.of()
-        : database.vendor().generatedColumns(database.session(), ownSchema, toString());
   }
 
   /** DuckDB alone prints a whole DOUBLE with a fraction. */
@@ -198,65 +69,27 @@ public final class RemoteTable extends Table {
   }
 
   @Override
-  public Optional<String> ownComparison(int position) {
-    Column column = columns().get(position);
-    return comparisons.computeIfAbsent(
-        position,
-        absent ->
-            column.type().isText()
-                ? database
-                    .vendor()
-                    .collation(
-                        located(CaseTwins.plain(column.name())), types.get().typeName(position))
-                : Optional.empty());
-  }
-
-  @Override
-  public boolean isPartlyGranted() {
-    return granted.get().isPresent();
-  }
-
-  /** Those that the login may read, if it {@link #isPartlyGranted}. */
-  List<String> grantedColumns() {
-    return granted.get().orElseThrow();
+  public Optional<String> ownComparison(int column) {
+    return columns().get(column).type().isText()
+        ? comparisons.computeIfAbsent(
+            column, i -> database.vendor().collation(located(i), types.get().typeName(i)))
+        : Optional.empty();
   }
 
   /** A column in the select list that copies it. */
-  public String copied(int column, UnaryOperator<String> quote) {
-    return database
-        .vendor()
-        .exactly(quote.apply(columns().get(column).name()), columns().get(column).type());
+  public String copied(int position, UnaryOperator<String> quote) {
+    Column column = columns().get(position);
+    return database.vendor().exactly(quote.apply(column.name()), column.type());
   }
 
-  private RemoteColumn located(String column) {
-    return new RemoteColumn(
-        database.session(), toString(), ownName(), column, database.quote(column));
-  }
-
-  @Override
-  public Optional<String> otherRows() {
-    return otherRows.get();
-  }
-
-  private Optional<String> readOtherRows() {
-    return database
-        .vendor()
-        .seenOtherwise(database.session(), ownSchema, toString())
-        .map(table -> "runs as its owner, to whom row security may show other rows of " + table);
-  }
-
-  @Override
-  public Optional<String> rowPolicy() {
-    return policies.get();
-  }
-
-  private Optional<List<String>> readGrants() {
-    return database.vendor().grantedColumns(database.session(), ownSchema, toString());
+  private RemoteColumn located(int column) {
+    String name = types.get().columns().get(column).name();
+    return new RemoteColumn(database.session(), toString(), ownName(), name, database.quote(name));
   }
 
   @Override
   public boolean hasDateLiterals() {
-    return !database.vendor().typesEachCell();
+    return !database.vendor().has(Vendor.Trait.TYPES_EACH_CELL);
   }
 
   @Override
@@ -276,27 +109,22 @@ public final class RemoteTable extends Table {
   }
 
   private void requireAccepted(RemoteSql remote, Text condition, Select probe) {
-    RemoteSql.Query query =
-        remote
-            .translate(probe)
-            .orElseThrow(
-                () ->
-                    Problem.input(
-                        condition.place(),
-                        "this condition cannot run in the database of "
-                            + this
-                            + ". Write it in standard SQL, over that database's tables."));
+    Optional<RemoteSql.Query> query = remote.translate(probe);
+    if (query.isEmpty()) {
+      throw Problem.input(
+          condition.place(),
+          "this condition cannot run in the database of %s. Write it in standard SQL, over that database's tables."
+              .formatted(this));
+    }
     try {
-      database.describe(query.sql(), query.values());
+      query.get().describe();
     } catch (Problem refused) {
-      List<String> names = Sql.map(columns(), column -> CaseTwins.plain(column.name()));
+      List<String> names = plainNames();
       String said = refused.getMessage().toLowerCase(Locale.ROOT);
       String hint =
           SqlText.names(condition.value()).stream()
-              .filter(
-                  word ->
-                      Names.matches(word, names).isEmpty()
-                          && said.matches("(?s).*(: |\")" + Pattern.quote(word) + "(\".*|$)"))
+              .filter(word -> Names.matches(word, names).isEmpty())
+              .filter(word -> said.matches("(?s).*(: |\")" + Pattern.quote(word) + "(\".*|$)"))
               .findFirst()
               .map(word -> ". " + Names.suggestion(word, names))
               .orElse("");
@@ -304,38 +132,15 @@ public final class RemoteTable extends Table {
     }
   }
 
-  private Optional<ViewDefinition> readDefinition() {
-    return isView
-        ? database.vendor().view(database.session(), ownSchema, toString())
-        : Optional.empty();
-  }
-
-  /** A model may show one schema under two names. */
-  private Map<String, String> schemaNames() {
-    Map<String, String> names = new HashMap<>(database.schemaNames());
-    names.put(ownSchema, shownAs);
-    return names;
-  }
-
   /** Unlike getColumns, this takes no pattern, in which `a_b` would also match `axb`. */
   private RemoteTypes readTypes() {
-    return database.typesOf(granted.get(), ownName());
+    String items = grantedColumns().map(some -> Sql.list(some, database::quote)).orElse("*");
+    return database.describe("SELECT " + items + " FROM " + ownName() + " WHERE 1 = 0", List.of());
   }
 
-  private List<Column> readColumns() {
-    List<Column> own = types.get().columns();
-    List<String> names = CaseTwins.apart(Column.names(own));
-    return IntStream.range(0, own.size())
-        .mapToObj(i -> new Column(names.get(i), typeOf(i)))
-        .toList();
-  }
-
-  private ColumnType typeOf(int position) {
-    Column column = types.get().columns().get(position);
-    ColumnContents contents = new ColumnContents(located(column.name()));
-    if (types.get().isUnsized(position)) {
-      return contents.ofUnsized();
-    }
-    return database.vendor().typeOf(located(column.name()), column.type());
+  private ColumnType typeOf(int column) {
+    return types.get().isUnsized(column)
+        ? located(column).ofUnsized()
+        : database.vendor().typeOf(located(column), types.get().columns().get(column).type());
   }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class RemoteTypes {
       Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
   private final Vendor vendor;
+  private final boolean typesEachCell;
   private final List<String> typeNames = new ArrayList<>();
   private final Map<Integer, UnsizedNumbers> numbersSeen = new HashMap<>();
   private final List<Column> columns = new ArrayList<>();
@@ -46,6 +48,7 @@ public final class RemoteTypes {
 
   RemoteTypes(Vendor vendor, ResultSetMetaData result) throws SQLException {
     this.vendor = vendor;
+    this.typesEachCell = vendor.has(Vendor.Trait.TYPES_EACH_CELL);
     for (int i = 1; i <= result.getColumnCount(); i++) {
       Optional<String> named =
           vendor.typeNamed(String.valueOf(result.getColumnTypeName(i)), result.getPrecision(i));
@@ -68,41 +71,38 @@ public final class RemoteTypes {
 
   /** Whether a column is an exact number that no DECIMAL is sure to hold. */
   boolean isUnsized(int column) {
-    return !vendor.typesEachCell()
+    return !typesEachCell
         && columns.get(column).type().isFloat()
         && Set.of(Types.NUMERIC, Types.DECIMAL).contains(jdbcTypes.get(column));
   }
 
   /** For each column, the SQL that turns its text into a value of one of these types. */
   List<String> conversions(List<ColumnType> types) {
-    return Sql.map(
-        Util.range(types.size()),
-        i ->
-            conversion(
-                Sql.column(i), new Column(columns.get(i).name(), types.get(i)), jdbcTypes.get(i)));
+    return Sql.map(Util.range(types.size()), i -> conversion(i, types.get(i)));
   }
 
-  /**
-   * The type of what a column of SQLite's held. An expression there has no type but its values'.
-   */
-  ColumnType typeSeen(int column) {
+  /** Whether a column's type is not known before its rows are read. */
+  boolean dependsOnValues(int column) {
+    return typesEachCell || isUnsized(column);
+  }
+
+  /** The type of such a column, by the values that {@link #next} has read. */
+  ColumnType typeSeen(int column, BooleanSupplier hasFractions) {
     Set<Class<?>> seen = classesSeen.get(column + 1);
-    if (Set.of(Integer.class, Long.class, Double.class).containsAll(seen)) {
-      return seen.contains(Double.class) ? fractionsSeen(column) : ColumnType.BIGINT;
+    if (!Set.of(Integer.class, Long.class, Double.class).containsAll(seen)) {
+      return ColumnType.TEXT;
     }
-    return ColumnType.TEXT;
-  }
-
-  /** The type of the numbers of no declared size that a column held, if some had a fraction. */
-  ColumnType fractionsSeen(int column) {
-    return numbers(column + 1).withFractions(columns.get(column).name());
+    if (typesEachCell ? seen.contains(Double.class) : hasFractions.getAsBoolean()) {
+      return numbers(column + 1).withFractions(columns.get(column).name());
+    }
+    return typesEachCell ? ColumnType.BIGINT : UnsizedNumbers.WHOLE;
   }
 
   private UnsizedNumbers numbers(int jdbcColumn) {
     return numbersSeen.computeIfAbsent(jdbcColumn, absent -> new UnsizedNumbers());
   }
 
-  /** Has the numbers that {@link #next} reads noted, for {@link #fractionsSeen}. */
+  /** Has the numbers that {@link #next} reads noted, for {@link #typeSeen}. */
   void watchNumbers() {
     isWatching = true;
   }
@@ -122,7 +122,7 @@ public final class RemoteTypes {
   }
 
   private VendorTypes.CellReader reader(int jdbcType) {
-    if (vendor.typesEachCell()) {
+    if (typesEachCell) {
       // Any cell may have any type, and SQLite's own text of a real drops digits.
       return (row, i) -> {
         Object cell = row.getObject(i);
@@ -145,30 +145,27 @@ public final class RemoteTypes {
     return bytes == null ? null : HexFormat.of().formatHex(bytes);
   }
 
-  private String conversion(String text, Column column, int jdbcType) {
-    ColumnType type = column.type();
+  private String conversion(int column, ColumnType type) {
+    String text = Sql.column(column);
+    int jdbcType = jdbcTypes.get(column);
     if (type.equals(ColumnType.TEXT)) {
       // CHAR(n) compares without its padding.
-      return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && !vendor.typesEachCell()
+      return (jdbcType == Types.CHAR || jdbcType == Types.NCHAR) && !typesEachCell
           ? "rtrim(" + text + ", ' ')"
           : text;
     }
     // SQLite lets any column hold anything. A cast alone would round 1.5 to a whole number, drop an
     // offset, and guess at 01-02-24.
     String value =
-        vendor.typesEachCell() && !type.isReal()
+        typesEachCell && !type.isReal()
             ? new TextCells(false, null).parse(text, type)
             : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+    String before = "column " + columns.get(column).name() + " holds `";
+    String after =
+        "`, which is no %s. Leave such rows out with a view, or without `stage` with the input's `where`."
+            .formatted(type.sql());
     return "CASE WHEN %s IS NOT NULL THEN coalesce(%s, error(concat(%s, %1$s, %s))) END"
-        .formatted(
-            text,
-            value,
-            Sql.string("column " + column.name() + " holds `"),
-            Sql.string(
-                "`, which is no "
-                    + type.sql()
-                    + ". Leave such rows out with a view, or without `stage` with the input's"
-                    + " `where`."));
+        .formatted(text, value, Sql.string(before), Sql.string(after));
   }
 
   private static String type(ResultSetMetaData result, int column) throws SQLException {
@@ -186,11 +183,8 @@ public final class RemoteTypes {
       case Types.NUMERIC, Types.DECIMAL ->
           precision <= 0 || scale < 0 || scale > WIDEST_DECIMAL / 2
               ? "DOUBLE"
-              : "DECIMAL("
-                  + Math.min(Math.max(precision, scale), WIDEST_DECIMAL)
-                  + ","
-                  + scale
-                  + ")";
+              : "DECIMAL(%s,%s)"
+                  .formatted(Math.min(Math.max(precision, scale), WIDEST_DECIMAL), scale);
       case Types.DATE -> "DATE";
       case Types.TIME -> name.equals("timetz") ? "VARCHAR" : "TIME";
       case Types.TIMESTAMP -> name.equals("timestamptz") ? "TIMESTAMP WITH TIME ZONE" : "TIMESTAMP";

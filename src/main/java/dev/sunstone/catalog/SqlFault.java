@@ -1,14 +1,17 @@
 package dev.sunstone.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.EngineFault;
-import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.Relation;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -24,39 +27,42 @@ public final class SqlFault {
 
   private SqlFault() {}
 
+  /** Has the engine describe a query with a condition on a table, and explains a refusal. */
+  public static void requireAccepted(
+      Engine engine, Relation query, Text condition, Table table, Catalog catalog) {
+    try {
+      engine.describe(query);
+    } catch (Problem refusal) {
+      throw explain(
+          refusal, condition.withValue(condition.value() + "\n" + table.qualifiedName()), catalog);
+    }
+  }
+
   public static Problem explain(Problem refusal, Text sql, Catalog catalog) {
     Place place = sql.placeOfLine(EngineFault.line(refusal));
     Matcher column = NO_COLUMN.matcher(refusal.getMessage());
     if (column.find()) {
       List<String> columns =
-          catalog.mentionedIn(sql.value()).stream()
-              .flatMap(t -> t.columns().stream())
-              .map(c -> CaseTwins.plain(c.name()))
-              .toList();
+          catalog.mentionedIn(sql.value()).stream().flatMap(t -> t.plainNames().stream()).toList();
       if (Names.matches(column.group(1), columns).isEmpty()) {
-        return Problem.input(
-            place,
-            "there is no column `"
-                + column.group(1)
-                + "`. "
-                + (columns.isEmpty()
-                    ? "Check its name."
-                    : Names.suggestion(column.group(1), columns)));
+        String advice =
+            columns.isEmpty() ? "Check its name." : Names.suggestion(column.group(1), columns);
+        return Problem.input(place, "there is no column `" + column.group(1) + "`. " + advice);
       }
     }
     Matcher table = NO_TABLE.matcher(refusal.getMessage());
     if (table.find()) {
-      Optional<String> elsewhere =
-          catalog.shortestNames().stream()
-              .filter(
-                  name -> StringUtils.substringAfter(name, ".").equalsIgnoreCase(table.group(1)))
-              .findFirst();
+      String name = table.group(1);
+      List<String> known = catalog.shortestNames();
+      String meant =
+          Iterables.find(
+              known, own -> StringUtils.substringAfter(own, ".").equalsIgnoreCase(name), name);
       return Problem.input(
           place,
           "the source has no table `"
-              + table.group(1)
+              + name
               + "`. "
-              + Names.suggestion(elsewhere.orElse(table.group(1)), catalog.shortestNames()));
+              + Names.suggestion(requireNonNull(meant), known));
     }
     if (refusal.getMessage().matches(".*(WHERE clause cannot contain|not allowed in WHERE).*")
         && !SqlText.names(sql.value()).contains("where")) {

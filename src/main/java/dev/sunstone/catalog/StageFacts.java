@@ -53,26 +53,19 @@ public record StageFacts(
 
   /** Nothing if the attached database is not a staged copy. */
   public static Optional<StageFacts> read(EmbeddedEngine engine, String alias) {
-    if (!engine.exists(
-        "SELECT 1 FROM information_schema.schemata WHERE catalog_name = "
-            + Sql.string(alias)
-            + " AND schema_name = "
-            + Sql.string(SCHEMA))) {
+    String query =
+        "SELECT 1 FROM information_schema.schemata WHERE catalog_name = %s AND schema_name = %s";
+    if (!engine.exists(query.formatted(Sql.string(alias), Sql.string(SCHEMA)))) {
       return Optional.empty();
     }
     try {
       ObjectMapper json = new ObjectMapper();
-      JsonNode facts =
-          json.readTree(
-              engine.<String>one("SELECT facts FROM " + table(alias), row -> row.getString(1)));
+      JsonNode facts = json.readTree(engine.texts("SELECT facts FROM " + table(alias)).get(0));
       if (facts.path("version").asInt() != VERSION) {
         throw Problem.of(
             Problem.Kind.INPUT,
-            "the staged copy is in format "
-                + facts.path("version")
-                + ", and this Sunstone reads "
-                + VERSION
-                + ". Upgrade Sunstone.",
+            "the staged copy is in format %s, and this Sunstone reads %s. Upgrade Sunstone."
+                .formatted(facts.path("version"), VERSION),
             null);
       }
       return Optional.of(json.treeToValue(facts, StageFacts.class));
@@ -83,12 +76,8 @@ public record StageFacts(
   }
 
   public void write(EmbeddedEngine engine, String alias) {
-    engine.run(
-        "CREATE OR REPLACE TABLE "
-            + table(alias)
-            + " AS SELECT "
-            + Sql.string(new ObjectMapper().valueToTree(this).toString())
-            + " AS facts");
+    String facts = Sql.string(new ObjectMapper().valueToTree(this).toString());
+    engine.run("CREATE OR REPLACE TABLE " + table(alias) + " AS SELECT " + facts + " AS facts");
   }
 
   public Optional<OfTable> table(String schema, String name) {

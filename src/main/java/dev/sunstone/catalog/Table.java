@@ -2,6 +2,7 @@ package dev.sunstone.catalog;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
@@ -17,13 +18,13 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,12 @@ public abstract class Table {
         : Optional.empty();
   }
 
+  /** Gives the table the product and the links of its other form. */
+  final void standFor(Table other) {
+    isUpstream = other.isUpstream;
+    link = other.link;
+  }
+
   /** Has a moved view's definition follow its tables. */
   final void linkDefinition(UnaryOperator<String> linked) {
     link = linked;
@@ -105,15 +112,15 @@ public abstract class Table {
   /** The columns, under their names in the engine. */
   public abstract List<Column> columns();
 
+  /** The names of the columns as the user knows them. */
+  public final List<String> plainNames() {
+    return Sql.map(columns(), column -> CaseTwins.plain(column.name()));
+  }
+
   /** Whether its columns can be had. A view may be broken, a file malformed, or a grant missing. */
   boolean isReadable() {
     if (isReadable == null) {
-      try {
-        isReadable = !columns().isEmpty();
-      } catch (Problem broken) {
-        broken.rethrowIfOutage();
-        isReadable = false;
-      }
+      isReadable = EngineFault.isAccepted(this::columns) && !columns().isEmpty();
     }
     return isReadable;
   }
@@ -266,7 +273,7 @@ public abstract class Table {
   public final int column(Text wanted) {
     return Names.find(
         wanted,
-        Sql.map(columns(), c -> CaseTwins.plain(c.name())),
+        plainNames(),
         isPartlyGranted()
             ? "the login has a grant on only some columns of " + this + ", and not on"
             : "table " + this + " has no column");
@@ -283,13 +290,13 @@ public abstract class Table {
   public final List<String> ownComparisons(String sql) {
     Set<String> named = SqlText.names(sql);
     List<String> names = Column.names(columns());
-    return Util.range(names.size()).stream()
-        .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
-        .flatMap(
-            i ->
-                ownComparison(i)
-                    .map(rule -> this + "." + CaseTwins.plain(names.get(i)) + " by " + rule)
-                    .stream())
-        .toList();
+    List<String> found = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      String column = this + "." + CaseTwins.plain(names.get(i));
+      if (named.contains(names.get(i).toLowerCase(Locale.ROOT))) {
+        ownComparison(i).ifPresent(rule -> found.add(column + " by " + rule));
+      }
+    }
+    return found;
   }
 }

@@ -117,14 +117,9 @@ public final class Activity {
 
   private void trace(String step, long start, Supplier<String> text) {
     if (trace != null) {
+      double millis = (System.nanoTime() - start) / 1e6;
       trace.accept(
-          String.format(
-                  Locale.ROOT,
-                  "-- %s, %.1f ms%n%s",
-                  step,
-                  (System.nanoTime() - start) / 1e6,
-                  text.get())
-              .strip());
+          String.format(Locale.ROOT, "-- %s, %.1f ms%n%s", step, millis, text.get()).strip());
     }
   }
 
@@ -194,8 +189,7 @@ public final class Activity {
       folders.put(folder.path(), folder);
       return folder.path();
     } catch (IOException e) {
-      throw Problem.of(
-          Problem.Kind.SOURCE, "cannot make a scratch folder: " + e + ". Check TMPDIR.", e);
+      throw Problem.source("cannot make a scratch folder: " + e + ". Check TMPDIR.", e);
     }
   }
 

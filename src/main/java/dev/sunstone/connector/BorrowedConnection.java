@@ -26,14 +26,13 @@ record BorrowedConnection(
     } catch (Exception e) {
       Throwables.throwIfUnchecked(e);
       // The message may quote a login that Sunstone does not know, and so cannot hide.
-      throw Problem.of(
-          Problem.Kind.SOURCE, "the DataSource gives no connection. See the cause.", e);
+      throw Problem.source("the DataSource gives no connection. See the cause.", e);
     }
     return new JdbcSession(new Login(borrowed.url, Map.of(), null, place), activity, borrowed);
   }
 
   boolean canBeReadOnly() {
-    return Vendor.of(url).canBecomeReadOnly();
+    return !Vendor.of(url).has(Vendor.Trait.FIXED_ACCESS_MODE);
   }
 
   void restore() throws SQLException {

@@ -44,7 +44,7 @@ final class CharacterSets {
     try {
       return runs(EVERY_CHARACTER.get(), atom + "+");
     } catch (SQLException e) {
-      throw Problem.of(Problem.Kind.SOURCE, "a pattern could not be read: " + e.getMessage(), e);
+      throw Problem.source("a pattern could not be read: " + e.getMessage(), e);
     }
   }
 

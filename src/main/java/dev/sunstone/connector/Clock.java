@@ -1,27 +1,13 @@
 package dev.sunstone.connector;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableMap;
 import dev.sunstone.sql.Sql;
-import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Has a run read the current time once, by putting constants in place of the clocks. */
 public final class Clock {
-  private static final ImmutableMap<String, String> TYPES =
-      ImmutableMap.of(
-          "now", "TIMESTAMPTZ",
-          "get_current_timestamp", "TIMESTAMPTZ",
-          "transaction_timestamp", "TIMESTAMPTZ",
-          "current_date", "DATE",
-          "today", "DATE",
-          "current_localtimestamp", "TIMESTAMP",
-          "get_current_time", "TIMETZ",
-          "current_localtime", "TIME");
 
   /** A call of a clock, or else a string or a quoted name, which holds none. */
   private static final Pattern CALL =
@@ -46,23 +32,5 @@ public final class Clock {
                   case "localtimestamp" -> Sql.cast(moment, localType);
                   default -> Matcher.quoteReplacement(call.group());
                 });
-  }
-
-  /** Stops the clock for statements that run in the engine's current schema. */
-  public static void stop(EmbeddedEngine engine, Instant now) {
-    String moment = Sql.cast(Sql.string(now.toString()), "TIMESTAMPTZ");
-    engine.run(
-        TYPES.entrySet().stream()
-            .map(
-                f ->
-                    "CREATE MACRO %s() AS %s"
-                        .formatted(
-                            Sql.name(f.getKey()),
-                            Sql.cast(
-                                f.getValue().equals("TIME")
-                                    ? Sql.cast(moment, "TIMESTAMP")
-                                    : moment,
-                                f.getValue())))
-            .collect(joining("; ")));
   }
 }

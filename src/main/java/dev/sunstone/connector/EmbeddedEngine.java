@@ -7,10 +7,14 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The database inside Sunstone's own process. It holds files and copies, and lives for one run. Its
@@ -30,26 +34,6 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
     Dialect dialect();
   }
 
-  /** Writes rows of whole numbers, moments and UUIDs, faster than as text. */
-  public interface TypedSink {
-    void beginRow() throws SQLException;
-
-    void addNull() throws SQLException;
-
-    void add(long whole) throws SQLException;
-
-    void addMoment(long epochMicros) throws SQLException;
-
-    void addUuid(long high, long low) throws SQLException;
-
-    void endRow() throws SQLException;
-  }
-
-  /** Writes typed rows. */
-  public interface TypedWriter {
-    void write(TypedSink sink) throws SQLException;
-  }
-
   public static Provider provider() {
     return PROVIDER.get();
   }
@@ -58,6 +42,17 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
 
   @Override
   public abstract Relation.Table load(int width, RowWriter writer);
+
+  /** Stores another engine's result as text. */
+  public final Relation load(ResultSet rows, int width) {
+    return load(
+        width,
+        sink -> {
+          while (rows.next()) {
+            sink.add(cells(rows, 1, width));
+          }
+        });
+  }
 
   @Override
   public abstract List<Column> describe(String select);
@@ -69,6 +64,10 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
 
   public final <T> List<T> list(String select, RowReader<T> reader) {
     return execute(new Printed(select, false), true, rows -> all(rows, reader));
+  }
+
+  public final List<String> texts(String select) {
+    return list(select, row -> row.getString(1));
   }
 
   public final <T> T one(String select, RowReader<T> reader) {
@@ -91,8 +90,15 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
   /** A new, empty table in a file of the scratch folder, with columns named by position. */
   public abstract String createOnDisk(List<ColumnType> types);
 
-  /** A scratch table of these types, with columns named by position. */
-  public abstract String append(List<ColumnType> types, TypedWriter rows);
+  /**
+   * A scratch table of these types, with columns named by position. It is filled faster than from
+   * text.
+   *
+   * @param nextCell gives a column's next UUID or Long, which for a moment counts microseconds from
+   *     1970
+   */
+  public abstract String append(
+      List<ColumnType> types, BooleanSupplier hasRow, IntFunction<@Nullable Object> nextCell);
 
   /** Copies a query's rows, with their types, into a table of another engine. */
   public abstract Relation copyTo(EmbeddedEngine target, Relation rows);

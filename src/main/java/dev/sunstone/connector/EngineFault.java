@@ -3,6 +3,8 @@ package dev.sunstone.connector;
 import com.google.common.base.Throwables;
 import dev.sunstone.problem.Problem;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,5 +37,23 @@ public final class EngineFault {
     return (Throwables.getRootCause(problem) instanceof SQLException fault
             && String.valueOf(fault.getSQLState()).matches("(21|22|P0).*"))
         || problem.getMessage().matches("(?s)(Conversion|Invalid Input|Out of Range) Error.*");
+  }
+
+  /**
+   * What the work gives, or nothing if the database refuses its SQL or the login. An outage is
+   * thrown.
+   */
+  public static <T> Optional<T> unlessRefused(Supplier<Optional<T>> work) {
+    try {
+      return work.get();
+    } catch (Problem refused) {
+      refused.rethrowIfOutage();
+      return Optional.empty();
+    }
+  }
+
+  /** Whether the work ends without such a refusal. */
+  public static boolean isAccepted(Supplier<?> work) {
+    return unlessRefused(() -> Optional.of(work.get())).isPresent();
   }
 }

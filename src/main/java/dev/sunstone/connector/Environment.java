@@ -1,5 +1,6 @@
 package dev.sunstone.connector;
 
+import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import java.util.regex.Matcher;
@@ -12,18 +13,15 @@ public final class Environment {
   private Environment() {}
 
   public static Text expand(Text text) {
-    return text.withValue(
-        VARIABLE
-            .matcher(text.value())
-            .replaceAll(
-                match -> {
-                  String value = System.getenv(match.group(1));
-                  if (value == null) {
-                    throw Problem.input(
-                        text.place(),
-                        "the environment variable " + match.group(1) + " is not set. Export it.");
-                  }
-                  return Matcher.quoteReplacement(value);
-                }));
+    Matcher variables = VARIABLE.matcher(text.value());
+    return text.withValue(variables.replaceAll(found -> valueOf(found.group(1), text.place())));
+  }
+
+  private static String valueOf(String name, Place place) {
+    String value = System.getenv(name);
+    if (value == null) {
+      throw Problem.input(place, "the environment variable " + name + " is not set. Export it.");
+    }
+    return Matcher.quoteReplacement(value);
   }
 }

@@ -1,8 +1,8 @@
 package dev.sunstone.connector;
 
-import com.google.common.collect.ImmutableMap;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -22,18 +22,12 @@ public final class GeneratedExpressions {
   /** Takes a query of names and expressions, with placeholders for the schema and the table. */
   public static Map<String, String> read(
       Session session, String query, String schema, String table) {
-    return ImmutableMap.copyOf(
-        session.<List<Map.Entry<String, String>>>read(
-            query,
-            List.of(schema, table),
-            rows ->
-                Engine.all(
-                    rows,
-                    row ->
-                        Map.entry(
-                            row.getString(1),
-                            SqlText.withStandardQuotes(
-                                TableNames.withShortQualifiers(
-                                    row.getString(2), List.of(schema, table)::equals))))));
+    Map<String, String> expressions = new LinkedHashMap<>();
+    for (List<String> column :
+        session.list(query, row -> List.of(row.getString(1), row.getString(2)), schema, table)) {
+      String sql = TableNames.withShortQualifiers(column.get(1), List.of(schema, table)::equals);
+      expressions.put(column.get(0), SqlText.withStandardQuotes(sql));
+    }
+    return expressions;
   }
 }

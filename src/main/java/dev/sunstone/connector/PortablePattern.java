@@ -101,12 +101,8 @@ public final class PortablePattern {
     int most = part.group("most") == null ? least : Integer.parseInt(part.group("most"));
     result.append("(?:");
     for (int done = 0; done < most; done += MOST_REPEATS) {
-      result.append(
-          "%s{%s,%s}"
-              .formatted(
-                  operand,
-                  Ints.constrainToRange(least - done, 0, MOST_REPEATS),
-                  Math.min(most - done, MOST_REPEATS)));
+      int fewest = Ints.constrainToRange(least - done, 0, MOST_REPEATS);
+      result.append("%s{%s,%s}".formatted(operand, fewest, Math.min(most - done, MOST_REPEATS)));
     }
     result.append(part.group("comma") != null && part.group("most") == null ? operand + "*)" : ")");
   }
@@ -146,14 +142,12 @@ public final class PortablePattern {
 
   private String listed(String atom) {
     List<CharacterSets.Range> ranges = CharacterSets.of("(?" + flags + ":" + atom + ")");
+    String span = syntax.codePoint + "-" + syntax.codePoint;
+    // No library takes an empty class, so a pattern that cannot match stands for it.
     return ranges.isEmpty()
         ? "(?:\\A" + syntax.codePoint.formatted(1) + "\\A)"
         : ranges.stream()
-            .map(
-                range ->
-                    syntax.codePoint.formatted(range.first())
-                        + "-"
-                        + syntax.codePoint.formatted(range.last()))
+            .map(range -> span.formatted(range.first(), range.last()))
             .collect(joining("", "[", "]"));
   }
 }

@@ -6,6 +6,7 @@ import dev.sunstone.problem.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,6 +50,22 @@ public abstract class Session implements AutoCloseable {
   /** As {@link #read}, for a result that fits in memory. */
   public <T> T readWhole(String sql, List<Object> values, Engine.RowReader<T> reader) {
     return read(sql, values, reader);
+  }
+
+  /** Each row of a small result. */
+  public final <T> List<T> list(String sql, Engine.RowReader<T> reader, Object... values) {
+    return readWhole(sql, List.of(values), rows -> Engine.all(rows, reader));
+  }
+
+  /** The first column of a small result. */
+  public final List<String> texts(String sql, Object... values) {
+    return list(sql, row -> row.getString(1), values);
+  }
+
+  /** The first cell of a query, unless it has no row or that is NULL. */
+  public final Optional<String> first(String sql, Object... values) {
+    return read(
+        sql, List.of(values), rows -> Optional.ofNullable(rows.next() ? rows.getString(1) : null));
   }
 
   /** Runs a statement that changes the session alone. */
@@ -111,22 +128,14 @@ public abstract class Session implements AutoCloseable {
   }
 
   protected final Problem cannotConnect(Exception e) {
-    return failure(
-        "cannot connect to "
-            + login
-            + " ("
-            + summary(e)
-            + "). Check the URL, the login and the server.");
+    String message = "cannot connect to %s (%s). Check the URL, the login and the server.";
+    return Problem.source(message.formatted(login, summary(e)), null);
   }
 
   protected final Problem lost(String reason) {
     isBroken = true;
-    return failure(
-        "the connection to "
-            + login
-            + " was lost ("
-            + reason
-            + "). Check the server, and run again.");
+    String message = "the connection to %s was lost (%s). Check the server, and run again.";
+    return Problem.source(message.formatted(login, reason), null);
   }
 
   private static int line(String sql, SQLException e) {
@@ -146,9 +155,5 @@ public abstract class Session implements AutoCloseable {
         .replaceFirst("\\s*(Position|Line): \\d+", "")
         .strip()
         .replaceAll("\\s*\n\\s*", " ");
-  }
-
-  private static Problem failure(String message) {
-    return Problem.of(Problem.Kind.SOURCE, message, null);
   }
 }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** All that differs between the databases behind JDBC. A default is plain JDBC's. */
 public interface Vendor extends VendorCatalog, VendorTypes {
@@ -21,7 +22,36 @@ public interface Vendor extends VendorCatalog, VendorTypes {
         .orElse(any -> true);
   }
 
+  /** Where a database differs from what plain JDBC leads one to expect. */
+  enum Trait {
+    /** One transaction is known to see one state of the data. */
+    SNAPSHOTS,
+    /** Some tables may have no snapshot even so, which {@link #unversionedStorage} tells. */
+    UNVERSIONED_TABLES,
+    /** A connection that is open can no longer be made read-only. */
+    FIXED_ACCESS_MODE,
+    /** A table's full name does not start with its database's. */
+    NO_CATALOGS,
+    /** NULL sorts lowest, whatever the driver reports. */
+    NULLS_SORT_LOW,
+    /** Any cell may have any type, whatever its column's. There is no literal for a date. */
+    TYPES_EACH_CELL,
+    NO_CAST_TO_TIMESTAMP
+  }
+
+  /** How a dataset's URI names a kind of server, and the port that a URL may leave out. */
+  record Scheme(String name, int usualPort) {}
+
   boolean accepts(String url);
+
+  default Set<Trait> traits() {
+    return Set.of();
+  }
+
+  @Override
+  default boolean has(Trait trait) {
+    return traits().contains(trait);
+  }
 
   default Session open(Login login, Activity activity) {
     return new JdbcSession(login, activity, null);
@@ -42,7 +72,7 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return "Check the URL, or add the driver's jar to SUNSTONE_CLASSPATH.";
   }
 
-  /** Those with which to connect. */
+  /** The driver's options, unless the login gives others. */
   default Map<String, String> properties() {
     return Map.of();
   }
@@ -63,16 +93,6 @@ public interface Vendor extends VendorCatalog, VendorTypes {
    */
   default List<String> restoring(Connection borrowed) throws SQLException {
     return List.of();
-  }
-
-  /** Whether a connection that is open can still be made read-only. */
-  default boolean canBecomeReadOnly() {
-    return true;
-  }
-
-  /** Whether one transaction is known to see one state of the data. */
-  default boolean hasSnapshots() {
-    return false;
   }
 
   default boolean isServer() {
@@ -114,19 +134,9 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return String.valueOf(e.getSQLState()).matches("(42|0A|21|22|P0).*");
   }
 
-  /** Its name in a dataset's URI, if that is not its driver's. */
-  default Optional<String> scheme() {
+  /** With none, a URI has the driver's name, and a port only if the URL has one. */
+  default Optional<Scheme> scheme() {
     return Optional.empty();
-  }
-
-  /** The usual port, after a colon. */
-  default String usualPort() {
-    return "";
-  }
-
-  /** Whether NULL sorts lowest, whatever the driver reports. */
-  default boolean sortsNullsLow() {
-    return false;
   }
 
   /** Statements that give some functions of the embedded engine this database's meaning. */
@@ -139,7 +149,7 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return StandIns.NONE;
   }
 
-  /** Whether a function of this name means something else on a copy, even so. */
+  /** Whether a function means something else on a copy, despite the {@link #imitation}. */
   default boolean meansOtherwise(String function) {
     return false;
   }

@@ -11,11 +11,6 @@ public interface VendorCatalog {
     return session.ask(JdbcListing::read);
   }
 
-  /** Whether a table's full name starts with its database's. */
-  default boolean hasCatalogs() {
-    return true;
-  }
-
   default boolean hasConstraints() {
     return true;
   }
@@ -55,13 +50,6 @@ public interface VendorCatalog {
 
   default Inheritance inheritance(Session session) {
     return new Inheritance();
-  }
-
-  /**
-   * Whether some of its tables may have no snapshot, which {@link #unversionedStorage} then tells.
-   */
-  default boolean hasUnversionedTables() {
-    return false;
   }
 
   /** The name of what stores a table, if that has no snapshot. */

@@ -18,6 +18,8 @@ public interface VendorTypes {
     @Nullable String read(ResultSet row, int column) throws SQLException;
   }
 
+  boolean has(Vendor.Trait trait);
+
   /** Some databases give a bare placeholder the type of what it meets, and so cut 2.5 to 2. */
   default String placeholder(Object value) {
     if (value instanceof BigDecimal number) {
@@ -25,24 +27,13 @@ public interface VendorTypes {
           "?",
           "DECIMAL(" + Math.max(number.precision(), number.scale()) + "," + number.scale() + ")");
     }
-    return value instanceof LocalDateTime && castsToTimestamp() ? Sql.cast("?", "TIMESTAMP") : "?";
-  }
-
-  default boolean castsToTimestamp() {
-    return true;
+    boolean isCast = value instanceof LocalDateTime && !has(Vendor.Trait.NO_CAST_TO_TIMESTAMP);
+    return isCast ? Sql.cast("?", "TIMESTAMP") : "?";
   }
 
   /** A parameter's value as the driver is to get it. */
   default Object parameter(Object value) {
     return value;
-  }
-
-  /**
-   * Whether any cell may have any type, whatever its column's. Such a database has no literal for a
-   * date.
-   */
-  default boolean typesEachCell() {
-    return false;
   }
 
   /** The embedded engine's type for a column of a result, where its JDBC type would mislead. */

@@ -1,8 +1,6 @@
 package dev.sunstone.connector;
 
 import dev.sunstone.frontend.text.SqlText;
-import dev.sunstone.problem.Problem;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -30,17 +28,8 @@ public record ViewDefinition(String sql, String home, boolean isMaterialised) {
    */
   public static Optional<ViewDefinition> read(
       Session session, String query, String schema, String view) {
-    try {
-      return session
-          .read(
-              query,
-              List.of(schema, view),
-              rows -> Optional.ofNullable(rows.next() ? rows.getString(1) : null))
-          .filter(sql -> !sql.isBlank())
-          .map(sql -> new ViewDefinition(SqlText.withStandardQuotes(sql), schema));
-    } catch (Problem refused) {
-      refused.rethrowIfOutage();
-      return Optional.empty();
-    }
+    return EngineFault.unlessRefused(() -> session.first(query, schema, view))
+        .filter(sql -> !sql.isBlank())
+        .map(sql -> new ViewDefinition(SqlText.withStandardQuotes(sql), schema));
   }
 }

@@ -8,19 +8,24 @@ import dev.sunstone.catalog.RemoteSql;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -39,21 +44,11 @@ public final class Copies {
   private final List<Copy> copies = new ArrayList<>();
   private final Set<Table> neededWhole = new HashSet<>();
   private final SetMultimap<Table, Integer> ranked = LinkedHashMultimap.create();
+  private final Map<Copy, Integer> filledColumns = new HashMap<>();
   private boolean waiting;
 
-  private static final class Copy {
-    final RemoteTable table;
-    final List<Expr> computed;
-    final String stored;
-    int filledColumns = -1;
-
-    /** Takes the whole numbers that the database is to compute for each row. */
-    Copy(RemoteTable table, List<Expr> computed, String stored) {
-      this.table = table;
-      this.computed = computed;
-      this.stored = stored;
-    }
-  }
+  /** {@code computed} are the whole numbers that the database is to compute for each row. */
+  private record Copy(RemoteTable table, List<Expr> computed, String stored) {}
 
   /**
    * With {@code waiting}, no rows are copied before {@link #fill} or {@link #complete} asks for
@@ -95,14 +90,10 @@ public final class Copies {
    */
   Optional<Expr> rank(RemoteTable table, int column) {
     if (!ranked.containsEntry(table, column)) {
-      try {
-        Optional<RemoteSql.Query> probe =
-            remote.get().translate(table.noRows().withItems(rankOf(table, column)));
-        if (probe.map(query -> table.database().describe(query.sql(), query.values())).isEmpty()) {
-          return Optional.empty();
-        }
-      } catch (Problem refused) {
-        refused.rethrowIfOutage();
+      Select probe = table.noRows().withItems(rankOf(table, column));
+      if (EngineFault.unlessRefused(
+              () -> remote.get().translate(probe).map(RemoteSql.Query::describe))
+          .isEmpty()) {
         return Optional.empty();
       }
       ranked.put(table, column);
@@ -139,32 +130,27 @@ public final class Copies {
   private void fill(Copy copy, Collection<Integer> wanted) {
     // A SELECT needs a column, even where only the number of rows matters.
     List<Integer> columns = wanted.isEmpty() ? List.of(0) : List.copyOf(new TreeSet<>(wanted));
-    if (copy.filledColumns >= columns.size()) {
+    if (filledColumns.getOrDefault(copy, 0) >= columns.size()) {
       return;
     }
     RemoteTable table = copy.table;
-    List<Expr> items =
-        new ArrayList<>(
-            each(columns, column -> user(Template.of(table.copied(column, Sql::name)))));
-    List<String> targets = new ArrayList<>(Sql.map(columns, Sql::column));
+    Exprs cells = each(columns, column -> user(Template.of(table.copied(column, Sql::name))));
+    int width = table.columns().size();
+    List<Integer> targets = Sql.concat(columns, Util.range(width, width + copy.computed.size()));
     List<ColumnType> types =
-        new ArrayList<>(
-            columns.stream().map(column -> table.columns().get(column).type()).toList());
-    for (int i = 0; i < copy.computed.size(); i++) {
-      types.add(ColumnType.BIGINT);
-      items.add(copy.computed.get(i));
-      targets.add(Sql.column(table.columns().size() + i));
-    }
+        Sql.map(targets, i -> i < width ? table.columns().get(i).type() : ColumnType.BIGINT);
+    String target = copy.stored + " (" + Sql.list(targets, Sql::column) + ")";
     RemoteSql.Query query =
-        remote.get().translate(select(list(items)).from(table.named())).orElseThrow();
+        remote
+            .get()
+            .translate(select(cells, list(copy.computed)).from(table.named()))
+            .orElseThrow();
     engine.run("DELETE FROM " + copy.stored);
     try {
-      table
-          .database()
-          .copy(query.sql(), query.values(), types, copy.stored + " (" + Sql.list(targets) + ")");
+      table.database().copy(query.sql(), query.values(), types, target);
     } catch (Problem problem) {
       throw Problem.of(problem.kind(), "table " + table + ": " + problem.getMessage(), problem);
     }
-    copy.filledColumns = columns.size();
+    filledColumns.put(copy, columns.size());
   }
 }

@@ -1,8 +1,9 @@
 package dev.sunstone.source;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
-import dev.sunstone.catalog.RemoteTable;
+import dev.sunstone.catalog.DatabaseTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.Name;
 import dev.sunstone.frontend.text.SqlText;
@@ -12,6 +13,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,32 +44,29 @@ public record CutOffFlags(Source source) {
               || names.contains("columns")
               || !Collections.disjoint(names, source.macros().keySet());
       String advice = isInput ? "Keep the checks on one of the two." : "Select from its tables.";
+      Predicate<String> reads =
+          column -> readsAll || names.contains(column.toLowerCase(Locale.ROOT));
+      String message = "%s %s, and so hides any damage in %s. %s";
       return tablesIn(origin.get(), read.home())
           .flatMap(below -> Stream.concat(Stream.of(below), aliasesOf(below).stream()))
           .filter(below -> !below.equals(read))
           .map(
               below ->
-                  new CutOff(
-                      below,
-                      column -> readsAll || names.contains(column.toLowerCase(Locale.ROOT)),
-                      new Doubt(
-                          "view-not-expanded",
-                          "%s %s, and so hides any damage in %s. %s"
-                              .formatted(read, whyNotExpanded(read), below, advice))))
+                  cutOff(
+                      below, reads, message.formatted(read, whyNotExpanded(read), below, advice)))
           .toList();
     }
+    String message =
+        "the definition of view %s cannot be read, so it may hide any damage in %s. Let the login"
+            + " read it, or list the view under `inputs`.";
     return source.inputs().keySet().stream()
         .filter(input -> read.isView() && !isInput && input.upstream().equals(read.upstream()))
-        .map(
-            input ->
-                new CutOff(
-                    input,
-                    any -> true,
-                    new Doubt(
-                        "view-not-expanded",
-                        "the definition of view %s cannot be read, so it may hide any damage in %s. Let the login read it, or list the view under `inputs`."
-                            .formatted(read, input))))
+        .map(input -> cutOff(input, any -> true, message.formatted(read, input)))
         .toList();
+  }
+
+  private static CutOff cutOff(Table from, Predicate<String> reads, String message) {
+    return new CutOff(from, reads, new Doubt("view-not-expanded", message));
   }
 
   /**
@@ -92,19 +91,15 @@ public record CutOffFlags(Source source) {
         .toList();
   }
 
-  /** Flags behind a view that is not expanded are a doubt. This is for what no check can see. */
+  /** Warns of a view whose rows may be others than those that the checks on its tables see. */
   void warnIfHidden(Table view, Warnings warnings) {
-    view.otherRows()
-        .or(
-            () ->
-                Optional.of("has a definition that cannot be read")
-                    .filter(any -> view.origin().isEmpty()))
-        .ifPresent(
-            why ->
-                warnings.add(
-                    "view-not-expanded",
-                    "View %s %s, so the checks on its tables may not cover its rows. Select from those tables, or put checks on the view."
-                        .formatted(view, why)));
+    Optional<String> why = view.otherRows();
+    if (why.isPresent() || view.origin().isEmpty()) {
+      warnings.add(
+          "view-not-expanded",
+          "View %s %s, so the checks on its tables may not cover its rows. Select from those tables, or put checks on the view."
+              .formatted(view, why.orElse("has a definition that cannot be read")));
+    }
   }
 
   /** An input has the rows of its heirs, so ONLY would be ignored. */
@@ -112,7 +107,8 @@ public record CutOffFlags(Source source) {
     for (String sql : source.withViews(query.value())) {
       for (Table read : source.catalog().mentionedIn(sql)) {
         if (source.inputs().containsKey(read)
-            && RemoteTable.of(read).filter(RemoteTable::hasHeirs).isPresent()
+            && read instanceof DatabaseTable parent
+            && parent.hasHeirs()
             && TableNames.in(sql).stream()
                 .filter(Name::followsOnly)
                 .anyMatch(name -> Util.last(name.parts()).equalsIgnoreCase(read.toString()))) {
@@ -142,17 +138,11 @@ public record CutOffFlags(Source source) {
   /** Those that the SQL selects from, and those that its functions may. */
   private Stream<Table> tablesIn(String sql, String schema) {
     Map<String, String> bodies = source.macros();
-    return Stream.concat(
-            source.catalog().readBy(sql, schema).stream(),
-            Streams.stream(
-                    Traverser.<String>forGraph(
-                            text ->
-                                SqlText.called(text)
-                                    .flatMap(name -> Stream.ofNullable(bodies.get(name)))
-                                    .toList())
-                        .breadthFirst(sql))
-                .skip(1)
-                .flatMap(body -> source.catalog().mentionedIn(body).stream()))
-        .distinct();
+    SuccessorsFunction<String> calls =
+        text -> SqlText.called(text).flatMap(name -> Stream.ofNullable(bodies.get(name))).toList();
+    Set<Table> read = new LinkedHashSet<>(source.catalog().readBy(sql, schema));
+    Iterables.skip(Traverser.forGraph(calls).breadthFirst(sql), 1)
+        .forEach(body -> read.addAll(source.catalog().mentionedIn(body)));
+    return read.stream();
   }
 }

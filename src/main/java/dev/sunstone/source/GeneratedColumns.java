@@ -13,10 +13,12 @@ import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
@@ -90,12 +92,9 @@ public final class GeneratedColumns {
     Relation rows = stored;
     for (Map.Entry<Integer, Expr> value : values(table).entrySet()) {
       Expr computed = table.cell(value.getKey());
-      rows =
-          select(
-                  table
-                      .cells()
-                      .map(cell -> cell.equals(computed) ? value.getValue().as(cell) : cell))
-              .from(rows.as(table.name()));
+      Exprs cells =
+          table.cells().map(cell -> cell.equals(computed) ? value.getValue().as(cell) : cell);
+      rows = select(cells).from(rows.as(table.name()));
     }
     return Optional.of(rows).filter(any -> !values(table).isEmpty());
   }
@@ -129,21 +128,24 @@ public final class GeneratedColumns {
   }
 
   /**
-   * A key, and the groups of a {@code missing} check, are known of rows whose other cells are not.
+   * Whether it is in a key or in the groups of a {@code missing} check. Those are known even of an
+   * absent row, whose other cells are not.
    */
   private boolean identifies(Table table, int column) {
-    Optional<Input> input = Optional.ofNullable(source.inputs().get(table));
-    return table.primaryKey().contains(name(table, column))
-        || Stream.concat(
-                input.stream().flatMap(own -> own.key().stream()),
-                input.stream()
-                    .flatMap(own -> own.checks().stream())
-                    .flatMap(
-                        check ->
-                            check.rule() instanceof Check.Missing rule
-                                ? rule.by().stream()
-                                : Stream.of()))
-            .anyMatch(name -> table.column(name) == column);
+    if (table.primaryKey().contains(name(table, column))) {
+      return true;
+    }
+    Input input = source.inputs().get(table);
+    if (input == null) {
+      return false;
+    }
+    Stream<Text> groups =
+        input.checks().stream()
+            .flatMap(
+                check ->
+                    check.rule() instanceof Check.Missing rule ? rule.by().stream() : Stream.of());
+    return Stream.concat(input.key().stream(), groups)
+        .anyMatch(name -> table.column(name) == column);
   }
 
   /** Nothing if a copy's engine lacks the source's functions, or gives other values with them. */

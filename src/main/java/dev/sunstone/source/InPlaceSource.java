@@ -12,6 +12,7 @@ import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.LetterCase;
 import dev.sunstone.frontend.text.Volatility;
@@ -70,17 +71,14 @@ final class InPlaceSource extends Source {
       Instant now,
       Optional<Text> scratch,
       Warnings warnings) {
-    return origins
-        .onlyDatabase(catalog)
-        .flatMap(
-            database ->
-                database
-                    .vendor()
-                    .engine(database.session(), origins.parameters(), now, scratch)
-                    .map(
-                        engine ->
-                            new InPlaceSource(
-                                origins, links, catalog, database, engine, warnings)));
+    RemoteDatabase database = origins.onlyDatabase(catalog).orElse(null);
+    if (database == null) {
+      return Optional.empty();
+    }
+    return database
+        .vendor()
+        .engine(database.session(), origins.parameters(), now, scratch)
+        .map(engine -> new InPlaceSource(origins, links, catalog, database, engine, warnings));
   }
 
   @Override
@@ -93,16 +91,19 @@ final class InPlaceSource extends Source {
     return reach(sql, catalog().defaultSchema());
   }
 
-  /** A * over the granted columns alone would run, where the database refuses the port. */
+  /**
+   * First tries the whole tables: the database refuses a * that includes a column with no grant.
+   */
   @Override
-  void requireGrants(String reached) {
+  Relation forDescribing(String reached) {
     Map<Table, Relation> whole = new HashMap<>();
     catalog().mentionedIn(reached).stream()
         .filter(Table::isPartlyGranted)
-        .forEach(table -> whole.put(table, ((InPlaceTable) table).ownName()));
+        .forEach(table -> whole.put(table, ((InPlaceTable) table).whole()));
     if (!whole.isEmpty()) {
-      engine.describe(new Queries(this, whole, entry -> Optional.empty()).of(reached));
+      engine.describe(new Queries(this, whole).of(reached));
     }
+    return runnable(reached);
   }
 
   @Override
@@ -174,7 +175,7 @@ final class InPlaceSource extends Source {
     for (Expr bit : bits) {
       Map<Table, Relation> replaced = new HashMap<>();
       replacements.in(bit).forEach((table, rows) -> replaced.put(table, named(table, rows)));
-      results.add(query.apply(bit, new Queries(this, replaced, entry -> Optional.empty())));
+      results.add(query.apply(bit, new Queries(this, replaced)));
     }
     return engine.store(unionAll(results));
   }
@@ -190,14 +191,11 @@ final class InPlaceSource extends Source {
 
   private String reach(String sql, String schema) {
     catalog().mentionedIn(sql).forEach(this::definition);
+    boolean isAtHome = schema.equals(catalog().defaultSchema());
     return letterCase.settle(
         sql,
         names(sql),
-        spelled ->
-            accepts(
-                schema.equals(catalog().defaultSchema())
-                    ? runnable(spelled)
-                    : inSchema(spelled, schema, Map.of())));
+        spelled -> accepts(isAtHome ? runnable(spelled) : inSchema(spelled, schema, Map.of())));
   }
 
   private List<String> names(String sql) {
@@ -266,21 +264,19 @@ final class InPlaceSource extends Source {
       return Optional.empty();
     }
     Optional<String> definition = view.definition();
-    try {
-      if (definition.isPresent()) {
-        catalog().list(Sql.name(view.home()));
-        String reached = reach(definition.get(), view.home());
-        if (engine.describe(inSchema(reached, view.home(), Map.of())).size()
-            == view.columns().size()) {
-          return Optional.of(reached);
-        }
-      }
-    } catch (Problem refused) {
-      // The view itself may still be readable.
-      refused.rethrowIfOutage();
+    Optional<String> runnable =
+        EngineFault.unlessRefused(() -> definition.flatMap(sql -> ifItFits(view, sql)));
+    if (runnable.isEmpty()) {
+      warnIfHidden(view);
     }
-    warnIfHidden(view);
-    return Optional.empty();
+    return runnable;
+  }
+
+  private Optional<String> ifItFits(Table view, String definition) {
+    catalog().list(Sql.name(view.home()));
+    String reached = reach(definition, view.home());
+    int width = engine.describe(inSchema(reached, view.home(), Map.of())).size();
+    return Optional.of(reached).filter(any -> width == view.columns().size());
   }
 
   /**
@@ -303,14 +299,8 @@ final class InPlaceSource extends Source {
     }
     if (!accepts(allOf(table).where(list(tests)))) {
       for (Ord<Text> condition : Ord.zip(conditions)) {
-        try {
-          engine.describe(allOf(table).where(tests.get(condition.i)));
-        } catch (Problem refusal) {
-          throw SqlFault.explain(
-              refusal,
-              condition.e.withValue(condition.e.value() + "\n" + table.qualifiedName()),
-              catalog());
-        }
+        SqlFault.requireAccepted(
+            engine, allOf(table).where(tests.get(condition.i)), condition.e, table, catalog());
       }
     }
     return list(tests);
@@ -331,12 +321,6 @@ final class InPlaceSource extends Source {
   }
 
   private boolean accepts(Relation runnable) {
-    try {
-      engine.describe(runnable);
-      return true;
-    } catch (Problem refused) {
-      refused.rethrowIfOutage();
-      return false;
-    }
+    return EngineFault.isAccepted(() -> engine.describe(runnable));
   }
 }

@@ -122,7 +122,7 @@ final class LocalSource extends Source {
 
   @Override
   public void copyAllOf(String reached) {
-    if (!origins().sessions().isEmpty()) {
+    if (!origins.sessions().isEmpty()) {
       withViews(reached).forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
     }
   }
@@ -134,7 +134,7 @@ final class LocalSource extends Source {
 
   @Override
   public boolean canRunAhead() {
-    return origins().sessions().isEmpty() && engine.activity().limits().equals(Limits.NONE);
+    return origins.sessions().isEmpty() && engine.activity().limits().equals(Limits.NONE);
   }
 
   @Override
@@ -145,7 +145,7 @@ final class LocalSource extends Source {
 
   @Override
   public Map<String, String> macros() {
-    return origins().macros();
+    return origins.macros();
   }
 
   @Override
@@ -183,7 +183,9 @@ final class LocalSource extends Source {
         selectAll(from).plus(each(wanted, i -> tests.get(i).as(Verdicts.name(i)))).view();
   }
 
-  /** The rank stands behind the cell, so that a check is still seen to read its column. */
+  /**
+   * The value names the cell as well as its rank, so that a check is still seen to read the column.
+   */
   @Override
   public Optional<Expr> asCompared(Table table, int column) {
     Expr cell = table.cell(column);
@@ -202,7 +204,7 @@ final class LocalSource extends Source {
 
   @Override
   public Optional<Staged> resultOfOriginal(Text query) {
-    return origins().sessions().isEmpty()
+    return origins.sessions().isEmpty()
         ? Optional.empty()
         : remoteSql().translate(ports().close(query.value())).map(RemoteSql.Query::stage);
   }
@@ -236,9 +238,9 @@ final class LocalSource extends Source {
     Map<Table, String> views =
         ImmutableMap.copyOf(
             Maps.transformValues(replacements.in(engine.variable(WORLD)), engine::sql));
-    List<String> inWorlds = Sql.map(bits, bit -> engine.sql(query.apply(bit, observed())));
+    List<String> inWorlds = Sql.map(bits, bit -> engine.sql(query.apply(bit, observed)));
     Relation.Table results =
-        (Relation.Table) engine.store(query.apply(bits.get(0), observed()).limit(0));
+        (Relation.Table) engine.store(query.apply(bits.get(0), observed).limit(0));
     try {
       views.forEach(this::defineView);
       for (int i = 0; i < bits.size(); i++) {
@@ -252,7 +254,7 @@ final class LocalSource extends Source {
   }
 
   private RemoteSql remoteSql() {
-    return origins().remoteSql(catalog(), inputs());
+    return origins.remoteSql(catalog(), inputs());
   }
 
   private String reachWhole(String sql) {
@@ -301,14 +303,8 @@ final class LocalSource extends Source {
       Expr sql =
           user(
               CaseTwins.pointAtTwins(reachWhole(condition.value()), Column.names(table.columns())));
-      try {
-        engine.describe(select(lit(1)).from(from).where(sql));
-      } catch (Problem refusal) {
-        throw SqlFault.explain(
-            refusal,
-            condition.withValue(condition.value() + "\n" + table.qualifiedName()),
-            catalog());
-      }
+      SqlFault.requireAccepted(
+          engine, select(lit(1)).from(from).where(sql), condition, table, catalog());
       return sql;
     } finally {
       held.forEach(underWay::remove);
@@ -330,25 +326,24 @@ final class LocalSource extends Source {
   }
 
   private boolean expand(Table view) {
-    Optional<String> definition = view.definition();
-    if (definition.isPresent()) {
-      String sql = reach(definition.get());
-      try {
-        if (view instanceof ModelView modelView) {
-          modelView.define(engine, () -> create(modelView, sql));
-        } else {
-          defineView(view, sql);
-        }
-        expanded.put(view, sql);
-        return true;
-      } catch (Problem notInTheEnginesDialect) {
-        if (view instanceof ModelView) {
-          throw notInTheEnginesDialect;
-        }
-      }
+    Optional<String> sql = view.definition().map(this::reach);
+    if (view instanceof ModelView model) {
+      model.define(engine, () -> create(model, sql.orElseThrow()));
+    } else if (sql.isEmpty() || !tryToDefine(view, sql.get())) {
+      warnIfHidden(view);
+      return false;
     }
-    warnIfHidden(view);
-    return false;
+    expanded.put(view, sql.orElseThrow());
+    return true;
+  }
+
+  private boolean tryToDefine(Table view, String select) {
+    try {
+      defineView(view, select);
+      return true;
+    } catch (Problem notInTheEnginesDialect) {
+      return false;
+    }
   }
 
   private void showObserved(Table table) {

@@ -69,16 +69,12 @@ final class ModelFile {
       tables.addAll(views);
     }
     if (names.isEmpty()) {
-      throw Problem.input(
-          new Place(file.toString(), 1), "this model has no `schemas`. Add one of type jdbc.");
+      throw Problem.inFile(file, "this model has no `schemas`. Add one of type jdbc.");
     }
     Text defaultSchema = text(root, "defaultSchema");
-    return new Catalog(
-        tables,
-        names.get(
-            defaultSchema == null
-                ? 0
-                : Names.find(defaultSchema, names, "the model has no schema")));
+    int home =
+        defaultSchema == null ? 0 : Names.find(defaultSchema, names, "the model has no schema");
+    return new Catalog(tables, names.get(home));
   }
 
   /** Reads as leniently as Calcite's ModelHandler does. */
@@ -145,14 +141,10 @@ final class ModelFile {
     }
     ObjectNode model = JsonNodeFactory.instance.objectNode().put("version", "1.0");
     model.putArray("schemas").add(schema.<ObjectNode>deepCopy().<JsonNode>without("tables"));
-    return connect
-        .apply(
-            new Login(
-                "jdbc:calcite:",
-                Map.of("model", "inline:" + model),
-                "org.apache.calcite.jdbc.Driver",
-                factory.place()))
-        .tables(name, name);
+    Map<String, String> options = Map.of("model", "inline:" + model);
+    Login login =
+        new Login("jdbc:calcite:", options, "org.apache.calcite.jdbc.Driver", factory.place());
+    return connect.apply(login).tables(name, name);
   }
 
   private List<Table> views(JsonNode schema, String schemaName) {
@@ -175,17 +167,11 @@ final class ModelFile {
       if (!path.isEmpty() && !path.get(0).asText().equalsIgnoreCase(schemaName)) {
         throw Problem.input(
             name.place(),
-            "view "
-                + name
-                + " has a `path` outside its schema. Remove it, and write schema.table in the"
-                + " view.");
+            "view %s has a `path` outside its schema. Remove it, and write schema.table in the view."
+                .formatted(name));
       }
-      views.add(
-          new ModelView(
-              Dataset.inFile("calcite", file, List.of(schemaName, name.value()), true),
-              schemaName,
-              name.value(),
-              query));
+      Dataset dataset = Dataset.inFile("calcite", file, List.of(schemaName, name.value()), true);
+      views.add(new ModelView(dataset, schemaName, name.value(), query));
     }
     return views;
   }

@@ -3,6 +3,7 @@ package dev.sunstone.source;
 import com.google.common.collect.Iterables;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Database;
+import dev.sunstone.catalog.Links;
 import dev.sunstone.catalog.LocalConnector;
 import dev.sunstone.catalog.RemoteDatabase;
 import dev.sunstone.catalog.RemoteSql;
@@ -22,10 +23,12 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
+import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +57,19 @@ final class Origins implements AutoCloseable {
     this.warnings = warnings;
   }
 
-  Catalog open(SourceSpec spec) {
+  /** A source that evaluates in place if it can, and else in the embedded engine. */
+  Source source(SourceSpec spec, Product product, Instant now, Source.Copying copying) {
+    Catalog catalog = open(spec);
+    Links links = new Links(product, catalog, this::openAlso);
+    Optional<Text> scratch =
+        Optional.ofNullable(spec.scratch())
+            .map(Environment::expand)
+            .filter(own -> !own.value().equalsIgnoreCase("none"));
+    return InPlaceSource.of(this, links, catalog, now, scratch, warnings)
+        .orElseGet(() -> new LocalSource(this, links, catalog, now, copying, warnings));
+  }
+
+  private Catalog open(SourceSpec spec) {
     if (spec.location().value().isEmpty()) {
       return new Catalog(List.of(), Listing.NO_SCHEMA);
     }
@@ -78,7 +94,7 @@ final class Origins implements AutoCloseable {
   /**
    * Opens the source of an upstream product. The catalogue then spans several, as a model's does.
    */
-  Catalog openAlso(SourceSpec spec) {
+  private Catalog openAlso(SourceSpec spec) {
     isModel = true;
     return open(spec);
   }
@@ -130,15 +146,12 @@ final class Origins implements AutoCloseable {
 
   List<Session> sessions() {
     return databases.values().stream()
-        .flatMap(
-            database ->
-                database instanceof RemoteDatabase remote
-                    ? Stream.of(remote.session())
-                    : Stream.empty())
+        .filter(RemoteDatabase.class::isInstance)
+        .map(database -> ((RemoteDatabase) database).session())
         .toList();
   }
 
-  /** Those of the first database, unless they are DuckDB's own. */
+  /** The rules of the first database, unless they are DuckDB's own. */
   Optional<Rules> rules() {
     return databases.values().stream().findFirst().flatMap(Database::rules);
   }
@@ -157,18 +170,15 @@ final class Origins implements AutoCloseable {
 
   /** A write between two statements would look like a distortion. */
   private void warnIfUnsteady() {
-    List<Login> remote = List.copyOf(databases.keySet());
-    remote.stream()
-        .filter(login -> !Vendor.of(login.url()).hasSnapshots())
-        .forEach(
-            login ->
-                warnings.add(
-                    "no-snapshot",
-                    "A "
-                        + login
-                        + " source may not show one state of its data throughout the run. If it is"
-                        + " being written, the counts may include distortions that never"
-                        + " existed."));
+    Set<Login> remote = databases.keySet();
+    for (Login login : remote) {
+      if (!Vendor.of(login.url()).has(Vendor.Trait.SNAPSHOTS)) {
+        warnings.add(
+            "no-snapshot",
+            "A %s source may not show one state of its data throughout the run. If it is being written, the counts may include distortions that never existed."
+                .formatted(login));
+      }
+    }
     if (remote.stream().filter(login -> Vendor.of(login.url()).isServer()).count() > 1) {
       warnings.add(
           "no-snapshot",
@@ -217,22 +227,14 @@ final class Origins implements AutoCloseable {
 
   private Database connect(Login login) {
     return databases.computeIfAbsent(
-        login,
-        absent ->
-            Problem.at(
-                login.place(),
-                () ->
-                    LOCAL.stream()
-                        .flatMap(
-                            local ->
-                                local
-                                    .attach(login.url(), databases.size(), this::embedded)
-                                    .stream())
-                        .findFirst()
-                        .orElseGet(
-                            () ->
-                                new RemoteDatabase(
-                                    Session.open(login, activity), this::embedded))));
+        login, absent -> Problem.at(login.place(), () -> attach(login)));
+  }
+
+  private Database attach(Login login) {
+    return LOCAL.stream()
+        .flatMap(local -> local.attach(login.url(), databases.size(), this::embedded).stream())
+        .findFirst()
+        .orElseGet(() -> new RemoteDatabase(Session.open(login, activity), this::embedded));
   }
 
   private List<Table> folder(Path path, String schema, Place named) {

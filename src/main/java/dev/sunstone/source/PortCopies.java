@@ -27,7 +27,7 @@ final class PortCopies {
   PortCopies(Source source, UnaryOperator<Relation> store) {
     this.source = source;
     this.store = store;
-    this.overCopies = new Queries(source, Map.of(), this::copy);
+    this.overCopies = new Queries(source, Map.of(), this::copy, Map.of());
   }
 
   /** The way to read a query's ports. */
@@ -37,7 +37,7 @@ final class PortCopies {
     return below.size() <= MOST_INLINED
             || Sql.concat(Sql.map(below, PortEntries.Entry::sql), reached).stream()
                 .anyMatch(sql -> StringUtils.containsIgnoreCase(sql, "pivot"))
-        ? source.observed()
+        ? source.observed
         : overCopies;
   }
 

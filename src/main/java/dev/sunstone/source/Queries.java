@@ -20,13 +20,13 @@ public final class Queries {
   private final Map<String, UnaryOperator<Relation>> edits;
   private final Map<String, Relation> ports = new HashMap<>();
 
-  /** Takes the tables that differ from today's, and what may give a port's rows by its entry. */
-  Queries(
-      Source source, Map<Table, Relation> replaced, Function<String, Optional<Relation>> copies) {
-    this(source, replaced, copies, Map.of());
+  /** Takes the tables that differ from today's. */
+  Queries(Source source, Map<Table, Relation> replaced) {
+    this(source, replaced, entry -> Optional.empty(), Map.of());
   }
 
-  private Queries(
+  /** With {@code copies}, which may give a port's stored rows by the name of its entry. */
+  Queries(
       Source source,
       Map<Table, Relation> replaced,
       Function<String, Optional<Relation>> copies,

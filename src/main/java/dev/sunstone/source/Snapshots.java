@@ -1,11 +1,14 @@
 package dev.sunstone.source;
 
+import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
+import dev.sunstone.catalog.DatabaseTable;
 import dev.sunstone.catalog.ModelView;
-import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.Session;
+import dev.sunstone.connector.Vendor;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -13,6 +16,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Staging;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sees to it that a run reads one state of its remote tables, or says that it cannot. */
@@ -30,38 +33,29 @@ record Snapshots(Catalog catalog, Warnings warnings) {
   /** Takes the product's inputs, and the SQL of a port. */
   void hold(Product product, Map<Table, Input> inputs, Function<Output, Text> sql) {
     Set<Table> read = new LinkedHashSet<>(inputs.keySet());
-    inputs
-        .values()
-        .forEach(input -> add(read, () -> catalog.consultedBy(input.sql(), input.checks())));
-    product
-        .outputs()
-        .forEach(
-            port ->
-                add(read, () -> catalog.readBy(sql.apply(port).value(), catalog.defaultSchema())));
-    Optional.ofNullable(product.staging()).ifPresent(staging -> add(read, () -> staged(staging)));
-    read.stream()
-        .flatMap(table -> RemoteTable.of(table).stream())
-        .collect(
-            Collectors.groupingBy(
-                RemoteTable::database,
-                LinkedHashMap::new,
-                Collectors.mapping(RemoteTable::ownName, Collectors.toList())))
-        .forEach((database, tables) -> database.vendor().holdSteady(database.session(), tables));
-    if (read.stream().anyMatch(table -> mayBeUnversioned(table) || table instanceof ModelView)) {
-      Traverser.forGraph(this::tablesOfView).breadthFirst(read).forEach(this::warnIfUnversioned);
+    for (Input input : inputs.values()) {
+      add(read, () -> catalog.consultedBy(input.sql(), input.checks()));
     }
+    for (Output port : product.outputs()) {
+      add(read, () -> catalog.readBy(sql.apply(port).value(), catalog.defaultSchema()));
+    }
+    Optional.ofNullable(product.staging()).ifPresent(staging -> add(read, () -> staged(staging)));
+    Map<Session, List<String>> held = new LinkedHashMap<>();
+    for (DatabaseTable table : Iterables.filter(read, DatabaseTable.class)) {
+      held.computeIfAbsent(table.database().session(), absent -> new ArrayList<>())
+          .add(table.ownName());
+    }
+    held.forEach((session, tables) -> session.vendor().holdSteady(session, tables));
+    Traverser.forGraph(this::tablesOfView).breadthFirst(read).forEach(this::warnIfUnversioned);
   }
 
   /** A table that was not known at the start, such as one in a function, may have been missed. */
   static void requireHeld(Session session) {
     List<String> replaced = session.vendor().replacedTables(session);
     if (!replaced.isEmpty()) {
-      throw Problem.of(
-          Problem.Kind.SOURCE,
-          "table "
-              + replaced.get(0)
-              + " was truncated or replaced during the run, which may have seen it empty. Run"
-              + " again.",
+      throw Problem.source(
+          "table %s was truncated or replaced during the run, which may have seen it empty. Run again."
+              .formatted(replaced.get(0)),
           null);
     }
   }
@@ -83,32 +77,25 @@ record Snapshots(Catalog catalog, Warnings warnings) {
 
   private void warnIfUnversioned(Table table) {
     if (mayBeUnversioned(table)) {
-      RemoteTable remote = RemoteTable.of(table).orElseThrow();
-      remote
-          .database()
+      DatabaseTable own = (DatabaseTable) table;
+      Session session = own.database().session();
+      String message =
+          "Table %s is stored by %s, which has no snapshot. If it is being written, the counts may"
+              + " include distortions that never existed.";
+      session
           .vendor()
-          .unversionedStorage(remote.database().session(), remote.ownSchema(), remote.toString())
-          .ifPresent(
-              engine ->
-                  warnings.add(
-                      "no-snapshot",
-                      "Table %s is stored by %s, which has no snapshot. If it is being written, the counts may include distortions that never existed."
-                          .formatted(table, engine)));
+          .unversionedStorage(session, own.ownSchema(), own.toString())
+          .ifPresent(engine -> warnings.add("no-snapshot", message.formatted(table, engine)));
     }
   }
 
   private static boolean mayBeUnversioned(Table table) {
-    return RemoteTable.of(table)
-        .filter(remote -> remote.database().vendor().hasUnversionedTables())
-        .isPresent();
+    return table instanceof DatabaseTable own
+        && own.database().vendor().has(Vendor.Trait.UNVERSIONED_TABLES);
   }
 
+  /** A fault is passed over here, and reported later at its own place. */
   private static void add(Set<Table> read, Supplier<List<Table>> tables) {
-    try {
-      read.addAll(tables.get());
-    } catch (Problem wrong) {
-      // It is reported in its turn, at its own place.
-      wrong.rethrowIfOutage();
-    }
+    EngineFault.isAccepted(() -> read.addAll(tables.get()));
   }
 }

@@ -21,7 +21,6 @@ import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.Environment;
 import dev.sunstone.connector.Session;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.ClientSql;
@@ -55,7 +54,7 @@ import java.util.function.Supplier;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
 public abstract class Source implements AutoCloseable {
-  private final Origins origins;
+  final Origins origins;
   private final Links links;
   private final Catalog catalog;
   private final Warnings warnings;
@@ -63,7 +62,7 @@ public abstract class Source implements AutoCloseable {
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
   private final Map<String, String> reachedPorts = new HashMap<>();
-  private final Queries observed = new Queries(this, Map.of(), entry -> Optional.empty());
+  final Queries observed = new Queries(this, Map.of());
   private final GeneratedColumns generated = new GeneratedColumns(this);
   private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
@@ -97,18 +96,10 @@ public abstract class Source implements AutoCloseable {
       Warnings warnings) {
     Origins origins = new Origins(activity, Links.parameters(product), warnings);
     try {
-      Catalog catalog = origins.open(spec);
-      Links links = new Links(product, catalog, origins::openAlso);
-      Optional<Text> scratch =
-          Optional.ofNullable(spec.scratch())
-              .map(Environment::expand)
-              .filter(own -> !own.value().equalsIgnoreCase("none"));
-      Source source =
-          InPlaceSource.of(origins, links, catalog, now, scratch, warnings)
-              .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
-      links.forEachInput(source::declare);
+      Source source = origins.source(spec, product, now, copying);
+      source.links.forEachInput(source::declare);
       ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);
-      new Snapshots(source.catalog, warnings).hold(product, source.inputs, links::sql);
+      new Snapshots(source.catalog, warnings).hold(product, source.inputs, source.links::sql);
       return source;
     } catch (RuntimeException e) {
       origins.close();
@@ -136,10 +127,7 @@ public abstract class Source implements AutoCloseable {
     return links.scopes();
   }
 
-  /**
-   * Makes a table an input, or gives one other checks. Its `where` and its types must stay as they
-   * are.
-   */
+  /** Makes a table an input, or gives one other checks under the same `where` and types. */
   public final void redeclare(Table table, Input input) {
     inputs.put(table, input);
     input
@@ -150,16 +138,13 @@ public abstract class Source implements AutoCloseable {
   /** A port as a table. With no SQL it has no rows, which is enough to try checks on. */
   public final PortTable tableOf(
       ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
-    PortTable table =
-        new PortTable(
-            scope.title(port),
-            columns,
-            Dataset.ofPort(scope.product(), port),
-            entryOf(port),
-            () ->
-                reached
-                    .map(sql -> storedRows(port, columns, sql))
-                    .orElseGet(() -> PortTable.outline(columns)));
+    Supplier<Relation> rows =
+        () ->
+            reached.isEmpty()
+                ? PortTable.outline(columns)
+                : storedRows(port, columns, reached.get());
+    Dataset dataset = Dataset.ofPort(scope.product(), port);
+    PortTable table = new PortTable(scope.title(port), columns, dataset, entryOf(port), rows);
     catalog.hold(table);
     return table;
   }
@@ -198,10 +183,7 @@ public abstract class Source implements AutoCloseable {
         ImmutableSet.copyOf(named.tables().stream().map(this::own).toList()), named.ports());
   }
 
-  /**
-   * Takes a table of a {@link ProductScope}, which are those of before the source was evaluated in
-   * place.
-   */
+  /** This source's own table for one of a {@link ProductScope}, which is never one in place. */
   public final Table own(Table table) {
     return catalog.resolve(List.of(table.schema(), table.name()), table.schema()).orElse(table);
   }
@@ -234,14 +216,10 @@ public abstract class Source implements AutoCloseable {
     return observed.of(reached);
   }
 
-  /** The same for a condition or a value, which may hold a sub-query. */
+  /** As {@link #runnable}, for a condition or a value, which may hold a sub-query. */
   public final Expr value(String reached) {
     Relation.UserQuery own = overTables(new Relation.UserQuery(reached, Map.of()), Map.of());
     return new Expr.User(Template.of(Sql.enclose(own.sql())), Exprs.NONE, own.names());
-  }
-
-  final Queries observed() {
-    return observed;
   }
 
   /** Has a query's tables mean the product's rows, or what replaces them, unless they do anyway. */
@@ -283,9 +261,7 @@ public abstract class Source implements AutoCloseable {
     return engine().store(select);
   }
 
-  /**
-   * A condition or an ORDER BY list over the table's columns, with the names that the engine knows.
-   */
+  /** A condition or an ORDER BY list over the table's columns, in the engine's names. */
   public String spelled(Table table, String fragment) {
     return CaseTwins.pointAtTwins(fragment, Column.names(table.columns()));
   }
@@ -293,9 +269,7 @@ public abstract class Source implements AutoCloseable {
   /** Says that what {@link #reach} gave may run at once, and may read any column. */
   public void copyAllOf(String reached) {}
 
-  /**
-   * Copies these columns of each remote table that has been reached. Later ones are copied whole.
-   */
+  /** Copies these columns of the remote tables reached so far. Later ones are copied whole. */
   public void copy(Function<Table, Collection<Integer>> columnsRead) {}
 
   /** Whether {@link Engine#expect} is of use, and the tables that are reached have their rows. */
@@ -312,16 +286,13 @@ public abstract class Source implements AutoCloseable {
 
   /** The SQL, and the definitions of all the ports and views that it may read. */
   public final List<String> withViews(String sql) {
-    Iterable<String> all =
-        Traverser.<String>forGraph(
-                text ->
-                    Sql.concat(
-                        Sql.map(ports().readBy(text), entry -> ports().entry(entry).sql()),
-                        catalog.namedIn(text).stream()
-                            .flatMap(table -> expansion(table).stream())
-                            .toList()))
-            .breadthFirst(sql);
-    return ImmutableList.copyOf(all);
+    return ImmutableList.copyOf(Traverser.forGraph(this::definitionsIn).breadthFirst(sql));
+  }
+
+  private List<String> definitionsIn(String sql) {
+    return Sql.concat(
+        Sql.map(ports().readBy(sql), entry -> ports().entry(entry).sql()),
+        catalog.namedIn(sql).stream().flatMap(table -> expansion(table).stream()).toList());
   }
 
   /** The definitions of the database's own macros and functions, by name in lower case. */
@@ -333,21 +304,12 @@ public abstract class Source implements AutoCloseable {
   /** Has the source accept the conditions, or fails at the first that it refuses. */
   public abstract Verdicts verdicts(Table table, List<Text> conditions);
 
-  /**
-   * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
-   */
+  /** Warns if a check's SQL, run in the engine, compares a column unlike the source. */
   public final void warnIfComparedOtherwise(Table table, String check, String sql) {
-    table
-        .ownComparisons(sql)
-        .forEach(
-            how ->
-                warnings.add(
-                    "source-differs",
-                    "Check "
-                        + check
-                        + " compares text letter by letter, where the source compares "
-                        + how
-                        + "."));
+    String message = "Check %s compares text letter by letter, where the source compares %s.";
+    for (String how : table.ownComparisons(sql)) {
+      warnings.add("source-differs", message.formatted(check, how));
+    }
   }
 
   /**
@@ -391,7 +353,7 @@ public abstract class Source implements AutoCloseable {
   /** The columns of a port, or an error that says what is wrong with it. */
   public final List<Column> describe(Text query, String reached) {
     try {
-      requireGrants(reached);
+
       return described.computeIfAbsent(
           reached, absent -> engine().describe(forDescribing(reached)));
     } catch (Problem refusal) {
@@ -410,13 +372,6 @@ public abstract class Source implements AutoCloseable {
     try (Origins closing = origins) {
       closing.sessions().stream().filter(Session::isUsable).forEach(Snapshots::requireHeld);
     }
-  }
-
-  /** Fails if the SQL reads what the login may not. */
-  void requireGrants(String reached) {}
-
-  final Origins origins() {
-    return origins;
   }
 
   final void warnIfHidden(Table view) {

@@ -59,7 +59,7 @@ public final class TableFetcher {
   }
 
   public String column(int position) {
-    return database.quote(CaseTwins.plain(columns().get(position).name()));
+    return database.quote(table.plainNames().get(position));
   }
 
   public String placeholder(Object value) {
@@ -103,15 +103,7 @@ public final class TableFetcher {
    */
   public Relation pullSummary(String query, List<Object> values, List<ColumnType> types) {
     int width = types.size();
-    Engine.RowReader<Relation> load =
-        rows ->
-            engine.load(
-                width,
-                sink -> {
-                  while (rows.next()) {
-                    sink.add(Engine.cells(rows, 1, width));
-                  }
-                });
+    Engine.RowReader<Relation> load = rows -> engine.load(rows, width);
     Exprs typed = each(Util.range(width), i -> col(i).cast(types.get(i))).byPosition();
     return engine.store(select(typed).from(database.session().readWhole(query, values, load)));
   }
@@ -129,7 +121,7 @@ public final class TableFetcher {
   }
 
   public long count(String from, List<Object> values) {
-    Engine.RowReader<Long> number = rows -> Engine.all(rows, row -> row.getLong(1)).get(0);
-    return database.session().read("SELECT count(*) FROM " + from, values, number);
+    return Long.parseLong(
+        database.session().first("SELECT count(*) FROM " + from, values.toArray()).orElseThrow());
   }
 }

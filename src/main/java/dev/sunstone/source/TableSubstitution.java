@@ -60,9 +60,7 @@ final class TableSubstitution {
             });
     for (Table table : plain) {
       Relation rows = relation.apply(table);
-      if (!(table instanceof InPlaceTable own
-          && own.ownName().equals(rows)
-          && isFoundUnaided(own))) {
+      if (!(table instanceof InPlaceTable own && own.whole().equals(rows) && isFoundUnaided(own))) {
         names.put(Sql.name(table.name()), rows);
       }
     }
@@ -74,12 +72,8 @@ final class TableSubstitution {
     if (rows instanceof Relation.Table own) {
       return own.sql();
     }
-    String name =
-        Sql.name(
-            "$t"
-                + catalog.tables().indexOf(table)
-                + "_"
-                + (table instanceof PortTable port ? port.entry() : ""));
+    String entry = table instanceof PortTable port ? port.entry() : "";
+    String name = Sql.name("$t" + catalog.tables().indexOf(table) + "_" + entry);
     names.put(name, rows);
     return name;
   }
@@ -105,16 +99,15 @@ final class TableSubstitution {
 
   /** Whether the database takes the plain name for this table. */
   private boolean isFoundUnaided(InPlaceTable table) {
+    List<InPlaceTable> namesakes =
+        catalog.tables().stream()
+            .filter(
+                other -> other instanceof InPlaceTable && other.toString().equals(table.toString()))
+            .map(InPlaceTable.class::cast)
+            .toList();
     return searchPath.stream()
-        .flatMap(
-            schema ->
-                catalog.tables().stream()
-                    .filter(
-                        other ->
-                            other instanceof InPlaceTable own && own.ownSchema().equals(schema)))
-        .filter(other -> other.toString().equals(table.toString()))
-        .findFirst()
-        .filter(table::equals)
-        .isPresent();
+        .flatMap(schema -> namesakes.stream().filter(other -> other.ownSchema().equals(schema)))
+        .limit(1)
+        .anyMatch(table::equals);
   }
 }

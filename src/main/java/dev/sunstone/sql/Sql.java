@@ -34,11 +34,6 @@ public final class Sql {
     return "(" + sql + "\n)";
   }
 
-  /** A query as an item of a FROM clause, where PostgreSQL wants an alias. */
-  public static String derived(String select) {
-    return "(" + select + ") AS derived";
-  }
-
   public static String cast(String value, String type) {
     return "CAST(" + value + " AS " + type + ")";
   }

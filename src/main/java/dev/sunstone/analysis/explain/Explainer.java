@@ -126,27 +126,20 @@ public final class Explainer {
             : node instanceof Named named ? named.definition().title().name() : null;
     Optional<Counts> counts = mean(node);
     Integer earlier = shown.putIfAbsent(node, id);
-    if (earlier != null) {
-      return new PlanNode(
-          id,
-          node,
-          node.operator(),
-          node.detail(),
-          name,
-          counts.orElse(null),
-          null,
-          Set.of(),
-          earlier,
-          List.of());
+    List<PlanNode> inputs = List.of();
+    String note = null;
+    Set<Damage> arising = Set.of();
+    if (earlier == null) {
+      // The root stands for its port's named node too.
+      TrackedRel above = node instanceof Port && node.input() instanceof Named own ? own : node;
+      found(above);
+      inputs = above.children().stream().map(this::describe).toList();
+      note =
+          counts
+              .flatMap(own -> new Notes(node, own, this::mean).sentence())
+              .orElse(found(node).whyNone());
+      arising = counts.map(own -> Damage.arisingAt(node, own, this::mean)).orElse(Set.of());
     }
-    // The root stands for its port's named node too.
-    TrackedRel above = node instanceof Port && node.input() instanceof Named own ? own : node;
-    found(above);
-    List<PlanNode> inputs = above.children().stream().map(this::describe).toList();
-    String note =
-        counts
-            .flatMap(own -> new Notes(node, own, this::mean).sentence())
-            .orElse(found(node).whyNone());
     return new PlanNode(
         id,
         node,
@@ -155,8 +148,8 @@ public final class Explainer {
         name,
         counts.orElse(null),
         note,
-        counts.map(own -> Damage.arisingAt(node, own, this::mean)).orElse(Set.of()),
-        null,
+        arising,
+        earlier,
         inputs);
   }
 

@@ -7,6 +7,7 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Exposure;
 import dev.sunstone.analysis.assess.PlanNode;
 import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.catalog.Table;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.plan.Named;
@@ -43,19 +44,15 @@ public final class ModelGraph {
       Model model = new Model(Kind.PORT, port.name());
       inputsOf(model);
       if (port.plan() != null) {
-        new Walk(Maps.uniqueIndex(port.plan().nodes().toList(), PlanNode::id), new HashSet<>())
-            .below(model, port.plan());
+        new Walk(port.plan()).below(model, port.plan());
       }
     }
     for (Exposure exposure : result.exposures()) {
       Map<Model, Boolean> read = inputsOf(new Model(Kind.EXPOSURE, exposure.name()));
-      exposure
-          .ports()
-          .forEach(
-              port ->
-                  read.put(
-                      new Model(Kind.PORT, port.name()),
-                      port.isInDoubt() || Objects.requireNonNullElse(port.quality(), 1.0) < 1));
+      for (PortResult port : exposure.ports()) {
+        boolean isBad = port.isInDoubt() || Objects.requireNonNullElse(port.quality(), 1.0) < 1;
+        read.put(new Model(Kind.PORT, port.name()), isBad);
+      }
     }
   }
 
@@ -90,11 +87,10 @@ public final class ModelGraph {
 
   private final class Walk {
     private final Map<Integer, PlanNode> byId;
-    private final Set<List<Object>> seen;
+    private final Set<List<Object>> seen = new HashSet<>();
 
-    Walk(Map<Integer, PlanNode> byId, Set<List<Object>> seen) {
-      this.byId = byId;
-      this.seen = seen;
+    Walk(PlanNode root) {
+      this.byId = Maps.uniqueIndex(root.nodes().toList(), PlanNode::id);
     }
 
     void below(Model reader, PlanNode shown) {
@@ -113,14 +109,9 @@ public final class ModelGraph {
             below(model, input);
           }
         } else if (input.rel() instanceof Scan scan && !scan.table().isPort()) {
-          Model table =
-              read(
-                  reader,
-                  new Model(
-                      Kind.TABLE,
-                      scan.table().table().upstream().map(product -> product + "/").orElse("")
-                          + scan.table().table().fullName()),
-                  input);
+          Table own = scan.table().table();
+          String name = own.upstream().map(product -> product + "/").orElse("") + own.fullName();
+          Model table = read(reader, new Model(Kind.TABLE, name), input);
           if (isDamaged(input)) {
             entries.add(table);
           }

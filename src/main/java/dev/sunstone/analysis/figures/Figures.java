@@ -155,14 +155,10 @@ public final class Figures implements RowSource {
     }
     cells.add(Boolean.toString(row.getBoolean(width + FIELDS.size())));
     if (Double.parseDouble(row.getString(width + FIELDS.size() + 1)) > 0) {
-      port.run()
-          .warnings()
-          .add(
-              "key-not-unique",
-              "Port "
-                  + port.query().name()
-                  + ": in some repairs, several rows share a key. Its figures there are the mean of"
-                  + " those rows.");
+      String message =
+          "Port %s: in some repairs, several rows share a key. Its figures there are the mean of"
+              + " those rows.";
+      port.run().warnings().add("key-not-unique", message.formatted(port.query().name()));
     }
     return cells;
   }
@@ -220,22 +216,17 @@ public final class Figures implements RowSource {
             .from(Keys.repeated(observed, key).as("r"))
             .orderBy(cols(key.size()).of("r"))
             .limit(1);
-    engine
-        .list(first, row -> Engine.cells(row, 1, key.size() + 1))
-        .forEach(
-            repeated -> {
-              throw keyFault(
-                  repeated.get(key.size())
-                      + " of its rows share "
-                      + (key.isEmpty()
-                          ? "an empty key"
-                          : Sql.list(
-                              Util.range(key.size()),
-                              i ->
-                                  shape.keyNames().get(i)
-                                      + " "
-                                      + Objects.toString(repeated.get(i), "NULL"))));
-            });
+    for (List<@Nullable String> repeated :
+        engine.list(first, row -> Engine.cells(row, 1, key.size() + 1))) {
+      String shared =
+          Sql.list(
+              Util.range(key.size()),
+              i -> shape.keyNames().get(i) + " " + Objects.toString(repeated.get(i), "NULL"));
+      throw keyFault(
+          repeated.get(key.size())
+              + " of its rows share "
+              + (key.isEmpty() ? "an empty key" : shared));
+    }
   }
 
   private Problem keyFault(String cause) {

@@ -18,12 +18,12 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.TableCheck;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -32,12 +32,12 @@ import dev.sunstone.product.Upstream;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -57,21 +57,15 @@ public final class Tracing {
   /** The ports of two products of one name would be taken for the same. */
   public static void requireDistinctNames(Product product) {
     Map<String, Product> byName = new HashMap<>();
-    Stream.concat(Stream.of(product), product.allUpstream().stream())
-        .filter(Product::isNamed)
-        .forEach(
-            each -> {
-              Product other = byName.put(each.name(), each);
-              if (other != null) {
-                throw Problem.input(
-                    new Place(each.file().toString(), 1),
-                    "provenance knows a product by its name, and "
-                        + other.file()
-                        + " is called "
-                        + each.name()
-                        + " too. Change one `name`.");
-              }
-            });
+    for (Product each : Sql.concat(List.of(product), product.allUpstream())) {
+      Product other = each.isNamed() ? byName.put(each.name(), each) : null;
+      if (other != null) {
+        throw Problem.inFile(
+            each.file(),
+            "provenance knows a product by its name, and %s is called %s too. Change one `name`."
+                .formatted(other.file(), each.name()));
+      }
+    }
   }
 
   public void add(EstimatedPort port) {
@@ -89,36 +83,30 @@ public final class Tracing {
                 .flatMap(port -> plan(port).stream())
                 .flatMap(plan -> plan.nodes(Scan.class).stream())
                 .map(Scan::table))
-        .forEach(
-            table ->
-                tables.merge(
-                    table.table().dataset(),
-                    table(table),
-                    (one, other) ->
-                        new Lineage.OfTable(
-                            one.columns(),
-                            Objects.equals(one.rows(), other.rows()) || other.rows() == null
-                                ? one.rows()
-                                : null,
-                            Stream.concat(one.checks().stream(), other.checks().stream())
-                                .distinct()
-                                .toList())));
+        .forEach(table -> tables.merge(table.table().dataset(), table(table), Tracing::merged));
     return new Lineage(product, started, Instant.now(), estimate, ports, tables, derivations);
+  }
+
+  /** Two products may read one table, each with its own checks and its own `where`. */
+  private static Lineage.OfTable merged(Lineage.OfTable one, Lineage.OfTable other) {
+    boolean isAgreed = other.rows() == null || other.rows().equals(one.rows());
+    return new Lineage.OfTable(
+        one.columns(),
+        isAgreed ? one.rows() : null,
+        Sql.concat(one.checks(), other.checks()).stream().distinct().toList());
   }
 
   private Lineage.OfPort port(Output output, PortResult result) {
     Product product = run.product();
     Dataset dataset = follow(product, output);
     Map<Integer, Dataset> scans = new HashMap<>();
-    Stream.ofNullable(result.plan())
-        .filter(root -> plan(output).isPresent())
-        .flatMap(PlanNode::nodes)
-        .forEach(
-            node -> {
-              if (node.rel() instanceof Scan scan) {
-                scans.put(node.id(), scan.table().table().dataset());
-              }
-            });
+    if (result.plan() != null && plan(output).isPresent()) {
+      for (PlanNode node : result.plan().nodes().toList()) {
+        if (node.rel() instanceof Scan scan) {
+          scans.put(node.id(), scan.table().table().dataset());
+        }
+      }
+    }
     Set<String> used =
         SqlText.parameters(output.sql().value())
             .flatMap(name -> product.parameters().declaredName(name).stream())
@@ -164,13 +152,9 @@ public final class Tracing {
   private void follow(Dataset reader, Table table) {
     Catalog catalog = run.source().catalog();
     if (derivations.put(reader, table.dataset())) {
-      table
-          .definition()
-          .ifPresent(
-              view ->
-                  catalog
-                      .readBy(view, table.home())
-                      .forEach(below -> follow(table.dataset(), below)));
+      table.definition().stream()
+          .flatMap(view -> catalog.readBy(view, table.home()).stream())
+          .forEach(below -> follow(table.dataset(), below));
       new InputFilters(run).tablesRead(table).forEach(other -> follow(reader, other));
     }
   }
@@ -185,24 +169,15 @@ public final class Tracing {
 
   private Lineage.OfTable table(LabelledTable table) {
     List<Column> columns = CaseTwins.plain(table.columns());
-    List<Lineage.OfCheck> checks =
-        run.checks().stream()
-            .filter(check -> check.damaged().equals(table))
-            .flatMap(
-                check ->
-                    check
-                        .count()
-                        .map(
-                            count ->
-                                new Lineage.OfCheck(
-                                    count,
-                                    Dataset.uriOf(owner(count)),
-                                    check.type(),
-                                    Sql.map(
-                                        check.gap().map(Gap::known).orElse(check.columns()),
-                                        i -> columns.get(i).name())))
-                        .stream())
-            .toList();
+    List<Lineage.OfCheck> checks = new ArrayList<>();
+    for (TableCheck check : run.checks()) {
+      CheckCount count = check.damaged().equals(table) ? check.count().orElse(null) : null;
+      if (count != null) {
+        List<Integer> checked = check.gap().map(Gap::known).orElse(check.columns());
+        List<String> names = Sql.map(checked, i -> columns.get(i).name());
+        checks.add(new Lineage.OfCheck(count, Dataset.uriOf(owner(count)), check.type(), names));
+      }
+    }
     return new Lineage.OfTable(columns, checks.isEmpty() ? null : table.rowCount(), checks);
   }
 }

@@ -55,15 +55,9 @@ record ExactEvents(EstimatedPort port, Listing listing) {
       gathering.drop(tuples);
       return Optional.of(spelt);
     } catch (Unsplittable e) {
-      port.run()
-          .warnings()
-          .add(
-              "rows-sampled",
-              "Port "
-                  + port.query().name()
-                  + ": its counts are exact, but its rows' chances are sampled, because "
-                  + e.reason()
-                  + ".");
+      String message =
+          "Port %s: its counts are exact, but its rows' chances are sampled, because %s.";
+      port.run().warnings().add("rows-sampled", message.formatted(port.query().name(), e.reason()));
       return Optional.empty();
     }
   }

@@ -11,6 +11,7 @@ import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Differences;
 import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
@@ -32,7 +33,7 @@ record SampledEvents(EstimatedPort port, Listing listing) {
   }
 
   private List<Relation> differences() {
-    Dialect dialect = port.run().engine().dialect();
+
     Sampler sampler = port.sampler();
     List<TableCheck> causes = listing.causes();
     List<Relation> parts = new ArrayList<>();
@@ -44,15 +45,7 @@ record SampledEvents(EstimatedPort port, Listing listing) {
               if (listing.has(SuspectRows.Extra.RIGHT_ROWS) && batch.skipped() == 0) {
                 parts.add(observed(rows));
               }
-              parts.add(
-                  fetch(
-                      Differences.select(
-                          dialect,
-                          listing.shape(),
-                          batch.masks(),
-                          rows,
-                          lit(Listing.WHOLE),
-                          listing.averaged())));
+              parts.add(changes(listing.shape(), batch, rows, lit(Listing.WHOLE)));
             });
       }
       boolean isTold = listing.isOfOneCheck() || listing.tellsCausesApart();
@@ -65,18 +58,16 @@ record SampledEvents(EstimatedPort port, Listing listing) {
                     ? lit(Listing.WHOLE)
                     : lit(causes.indexOf(part.apart().get(0))).plus(nth);
             // A check is a cause even if its part of the change is within the tolerance.
-            parts.add(
-                fetch(
-                    Differences.select(
-                        dialect,
-                        listing.shape().withoutTolerances(),
-                        part.masks(),
-                        rows,
-                        cause,
-                        listing.averaged())));
+            parts.add(changes(listing.shape().withoutTolerances(), part, rows, cause));
           });
     }
     return parts;
+  }
+
+  private Relation changes(Shape shape, Batch batch, Relation rows, Expr cause) {
+    Dialect dialect = port.run().engine().dialect();
+    return fetch(
+        Differences.select(dialect, shape, batch.masks(), rows, cause, listing.averaged()));
   }
 
   private Relation observed(Relation rows) {
@@ -88,15 +79,6 @@ record SampledEvents(EstimatedPort port, Listing listing) {
     EmbeddedEngine gathering = port.run().source().embedded();
     return engine.equals(gathering)
         ? engine.store(select)
-        : engine.read(
-            select,
-            rows ->
-                gathering.load(
-                    listing.eventWidth(),
-                    sink -> {
-                      while (rows.next()) {
-                        sink.add(Engine.cells(rows, 1, listing.eventWidth()));
-                      }
-                    }));
+        : engine.read(select, rows -> gathering.load(rows, listing.eventWidth()));
   }
 }

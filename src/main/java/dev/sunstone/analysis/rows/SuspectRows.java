@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A port's labelled rows. A row's {@code _coef} is the chance that it is so: exact under {@code
  * split}, and else its share of the repairs.
  */
-public final class SuspectRows {
+public final class SuspectRows implements RowSource {
   private static final List<Column> LABELS =
       List.of(
           new Column("_type", ColumnType.TEXT),
@@ -59,55 +59,44 @@ public final class SuspectRows {
     this.gathering = port.run().source().embedded();
     List<Column> columns = listing.shape().columns();
     this.width = columns.size();
+    List<String> names = Column.names(RowList.namedApart(columns));
+    List<Column> means =
+        Sql.map(
+            listing.averaged(), i -> new Column("_expected_" + names.get(i), ColumnType.DOUBLE));
     this.shown =
-        RowList.namedApart(
-            Sql.concat(
-                labelled(columns, listing.has(Extra.CHECKS)),
-                listing.averaged().stream()
-                    .map(
-                        i ->
-                            new Column(
-                                "_expected_" + RowList.namedApart(columns).get(i).name(),
-                                ColumnType.DOUBLE))
-                    .toList()));
+        RowList.namedApart(Sql.concat(labelled(columns, listing.has(Extra.CHECKS)), means));
   }
 
   /** The likeliest come first. */
   public static RowSource of(EstimatedPort port, Set<Extra> extras) {
-    return new SuspectRows(port, new Listing(port.shape(), port.causes(), extras, false)).source();
+    return new SuspectRows(port, new Listing(port.shape(), port.causes(), extras, false));
   }
 
   /** The rows that change, however little, when one check's cells alone are repaired. */
   public static RowSource changedBy(EstimatedPort port, TableCheck check) {
     return new SuspectRows(
-            port, new Listing(port.shape().withoutTolerances(), List.of(check), Set.of(), true))
-        .source();
+        port, new Listing(port.shape().withoutTolerances(), List.of(check), Set.of(), true));
   }
 
   public static List<Column> labelled(List<Column> columns, boolean namesChecks) {
     return RowList.namedApart(Sql.concat(columns, namesChecks ? LABELS : Util.skipLast(LABELS)));
   }
 
-  private RowSource source() {
-    return new RowSource() {
-      @Override
-      public List<Column> columns() {
-        return shown;
-      }
+  @Override
+  public List<Column> columns() {
+    return shown;
+  }
 
-      @Override
-      public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
-        Optional<Relation> exact =
-            listing.isOfOneCheck() ? Optional.empty() : new ExactEvents(port, listing).store();
-        List<Relation> parts =
-            exact.map(List::of).orElseGet(new SampledEvents(port, listing)::store);
-        Select rows =
-            new Gathering(listing, exact.isPresent(), port.samplers().count()).of(unionAll(parts));
-        boolean isCut = RowList.stream(gathering, rows, limit, SuspectRows.this::read, sink);
-        parts.forEach(gathering::drop);
-        return isCut;
-      }
-    };
+  @Override
+  public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
+    Optional<Relation> exact =
+        listing.isOfOneCheck() ? Optional.empty() : new ExactEvents(port, listing).store();
+    List<Relation> parts = exact.map(List::of).orElseGet(new SampledEvents(port, listing)::store);
+    Select rows =
+        new Gathering(listing, exact.isPresent(), port.samplers().count()).of(unionAll(parts));
+    boolean isCut = RowList.stream(gathering, rows, limit, this::read, sink);
+    parts.forEach(gathering::drop);
+    return isCut;
   }
 
   private List<@Nullable String> read(ResultSet row) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.sunstone.connector.duckdb;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Constraints;
 import dev.sunstone.catalog.Database;
@@ -60,13 +62,8 @@ final class AttachedDatabase implements Database {
 
   @Override
   public List<String> schemas() {
-    return engine.list(
-        "SELECT schema_name FROM duckdb_schemas()"
-            + here()
-            + " AND schema_name <> "
-            + Sql.string(StageFacts.SCHEMA)
-            + " ORDER BY 1",
-        row -> row.getString(1));
+    String visible = here() + " AND schema_name <> " + Sql.string(StageFacts.SCHEMA);
+    return engine.texts("SELECT schema_name FROM duckdb_schemas()" + visible + " ORDER BY 1");
   }
 
   @Override
@@ -104,19 +101,14 @@ final class AttachedDatabase implements Database {
             row ->
                 new AttachedTable(
                     schema, shownAs, row.getString(1), row.getString(2), row.getBoolean(3)));
-    return Stream.concat(
-            tables.stream(),
-            staged.stream()
-                .flatMap(facts -> facts.views().stream())
-                .filter(view -> view.schema().equals(schema))
-                .map(
-                    view ->
-                        new ModelView(
-                            Dataset.inFile("duckdb", file, List.of(schema, view.name()), true),
-                            shownAs,
-                            view.name(),
-                            new Text(view.sql(), Place.option("view " + view.name())))))
-        .toList();
+    for (StageFacts.OfView view : staged.map(StageFacts::views).orElse(List.of())) {
+      if (view.schema().equals(schema)) {
+        Dataset dataset = Dataset.inFile("duckdb", file, List.of(schema, view.name()), true);
+        Text sql = new Text(view.sql(), Place.option("view " + view.name()));
+        tables.add(new ModelView(dataset, shownAs, view.name(), sql));
+      }
+    }
+    return tables;
   }
 
   private String here() {
@@ -139,7 +131,7 @@ final class AttachedDatabase implements Database {
     private final String create;
     private final boolean isView;
     private final Supplier<List<Column>> columns =
-        Suppliers.memoize(() -> engine.describe("SELECT * FROM " + stored()));
+        Suppliers.memoize(() -> engine.describe(selectAll(stored())));
 
     AttachedTable(String ownSchema, String shownAs, String name, String create, boolean isView) {
       super(shownAs, name);
@@ -176,7 +168,7 @@ final class AttachedDatabase implements Database {
           constrained("NOT NULL"),
           engine.list(
               "SELECT constraint_column_names" + ofType("UNIQUE"), row -> names(row.getArray(1))),
-          engine.list("SELECT expression" + ofType("CHECK"), row -> row.getString(1)));
+          engine.texts("SELECT expression" + ofType("CHECK")));
     }
 
     private static List<String> names(java.sql.Array array) throws SQLException {
@@ -184,8 +176,7 @@ final class AttachedDatabase implements Database {
     }
 
     private List<String> constrained(String type) {
-      return engine.list(
-          "SELECT unnest(constraint_column_names)" + ofType(type), row -> row.getString(1));
+      return engine.texts("SELECT unnest(constraint_column_names)" + ofType(type));
     }
 
     private String ofType(String type) {
@@ -195,8 +186,7 @@ final class AttachedDatabase implements Database {
 
     @Override
     public Optional<String> ownComparison(int column) {
-      return staged
-          .flatMap(facts -> facts.table(ownSchema, name()))
+      return copied()
           .map(StageFacts.OfTable::comparisons)
           .map(rules -> rules.get(columns().get(column).name()));
     }

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 
@@ -46,12 +47,7 @@ public final class DuckDbConnector implements EmbeddedEngine.Provider, LocalConn
   }
 
   @Override
-  public boolean hasSnapshots() {
-    return true;
-  }
-
-  @Override
-  public boolean canBecomeReadOnly() {
-    return false;
+  public Set<Trait> traits() {
+    return Set.of(Trait.SNAPSHOTS, Trait.FIXED_ACCESS_MODE);
   }
 }

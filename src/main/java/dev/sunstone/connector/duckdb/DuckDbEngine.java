@@ -5,7 +5,6 @@ import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Functions;
@@ -21,6 +20,7 @@ import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
@@ -29,14 +29,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
 final class DuckDbEngine extends EmbeddedEngine {
@@ -66,20 +70,12 @@ final class DuckDbEngine extends EmbeddedEngine {
     // The first groups a whole table by its key below a join, where a few of its rows would have
     // been looked up. The time of the second grows with the square of a select list.
     settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown,projection_placement");
-    activity
-        .limits()
-        .memory()
-        .ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
-    activity
-        .limits()
-        .threads()
-        .ifPresent(threads -> settings.setProperty("threads", Integer.toString(threads)));
+    Limits limits = activity.limits();
+    limits.memory().ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
+    limits.threads().ifPresent(count -> settings.setProperty("threads", Integer.toString(count)));
     try {
-      session =
-          new DuckDbSession(
-              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings),
-              activity,
-              parameters);
+      Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+      session = new DuckDbSession((DuckDBConnection) connection, activity, parameters);
     } catch (SQLException e) {
       activity.delete(folder);
       throw DuckDbFault.problem(e, activity.limits());
@@ -128,7 +124,7 @@ final class DuckDbEngine extends EmbeddedEngine {
     return session.read(query.sql(), reader);
   }
 
-  /** One connection is enough for these, since the planner needs a core too. */
+  /** These run on one connection, which leaves a core to the planner. */
   @Override
   public void expect(Select summary) {
     Numbers query = numbers(summary);
@@ -149,13 +145,14 @@ final class DuckDbEngine extends EmbeddedEngine {
 
   @Override
   public List<List<double[]>> summarise(List<Select> summaries) {
-    return Sql.map(
-        Sql.map(summaries, this::numbers),
-        query ->
-            early
-                .getOrDefault(query.sql(), Optional::empty)
-                .get()
-                .orElseGet(() -> query.rows(session)));
+    return Sql.map(Sql.map(summaries, this::numbers), this::rows);
+  }
+
+  private List<double[]> rows(Numbers query) {
+    return early
+        .getOrDefault(query.sql(), Optional::empty)
+        .get()
+        .orElseGet(() -> query.rows(session));
   }
 
   @Override
@@ -194,10 +191,8 @@ final class DuckDbEngine extends EmbeddedEngine {
   @Override
   public Optional<String> reprint(String select) {
     try {
-      return Optional.of(
-          one(
-              "SELECT json_deserialize_sql(json_serialize_sql(" + Sql.string(select) + "))",
-              row -> row.getString(1)));
+      String tree = "json_serialize_sql(" + Sql.string(select) + ")";
+      return Optional.of(texts("SELECT json_deserialize_sql(" + tree + ")").get(0));
     } catch (Problem notOneSelect) {
       return Optional.empty();
     }
@@ -216,30 +211,26 @@ final class DuckDbEngine extends EmbeddedEngine {
   @Override
   public String createOnDisk(List<ColumnType> types) {
     String table = Sql.name(ON_DISK) + ".main." + newScratchTable();
-    run(
-        "ATTACH IF NOT EXISTS "
-            + Sql.string(folder.resolve("copies.duckdb").toString())
-            + " AS "
-            + Sql.name(ON_DISK));
+    String file = Sql.string(folder.resolve("copies.duckdb").toString());
+    run("ATTACH IF NOT EXISTS " + file + " AS " + Sql.name(ON_DISK));
     create(table, types);
     return table;
   }
 
   @Override
   public Relation.Table load(int width, RowWriter writer) {
-    return new Relation.Table(
-        appendRaw(
-            Collections.nCopies(width, ColumnType.TEXT),
-            appender ->
-                writer.write(
-                    cells -> {
-                      activity.check();
-                      appender.beginRow();
-                      for (String cell : cells) {
-                        appender.append(cell);
-                      }
-                      appender.endRow();
-                    })));
+    Appending rows =
+        appender ->
+            writer.write(
+                cells -> {
+                  activity.check();
+                  appender.beginRow();
+                  for (String cell : cells) {
+                    appender.append(cell);
+                  }
+                  appender.endRow();
+                });
+    return new Relation.Table(appendRaw(Collections.nCopies(width, ColumnType.TEXT), rows));
   }
 
   private interface Appending {
@@ -247,8 +238,29 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String append(List<ColumnType> types, TypedWriter rows) {
-    return appendRaw(types, appender -> rows.write(new AppenderSink(appender)));
+  public String append(
+      List<ColumnType> types, BooleanSupplier hasRow, IntFunction<@Nullable Object> nextCell) {
+    List<Boolean> isMoment = Sql.map(types, type -> type.family() == ColumnType.Family.TIMESTAMP);
+    return appendRaw(
+        types,
+        appender -> {
+          while (hasRow.getAsBoolean()) {
+            appender.beginRow();
+            for (int i = 0; i < types.size(); i++) {
+              Object cell = nextCell.apply(i);
+              if (cell == null) {
+                appender.appendNull();
+              } else if (cell instanceof UUID id) {
+                appender.appendUUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
+              } else if (isMoment.get(i)) {
+                appender.appendEpochMicros((long) cell);
+              } else {
+                appender.append((long) cell);
+              }
+            }
+            appender.endRow();
+          }
+        });
   }
 
   private String appendRaw(List<ColumnType> types, Appending rows) {
@@ -263,16 +275,25 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   private void create(String table, List<ColumnType> types) {
-    session.run(
-        "CREATE TABLE %s (%s)"
-            .formatted(
-                table,
-                Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql())));
+    String columns =
+        Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql());
+    session.run("CREATE TABLE " + table + " (" + columns + ")");
   }
 
   @Override
   public void stopClock(Instant now) {
-    Clock.stop(this, now);
+    run(
+        """
+        CREATE MACRO "now"() AS %1$s;
+        CREATE MACRO "get_current_timestamp"() AS %1$s;
+        CREATE MACRO "transaction_timestamp"() AS %1$s;
+        CREATE MACRO "current_date"() AS CAST(%1$s AS DATE);
+        CREATE MACRO "today"() AS CAST(%1$s AS DATE);
+        CREATE MACRO "current_localtimestamp"() AS CAST(%1$s AS TIMESTAMP);
+        CREATE MACRO "get_current_time"() AS CAST(%1$s AS TIMETZ);
+        CREATE MACRO "current_localtime"() AS CAST(CAST(%1$s AS TIMESTAMP) AS TIME)\
+        """
+            .formatted(Sql.cast(Sql.string(now.toString()), "TIMESTAMPTZ")));
   }
 
   @Override

@@ -19,15 +19,13 @@ final class DuckDbFault {
     // The driver wraps an error that arose during execution in one of its own.
     message = message.replaceFirst("(?s)^.*pending query result\\s+Error: ", "");
     if (message.contains("No space left on device")) {
-      return Problem.of(
-          Problem.Kind.SOURCE,
+      return Problem.source(
           "the disk with the scratch folder is full. Free some space, or point TMPDIR at another"
               + " disk.",
           e);
     }
     if (message.contains("Out of Memory Error") || message.contains("failed to pin block")) {
-      return Problem.of(
-          Problem.Kind.SOURCE,
+      return Problem.source(
           "the engine ran out of memory, on work that it cannot spill to disk. "
               + (limits.memory().isPresent()
                   ? "Raise --memory"
@@ -37,10 +35,8 @@ final class DuckDbFault {
     }
     Problem.Kind kind =
         OF_INPUT.matcher(message).lookingAt() ? Problem.Kind.INPUT : Problem.Kind.SOURCE;
-    String summary =
-        message
-            .split("\n\\s*(\n|LINE \\d+:|Possible fixes|Possible Solution|Candidate functions)", 2)[
-            0];
+    String details = "\n\\s*(\n|LINE \\d+:|Possible fixes|Possible Solution|Candidate functions)";
+    String summary = message.split(details, 2)[0];
     return Problem.of(kind, summary.strip().replaceAll("\\s*\n\\s*", " "), e);
   }
 }

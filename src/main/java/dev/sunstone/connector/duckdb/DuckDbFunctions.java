@@ -39,10 +39,7 @@ final class DuckDbFunctions {
   static Set<String> forbidden(EmbeddedEngine engine) {
     return requireNonNull(
         OF_CLIENTS.updateAndGet(
-            known ->
-                known == null
-                    ? Set.copyOf(engine.list(FORBIDDEN, row -> row.getString(1)))
-                    : known));
+            known -> known == null ? Set.copyOf(engine.texts(FORBIDDEN)) : known));
   }
 
   private static Functions read(EmbeddedEngine engine) {

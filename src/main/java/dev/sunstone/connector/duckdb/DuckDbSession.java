@@ -65,14 +65,9 @@ final class DuckDbSession implements AutoCloseable {
       throw DuckDbFault.problem(e, activity.limits());
     }
     try {
-      Sets.difference(settings(), other.settings())
-          .forEach(
-              setting ->
-                  other.run(
-                      "SET SESSION "
-                          + Sql.name(setting.getKey())
-                          + " = "
-                          + Sql.string(setting.getValue())));
+      for (Map.Entry<String, String> own : Sets.difference(settings(), other.settings())) {
+        other.run("SET SESSION " + Sql.name(own.getKey()) + " = " + Sql.string(own.getValue()));
+      }
       return Optional.of(other);
     } catch (Problem | CancellationException e) {
       other.close();
@@ -158,8 +153,8 @@ final class DuckDbSession implements AutoCloseable {
   }
 
   /**
-   * DuckDB 2.0's operator cache can trip over a join's dictionary. Without the cache, plans take a
-   * sixth longer, so it is on until then.
+   * DuckDB 2.0's operator cache can fail on a join's dictionary. Without the cache, plans take a
+   * sixth longer, so it is turned off only after such a failure.
    */
   private Statement execute(String sql) throws SQLException {
     try {

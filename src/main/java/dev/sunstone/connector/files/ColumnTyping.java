@@ -150,13 +150,11 @@ final class ColumnTyping {
   }
 
   private boolean losesDigits(TextColumn column) {
-    return engine.count(
-            "%s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s AS HUGEINT)"
-                .formatted(
-                    column.table(),
-                    Look.LONG.matches("trim(" + column.cell() + ")"),
-                    column.cell()))
-        > 0;
+    String query =
+        "SELECT 1 FROM %s WHERE %s AND TRY_CAST(TRY_CAST(%s AS DOUBLE) AS HUGEINT) <> TRY_CAST(%3$s"
+            + " AS HUGEINT)";
+    String isLong = Look.LONG.matches("trim(" + column.cell() + ")");
+    return engine.exists(query.formatted(column.table(), isLong, column.cell()));
   }
 
   private Optional<ColumnType> temporalType(TextColumn column) {

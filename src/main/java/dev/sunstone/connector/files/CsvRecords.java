@@ -198,8 +198,7 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
       return new InputStreamReader(
           BOMInputStream.builder().setInputStream(FileListing.unpacked(file)).get(), decoder);
     } catch (IOException e) {
-      throw Problem.input(
-          new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
+      throw FileListing.unreadable(file, e);
     }
   }
 
@@ -215,8 +214,7 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
               .formatted(charset.name()));
     }
     return cause instanceof IOException
-        ? Problem.input(
-            new Place(file.toString(), 0), "the file cannot be read: " + cause.getMessage())
+        ? FileListing.unreadable(file, cause)
         : Problem.input(
             new Place(file.toString(), line),
             "this record, or the next, has a stray quote or a cell of over 16 MB. Put a cell that"
@@ -225,13 +223,9 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
 
   /** The decoder reads ahead of the parser, which cannot tell where it failed. */
   private int firstUndecodedLine() {
-    try (BufferedReader lines =
-        new BufferedReader(
-            text(
-                charset
-                    .newDecoder()
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .onUnmappableCharacter(CodingErrorAction.REPLACE)))) {
+    CharsetDecoder lenient = charset.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+    lenient.onUnmappableCharacter(CodingErrorAction.REPLACE);
+    try (BufferedReader lines = new BufferedReader(text(lenient))) {
       return 1 + (int) lines.lines().takeWhile(line -> line.indexOf('\uFFFD') < 0).count();
     } catch (IOException | UncheckedIOException e) {
       return 0;

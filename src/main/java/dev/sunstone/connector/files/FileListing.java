@@ -45,23 +45,17 @@ final class FileListing {
       }
       found.forEach(byName::putIfAbsent);
     }
-    entries.stream()
-        .filter(
-            entry ->
-                Files.isDirectory(entry)
-                    && Files.isReadable(entry)
-                    && !isMarker(entry)
-                    && ParquetParts.areIn(entry))
-        .forEach(
-            parts ->
-                byName.putIfAbsent(
-                    StringUtils.removeEndIgnoreCase(name(parts), ".parquet"), List.of(parts)));
+    for (Path entry : entries) {
+      if (isOpenFolder(entry) && !isMarker(entry) && ParquetParts.areIn(entry)) {
+        byName.putIfAbsent(
+            StringUtils.removeEndIgnoreCase(name(entry), ".parquet"), List.of(entry));
+      }
+    }
     if (byName.isEmpty()) {
       throw Problem.input(
           named,
-          "the folder "
-              + folder
-              + " holds no .csv, .parquet, .xlsx or .jsonl file. Check the path.");
+          "the folder %s holds no .csv, .parquet, .xlsx or .jsonl file. Check the path."
+              .formatted(folder));
     }
     return byName;
   }
@@ -72,6 +66,10 @@ final class FileListing {
     return StringUtils.endsWithIgnoreCase(name(file), ".gz")
         ? new GZIPInputStream(bytes, 1 << 16)
         : bytes;
+  }
+
+  static boolean isOpenFolder(Path entry) {
+    return Files.isDirectory(entry) && Files.isReadable(entry);
   }
 
   static boolean isMarker(Path entry) {
@@ -89,5 +87,10 @@ final class FileListing {
       throw Problem.of(
           Problem.Kind.INPUT, "the folder " + folder + " cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  static Problem unreadable(Path file, Throwable cause) {
+    return Problem.input(
+        new Place(file.toString(), 0), "the file cannot be read: " + cause.getMessage());
   }
 }

@@ -26,18 +26,29 @@ import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
+import org.jspecify.annotations.Nullable;
 
 /** A file, or a folder of Parquet parts. It is read when first used. */
 final class FileTable extends Table {
+
+  private static final List<String> USUAL_TYPES =
+      List.of(
+          "varchar",
+          "bigint",
+          "integer",
+          "double",
+          "decimal(18,2)",
+          "boolean",
+          "date",
+          "timestamp");
 
   private final List<Path> files;
   private final EmbeddedEngine engine;
@@ -45,8 +56,8 @@ final class FileTable extends Table {
   private final Supplier<Loaded> loaded = Suppliers.memoize(this::load);
   private Map<Text, Text> types = Map.of();
   private CsvOptions options = CsvOptions.DEFAULT;
-  private List<Text> matchedByPattern = List.of();
-  private Set<String> bounded = Set.of();
+  private final List<Text> matchedByPattern = new ArrayList<>();
+  private final Set<String> bounded = new HashSet<>();
 
   private record Loaded(Relation relation, List<Column> columns, Map<Integer, Expr> strayTexts) {}
 
@@ -67,23 +78,20 @@ final class FileTable extends Table {
   public void configure(Input input) {
     types = input.types();
     options = input.csv();
-    matchedByPattern =
-        input.checks().stream()
-            .filter(check -> check.rule() instanceof Check.Domain rule && rule.pattern() != null)
-            .map(check -> check.columns().get(0))
-            .toList();
-    bounded =
-        input.checks().stream()
-            .filter(
-                check ->
-                    check.rule() instanceof Check.Domain rule
-                        && Stream.of(rule.min(), rule.max())
-                            .anyMatch(
-                                bound ->
-                                    bound != null
-                                        && Parameters.typed(bound.value()) instanceof Number))
-            .map(check -> check.columns().get(0).value().toLowerCase(Locale.ROOT))
-            .collect(Collectors.toSet());
+    for (Check check : input.checks()) {
+      if (check.rule() instanceof Check.Domain rule) {
+        if (rule.pattern() != null) {
+          matchedByPattern.add(check.columns().get(0));
+        }
+        if (isNumber(rule.min()) || isNumber(rule.max())) {
+          bounded.add(check.columns().get(0).value().toLowerCase(Locale.ROOT));
+        }
+      }
+    }
+  }
+
+  private static boolean isNumber(@Nullable Text bound) {
+    return bound != null && Parameters.typed(bound.value()) instanceof Number;
   }
 
   @Override
@@ -96,16 +104,19 @@ final class FileTable extends Table {
     return loaded.get().strayTexts();
   }
 
-  /** A pattern is about 1.50 as the file has it, which as a number would print as 1.5. */
+  /** A pattern tests the file's own text, such as 1.50, which as a number would print as 1.5. */
   @Override
   public Expr asText(int column) {
+    return matched(plainNames()).contains(column)
+        ? when(cell(column).isNotNull(), col(writtenName(column)))
+        : super.asText(column);
+  }
+
+  private List<Integer> matched(List<String> names) {
     return matchedByPattern.stream()
-            .noneMatch(
-                name ->
-                    Names.matches(name.value(), Column.names(CaseTwins.plain(columns())))
-                        .contains(column))
-        ? super.asText(column)
-        : when(cell(column).isNotNull(), col(writtenName(column)));
+        .flatMap(column -> Names.matches(column.value(), names).stream())
+        .distinct()
+        .toList();
   }
 
   private static String writtenName(int column) {
@@ -141,16 +152,16 @@ final class FileTable extends Table {
       return new JsonLines(file).read(engine, warnings);
     } else if (name.matches(".*\\.xls.")) {
       try {
-        return new RecordLoader(
-                file.toString(), Workbook.of(file, options, warnings), options, engine, warnings)
-            .load();
+        return load(file, Workbook.of(file, options, warnings));
       } catch (ExcelReaderException e) {
         throw Workbook.unreadable(file, e);
       }
     }
-    return new RecordLoader(
-            file.toString(), CsvRecords.of(file, options), options, engine, warnings)
-        .load();
+    return load(file, CsvRecords.of(file, options));
+  }
+
+  private RawTable load(Path file, FileRecord.Source records) {
+    return new RecordLoader(file.toString(), records, options, engine, warnings).load();
   }
 
   private Loaded typed(Path file, RawTable raw) {
@@ -162,14 +173,10 @@ final class FileTable extends Table {
       ColumnType type = declared.get(i);
       if (parsed.contains(i)) {
         // Only its bounds can tell that a column with no value holds numbers.
+        boolean isBounded = bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT));
         values.add(
             typing.value(
-                i,
-                type == null
-                        && typing.isEmpty(i)
-                        && bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT))
-                    ? ColumnType.DOUBLE
-                    : type));
+                i, type == null && typing.isEmpty(i) && isBounded ? ColumnType.DOUBLE : type));
       } else {
         values.add(
             type == null
@@ -178,11 +185,7 @@ final class FileTable extends Table {
                     .parse(ColumnType.TEXT.cast(Sql.column(i)), type));
       }
     }
-    Loaded typed = finish(raw.relation(), raw.names(), values, declared.keySet(), raw.isStored());
-    if (raw.isStored()) {
-      engine.drop(raw.relation());
-    }
-    return typed;
+    return finish(raw, values, declared.keySet());
   }
 
   /** The option is about texts. A Parquet file's own numbers print with a point. */
@@ -191,9 +194,8 @@ final class FileTable extends Table {
         && engine.describe("SELECT * FROM " + raw.relation()).get(column).type().isText();
   }
 
-  private Loaded finish(
-      String from, List<String> header, List<String> values, Set<Integer> declared, boolean store) {
-    List<String> names = CaseTwins.apart(header);
+  private Loaded finish(RawTable raw, List<String> values, Set<Integer> declared) {
+    List<String> names = CaseTwins.apart(raw.names());
     List<String> items = new ArrayList<>();
     Map<Integer, Expr> marks = new TreeMap<>();
     for (int i = 0; i < names.size(); i++) {
@@ -206,14 +208,14 @@ final class FileTable extends Table {
           "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
               .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), Sql.name(mark)));
     }
-    matchedByPattern.stream()
-        .flatMap(column -> Names.matches(column.value(), header).stream())
-        .distinct()
-        .forEach(
-            i ->
-                items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + Sql.name(writtenName(i))));
-    String select = "SELECT " + Sql.list(items) + " FROM " + from;
-    String relation = store ? engine.store(select) : "(" + select + ")";
+    for (int i : matched(raw.names())) {
+      items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + Sql.name(writtenName(i)));
+    }
+    String select = "SELECT " + Sql.list(items) + " FROM " + raw.relation();
+    String relation = raw.isStored() ? engine.store(select) : "(" + select + ")";
+    if (raw.isStored()) {
+      engine.drop(raw.relation());
+    }
     return new Loaded(
         new Relation.Table(relation),
         engine.describe("SELECT * FROM " + relation).subList(0, names.size()),
@@ -237,18 +239,10 @@ final class FileTable extends Table {
     } catch (Problem unknown) {
       // The message below says what to write.
     }
-    List<String> usual =
-        List.of(
-            "varchar",
-            "bigint",
-            "integer",
-            "double",
-            "decimal(18,2)",
-            "boolean",
-            "date",
-            "timestamp");
+
     throw Problem.input(
-        name.place(), "unknown type `" + name + "`. " + Names.suggestion(name.value(), usual));
+        name.place(),
+        "unknown type `" + name + "`. " + Names.suggestion(name.value(), USUAL_TYPES));
   }
 
   @Override

@@ -64,11 +64,8 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     }
     int widest = records.stream().mapToInt(record -> record.cells().size()).max().orElseThrow();
     if (named != null && named == 0) {
-      return new Header(
-          0,
-          Collections.nCopies(isRagged ? widest : records.get(0).cells().size(), ""),
-          isRagged ? widest : records.get(0).cells().size(),
-          false);
+      int width = isRagged ? widest : records.get(0).cells().size();
+      return new Header(0, Collections.nCopies(width, ""), width, false);
     }
     int at =
         named == null
@@ -91,15 +88,13 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     List<String> names =
         Sql.map(Util.range(isRagged ? widest : header.cells().size()), header::cell);
     Set<String> seen = new HashSet<>();
-    names.stream()
-        .filter(name -> !name.isEmpty() && !seen.add(name))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw Problem.input(
-                  new Place(file, header.line()),
-                  "the header has two columns named `" + name + "`. Rename one.");
-            });
+    for (String name : names) {
+      if (!name.isEmpty() && !seen.add(name)) {
+        throw Problem.input(
+            new Place(file, header.line()),
+            "the header has two columns named `" + name + "`. Rename one.");
+      }
+    }
     return new Header(
         header.line(),
         names,

@@ -48,11 +48,8 @@ final class JsonField {
   static final class Unreadable extends IOException {
     private static final long serialVersionUID = 1;
 
-    final String advice;
-
     Unreadable(String advice) {
       super(advice);
-      this.advice = advice;
     }
   }
 
@@ -149,13 +146,12 @@ final class JsonField {
   }
 
   private JsonField field(String key) throws Unreadable {
-    JsonField field =
-        fields.computeIfAbsent(
-            key.toLowerCase(Locale.ROOT),
-            absent -> {
-              fieldsInFile.incrementAndGet();
-              return new JsonField(key, fieldsInFile);
-            });
+    JsonField field = fields.get(key.toLowerCase(Locale.ROOT));
+    if (field == null) {
+      field = new JsonField(key, fieldsInFile);
+      fields.put(key.toLowerCase(Locale.ROOT), field);
+      fieldsInFile.incrementAndGet();
+    }
     if (!field.name.equals(key)) {
       throw new Unreadable(
           "the keys `%s` and `%s` differ only in letter case. Spell them alike, or rename one."

@@ -14,10 +14,10 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.util.Util;
 
 /**
  * A file with one JSON object on each line. DuckDB reads it, but is told the types: it would guess
@@ -33,29 +33,27 @@ record JsonLines(Path file) {
 
   RawTable read(EmbeddedEngine engine, Warnings warnings) {
     List<JsonField> fields = fields();
-    Set<Integer> untyped =
-        Util.range(fields.size()).stream()
-            .filter(i -> !fields.get(i).saysItsType())
-            .collect(Collectors.toSet());
-    fields.stream()
-        .filter(field -> field.saysItsType() && field.losesDigits())
-        .forEach(
-            field ->
-                warnings.add(
-                    "digits-lost",
-                    "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
-                        .formatted(file, field.name())));
-    String columns =
-        Sql.list(
-            fields,
-            field ->
-                Sql.string(field.name())
-                    + ": "
-                    + Sql.string(field.saysItsType() ? field.type() : "VARCHAR"));
+    Set<Integer> untyped = new HashSet<>();
+    List<String> columns = new ArrayList<>();
+    for (JsonField field : fields) {
+      boolean isTyped = field.saysItsType();
+      if (!isTyped) {
+        untyped.add(columns.size());
+      } else if (field.losesDigits()) {
+        warnings.add(
+            "digits-lost",
+            "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
+                .formatted(file, field.name()));
+      }
+      columns.add(Sql.string(field.name()) + ": " + Sql.string(isTyped ? field.type() : "VARCHAR"));
+    }
     return new RawTable(
         engine.store(
             "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
-                .formatted(RawTable.literal(file), columns, Sql.list(Sql.columns(fields.size())))),
+                .formatted(
+                    RawTable.literal(file),
+                    Sql.list(columns),
+                    Sql.list(Sql.columns(fields.size())))),
         Sql.map(fields, JsonField::name),
         untyped,
         Set.of(),
@@ -74,17 +72,15 @@ record JsonLines(Path file) {
           line.add(parser);
         }
       } catch (JsonField.Unreadable e) {
-        throw fault(parser, e.advice);
+        throw fault(parser, String.valueOf(e.getMessage()));
       } catch (JsonProcessingException e) {
         throw fault(parser, "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
       }
     } catch (IOException e) {
-      throw Problem.input(
-          new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
+      throw FileListing.unreadable(file, e);
     }
     if (line.fields().isEmpty()) {
-      throw Problem.input(
-          new Place(file.toString(), 1), "no line has a field. A table needs at least one.");
+      throw Problem.inFile(file, "no line has a field. A table needs at least one.");
     }
     return line.fields();
   }

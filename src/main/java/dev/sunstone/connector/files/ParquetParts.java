@@ -63,7 +63,7 @@ record ParquetParts(Path root, List<Path> parts, List<Path> skipped) {
     List<String> added = keys().filter(key -> Names.matches(key, own).isEmpty()).toList();
     List<String> items = Sql.concat(Sql.map(own, Sql::name), Sql.map(added, this::value));
     return new RawTable(
-        Sql.derived("SELECT " + Sql.list(Sql.asColumns(items)) + " FROM " + read),
+        "(SELECT " + Sql.list(Sql.asColumns(items)) + " FROM " + read + ")",
         Sql.concat(own, added),
         Set.copyOf(Util.range(own.size(), items.size())),
         Set.of(),
@@ -94,13 +94,11 @@ record ParquetParts(Path root, List<Path> parts, List<Path> skipped) {
   private static Stream<Path> below(Path folder) {
     return FileListing.entries(folder).stream()
         .filter(entry -> !FileListing.isMarker(entry))
-        .flatMap(
-            entry ->
-                Files.isDirectory(entry)
-                        && Files.isReadable(entry)
-                        && PARTITION.matcher(FileListing.name(entry)).matches()
-                    ? below(entry)
-                    : Stream.of(entry));
+        .flatMap(entry -> isPartition(entry) ? below(entry) : Stream.of(entry));
+  }
+
+  private static boolean isPartition(Path entry) {
+    return FileListing.isOpenFolder(entry) && PARTITION.matcher(FileListing.name(entry)).matches();
   }
 
   private static boolean isPart(Path entry) {

@@ -1,5 +1,6 @@
 package dev.sunstone.connector.files;
 
+import com.google.common.collect.Sets;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Place;
@@ -15,7 +16,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -94,18 +94,13 @@ final class RecordLoader {
             ? table
             : engine.store(
                 "SELECT " + Sql.list(Sql.asColumns(Sql.map(kept, Sql::column))) + " FROM " + table);
-    return new RawTable(
-        narrowed,
-        Sql.map(kept, i -> StringUtils.defaultIfEmpty(header.names().get(i), "column" + i)),
-        Set.copyOf(Util.range(kept.size())),
-        Util.range(kept.size()).stream()
-            .filter(
-                i ->
-                    records.origin() == RawTable.Origin.WORKBOOK
-                        && !withNumbers.contains(kept.get(i)))
-            .collect(Collectors.toSet()),
-        true,
-        records.origin());
+    Set<Integer> all = Set.copyOf(Util.range(kept.size()));
+    boolean isWorkbook = records.origin() == RawTable.Origin.WORKBOOK;
+    Set<Integer> savedAsText =
+        Sets.filter(all, i -> isWorkbook && !withNumbers.contains(kept.get(i)));
+    List<String> names =
+        Sql.map(kept, i -> StringUtils.defaultIfEmpty(header.names().get(i), "column" + i));
+    return new RawTable(narrowed, names, all, savedAsText, true, records.origin());
   }
 
   private void write(Engine.RowSink sink) throws SQLException {

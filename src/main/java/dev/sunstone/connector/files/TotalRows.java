@@ -5,13 +5,12 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.calcite.util.Util;
 
 /** Looks for a total where people put one: first, last, or above a few footnotes. */
 final class TotalRows {
@@ -74,20 +73,20 @@ final class TotalRows {
   }
 
   private boolean addsUp(String table, Row row) {
-    List<String> halves =
-        Util.range(width).stream()
-            .filter(i -> row.record.cell(i).matches("[-+]?[\\d.,]*[1-9][\\d.,]*"))
-            .flatMap(
-                i ->
-                    Stream.of(
-                        "replace(c" + i + ", ',', '')",
-                        "replace(replace(c" + i + ", '.', ''), ',', '.')"))
-            .map(
-                text ->
-                    "(count(%1$s) > %2$d AND abs(sum(%1$s) - 2 * sum(%1$s) FILTER (WHERE rowid = %3$s)) <= 1e-6 * abs(sum(%1$s)))"
-                        .formatted(
-                            "TRY_CAST(" + text + " AS DOUBLE)", row.isNamed() ? 1 : 3, row.id))
-            .toList();
+    // A total is half of its column's sum, under one decimal mark or the other.
+    String isHalf =
+        "(count(%1$s) > %2$d AND abs(sum(%1$s) - 2 * sum(%1$s) FILTER (WHERE rowid = %3$s)) <= 1e-6"
+            + " * abs(sum(%1$s)))";
+    List<String> halves = new ArrayList<>();
+    for (int i = 0; i < width; i++) {
+      if (row.record.cell(i).matches("[-+]?[\\d.,]*[1-9][\\d.,]*")) {
+        for (String text :
+            List.of("replace(%s, ',', '')", "replace(replace(%s, '.', ''), ',', '.')")) {
+          String number = "TRY_CAST(" + text.formatted(Sql.column(i)) + " AS DOUBLE)";
+          halves.add(isHalf.formatted(number, row.isNamed() ? 1 : 3, row.id));
+        }
+      }
+    }
     return !halves.isEmpty()
         && engine.one("SELECT " + Sql.or(halves) + " FROM " + table, sums -> sums.getBoolean(1));
   }

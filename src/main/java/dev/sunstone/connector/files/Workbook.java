@@ -18,17 +18,18 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.apache.calcite.util.Util;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.dhatim.fastexcel.reader.Cell;
@@ -36,6 +37,8 @@ import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 
 /** One sheet of an Excel workbook, with each cell as the text that a CSV file would have. */
@@ -65,15 +68,14 @@ record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
     char mark = options.decimal() == CsvOptions.Decimal.COMMA ? ',' : '.';
     Function<String, Workbook> named = name -> new Workbook(file, name, hasStyles, mark);
     try (ReadableWorkbook book = new ReadableWorkbook(file.toFile())) {
-      List<String> names =
-          book.getSheets().map(org.dhatim.fastexcel.reader.Sheet::getName).toList();
+      List<String> names = book.getSheets().map(Sheet::getName).toList();
       if (options.sheet() != null) {
         return named.apply(names.get(Names.find(options.sheet(), names, file + " has no sheet")));
       }
       List<String> shown =
           book.getSheets()
               .filter(each -> each.getVisibility() == SheetVisibility.VISIBLE)
-              .map(org.dhatim.fastexcel.reader.Sheet::getName)
+              .map(Sheet::getName)
               .filter(name -> names.size() == 1 || named.apply(name).hasCells())
               .toList();
       if (shown.size() > 1) {
@@ -106,27 +108,24 @@ record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
       return book.findSheet(sheet)
           .orElseThrow()
           .openStream()
-          .map(
-              row -> {
-                List<String> cells =
-                    Sql.map(
-                        Util.range(row.getCellCount()),
-                        i ->
-                            row.getOptionalCell(i)
-                                .map(cell -> text(cell, book.isDate1904()))
-                                .orElse(""));
-                return new FileRecord(
-                    row.getRowNum(),
-                    cells.subList(0, new FileRecord(0, cells).span()),
-                    row.stream()
-                        .filter(cell -> cell != null && cell.getValue() instanceof BigDecimal)
-                        .map(Cell::getColumnIndex)
-                        .collect(Collectors.toSet()));
-              })
+          .map(row -> record(row, book.isDate1904()))
           .onClose(() -> IOUtils.closeQuietly(book));
     } catch (IOException | ExcelReaderException e) {
       throw unreadable(file, e);
     }
+  }
+
+  private FileRecord record(Row row, boolean countsFrom1904) {
+    List<String> cells = new ArrayList<>();
+    Set<Integer> numbers = new HashSet<>();
+    for (Cell cell : row) {
+      if (cell != null && cell.getValue() instanceof BigDecimal) {
+        numbers.add(cells.size());
+      }
+      cells.add(cell == null ? "" : text(cell, countsFrom1904));
+    }
+    return new FileRecord(
+        row.getRowNum(), cells.subList(0, new FileRecord(0, cells).span()), numbers);
   }
 
   static Problem unreadable(Path file, Exception cause) {

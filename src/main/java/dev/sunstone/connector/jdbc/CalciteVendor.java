@@ -1,6 +1,7 @@
 package dev.sunstone.connector.jdbc;
 
 import dev.sunstone.connector.Vendor;
+import java.util.Set;
 
 /** Calcite's own driver, over an adapter or a caller's schema. */
 public final class CalciteVendor implements Vendor {
@@ -10,7 +11,7 @@ public final class CalciteVendor implements Vendor {
   }
 
   @Override
-  public boolean hasCatalogs() {
-    return false;
+  public Set<Trait> traits() {
+    return Set.of(Trait.NO_CATALOGS);
   }
 }

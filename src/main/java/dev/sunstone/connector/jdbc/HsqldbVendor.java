@@ -6,6 +6,7 @@ import dev.sunstone.connector.Vendor;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** HSQLDB in a file, whose tables are copied. */
 public final class HsqldbVendor implements Vendor {
@@ -14,9 +15,9 @@ public final class HsqldbVendor implements Vendor {
     return url.matches("(?s)jdbc:hsqldb:(file|res):.*");
   }
 
+  /** Left alone, it would create a missing file and rewrite an existing one. */
   @Override
-  public Map<String, String>
-      properties() { // Left alone, it would create a missing file and rewrite an existing one.
+  public Map<String, String> properties() {
     return Map.of("ifexists", "true", "readonly", "true", "shutdown", "true");
   }
 
@@ -31,17 +32,12 @@ public final class HsqldbVendor implements Vendor {
   }
 
   @Override
-  public boolean hasSnapshots() {
-    return true;
+  public Set<Trait> traits() {
+    return Set.of(Trait.SNAPSHOTS, Trait.NO_CATALOGS);
   }
 
   @Override
   public Map<String, String> generatedColumns(Session session, String schema, String table) {
     return GeneratedExpressions.standard(session, schema, table);
-  }
-
-  @Override
-  public boolean hasCatalogs() {
-    return false;
   }
 }

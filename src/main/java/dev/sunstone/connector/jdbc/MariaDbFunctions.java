@@ -1,5 +1,6 @@
 package dev.sunstone.connector.jdbc;
 
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.StandIns;
 import java.util.Optional;
 import java.util.Set;
@@ -14,24 +15,9 @@ final class MariaDbFunctions {
 
   /** Both have these, and no macro makes them agree. */
   static final Set<String> OTHERWISE =
-      Set.of(
-          "format",
-          "variance",
-          "stddev",
-          "bit_and",
-          "bit_or",
-          "bit_count",
-          "microsecond",
-          "ascii",
-          "ord",
-          "chr",
-          "regexp_replace",
-          "json_value",
-          "json_array",
-          "json_object",
-          "json_keys",
-          "json_merge_patch",
-          "json_pretty");
+      SqlText.names(
+          "format variance stddev bit_and bit_or bit_count microsecond ascii ord chr regexp_replace"
+              + " json_value json_array json_object json_keys json_merge_patch json_pretty");
 
   /**
    * A week's mode says whether it starts on Monday (1), whether it counts on across a year's end

@@ -39,23 +39,16 @@ public final class MariaDbVendor implements Vendor {
   @Override
   public Map<String, String> properties() {
     // MariaDB's driver and MySQL's each pass over the other's options.
-    return Map.of(
-        "connectTimeout",
-        Integer.toString(CONNECT_SECONDS * 1000),
-        "useCatalogTerm",
-        "Schema",
-        "databaseTerm",
-        "SCHEMA",
+    return Map.ofEntries(
+        Map.entry("connectTimeout", Integer.toString(CONNECT_SECONDS * 1000)),
+        Map.entry("useCatalogTerm", "Schema"),
+        Map.entry("databaseTerm", "SCHEMA"),
         // Without prepared statements a FLOAT comes as text, rounded to six digits.
-        "useServerPrepStmts",
-        "true",
+        Map.entry("useServerPrepStmts", "true"),
         // Without a cursor, MySQL's driver holds a whole result in memory.
-        "useCursorFetch",
-        "true",
-        "tinyInt1isBit",
-        "false",
-        "yearIsDateType",
-        "false");
+        Map.entry("useCursorFetch", "true"),
+        Map.entry("tinyInt1isBit", "false"),
+        Map.entry("yearIsDateType", "false"));
   }
 
   @Override
@@ -80,8 +73,13 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
-  public boolean hasSnapshots() {
-    return true;
+  public Set<Trait> traits() {
+    return Set.of(
+        Trait.SNAPSHOTS,
+        Trait.UNVERSIONED_TABLES,
+        Trait.NO_CATALOGS,
+        Trait.NULLS_SORT_LOW,
+        Trait.NO_CAST_TO_TIMESTAMP);
   }
 
   @Override
@@ -95,18 +93,8 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
-  public Optional<String> scheme() {
-    return Optional.of("mysql");
-  }
-
-  @Override
-  public String usualPort() {
-    return ":3306";
-  }
-
-  @Override
-  public boolean sortsNullsLow() {
-    return true;
+  public Optional<Scheme> scheme() {
+    return Optional.of(new Scheme("mysql", 3306));
   }
 
   @Override
@@ -125,11 +113,6 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
-  public boolean hasCatalogs() {
-    return false;
-  }
-
-  @Override
   public Optional<ViewDefinition> view(Session session, String schema, String view) {
     return ViewDefinition.standard(session, schema, view);
   }
@@ -140,24 +123,8 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
-  public boolean hasUnversionedTables() {
-    return true;
-  }
-
-  @Override
   public Optional<String> unversionedStorage(Session session, String schema, String table) {
-    return session
-        .read(
-            WITHOUT_TRANSACTIONS,
-            List.of(schema, table),
-            rows -> Engine.all(rows, row -> row.getString(1)))
-        .stream()
-        .findFirst();
-  }
-
-  @Override
-  public boolean castsToTimestamp() {
-    return false;
+    return session.first(WITHOUT_TRANSACTIONS, schema, table);
   }
 
   @Override
@@ -210,9 +177,7 @@ public final class MariaDbVendor implements Vendor {
   public Optional<String> collation(RemoteColumn column, String type) {
     return type.matches("(?i).*(char|text).*")
         ? column
-            .first(
-                "SELECT COLLATION(max(%s)) FROM %s WHERE 1 = 0"
-                    .formatted(column.sql(), column.tableSql()))
+            .first("SELECT COLLATION(max(%s)) FROM %s WHERE 1 = 0")
             .filter(name -> !name.matches(".*(nopad|0900)_bin"))
             .map(name -> "the collation " + name)
         : Vendor.super.collation(column, type);

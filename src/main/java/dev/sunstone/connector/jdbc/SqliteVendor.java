@@ -1,7 +1,5 @@
 package dev.sunstone.connector.jdbc;
 
-import dev.sunstone.connector.ColumnContents;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.RemoteColumn;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,29 +30,27 @@ public final class SqliteVendor implements Vendor {
     return url.startsWith("jdbc:sqlite:");
   }
 
+  /** Left alone, it would create a missing file. */
   @Override
-  public Map<String, String> properties() { // Left alone, it would create a missing file.
+  public Map<String, String> properties() {
     return Map.of("open_mode", "1");
   }
 
   @Override
-  public boolean canBecomeReadOnly() {
-    return false;
+  public Set<Trait> traits() {
+    return Set.of(
+        Trait.SNAPSHOTS,
+        Trait.FIXED_ACCESS_MODE,
+        Trait.NO_CATALOGS,
+        Trait.NULLS_SORT_LOW,
+        Trait.TYPES_EACH_CELL,
+        Trait.NO_CAST_TO_TIMESTAMP);
   }
 
+  /** It gives no SQLSTATE. */
   @Override
-  public boolean hasSnapshots() {
-    return true;
-  }
-
-  @Override
-  public boolean blamesStatement(SQLException e) { // It gives no SQLSTATE.
+  public boolean blamesStatement(SQLException e) {
     return e.getErrorCode() == 1;
-  }
-
-  @Override
-  public boolean sortsNullsLow() {
-    return true;
   }
 
   @Override
@@ -72,56 +69,32 @@ public final class SqliteVendor implements Vendor {
   }
 
   @Override
-  public boolean hasCatalogs() {
-    return false;
-  }
-
-  @Override
   public Optional<ViewDefinition> view(Session session, String schema, String view) {
-    return ViewDefinition.read(
-            session,
-            "SELECT sql FROM sqlite_master WHERE ? = 'main' AND name = ? AND type = 'view'",
-            schema,
-            view)
-        .map(
-            create ->
-                new ViewDefinition(SqlText.afterFirstAs(withoutBrackets(create.sql())), schema));
+    String query = "SELECT sql FROM sqlite_master WHERE ? = 'main' AND name = ? AND type = 'view'";
+    return ViewDefinition.read(session, query, schema, view)
+        .map(create -> SqlText.afterFirstAs(withoutBrackets(create.sql())))
+        .map(select -> new ViewDefinition(select, schema));
   }
 
   @Override
   public Map<String, String> generatedColumns(Session session, String schema, String table) {
-    return session.read(
-        "SELECT sql FROM sqlite_master WHERE name = ? AND type = 'table'",
-        List.of(table),
-        rows ->
-            rows.next()
-                ? CreateTable.generatedColumns(withoutBrackets(rows.getString(1)))
-                : Map.of());
+    return session
+        .first("SELECT sql FROM sqlite_master WHERE name = ? AND type = 'table'", table)
+        .map(create -> CreateTable.generatedColumns(withoutBrackets(create)))
+        .orElse(Map.of());
   }
 
+  /** It compares moments as text, which by its own convention has a space and seconds. */
   @Override
-  public boolean castsToTimestamp() {
-    return false;
-  }
-
-  @Override
-  public Object parameter(
-      Object value) { // It compares moments as text, which by its own convention has a space and
-    // seconds.
+  public Object parameter(Object value) {
     return value instanceof LocalDateTime moment
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ')
         : value;
   }
 
   @Override
-  public boolean typesEachCell() {
-    return true;
-  }
-
-  @Override
   public Optional<String> typeNamed(String declared, int precision) {
-    // By the declared name, as SQLite itself goes. Its driver's type is that of the first row's
-    // value.
+    // The driver's type is that of the first row's value, so only the declared name counts.
     String name = declared.toUpperCase(Locale.ROOT);
     return Optional.of(
         switch (name) {
@@ -134,46 +107,24 @@ public final class SqliteVendor implements Vendor {
         });
   }
 
+  /** The driver calls a column NUMERIC if it was declared with no type, whatever it holds. */
   @Override
-  public ColumnType typeOf(
-      RemoteColumn column,
-      ColumnType
-          declared) { // The driver calls a column NUMERIC if it was declared with no type, whatever
-    // it holds.
-    if (declared.equals(ColumnType.DATE) && holdsTimes(column)) {
+  public ColumnType typeOf(RemoteColumn column, ColumnType declared) {
+    // Nothing keeps a time of day out of a column that is declared a DATE.
+    if (declared.equals(ColumnType.DATE) && column.holds("rtrim(substr(%1$s, 12), '0:.') <> ''")) {
       return ColumnType.TIMESTAMP;
     }
-    return declared.isFloat()
-        ? byContents(
-            column,
-            column
-                .first(
-                    "SELECT type FROM pragma_table_xinfo(?) WHERE name = ?",
-                    column.table(),
-                    column.name())
-                .orElse(""))
-        : declared;
+    return declared.isFloat() ? byContents(column) : declared;
   }
 
+  /** No pragma gives a column's collation, but a union takes that of its first branch. */
   @Override
-  public Optional<String> collation(
-      RemoteColumn column,
-      String type) { // No pragma gives a column's collation, but a union takes that of its first
-    // branch.
+  public Optional<String> collation(RemoteColumn column, String type) {
     return column
         .first(
-            "SELECT CASE WHEN c = 'A' THEN 'NOCASE' WHEN c = 'a ' THEN 'RTRIM' END FROM (SELECT %s AS c FROM %s WHERE 0 UNION ALL SELECT 'a' LIMIT 1)"
-                .formatted(column.sql(), column.tableSql()))
+            "SELECT CASE WHEN c = 'A' THEN 'NOCASE' WHEN c = 'a ' THEN 'RTRIM' END FROM (SELECT %s"
+                + " AS c FROM %s WHERE 0 UNION ALL SELECT 'a' LIMIT 1)")
         .map(name -> "the collation " + name);
-  }
-
-  /** Nothing keeps a time of day out of a column that is declared a DATE. */
-  private static boolean holdsTimes(RemoteColumn column) {
-    return column
-        .first(
-            "SELECT 1 FROM %s WHERE rtrim(substr(%s, 12), '0:.') <> '' LIMIT 1"
-                .formatted(column.tableSql(), column.sql()))
-        .isPresent();
   }
 
   /** SQLite keeps a definition as it was typed, in which brackets may quote a name. */
@@ -187,24 +138,21 @@ public final class SqliteVendor implements Vendor {
   }
 
   /** SQLite keeps a whole number exact in any column that is not declared a float. */
-  private static ColumnType byContents(RemoteColumn column, String declared) {
+  private static ColumnType byContents(RemoteColumn column) {
+    Session session = column.session();
+    String query = "SELECT type FROM pragma_table_xinfo(?) WHERE name = ?";
+    String declared = session.first(query, column.table(), column.name()).orElse("");
     if (declared.matches("(?i).*(REAL|FLOA|DOUB).*")) {
       return ColumnType.DOUBLE;
     }
     List<String> held =
-        column
-            .session()
-            .read(
-                "SELECT DISTINCT typeof(%s) FROM %s".formatted(column.sql(), column.tableSql()),
-                List.of(),
-                rows -> Engine.all(rows, row -> row.getString(1)));
+        session.texts(
+            "SELECT DISTINCT typeof(%s) FROM %s".formatted(column.sql(), column.tableSql()));
     if ((held.contains("text") || held.contains("blob"))
         && !declared.matches("(?i)(NUMERIC|DECIMAL).*")) {
       return ColumnType.TEXT;
     }
     boolean declaresFraction = declared.matches(".*,\\s*[1-9].*");
-    return held.contains("real") || declaresFraction
-        ? new ColumnContents(column).withFractions()
-        : ColumnType.BIGINT;
+    return held.contains("real") || declaresFraction ? column.withFractions() : ColumnType.BIGINT;
   }
 }

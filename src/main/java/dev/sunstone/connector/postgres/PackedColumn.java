@@ -1,18 +1,19 @@
 package dev.sunstone.connector.postgres;
 
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Session;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole column of PostgreSQL's as one binary value, which travels several times faster than its
@@ -46,33 +47,23 @@ enum PackedColumn {
       return Optional.empty();
     }
     List<Integer> all = Util.range(columns.size());
+    String items = Sql.list(all, i -> packed.get(i).pack(columns.get(i).name()));
+    Engine.RowReader<List<ByteBuffer>> whole =
+        row -> {
+          List<ByteBuffer> read = new ArrayList<>();
+          for (int i : all) {
+            read.add(ByteBuffer.wrap(row.getBytes(i + 1)));
+          }
+          return read;
+        };
     List<ByteBuffer> cells =
-        session.read(
-            "SELECT "
-                + Sql.list(all, i -> packed.get(i).pack(columns.get(i).name()))
-                + " FROM "
-                + table,
-            List.of(),
-            result -> {
-              result.next();
-              List<ByteBuffer> read = new ArrayList<>();
-              for (int i : all) {
-                read.add(ByteBuffer.wrap(result.getBytes(i + 1)));
-              }
-              return read;
-            });
+        session
+            .read("SELECT " + items + " FROM " + table, List.of(), one -> Engine.all(one, whole))
+            .get(0);
+    List<ColumnType> types =
+        Sql.map(all, i -> packed.get(i) == INTEGER ? ColumnType.BIGINT : columns.get(i).type());
     return Optional.of(
-        target.append(
-            all.stream().map(i -> packed.get(i).unpackedType(columns.get(i).type())).toList(),
-            sink -> {
-              while (cells.get(0).hasRemaining()) {
-                sink.beginRow();
-                for (int i : all) {
-                  packed.get(i).unpackNext(cells.get(i), sink);
-                }
-                sink.endRow();
-              }
-            }));
+        target.append(types, cells.get(0)::hasRemaining, i -> packed.get(i).next(cells.get(i))));
   }
 
   private static Optional<PackedColumn> of(ColumnType type) {
@@ -95,25 +86,15 @@ enum PackedColumn {
             this == UUID ? "00".repeat(16) : "80" + "00".repeat(7));
   }
 
-  ColumnType unpackedType(ColumnType own) {
-    return this == INTEGER ? ColumnType.BIGINT : own;
-  }
-
-  void unpackNext(ByteBuffer packed, EmbeddedEngine.TypedSink row) throws SQLException {
+  private @Nullable Object next(ByteBuffer packed) {
     long value = packed.getLong();
     if (this == UUID) {
       long rest = packed.getLong();
-      if ((value | rest) == 0) {
-        row.addNull();
-      } else {
-        row.addUuid(value, rest);
-      }
-    } else if (value == Long.MIN_VALUE || (this != INTEGER && value >= Long.MAX_VALUE - EPOCH)) {
-      row.addNull();
-    } else if (this == INTEGER) {
-      row.add(value);
-    } else {
-      row.addMoment(value + EPOCH);
+      return (value | rest) == 0 ? null : new java.util.UUID(value, rest);
     }
+    if (value == Long.MIN_VALUE || (this != INTEGER && value >= Long.MAX_VALUE - EPOCH)) {
+      return null;
+    }
+    return this == INTEGER ? value : value + EPOCH;
   }
 }

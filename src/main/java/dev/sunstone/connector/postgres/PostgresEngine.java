@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
@@ -40,6 +41,20 @@ final class PostgresEngine extends RemoteEngine {
         AND NOT (pronamespace = CAST('pg_catalog' AS regnamespace) AND proname IN ('random', 'gen_random_uuid', 'clock_timestamp', 'pg_typeof'))
       UNION SELECT relname FROM pg_class WHERE relkind IN ('r', 'v') AND relname ~ '^pg_'\
       """;
+
+  private static final String FUNCTIONS =
+      """
+      SELECT * FROM (
+        SELECT lower(proname), prokind = 'a' AS aggregates, proretset,
+          CASE WHEN pronamespace <> CAST('pg_catalog' AS regnamespace) AND lanname NOT IN ('c', 'internal')
+            THEN coalesce(pg_get_function_sqlbody(p.oid), prosrc) END AS body
+        FROM pg_proc p JOIN pg_language l ON l.oid = prolang) AS f
+      WHERE aggregates OR proretset OR body IS NOT NULL\
+      """;
+
+  private static final String OPERATORS =
+      "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
+          + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)";
 
   private final PostgresTypes types;
   private final Map<Relation, List<String>> loaded = new HashMap<>();
@@ -73,7 +88,7 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public List<String> searchPath() {
-    return list("SELECT unnest(current_schemas(false))", row -> row.getString(1));
+    return session().texts("SELECT unnest(current_schemas(false))");
   }
 
   @Override
@@ -88,13 +103,10 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public Set<String> collatedColumns(String table) {
-    return Set.copyOf(
-        session()
-            .readWhole(
-                "SELECT attname FROM pg_attribute JOIN pg_collation c ON c.oid = attcollation WHERE"
-                    + " attrelid = CAST(? AS regclass) AND collname <> 'default'",
-                List.of(table),
-                rows -> all(rows, row -> row.getString(1))));
+    String query =
+        "SELECT attname FROM pg_attribute JOIN pg_collation c ON c.oid = attcollation WHERE"
+            + " attrelid = CAST(? AS regclass) AND collname <> 'default'";
+    return Set.copyOf(session().texts(query, table));
   }
 
   /** PostgreSQL runs a query in parallel only if its result is fetched whole. */
@@ -127,7 +139,7 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public Set<String> confine(List<Path> files) {
-    return Set.copyOf(list(FORBIDDEN, row -> row.getString(1)));
+    return Set.copyOf(session().texts(FORBIDDEN));
   }
 
   @Override
@@ -181,47 +193,29 @@ final class PostgresEngine extends RemoteEngine {
         : session().vendor().placeholder(value);
   }
 
-  private <T> List<T> list(String select, RowReader<T> reader) {
-    return session().readWhole(select, List.of(), rows -> all(rows, reader));
-  }
-
   private Set<String> readReserved() {
     return Set.copyOf(
-        list(
-            "SELECT word FROM pg_get_keywords() WHERE catcode IN ('R', 'T')",
-            row -> row.getString(1)));
+        session().texts("SELECT word FROM pg_get_keywords() WHERE catcode IN ('R', 'T')"));
   }
 
   private Functions readFunctions() {
-    Functions found = new Functions(new HashSet<>(), new HashSet<>(), new HashMap<>());
-    list(
-        """
-        SELECT * FROM (
-          SELECT lower(proname), prokind = 'a' AS aggregates, proretset,
-            CASE WHEN pronamespace <> CAST('pg_catalog' AS regnamespace) AND lanname NOT IN ('c', 'internal')
-              THEN coalesce(pg_get_function_sqlbody(p.oid), prosrc) END AS body
-          FROM pg_proc p JOIN pg_language l ON l.oid = prolang) AS f
-        WHERE aggregates OR proretset OR body IS NOT NULL\
-        """,
+    Map<String, String> bodies = new HashMap<>();
+    Functions found = new Functions(new HashSet<>(), new HashSet<>(), bodies);
+    BinaryOperator<String> overloads = (one, other) -> one + "\n" + other;
+    Session session = session();
+    session.list(
+        FUNCTIONS,
         row -> {
           if (row.getString(4) != null) {
-            found.bodies().merge(row.getString(1), row.getString(4), (a, b) -> a + "\n" + b);
+            bodies.merge(row.getString(1), row.getString(4), overloads);
           }
           return (row.getBoolean(2) && found.aggregates().add(row.getString(1)))
               || (row.getBoolean(3) && found.generators().add(row.getString(1)));
         });
     // An operator is known by its signs, and calls its function.
-    list(
-            "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
-                + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)",
-            row -> Map.entry(row.getString(1), row.getString(2)))
-        .stream()
-        .filter(operator -> found.bodies().containsKey(operator.getValue()))
-        .forEach(
-            operator ->
-                found
-                    .bodies()
-                    .merge(operator.getKey(), operator.getValue() + "()", (a, b) -> a + "\n" + b));
+    session.list(OPERATORS, row -> Map.entry(row.getString(1), row.getString(2))).stream()
+        .filter(call -> bodies.containsKey(call.getValue()))
+        .forEach(call -> bodies.merge(call.getKey(), call.getValue() + "()", overloads));
     return found;
   }
 }

@@ -1,6 +1,5 @@
 package dev.sunstone.connector.postgres;
 
-import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.JdbcSession;
 import dev.sunstone.problem.Problem;
 import java.sql.SQLException;
@@ -32,11 +31,9 @@ record PostgresSnapshot(JdbcSession session) {
     Optional<String> contested = contested(tables);
     for (int attempt = 1; contested.isPresent(); attempt++) {
       if (attempt == MOST_ATTEMPTS) {
-        throw Problem.of(
-            Problem.Kind.SOURCE,
-            "table "
-                + contested.get()
-                + " is locked or reloaded again and again. Run once its load has ended.",
+        throw Problem.source(
+            "table %s is locked or reloaded again and again. Run once its load has ended."
+                .formatted(contested.get()),
             null);
       }
       session.restart();
@@ -46,13 +43,13 @@ record PostgresSnapshot(JdbcSession session) {
   }
 
   List<String> replaced() {
-    return session.readWhole(
-        REPLACED, List.of(), rows -> Engine.all(rows, row -> row.getString(1)));
+    return session.texts(REPLACED);
   }
 
   /**
    * A table that a writer holds or has replaced. Waiting for one lock while holding another could
-   * deadlock with a loader, and PostgreSQL might end the loader. So this gives up before it looks.
+   * deadlock with a loader, and PostgreSQL might end the loader. So each wait ends before
+   * PostgreSQL looks for deadlocks.
    */
   private Optional<String> contested(List<String> tables) {
     if (tables.isEmpty()) {

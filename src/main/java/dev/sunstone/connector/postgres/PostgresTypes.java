@@ -5,7 +5,6 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -60,8 +59,7 @@ final class PostgresTypes {
   private ColumnType other(String name) {
     String sql = name.startsWith("\"") ? name : Sql.name(name);
     try {
-      session.readWhole(
-          "SELECT " + Sql.cast("NULL", sql) + " ORDER BY 1", List.of(), ResultSet::next);
+      session.first("SELECT " + Sql.cast("NULL", sql) + " ORDER BY 1");
       return new ColumnType(sql);
     } catch (Problem noOrder) {
       noOrder.rethrowIfOfSource();

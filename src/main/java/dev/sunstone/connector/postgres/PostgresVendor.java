@@ -1,7 +1,6 @@
 package dev.sunstone.connector.postgres;
 
 import dev.sunstone.connector.EmbeddedEngine;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.GeneratedExpressions;
 import dev.sunstone.connector.Inheritance;
 import dev.sunstone.connector.JdbcSession;
@@ -20,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** PostgreSQL, which evaluates in place from version 14 on. */
 public final class PostgresVendor implements Vendor {
@@ -47,6 +47,33 @@ public final class PostgresVendor implements Vendor {
       WHERE nspname = ? AND relname = ? AND attgenerated <> ''\
       """;
 
+  /**
+   * Row security applies to a view's owner, and not to its reader. Two roles are sure to see the
+   * same rows only if they are one, or if no policy binds either.
+   */
+  private static final String TABLES_SEEN_OTHERWISE =
+      """
+      SELECT t.relname
+      FROM pg_class v JOIN pg_namespace n ON n.oid = v.relnamespace JOIN pg_roles owner ON owner.oid = v.relowner
+        JOIN pg_rewrite r ON r.ev_class = v.oid
+        JOIN pg_depend d ON d.classid = CAST('pg_rewrite' AS regclass) AND d.objid = r.oid
+          AND d.refclassid = CAST('pg_class' AS regclass)
+        JOIN pg_class t ON t.oid = d.refobjid
+      WHERE n.nspname = ? AND v.relname = ? AND t.relrowsecurity AND owner.rolname <> current_user
+        AND NOT EXISTS (SELECT FROM pg_options_to_table(v.reloptions)
+          WHERE CASE option_name WHEN 'security_invoker' THEN CAST(option_value AS boolean) END)
+        AND (row_security_active(t.oid) OR NOT (owner.rolsuper OR owner.rolbypassrls
+          OR (pg_has_role(owner.oid, t.relowner, 'USAGE') AND NOT t.relforcerowsecurity)))
+      LIMIT 1\
+      """;
+
+  private static final String GRANTS =
+      """
+      SELECT attname, has_column_privilege(c.oid, attnum, 'SELECT')
+      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_attribute ON attrelid = c.oid
+      WHERE nspname = ? AND relname = ? AND attnum > 0 AND NOT attisdropped ORDER BY attnum\
+      """;
+
   private static final String HEIRS =
       """
       SELECT pn.nspname, p.relname, cn.nspname, c.relname, c.relispartition FROM pg_inherits
@@ -70,23 +97,17 @@ public final class PostgresVendor implements Vendor {
 
   @Override
   public Map<String, String> properties() {
-    return Map.of(
-        "loginTimeout",
-        Integer.toString(CONNECT_SECONDS),
-        "ApplicationName",
-        "sunstone",
-        "tcpKeepAlive",
-        "true",
-        "stringtype",
-        "unspecified",
-        "prepareThreshold",
-        "0");
+    return Map.ofEntries(
+        Map.entry("loginTimeout", Integer.toString(CONNECT_SECONDS)),
+        Map.entry("ApplicationName", "sunstone"),
+        Map.entry("tcpKeepAlive", "true"),
+        Map.entry("stringtype", "unspecified"),
+        Map.entry("prepareThreshold", "0"));
   }
 
+  /** A pooler hands the session to the next client, so nothing may outlive the transaction. */
   @Override
-  public List<String>
-      firstStatements() { // A pooler hands the session to the next client, so nothing may outlive
-    // the transaction.
+  public List<String> firstStatements() {
     // Compiling a long generated statement can take longer than running it.
     return List.of(
         "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL TIME ZONE 'UTC'; SET"
@@ -105,8 +126,8 @@ public final class PostgresVendor implements Vendor {
   }
 
   @Override
-  public boolean hasSnapshots() {
-    return true;
+  public Set<Trait> traits() {
+    return Set.of(Trait.SNAPSHOTS);
   }
 
   @Override
@@ -135,13 +156,8 @@ public final class PostgresVendor implements Vendor {
   }
 
   @Override
-  public Optional<String> scheme() {
-    return Optional.of("postgres");
-  }
-
-  @Override
-  public String usualPort() {
-    return ":5432";
+  public Optional<Scheme> scheme() {
+    return Optional.of(new Scheme("postgres", 5432));
   }
 
   @Override
@@ -160,50 +176,48 @@ public final class PostgresVendor implements Vendor {
 
   @Override
   public Optional<List<String>> grantedColumns(Session session, String schema, String table) {
-    return ColumnGrants.of(session, schema, table);
+    List<Map.Entry<String, Boolean>> all =
+        session.list(GRANTS, row -> Map.entry(row.getString(1), row.getBoolean(2)), schema, table);
+    List<String> granted = all.stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
+    return Optional.of(granted).filter(some -> !some.isEmpty() && some.size() < all.size());
   }
 
   @Override
   public Optional<String> seenOtherwise(Session session, String schema, String view) {
-    return RowSecurity.seenOtherwise(session, schema, view);
+    return session.first(TABLES_SEEN_OTHERWISE, schema, view);
   }
 
   @Override
   public Optional<String> policies(Session session, String tableSql) {
-    return RowSecurity.policies(session, tableSql);
+    return session.first(
+        "SELECT string_agg(pg_get_expr(polqual, polrelid), ' AND ') FROM pg_policy WHERE"
+            + " polrelid = CAST(? AS regclass) AND polcmd IN ('r', '*') AND"
+            + " row_security_active(polrelid)",
+        tableSql);
   }
 
   @Override
   public Inheritance inheritance(Session session) {
     Inheritance found = new Inheritance();
-    session.read(
+    session.list(
         HEIRS,
-        List.of(),
-        rows ->
-            Engine.all(
-                rows,
-                row ->
-                    found.add(
-                        List.of(row.getString(1), row.getString(2)),
-                        List.of(row.getString(3), row.getString(4)),
-                        row.getBoolean(5))));
+        row ->
+            found.add(
+                List.of(row.getString(1), row.getString(2)),
+                List.of(row.getString(3), row.getString(4)),
+                row.getBoolean(5)));
     return found;
   }
 
   @Override
   public Optional<String> collation(RemoteColumn column, String type) {
+    String query =
+        "SELECT 'the collation ' || collname FROM pg_attribute JOIN pg_collation c ON c.oid ="
+            + " attcollation WHERE attrelid = CAST(? AS regclass) AND attname = ? AND NOT"
+            + " collisdeterministic";
     return Vendor.super
         .collation(column, type)
-        .or(
-            () ->
-                column
-                    .first(
-                        "SELECT collname FROM pg_attribute JOIN pg_collation c ON c.oid ="
-                            + " attcollation WHERE attrelid = CAST(? AS regclass) AND attname = ?"
-                            + " AND NOT collisdeterministic",
-                        column.tableSql(),
-                        column.name())
-                    .map(name -> "the collation " + name));
+        .or(() -> column.session().first(query, column.tableSql(), column.name()));
   }
 
   @Override
@@ -212,13 +226,11 @@ public final class PostgresVendor implements Vendor {
     return PackedColumn.sweep(session, tableSql, columns, rows, target);
   }
 
+  /**
+   * A double holds a moment of this century to the microsecond. Others may be fetched needlessly.
+   */
   @Override
-  public Optional<String> keyBlocks(
-      String tableSql,
-      String key,
-      String stamp,
-      String moment) { // A double holds a moment of this century to the microsecond. Any other only
-    // looks changed.
+  public Optional<String> keyBlocks(String tableSql, String key, String stamp, String moment) {
     return Optional.of(
         "SELECT %1$s >> 5, bit_or(CAST(1 AS bigint) << CAST(%1$s & 31 AS int)), count(*), sum(CASE WHEN isfinite(%2$s) THEN CAST(date_part('epoch', %2$s) * 1000000 AS bigint) END) FROM %3$s WHERE %2$s < %4$s GROUP BY 1"
             .formatted(ColumnType.BIGINT.cast(key), stamp, tableSql, moment));
@@ -226,10 +238,9 @@ public final class PostgresVendor implements Vendor {
 
   @Override
   public List<String> checkConstraints(Session session, String schema, String table) {
-    return session.read(
+    return session.texts(
         "SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE contype = 'c' AND conrelid ="
             + " CAST(? AS regclass)",
-        List.of(Sql.name(schema, table)),
-        rows -> Engine.all(rows, row -> row.getString(1)));
+        Sql.name(schema, table));
   }
 }

@@ -3,7 +3,6 @@ package dev.sunstone.connector.spark;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableSet;
 import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
@@ -39,19 +38,10 @@ final class SparkEngine extends RemoteEngine {
 
   private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)(\\\\\\\\)*+\\\\'");
 
-  private static final ImmutableSet<String> FORBIDDEN =
-      ImmutableSet.of(
-          "reflect",
-          "try_reflect",
-          "java_method",
-          "identifier",
-          "from_protobuf",
-          "to_protobuf",
-          "from_avro",
-          "to_avro",
-          "from_xml",
-          "schema_of_xml",
-          "python_worker_logs");
+  private static final Set<String> FORBIDDEN =
+      SqlText.names(
+          "reflect try_reflect java_method identifier from_protobuf to_protobuf from_avro to_avro"
+              + " from_xml schema_of_xml python_worker_logs");
 
   private final Instant now;
   private final SparkSession session;
@@ -133,9 +123,7 @@ final class SparkEngine extends RemoteEngine {
     session.run("SET spark.sql.variable.substitute = false");
     Set<String> names = new HashSet<>(FORBIDDEN);
     for (String schema : session.show("SCHEMAS", 1)) {
-      session
-          .show("USER FUNCTIONS IN " + Sql.backquoted(schema), 1)
-          .forEach(name -> names.add(SqlText.lastPart(name).toLowerCase(Locale.ROOT)));
+      names.addAll(SparkFunctions.listed(session, " IN " + Sql.backquoted(schema)));
     }
     return names;
   }
@@ -192,9 +180,9 @@ final class SparkEngine extends RemoteEngine {
     if (name.contains("<")) {
       return new ColumnType(name, !name.contains("map<"));
     }
-    return new ColumnType(
-        name.matches("(string|char|varchar)\\b.*")
-            ? "STRING"
-            : name.equals("int") ? "INTEGER" : name.toUpperCase(Locale.ROOT));
+    if (name.matches("(string|char|varchar)\\b.*")) {
+      return new ColumnType("STRING");
+    }
+    return new ColumnType(name.equals("int") ? "INTEGER" : name.toUpperCase(Locale.ROOT));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.sql.Sql;
@@ -41,11 +40,7 @@ final class SparkFunctions {
 
   /** A function is described only once some SQL names it, since each takes a statement. */
   static Functions of(SparkSession session) {
-    Set<String> own =
-        ImmutableSet.copyOf(
-            Sql.map(
-                session.show("USER FUNCTIONS", 1),
-                name -> SqlText.lastPart(name).toLowerCase(Locale.ROOT)));
+    Set<String> own = ImmutableSet.copyOf(listed(session, ""));
     Map<String, String> bodies = new HashMap<>();
     return new Functions(
         AGGREGATES,
@@ -53,15 +48,17 @@ final class SparkFunctions {
         Maps.asMap(own, name -> bodies.computeIfAbsent(name, absent -> body(session, name))));
   }
 
+  /** The names of users' functions, in the current schema or in that of an IN clause. */
+  static List<String> listed(SparkSession session, String in) {
+    return Sql.map(
+        session.show("USER FUNCTIONS" + in, 1),
+        name -> SqlText.lastPart(name).toLowerCase(Locale.ROOT));
+  }
+
   /** Spark gives a SQL function's properties as JSON, in the line for its usage. */
   private static String body(SparkSession session, String function) {
     String described =
-        String.join(
-            "\n",
-            session.<List<String>>read(
-                "DESCRIBE FUNCTION EXTENDED " + Sql.backquoted(function),
-                List.of(),
-                rows -> Engine.all(rows, row -> row.getString(1))));
+        String.join("\n", session.texts("DESCRIBE FUNCTION EXTENDED " + Sql.backquoted(function)));
     return StringEscapeUtils.unescapeJson(
         Pattern.compile("\"sqlFunction\\.(?:query|expression)\":\"((?:[^\"\\\\]++|\\\\.)*+)\"")
             .matcher(described)

@@ -118,22 +118,17 @@ final class SparkSession extends Session {
    * other sessions, and would keep the query's plan, which soon takes longer than its rows.
    */
   void checkpoint(String view, String sql, List<Object> values) {
-    attempt(
-        sql,
-        () ->
-            watch(
-                () -> {
-                  Object rows =
-                      call(
-                          call(call(connection, "spark"), "sql", withValues(sql, values)),
-                          "localCheckpoint");
-                  return call(rows, "createTempView", view);
-                }));
+    Callable<Object> keep =
+        () -> {
+          Object rows = call(call(connection, "spark"), "sql", withValues(sql, values));
+          return call(call(rows, "localCheckpoint"), "createTempView", view);
+        };
+    attempt(sql, () -> watch(keep));
   }
 
   /** One column of what a SHOW statement lists. */
   List<String> show(String what, int column) {
-    return read("SHOW " + what, List.of(), rows -> Engine.all(rows, row -> row.getString(column)));
+    return list("SHOW " + what, row -> row.getString(column));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sunstone.connector.spark;
 
 import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Login;
 import dev.sunstone.connector.RemoteEngine;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Spark, through Spark Connect. It evaluates in place. */
 public final class SparkVendor implements Vendor {
@@ -60,13 +62,8 @@ public final class SparkVendor implements Vendor {
   }
 
   @Override
-  public Optional<String> scheme() {
-    return Optional.of("spark");
-  }
-
-  @Override
-  public String usualPort() {
-    return ":15002";
+  public Optional<Scheme> scheme() {
+    return Optional.of(new Scheme("spark", 15002));
   }
 
   @Override
@@ -75,8 +72,8 @@ public final class SparkVendor implements Vendor {
   }
 
   @Override
-  public boolean hasCatalogs() {
-    return false;
+  public Set<Trait> traits() {
+    return Set.of(Trait.NO_CATALOGS);
   }
 
   @Override
@@ -86,39 +83,29 @@ public final class SparkVendor implements Vendor {
 
   @Override
   public Optional<ViewDefinition> view(Session session, String schema, String view) {
-    try {
-      return Optional.of(describe(session, schema, view))
-          .filter(fields -> fields.containsKey("View Text"))
-          .map(fields -> definition(fields, schema));
-    } catch (Problem refused) {
-      refused.rethrowIfOutage();
-      return Optional.empty();
-    }
+    return EngineFault.unlessRefused(() -> Optional.of(describe(session, schema, view)))
+        .filter(fields -> fields.containsKey("View Text"))
+        .map(fields -> definition(fields, schema));
   }
 
+  /** The driver's own text of a moment is in the JVM's time zone. */
   @Override
-  public Optional<CellReader> reader(
-      int jdbcType) { // The driver's own text is in the JVM's time zone.
-    return jdbcType == Types.TIMESTAMP
-        ? Optional.of(
-            (row, i) ->
-                row.getObject(i) instanceof Timestamp moment
-                    ? moment.toInstant().toString()
-                    : row.getString(i))
-        : Optional.empty();
+  public Optional<CellReader> reader(int jdbcType) {
+    CellReader inUtc =
+        (row, i) ->
+            row.getObject(i) instanceof Timestamp moment
+                ? moment.toInstant().toString()
+                : row.getString(i);
+    return Optional.of(inUtc).filter(any -> jdbcType == Types.TIMESTAMP);
   }
 
   private static Map<String, String> describe(Session session, String schema, String view) {
-    return session.read(
-        "DESCRIBE TABLE EXTENDED " + Sql.backquoted(schema) + "." + Sql.backquoted(view),
-        List.of(),
-        rows -> {
-          Map<String, String> fields = new HashMap<>();
-          while (rows.next()) {
-            fields.put(rows.getString(1), rows.getString(2));
-          }
-          return fields;
-        });
+    String name = Sql.backquoted(schema) + "." + Sql.backquoted(view);
+    Map<String, String> fields = new HashMap<>();
+    session.list(
+        "DESCRIBE TABLE EXTENDED " + name,
+        row -> fields.put(row.getString(1), row.getString(2)) == null);
+    return fields;
   }
 
   /** Spark keeps the text as it was typed, in which double quotes make a string. */
