@@ -21,8 +21,8 @@ import org.apache.commons.lang3.StringUtils;
 /** A table behind a JDBC driver, with what its database's catalogue says of it. */
 public abstract sealed class DatabaseTable extends Table permits RemoteTable, InPlaceTable {
   final RemoteDatabase database;
-  final String ownSchema;
-  final String shownAs;
+  private final String ownSchema;
+  private final String shownAs;
   private final boolean isView;
   private final Supplier<Dataset> dataset = Suppliers.memoize(this::readDataset);
   private final Supplier<Optional<List<String>>> granted;
@@ -32,13 +32,8 @@ public abstract sealed class DatabaseTable extends Table permits RemoteTable, In
   private final Supplier<Optional<ViewDefinition>> definition;
 
   DatabaseTable(
-      RemoteDatabase database,
-      String ownSchema,
-      String shownAs,
-      String schema,
-      String name,
-      boolean isView) {
-    super(schema, name);
+      RemoteDatabase database, String ownSchema, String shownAs, String name, boolean isView) {
+    super(shownAs, name);
     this.database = database;
     this.ownSchema = ownSchema;
     this.shownAs = shownAs;
@@ -51,6 +46,12 @@ public abstract sealed class DatabaseTable extends Table permits RemoteTable, In
     generated = Suppliers.memoize(() -> vendor.generatedColumns(session, ownSchema, name));
     definition =
         Suppliers.memoize(() -> isView ? vendor.view(session, ownSchema, name) : Optional.empty());
+  }
+
+  /** The same table, where it now is in the catalogue. */
+  DatabaseTable(DatabaseTable same) {
+    this(same.database, same.ownSchema, same.shownAs, same.toString(), same.isView);
+    standFor(same);
   }
 
   public RemoteDatabase database() {

@@ -16,22 +16,16 @@ import java.util.function.Supplier;
 /** A table of the database that is itself the engine, with that database's own types. */
 public final class InPlaceTable extends DatabaseTable {
   private final RemoteTable remote;
-  private final RemoteEngine engine;
-  private final Supplier<List<Column>> columns = Suppliers.memoize(this::readColumns);
+
+  private final Supplier<List<Column>> columns;
   private final Supplier<Relation> stored = Suppliers.memoize(this::granted);
-  private final Supplier<Set<String>> collated = Suppliers.memoize(this::readCollated);
+  private final Supplier<Set<String>> collated;
 
   InPlaceTable(RemoteTable remote, RemoteEngine engine) {
-    super(
-        remote.database,
-        remote.ownSchema,
-        remote.shownAs,
-        remote.schema(),
-        remote.toString(),
-        remote.isView());
+    super(remote);
     this.remote = remote;
-    this.engine = engine;
-    standFor(remote);
+    this.columns = Suppliers.memoize(() -> readColumns(engine));
+    this.collated = Suppliers.memoize(() -> engine.collatedColumns(whole().sql()));
   }
 
   @Override
@@ -67,12 +61,8 @@ public final class InPlaceTable extends DatabaseTable {
         .orElseGet(this::whole);
   }
 
-  private List<Column> readColumns() {
+  private List<Column> readColumns(RemoteEngine engine) {
     List<Column> own = engine.describe(stored());
     return apart(own, i -> own.get(i).type());
-  }
-
-  private Set<String> readCollated() {
-    return engine.collatedColumns(whole().sql());
   }
 }

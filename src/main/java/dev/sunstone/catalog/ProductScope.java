@@ -160,7 +160,7 @@ public final class ProductScope {
   }
 
   /**
-   * A copy of a dbt project's raw tables may have them all in its default schema, as a folder has.
+   * Finds a dbt project's raw table in the default schema, where a folder or a copy may have it.
    */
   private Optional<Table> relocated(List<String> parts) {
     DbtProject dbt = product.dbt();

@@ -33,8 +33,6 @@ public final class RemoteDatabase implements Database {
   /** Rows pass through the engine's memory as text, so many at a time. */
   private static final int ROWS_PER_INSERT = 500_000;
 
-  private static final TextCells TEXTS = new TextCells(false, null);
-
   private final Supplier<EmbeddedEngine> embedded;
   private final Map<String, String> schemaNames = new HashMap<>();
   private final Session session;
@@ -156,7 +154,7 @@ public final class RemoteDatabase implements Database {
       ColumnType type = types.typeSeen(i, () -> hasFractions(table, Sql.column(i)));
       if (type.isText()) {
         type = ofTexts(table, value, columns.get(i).type());
-        value = TEXTS.parse(value, type);
+        value = TextCells.PLAIN.parse(value, type);
       }
       columns.set(i, new Column(columns.get(i).name(), type));
       engine.run(
@@ -172,7 +170,9 @@ public final class RemoteDatabase implements Database {
         .filter(type -> declared.isOrdered() && !declared.isNumeric())
         .filter(
             type ->
-                !holds(table, text + " IS NOT NULL AND " + TEXTS.parse(text, type) + " IS NULL"))
+                !holds(
+                    table,
+                    text + " IS NOT NULL AND " + TextCells.PLAIN.parse(text, type) + " IS NULL"))
         .findFirst()
         .orElse(ColumnType.TEXT);
   }

@@ -3,6 +3,7 @@ package dev.sunstone.catalog;
 import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sunstone.connector.Dialect;
@@ -42,12 +43,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Respells a product's SQL for the database that holds its tables. Only names change: each gets the
  * database's own letter case, and a table becomes its restricted rows or its view's SELECT.
+ *
+ * @param wholeSource the database, if the source is just its URL and so has its names
  */
-public final class RemoteSql {
-  private final Catalog catalog;
-  private final Map<Table, Input> inputs;
-  private final Parameters parameters;
-  private final @Nullable RemoteDatabase wholeSource;
+public record RemoteSql(
+    Catalog catalog,
+    Map<Table, Input> inputs,
+    Parameters parameters,
+    @Nullable RemoteDatabase wholeSource) {
 
   /** SQL that one database can run, with the values of its placeholders. */
   public record Query(RemoteDatabase database, String sql, List<Object> values) {
@@ -60,21 +63,7 @@ public final class RemoteSql {
     }
   }
 
-  /**
-   * Takes the database as {@code wholeSource} if the source is just its URL, and so has its names.
-   */
-  public RemoteSql(
-      Catalog catalog,
-      Map<Table, Input> inputs,
-      Parameters parameters,
-      @Nullable RemoteDatabase wholeSource) {
-    this.catalog = catalog;
-    this.inputs = inputs;
-    this.parameters = parameters;
-    this.wholeSource = wholeSource;
-  }
-
-  /** The same for a query that Sunstone has built in the product's names. */
+  /** As {@link #translate(String)}, for a query that Sunstone has built in the product's names. */
   public Optional<Query> translate(Select query) {
     return translate(Dialect.standard().print(query));
   }
@@ -84,17 +73,13 @@ public final class RemoteSql {
     String sql = StandIns.undone(given);
     Set<Table> tables = new LinkedHashSet<>();
     collect(sql, catalog.defaultSchema(), tables);
-    List<RemoteDatabase> databases =
-        tables.stream()
-            .filter(RemoteTable.class::isInstance)
-            .map(t -> ((RemoteTable) t).database())
-            .distinct()
-            .toList();
+    Set<RemoteDatabase> databases = new HashSet<>();
+    Iterables.filter(tables, RemoteTable.class).forEach(table -> databases.add(table.database()));
     if (databases.size() != 1
         || tables.stream().anyMatch(t -> !(t instanceof RemoteTable || t instanceof ModelView))) {
       return Optional.empty();
     }
-    RemoteDatabase database = databases.get(0);
+    RemoteDatabase database = Iterables.getOnlyElement(databases);
     String respelled;
     try {
       respelled = new Respelling(database, tables).of(sql, catalog.defaultSchema(), Set.of());

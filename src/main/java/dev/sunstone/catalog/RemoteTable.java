@@ -35,7 +35,7 @@ public final class RemoteTable extends DatabaseTable {
 
   RemoteTable(
       RemoteDatabase database, String ownSchema, String shownAs, String name, boolean isView) {
-    super(database, ownSchema, shownAs, shownAs, name, isView);
+    super(database, ownSchema, shownAs, name, isView);
   }
 
   /** A query that shows whether the database accepts a condition on the table. */

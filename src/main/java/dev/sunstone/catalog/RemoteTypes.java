@@ -158,8 +158,8 @@ public final class RemoteTypes {
     // offset, and guess at 01-02-24.
     String value =
         typesEachCell && !type.isReal()
-            ? new TextCells(false, null).parse(text, type)
-            : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+            ? TextCells.PLAIN.parse(text, type)
+            : TextCells.tryCast(text, type);
     String before = "column " + columns.get(column).name() + " holds `";
     String after =
         "`, which is no %s. Leave such rows out with a view, or without `stage` with the input's `where`."

@@ -84,8 +84,9 @@ public abstract class Table {
         : Optional.empty();
   }
 
-  /** Gives the table the product and the links of its other form. */
+  /** Takes another table's place in the mesh of products. */
   final void standFor(Table other) {
+    schema = other.schema;
     isUpstream = other.isUpstream;
     link = other.link;
   }

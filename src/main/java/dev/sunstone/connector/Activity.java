@@ -105,7 +105,10 @@ public final class Activity {
     }
   }
 
-  /** The same for a statement. Its time includes that of reading its rows, if {@code work} does. */
+  /**
+   * As {@link #traced}, for a statement. Its time includes that of reading its rows, if {@code
+   * work} does.
+   */
   public <T> T sending(String database, Supplier<String> sql, Work<T> work) throws SQLException {
     long start = System.nanoTime();
     try {

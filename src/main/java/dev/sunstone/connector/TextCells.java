@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * NULL unless the cell is exactly of the type.
  */
 public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
+  public static final TextCells PLAIN = new TextCells(false, null);
+
   public static final String NOT_FINITE = "[+-]?(?i:nan|inf|infinity)";
   public static final String NUMBER =
       "([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|" + NOT_FINITE + ")";
@@ -76,9 +78,7 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
             : "coalesce(%s, %s)".formatted(type.cast(formatted(text, dateFormat)), iso);
       }
       case BOOLEAN, OTHER ->
-          type.sql().equals("TIME")
-              ? guarded(text, "[\\d:.]+", type)
-              : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+          type.sql().equals("TIME") ? guarded(text, "[\\d:.]+", type) : tryCast(text, type);
     };
   }
 
@@ -107,8 +107,11 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
   }
 
   private static String guarded(String text, String pattern, ColumnType type) {
-    return "CASE WHEN %s THEN TRY_CAST(%s AS %s) END"
-        .formatted(matchesWhole(text, pattern), text, type.sql());
+    return "CASE WHEN %s THEN %s END".formatted(matchesWhole(text, pattern), tryCast(text, type));
+  }
+
+  public static String tryCast(String text, ColumnType type) {
+    return "TRY_CAST(" + text + " AS " + type.sql() + ")";
   }
 
   public static String matchesWhole(String text, String pattern) {

@@ -45,10 +45,8 @@ public final class UnsizedNumbers {
     if (!isFinite || wholeDigits + scale > MOST_DIGITS) {
       throw Problem.of(
           Problem.Kind.INPUT,
-          "column "
-              + column
-              + " mixes numbers above 2^53 with fractions, and no type holds both exactly. Read it"
-              + " through a view that casts it.",
+          "column %s mixes numbers above 2^53 with fractions, and no type holds both exactly. Read it through a view that casts it."
+              .formatted(column),
           null);
     }
     return new ColumnType("DECIMAL(" + MOST_DIGITS + "," + scale + ")");

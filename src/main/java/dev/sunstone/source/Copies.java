@@ -121,7 +121,7 @@ public final class Copies {
         .forEach(copy -> fill(copy, Util.range(table.columns().size())));
   }
 
-  /** Ends the wait. */
+  /** Copies the columns that are read of each table so far. Later copies are filled at once. */
   void fill(Function<Table, Collection<Integer>> columnsRead) {
     waiting = false;
     List.copyOf(copies).forEach(copy -> fill(copy, columnsRead.apply(copy.table)));

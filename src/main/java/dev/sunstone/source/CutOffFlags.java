@@ -11,7 +11,7 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Input;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -74,28 +74,26 @@ public record CutOffFlags(Source source) {
    * table in another product, and a view of it.
    */
   public List<Table> aliasesOf(Table table) {
-    boolean isChecked =
-        Optional.ofNullable(source.inputs().get(table))
-            .filter(own -> !own.checks().isEmpty())
-            .isPresent();
-    return source.inputs().keySet().stream()
-        .filter(
-            input ->
-                !isChecked
-                    && !input.equals(table)
-                    && (table.sharesRowsWith(input)
-                        || table.dataset().uri().equals(input.dataset().uri())
-                        || input.origin().stream()
-                            .flatMap(sql -> tablesIn(sql, input.home()))
-                            .anyMatch(table::equals)))
-        .toList();
+    Input own = source.inputs().get(table);
+    return own != null && !own.checks().isEmpty()
+        ? List.of()
+        : source.inputs().keySet().stream().filter(input -> isAlias(input, table)).toList();
+  }
+
+  private boolean isAlias(Table input, Table table) {
+    return !input.equals(table)
+        && (table.sharesRowsWith(input)
+            || table.dataset().uri().equals(input.dataset().uri())
+            || input.origin().stream()
+                .flatMap(sql -> tablesIn(sql, input.home()))
+                .anyMatch(table::equals));
   }
 
   /** Warns of a view whose rows may be others than those that the checks on its tables see. */
-  void warnIfHidden(Table view, Warnings warnings) {
+  void warnIfHidden(Table view) {
     Optional<String> why = view.otherRows();
     if (why.isPresent() || view.origin().isEmpty()) {
-      warnings.add(
+      source.origins.warnings.add(
           "view-not-expanded",
           "View %s %s, so the checks on its tables may not cover its rows. Select from those tables, or put checks on the view."
               .formatted(view, why.orElse("has a definition that cannot be read")));

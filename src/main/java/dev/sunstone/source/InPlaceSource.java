@@ -18,7 +18,6 @@ import dev.sunstone.frontend.text.LetterCase;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
@@ -26,7 +25,6 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,36 +47,13 @@ final class InPlaceSource extends Source {
   private final Map<Table, Relation> observed = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
-  private InPlaceSource(
-      Origins origins,
-      Links links,
-      Catalog remote,
-      RemoteDatabase database,
-      RemoteEngine engine,
-      Warnings warnings) {
-    super(origins, links, remote.inPlace(engine, database), warnings);
+  InPlaceSource(
+      Origins origins, Links links, Catalog remote, RemoteDatabase database, RemoteEngine engine) {
+    super(origins, links, remote.inPlace(engine, database));
     this.database = database;
     this.engine = engine;
     this.substitution = new TableSubstitution(catalog(), engine.searchPath(), database.ownName());
     this.letterCase = new LetterCase(engine::exactName, engine::reserves);
-  }
-
-  /** Nothing unless all the tables are in one database that can evaluate a product. */
-  static Optional<Source> of(
-      Origins origins,
-      Links links,
-      Catalog catalog,
-      Instant now,
-      Optional<Text> scratch,
-      Warnings warnings) {
-    RemoteDatabase database = origins.onlyDatabase(catalog).orElse(null);
-    if (database == null) {
-      return Optional.empty();
-    }
-    return database
-        .vendor()
-        .engine(database.session(), origins.parameters(), now, scratch)
-        .map(engine -> new InPlaceSource(origins, links, catalog, database, engine, warnings));
   }
 
   @Override
@@ -267,7 +242,7 @@ final class InPlaceSource extends Source {
     Optional<String> runnable =
         EngineFault.unlessRefused(() -> definition.flatMap(sql -> ifItFits(view, sql)));
     if (runnable.isEmpty()) {
-      warnIfHidden(view);
+      new CutOffFlags(this).warnIfHidden(view);
     }
     return runnable;
   }

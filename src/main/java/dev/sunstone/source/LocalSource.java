@@ -20,7 +20,6 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
@@ -60,14 +59,8 @@ final class LocalSource extends Source {
   private final Map<Table, String> expanded = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
-  LocalSource(
-      Origins origins,
-      Links links,
-      Catalog catalog,
-      Instant now,
-      Copying copying,
-      Warnings warnings) {
-    super(origins, links, catalog, warnings);
+  LocalSource(Origins origins, Links links, Catalog catalog, Instant now, Copying copying) {
+    super(origins, links, catalog);
     this.engine = origins.embedded();
     this.copies = new Copies(engine, this::remoteSql, copying == Copying.ON_REQUEST);
     origins.imitate(catalog);
@@ -330,7 +323,7 @@ final class LocalSource extends Source {
     if (view instanceof ModelView model) {
       model.define(engine, () -> create(model, sql.orElseThrow()));
     } else if (sql.isEmpty() || !tryToDefine(view, sql.get())) {
-      warnIfHidden(view);
+      new CutOffFlags(this).warnIfHidden(view);
       return false;
     }
     expanded.put(view, sql.orElseThrow());

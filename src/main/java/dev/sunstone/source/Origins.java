@@ -15,6 +15,7 @@ import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Environment;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Login;
+import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.frontend.text.Parameters;
@@ -46,7 +47,7 @@ final class Origins implements AutoCloseable {
 
   private final Activity activity;
   private final Parameters parameters;
-  private final Warnings warnings;
+  final Warnings warnings;
   private final Map<Login, Database> databases = new LinkedHashMap<>();
   private @Nullable EmbeddedEngine embedded;
   private boolean isModel;
@@ -65,8 +66,14 @@ final class Origins implements AutoCloseable {
         Optional.ofNullable(spec.scratch())
             .map(Environment::expand)
             .filter(own -> !own.value().equalsIgnoreCase("none"));
-    return InPlaceSource.of(this, links, catalog, now, scratch, warnings)
-        .orElseGet(() -> new LocalSource(this, links, catalog, now, copying, warnings));
+    RemoteDatabase only = onlyDatabase(catalog).orElse(null);
+    Optional<RemoteEngine> engine =
+        only == null
+            ? Optional.empty()
+            : only.vendor().engine(only.session(), parameters, now, scratch);
+    return only != null && engine.isPresent()
+        ? new InPlaceSource(this, links, catalog, only, engine.get())
+        : new LocalSource(this, links, catalog, now, copying);
   }
 
   private Catalog open(SourceSpec spec) {
@@ -111,7 +118,7 @@ final class Origins implements AutoCloseable {
   }
 
   /** The remote database that holds every table, if there is one. */
-  Optional<RemoteDatabase> onlyDatabase(Catalog catalog) {
+  private Optional<RemoteDatabase> onlyDatabase(Catalog catalog) {
     return databases.size() == 1
             && Iterables.getOnlyElement(databases.values()) instanceof RemoteDatabase remote
             && catalog.tables().stream().noneMatch(Table::isFile)

@@ -57,7 +57,7 @@ public abstract class Source implements AutoCloseable {
   final Origins origins;
   private final Links links;
   private final Catalog catalog;
-  private final Warnings warnings;
+
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
@@ -78,11 +78,11 @@ public abstract class Source implements AutoCloseable {
     Map<Table, Relation> in(Expr bit);
   }
 
-  Source(Origins origins, Links links, Catalog catalog, Warnings warnings) {
+  Source(Origins origins, Links links, Catalog catalog) {
     this.links = links;
     this.origins = origins;
     this.catalog = catalog;
-    this.warnings = warnings;
+
     catalog.follow(links.entries());
   }
 
@@ -227,7 +227,7 @@ public abstract class Source implements AutoCloseable {
     return query;
   }
 
-  /** As {@link #runnable}, but it may read ports that are stored, and so never follows a world. */
+  /** As {@link #runnable}, but it may read stored ports, so it cannot be used in a world. */
   public final Relation forToday(String reached) {
     return queriesForToday(reached).of(reached);
   }
@@ -308,7 +308,7 @@ public abstract class Source implements AutoCloseable {
   public final void warnIfComparedOtherwise(Table table, String check, String sql) {
     String message = "Check %s compares text letter by letter, where the source compares %s.";
     for (String how : table.ownComparisons(sql)) {
-      warnings.add("source-differs", message.formatted(check, how));
+      origins.warnings.add("source-differs", message.formatted(check, how));
     }
   }
 
@@ -372,10 +372,6 @@ public abstract class Source implements AutoCloseable {
     try (Origins closing = origins) {
       closing.sessions().stream().filter(Session::isUsable).forEach(Snapshots::requireHeld);
     }
-  }
-
-  final void warnIfHidden(Table view) {
-    new CutOffFlags(this).warnIfHidden(view, warnings);
   }
 
   /** The condition that chooses an input's rows. */

@@ -22,17 +22,7 @@ import java.util.function.Function;
  * Points a query's tables at other relations, without parsing it. A plain name is shadowed by a
  * WITH entry, so the database itself settles what each name means. A qualified one is replaced.
  */
-final class TableSubstitution {
-
-  private final Catalog catalog;
-  private final List<String> searchPath;
-  private final String catalogName;
-
-  TableSubstitution(Catalog catalog, List<String> searchPath, String catalogName) {
-    this.catalog = catalog;
-    this.searchPath = searchPath;
-    this.catalogName = catalogName;
-  }
+record TableSubstitution(Catalog catalog, List<String> searchPath, String catalogName) {
 
   /**
    * The query for the database.

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.sql.ColumnType;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,26 +18,20 @@ final class ColumnTyping {
   private final CsvOptions options;
   private final CsvOptions.@Nullable Decimal decimal;
   private final EmbeddedEngine engine;
-  private final Warnings warnings;
+
   private final Map<Integer, TextColumn> columns;
 
   /** Takes the columns that it may be asked about. */
-  ColumnTyping(
-      Path file,
-      RawTable raw,
-      Set<Integer> wanted,
-      CsvOptions options,
-      EmbeddedEngine engine,
-      Warnings warnings) {
+  ColumnTyping(FileReading reading, RawTable raw, Set<Integer> wanted) {
     this.raw = raw;
-    this.options = options;
+    this.options = reading.options();
     this.decimal =
         raw.origin() == RawTable.Origin.TYPED && options.decimal() != null
             ? CsvOptions.Decimal.POINT
             : options.decimal();
-    this.engine = engine;
-    this.warnings = warnings;
-    this.columns = Maps.toMap(wanted, position -> new TextColumn(file, raw, position, engine));
+    this.engine = reading.engine();
+
+    this.columns = Maps.toMap(wanted, position -> new TextColumn(reading, raw, position));
   }
 
   boolean isEmpty(int position) {
@@ -53,7 +45,6 @@ final class ColumnTyping {
     if (type.isNumeric()) {
       if (type.isFloat() && column.has(Look.LONG) && losesDigits(column)) {
         column.warn(
-            warnings,
             "digits-lost",
             "holds whole numbers as long as `%s`, whose last digits a double loses. Give its input `types: {%s: varchar}`, or a decimal type."
                 .formatted(column.example(Look.LONG), column.name()));
@@ -67,14 +58,12 @@ final class ColumnTyping {
         type.family() == ColumnType.Family.DATE || type.family() == ColumnType.Family.TIMESTAMP;
     if (isTemporal && column.has(Look.ZONED) && column.has(Look.TIMESTAMP)) {
       column.warn(
-          warnings,
           "zone-assumed",
-          "has offsets in some cells, and none in `"
-              + column.example(Look.TIMESTAMP)
-              + "`, which is taken as UTC.");
+          "has offsets in some cells, and none in `%s`, which is taken as UTC."
+              .formatted(column.example(Look.TIMESTAMP)));
     }
     if (declared == null && isTemporal && column.only(Set.of(Look.DATE, Look.TIMESTAMP))) {
-      return "TRY_CAST(" + column.cell() + " AS " + type.sql() + ")";
+      return TextCells.tryCast(column.cell(), type);
     }
     return new TextCells(
             false, isTemporal ? dateFormat(column, declared != null).orElse(null) : null)
@@ -130,14 +119,12 @@ final class ColumnTyping {
         && column.only(Set.of(Look.INTEGER, Look.POINT_EITHER_WAY))
         && !anyColumnHas(Look.POINT_DECIMAL)) {
       column.warn(
-          warnings,
           "number-assumed",
           "holds `%s`, whose point is taken as the decimal mark. Say `csv: {decimal: comma}` under its input if it separates thousands, or `decimal: point`."
               .formatted(column.example(Look.POINT_EITHER_WAY)));
     } else if ((isSavedAsText && !column.only(Set.of(Look.INTEGER, Look.LONG)))
         || (column.has(Look.BARE_EXPONENT) && !column.has(Look.POINT_DECIMAL))) {
       column.warn(
-          warnings,
           "number-assumed",
           "holds `%s`, which is read as a number and may be a code. Give its input `types: {%s: varchar}`, or double."
               .formatted(column.stray(Set.of(Look.INTEGER, Look.LONG)), column.name()));
@@ -225,7 +212,6 @@ final class ColumnTyping {
 
   private void warnOfText(TextColumn column, String finding, String type) {
     column.warn(
-        warnings,
         "column-read-as-text",
         "%s, so it is read as text. Give its input `types: {%s: %s}` to flag what does not parse, or varchar to keep it text."
             .formatted(finding, column.name(), type));

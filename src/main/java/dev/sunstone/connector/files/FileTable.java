@@ -11,7 +11,6 @@ import dev.sunstone.connector.TextCells;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
@@ -119,6 +118,10 @@ final class FileTable extends Table {
         .toList();
   }
 
+  private static String text(int column) {
+    return ColumnType.TEXT.cast(Sql.column(column));
+  }
+
   private static String writtenName(int column) {
     return "$written" + column;
   }
@@ -129,16 +132,17 @@ final class FileTable extends Table {
   }
 
   private Loaded load() {
-    Path file = files.get(0);
-    Place place = new Place(file.toString(), 0);
+    FileReading reading = new FileReading(files.get(0), options, engine, warnings);
     if (files.size() > 1) {
       throw Problem.input(
-          place, "this and " + files.get(1) + " would both be table " + this + ". Move one away.");
+          reading.line(0),
+          "this and " + files.get(1) + " would both be table " + this + ". Move one away.");
     }
-    return Problem.at(place, () -> typed(file, read(file)));
+    return Problem.at(reading.line(0), () -> typed(reading, read(reading)));
   }
 
-  private RawTable read(Path file) {
+  private RawTable read(FileReading reading) {
+    Path file = reading.file();
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     if (Files.exists(file.resolve("_delta_log"))) {
       throw Problem.of(
@@ -149,25 +153,21 @@ final class FileTable extends Table {
     } else if (Files.isDirectory(file) || name.endsWith(".parquet")) {
       return ParquetParts.of(file).read(engine, warnings);
     } else if (name.matches(".*\\.(jsonl|ndjson)(\\.gz)?")) {
-      return new JsonLines(file).read(engine, warnings);
+      return new JsonLines(file).read(reading);
     } else if (name.matches(".*\\.xls.")) {
       try {
-        return load(file, Workbook.of(file, options, warnings));
+        return new RecordLoader(reading, Workbook.of(file, options, warnings)).load();
       } catch (ExcelReaderException e) {
         throw Workbook.unreadable(file, e);
       }
     }
-    return load(file, CsvRecords.of(file, options));
+    return new RecordLoader(reading, CsvRecords.of(file, options)).load();
   }
 
-  private RawTable load(Path file, FileRecord.Source records) {
-    return new RecordLoader(file.toString(), records, options, engine, warnings).load();
-  }
-
-  private Loaded typed(Path file, RawTable raw) {
+  private Loaded typed(FileReading reading, RawTable raw) {
     Map<Integer, ColumnType> declared = declared(raw.names());
     Set<Integer> parsed = Sets.filter(raw.untyped(), i -> !ColumnType.TEXT.equals(declared.get(i)));
-    ColumnTyping typing = new ColumnTyping(file, raw, parsed, options, engine, warnings);
+    ColumnTyping typing = new ColumnTyping(reading, raw, parsed);
     List<String> values = new ArrayList<>();
     for (int i = 0; i < raw.names().size(); i++) {
       ColumnType type = declared.get(i);
@@ -182,7 +182,7 @@ final class FileTable extends Table {
             type == null
                 ? Sql.column(i)
                 : new TextCells(hasDecimalCommas(raw, i), options.dateFormat())
-                    .parse(ColumnType.TEXT.cast(Sql.column(i)), type));
+                    .parse(text(i), type));
       }
     }
     return finish(raw, values, declared.keySet());
@@ -206,10 +206,10 @@ final class FileTable extends Table {
       marks.put(i, col(mark));
       items.add(
           "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
-              .formatted(ColumnType.TEXT.cast(Sql.column(i)), values.get(i), Sql.name(mark)));
+              .formatted(text(i), values.get(i), Sql.name(mark)));
     }
     for (int i : matched(raw.names())) {
-      items.add(ColumnType.TEXT.cast(Sql.column(i)) + " AS " + Sql.name(writtenName(i)));
+      items.add(text(i) + " AS " + Sql.name(writtenName(i)));
     }
     String select = "SELECT " + Sql.list(items) + " FROM " + raw.relation();
     String relation = raw.isStored() ? engine.store(select) : "(" + select + ")";

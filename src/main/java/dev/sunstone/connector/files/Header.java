@@ -6,7 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
@@ -20,7 +19,6 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a file's header is, and what it names.
@@ -54,13 +52,12 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     }
   }
 
-  /** Takes a file's first records, and the line that the user has named, if any. */
-  static Header find(
-      String file, List<FileRecord> first, @Nullable Integer named, boolean isRagged) {
+  /** Takes a file's first records. The options may name the header's line. */
+  static Header find(FileReading reading, List<FileRecord> first, boolean isRagged) {
+    Integer named = reading.options().header();
     List<FileRecord> records = first.stream().filter(record -> record.filled() > 0).toList();
     if (records.isEmpty()) {
-      throw Problem.input(
-          new Place(file, 1), "the file is empty. It needs at least a header line.");
+      throw Problem.input(reading.line(1), "the file is empty. It needs at least a header line.");
     }
     int widest = records.stream().mapToInt(record -> record.cells().size()).max().orElseThrow();
     if (named != null && named == 0) {
@@ -73,14 +70,14 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
             : Iterables.indexOf(records, record -> record.line() == named);
     if (at < 0) {
       throw Problem.input(
-          new Place(file, requireNonNull(named)),
+          reading.line(requireNonNull(named)),
           "no record starts on this line. Correct the input's `header`.");
     }
     FileRecord header = records.get(at);
     List<FileRecord> below = Util.skip(records, at + 1);
     if (named == null && isData(header, below)) {
       throw Problem.input(
-          new Place(file, header.line()),
+          reading.line(header.line()),
           "this line looks like data, and not like a header. Give the file one with a name for each cell. Or say `csv: {header: none}` under its input, or `header: %d` if %s has the names."
               .formatted(
                   records.get(Math.max(at - 1, 0)).line(), at == 0 ? "this line" : "that line"));
@@ -91,7 +88,7 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     for (String name : names) {
       if (!name.isEmpty() && !seen.add(name)) {
         throw Problem.input(
-            new Place(file, header.line()),
+            reading.line(header.line()),
             "the header has two columns named `" + name + "`. Rename one.");
       }
     }

@@ -3,6 +3,7 @@ package dev.sunstone.connector.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sunstone.connector.TextCells;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.time.YearMonth;
@@ -42,15 +43,6 @@ final class JsonField {
     TEXT,
     OBJECT,
     LIST
-  }
-
-  /** Valid JSON that no table can hold. */
-  static final class Unreadable extends IOException {
-    private static final long serialVersionUID = 1;
-
-    Unreadable(String advice) {
-      super(advice);
-    }
   }
 
   private final String name;
@@ -145,7 +137,7 @@ final class JsonField {
     return !kinds.isEmpty() && Set.of(allowed).containsAll(kinds);
   }
 
-  private JsonField field(String key) throws Unreadable {
+  private JsonField field(String key) {
     JsonField field = fields.get(key.toLowerCase(Locale.ROOT));
     if (field == null) {
       field = new JsonField(key, fieldsInFile);
@@ -153,15 +145,20 @@ final class JsonField {
       fieldsInFile.incrementAndGet();
     }
     if (!field.name.equals(key)) {
-      throw new Unreadable(
+      throw unreadable(
           "the keys `%s` and `%s` differ only in letter case. Spell them alike, or rename one."
               .formatted(field.name, key));
     }
     if (fieldsInFile.get() > MOST_FIELDS) {
-      throw new Unreadable(
+      throw unreadable(
           "the file has over " + MOST_FIELDS + " different keys. Make values of those that vary.");
     }
     return field;
+  }
+
+  /** For valid JSON that no table can hold. The caller knows the line. */
+  private static Problem unreadable(String advice) {
+    return Problem.of(Problem.Kind.INPUT, advice, null);
   }
 
   private static Kind ofWholeNumber(JsonParser parser) throws IOException {

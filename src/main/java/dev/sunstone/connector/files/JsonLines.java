@@ -7,10 +7,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +29,7 @@ record JsonLines(Path file) {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100).build())
           .build();
 
-  RawTable read(EmbeddedEngine engine, Warnings warnings) {
+  RawTable read(FileReading reading) {
     List<JsonField> fields = fields();
     Set<Integer> untyped = new HashSet<>();
     List<String> columns = new ArrayList<>();
@@ -40,25 +38,20 @@ record JsonLines(Path file) {
       if (!isTyped) {
         untyped.add(columns.size());
       } else if (field.losesDigits()) {
-        warnings.add(
+        reading.warn(
             "digits-lost",
             "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
                 .formatted(file, field.name()));
       }
       columns.add(Sql.string(field.name()) + ": " + Sql.string(isTyped ? field.type() : "VARCHAR"));
     }
-    return new RawTable(
-        engine.store(
-            "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
-                .formatted(
-                    RawTable.literal(file),
-                    Sql.list(columns),
-                    Sql.list(Sql.columns(fields.size())))),
-        Sql.map(fields, JsonField::name),
-        untyped,
-        Set.of(),
-        true,
-        RawTable.Origin.TYPED);
+    String select =
+        "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
+            .formatted(
+                RawTable.literal(file), Sql.list(columns), Sql.list(Sql.columns(fields.size())));
+    String table = reading.engine().store(select);
+    List<String> names = Sql.map(fields, JsonField::name);
+    return new RawTable(table, names, untyped, Set.of(), true, RawTable.Origin.TYPED);
   }
 
   private List<JsonField> fields() {
@@ -67,14 +60,16 @@ record JsonLines(Path file) {
       try {
         while (parser.nextToken() != null) {
           if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw fault(parser, "this line is not an object. Write one object on each line.");
+            throw Problem.input(
+                place(parser), "this line is not an object. Write one object on each line.");
           }
           line.add(parser);
         }
-      } catch (JsonField.Unreadable e) {
-        throw fault(parser, String.valueOf(e.getMessage()));
+      } catch (Problem unreadable) {
+        throw unreadable.at(place(parser));
       } catch (JsonProcessingException e) {
-        throw fault(parser, "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
+        throw Problem.input(
+            place(parser), "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
       }
     } catch (IOException e) {
       throw FileListing.unreadable(file, e);
@@ -85,7 +80,7 @@ record JsonLines(Path file) {
     return line.fields();
   }
 
-  private Problem fault(JsonParser parser, String message) {
-    return Problem.input(new Place(file.toString(), parser.currentLocation().getLineNr()), message);
+  private Place place(JsonParser parser) {
+    return new Place(file.toString(), parser.currentLocation().getLineNr());
   }
 }

@@ -8,7 +8,7 @@ import dev.sunstone.sql.ColumnType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one column writes its numbers. Where that cannot be told, it asks. */
+/** How one column writes its numbers. Where that cannot be told, the user must say. */
 record Numerals(TextColumn column, CsvOptions.Decimal mark) {
   private static final ImmutableSet<Look> BY_POINT =
       Sets.immutableEnumSet(
@@ -95,7 +95,7 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
         type.isFloat() && mark == CsvOptions.Decimal.POINT
             ? Set.of(Look.INTEGER, Look.POINT_EITHER_WAY, Look.POINT_DECIMAL)
             : Set.of(Look.INTEGER))) {
-      return "TRY_CAST(" + cell + " AS " + type.sql() + ")";
+      return TextCells.tryCast(cell, type);
     }
     boolean hasThousands =
         mark == CsvOptions.Decimal.POINT

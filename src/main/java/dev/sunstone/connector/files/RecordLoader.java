@@ -3,10 +3,7 @@ package dev.sunstone.connector.files;
 import com.google.common.collect.Sets;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
-import dev.sunstone.product.CsvOptions;
 import dev.sunstone.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,11 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Stores the records below a file's header as text. One that does not fit the header is an error.
  */
 final class RecordLoader {
-  private final String file;
+  private final FileReading reading;
   private final FileRecord.Source records;
   private final Set<String> nulls;
-  private final EmbeddedEngine engine;
-  private final Warnings warnings;
+
   private final Header header;
   private final BitSet used = new BitSet();
   private final Set<Integer> withNumbers = new HashSet<>();
@@ -37,53 +33,43 @@ final class RecordLoader {
   private @Nullable FileRecord hidingRows;
   private long emptyRows;
 
-  RecordLoader(
-      String file,
-      FileRecord.Source records,
-      CsvOptions options,
-      EmbeddedEngine engine,
-      Warnings warnings) {
-    this.file = file;
+  RecordLoader(FileReading reading, FileRecord.Source records) {
+    this.reading = reading;
     this.records = records;
-    this.nulls = Set.copyOf(options.nulls());
-    this.engine = engine;
-    this.warnings = warnings;
-    try (Stream<FileRecord> first = records.open()) {
-      this.header =
-          Header.find(
-              file,
-              first.limit(Header.RECORDS_INSPECTED).toList(),
-              options.header(),
-              records.dropsEmptyCells());
+    this.nulls = Set.copyOf(reading.options().nulls());
+    try (Stream<FileRecord> all = records.open()) {
+      List<FileRecord> first = all.limit(Header.RECORDS_INSPECTED).toList();
+      this.header = Header.find(reading, first, records.dropsEmptyCells());
     }
-    this.totals = new TotalRows(file, header.names().size(), engine);
+    this.totals = new TotalRows(reading, header.names().size());
   }
 
   RawTable load() {
+    EmbeddedEngine engine = reading.engine();
     int width = header.names().size();
     String table = engine.load(width, this::write).sql();
     if (header.hasTitle()) {
-      warnings.add(
+      reading.warn(
           "title-skipped",
-          new Place(file, header.line())
+          reading.line(header.line())
               + " was taken for the header, and the lines above it were left out.");
     }
     if (emptyRows > 0) {
-      warnings.add(
+      reading.warn(
           "empty-rows",
           (width > 1
                   ? "%s: the rows with no value at all, %d of them, were left out."
                   : "%s has one column, so its empty lines, %d of them, count as NULL cells.")
-              .formatted(file, emptyRows));
+              .formatted(reading.file(), emptyRows));
     }
     if (hidingRows != null) {
-      warnings.add(
+      reading.warn(
           "rows-in-cell",
-          new Place(file, hidingRows.line())
+          reading.line(hidingRows.line())
               + " opens a quote, and the cell seems to hold whole rows. If the quote is part of a"
               + " value, double it and put its cell in quotes.");
     }
-    totals.settle(table, warnings);
+    totals.settle(table);
     // A column with neither a name nor a value is only a spreadsheet's margin.
     List<Integer> kept =
         Util.range(width).stream()
@@ -123,7 +109,7 @@ final class RecordLoader {
             || cells.size() < fewest
             || (cells.size() > header.width() && !records.dropsEmptyCells())) {
           throw Problem.input(
-              new Place(file, record.line()),
+              reading.line(record.line()),
               "this line has %s cells than the header's %d. Correct it, and quote any cell that holds the separator."
                   .formatted(cells.size() < fewest ? "fewer" : "more", width));
         }

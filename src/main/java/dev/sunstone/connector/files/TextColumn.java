@@ -4,11 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Sets;
 import dev.sunstone.connector.EmbeddedEngine;
-import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
@@ -16,15 +13,16 @@ import java.util.stream.Stream;
 
 /** One column of a file as text, and how many of its cells have each look. */
 final class TextColumn {
-  private final Path file;
+  private final FileReading reading;
   private final String name;
   private final String table;
   private final String cell;
   private final Map<Look, Long> counts = new EnumMap<>(Look.class);
   private final Map<Look, String> examples = new EnumMap<>(Look.class);
 
-  TextColumn(Path file, RawTable raw, int position, EmbeddedEngine engine) {
-    this.file = file;
+  TextColumn(FileReading reading, RawTable raw, int position) {
+    this.reading = reading;
+    EmbeddedEngine engine = reading.engine();
     this.name = raw.names().get(position);
     this.table = raw.relation();
     this.cell = Sql.column(position);
@@ -87,12 +85,12 @@ final class TextColumn {
 
   Problem ambiguous(String example, String doubt, String option) {
     return Problem.input(
-        new Place(file.toString(), 0),
+        reading.line(0),
         "`%s` in column %s %s. Say which under its input, as in `csv: {%s}`, or keep it text with `types: {%2$s: varchar}`."
             .formatted(example, name, doubt, option));
   }
 
-  void warn(Warnings warnings, String code, String finding) {
-    warnings.add(code, file + ": column " + name + " " + finding);
+  void warn(String code, String finding) {
+    reading.warn(code, reading.file() + ": column " + name + " " + finding);
   }
 }

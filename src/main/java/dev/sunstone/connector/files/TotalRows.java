@@ -1,9 +1,7 @@
 package dev.sunstone.connector.files;
 
 import com.google.common.collect.EvictingQueue;
-import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,17 +23,16 @@ final class TotalRows {
     }
   }
 
-  private final String file;
+  private final FileReading reading;
   private final int width;
-  private final EmbeddedEngine engine;
+
   private final Set<Row> candidates = new LinkedHashSet<>();
   private final Queue<Row> foot = EvictingQueue.create(10);
   private long rows;
 
-  TotalRows(String file, int width, EmbeddedEngine engine) {
-    this.file = file;
+  TotalRows(FileReading reading, int width) {
+    this.reading = reading;
     this.width = width;
-    this.engine = engine;
   }
 
   /** Takes each record that is stored, in order. */
@@ -48,22 +45,22 @@ final class TotalRows {
   }
 
   /**
-   * A last row is left out only if it is called a total and adds up. One of the two alone is a
-   * doubt, and so are both in any other row.
+   * The last row is left out only if it is called a total and adds up. If just one of the two
+   * holds, or if another row adds up, there is a warning.
    */
-  void settle(String table, Warnings warnings) {
+  void settle(String table) {
     candidates.addAll(foot);
     for (Row row : width < 2 ? Set.<Row>of() : candidates) {
       boolean isLast = row.id == rows - 1;
       boolean isNamed = row.isNamed();
       boolean isSum = (isNamed || (isLast && row.record.cell(0).isEmpty())) && addsUp(table, row);
-      Place place = new Place(file, row.record.line());
+      Place place = reading.line(row.record.line());
       if (isLast && isNamed && isSum) {
-        engine.run("DELETE FROM " + table + " WHERE rowid = " + row.id);
-        warnings.add(
+        reading.engine().run("DELETE FROM " + table + " WHERE rowid = " + row.id);
+        reading.warn(
             "total-skipped", place + " is the total of the rows above it, and was left out.");
       } else if (isSum || (isLast && isNamed)) {
-        warnings.add(
+        reading.warn(
             "total-row",
             place
                 + " looks like a total, and counts as a row. If it is one, remove it, or leave it"
@@ -88,6 +85,8 @@ final class TotalRows {
       }
     }
     return !halves.isEmpty()
-        && engine.one("SELECT " + Sql.or(halves) + " FROM " + table, sums -> sums.getBoolean(1));
+        && reading
+            .engine()
+            .one("SELECT " + Sql.or(halves) + " FROM " + table, sums -> sums.getBoolean(1));
   }
 }

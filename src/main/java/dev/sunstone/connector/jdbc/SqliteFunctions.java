@@ -50,7 +50,7 @@ final class SqliteFunctions {
 
   static String macros() {
     return NullOnFailure.MACROS
-        + MACROS.formatted(new TextCells(false, null).parse("x", ColumnType.TIMESTAMP));
+        + MACROS.formatted(TextCells.PLAIN.parse("x", ColumnType.TIMESTAMP));
   }
 
   /**

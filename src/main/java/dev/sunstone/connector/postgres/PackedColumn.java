@@ -78,7 +78,7 @@ enum PackedColumn {
   }
 
   /** An aggregate that packs the column. */
-  String pack(String column) {
+  private String pack(String column) {
     return "coalesce(string_agg(coalesce(%s(%s), '\\x%s'), ''), '')"
         .formatted(
             sender,
