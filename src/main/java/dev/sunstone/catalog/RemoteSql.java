@@ -79,7 +79,7 @@ public record RemoteSql(
         || tables.stream().anyMatch(t -> !(t instanceof RemoteTable || t instanceof ModelView))) {
       return Optional.empty();
     }
-    RemoteDatabase database = Iterables.getOnlyElement(databases);
+    RemoteDatabase database = databases.iterator().next();
     String respelled;
     try {
       respelled = new Respelling(database, tables).of(sql, catalog.defaultSchema(), Set.of());
