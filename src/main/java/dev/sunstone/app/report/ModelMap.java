@@ -8,7 +8,6 @@ import static j2html.TagCreator.text;
 import static j2html.TagCreator.ul;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sunstone.analysis.assess.Assessment;
@@ -194,7 +193,10 @@ final class ModelMap {
       case PORT -> port(model).map(port -> state(port, entersAt(model))).orElse("not assessed");
       case EXPOSURE ->
           Tables.quality(
-              Iterables.find(result.exposures(), use -> use.name().equals(model.name())));
+              result.exposures().stream()
+                  .filter(use -> use.name().equals(model.name()))
+                  .findFirst()
+                  .orElseThrow());
     };
   }
 

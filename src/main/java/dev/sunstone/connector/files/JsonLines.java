@@ -7,17 +7,15 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.util.Util;
 
 /**
  * A file with one JSON object on each line. DuckDB reads it, but is told the types: it would guess
@@ -31,36 +29,29 @@ record JsonLines(Path file) {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100).build())
           .build();
 
-  RawTable read(EmbeddedEngine engine, Warnings warnings) {
+  RawTable read(FileReading reading) {
     List<JsonField> fields = fields();
-    Set<Integer> untyped =
-        Util.range(fields.size()).stream()
-            .filter(i -> !fields.get(i).saysItsType())
-            .collect(Collectors.toSet());
-    fields.stream()
-        .filter(field -> field.saysItsType() && field.losesDigits())
-        .forEach(
-            field ->
-                warnings.add(
-                    "digits-lost",
-                    "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
-                        .formatted(file, field.name())));
-    String columns =
-        Sql.list(
-            fields,
-            field ->
-                Sql.string(field.name())
-                    + ": "
-                    + Sql.string(field.saysItsType() ? field.type() : "VARCHAR"));
-    return new RawTable(
-        engine.store(
-            "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
-                .formatted(RawTable.literal(file), columns, Sql.list(Sql.columns(fields.size())))),
-        Sql.map(fields, JsonField::name),
-        untyped,
-        Set.of(),
-        true,
-        RawTable.Origin.TYPED);
+    Set<Integer> untyped = new HashSet<>();
+    List<String> columns = new ArrayList<>();
+    for (JsonField field : fields) {
+      boolean isTyped = field.saysItsType();
+      if (!isTyped) {
+        untyped.add(columns.size());
+      } else if (field.losesDigits()) {
+        reading.warn(
+            "digits-lost",
+            "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
+                .formatted(file, field.name()));
+      }
+      columns.add(Sql.string(field.name()) + ": " + Sql.string(isTyped ? field.type() : "VARCHAR"));
+    }
+    String select =
+        "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
+            .formatted(
+                RawTable.literal(file), Sql.list(columns), Sql.list(Sql.columns(fields.size())));
+    String table = reading.engine().store(select);
+    List<String> names = Sql.map(fields, JsonField::name);
+    return new RawTable(table, names, untyped, Set.of(), true, RawTable.Origin.TYPED);
   }
 
   private List<JsonField> fields() {
@@ -69,27 +60,27 @@ record JsonLines(Path file) {
       try {
         while (parser.nextToken() != null) {
           if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw fault(parser, "this line is not an object. Write one object on each line.");
+            throw Problem.input(
+                place(parser), "this line is not an object. Write one object on each line.");
           }
           line.add(parser);
         }
-      } catch (JsonField.Unreadable e) {
-        throw fault(parser, e.advice);
+      } catch (Problem unreadable) {
+        throw unreadable.at(place(parser));
       } catch (JsonProcessingException e) {
-        throw fault(parser, "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
+        throw Problem.input(
+            place(parser), "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
       }
     } catch (IOException e) {
-      throw Problem.input(
-          new Place(file.toString(), 0), "the file cannot be read: " + e.getMessage());
+      throw FileListing.unreadable(file, e);
     }
     if (line.fields().isEmpty()) {
-      throw Problem.input(
-          new Place(file.toString(), 1), "no line has a field. A table needs at least one.");
+      throw Problem.inFile(file, "no line has a field. A table needs at least one.");
     }
     return line.fields();
   }
 
-  private Problem fault(JsonParser parser, String message) {
-    return Problem.input(new Place(file.toString(), parser.currentLocation().getLineNr()), message);
+  private Place place(JsonParser parser) {
+    return new Place(file.toString(), parser.currentLocation().getLineNr());
   }
 }
