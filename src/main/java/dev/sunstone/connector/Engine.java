@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that evaluates a run's SQL: an embedded DuckDB, or the source itself. */
 public abstract class Engine {
-  private final Map<Relation, Relation.Table> tables = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, Relation.Table> tables = new IdentityHashMap<>();
 
   /** Reads the current row. */
   public interface RowReader<T> {
