@@ -120,7 +120,7 @@ final class SqlPrinter {
   /** A query of the relation, wherever its rows are. */
   private String query(Relation rows) {
     return nameOf(rows, false)
-        .map(name -> "SELECT * FROM " + name)
+        .map(name -> "SELECT * FROM " + aliased(name))
         .orElseGet(() -> definition(rows));
   }
 
@@ -208,7 +208,11 @@ final class SqlPrinter {
           + name(own.alias())
           + (columns.isEmpty() ? "" : "(" + columns + ")");
     }
-    // PostgreSQL wants an alias on every sub-query.
+    return aliased(read);
+  }
+
+  /** PostgreSQL wants an alias on every sub-query. */
+  private String aliased(String read) {
     return read.startsWith("(") ? read + " AS " + name("$" + aliases++) : read;
   }
 
@@ -228,7 +232,7 @@ final class SqlPrinter {
           }
           String own = nameOf(rows, true).orElseThrow();
           if (!own.equals(name)) {
-            items.add(entry(name, rows, "SELECT * FROM " + own, false));
+            items.add(entry(name, rows, "SELECT * FROM " + aliased(own), false));
           }
         });
     return dialect.with(items, query);

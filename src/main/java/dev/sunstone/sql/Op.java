@@ -110,7 +110,7 @@ public enum Op {
   CASE_OF(Gives.ANY, "(CASE %* END)", " "),
   ARRAY(Gives.ANY, "ARRAY[%*]"),
   /** It counts from 1. */
-  ELEMENT(Gives.ANY, "%s[%s]"),
+  ELEMENT(Gives.ANY, "(%s)[%s]"),
   /** As a whole item of a select list with no star, repeats the row for each number of a range. */
   EACH_OF(Gives.NUMBER, "generate_series(%s, %s)"),
 

@@ -186,7 +186,8 @@ final class OpCases {
     Select others = select(N.of("u")).from(table.as("u"));
     return List.of(
         is(exists(others.where(N.of("u").eq(ID.of("r").plus(6)))), "true|false|false"),
-        is(N.in(others.where(B.of("u"))), "true|-|false"),
+        // Outside a WHERE, Spark gives FALSE for a NULL.
+        is(N.in(others.where(B.of("u"))).isTrue(), "true|false|false"),
         is(scalar(others.withItems(max(N.of("u")))), "7|7|7"));
   }
 

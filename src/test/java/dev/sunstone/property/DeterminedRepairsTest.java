@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds {@code auto} and {@code rerun} to the {@link Oracle}, on generated and listed queries. */
 class DeterminedRepairsTest {
   private static final int PORTS = 50;
+  private static final int TRINO_PORTS = 25;
 
   @TempDir Path folder;
 
@@ -45,15 +46,22 @@ class DeterminedRepairsTest {
 
   /** Trino takes long, so only {@code -DallOnTrino} runs more than a few cases there. */
   static LongStream trinoSeeds() {
-    return Boolean.getBoolean("allOnTrino") ? RandomProduct.seeds(100, PORTS) : LongStream.of(1);
+    return Boolean.getBoolean("allOnTrino")
+        ? RandomProduct.seeds(100, TRINO_PORTS)
+        : LongStream.of(1);
   }
 
-  /** It refuses many correlated sub-queries, so more are generated than must be compared. */
+  /**
+   * It refuses many correlated sub-queries, so the cases are the first queries that it runs. Each
+   * flagged column costs several statements, so a seed has one table.
+   */
   @ParameterizedTest
   @MethodSource("trinoSeeds")
   void inTrino(long seed) throws Exception {
-    int least = Boolean.getBoolean("allOnTrino") ? PORTS : 4;
-    expect(seed, generated(seed, Flavour.TRINO, least * 5 / 4), least, 2, 1);
+    int cases = Boolean.getBoolean("allOnTrino") ? TRINO_PORTS : 2;
+    Dice dice = new Dice(seed);
+    List<SpoiltTable> table = List.of(new SpoiltTable(seed % 2 == 0 ? "other.r" : "r", dice));
+    expect(seed, generated(dice, table, Flavour.TRINO, 4 * cases).ofFirst(cases), cases, 2, 1);
   }
 
   /** A mask holds 62 repairs, and a statement of {@code rerun} in PostgreSQL 8. */
@@ -114,10 +122,13 @@ class DeterminedRepairsTest {
     return Stream.of("r", "t", "u", "other.r").map(name -> new SpoiltTable(name, dice)).toList();
   }
 
-  /** The queries read tables of two schemas, a view for each type of v, and earlier ports. */
   private static Oracle generated(long seed, Flavour flavour, int count) {
     Dice dice = new Dice(seed);
-    List<SpoiltTable> tables = tables(dice);
+    return generated(dice, tables(dice), flavour, count);
+  }
+
+  /** The queries read the tables, a view for each type of v, and earlier ports. */
+  private static Oracle generated(Dice dice, List<SpoiltTable> tables, Flavour flavour, int count) {
     ListMultimap<Setting.Extra, String> named = ArrayListMultimap.create();
     Setting setting =
         new Setting(

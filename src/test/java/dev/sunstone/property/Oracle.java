@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A second opinion on a product over {@link SpoiltTable}s. Every repair of those is the clean
@@ -34,6 +36,7 @@ final class Oracle {
   private final List<SpoiltTable> tables;
   private final String views;
   private final Map<String, RandomProduct.Query> ports;
+  private int most = Integer.MAX_VALUE;
 
   /**
    * What came of some ports, under one method.
@@ -73,6 +76,19 @@ final class Oracle {
       Folder.execute(
           url, flavour == Flavour.TRINO ? own.split(";") : new String[] {UTC + ";" + own});
     }
+
+    /**
+     * In a shared catalogue, a later run would look into each view that has a name like its own.
+     */
+    void drop() {
+      if (!prefix.isEmpty()) {
+        Folder.execute(
+            url,
+            Stream.of(StringUtils.chop(prefix), prefix + "other", prefix + "ports")
+                .map(schema -> "DROP SCHEMA IF EXISTS " + schema + " CASCADE")
+                .toArray(String[]::new));
+      }
+    }
   }
 
   /**
@@ -89,6 +105,12 @@ final class Oracle {
     this.ports = ports;
   }
 
+  /** Keeps to the first so many ports that the database runs. */
+  Oracle ofFirst(int count) {
+    most = count;
+    return this;
+  }
+
   /** A tally for each list of options. */
   List<Tally> check(Path folder, List<List<Object>> runs) throws Exception {
     Home home = home(folder.resolve("spoilt.duckdb"));
@@ -97,6 +119,9 @@ final class Oracle {
             + tables.stream().map(SpoiltTable::hidden).collect(joining())
             + views);
     Map<String, Bag> observed = results(home(folder.resolve("observed.duckdb")), false);
+    if (most < ports.size()) {
+      ports.keySet().retainAll(observed.keySet());
+    }
     Map<String, Bag> reference = results(home(folder.resolve("clean.duckdb")), true);
     Map<String, Set<String>> keys = new HashMap<>();
     try (Connection parser = DriverManager.getConnection("jdbc:duckdb:")) {
@@ -134,6 +159,7 @@ final class Oracle {
                           options))
               .reduce(Tally.NONE, Tally::plus));
     }
+    home.drop();
     return tallies;
   }
 
@@ -198,6 +224,9 @@ final class Oracle {
         statement.execute(flavour == Flavour.POSTGRES ? "SET jit = off" : "SET threads = 1");
       }
       for (Map.Entry<String, RandomProduct.Query> port : ports.entrySet()) {
+        if (results.size() == most) {
+          break;
+        }
         String view = "ports." + port.getKey();
         String sql = home.ownNames(port.getValue().sql(), "other|ports");
         try (Statement define = connection.createStatement()) {
@@ -210,6 +239,7 @@ final class Oracle {
         }
       }
     }
+    home.drop();
     return results;
   }
 }

@@ -37,6 +37,13 @@ enum SparkDialect implements Dialect {
       case WHOLE_DIVISION -> "(%s DIV %s)";
       case EACH_OF -> "explode(sequence(%s, %s))";
       case MATCHES_WHOLE -> "(%s RLIKE %s)";
+      case ARRAY -> "array(%*)";
+      case ELEMENT -> "element_at(%s, %s)";
+      case EPOCH_SECONDS -> "(unix_micros(CAST(%s AS TIMESTAMP)) / 1e6)";
+      case CALL_IGNORING_NULLS -> "%s(%s) IGNORE NULLS";
+      case ANY_VALUE -> "any_value(%s, TRUE)";
+      // Its own function says FALSE of a NULL.
+      case IS_NAN -> "(%s = CAST('NaN' AS DOUBLE))";
       // NaN lies above infinity.
       case IS_FINITE -> "(abs(%s) < CAST('Infinity' AS DOUBLE))";
       case IS_FINITE_MOMENT -> "TRUE";

@@ -128,6 +128,8 @@ final class TrinoEngine extends RemoteEngine {
           for (int i = 1; i <= result.getColumnCount(); i++) {
             columns.add(new Column(result.getColumnLabel(i), type(result.getColumnTypeName(i))));
           }
+          // A result that is not read to its end would count as a failed query.
+          rows.next();
           return columns;
         });
   }
