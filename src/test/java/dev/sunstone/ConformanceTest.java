@@ -183,7 +183,7 @@ class ConformanceTest {
 
   /** So does Trino, and {@code -DallOnTrino}. */
   static Stream<String> trinoCases() throws IOException {
-    return Boolean.getBoolean("allOnTrino") ? cases() : Stream.of("awkward", "given");
+    return Boolean.getBoolean("allOnTrino") ? cases() : Stream.of("awkward");
   }
 
   @ParameterizedTest
