@@ -7,12 +7,10 @@ import static dev.sunstone.connector.OpCases.N;
 import static dev.sunstone.connector.OpCases.S;
 import static dev.sunstone.connector.OpCases.X;
 import static dev.sunstone.sql.Dsl.*;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
@@ -37,11 +35,7 @@ import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import dev.sunstone.support.ServerCopy;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,14 +43,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +71,7 @@ class EngineContractTest {
   private static Source source;
   private static Engine engine;
   private static Relation table;
+  private static Answers answers;
 
   @Parameter TestedEngine tested;
 
@@ -102,13 +93,14 @@ class EngineContractTest {
           () -> {
             try (Session session = database.session()) {
               return session.read(
-                  tested.listsTables, List.of(), rows -> Engine.all(rows, EngineContractTest::row));
+                  tested.listsTables, List.of(), rows -> Engine.all(rows, Answers::row));
             }
           };
     }
     source = openSource(product);
     engine = source.engine();
     table = tableOf(source);
+    answers = new Answers(engine, tested.absent);
   }
 
   @AfterParameterizedClassInvocation
@@ -130,9 +122,9 @@ class EngineContractTest {
   void operationsGiveTheExpectedValues() {
     List<String> faults = new ArrayList<>();
     for (List<OpCases.Case> cases : OpCases.ofRows(table)) {
-      faults.addAll(faults(cases, select().from(table.as("r")).orderBy(ID.of("r"))));
+      faults.addAll(answers.faults(cases, select().from(table.as("r")).orderBy(ID.of("r"))));
     }
-    faults.addAll(faults(OpCases.ofGroups(), select().from(table).groupBy(G).orderBy(G)));
+    faults.addAll(answers.faults(OpCases.ofGroups(), select().from(table).groupBy(G).orderBy(G)));
     assertThat(faults).isEmpty();
   }
 
@@ -140,7 +132,7 @@ class EngineContractTest {
   void aSecondRowOfASingleValueIsAFaultOfTheValues() {
     Relation two =
         select(Op.SINGLE_VALUE.of(N, N.isNotNull(), lit(EngineFault.SEVERAL_ROWS))).from(table);
-    assertThatThrownBy(() -> rows(two))
+    assertThatThrownBy(() -> answers.rows(two))
         .hasMessageContaining(EngineFault.SEVERAL_ROWS)
         .isInstanceOfSatisfying(
             Problem.class, fault -> assertThat(EngineFault.isAboutValues(fault)).isTrue());
@@ -154,7 +146,7 @@ class EngineContractTest {
     Relation distinct = select(R.comparable(type).as(R)).from(unionAll(values, values)).distinct();
     Select restored = select(R.restored(type).as(R)).from(distinct);
     assertThat(engine.describe(restored)).isEqualTo(engine.describe(values));
-    assertThat(rows(restored)).hasSize(2).hasSameElementsAs(rows(values));
+    assertThat(answers.rows(restored)).hasSize(2).hasSameElementsAs(answers.rows(values));
   }
 
   @Test
@@ -192,7 +184,7 @@ class EngineContractTest {
     cases.put(
         select(countDistinct(R).as(N)).from(select(Op.EACH_OF.of(lit(1), lit(25_000)).as(R))),
         "25000");
-    expectRows(cases);
+    answers.expectRows(cases);
   }
 
   @Test
@@ -208,14 +200,14 @@ class EngineContractTest {
     cases.put(pairs.leftJoin(right, agree("l", "r", list(N, S))), "10 22");
     cases.put(pairs.join(JoinRelType.RIGHT, right, equal("l", "r", ID)), "22 3");
     cases.put(pairs.join(JoinRelType.FULL, right, agree("l", "r", list(N))), "10 22 3");
-    expectRows(cases);
+    answers.expectRows(cases);
   }
 
   @Test
   void aQueryKeepsItsOrderUnderTheNamesThatItReads() {
     Expr top =
         new Expr.User(Template.of("(SELECT max(id) FROM mine)"), Exprs.NONE, Map.of("mine", table));
-    assertThat(rows(select(ID).from(table).where(ID.le(top)).orderBy(ID.desc())))
+    assertThat(answers.rows(select(ID).from(table).where(ID.le(top)).orderBy(ID.desc())))
         .containsExactly("3", "2", "1");
   }
 
@@ -267,14 +259,14 @@ class EngineContractTest {
     Relation second = engine.store(selectAll(first));
     engine.drop(first);
     assertThat(engine.describe(second)).isEqualTo(engine.describe(all));
-    assertThat(rows(second)).containsExactlyInAnyOrderElementsOf(rows(all));
+    assertThat(answers.rows(second)).containsExactlyInAnyOrderElementsOf(answers.rows(all));
     engine.drop(second);
   }
 
   @Test
   void aColumnWithNoNameOrNoTypeCanBeStored() {
     Relation stored = engine.store(select(ID.plus(1), NULL.as(R)).from(table).where(B));
-    assertThat(rows(selectAll(stored.as("u", List.of("a", "b"))))).containsExactly("2|-");
+    assertThat(answers.rows(selectAll(stored.as("u", List.of("a", "b"))))).containsExactly("2|-");
     engine.drop(stored);
   }
 
@@ -289,10 +281,10 @@ class EngineContractTest {
   @Test
   void keptRowsLastUntilTheyAreDropped() {
     Relation kept = select(user("random()").as(R)).from(table).where(B).kept();
-    List<String> first = rows(kept);
-    assertThat(rows(kept).equals(first)).isEqualTo(engine.keepsRows());
+    List<String> first = answers.rows(kept);
+    assertThat(answers.rows(kept).equals(first)).isEqualTo(engine.keepsRows());
     engine.drop(kept);
-    assertThat(rows(kept)).isNotEqualTo(first);
+    assertThat(answers.rows(kept)).isNotEqualTo(first);
   }
 
   @Test
@@ -342,7 +334,8 @@ class EngineContractTest {
   @Test
   void nullsSortWhereTheEngineSays() {
     for (boolean isDescending : List.of(false, true)) {
-      assertThat(rows(select(N).from(table).orderBy(isDescending ? N.desc() : N)).indexOf("-"))
+      assertThat(
+              answers.rows(select(N).from(table).orderBy(isDescending ? N.desc() : N)).indexOf("-"))
           .isEqualTo(engine.nullOrder().last(isDescending) ? 2 : 0);
     }
   }
@@ -353,7 +346,7 @@ class EngineContractTest {
     Cli run = Cli.run("assess", product, "--sql", write);
     assertThat(run.code()).as(run.err()).isEqualTo(2);
     if (tested.isReadOnly) {
-      assertThatThrownBy(() -> rows(new Relation.UserQuery(write, Map.of())))
+      assertThatThrownBy(() -> answers.rows(new Relation.UserQuery(write, Map.of())))
           .isInstanceOf(Problem.class);
     }
     assertThat(engine.count(table)).isEqualTo(3);
@@ -384,93 +377,5 @@ class EngineContractTest {
     Table own = source.catalog().table(new Text("t", Place.option("test")));
     source.reach(own);
     return source.rows(own);
-  }
-
-  /** An operation that is absent may be refused, but must not give a wrong value. */
-  private List<String> faults(List<OpCases.Case> cases, Select over) {
-    Map<Boolean, List<OpCases.Case>> byAbsence =
-        cases.stream()
-            .collect(
-                Collectors.partitioningBy(each -> each.ops().anyMatch(tested.absent::containsKey)));
-    List<String> faults = new ArrayList<>(faults(byAbsence.get(false), over, false));
-    byAbsence.get(true).forEach(each -> faults.addAll(faults(List.of(each), over, true)));
-    return faults;
-  }
-
-  /** One statement, which is halved only to find the cases that the engine refuses. */
-  private static List<String> faults(List<OpCases.Case> cases, Select over, boolean mayFail) {
-    Function<Integer, String> shown = i -> engine.dialect().print(cases.get(i).value());
-    try {
-      List<List<String>> rows =
-          engine.list(
-              over.withItems(each(cases, OpCases.Case::value).byPosition()),
-              EngineContractTest::cells);
-      List<String> faults = new ArrayList<>();
-      for (Ord<OpCases.Case> each : Ord.zip(cases)) {
-        String found = rows.stream().map(row -> row.get(each.i)).collect(joining("|"));
-        if (!found.equals(each.e.expected())) {
-          faults.add(
-              "%n%s gives %s, not %s".formatted(shown.apply(each.i), found, each.e.expected()));
-        }
-      }
-      return faults;
-    } catch (Problem refused) {
-      if (cases.size() == 1) {
-        return mayFail
-            ? List.of()
-            : List.of("%n%s fails: %s".formatted(shown.apply(0), refused.getMessage()));
-      }
-      return Lists.partition(cases, (cases.size() + 1) / 2).stream()
-          .flatMap(half -> faults(half, over, mayFail).stream())
-          .toList();
-    }
-  }
-
-  /** Runs relations of one number as one statement. The expected values are sorted as text. */
-  private static void expectRows(Map<Relation, String> cases) {
-    List<Ord<Relation>> relations = Ord.zip(List.copyOf(cases.keySet()));
-    List<List<String>> rows =
-        engine.list(
-            unionAll(
-                Sql.map(
-                    relations,
-                    each ->
-                        select(lit(each.i).as(ID), R.asBigint().as(R))
-                            .from(each.e.as("u", List.of("r"))))),
-            EngineContractTest::cells);
-    for (Ord<Relation> each : relations) {
-      assertThat(
-              rows.stream()
-                  .filter(row -> row.get(0).equals("" + each.i))
-                  .map(row -> row.get(1))
-                  .sorted()
-                  .collect(joining(" ")))
-          .as("%s", engine.dialect().print(each.e))
-          .isEqualTo(cases.get(each.e));
-    }
-  }
-
-  private static List<String> rows(Relation query) {
-    return engine.list(query, EngineContractTest::row);
-  }
-
-  private static String row(ResultSet row) throws SQLException {
-    return String.join("|", cells(row));
-  }
-
-  /** Engines differ in the types of numbers, and in the last digits of a double. */
-  private static List<String> cells(ResultSet row) throws SQLException {
-    List<String> cells = new ArrayList<>();
-    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-      Object cell = row.getObject(i);
-      cells.add(
-          cell instanceof Number
-              ? new BigDecimal(cell.toString())
-                  .setScale(9, RoundingMode.HALF_UP)
-                  .stripTrailingZeros()
-                  .toPlainString()
-              : Objects.toString(cell, "-"));
-    }
-    return cells;
   }
 }

@@ -208,8 +208,9 @@ class TrinoInPlaceTest {
       assertThat(new Scanner(other.getInputStream(), UTF_8).findWithinHorizon("stored", 0))
           .isNotNull();
       try (Source meanwhile = open(product, Instant.now())) {
-        assertThat(Sql.map(meanwhile.catalog().tables(), Object::toString))
-            .filteredOn(name -> name.startsWith("sunstone"))
+        assertThat(meanwhile.catalog().tables())
+            .filteredOn(table -> table.schema().equals(scratch.name()))
+            .map(Object::toString)
             .containsExactly("sunstone_notes");
       }
       assertThat(tables(scratch)).hasSize(3).containsAll(strangers);
