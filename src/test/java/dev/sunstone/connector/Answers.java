@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
@@ -22,14 +24,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.calcite.linq4j.Ord;
 
-/** What an engine answers, in a form that is the same for all. */
-record Answers(Engine engine, TestedEngine tested) {
+/** Asks an engine many things in one statement, and reads them alike for all engines. */
+record Answers(Engine engine, Map<Op, String> absent) {
+  private static final Expr R = col("r");
+
   /** An operation that is absent may be refused, but must not give a wrong value. */
   List<String> faults(List<OpCases.Case> cases, Select over) {
     Map<Boolean, List<OpCases.Case>> byAbsence =
         cases.stream()
-            .collect(
-                Collectors.partitioningBy(each -> each.ops().anyMatch(tested.absent::containsKey)));
+            .collect(Collectors.partitioningBy(each -> each.ops().anyMatch(absent::containsKey)));
     List<String> faults = new ArrayList<>(faults(byAbsence.get(false), over, false));
     byAbsence.get(true).forEach(each -> faults.addAll(faults(List.of(each), over, true)));
     return faults;
@@ -72,7 +75,7 @@ record Answers(Engine engine, TestedEngine tested) {
                 Sql.map(
                     relations,
                     each ->
-                        select(lit(each.i).as(ID), col("r").asBigint().as("r"))
+                        select(lit(each.i).as(ID), R.asBigint().as(R))
                             .from(each.e.as("u", List.of("r"))))),
             Answers::cells);
     for (Ord<Relation> each : relations) {
@@ -96,7 +99,7 @@ record Answers(Engine engine, TestedEngine tested) {
   }
 
   /** Engines differ in the types of numbers, and in the last digits of a double. */
-  static List<String> cells(ResultSet row) throws SQLException {
+  private static List<String> cells(ResultSet row) throws SQLException {
     List<String> cells = new ArrayList<>();
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
       Object cell = row.getObject(i);
