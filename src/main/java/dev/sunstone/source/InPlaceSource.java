@@ -44,7 +44,7 @@ final class InPlaceSource extends Source {
   private final TableSubstitution substitution;
   private final LetterCase letterCase;
   private final Map<Table, Optional<String>> definitions = new HashMap<>();
-  private final Map<Table, Relation> observed = new HashMap<>();
+  private final Map<Table, Relation> rowsOfTables = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
 
   InPlaceSource(
@@ -112,15 +112,15 @@ final class InPlaceSource extends Source {
 
   @Override
   public Relation rows(Table table) {
-    Relation known = observed.get(table);
+    Relation known = rowsOfTables.get(table);
     if (known == null) {
       known = unrestricted(table, Map.of());
       // Until it is restricted, the table's name means all its rows, for its own `where` to read.
-      observed.put(table, known);
+      rowsOfTables.put(table, known);
       Optional<Text> where = where(table);
       if (where.isPresent()) {
         known = allOf(table).where(conditions(table, List.of(where.get()))).view();
-        observed.put(table, known);
+        rowsOfTables.put(table, known);
       }
     }
     return known;
