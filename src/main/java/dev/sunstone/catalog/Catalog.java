@@ -1,6 +1,5 @@
 package dev.sunstone.catalog;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
@@ -31,6 +30,7 @@ public final class Catalog {
   private final Map<String, PortTable> ports = new HashMap<>();
   private final Map<String, List<Table>> mentions = new HashMap<>();
   private String prefix = "";
+  private PortEntries entries = new PortEntries();
   private final List<String> laterSchemas = new ArrayList<>();
 
   /** Listing a schema of a cluster is slow, so it waits until some SQL names the schema. */
@@ -92,6 +92,11 @@ public final class Catalog {
     ports.put(port.name(), port);
   }
 
+  /** Has SQL that reads a port count as reading that port's tables. */
+  public void follow(PortEntries known) {
+    entries = known;
+  }
+
   public void listLater(String schema, Supplier<List<Table>> list) {
     unlisted.put(schema.toLowerCase(Locale.ROOT), list);
   }
@@ -128,73 +133,65 @@ public final class Catalog {
   /** The tables that SQL inside a schema selects from, by its words. */
   public List<Table> readBy(String sql, String schema) {
     list(sql);
-    Set<Table> read = new LinkedHashSet<>();
-    TableNames.replace(
-        sql,
-        name -> {
-          resolve(name, schema).ifPresent(read::add);
-          return Optional.empty();
-        });
-    return List.copyOf(read);
-  }
-
-  /** The tables that an input's checks and its `where` look at, beside its own. */
-  public List<Table> consultedBy(List<Text> sql, List<Check> checks) {
-    return Stream.concat(
-            sql.stream().flatMap(text -> readBy(text.value(), defaultSchema).stream()),
-            checks.stream()
-                .flatMap(
-                    check ->
-                        check.rule() instanceof Check.Reference rule
-                            ? rule.to().stream()
-                            : Stream.<Text>empty())
-                .map(to -> table(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))))
+    return withPorts(sql)
+        .flatMap(text -> TableNames.all(text).stream())
+        .flatMap(name -> resolve(name, schema).stream())
         .distinct()
         .toList();
   }
 
+  private Stream<String> withPorts(String sql) {
+    return Stream.concat(entries.below(sql).stream().map(PortEntries.Entry::sql), Stream.of(sql));
+  }
+
+  /** The tables that an input's checks and its `where` look at, beside its own. */
+  public List<Table> consultedBy(List<Text> sql, List<Check> checks) {
+    Set<Table> read = new LinkedHashSet<>();
+    sql.forEach(text -> read.addAll(readBy(text.value(), defaultSchema)));
+    for (Check check : checks) {
+      if (check.rule() instanceof Check.Reference rule) {
+        rule.to()
+            .forEach(
+                to ->
+                    read.add(
+                        table(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")))));
+      }
+    }
+    return List.copyOf(read);
+  }
+
   /**
-   * The tables that the SQL may read, by its words. It may read fewer, but not more. An alias or a
-   * column may be called as a broken table is, which then is left out unless FROM names it.
+   * The tables that any word of the SQL names: all that it reads, and perhaps more. A broken table
+   * counts only if FROM names it, since a column or an alias may share its name.
    */
   public List<Table> mentionedIn(String sql) {
+    Set<Table> all =
+        withPorts(sql).flatMap(text -> namedIn(text).stream()).collect(Collectors.toSet());
+    return tables.stream().filter(all::contains).toList();
+  }
+
+  /** The same without the tables that only its ports read. */
+  public List<Table> namedIn(String sql) {
     list(sql);
-    List<Table> known = mentions.get(sql);
-    if (known == null) {
-      known = findMentioned(sql);
-      mentions.put(sql, known);
-    }
-    return known;
+    return mentions.computeIfAbsent(sql, this::findMentioned);
   }
 
   private List<Table> findMentioned(String sql) {
     Set<String> names = TableNames.candidates(sql);
-    Supplier<List<Table>> read = Suppliers.memoize(() -> namedInFrom(sql));
+    Set<List<String>> read = TableNames.all(sql);
     return tables.stream()
         .filter(
             t ->
                 names.contains(t.toString().toLowerCase(Locale.ROOT))
                     || names.contains(t.name().toLowerCase(Locale.ROOT)))
-        .filter(table -> read.get().contains(table) || table.isReadable())
+        .filter(table -> read.stream().anyMatch(name -> mayMean(name, table)) || table.isReadable())
         .toList();
   }
 
-  /** A plain name may be a view's, and so in any schema. */
-  private List<Table> namedInFrom(String sql) {
-    List<Table> named = new ArrayList<>();
-    TableNames.replace(
-        sql,
-        name -> {
-          tables.stream()
-              .filter(table -> table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name))))
-              .filter(
-                  table ->
-                      name.size() == 1
-                          || table.schema().equalsIgnoreCase(name.get(name.size() - 2)))
-              .forEach(named::add);
-          return Optional.empty();
-        });
-    return named;
+  /** A plain name may be in a view's definition, and so mean a table of any schema. */
+  private static boolean mayMean(List<String> name, Table table) {
+    return table.toString().equalsIgnoreCase(CaseTwins.plain(Util.last(name)))
+        && (name.size() == 1 || table.schema().equalsIgnoreCase(name.get(name.size() - 2)));
   }
 
   /** Has the tables listed of each schema that the SQL names. */

@@ -1,8 +1,10 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.ReadOnlySql;
 import dev.sunstone.frontend.text.TableNames;
@@ -14,11 +16,13 @@ import dev.sunstone.product.Input;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
@@ -63,35 +67,30 @@ public final class ProductScope {
     return (prefix.isEmpty() ? "" : root.nameOf(product) + "/") + port.name();
   }
 
-  /** A port's SELECT, with a WITH entry for each port below it. */
+  /** A port's query, in which each port that it reads has the name of its entry. */
   public Text sql(Output port) {
     Text query = checked(port);
     return query.withValue(
-        entries.close(
-            entries.entering(
-                title(port),
-                query.place(),
-                () ->
-                    link(
-                        query.value(),
-                        prefix.isEmpty() ? "" : catalog.defaultSchema(),
-                        name -> name))));
+        entries.entering(
+            title(port), query.place(), () -> link(query.value(), ownHome(), name -> name)));
+  }
+
+  /** The plain names of the product being assessed stay as they are. */
+  private String ownHome() {
+    return prefix.isEmpty() ? "" : catalog.defaultSchema();
   }
 
   /** The port that a check means by {@code name} or {@code ports.name}, unless that is a table. */
   public Optional<Output> portCalled(String name) {
     List<String> parts = Splitter.on('.').limit(2).splitToList(name);
-    return ownPort(parts, resolve(parts, catalog.defaultSchema()));
+    return ownPort(parts, resolve(parts));
   }
 
   private Text checked(Output port) {
-    product
-        .model(port)
-        .map(DbtProject.Model::fault)
-        .ifPresent(
-            fault -> {
-              throw Problem.input(port.sql().place(), fault);
-            });
+    Optional<String> fault = product.model(port).map(DbtProject.Model::fault);
+    if (fault.isPresent()) {
+      throw Problem.input(port.sql().place(), fault.get());
+    }
     Text query = ReadOnlySql.query(port.sql());
     product.parameters().requireValues(query);
     return query;
@@ -100,7 +99,7 @@ public final class ProductScope {
   /** The table that a dbt project calls by this schema and name. */
   public Optional<Table> tableCalled(List<String> name) {
     catalog.list(Sql.name(name.get(0)));
-    return resolve(name, catalog.defaultSchema());
+    return resolve(name);
   }
 
   /** A table's name in the whole catalogue. */
@@ -133,62 +132,53 @@ public final class ProductScope {
    *
    * @param home the schema of its plain names, or nothing if they are to stay as they are
    */
-  PortEntries.Linked link(String sql, String home, UnaryOperator<String> relation) {
+  String link(String sql, String home, UnaryOperator<String> relation) {
     String schema = home.isEmpty() ? catalog.defaultSchema() : home;
     catalog.list(sql);
-    List<String> reads = new ArrayList<>();
-    String linked =
-        TableNames.replace(
-            prefix.isEmpty()
-                ? sql
-                : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
-            parts -> {
-              Optional<Table> table = resolve(parts, schema);
-              Optional<String> port = anyPort(parts, table).map(this::entry);
-              port.ifPresent(reads::add);
-              return port.map(relation)
-                  .or(
-                      () ->
-                          table
-                              .filter(found -> !home.isEmpty() || relocated(parts).isPresent())
-                              .map(Table::qualifiedName));
-            });
-    return new PortEntries.Linked(linked, reads);
+    return TableNames.replace(
+        prefix.isEmpty()
+            ? sql
+            : product.parameters().mark(sql, name -> ":" + parameterPrefix + name),
+        parts -> {
+          Optional<Table> table = resolve(parts, schema);
+          boolean isQualified = !home.isEmpty() || relocated(parts).isPresent();
+          return anyPort(parts, table)
+              .map(this::entry)
+              .map(relation)
+              .or(() -> table.filter(any -> isQualified).map(Table::qualifiedName));
+        });
   }
 
-  Optional<Table> resolve(List<String> parts, String schema) {
-    return catalog
-        .resolve(
-            parts.size() == 1
-                ? parts
-                : List.of(prefix + parts.get(parts.size() - 2), Util.last(parts)),
-            schema)
-        .or(() -> relocated(parts));
+  Optional<Table> resolve(List<String> parts) {
+    return resolve(parts, catalog.defaultSchema());
+  }
+
+  private Optional<Table> resolve(List<String> parts, String schema) {
+    Optional<Table> found =
+        parts.size() == 1 ? catalog.resolve(parts, schema) : find(Util.last(parts, 2));
+    return found.or(() -> relocated(parts));
   }
 
   /**
-   * A copy of a dbt project's raw tables may have them all in its default schema, as a folder has.
+   * Finds a dbt project's raw table in the default schema, where a folder or a copy may have it.
    */
   private Optional<Table> relocated(List<String> parts) {
     DbtProject dbt = product.dbt();
     if (dbt == null || !dbt.tables().contains(parts) || find(parts).isPresent()) {
       return Optional.empty();
     }
-    return catalog
-        .resolve(List.of(catalog.defaultSchema(), parts.get(1)), "")
-        .filter(
-            table ->
-                table.isFile()
-                    || dbt.built().stream()
-                        .noneMatch(model -> find(model).filter(table::equals).isPresent()))
-        .filter(
-            table ->
-                dbt.tables().stream()
-                    .filter(
-                        other ->
-                            !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
-                    .allMatch(
-                        other -> find(other).filter(found -> !found.equals(table)).isPresent()));
+    Optional<Table> copy = catalog.resolve(List.of(catalog.defaultSchema(), parts.get(1)), "");
+    if (copy.isEmpty()
+        || (!copy.get().isFile() && dbt.built().stream().map(this::find).anyMatch(copy::equals))) {
+      return Optional.empty();
+    }
+    // Each other raw table of that name must be found elsewhere, or the copy could be its.
+    boolean isContested =
+        dbt.tables().stream()
+            .filter(other -> !other.equals(parts) && other.get(1).equalsIgnoreCase(parts.get(1)))
+            .map(this::find)
+            .anyMatch(found -> found.isEmpty() || found.equals(copy));
+    return isContested ? Optional.empty() : copy;
   }
 
   private Optional<Table> find(List<String> name) {
@@ -196,8 +186,8 @@ public final class ProductScope {
   }
 
   /**
-   * An input or a table wins a plain name, unless it is a dbt model's, so a port also has one that
-   * says what it is.
+   * A plain name means an input or a table before a port, unless the port is a dbt model. {@code
+   * ports.name} reaches a port that is hidden so.
    */
   Optional<Output> ownPort(List<String> parts, Optional<Table> table) {
     boolean isFree =
@@ -208,13 +198,10 @@ public final class ProductScope {
   }
 
   Optional<Upstream> anyPort(List<String> parts, Optional<Table> table) {
+    boolean mayBeUpstream = parts.size() == 1 || isAmongPorts(parts, table);
     return ownPort(parts, table)
         .map(own -> new Upstream(own.sql().withValue(own.name()), product, own, null))
-        .or(
-            () ->
-                Optional.of(Util.last(parts))
-                    .filter(name -> parts.size() == 1 || isAmongPorts(parts, table))
-                    .flatMap(this::upstream));
+        .or(() -> mayBeUpstream ? upstream(Util.last(parts)) : Optional.empty());
   }
 
   private static boolean isAmongPorts(List<String> parts, Optional<Table> table) {
@@ -255,20 +242,16 @@ public final class ProductScope {
         : to.withValue(table(to.withValue(table)) + to.value().substring(table.length()));
   }
 
-  /** A condition has no WITH clause, so each port in it brings its own. */
+  /** A condition may go to another database as text, so each port in it brings its definition. */
   private @Nullable Text fragment(@Nullable Text sql) {
-    return sql == null
-        ? null
-        : sql.withValue(
-            link(
-                    sql.value(),
-                    prefix.isEmpty() ? "" : catalog.defaultSchema(),
-                    name ->
-                        "("
-                            + entries.close(
-                                new PortEntries.Linked("SELECT * FROM " + name, List.of(name)))
-                            + ")")
-                .sql());
+    UnaryOperator<String> defined = name -> "(" + entries.close(all(name, "port", List.of())) + ")";
+    return sql == null ? null : sql.withValue(link(sql.value(), ownHome(), defined));
+  }
+
+  /** The rows of an entry that meet the user's conditions, as SQL of the product's own. */
+  private static String all(String entry, String alias, List<String> conditions) {
+    return Dialect.standard()
+        .print(selectAll(new Relation.Table(entry).as(alias)).where(each(conditions, Dsl::user)));
   }
 
   private String entry(Upstream upstream) {
@@ -278,26 +261,17 @@ public final class ProductScope {
       return rows;
     }
     product.parameters().requireValues(where);
-    return entries.define(
-        upstream,
-        upstream.name() + "'s where",
-        where.place(),
-        () -> {
-          PortEntries.Linked test =
-              link(ReadOnlySql.fragment(where).value(), catalog.defaultSchema(), name -> name);
-          return new PortEntries.Linked(
-              "SELECT * FROM %s AS %s WHERE %s"
-                  .formatted(rows, Sql.name(upstream.name().value()), test.sql()),
-              Sql.concat(test.reads(), rows));
-        });
+    Supplier<String> kept =
+        () -> all(rows, upstream.name().value(), List.of(nested(ReadOnlySql.fragment(where))));
+    return entries.define(upstream, upstream.name() + "'s where", where.place(), kept);
   }
 
   private String entry(Output port) {
-    return entries.define(
-        port,
-        title(port),
-        port.sql().place(),
-        () -> link(checked(port).value(), catalog.defaultSchema(), name -> name));
+    return entries.define(port, title(port), port.sql().place(), () -> nested(checked(port)));
+  }
+
+  private String nested(Text sql) {
+    return link(sql.value(), catalog.defaultSchema(), name -> name);
   }
 
   private Optional<Upstream> upstream(String name) {

@@ -1,5 +1,8 @@
 package dev.sunstone.catalog;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Names;
@@ -8,16 +11,20 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +84,13 @@ public abstract class Table {
         : Optional.empty();
   }
 
+  /** Takes another table's place in the mesh of products. */
+  final void standFor(Table other) {
+    schema = other.schema;
+    isUpstream = other.isUpstream;
+    link = other.link;
+  }
+
   /** Has a moved view's definition follow its tables. */
   final void linkDefinition(UnaryOperator<String> linked) {
     link = linked;
@@ -86,18 +100,28 @@ public abstract class Table {
     return Sql.name(schema, name);
   }
 
+  /** The table as the product's SQL names it. */
+  public final Relation.Table named() {
+    return new Relation.Table(qualifiedName());
+  }
+
+  /** A query of the product's that only names the table. */
+  public final Select noRows() {
+    return select(lit(1)).from(named()).where(lit(1).eq(0));
+  }
+
   /** The columns, under their names in the engine. */
   public abstract List<Column> columns();
+
+  /** The names of the columns as the user knows them. */
+  public final List<String> plainNames() {
+    return Sql.map(columns(), column -> CaseTwins.plain(column.name()));
+  }
 
   /** Whether its columns can be had. A view may be broken, a file malformed, or a grant missing. */
   boolean isReadable() {
     if (isReadable == null) {
-      try {
-        isReadable = !columns().isEmpty();
-      } catch (Problem broken) {
-        broken.rethrowIfOutage();
-        isReadable = false;
-      }
+      isReadable = EngineFault.isAccepted(this::columns) && !columns().isEmpty();
     }
     return isReadable;
   }
@@ -115,13 +139,22 @@ public abstract class Table {
    * For each column of a file that was given a type, the hidden column with the text of the cells
    * that lack it.
    */
-  public Map<Integer, String> strayTexts() {
+  public Map<Integer, Expr> strayTexts() {
     return Map.of();
   }
 
-  /** SQL for the text that a {@code pattern} on this column is to match. */
-  public String asText(int column) {
-    return ColumnType.TEXT.cast(Sql.name(columns().get(column).name()));
+  /** The text that a {@code pattern} on this column is to match. */
+  public Expr asText(int column) {
+    return cell(column).asText();
+  }
+
+  public final Exprs cells() {
+    return each(Column.names(columns()), Dsl::col);
+  }
+
+  /** A column under its own name. */
+  public final Expr cell(int column) {
+    return col(columns().get(column).name());
   }
 
   /** The files that it is read from. */
@@ -226,7 +259,7 @@ public abstract class Table {
   }
 
   /** A relation of the engine with all the rows, copied there first if need be. */
-  public abstract String stored();
+  public abstract Relation stored();
 
   /** Takes what the product file says about reading this table. */
   public void configure(Input input) {
@@ -241,7 +274,7 @@ public abstract class Table {
   public final int column(Text wanted) {
     return Names.find(
         wanted,
-        Sql.map(columns(), c -> CaseTwins.plain(c.name())),
+        plainNames(),
         isPartlyGranted()
             ? "the login has a grant on only some columns of " + this + ", and not on"
             : "table " + this + " has no column");
@@ -258,13 +291,13 @@ public abstract class Table {
   public final List<String> ownComparisons(String sql) {
     Set<String> named = SqlText.names(sql);
     List<String> names = Column.names(columns());
-    return Util.range(names.size()).stream()
-        .filter(i -> named.contains(names.get(i).toLowerCase(Locale.ROOT)))
-        .flatMap(
-            i ->
-                ownComparison(i)
-                    .map(rule -> this + "." + CaseTwins.plain(names.get(i)) + " by " + rule)
-                    .stream())
-        .toList();
+    List<String> found = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      String column = this + "." + CaseTwins.plain(names.get(i));
+      if (named.contains(names.get(i).toLowerCase(Locale.ROOT))) {
+        ownComparison(i).ifPresent(rule -> found.add(column + " by " + rule));
+      }
+    }
+    return found;
   }
 }

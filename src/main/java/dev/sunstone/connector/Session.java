@@ -6,15 +6,16 @@ import dev.sunstone.problem.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A run's connection to a database. Its faults come as problems, with no secret in them. */
 public abstract class Session implements AutoCloseable {
-  /** Where PostgreSQL and Spark say that a statement is wrong. */
+  /** Where a database says that a statement is wrong: at a character, or on a line. */
   private static final Pattern POSITION =
-      Pattern.compile("\\s*Position: (\\d+)|[;(] ?line (\\d+),? pos");
+      Pattern.compile("\\s*Position: (\\d+)|(?:[;(] ?line(?= \\d+,? pos)| Line:) (\\d+)");
 
   private final Login login;
   private final Activity activity;
@@ -51,6 +52,22 @@ public abstract class Session implements AutoCloseable {
     return read(sql, values, reader);
   }
 
+  /** Each row of a small result. */
+  public final <T> List<T> list(String sql, Engine.RowReader<T> reader, Object... values) {
+    return readWhole(sql, List.of(values), rows -> Engine.all(rows, reader));
+  }
+
+  /** The first column of a small result. */
+  public final List<String> texts(String sql, Object... values) {
+    return list(sql, row -> row.getString(1), values);
+  }
+
+  /** The first cell of a query, unless it has no row or that is NULL. */
+  public final Optional<String> first(String sql, Object... values) {
+    return read(
+        sql, List.of(values), rows -> Optional.ofNullable(rows.next() ? rows.getString(1) : null));
+  }
+
   /** Runs a statement that changes the session alone. */
   public abstract void run(String sql);
 
@@ -77,8 +94,9 @@ public abstract class Session implements AutoCloseable {
       return sql.isEmpty()
           ? work.run()
           : activity.sending(login.toString(), () -> login.redact(sql), work);
-    } catch (SQLException e) {
+    } catch (SQLException failure) {
       activity.check();
+      SQLException e = vendor.standardised(failure);
       String state = String.valueOf(e.getSQLState());
       if (state.startsWith("08") || state.startsWith("57P")) {
         throw lost(summary(e));
@@ -110,22 +128,14 @@ public abstract class Session implements AutoCloseable {
   }
 
   protected final Problem cannotConnect(Exception e) {
-    return failure(
-        "cannot connect to "
-            + login
-            + " ("
-            + summary(e)
-            + "). Check the URL, the login and the server.");
+    String message = "cannot connect to %s (%s). Check the URL, the login and the server.";
+    return Problem.source(message.formatted(login, summary(e)), null);
   }
 
   protected final Problem lost(String reason) {
     isBroken = true;
-    return failure(
-        "the connection to "
-            + login
-            + " was lost ("
-            + reason
-            + "). Check the server, and run again.");
+    String message = "the connection to %s was lost (%s). Check the server, and run again.";
+    return Problem.source(message.formatted(login, reason), null);
   }
 
   private static int line(String sql, SQLException e) {
@@ -142,12 +152,8 @@ public abstract class Session implements AutoCloseable {
     return login
         .redact(String.valueOf(e.getMessage()))
         .replaceFirst("(?s)( in statement \\[| SQLSTATE: ).*", "")
-        .replaceFirst("\\s*Position: \\d+", "")
+        .replaceFirst("\\s*(Position|Line): \\d+", "")
         .strip()
         .replaceAll("\\s*\n\\s*", " ");
-  }
-
-  private static Problem failure(String message) {
-    return Problem.of(Problem.Kind.SOURCE, message, null);
   }
 }

@@ -1,28 +1,60 @@
 package dev.sunstone.connector;
 
+import com.google.common.collect.ImmutableList;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL that reads a cell of text as a given type, and gives NULL unless it is exactly of that type.
+ * How people spell numbers and dates, and SQL that reads a cell of text as a given type. That gives
+ * NULL unless the cell is exactly of the type.
  */
 public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
+  public static final TextCells PLAIN = new TextCells(false, null);
+
+  public static final String NOT_FINITE = "[+-]?(?i:nan|inf|infinity)";
   public static final String NUMBER =
-      "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:nan|inf|infinity))";
+      "([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|" + NOT_FINITE + ")";
   public static final String ISO_DATE = "\\d{4}-\\d\\d?-\\d\\d?";
   public static final String ISO_TIME = "[T ]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
 
+  /** The spellings of a date beside ISO's, in the notation of strptime. */
+  public static final ImmutableList<String> DATE_FORMATS =
+      ImmutableList.of(
+          "%d/%m/%Y",
+          "%m/%d/%Y",
+          "%d.%m.%Y",
+          "%d-%m-%Y",
+          "%m-%d-%Y",
+          "%Y/%m/%d",
+          "%Y.%m.%d",
+          "%d %b %Y",
+          "%d %B %Y",
+          "%d-%b-%Y",
+          "%b %d, %Y",
+          "%B %d, %Y",
+          "%b %d %Y");
+
+  public static final ImmutableList<String> TIME_FORMATS =
+      ImmutableList.of("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p");
+
+  /** The pattern of digits in groups of three. 0.125 has no thousands. */
+  public static String grouped(char thousands) {
+    return "[1-9]\\d{0,2}([" + thousands + "]\\d{3})+";
+  }
+
+  /** The pattern of a number with this decimal mark, and perhaps a separator of thousands. */
+  public static String numeral(char point, char thousands) {
+    return "[+-]?((\\d+|%s)([%s]\\d*)?|[%2$s]\\d+)([eE][+-]?\\d{1,3})?"
+        .formatted(grouped(thousands), point);
+  }
+
   /** The cell with a decimal point, whatever the file uses. */
-  String number(String cell) {
+  private String number(String cell) {
     String text = "trim(" + cell + ")";
     return decimalComma
         ? "CASE WHEN %s THEN replace(replace(%s, '.', ''), ',', '.') ELSE replace(%2$s, '.', '?') END"
-            .formatted(
-                EmbeddedEngine.provider()
-                    .dialect()
-                    .matchesWhole(text, "[+-]?(\\d*|\\d{1,3}(\\.\\d{3})+)(,\\d+)?([eE][+-]?\\d+)?"),
-                text)
+            .formatted(matchesWhole(text, numeral(',', '.')), text)
         : text;
   }
 
@@ -46,9 +78,7 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
             : "coalesce(%s, %s)".formatted(type.cast(formatted(text, dateFormat)), iso);
       }
       case BOOLEAN, OTHER ->
-          type.sql().equals("TIME")
-              ? guarded(text, "[\\d:.]+", type)
-              : "TRY_CAST(" + text + " AS " + type.sql() + ")";
+          type.sql().equals("TIME") ? guarded(text, "[\\d:.]+", type) : tryCast(text, type);
     };
   }
 
@@ -56,9 +86,7 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
   private static String formatted(String text, String format) {
     return "CASE WHEN %s THEN try_strptime(%s, %s) END"
         .formatted(
-            format.contains("%Y")
-                ? EmbeddedEngine.provider().dialect().matchesWhole(text, ".*\\d{4}.*")
-                : "TRUE",
+            format.contains("%Y") ? matchesWhole(text, ".*\\d{4}.*") : "TRUE",
             text,
             Sql.string(format));
   }
@@ -69,19 +97,24 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
     String spelled =
         "regexp_replace(regexp_replace(%s, ' ([+-][\\d:]+)$', '\\1'), '([T ]\\d\\d?:\\d\\d)([Z+-])', '\\1:00\\2')"
             .formatted(text);
-    Dialect dialect = EmbeddedEngine.provider().dialect();
     return "CASE WHEN %s THEN TRY_CAST(%s AS %s) WHEN %s THEN TRY_CAST(TRY_CAST(%s AS TIMESTAMPTZ) AS %3$s) END"
         .formatted(
-            dialect.matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
+            matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
             text,
             type.sql(),
-            dialect.matchesWhole(text, ISO_DATE + "[T ].*"),
+            matchesWhole(text, ISO_DATE + "[T ].*"),
             spelled);
   }
 
   private static String guarded(String text, String pattern, ColumnType type) {
-    return "CASE WHEN %s THEN TRY_CAST(%s AS %s) END"
-        .formatted(
-            EmbeddedEngine.provider().dialect().matchesWhole(text, pattern), text, type.sql());
+    return "CASE WHEN %s THEN %s END".formatted(matchesWhole(text, pattern), tryCast(text, type));
+  }
+
+  public static String tryCast(String text, ColumnType type) {
+    return "TRY_CAST(" + text + " AS " + type.sql() + ")";
+  }
+
+  public static String matchesWhole(String text, String pattern) {
+    return "regexp_full_match(" + text + ", " + Sql.string(pattern) + ")";
   }
 }

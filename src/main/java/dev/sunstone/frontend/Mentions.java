@@ -1,11 +1,15 @@
 package dev.sunstone.frontend;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.graph.Traverser;
+import dev.sunstone.catalog.PortEntries;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.text.OpenPivot;
+import dev.sunstone.frontend.text.Span;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.frontend.text.Token;
@@ -13,8 +17,9 @@ import dev.sunstone.frontend.text.Tokens;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Relation;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
@@ -31,15 +36,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What SQL and its views may read and call, by their words alone. This is all that is known of SQL
- * that has no plan, and a second opinion on SQL that has one. It may say too much, never too
- * little.
+ * What some SQL, its ports and its views may read and call, by their words. It may say too much,
+ * never too little.
+ *
+ * <p>An alias can be spelled as any keyword. So the words of a whole port serve only to find the
+ * tables and columns to ready, to rerun SQL, and for an open PIVOT. What a port does is for its
+ * plan to tell.
  */
 public final class Mentions {
   private final Source source;
-  private final List<String> texts;
+  private final Set<String> texts = new LinkedHashSet<>();
   private final Set<String> names = new HashSet<>();
   private final Set<String> functions = new LinkedHashSet<>();
+  private final Set<String> ports = new HashSet<>();
   private final Set<Table> tables = new LinkedHashSet<>();
 
   /** Takes SQL that {@link Source#reach} has readied. */
@@ -50,28 +59,40 @@ public final class Mentions {
   /** Takes the names that a WITH clause around the SQL has. They hide the tables of those names. */
   Mentions(Source source, String sql, List<String> hiding) {
     this.source = source;
-    List<Table> own = tablesIn(source, sql, hiding);
-    Set<String> all = new LinkedHashSet<>(List.of(sql));
+    List<String> read =
+        source.ports().readBy(sql).stream().filter(entry -> !hiding.contains(entry)).toList();
+    List<Table> own = new ArrayList<>();
+    for (PortEntries.Entry entry : source.ports().below(read)) {
+      ports.add(entry.name());
+      read(source.reachedPort(entry.name()));
+      own.addAll(source.catalog().namedIn(entry.sql()));
+    }
+    read(sql);
+    own.addAll(tablesIn(source, sql, hiding));
     for (Table table :
         Traverser.<Table>forGraph(
                 view -> source.expansion(view).map(source.catalog()::mentionedIn).orElse(List.of()))
             .breadthFirst(own)) {
-      source.expansion(table).ifPresentOrElse(all::add, () -> tables.add(table));
+      source.expansion(table).ifPresentOrElse(this::read, () -> tables.add(table));
     }
-    tables.forEach(table -> all.addAll(table.generated().values()));
-    this.texts = List.copyOf(all);
-    for (String text : texts) {
-      names.addAll(SqlText.names(text));
-      SqlText.called(text).forEach(functions::add);
+    tables.forEach(table -> table.generated().values().forEach(this::read));
+  }
+
+  private void read(String sql) {
+    if (texts.add(sql)) {
+      names.addAll(SqlText.names(sql));
+      SqlText.called(sql).forEach(functions::add);
     }
   }
 
   static List<Table> tablesIn(Source source, String sql, Collection<String> hiding) {
-    return source.catalog().mentionedIn(sql).stream()
+    return source.catalog().namedIn(sql).stream()
         .filter(
             table ->
                 hiding.stream().noneMatch(table.name()::equalsIgnoreCase)
-                    || TableNames.isQualified(sql, table.name()))
+                    || TableNames.in(sql).stream()
+                        .flatMap(name -> name.parts().stream().skip(1))
+                        .anyMatch(table.name()::equalsIgnoreCase))
         .toList();
   }
 
@@ -80,14 +101,19 @@ public final class Mentions {
     return tables;
   }
 
+  /** Whether it reads the port of this entry, at any depth. */
+  public boolean readsPort(String entry) {
+    return ports.contains(entry);
+  }
+
   /** The names of the functions, in lower case. */
   public Set<String> functions() {
     return functions;
   }
 
-  /** The string literals, with their quotes. */
-  public List<String> strings() {
-    return texts.stream().flatMap(SqlText::strings).distinct().toList();
+  /** The string literals, with their quotes, and the parameters. */
+  public Stream<String> strings() {
+    return texts.stream().flatMap(SqlText::strings);
   }
 
   /** Whether this is among the names and keywords, in any letter case. */
@@ -100,19 +126,9 @@ public final class Mentions {
     return functions.stream().filter(Volatility::isVolatile).findFirst();
   }
 
-  /** Whether any function may change from call to call, the database's own macros included. */
-  public boolean mayVary() {
-    return volatileFunction().isPresent()
-        || functions.stream()
-            .anyMatch(
-                name ->
-                    Volatility.volatileFunction(source.macros().getOrDefault(name, ""))
-                        .isPresent());
-  }
-
   /** The first word that suggests a choice among rows. */
   public Optional<String> openChoice() {
-    return texts.stream().flatMap(text -> openChoice(Tokens.of(text)).stream()).findFirst();
+    return texts.stream().flatMap(text -> openChoice(Span.of(text)).stream()).findFirst();
   }
 
   /** A way in which the SQL may read one of these tables other than by its name, if it has one. */
@@ -161,10 +177,11 @@ public final class Mentions {
                     && Tokens.lowerCase(tokens, at + 1).equals("."))));
   }
 
-  private static Optional<String> openChoice(List<Token> tokens) {
-    for (int i = 0; i + 1 < tokens.size(); i++) {
-      String word = Tokens.lowerCase(tokens, i);
-      String next = Tokens.lowerCase(tokens, i + 1);
+  private static Optional<String> openChoice(Span all) {
+    for (int i = 0; i + 1 < all.size(); i++) {
+      String next = all.word(i + 1);
+      // A function may follow a dot.
+      String word = next.equals("(") ? all.word(i) : all.keyword(i);
       if ((word.matches("limit|offset|fetch|tablesample|positional") && !next.equals("0"))
           || (next.equals("(") && OrderDependence.mattersTo(word))) {
         return Optional.of(word.toUpperCase(Locale.ROOT));
@@ -176,10 +193,12 @@ public final class Mentions {
     return Optional.empty();
   }
 
-  /** Whether it has a PIVOT whose columns are the values that the data happens to hold. */
+  /**
+   * Whether it has a PIVOT whose columns are the values that the data happens to hold. Only the
+   * words can tell: Calcite cannot parse one, and its plan has today's columns written out.
+   */
   public boolean hasOpenPivot() {
     return source.engine().dialect().has(Dialect.Capability.PIVOTS_AS_TEXT)
-        && has("pivot")
         && texts.stream().anyMatch(OpenPivot::isIn);
   }
 
@@ -188,13 +207,11 @@ public final class Mentions {
    *
    * @param today gives the SQL as it runs on the observed data
    */
-  public UnaryOperator<String> holdingColumns(Supplier<String> today) {
+  public UnaryOperator<Relation> holdingColumns(Supplier<Relation> today) {
     if (!hasOpenPivot()) {
       return UnaryOperator.identity();
     }
-    List<String> columns =
-        Sql.map(
-            source.engine().describe("SELECT * FROM " + Sql.enclose(today.get())), Column::name);
-    return sql -> source.engine().dialect().inColumns(sql, columns);
+    List<String> columns = Column.names(source.engine().describe(selectAll(today.get())));
+    return rows -> new Relation.ByName(rows, columns);
   }
 }

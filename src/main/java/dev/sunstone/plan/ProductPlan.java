@@ -93,41 +93,30 @@ public final class ProductPlan {
       }
     }
     Function<Definition, TrackedRel> below = read -> requireNonNull(graph.nodes.get(read));
+    Function<Definition, List<Integer>> columnsOf =
+        read -> requireNonNull(wanted.get(read)).asList();
     wanted.forEach(
-        (definition, columns) ->
-            graph.nodes.put(
-                definition,
-                nodes.computeIfAbsent(
-                    new Key(
-                        definition,
-                        columns,
-                        Pair.left(reads(definition, columns)).stream().map(below).toList()),
-                    absent ->
-                        node(
-                            definition,
-                            columns,
-                            below,
-                            read -> requireNonNull(wanted.get(read)).asList()))));
+        (definition, columns) -> {
+          List<TrackedRel> inputs =
+              Pair.left(reads(definition, columns)).stream().map(below).toList();
+          Key key = new Key(definition, columns, inputs);
+          graph.nodes.put(
+              definition,
+              nodes.computeIfAbsent(key, absent -> node(definition, columns, below, columnsOf)));
+        });
     return graph;
   }
 
   private static List<Pair<Definition, ImmutableBitSet>> reads(
       Definition reader, ImmutableBitSet columns) {
-    return reader
-        .opaque()
-        .map(
-            sql ->
-                sql.inputs().stream()
-                    .map(input -> Pair.of(input.definition(), input.definition().allColumns())))
-        .orElseGet(
-            () ->
-                Read.in(reader.narrowed(columns))
-                    .flatMap(
-                        read ->
-                            read
-                                .definition()
-                                .map(below -> Pair.of(below, ImmutableBitSet.of(read.columns())))
-                                .stream()))
+    if (reader.opaque().isPresent()) {
+      return Sql.map(
+          reader.opaque().get().inputs(),
+          input -> Pair.of(input.definition(), input.definition().allColumns()));
+    }
+    return Read.in(reader.narrowed(columns))
+        .filter(read -> read.definition().isPresent())
+        .map(read -> Pair.of(read.definition().orElseThrow(), ImmutableBitSet.of(read.columns())))
         .toList();
   }
 
@@ -159,26 +148,21 @@ public final class ProductPlan {
     OpaqueSql sql = definition.opaque().orElseThrow();
     List<TrackedRel> inputs =
         sql.inputs().stream().map(OpaqueSql.Input::definition).map(below).toList();
+    Stream<LabelledTable> writtenOut =
+        flaggedPorts.values().stream()
+            .filter(port -> isWrittenOut(port, sql))
+            .sorted(Comparator.comparing(LabelledTable::toString));
+    Stream<TrackedRel> scans =
+        Stream.concat(sql.mentions().tables().stream().map(labels::of), writtenOut)
+            .map(table -> whole(definition, table));
     return opaques.computeIfAbsent(
         List.of(definition, inputs),
-        absent ->
-            new Opaque(
-                definition.cluster(),
-                sql,
-                Sql.concat(
-                    inputs,
-                    Stream.concat(
-                            sql.mentions().tables().stream().map(labels::of),
-                            flaggedPorts.values().stream()
-                                .filter(port -> isWrittenOut(port, sql))
-                                .sorted(Comparator.comparing(LabelledTable::toString)))
-                        .<TrackedRel>map(table -> whole(definition, table))
-                        .toList())));
+        absent -> new Opaque(definition.cluster(), sql, Sql.concat(inputs, scans.toList())));
   }
 
-  /** SQL with no inputs holds the ports that it reads as WITH entries. */
+  /** SQL with no inputs runs the ports that it reads itself. */
   private static boolean isWrittenOut(LabelledTable port, OpaqueSql sql) {
-    return sql.inputs().isEmpty() && sql.mentions().has(((PortTable) port.table()).entry());
+    return sql.inputs().isEmpty() && sql.mentions().readsPort(((PortTable) port.table()).entry());
   }
 
   private Scan whole(Definition reader, LabelledTable table) {

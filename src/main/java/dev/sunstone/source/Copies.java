@@ -1,20 +1,31 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.sunstone.catalog.RemoteSql;
 import dev.sunstone.catalog.RemoteTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.EngineFault;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,21 +44,11 @@ public final class Copies {
   private final List<Copy> copies = new ArrayList<>();
   private final Set<Table> neededWhole = new HashSet<>();
   private final SetMultimap<Table, Integer> ranked = LinkedHashMultimap.create();
+  private final Map<Copy, Integer> filledColumns = new HashMap<>();
   private boolean waiting;
 
-  private static final class Copy {
-    final RemoteTable table;
-    final List<String> computed;
-    final String stored;
-    int filledColumns = -1;
-
-    /** Takes the whole numbers that the database is to compute for each row. */
-    Copy(RemoteTable table, List<String> computed, String stored) {
-      this.table = table;
-      this.computed = computed;
-      this.stored = stored;
-    }
-  }
+  /** {@code computed} are the whole numbers that the database is to compute for each row. */
+  private record Copy(RemoteTable table, List<Expr> computed, String stored) {}
 
   /**
    * With {@code waiting}, no rows are copied before {@link #fill} or {@link #complete} asks for
@@ -60,21 +61,19 @@ public final class Copies {
   }
 
   /** A relation with the table's rows, and the database's verdict on each condition. */
-  String of(RemoteTable table, List<Text> conditions, @Nullable Text where) {
+  Relation of(RemoteTable table, List<Text> conditions, @Nullable Text where) {
     table.requireAccepted(remote.get(), conditions, where);
     List<ColumnType> types = new ArrayList<>(Column.types(table.columns()));
-    List<String> items = new ArrayList<>();
-    table
-        .columns()
-        .forEach(column -> items.add(Sql.column(items.size()) + " AS " + Sql.name(column.name())));
-    List<String> computed = new ArrayList<>();
+    List<Expr> items = new ArrayList<>();
+    table.cells().forEach(cell -> items.add(col(items.size()).as(cell)));
+    List<Expr> computed = new ArrayList<>();
     for (Text condition : conditions) {
-      items.add(Sql.column(items.size()) + " = 1 AS " + Verdicts.name(computed.size()));
-      computed.add("CASE WHEN " + Sql.enclose(condition.value()) + " THEN 1 ELSE 0 END");
+      items.add(col(items.size()).eq(1).as(Verdicts.name(computed.size())));
+      computed.add(oneIf(user(condition.value())));
     }
     for (int column : ranked.get(table)) {
-      items.add(Sql.column(items.size()) + " AS " + rankName(column));
-      computed.add(rankSql(table, column));
+      items.add(col(items.size()).as(rankName(column)));
+      computed.add(rankOf(table, column));
     }
     computed.forEach(each -> types.add(ColumnType.BIGINT));
     Copy copy = new Copy(table, computed, engine.createOnDisk(types));
@@ -82,30 +81,19 @@ public final class Copies {
     if (!waiting || neededWhole.contains(table)) {
       complete(table);
     }
-    return "(SELECT " + Sql.list(items) + " FROM " + copy.stored + ")";
+    return select(list(items)).from(new Relation.Table(copy.stored)).view();
   }
 
   /**
    * Has the table's later copies carry each cell's rank in a column, as the database sorts it, and
    * gives that rank's name. There is none if the database cannot rank.
    */
-  Optional<String> rank(RemoteTable table, int column) {
+  Optional<Expr> rank(RemoteTable table, int column) {
     if (!ranked.containsEntry(table, column)) {
-      try {
-        Optional<RemoteSql.Query> probe =
-            remote
-                .get()
-                .translate(
-                    "SELECT "
-                        + rankSql(table, column)
-                        + " FROM "
-                        + table.qualifiedName()
-                        + " WHERE 1 = 0");
-        if (probe.map(query -> table.database().describe(query.sql(), query.values())).isEmpty()) {
-          return Optional.empty();
-        }
-      } catch (Problem refused) {
-        refused.rethrowIfOutage();
+      Select probe = table.noRows().withItems(rankOf(table, column));
+      if (EngineFault.unlessRefused(
+              () -> remote.get().translate(probe).map(RemoteSql.Query::describe))
+          .isEmpty()) {
         return Optional.empty();
       }
       ranked.put(table, column);
@@ -117,12 +105,12 @@ public final class Copies {
     return ranked.containsKey(table);
   }
 
-  private static String rankName(int column) {
-    return Sql.name("$rank" + column);
+  private static Expr rankName(int column) {
+    return col("$rank" + column);
   }
 
-  private static String rankSql(Table table, int column) {
-    return "dense_rank() OVER (ORDER BY " + Sql.name(table.columns().get(column).name()) + ")";
+  private static Expr rankOf(Table table, int column) {
+    return Op.DENSE_RANK.of().over(orderBy(table.cell(column)));
   }
 
   /** Gives a table's copies all their columns, now. */
@@ -133,7 +121,7 @@ public final class Copies {
         .forEach(copy -> fill(copy, Util.range(table.columns().size())));
   }
 
-  /** Ends the wait. */
+  /** Copies the columns that are read of each table so far. Later copies are filled at once. */
   void fill(Function<Table, Collection<Integer>> columnsRead) {
     waiting = false;
     List.copyOf(copies).forEach(copy -> fill(copy, columnsRead.apply(copy.table)));
@@ -142,34 +130,27 @@ public final class Copies {
   private void fill(Copy copy, Collection<Integer> wanted) {
     // A SELECT needs a column, even where only the number of rows matters.
     List<Integer> columns = wanted.isEmpty() ? List.of(0) : List.copyOf(new TreeSet<>(wanted));
-    if (copy.filledColumns >= columns.size()) {
+    if (filledColumns.getOrDefault(copy, 0) >= columns.size()) {
       return;
     }
     RemoteTable table = copy.table;
-    List<String> items =
-        new ArrayList<>(Sql.map(columns, column -> table.copied(column, Sql::name)));
-    List<String> targets = new ArrayList<>(Sql.map(columns, Sql::column));
+    Exprs cells = each(columns, column -> user(Template.of(table.copied(column, Sql::name))));
+    int width = table.columns().size();
+    List<Integer> targets = Sql.concat(columns, Util.range(width, width + copy.computed.size()));
     List<ColumnType> types =
-        new ArrayList<>(
-            columns.stream().map(column -> table.columns().get(column).type()).toList());
-    for (int i = 0; i < copy.computed.size(); i++) {
-      types.add(ColumnType.BIGINT);
-      items.add(copy.computed.get(i));
-      targets.add(Sql.column(table.columns().size() + i));
-    }
+        Sql.map(targets, i -> i < width ? table.columns().get(i).type() : ColumnType.BIGINT);
+    String target = copy.stored + " (" + Sql.list(targets, Sql::column) + ")";
     RemoteSql.Query query =
         remote
             .get()
-            .translate("SELECT " + Sql.list(items) + " FROM " + table.qualifiedName())
+            .translate(select(cells, list(copy.computed)).from(table.named()))
             .orElseThrow();
     engine.run("DELETE FROM " + copy.stored);
     try {
-      table
-          .database()
-          .copy(query.sql(), query.values(), types, copy.stored + " (" + Sql.list(targets) + ")");
+      table.database().copy(query.sql(), query.values(), types, target);
     } catch (Problem problem) {
       throw Problem.of(problem.kind(), "table " + table + ": " + problem.getMessage(), problem);
     }
-    copy.filledColumns = columns.size();
+    filledColumns.put(copy, columns.size());
   }
 }

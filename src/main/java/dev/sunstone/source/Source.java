@@ -1,11 +1,16 @@
 package dev.sunstone.source;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
+import dev.sunstone.catalog.PortEntries;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Reads;
@@ -13,6 +18,7 @@ import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Activity;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Session;
@@ -27,9 +33,13 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -38,19 +48,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** An open source: its tables, and the engine in which a product's SQL runs over them. */
 public abstract class Source implements AutoCloseable {
-  private final Origins origins;
+  final Origins origins;
   private final Links links;
   private final Catalog catalog;
-  private final Warnings warnings;
+
   private final Map<Table, Input> inputs = new LinkedHashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Output, Text> linked = new HashMap<>();
+  private final Map<String, String> reachedPorts = new HashMap<>();
+  final Queries observed = new Queries(this, Map.of());
   private final GeneratedColumns generated = new GeneratedColumns(this);
   private final Supplier<Set<String>> forbidden = Suppliers.memoize(this::confine);
 
@@ -61,18 +73,17 @@ public abstract class Source implements AutoCloseable {
     ON_REQUEST
   }
 
-  /**
-   * What tables hold in the world whose bit the given SQL computes, in columns named by position.
-   */
+  /** What tables hold in the world of a bit, in columns named by position. */
   public interface Replacements {
-    Map<Table, String> in(String bit);
+    Map<Table, Relation> in(Expr bit);
   }
 
-  Source(Origins origins, Links links, Catalog catalog, Warnings warnings) {
+  Source(Origins origins, Links links, Catalog catalog) {
     this.links = links;
     this.origins = origins;
     this.catalog = catalog;
-    this.warnings = warnings;
+
+    catalog.follow(links.entries());
   }
 
   /** Opens {@code spec} with the inputs and the parameters of {@code product}. */
@@ -85,14 +96,10 @@ public abstract class Source implements AutoCloseable {
       Warnings warnings) {
     Origins origins = new Origins(activity, Links.parameters(product), warnings);
     try {
-      Catalog catalog = origins.open(spec);
-      Links links = new Links(product, catalog, origins::openAlso);
-      Source source =
-          InPlaceSource.of(origins, links, catalog, now, warnings)
-              .orElseGet(() -> new LocalSource(origins, links, catalog, now, copying, warnings));
-      links.forEachInput(source::declare);
+      Source source = origins.source(spec, product, now, copying);
+      source.links.forEachInput(source::declare);
       ImmutableMap.copyOf(source.inputs).forEach(source::redeclare);
-      new Snapshots(source.catalog, warnings).hold(product, source.inputs, links::sql);
+      new Snapshots(source.catalog, warnings).hold(product, source.inputs, source.links::sql);
       return source;
     } catch (RuntimeException e) {
       origins.close();
@@ -120,10 +127,7 @@ public abstract class Source implements AutoCloseable {
     return links.scopes();
   }
 
-  /**
-   * Makes a table an input, or gives one other checks. Its `where` and its types must stay as they
-   * are.
-   */
+  /** Makes a table an input, or gives one other checks under the same `where` and types. */
   public final void redeclare(Table table, Input input) {
     inputs.put(table, input);
     input
@@ -134,16 +138,13 @@ public abstract class Source implements AutoCloseable {
   /** A port as a table. With no SQL it has no rows, which is enough to try checks on. */
   public final PortTable tableOf(
       ProductScope scope, Output port, List<Column> columns, Optional<String> reached) {
-    PortTable table =
-        new PortTable(
-            scope.title(port),
-            columns,
-            Dataset.ofPort(scope.product(), port),
-            entryOf(port),
-            () ->
-                reached
-                    .map(sql -> storedRows(port, columns, sql))
-                    .orElseGet(() -> engine().view(PortTable.outline(columns))));
+    Supplier<Relation> rows =
+        () ->
+            reached.isEmpty()
+                ? PortTable.outline(columns)
+                : storedRows(port, columns, reached.get());
+    Dataset dataset = Dataset.ofPort(scope.product(), port);
+    PortTable table = new PortTable(scope.title(port), columns, dataset, entryOf(port), rows);
     catalog.hold(table);
     return table;
   }
@@ -153,17 +154,16 @@ public abstract class Source implements AutoCloseable {
     return origins.parameters();
   }
 
-  /** The name of the WITH entry by which other SQL reads a port. */
+  /** The name of the entry by which other SQL reads a port. */
   public final String entryOf(Output port) {
     return links.entries().nameOf(port);
   }
 
-  /** The port that a WITH entry of this name stands for. */
-  public final Optional<String> portOf(String entry) {
-    return links.entries().portOf(entry);
+  public final PortEntries ports() {
+    return links.entries();
   }
 
-  /** A port's SELECT, with a WITH entry for each port below it. */
+  /** A port's query, in which each port that it reads has the name of its entry. */
   public final Text sql(Output port) {
     return linked.computeIfAbsent(port, this::link);
   }
@@ -183,10 +183,7 @@ public abstract class Source implements AutoCloseable {
         ImmutableSet.copyOf(named.tables().stream().map(this::own).toList()), named.ports());
   }
 
-  /**
-   * Takes a table of a {@link ProductScope}, which are those of before the source was evaluated in
-   * place.
-   */
+  /** This source's own table for one of a {@link ProductScope}, which is never one in place. */
   public final Table own(Table table) {
     return catalog.resolve(List.of(table.schema(), table.name()), table.schema()).orElse(table);
   }
@@ -199,37 +196,72 @@ public abstract class Source implements AutoCloseable {
   /** Readies the tables that a query reads, and gives it with names that Calcite can tell apart. */
   public abstract String reach(String sql);
 
-  /** What {@link #reach} gave, as the engine is to run it. */
-  public String runnable(String reached) {
-    return reached;
+  /** Readies a table, with all its columns. */
+  public final void reach(Table table) {
+    copyAllOf(reach(Dialect.standard().print(table.noRows())));
   }
 
-  /** The same for today's rows alone, for which it may read ports that are stored. */
-  public String forToday(String reached) {
-    return runnable(reached);
+  /** What {@link #reach} gives for a port that other SQL reads. */
+  public final String reachedPort(String entry) {
+    String known = reachedPorts.get(entry);
+    if (known == null) {
+      known = reach(ports().entry(entry).sql());
+      reachedPorts.put(entry, known);
+    }
+    return known;
   }
 
-  /** A relation of today's rows of a query that is linked already, as {@link #sql} gives it. */
-  public final String today(Text query, UnaryOperator<String> change) {
+  /** What {@link #reach} gave, over today's tables. */
+  public final Relation runnable(String reached) {
+    return observed.of(reached);
+  }
+
+  /** As {@link #runnable}, for a condition or a value, which may hold a sub-query. */
+  public final Expr value(String reached) {
+    Relation.UserQuery own = overTables(new Relation.UserQuery(reached, Map.of()), Map.of());
+    return new Expr.User(Template.of(Sql.enclose(own.sql())), Exprs.NONE, own.names());
+  }
+
+  /** Has a query's tables mean the product's rows, or what replaces them, unless they do anyway. */
+  Relation.UserQuery overTables(Relation.UserQuery query, Map<Table, Relation> replaced) {
+    return query;
+  }
+
+  /** As {@link #runnable}, but it may read stored ports, so it cannot be used in a world. */
+  public final Relation forToday(String reached) {
+    return queriesForToday(reached).of(reached);
+  }
+
+  Queries queriesForToday(String reached) {
+    return observed;
+  }
+
+  /** Today's rows of a query that is linked already, as {@link #sql} gives it. */
+  public final Relation today(Text query) {
     String reached = reach(query.value());
     describe(query, reached);
     copyAllOf(reached);
-    return engine().view(change.apply(forToday(reached)));
+    return forToday(reached);
+  }
+
+  /** The same for a query that reads more relations by name. It is not described first. */
+  public final Relation today(Text query, Map<String, Relation> given) {
+    String reached = reach(query.value());
+    copyAllOf(reached);
+    return queriesForToday(reached).of(reached, given);
   }
 
   /** What {@link #runnable} gives, for its columns alone. */
-  String forDescribing(String reached) {
+  Relation forDescribing(String reached) {
     return runnable(reached);
   }
 
   /** Stores a port's rows of today. */
-  String store(Output port, String select) {
+  Relation store(Output port, Relation select) {
     return engine().store(select);
   }
 
-  /**
-   * A condition or an ORDER BY list over the table's columns, with the names that the engine knows.
-   */
+  /** A condition or an ORDER BY list over the table's columns, in the engine's names. */
   public String spelled(Table table, String fragment) {
     return CaseTwins.pointAtTwins(fragment, Column.names(table.columns()));
   }
@@ -237,9 +269,7 @@ public abstract class Source implements AutoCloseable {
   /** Says that what {@link #reach} gave may run at once, and may read any column. */
   public void copyAllOf(String reached) {}
 
-  /**
-   * Copies these columns of each remote table that has been reached. Later ones are copied whole.
-   */
+  /** Copies these columns of the remote tables reached so far. Later ones are copied whole. */
   public void copy(Function<Table, Collection<Integer>> columnsRead) {}
 
   /** Whether {@link Engine#expect} is of use, and the tables that are reached have their rows. */
@@ -254,51 +284,40 @@ public abstract class Source implements AutoCloseable {
     return generated;
   }
 
-  /** The SQL and the definitions of all the views that it may read. */
+  /** The SQL, and the definitions of all the ports and views that it may read. */
   public final List<String> withViews(String sql) {
-    List<String> all = new ArrayList<>(List.of(sql));
-    for (int i = 0; i < all.size(); i++) {
-      catalog.mentionedIn(all.get(i)).stream()
-          .flatMap(table -> expansion(table).stream())
-          .filter(view -> !all.contains(view))
-          .toList()
-          .forEach(all::add);
-    }
-    return all;
+    return ImmutableList.copyOf(Traverser.forGraph(this::definitionsIn).breadthFirst(sql));
+  }
+
+  private List<String> definitionsIn(String sql) {
+    return Sql.concat(
+        Sql.map(ports().readBy(sql), entry -> ports().entry(entry).sql()),
+        catalog.namedIn(sql).stream().flatMap(table -> expansion(table).stream()).toList());
   }
 
   /** The definitions of the database's own macros and functions, by name in lower case. */
   public abstract Map<String, String> macros();
 
   /** A relation of the engine with the rows that the product means by this table. */
-  public abstract String rows(Table table);
+  public abstract Relation rows(Table table);
 
   /** Has the source accept the conditions, or fails at the first that it refuses. */
   public abstract Verdicts verdicts(Table table, List<Text> conditions);
 
-  /**
-   * Warns if a check that runs in the engine, given as SQL, compares a column unlike the source.
-   */
+  /** Warns if a check's SQL, run in the engine, compares a column unlike the source. */
   public final void warnIfComparedOtherwise(Table table, String check, String sql) {
-    table
-        .ownComparisons(sql)
-        .forEach(
-            how ->
-                warnings.add(
-                    "source-differs",
-                    "Check "
-                        + check
-                        + " compares text letter by letter, where the source compares "
-                        + how
-                        + "."));
+    String message = "Check %s compares text letter by letter, where the source compares %s.";
+    for (String how : table.ownComparisons(sql)) {
+      origins.warnings.add("source-differs", message.formatted(check, how));
+    }
   }
 
   /**
-   * SQL over {@link #verdicts} for a value that is equal, and sorts, as the source says that a
-   * column's cells do. It must be asked for first. There is none if the engine cannot follow.
+   * A value over {@link #verdicts} that is equal, and sorts, as the source says that a column's
+   * cells do. It must be asked for first. There is none if the engine cannot follow.
    */
-  public Optional<String> asCompared(Table table, int column) {
-    return Optional.of(Sql.name(table.columns().get(column).name()));
+  public Optional<Expr> asCompared(Table table, int column) {
+    return Optional.of(table.cell(column));
   }
 
   /** Whether a function means something else in the engine than in the source. */
@@ -318,22 +337,25 @@ public abstract class Source implements AutoCloseable {
    * Stores what a query gives in each of some worlds: its columns, and the world's bit as {@code
    * m}.
    *
-   * @param reached given SQL for a world's bit, what {@link #reach} gave
+   * @param query makes it for a world's bit, from the user's SQL as that world has it
    */
-  public final String resultsIn(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements) {
-    return results(bits, reached, bit -> generated.inWorld(replacements.in(bit)));
+  public final Relation resultsIn(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Relation> query) {
+    return results(
+        bits,
+        bit -> generated.inWorld(replacements.in(bit)),
+        (bit, queries) -> selectAll(query.apply(bit, queries)).plus(bit.as("m")));
   }
 
-  abstract String results(
-      List<String> bits, UnaryOperator<String> reached, Replacements replacements);
+  abstract Relation results(
+      List<Expr> bits, Replacements replacements, BiFunction<Expr, Queries, Select> query);
 
   /** The columns of a port, or an error that says what is wrong with it. */
   public final List<Column> describe(Text query, String reached) {
     try {
-      requireGrants(reached);
+
       return described.computeIfAbsent(
-          reached, absent -> engine().describe(Sql.enclose(forDescribing(reached))));
+          reached, absent -> engine().describe(forDescribing(reached)));
     } catch (Problem refusal) {
       throw SqlFault.explain(refusal, query, catalog);
     }
@@ -352,25 +374,9 @@ public abstract class Source implements AutoCloseable {
     }
   }
 
-  /** Fails if the SQL reads what the login may not. */
-  void requireGrants(String reached) {}
-
-  final Origins origins() {
-    return origins;
-  }
-
-  final void warnIfHidden(Table view) {
-    new CutOffFlags(this).warnIfHidden(view, warnings);
-  }
-
   /** The condition that chooses an input's rows. */
   public final Optional<Text> where(Table table) {
     return Optional.ofNullable(inputs.get(table)).map(Input::where);
-  }
-
-  /** A query's rows in one world, as {@link #resultsIn} gives them. */
-  static String inWorld(String runnable, String bit) {
-    return "SELECT *, " + bit + " AS m FROM " + Sql.enclose(runnable) + " AS result";
   }
 
   private Set<String> confine() {
@@ -387,7 +393,7 @@ public abstract class Source implements AutoCloseable {
     table.configure(input);
   }
 
-  private String storedRows(Output port, List<Column> columns, String reached) {
+  private Relation storedRows(Output port, List<Column> columns, String reached) {
     copyAllOf(reached);
     return store(port, PortTable.named(forToday(reached), columns));
   }

@@ -2,13 +2,19 @@ package dev.sunstone.source;
 
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.InPlaceTable;
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.connector.RemoteEngine;
-import dev.sunstone.frontend.text.TableReferences;
+import dev.sunstone.frontend.text.Name;
+import dev.sunstone.frontend.text.SqlText;
+import dev.sunstone.frontend.text.TableNames;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -16,20 +22,7 @@ import java.util.function.Function;
  * Points a query's tables at other relations, without parsing it. A plain name is shadowed by a
  * WITH entry, so the database itself settles what each name means. A qualified one is replaced.
  */
-final class TableSubstitution {
-
-  private final Catalog catalog;
-  private final RemoteEngine engine;
-  private final List<String> searchPath;
-  private final String catalogName;
-
-  TableSubstitution(
-      Catalog catalog, RemoteEngine engine, List<String> searchPath, String catalogName) {
-    this.catalog = catalog;
-    this.engine = engine;
-    this.searchPath = searchPath;
-    this.catalogName = catalogName;
-  }
+record TableSubstitution(Catalog catalog, List<String> searchPath, String catalogName) {
 
   /**
    * The query for the database.
@@ -37,44 +30,74 @@ final class TableSubstitution {
    * @param schema where its plain names are looked for first
    * @param relation what a table stands for, which may be its own {@link Table#stored} name
    */
-  String apply(String sql, String schema, Function<Table, String> relation) {
-    Set<Table> named = new LinkedHashSet<>();
+  Relation.UserQuery apply(
+      Relation.UserQuery query, String schema, Function<Table, Relation> relation) {
+    Set<String> hidden = SqlText.names(Sql.list(List.copyOf(query.names().keySet())));
+    Map<String, Relation> names = new LinkedHashMap<>(query.names());
+    Set<Table> plain = new LinkedHashSet<>();
     String replaced =
-        TableReferences.replace(
-            sql,
-            catalogName,
-            name -> catalog.resolve(List.of(name), schema).ifPresent(named::add),
-            names ->
-                catalog
-                    .resolve(names, "")
-                    .map(
-                        table ->
-                            new TableReferences.Target(table.name(), () -> relation.apply(table))));
-    List<String> substitutes = new ArrayList<>();
-    for (Table table : named) {
-      String rows = relation.apply(table);
-      if (!(table instanceof InPlaceTable own
-          && rows.equals(own.ownName())
-          && isFoundUnaided(own))) {
-        substitutes.add(
-            engine.dialect().withItem(Sql.name(table.name()), "SELECT * FROM " + rows, false));
+        TableNames.rewrite(
+            query.sql(),
+            name -> {
+              if (name.parts().size() > 1) {
+                return qualified(name, table -> spelled(table, relation.apply(table), names));
+              }
+              if (name.mayBeTable()
+                  && !hidden.contains(name.parts().get(0).toLowerCase(Locale.ROOT))) {
+                catalog.resolve(name.parts(), schema).ifPresent(plain::add);
+              }
+              return Optional.empty();
+            });
+    for (Table table : plain) {
+      Relation rows = relation.apply(table);
+      if (!(table instanceof InPlaceTable own && own.whole().equals(rows) && isFoundUnaided(own))) {
+        names.put(Sql.name(table.name()), rows);
       }
     }
-    return engine.dialect().with(substitutes, replaced);
+    return new Relation.UserQuery(replaced, names);
+  }
+
+  /** A name for a table's rows. It joins {@code names} unless the database has it already. */
+  private String spelled(Table table, Relation rows, Map<String, Relation> names) {
+    if (rows instanceof Relation.Table own) {
+      return own.sql();
+    }
+    String entry = table instanceof PortTable port ? port.entry() : "";
+    String name = Sql.name("$t" + catalog.tables().indexOf(table) + "_" + entry);
+    names.put(name, rows);
+    return name;
+  }
+
+  /** Replaces a [catalog.]schema.table, or takes the schema off it where it qualifies a column. */
+  private Optional<String> qualified(Name name, Function<Table, String> relation) {
+    List<String> parts = name.parts();
+    int length = parts.size() > 2 && parts.get(0).equalsIgnoreCase(catalogName) ? 3 : 2;
+    Optional<Table> found =
+        parts.size() > length || name.mayBeTable()
+            ? catalog.resolve(parts.subList(0, length), "")
+            : Optional.empty();
+    if (parts.size() > length) {
+      return found.map(table -> Sql.name(table.name()) + "." + name.from(length));
+    }
+    return found.map(
+        table -> {
+          String rows = relation.apply(table);
+          String own = Sql.name(table.name());
+          return name.hasAlias() || rows.endsWith("." + own) ? rows : rows + " AS " + own;
+        });
   }
 
   /** Whether the database takes the plain name for this table. */
   private boolean isFoundUnaided(InPlaceTable table) {
+    List<InPlaceTable> namesakes =
+        catalog.tables().stream()
+            .filter(
+                other -> other instanceof InPlaceTable && other.toString().equals(table.toString()))
+            .map(InPlaceTable.class::cast)
+            .toList();
     return searchPath.stream()
-        .flatMap(
-            schema ->
-                catalog.tables().stream()
-                    .filter(
-                        other ->
-                            other instanceof InPlaceTable own && own.ownSchema().equals(schema)))
-        .filter(other -> other.toString().equals(table.toString()))
-        .findFirst()
-        .filter(table::equals)
-        .isPresent();
+        .flatMap(schema -> namesakes.stream().filter(other -> other.ownSchema().equals(schema)))
+        .limit(1)
+        .anyMatch(table::equals);
   }
 }

@@ -14,12 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds {@code auto} and {@code rerun} to the {@link Oracle}, on generated and listed queries. */
 class DeterminedRepairsTest {
   private static final int PORTS = 50;
+  private static final int TRINO_PORTS = 25;
 
   @TempDir Path folder;
 
@@ -34,31 +35,51 @@ class DeterminedRepairsTest {
   @ParameterizedTest
   @MethodSource("duckDbSeeds")
   void inDuckDb(long seed) throws Exception {
-    expect(seed, generated(seed, false, PORTS), PORTS * 9 / 10, 2, 1);
+    expect(seed, generated(seed, Flavour.DUCKDB, PORTS), PORTS * 9 / 10, 2, 1);
   }
 
   @ParameterizedTest
   @MethodSource("postgresSeeds")
   void inPostgres(long seed) throws Exception {
-    expect(seed, generated(seed, true, PORTS), PORTS * 9 / 10, 2, 1);
+    expect(seed, generated(seed, Flavour.POSTGRES, PORTS), PORTS * 9 / 10, 2, 1);
+  }
+
+  /** Trino takes long, so only {@code -DallOnTrino} runs more than a few cases there. */
+  static LongStream trinoSeeds() {
+    return Boolean.getBoolean("allOnTrino")
+        ? RandomProduct.seeds(100, TRINO_PORTS)
+        : LongStream.of(1);
+  }
+
+  /**
+   * It refuses many correlated sub-queries, so the cases are the first queries that it runs. Each
+   * flagged column costs several statements, so a seed has one table.
+   */
+  @ParameterizedTest
+  @MethodSource("trinoSeeds")
+  void inTrino(long seed) throws Exception {
+    int cases = Boolean.getBoolean("allOnTrino") ? TRINO_PORTS : 2;
+    Dice dice = new Dice(seed);
+    List<SpoiltTable> table = List.of(new SpoiltTable(seed % 2 == 0 ? "other.r" : "r", dice));
+    expect(seed, generated(dice, table, Flavour.TRINO, 4 * cases).ofFirst(cases), cases, 2, 1);
   }
 
   /** A mask holds 62 repairs, and a statement of {@code rerun} in PostgreSQL 8. */
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void inSeveralBatches(boolean isPostgres) throws Exception {
-    expect(0, generated(0, isPostgres, 10), 10, 70, isPostgres ? 10 : 64);
+  @EnumSource(names = {"DUCKDB", "POSTGRES"})
+  void inSeveralBatches(Flavour flavour) throws Exception {
+    expect(0, generated(0, flavour, 10), 10, 70, flavour == Flavour.POSTGRES ? 10 : 64);
   }
 
   /** The lists are in DuckDB's SQL, and PostgreSQL runs those that it understands. */
   @ParameterizedTest
-  @CsvSource({"false, 0.95", "true, 0.4"})
-  void listedQueries(boolean isPostgres, double leastShare) throws Exception {
+  @CsvSource({"DUCKDB, 0.95", "POSTGRES, 0.4"})
+  void listedQueries(Flavour flavour, double leastShare) throws Exception {
     Map<String, RandomProduct.Query> ports = new LinkedHashMap<>();
     for (String list : List.of("dialect", "regressions", "unplanned", "keys")) {
       ListedQueriesTest.queries(list).forEach(query -> ports.put("q" + ports.size(), query));
     }
-    Oracle oracle = new Oracle(isPostgres, tables(new Dice(3)), "", ports);
+    Oracle oracle = new Oracle(flavour, tables(new Dice(3)), "", ports);
     for (Oracle.Tally tally : oracle.check(folder, runs(2, 1))) {
       assertThat(tally.faults()).isEmpty();
       assertThat(tally.compared()).isGreaterThanOrEqualTo((int) (leastShare * ports.size()));
@@ -101,14 +122,17 @@ class DeterminedRepairsTest {
     return Stream.of("r", "t", "u", "other.r").map(name -> new SpoiltTable(name, dice)).toList();
   }
 
-  /** The queries read tables of two schemas, a view for each type of v, and earlier ports. */
-  private static Oracle generated(long seed, boolean isPostgres, int count) {
+  private static Oracle generated(long seed, Flavour flavour, int count) {
     Dice dice = new Dice(seed);
-    List<SpoiltTable> tables = tables(dice);
+    return generated(dice, tables(dice), flavour, count);
+  }
+
+  /** The queries read the tables, a view for each type of v, and earlier ports. */
+  private static Oracle generated(Dice dice, List<SpoiltTable> tables, Flavour flavour, int count) {
     ListMultimap<Setting.Extra, String> named = ArrayListMultimap.create();
     Setting setting =
         new Setting(
-            isPostgres,
+            flavour,
             true,
             extra ->
                 named.containsKey(extra) && dice.oneIn(5)
@@ -132,6 +156,6 @@ class DeterminedRepairsTest {
         named.put(extra, "ports." + name);
       }
     }
-    return new Oracle(isPostgres, tables, views.toString(), ports);
+    return new Oracle(flavour, tables, views.toString(), ports);
   }
 }

@@ -1,5 +1,14 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.TRUE;
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.max;
+import static dev.sunstone.sql.Dsl.min;
+import static dev.sunstone.sql.Dsl.select;
+import static dev.sunstone.sql.Dsl.selectAll;
+import static dev.sunstone.sql.Dsl.unionAll;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Staged;
@@ -7,9 +16,9 @@ import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.frontend.scalar.ExpressionSql;
+import dev.sunstone.frontend.scalar.Scalar;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
-import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.Aggregation;
 import dev.sunstone.plan.Attribute;
 import dev.sunstone.plan.ColumnLineage;
@@ -17,29 +26,30 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
 import dev.sunstone.plan.Port;
+import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Tolerance;
-import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.Util;
 
 /** The engine may work on a copy, and round, compare or compute otherwise than the source does. */
@@ -64,7 +74,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       own = run.source().resultOfOriginal(query.text());
     } catch (Problem refusal) {
       refusal.rethrowIfOfSource();
-      warn(
+      query.warn(
           "source-differs",
           "the source cannot run this SQL ("
               + refusal.getMessage()
@@ -75,7 +85,7 @@ public record CopyMeaning(Run run, PortQuery query) {
       return Agreement.WHOLE;
     }
     try {
-      return compare(plan, own.get().table(), Sql.enclose(query.sql()));
+      return compare(plan, own.get().table(), run.source().runnable(query.sql()));
     } finally {
       run.engine().drop(own.get().table());
     }
@@ -83,23 +93,22 @@ public record CopyMeaning(Run run, PortQuery query) {
 
   /** Today's rows may agree with the source's, and a drawn value still be read otherwise. */
   List<Doubt> ofDrawnValues(Port plan) {
-    return Stream.concat(
-            functionsOfDrawnValues(plan)
-                .filter(run.source()::meansOtherwise)
-                .distinct()
-                .map(
-                    name ->
-                        new Doubt(
-                            "source-differs",
-                            "a flagged cell goes through %s(), which means something else in Sunstone's copy than in the source. Write it with other functions."
-                                .formatted(name))),
-            ofCollations(plan).stream())
+    String message =
+        "a flagged cell goes through %s(), which means something else in Sunstone's copy than in"
+            + " the source. Write it with other functions.";
+    Stream<String> functions =
+        plan.nodes()
+            .filter(TrackedRel::isReached)
+            .flatMap(CopyMeaning::functionsOfDrawnValues)
+            .filter(run.source()::meansOtherwise)
+            .distinct();
+    return Stream.concat(functions.map(message::formatted), ofCollations(plan).stream())
+        .map(doubt -> new Doubt("source-differs", doubt))
         .toList();
   }
 
-  private Agreement compare(TrackedRel plan, String own, String copy) {
-    List<Column> common =
-        run.engine().describe("SELECT * FROM " + own + " UNION ALL SELECT * FROM " + copy);
+  private Agreement compare(TrackedRel plan, Relation own, Relation copy) {
+    List<Column> common = run.engine().describe(unionAll(selectAll(own), selectAll(copy)));
     BiFunction<List<Integer>, Tolerance, Counts> bags =
         (positions, within) -> compareBags(common, positions, within, own, copy);
     List<Integer> all = Util.range(common.size());
@@ -117,25 +126,20 @@ public record CopyMeaning(Run run, PortQuery query) {
     if (choice.isPresent()
         && SettledColumns.of(plan).stream()
             .allMatch(settled -> isWhole(bags.apply(settled, Tolerance.NONE)))) {
-      warn(
+      query.warn(
           "open-choice",
           "%s. %s may leave each a choice, and the counts are for the copy."
               .formatted(seen, choice.get()));
       return Agreement.WHOLE;
     }
-    warn(
+    query.warn(
         "source-differs",
         "%s. The two round, average or compare differently%s, and the counts are for the copy."
             .formatted(seen, comparisons()));
+    String advice = ". Compare text in one letter case, as with lower(), and cast what is divided.";
+    Doubt doubt = new Doubt("source-differs", seen + comparisons() + advice);
     return new Agreement(
-        true,
-        isWhole(bags.apply(all, ROUNDING))
-            ? Optional.empty()
-            : Optional.of(
-                new Doubt(
-                    "source-differs",
-                    "%s%s. Compare text in one letter case, as with lower(), and cast what is divided."
-                        .formatted(seen, comparisons()))));
+        true, Optional.of(doubt).filter(any -> !isWhole(bags.apply(all, ROUNDING))));
   }
 
   private static boolean isWhole(Counts counts) {
@@ -143,25 +147,27 @@ public record CopyMeaning(Run run, PortQuery query) {
   }
 
   private String comparisons() {
-    Source source = run.source();
-    String sql = String.join("\n", source.withViews(query.sql()));
-    List<String> rules =
-        source.catalog().mentionedIn(sql).stream()
-            .flatMap(table -> table.ownComparisons(sql).stream())
-            .toList();
-    return rules.isEmpty() ? "" : " (the source compares " + Sql.list(rules) + ")";
+    List<String> rules = new ArrayList<>();
+    for (Scan scan : query.plan().nodes(Scan.class)) {
+      for (int position : scan.columns()) {
+        InputColumn column = new InputColumn(scan.table(), position);
+        rule(column).ifPresent(rule -> rules.add(column + " by " + rule));
+      }
+    }
+    return rules.isEmpty()
+        ? ""
+        : " (the source compares " + Sql.list(rules.stream().distinct().toList()) + ")";
   }
 
   /** Compares two relations by the columns at some positions. With none, it counts their rows. */
   private Counts compareBags(
-      List<Column> columns, List<Integer> positions, Tolerance within, String one, String other) {
-    UnaryOperator<String> shown =
-        rows ->
-            "(SELECT %s FROM %s AS whole(%s))"
-                .formatted(
-                    Sql.list(Sql.concat(Sql.map(positions, Sql::column), "TRUE")),
-                    rows,
-                    Sql.list(Sql.columns(columns.size())));
+      List<Column> columns,
+      List<Integer> positions,
+      Tolerance within,
+      Relation one,
+      Relation other) {
+    Select cells = select(cols(positions), TRUE.as("present"));
+    List<String> names = Sql.columns(columns.size());
     List<Column> compared =
         Sql.concat(
             positions.stream().map(columns::get).toList(),
@@ -172,49 +178,35 @@ public record CopyMeaning(Run run, PortQuery query) {
     return Comparison.of(
             run.engine(),
             new Shape(compared, all, tolerances),
-            shown.apply(one),
-            shown.apply(other))
+            cells.from(one.as("whole", names)),
+            cells.from(other.as("whole", names)))
         .mean();
   }
 
-  private Stream<String> functionsOfDrawnValues(Port plan) {
-    return plan.nodes()
-        .filter(TrackedRel::isReached)
-        .flatMap(
-            node -> {
-              if (node instanceof Opaque opaque) {
-                return opaque.sql().mentions().functions().stream();
-              }
-              if (node instanceof Aggregation grouped) {
-                return Ord.zip(grouped.calls()).stream()
-                    .filter(
-                        call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
-                    .map(call -> name(call.e.getAggregation()));
-              }
-              List<Attribute> given =
-                  node.children().stream().flatMap(child -> child.attributes().stream()).toList();
-              return node.expressions().stream()
-                  .flatMap(expression -> functionsOfFlags(expression, given));
-            });
-  }
-
-  private static String name(SqlAggFunction aggregate) {
-    return SourceAggregate.functionName(aggregate).toLowerCase(Locale.ROOT);
+  private static Stream<String> functionsOfDrawnValues(TrackedRel node) {
+    if (node instanceof Opaque opaque) {
+      return opaque.sql().mentions().functions().stream();
+    }
+    if (node instanceof Aggregation grouped) {
+      return Ord.zip(grouped.calls()).stream()
+          .filter(call -> node.attributes().get(grouped.groups().size() + call.i).flagged())
+          .map(call -> SourceAggregate.functionName(call.e.getAggregation()));
+    }
+    List<Attribute> given =
+        node.children().stream().flatMap(child -> child.attributes().stream()).toList();
+    return node.expressions().stream().flatMap(expression -> functionsOfFlags(expression, given));
   }
 
   private static Stream<String> functionsOfFlags(RexNode expression, List<Attribute> given) {
     if (expression instanceof RexOver window) {
-      return Stream.of(name(window.getAggOperator()));
+      return Stream.of(SourceAggregate.functionName(window.getAggOperator()));
     }
     if (!(expression instanceof RexCall call)
         || ExpressionSql.columnsOf(call).stream().noneMatch(i -> given.get(i).flagged())) {
       return Stream.of();
     }
     return Stream.concat(
-        call.getOperator() instanceof SourceOperator own
-            ? SqlText.called(
-                own.template().fill(Collections.nCopies(call.getOperands().size(), "x")))
-            : Stream.of(),
+        SourceOperator.scalar(call.getOperator()).stream().flatMap(Scalar::functions),
         call.getOperands().stream().flatMap(operand -> functionsOfFlags(operand, given)));
   }
 
@@ -222,14 +214,14 @@ public record CopyMeaning(Run run, PortQuery query) {
    * A drawn text is one that its column holds. So a collation matters only if two of the texts that
    * the port compares differ in no more than case, accents or trailing spaces.
    */
-  private Optional<Doubt> ofCollations(Port plan) {
+  private Optional<String> ofCollations(Port plan) {
     ColumnLineage lineage = ColumnLineage.of(plan);
     List<InputColumn> compared =
         Stream.concat(lineage.rows().stream(), lineage.attributes().stream().flatMap(Set::stream))
             .filter(origin -> origin.use() != ColumnLineage.Use.IDENTITY)
             .map(ColumnLineage.Origin::column)
             .distinct()
-            .filter(column -> query.mentions().has(column.name()) && rule(column).isPresent())
+            .filter(column -> rule(column).isPresent())
             .toList();
     return compared.stream()
         .filter(column -> column.table().flaggedCells(column.position()) > 0)
@@ -237,34 +229,31 @@ public record CopyMeaning(Run run, PortQuery query) {
         .filter(any -> haveTwins(compared))
         .map(
             column ->
-                new Doubt(
-                    "source-differs",
-                    "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
-                        .formatted(column, rule(column).orElseThrow())));
+                "the source compares %s by %s, and Sunstone's copy letter by letter, which tells some of the texts apart. Spell them alike, or mend the flagged cells."
+                    .formatted(column, rule(column).orElseThrow()));
   }
 
   private boolean haveTwins(List<InputColumn> columns) {
-    List<String> texts =
-        Sql.concat(
-            Sql.map(
-                columns,
-                column ->
-                    "SELECT %s AS v FROM %s"
-                        .formatted(
-                            Sql.column(column.position()),
-                            column.table().rows(List.of(column.position())))),
-            Sql.map(query.mentions().strings(), literal -> "SELECT " + literal));
+    Expr text = col("v");
+    List<Select> texts = new ArrayList<>();
+    for (InputColumn column : columns) {
+      int at = column.position();
+      texts.add(select(col(at).as(text)).from(column.table().rows(List.of(at))));
+    }
+    query.calls().texts().forEach(constant -> texts.add(select(constant.as(text))));
     return run.engine()
         .exists(
-            "SELECT 1 FROM (%s) AS texts GROUP BY lower(strip_accents(rtrim(v))) HAVING min(v) <> max(v)"
-                .formatted(Sql.unionAll(texts)));
+            select(TRUE.as("twins"))
+                .from(unionAll(texts))
+                .groupBy(Op.LOWER.of(Op.WITHOUT_ACCENTS.of(Op.RTRIM.of(text))))
+                .having(min(text).ne(max(text))));
   }
 
-  private static Optional<String> rule(InputColumn column) {
-    return column.table().table().ownComparison(column.position());
-  }
-
-  private void warn(String code, String message) {
-    run.warnings().add(code, "Port " + query.name() + ": " + message);
+  private Optional<String> rule(InputColumn column) {
+    return column
+        .table()
+        .table()
+        .ownComparison(column.position())
+        .filter(any -> query.trustsLineageOf(column));
   }
 }

@@ -1,10 +1,12 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.select;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Fingerprint;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
@@ -15,7 +17,9 @@ import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.plan.Calls;
 import dev.sunstone.plan.Identifiers;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
@@ -28,6 +32,8 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -51,6 +58,7 @@ public final class PortQuery {
   private final List<Column> columns;
   private final Mentions mentions;
   private final Definition definition;
+  private final Supplier<Calls> calls = Suppliers.memoize(() -> new Calls(plan()));
   private final Supplier<Shape> shape = Suppliers.memoize(this::findShape);
   private @Nullable OwnResult ownResult;
 
@@ -58,18 +66,13 @@ public final class PortQuery {
   public PortQuery(Run run, Output output, @Nullable List<Column> knownColumns) {
     this.run = run;
     this.declared = output;
-
     this.text = run.source().sql(output);
     this.sql = run.source().reach(text.value());
     this.columns =
         CaseTwins.plain(knownColumns == null ? run.source().describe(text, sql) : knownColumns);
-    this.output =
-        output.isFromClient()
-            ? run.source()
-                .onlyPortOf(output)
-                .map(port -> matchedLike(output, port, columns))
-                .orElse(output)
-            : output;
+    Optional<Output> shown =
+        output.isFromClient() ? run.source().onlyPortOf(output) : Optional.empty();
+    this.output = shown.map(port -> matchedLike(output, port, columns)).orElse(output);
     this.mentions = new Mentions(run.source(), sql);
     this.definition = run.planner().plan(output, output.name(), sql, columns);
     plan().nodes(Scan.class).forEach(scan -> scan.table().expectToRead(scan.columns()));
@@ -124,12 +127,9 @@ public final class PortQuery {
     return sql;
   }
 
-  /**
-   * A SELECT of the rows that the engine gives for the port's own SQL, with columns named by
-   * position.
-   */
-  public String ownRows() {
-    return sql == null ? rowsOf(plan()) : OwnResult.select(run.source(), columns, sql);
+  /** The rows that the engine gives for the port's own SQL, with columns named by position. */
+  public Relation ownRows() {
+    return sql == null ? rowsOf(plan()) : OwnResult.rows(run.source(), columns, sql);
   }
 
   /** Of the rows that a plan gives, in the same form. */
@@ -173,17 +173,13 @@ public final class PortQuery {
                     .matches(fingerprint(rowsOf(tracked), settled)));
   }
 
-  private String rowsOf(TrackedRel tracked) {
-    Engine engine = run.engine();
-    return "SELECT %s FROM %s"
-        .formatted(
-            Sql.list(
-                Sql.asColumns(wholeRow().casts(engine.dialect(), Sql.columns(columns.size())))),
-            Sql.derived(Lowering.observed(engine, tracked)));
+  private Relation rowsOf(TrackedRel tracked) {
+    return select(wholeRow().casts(cols(columns.size())).byPosition())
+        .from(Lowering.observed(run.engine(), tracked));
   }
 
-  private Fingerprint fingerprint(String select, List<Integer> positions) {
-    return Fingerprint.of(run.engine(), columns, positions, run.engine().view(select));
+  private Fingerprint fingerprint(Relation rows, List<Integer> positions) {
+    return Fingerprint.of(run.engine(), columns, positions, rows);
   }
 
   /**
@@ -191,7 +187,7 @@ public final class PortQuery {
    * changing value.
    */
   public Optional<TrackedRel> planForProof() {
-    return mentions.mayVary() || mentions.has("collate") || hasOpaqueNode()
+    return calls().mayVary(run.source().macros()) || calls().hasCollate() || hasOpaqueNode()
         ? Optional.empty()
         : unfolded(false).map(run.checked()::of);
   }
@@ -214,8 +210,28 @@ public final class PortQuery {
     return definition;
   }
 
+  /** The words of its SQL, which tell what to ready or to rerun, but not what it does. */
   public Mentions mentions() {
     return mentions;
+  }
+
+  Calls calls() {
+    return calls.get();
+  }
+
+  /** The tables that its plan reads. If that misreads the SQL, all that its words may name. */
+  public List<LabelledTable> tablesRead() {
+    return hasTruePlan() ? Reach.of(this).tables() : Sql.map(mentions.tables(), run.labels()::of);
+  }
+
+  /** Adds a warning about this port. */
+  public void warn(String code, String message) {
+    run.warnings().add(code, "Port " + name() + ": " + message);
+  }
+
+  /** Lineage has SQL with no plan use all its columns, so there only those that it names count. */
+  boolean trustsLineageOf(InputColumn column) {
+    return !hasOpaqueNode() || mentions.has(column.name());
   }
 
   /** Its plan, in which every checked column counts as flagged. */
@@ -233,7 +249,7 @@ public final class PortQuery {
         .filter(
             table ->
                 table.table() instanceof PortTable port
-                    ? port.entry().equals(entry()) || mentions.has(port.entry())
+                    ? port.entry().equals(entry()) || mentions.readsPort(port.entry())
                     : mentions.tables().contains(table.table()))
         .filter(LabelledTable::hasFlags)
         .toList();
@@ -243,15 +259,10 @@ public final class PortQuery {
     return toRerun(shape, flaggedTables());
   }
 
-  /** Takes the tables that may vary. A port's own flags are put into its WITH entry. */
+  /** Takes the tables that may vary. */
   public Rerun.Subject toRerun(Shape shape, List<LabelledTable> tables) {
-    String held = mentions.holdingColumns(() -> run.source().runnable(sql())).apply(sql());
-    return new Rerun.Subject(
-        tables.stream().anyMatch(LabelledTable::isPort)
-            ? "WITH %s AS %s SELECT * FROM %1$s".formatted(entry(), Sql.enclose(held))
-            : held,
-        tables,
-        shape);
+    UnaryOperator<Relation> held = mentions.holdingColumns(() -> run.source().runnable(sql()));
+    return new Rerun.Subject(sql(), entry(), held, tables, shape);
   }
 
   String entry() {
@@ -259,11 +270,11 @@ public final class PortQuery {
   }
 
   public boolean aggregates() {
-    return !Collections.disjoint(mentions.functions(), run.engine().functions().aggregates());
+    return !Collections.disjoint(calls().functions(), run.engine().functions().aggregates());
   }
 
   public Optional<String> volatileFunction() {
-    return mentions.volatileFunction();
+    return calls().volatileFunction();
   }
 
   public Shape shape() {
@@ -276,30 +287,22 @@ public final class PortQuery {
             ? inferredKey()
             : output.key().stream().map(this::column).distinct().toList();
     Map<Integer, Tolerance> tolerances = new HashMap<>();
-    output
-        .tolerances()
-        .forEach(
-            (name, tolerance) -> {
-              int column = column(name);
-              if (!columns.get(column).type().isNumeric()) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is "
-                        + columns.get(column).type().sql()
-                        + ", and only a number can have a tolerance. Remove it.");
-              }
-              if (output.key() != null && key.contains(column)) {
-                throw Problem.input(
-                    name.place(),
-                    "column "
-                        + name
-                        + " is in the port's key, which matches rows exactly. Remove it from `key`"
-                        + " or from `tolerance`.");
-              }
-              tolerances.put(column, tolerance);
-            });
+    for (Map.Entry<Text, Tolerance> given : output.tolerances().entrySet()) {
+      Text name = given.getKey();
+      int column = column(name);
+      ColumnType type = columns.get(column).type();
+      if (!type.isNumeric()) {
+        String fault = "column %s is %s, and only a number can have a tolerance. Remove it.";
+        throw Problem.input(name.place(), fault.formatted(name, type.sql()));
+      }
+      if (output.key() != null && key.contains(column)) {
+        String fault =
+            "column %s is in the port's key, which matches rows exactly. Remove it from `key` or"
+                + " from `tolerance`.";
+        throw Problem.input(name.place(), fault.formatted(name));
+      }
+      tolerances.put(column, given.getValue());
+    }
     return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan(), run.checks()));
   }
 

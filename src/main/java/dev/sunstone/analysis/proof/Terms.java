@@ -1,32 +1,40 @@
 package dev.sunstone.analysis.proof;
 
 import dev.sunstone.check.LabelledTable;
-import dev.sunstone.connector.EmbeddedEngine;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.SourceOperator;
+import dev.sunstone.plan.AddAttribute;
+import dev.sunstone.plan.AttributeTypes;
 import dev.sunstone.plan.Constants;
 import dev.sunstone.plan.TrackedRel;
+import dev.sunstone.plan.ValueType;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
 
 /** Makes the terms of one proof, and those that operators give. */
 final class Terms {
-  private final Types types;
+  private final AttributeTypes types;
   private final Map<List<Object>, Term> made = new HashMap<>();
 
-  Terms(Types types) {
+  Terms(AttributeTypes types) {
     this.types = types;
   }
 
-  Types types() {
+  AttributeTypes types() {
     return types;
   }
 
@@ -61,24 +69,29 @@ final class Terms {
         .toList();
   }
 
-  Term constant(String sql) {
-    return sql.equals("NULL")
+  private Term constant(RexNode expression) {
+    ValueType type = types.of(expression, List.of());
+    return type.equals(ValueType.NULL) && SourceOperator.literal(expression).isPresent()
         ? nullValue()
-        : types
-            .ofConstant(sql)
-            .literal(sql)
-            .map(this::literal)
-            .orElseGet(() -> of(new Term.Call(sql, List.of()), List.of()));
+        : literal(expression, type)
+            .orElseGet(() -> of(new Term.Call(sql(expression), List.of()), List.of()));
+  }
+
+  /** The known value that an expression has beside one of this type, if it is a literal. */
+  Optional<Term> literal(RexNode expression, ValueType beside) {
+    return SourceOperator.literal(expression)
+        .flatMap(literal -> Literals.beside(literal, beside))
+        .map(this::literal);
   }
 
   /** An expression over a row whose attributes have these types. */
   Term value(RexNode expression, List<Term> row, List<ValueType> rowTypes) {
-    RexNode bare = bare(expression);
+    RexNode bare = SourceOperator.bare(expression);
     if (bare instanceof RexInputRef column) {
       return row.get(column.getIndex());
     }
     if (!(bare instanceof RexCall call) || call.getOperands().isEmpty()) {
-      return constant(sql(bare));
+      return constant(bare);
     }
     List<RexNode> operands = call.getOperands();
     RexNode overHoles =
@@ -93,35 +106,46 @@ final class Terms {
         operands.stream().map(operand -> value(operand, row, rowTypes)).toList());
   }
 
+  List<Term> adding(AddAttribute add, List<Term> row) {
+    return Sql.concat(row, List.of(value(add.function(), row, types.of(add.input()))));
+  }
+
+  /** The row with an unknown value for each further attribute of the node. */
+  List<Term> widened(List<Term> row, TrackedRel node) {
+    return Sql.concat(row, unknown(node.width() - row.size()));
+  }
+
+  /** Says that a condition is TRUE on a row of the node. */
+  Formula passes(List<Term> row, RexNode condition, TrackedRel node) {
+    return new Conditions(this, row, types.of(node)).is(condition, true);
+  }
+
   /** The rows that a VALUES lists. */
   List<List<Term>> rows(Constants constants) {
-    return constants.rows().stream()
-        .map(
-            row ->
-                united(
-                    constants,
-                    row.stream().map(cell -> constant(sql(cell))).toList(),
-                    row.stream().map(cell -> types.of(cell, List.of())).toList()))
-        .toList();
+    List<List<Term>> rows = new ArrayList<>();
+    for (List<RexLiteral> row : constants.rows()) {
+      List<ValueType> rowTypes = Sql.map(row, cell -> types.of(cell, List.of()));
+      rows.add(united(constants, Sql.map(row, this::constant), rowTypes));
+    }
+    return rows;
   }
 
   /** A branch's row in the types of its union. */
   List<Term> united(TrackedRel union, List<Term> row, List<ValueType> rowTypes) {
-    return Util.range(row.size()).stream()
-        .map(
-            i -> {
-              ValueType from = rowTypes.get(i);
-              ValueType to = types.of(union).get(i);
-              if (from.isLike(to) || from.equals(ValueType.NULL)) {
-                return row.get(i);
-              }
-              return of(
-                  to.equals(ValueType.UNKNOWN)
-                      ? new Term.Result(union, i)
-                      : new Term.Call(to.type().cast("?1"), List.of(from, to)),
-                  List.of(row.get(i)));
-            })
-        .toList();
+    List<Term> united = new ArrayList<>(row);
+    for (int i = 0; i < row.size(); i++) {
+      ValueType from = rowTypes.get(i);
+      ValueType to = types.of(union).get(i);
+      if (!from.isLike(to) && !from.equals(ValueType.NULL)) {
+        Term.Symbol cast = new Term.Call(to.type().cast("?1"), List.of(from, to));
+        united.set(
+            i,
+            of(
+                to.equals(ValueType.UNKNOWN) ? new Term.Result(union, i) : cast,
+                List.of(row.get(i))));
+      }
+    }
+    return united;
   }
 
   /** The first attributes of a node that merges rows which agree on them. */
@@ -135,22 +159,9 @@ final class Terms {
         .toList();
   }
 
-  /** An expression without what only bridges Calcite's types. */
-  static RexNode bare(RexNode expression) {
-    return expression instanceof RexCall call
-            && (call.isA(SqlKind.CAST)
-                || (call.getOperator() instanceof SourceOperator own
-                    && own.template().pieces().equals(List.of("", ""))))
-        ? bare(call.getOperands().get(0))
-        : expression;
-  }
-
-  static List<Term> pick(List<Term> row, List<Integer> positions) {
-    return positions.stream().map(row::get).toList();
-  }
-
   private static String sql(RexNode expression) {
-    return new ExpressionSql(EmbeddedEngine.provider().dialect(), operand -> "?" + (operand + 1))
-        .of(expression);
+    Dialect dialect = Dialect.standard();
+    return dialect.print(
+        new ExpressionSql(dialect, i -> Dsl.user(Template.of("?" + (i + 1)))).of(expression));
   }
 }

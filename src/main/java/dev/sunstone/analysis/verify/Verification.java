@@ -30,6 +30,7 @@ import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Property;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,8 +41,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,13 +71,12 @@ public final class Verification {
             .flatMap(port -> port.properties().stream().map(property -> guarded(port, property)))
             .toList();
     run.copy(prepared);
-    return Util.range(tests.size()).stream()
-        .map(
-            i -> {
-              progress.at("properties", (double) i / tests.size());
-              return tests.get(i).get();
-            })
-        .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Supplier<Verdict> test : tests) {
+      progress.at("properties", (double) verdicts.size() / tests.size());
+      verdicts.add(test.get());
+    }
+    return verdicts;
   }
 
   /** One that fails, sooner or later, does not stop the others. */
@@ -146,7 +146,7 @@ public final class Verification {
             : ". It would follow from " + keys(broken) + ", which this data repeats or leaves NULL";
     Optional<Finding> refuted =
         engine.withStored(
-            property.counterexamples(engine), rows -> refutation(property, rows, ofBrokenKeys));
+            property.counterexamples(), rows -> refutation(property, rows, ofBrokenKeys));
     if (refuted.isPresent()) {
       return refuted.get();
     }
@@ -170,7 +170,7 @@ public final class Verification {
   }
 
   private Optional<Finding> refutation(
-      RowProperty property, String counterexamples, String remark) {
+      RowProperty property, Relation counterexamples, String remark) {
     long count = run.engine().count(counterexamples);
     if (count == 0) {
       return Optional.empty();
@@ -220,8 +220,8 @@ public final class Verification {
   /** No repair is tried on an input's `where`, so finding no change there would mean nothing. */
   private void requireFixedInputs(PortQuery port, TableCheck check) {
     InputFilters filters = new InputFilters(run);
-    for (Table table : port.mentions().tables()) {
-      if (filters.restsOn(run.labels().of(table), check)) {
+    for (LabelledTable table : port.tablesRead()) {
+      if (filters.restsOn(table, check)) {
         throw Problem.input(
             port.text().place(),
             "the `where` of "
@@ -244,13 +244,10 @@ public final class Verification {
     if (!scan.table().equals(check.damaged())) {
       return read.mayOverlap(check.damaged().table());
     }
+    Predicate<Integer> isInWhere =
+        at -> inWhere.contains(new InputColumn(scan.table(), at).name().toLowerCase(Locale.ROOT));
     return check.flagsRows()
-        || check.columns().stream()
-            .anyMatch(
-                column ->
-                    scan.columns().contains(column)
-                        || inWhere.contains(
-                            new InputColumn(scan.table(), column).name().toLowerCase(Locale.ROOT)));
+        || check.columns().stream().anyMatch(isInWhere.or(scan.columns()::contains));
   }
 
   /**
@@ -268,26 +265,15 @@ public final class Verification {
   }
 
   private void warnOfOpenChoice(PortQuery query) {
-    query
-        .volatileFunction()
-        .or(() -> OpenChoices.in(query.plan()))
-        .ifPresent(
-            choice ->
-                run.warnings()
-                    .add(
-                        "open-choice",
-                        "Port %s: %s leaves the database a choice, so another run on this data may give other rows."
-                            .formatted(query.name(), choice)));
+    Optional<String> choice = query.volatileFunction().or(() -> OpenChoices.in(query.plan()));
+    String effect =
+        " leaves the database a choice, so another run on this data may give other rows.";
+    choice.ifPresent(open -> query.warn("open-choice", open + effect));
   }
 
   private static String keys(List<LabelledTable> tables) {
-    return (tables.size() == 1 ? "the key " : "the keys ")
-        + Sql.list(
-            tables,
-            table ->
-                table
-                    + "("
-                    + Sql.list(table.key(), column -> new InputColumn(table, column).name())
-                    + ")");
+    Function<LabelledTable, String> key =
+        table -> table + "(" + Sql.list(table.key(), at -> new InputColumn(table, at).name()) + ")";
+    return (tables.size() == 1 ? "the key " : "the keys ") + Sql.list(tables, key);
   }
 }

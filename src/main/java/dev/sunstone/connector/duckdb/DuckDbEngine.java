@@ -1,10 +1,10 @@
 package dev.sunstone.connector.duckdb;
 
 import static dev.sunstone.connector.duckdb.DuckDbDialect.DUCKDB;
+import static dev.sunstone.sql.Dsl.*;
 
-import dev.sunstone.app.report.RowWriter;
+import com.google.common.base.Suppliers;
 import dev.sunstone.connector.Activity;
-import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Functions;
@@ -14,26 +14,33 @@ import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Template;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /** An embedded DuckDB that lives for one run. It spills to a scratch folder, and keeps nothing. */
 final class DuckDbEngine extends EmbeddedEngine {
@@ -44,8 +51,10 @@ final class DuckDbEngine extends EmbeddedEngine {
   private final Path folder;
   private final DuckDbSession session;
   private final Lookahead lookahead;
-  private final Map<Summary, Supplier<Optional<double[]>>> expected = new HashMap<>();
-  private final Map<List<Summary>, List<List<double[]>>> summarised = new ConcurrentHashMap<>();
+
+  /** The rows of the summaries that were started early, by their SQL. */
+  private final Map<String, Supplier<Optional<List<double[]>>>> early = new ConcurrentHashMap<>();
+
   private int scratchTables;
 
   DuckDbEngine(Activity activity, Parameters parameters) {
@@ -61,20 +70,12 @@ final class DuckDbEngine extends EmbeddedEngine {
     // The first groups a whole table by its key below a join, where a few of its rows would have
     // been looked up. The time of the second grows with the square of a select list.
     settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown,projection_placement");
-    activity
-        .limits()
-        .memory()
-        .ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
-    activity
-        .limits()
-        .threads()
-        .ifPresent(threads -> settings.setProperty("threads", Integer.toString(threads)));
+    Limits limits = activity.limits();
+    limits.memory().ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
+    limits.threads().ifPresent(count -> settings.setProperty("threads", Integer.toString(count)));
     try {
-      session =
-          new DuckDbSession(
-              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings),
-              activity,
-              parameters);
+      Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+      session = new DuckDbSession((DuckDBConnection) connection, activity, parameters);
     } catch (SQLException e) {
       activity.delete(folder);
       throw DuckDbFault.problem(e, activity.limits());
@@ -119,110 +120,106 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    return session.read(select, reader);
+  protected <T> T execute(Printed query, boolean isSmall, RowReader<T> reader) {
+    return session.read(query.sql(), reader);
   }
 
-  /** One connection is enough for these, since the planner needs a core too. */
+  /** These run on one connection, which leaves a core to the planner. */
   @Override
-  public void expect(Summary summary) {
-    expected.computeIfAbsent(
-        summary, absent -> lookahead.start(1, other -> rows(other, summary).get(0)));
+  public void expect(Select summary) {
+    Numbers query = numbers(summary);
+    early.computeIfAbsent(query.sql(), absent -> lookahead.start(1, query::rows));
   }
 
-  private static List<double[]> rows(DuckDbSession session, Summary summary) {
-    int width = summary.items().size();
-    return session.read(
-        summary.select(DUCKDB, width, "0"), rows -> all(rows, row -> Summary.read(row, width)));
-  }
-
-  @Override
-  public double[] summarise(Summary summary) {
-    return expected
-        .getOrDefault(summary, Optional::empty)
-        .get()
-        .orElseGet(() -> super.summarise(summary));
-  }
-
-  @Override
-  public List<List<double[]>> summarise(List<Summary> summaries) {
-    return Objects.requireNonNullElseGet(
-        summarised.remove(summaries), () -> super.summarise(summaries));
-  }
-
-  @Override
-  public Supplier<String> storeAhead(String select) {
-    return storeAhead(select, table -> List.of());
-  }
-
-  @Override
-  public Supplier<String> storeAhead(String select, Function<String, List<Summary>> then) {
-    if (!activity.limits().equals(Limits.NONE)) {
-      return super.storeAhead(select);
+  /** A summary as it is printed, which any connection can run. */
+  private record Numbers(String sql, int width) {
+    List<double[]> rows(DuckDbSession session) {
+      return session.read(sql, rows -> all(rows, row -> Summary.read(row, width)));
     }
-    String table = scratchName(newScratchTable());
-    List<Summary> summaries = then.apply(table);
-    Supplier<Optional<String>> stored =
+  }
+
+  private Numbers numbers(Select summary) {
+    int width = summary.items().size();
+    return new Numbers(sql(Summary.padded(summary, DUCKDB, width, 0)), width);
+  }
+
+  @Override
+  public List<List<double[]>> summarise(List<Select> summaries) {
+    return Sql.map(Sql.map(summaries, this::numbers), this::rows);
+  }
+
+  private List<double[]> rows(Numbers query) {
+    return early
+        .getOrDefault(query.sql(), Optional::empty)
+        .get()
+        .orElseGet(() -> query.rows(session));
+  }
+
+  @Override
+  public Supplier<Relation> storeAhead(Relation query, Function<Relation, List<Select>> then) {
+    Supplier<Relation> inItsTurn = super.storeAhead(query, then);
+    if (!activity.limits().equals(Limits.NONE)) {
+      return inItsTurn;
+    }
+    String select = sql(query);
+    Relation.Table table = new Relation.Table(scratchName(newScratchTable()));
+    List<Numbers> summaries = Sql.map(then.apply(table), this::numbers);
+    Supplier<Optional<Relation>> stored =
         lookahead.start(
             Lookahead.LANES,
             other -> {
-              other.overDrawnValues(() -> other.store(table, select));
+              other.overDrawnValues(() -> other.store(table.sql(), select));
               try {
-                summarised.put(
-                    summaries, summaries.stream().map(summary -> rows(other, summary)).toList());
+                summaries.forEach(
+                    each ->
+                        early.put(each.sql(), Suppliers.ofInstance(Optional.of(each.rows(other)))));
               } catch (Problem showsAgainInItsTurn) {
                 // The table is whole all the same.
               }
               return table;
             });
-    return () -> stored.get().orElseGet(super.storeAhead(select));
+    return () -> stored.get().orElseGet(inItsTurn);
   }
 
   @Override
   public List<Column> describe(String select) {
     return list(
-        "DESCRIBE " + select,
+        "DESCRIBE " + Sql.enclose(select),
         row -> new Column(row.getString(1), new ColumnType(row.getString(2))));
   }
 
   @Override
   public Optional<String> reprint(String select) {
     try {
-      return Optional.of(
-          one(
-              "SELECT json_deserialize_sql(json_serialize_sql(" + Sql.string(select) + "))",
-              row -> row.getString(1)));
+      String tree = "json_serialize_sql(" + Sql.string(select) + ")";
+      return Optional.of(texts("SELECT json_deserialize_sql(" + tree + ")").get(0));
     } catch (Problem notOneSelect) {
       return Optional.empty();
     }
   }
 
   @Override
-  public String view(String select) {
-    return "(" + select + ")";
+  protected Relation.Table create(String select) {
+    return new Relation.Table(session.store(scratchName(newScratchTable()), select));
   }
 
   @Override
-  public String store(String select) {
-    return session.store(scratchName(newScratchTable()), select);
+  protected Relation.Table keep(String select) {
+    return session.overObservedValues(() -> create(select));
   }
 
   @Override
   public String createOnDisk(List<ColumnType> types) {
     String table = Sql.name(ON_DISK) + ".main." + newScratchTable();
-    run(
-        "ATTACH IF NOT EXISTS "
-            + Sql.string(folder.resolve("copies.duckdb").toString())
-            + " AS "
-            + Sql.name(ON_DISK));
+    String file = Sql.string(folder.resolve("copies.duckdb").toString());
+    run("ATTACH IF NOT EXISTS " + file + " AS " + Sql.name(ON_DISK));
     create(table, types);
     return table;
   }
 
   @Override
-  public String load(int width, RowWriter writer) {
-    return appendRaw(
-        Collections.nCopies(width, ColumnType.TEXT),
+  public Relation.Table load(int width, RowWriter writer) {
+    Appending rows =
         appender ->
             writer.write(
                 cells -> {
@@ -232,7 +229,8 @@ final class DuckDbEngine extends EmbeddedEngine {
                     appender.append(cell);
                   }
                   appender.endRow();
-                }));
+                });
+    return new Relation.Table(appendRaw(Collections.nCopies(width, ColumnType.TEXT), rows));
   }
 
   private interface Appending {
@@ -240,8 +238,29 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  public String append(List<ColumnType> types, TypedWriter rows) {
-    return appendRaw(types, appender -> rows.write(new AppenderSink(appender)));
+  public String append(
+      List<ColumnType> types, BooleanSupplier hasRow, IntFunction<@Nullable Object> nextCell) {
+    List<Boolean> isMoment = Sql.map(types, type -> type.family() == ColumnType.Family.TIMESTAMP);
+    return appendRaw(
+        types,
+        appender -> {
+          while (hasRow.getAsBoolean()) {
+            appender.beginRow();
+            for (int i = 0; i < types.size(); i++) {
+              Object cell = nextCell.apply(i);
+              if (cell == null) {
+                appender.appendNull();
+              } else if (cell instanceof UUID id) {
+                appender.appendUUID(id.getMostSignificantBits(), id.getLeastSignificantBits());
+              } else if (isMoment.get(i)) {
+                appender.appendEpochMicros((long) cell);
+              } else {
+                appender.append((long) cell);
+              }
+            }
+            appender.endRow();
+          }
+        });
   }
 
   private String appendRaw(List<ColumnType> types, Appending rows) {
@@ -256,45 +275,54 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   private void create(String table, List<ColumnType> types) {
-    session.run(
-        "CREATE TABLE %s (%s)"
-            .formatted(
-                table,
-                Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql())));
+    String columns =
+        Sql.list(Util.range(types.size()), i -> Sql.column(i) + " " + types.get(i).sql());
+    session.run("CREATE TABLE " + table + " (" + columns + ")");
   }
 
   @Override
   public void stopClock(Instant now) {
-    Clock.stop(this, now);
+    run(
+        """
+        CREATE MACRO "now"() AS %1$s;
+        CREATE MACRO "get_current_timestamp"() AS %1$s;
+        CREATE MACRO "transaction_timestamp"() AS %1$s;
+        CREATE MACRO "current_date"() AS CAST(%1$s AS DATE);
+        CREATE MACRO "today"() AS CAST(%1$s AS DATE);
+        CREATE MACRO "current_localtimestamp"() AS CAST(%1$s AS TIMESTAMP);
+        CREATE MACRO "get_current_time"() AS CAST(%1$s AS TIMETZ);
+        CREATE MACRO "current_localtime"() AS CAST(CAST(%1$s AS TIMESTAMP) AS TIME)\
+        """
+            .formatted(Sql.cast(Sql.string(now.toString()), "TIMESTAMPTZ")));
   }
 
   @Override
-  public String variable(String name) {
-    return DuckDbSession.variable(name);
+  public Expr variable(String name) {
+    return user(Template.of(DuckDbSession.variable(name)));
   }
 
   @Override
-  public void setVariable(String name, String value) {
-    run(DuckDbSession.assignment(name, value));
+  public void setVariable(String name, Expr value) {
+    run(DuckDbSession.assignment(name, DUCKDB.print(value)));
   }
 
   @Override
-  public void drop(String table) {
-    session.run("DROP TABLE " + table);
+  protected void free(Relation.Table table) {
+    session.run("DROP TABLE " + table.sql());
   }
 
   @Override
-  public String copyTo(EmbeddedEngine target, String select) {
+  public Relation copyTo(EmbeddedEngine target, Relation rows) {
     String file = Sql.string(folder.resolve(newScratchTable() + ".duckdb").toString());
     run("ATTACH " + file + " AS \"$copy\"");
     try {
-      run("CREATE TABLE \"$copy\".main.copied AS " + select);
+      run("CREATE TABLE \"$copy\".main.copied AS " + sql(rows));
     } finally {
       run("DETACH \"$copy\"");
     }
     target.run("ATTACH " + file + " AS \"$copy\" (READ_ONLY)");
     try {
-      return target.store("SELECT * FROM \"$copy\".main.copied");
+      return target.store(new Relation.Table("\"$copy\".main.copied"));
     } finally {
       target.run("DETACH \"$copy\"");
     }

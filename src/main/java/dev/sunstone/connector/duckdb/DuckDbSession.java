@@ -29,6 +29,7 @@ final class DuckDbSession implements AutoCloseable {
   private final Activity activity;
   private final Parameters parameters;
   private volatile @Nullable Statement running;
+  private boolean isOverDrawnValues;
 
   DuckDbSession(DuckDBConnection connection, Activity activity, Parameters parameters)
       throws SQLException {
@@ -64,14 +65,9 @@ final class DuckDbSession implements AutoCloseable {
       throw DuckDbFault.problem(e, activity.limits());
     }
     try {
-      Sets.difference(settings(), other.settings())
-          .forEach(
-              setting ->
-                  other.run(
-                      "SET SESSION "
-                          + Sql.name(setting.getKey())
-                          + " = "
-                          + Sql.string(setting.getValue())));
+      for (Map.Entry<String, String> own : Sets.difference(settings(), other.settings())) {
+        other.run("SET SESSION " + Sql.name(own.getKey()) + " = " + Sql.string(own.getValue()));
+      }
       return Optional.of(other);
     } catch (Problem | CancellationException e) {
       other.close();
@@ -103,14 +99,32 @@ final class DuckDbSession implements AutoCloseable {
 
   /** A whole-number division by zero then gives NULL. */
   <T> T overDrawnValues(Supplier<T> work) {
-    run(
-        "SET SESSION error_on_division_by_zero = false; SET SESSION preserve_insertion_order ="
-            + " false");
+    return with(true, work);
+  }
+
+  <T> T overObservedValues(Supplier<T> work) {
+    return with(false, work);
+  }
+
+  private <T> T with(boolean drawnValues, Supplier<T> work) {
+    if (isOverDrawnValues == drawnValues) {
+      return work.get();
+    }
+    setDrawnValues(drawnValues);
     try {
       return work.get();
     } finally {
-      run("RESET SESSION error_on_division_by_zero; RESET SESSION preserve_insertion_order");
+      setDrawnValues(!drawnValues);
     }
+  }
+
+  private void setDrawnValues(boolean areDrawn) {
+    isOverDrawnValues = areDrawn;
+    run(
+        (areDrawn
+                ? "SET SESSION %s = false; SET SESSION %s = false"
+                : "RESET SESSION %s; RESET SESSION %s")
+            .formatted("error_on_division_by_zero", "preserve_insertion_order"));
   }
 
   DuckDBAppender appender(String catalog, String schema, String table) throws SQLException {
@@ -139,8 +153,8 @@ final class DuckDbSession implements AutoCloseable {
   }
 
   /**
-   * DuckDB 2.0's operator cache can trip over a join's dictionary. Without the cache, plans take a
-   * sixth longer, so it is on until then.
+   * DuckDB 2.0's operator cache can fail on a join's dictionary. Without the cache, plans take a
+   * sixth longer, so it is turned off only after such a failure.
    */
   private Statement execute(String sql) throws SQLException {
     try {

@@ -2,14 +2,13 @@ package dev.sunstone.connector.files;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.sql.ColumnType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one column writes its numbers. Where that cannot be told, it asks. */
+/** How one column writes its numbers. Where that cannot be told, the user must say. */
 record Numerals(TextColumn column, CsvOptions.Decimal mark) {
   private static final ImmutableSet<Look> BY_POINT =
       Sets.immutableEnumSet(
@@ -90,27 +89,22 @@ record Numerals(TextColumn column, CsvOptions.Decimal mark) {
   }
 
   /** SQL for a cell's value, which is NULL unless it is exactly of the type. */
-  String value(ColumnType type, boolean isMarkNamed, Dialect dialect) {
+  String value(ColumnType type, boolean isMarkNamed) {
     String cell = column.cell();
     if (column.only(
         type.isFloat() && mark == CsvOptions.Decimal.POINT
             ? Set.of(Look.INTEGER, Look.POINT_EITHER_WAY, Look.POINT_DECIMAL)
             : Set.of(Look.INTEGER))) {
-      return "TRY_CAST(" + cell + " AS " + type.sql() + ")";
+      return TextCells.tryCast(cell, type);
     }
     boolean hasThousands =
         mark == CsvOptions.Decimal.POINT
             && (isMarkNamed || column.has(Look.COMMA_THOUSANDS, Look.COMMA_THOUSANDS_AND_FRACTION));
-    String text = "trim(" + cell + ")";
+    String ungrouped =
+        "CASE WHEN %s THEN replace(%s, ',', '') ELSE %2$s END"
+            .formatted(
+                TextCells.matchesWhole("trim(" + cell + ")", TextCells.numeral('.', ',')), cell);
     return new TextCells(mark == CsvOptions.Decimal.COMMA, null)
-        .parse(
-            hasThousands
-                ? "CASE WHEN %s OR %s THEN replace(%s, ',', '') ELSE %3$s END"
-                    .formatted(
-                        Look.COMMA_THOUSANDS.matches(dialect, text),
-                        Look.COMMA_THOUSANDS_AND_FRACTION.matches(dialect, text),
-                        cell)
-                : cell,
-            type);
+        .parse(hasThousands ? ungrouped : cell, type);
   }
 }

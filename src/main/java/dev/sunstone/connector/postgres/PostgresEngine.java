@@ -2,7 +2,6 @@ package dev.sunstone.connector.postgres;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import dev.sunstone.app.report.RowWriter;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
@@ -11,18 +10,18 @@ import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.frontend.text.Spelling;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +42,22 @@ final class PostgresEngine extends RemoteEngine {
       UNION SELECT relname FROM pg_class WHERE relkind IN ('r', 'v') AND relname ~ '^pg_'\
       """;
 
+  private static final String FUNCTIONS =
+      """
+      SELECT * FROM (
+        SELECT lower(proname), prokind = 'a' AS aggregates, proretset,
+          CASE WHEN pronamespace <> CAST('pg_catalog' AS regnamespace) AND lanname NOT IN ('c', 'internal')
+            THEN coalesce(pg_get_function_sqlbody(p.oid), prosrc) END AS body
+        FROM pg_proc p JOIN pg_language l ON l.oid = prolang) AS f
+      WHERE aggregates OR proretset OR body IS NOT NULL\
+      """;
+
+  private static final String OPERATORS =
+      "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
+          + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)";
+
   private final PostgresTypes types;
-  private final Map<String, List<String>> loaded = new HashMap<>();
+  private final Map<Relation, List<String>> loaded = new HashMap<>();
   private final Supplier<Functions> functions = Suppliers.memoize(this::readFunctions);
   private final Supplier<Set<String>> reserved = Suppliers.memoize(this::readReserved);
   private boolean prefersHashing;
@@ -75,7 +88,7 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public List<String> searchPath() {
-    return list("SELECT unnest(current_schemas(false))", row -> row.getString(1));
+    return session().texts("SELECT unnest(current_schemas(false))");
   }
 
   @Override
@@ -90,42 +103,43 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public Set<String> collatedColumns(String table) {
-    return Set.copyOf(
-        session()
-            .readWhole(
-                "SELECT attname FROM pg_attribute JOIN pg_collation c ON c.oid = attcollation WHERE"
-                    + " attrelid = CAST(? AS regclass) AND collname <> 'default'",
-                List.of(table),
-                rows -> all(rows, row -> row.getString(1))));
-  }
-
-  @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    Bound query = prepare(select);
-    return session().read(query.sql(), query.values(), reader);
+    String query =
+        "SELECT attname FROM pg_attribute JOIN pg_collation c ON c.oid = attcollation WHERE"
+            + " attrelid = CAST(? AS regclass) AND collname <> 'default'";
+    return Set.copyOf(session().texts(query, table));
   }
 
   /** PostgreSQL runs a query in parallel only if its result is fetched whole. */
   @Override
-  public <T> List<T> list(String select, RowReader<T> reader) {
-    Bound query = prepare(select);
-    return session().readWhole(query.sql(), query.values(), rows -> all(rows, reader));
+  protected <T> T execute(Printed printed, boolean isSmall, RowReader<T> reader) {
+    // Without statistics the planner expects a row or two, and would compare every pair or sort.
+    if (printed.sharesEntries() != prefersHashing) {
+      prefersHashing = printed.sharesEntries();
+      session()
+          .run(
+              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
+                  .formatted(prefersHashing ? "off" : "DEFAULT"));
+    }
+    Bound query = bind(printed.sql());
+    return isSmall
+        ? session().readWhole(query.sql(), query.values(), reader)
+        : session().read(query.sql(), query.values(), reader);
   }
 
   @Override
-  public List<Column> describe(String select) {
+  protected List<Column> describe(String select) {
     Bound query = bind("SELECT * FROM " + Sql.enclose(select) + " AS described LIMIT 0");
     return session().readWhole(query.sql(), query.values(), rows -> types.of(rows.getMetaData()));
   }
 
   @Override
-  public String store(String select) {
-    return define(select, true);
+  protected Relation.Table create(String select) {
+    throw new IllegalStateException("a read-only transaction can make no table");
   }
 
   @Override
   public Set<String> confine(List<Path> files) {
-    return Set.copyOf(list(FORBIDDEN, row -> row.getString(1)));
+    return Set.copyOf(session().texts(FORBIDDEN));
   }
 
   @Override
@@ -134,25 +148,20 @@ final class PostgresEngine extends RemoteEngine {
   }
 
   @Override
-  public void drop(String table) {
-    Optional.ofNullable(loaded.remove(table)).ifPresent(columns -> forget(table, columns));
+  protected void free(Relation.Table table) {
+    Optional.ofNullable(loaded.remove(table)).ifPresent(this::forget);
   }
 
   @Override
-  public String load(int width, RowWriter writer) {
-    List<List<@Nullable String>> columns =
-        Stream.<List<@Nullable String>>generate(ArrayList::new).limit(width).toList();
-    session()
-        .attempt(
-            () -> {
-              writer.write(
-                  cells -> Util.range(width).forEach(i -> columns.get(i).add(cells.get(i))));
-              return true;
-            });
-    List<String> arrays = Sql.map(columns, cells -> parameter(cells.toArray(String[]::new)));
-    String table =
-        view(
-            "SELECT * FROM unnest(%s) AS loaded(%s)"
+  public Relation load(int width, RowWriter writer) {
+    List<List<@Nullable String>> rows = rowsOf(writer);
+    List<String> arrays =
+        Sql.map(
+            Util.range(width),
+            i -> parameter(rows.stream().map(row -> row.get(i)).toArray(String[]::new)));
+    Relation table =
+        new Relation.Table(
+            "(SELECT * FROM unnest(%s) AS loaded(%s))"
                 .formatted(Sql.list(arrays, name -> ":" + name), Sql.list(Sql.columns(width))));
     loaded.put(table, arrays);
     return table;
@@ -184,56 +193,29 @@ final class PostgresEngine extends RemoteEngine {
         : session().vendor().placeholder(value);
   }
 
-  /** Without statistics the planner expects a row or two, and would compare every pair or sort. */
-  private Bound prepare(String select) {
-    Bound query = bind(select);
-    if (query.readsShared() != prefersHashing) {
-      prefersHashing = query.readsShared();
-      session()
-          .run(
-              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
-                  .formatted(prefersHashing ? "off" : "DEFAULT"));
-    }
-    return query;
-  }
-
   private Set<String> readReserved() {
     return Set.copyOf(
-        list(
-            "SELECT word FROM pg_get_keywords() WHERE catcode IN ('R', 'T')",
-            row -> row.getString(1)));
+        session().texts("SELECT word FROM pg_get_keywords() WHERE catcode IN ('R', 'T')"));
   }
 
   private Functions readFunctions() {
-    Functions found = new Functions(new HashSet<>(), new HashSet<>(), new HashMap<>());
-    list(
-        """
-        SELECT * FROM (
-          SELECT lower(proname), prokind = 'a' AS aggregates, proretset,
-            CASE WHEN pronamespace <> CAST('pg_catalog' AS regnamespace) AND lanname NOT IN ('c', 'internal')
-              THEN coalesce(pg_get_function_sqlbody(p.oid), prosrc) END AS body
-          FROM pg_proc p JOIN pg_language l ON l.oid = prolang) AS f
-        WHERE aggregates OR proretset OR body IS NOT NULL\
-        """,
+    Map<String, String> bodies = new HashMap<>();
+    Functions found = new Functions(new HashSet<>(), new HashSet<>(), bodies);
+    BinaryOperator<String> overloads = (one, other) -> one + "\n" + other;
+    Session session = session();
+    session.list(
+        FUNCTIONS,
         row -> {
           if (row.getString(4) != null) {
-            found.bodies().merge(row.getString(1), row.getString(4), (a, b) -> a + "\n" + b);
+            bodies.merge(row.getString(1), row.getString(4), overloads);
           }
           return (row.getBoolean(2) && found.aggregates().add(row.getString(1)))
               || (row.getBoolean(3) && found.generators().add(row.getString(1)));
         });
     // An operator is known by its signs, and calls its function.
-    list(
-            "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
-                + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)",
-            row -> Map.entry(row.getString(1), row.getString(2)))
-        .stream()
-        .filter(operator -> found.bodies().containsKey(operator.getValue()))
-        .forEach(
-            operator ->
-                found
-                    .bodies()
-                    .merge(operator.getKey(), operator.getValue() + "()", (a, b) -> a + "\n" + b));
+    session.list(OPERATORS, row -> Map.entry(row.getString(1), row.getString(2))).stream()
+        .filter(call -> bodies.containsKey(call.getValue()))
+        .forEach(call -> bodies.merge(call.getKey(), call.getValue() + "()", overloads));
     return found;
   }
 }

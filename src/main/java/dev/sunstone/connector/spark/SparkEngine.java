@@ -2,10 +2,8 @@ package dev.sunstone.connector.spark;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableSet;
-import dev.sunstone.app.report.RowWriter;
+import dev.sunstone.connector.Clock;
 import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Functions;
 import dev.sunstone.connector.RemoteEngine;
@@ -15,25 +13,20 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.NullCollation;
-import org.apache.calcite.util.Util;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Spark cluster. Stored tables stay on its executors, as temporary views of the run's own
@@ -43,29 +36,16 @@ final class SparkEngine extends RemoteEngine {
   private final Supplier<Functions> functions =
       Suppliers.memoize(() -> SparkFunctions.of((SparkSession) session()));
 
-  private static final Pattern CLOCK =
-      Pattern.compile(
-          "(?i)(?<![\\w.`])(?:(current_date|current_timestamp)\\b(?:\\s*\\(\\s*\\))?|(now|curdate|localtimestamp)\\s*\\(\\s*\\))"
-              + "|'(?:[^']++|'')*+'|`[^`]*+`");
-
   private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)(\\\\\\\\)*+\\\\'");
 
-  private static final ImmutableSet<String> FORBIDDEN =
-      ImmutableSet.of(
-          "reflect",
-          "try_reflect",
-          "java_method",
-          "identifier",
-          "from_protobuf",
-          "to_protobuf",
-          "from_avro",
-          "to_avro",
-          "from_xml",
-          "schema_of_xml",
-          "python_worker_logs");
+  private static final Set<String> FORBIDDEN =
+      SqlText.names(
+          "reflect try_reflect java_method identifier from_protobuf to_protobuf from_avro to_avro"
+              + " from_xml schema_of_xml python_worker_logs");
 
   private final Instant now;
   private final SparkSession session;
+  private int tables;
 
   SparkEngine(SparkSession session, Parameters parameters, Instant now) {
     super(session, parameters);
@@ -98,12 +78,12 @@ final class SparkEngine extends RemoteEngine {
   }
 
   @Override
-  public <T> T read(String select, RowReader<T> reader) {
-    return execute("", select, reader);
+  protected <T> T execute(Printed query, boolean isSmall, RowReader<T> reader) {
+    return execute("", query.sql(), reader);
   }
 
   @Override
-  public List<Column> describe(String select) {
+  protected List<Column> describe(String select) {
     return described(select).stream()
         .map(column -> new Column(column.getKey(), type(column.getValue())))
         .toList();
@@ -126,21 +106,16 @@ final class SparkEngine extends RemoteEngine {
   }
 
   @Override
-  public String store(String select) {
-    String name = newName();
+  protected Relation.Table create(String select) {
+    String name = Sql.name("$sunstone" + tables++);
     Bound query = bind(select);
     session.checkpoint(spelling().apply(name), withClockStopped(query.sql()), query.values());
-    return name;
+    return new Relation.Table(name);
   }
 
   /** The end of the session frees them all. */
   @Override
-  public void drop(String table) {}
-
-  @Override
-  public boolean sharesWithItems() {
-    return false;
-  }
+  protected void free(Relation.Table table) {}
 
   @Override
   public Set<String> confine(List<Path> files) {
@@ -148,9 +123,7 @@ final class SparkEngine extends RemoteEngine {
     session.run("SET spark.sql.variable.substitute = false");
     Set<String> names = new HashSet<>(FORBIDDEN);
     for (String schema : session.show("SCHEMAS", 1)) {
-      session
-          .show("USER FUNCTIONS IN " + Sql.backquoted(schema), 1)
-          .forEach(name -> names.add(SqlText.lastPart(name).toLowerCase(Locale.ROOT)));
+      names.addAll(SparkFunctions.listed(session, " IN " + Sql.backquoted(schema)));
     }
     return names;
   }
@@ -158,31 +131,6 @@ final class SparkEngine extends RemoteEngine {
   @Override
   public boolean sharesRows() {
     return false;
-  }
-
-  @Override
-  public String load(int width, RowWriter writer) {
-    List<String> rows = new ArrayList<>();
-    session.attempt(
-        () -> {
-          writer.write(
-              cells ->
-                  rows.add("(" + Sql.list(Util.range(width), i -> literal(cells.get(i))) + ")"));
-          return true;
-        });
-    return view(
-        "SELECT %s FROM (VALUES %s) AS loaded(%s) WHERE %s"
-            .formatted(
-                Sql.list(Sql.asColumns(Sql.map(Sql.columns(width), dialect()::text))),
-                rows.isEmpty()
-                    ? "(" + Sql.list(Collections.nCopies(width, "NULL")) + ")"
-                    : Sql.list(rows),
-                Sql.list(Sql.columns(width)),
-                !rows.isEmpty()));
-  }
-
-  private String literal(@Nullable String text) {
-    return text == null ? "NULL" : dialect().string(text);
   }
 
   @Override
@@ -225,27 +173,16 @@ final class SparkEngine extends RemoteEngine {
 
   /** Spark reads the time anew for each statement. */
   private String withClockStopped(String sql) {
-    String moment = "TIMESTAMP '" + now + "'";
-    return CLOCK
-        .matcher(sql)
-        .replaceAll(
-            call ->
-                switch (Ascii.toLowerCase(
-                    Objects.toString(call.group(1), Objects.toString(call.group(2), "")))) {
-                  case "current_timestamp", "now" -> moment;
-                  case "current_date", "curdate" -> Sql.cast(moment, "DATE");
-                  case "localtimestamp" -> Sql.cast(moment, "TIMESTAMP_NTZ");
-                  default -> Matcher.quoteReplacement(call.group());
-                });
+    return Clock.stoppedIn(sql, "TIMESTAMP '" + now + "'", "TIMESTAMP_NTZ");
   }
 
   private static ColumnType type(String name) {
     if (name.contains("<")) {
       return new ColumnType(name, !name.contains("map<"));
     }
-    return new ColumnType(
-        name.matches("(string|char|varchar)\\b.*")
-            ? "STRING"
-            : name.equals("int") ? "INTEGER" : name.toUpperCase(Locale.ROOT));
+    if (name.matches("(string|char|varchar)\\b.*")) {
+      return new ColumnType("STRING");
+    }
+    return new ColumnType(name.equals("int") ? "INTEGER" : name.toUpperCase(Locale.ROOT));
   }
 }

@@ -1,10 +1,15 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.eval.compare.Masks.MASK;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.OrderDependence;
+import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.plan.Aggregation;
-import dev.sunstone.sql.CommonTable;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Select;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,25 +38,18 @@ final class AggregateLowering {
   }
 
   /** The node's attributes, and then the number of the row's grouping set. */
-  Relation lower() {
+  Masked lower() {
     boolean ordered =
         calls.stream().anyMatch(call -> OrderDependence.mattersTo(call.getAggregation()));
-    Relation input = query.name(lowering.lower(node.input(), ordered));
+    Masked input = query.name(lowering.lower(node.input(), ordered));
     List<Block> sets = new ArrayList<>();
     for (ImmutableBitSet set : node.groupingSets()) {
       Block groups = query.open(aggregate(input, set.asList()));
       List<Block.Field> fields = new ArrayList<>();
-      node.groups()
-          .forEach(
-              column ->
-                  fields.add(
-                      set.get(column)
-                          ? groups.fields().get(set.indexOf(column))
-                          : new Block.Field(
-                              query
-                                  .dialect()
-                                  .nullLike(
-                                      Sql.column(column), ((CommonTable) input.rows()).name()))));
+      for (int column : node.groups()) {
+        int key = set.indexOf(column);
+        fields.add(key < 0 ? new Block.Field(nullLike(input, column)) : groups.fields().get(key));
+      }
       int result = set.cardinality();
       for (AggregateCall call : node.calls()) {
         fields.add(
@@ -59,26 +57,27 @@ final class AggregateLowering {
                 ? new Block.Field(AggregateSql.constant(call, set))
                 : groups.fields().get(result++));
       }
-      fields.add(new Block.Field(Integer.toString(sets.size())));
-      sets.add(groups.withFields(fields));
+      sets.add(groups.withFields(fields).plus(lit(sets.size())));
     }
     return query.union(sets);
   }
 
+  /** A NULL that a union can unite with this column. */
+  private Expr nullLike(Masked input, int column) {
+    return query.dialect().has(Dialect.Capability.TYPES_NULL_EARLY)
+        ? scalar(select(col(column)).from(input.rows()).where(FALSE))
+        : NULL;
+  }
+
   /** A row's identity is its group. */
-  static Block open(QueryBuilder query, Aggregation node, Relation lowered, boolean identified) {
+  static Block open(QueryBuilder query, Aggregation node, Masked lowered, boolean identified) {
     Block rows = query.open(lowered);
-    String id =
-        query
-            .dialect()
-            .hash(
-                Sql.concat(
-                    rows.values().subList(0, node.groups().size()), rows.field(node.width())));
+    Expr id = hash(rows.values().subList(0, node.groups().size()), rows.field(node.width()));
     return rows.keep(Util.range(node.width())).withId(identified ? id : null);
   }
 
   /** The keys, then the results of the calls. */
-  private Relation aggregate(Relation input, List<Integer> keys) {
+  private Masked aggregate(Masked input, List<Integer> keys) {
     if (calls.isEmpty() && !keys.isEmpty()) {
       return SetLowering.distinct(query, query.name(query.open(input).keep(keys).withId(null)));
     }
@@ -88,28 +87,23 @@ final class AggregateLowering {
       return merged(input, keys, mergings.get());
     }
     boolean needsFiller = keys.isEmpty() && input.masked();
-    Relation rows = query.spread(needsFiller ? withFiller(input) : input, keys);
-    List<String> present = needsFiller ? List.of(Sql.column(input.width())) : List.of();
-    return group(
-        rows, keys, Sql.map(calls, call -> new AggregateSql(query.dialect()).call(call, present)));
+    Masked rows = query.spread(needsFiller ? withFiller(input) : input, keys);
+    Exprs isReal = onlyIf(needsFiller, col(input.width()));
+    return group(rows, keys, each(calls, call -> AggregateSql.of(call, isReal)));
   }
 
-  private Relation merged(Relation input, List<Integer> keys, List<Merging> mergings) {
-    Relation partial =
-        group(
-            input,
-            keys,
-            mergings.stream().flatMap(merging -> merging.partials().stream()).toList());
-    List<Integer> partialKeys = Util.range(keys.size());
-    List<String> merges = new ArrayList<>();
+  private Masked merged(Masked input, List<Integer> keys, List<Merging> mergings) {
+    Exprs partials = Exprs.NONE;
+    Exprs merges = Exprs.NONE;
     for (Merging merging : mergings) {
-      merging
-          .partials()
-          .forEach(
-              unused ->
-                  merges.add(
-                      merging.merge() + "(" + Sql.column(keys.size() + merges.size()) + ")"));
+      for (Expr value : merging.partials()) {
+        merges =
+            merges.plus(SourceAggregate.call(merging.merge(), col(keys.size() + partials.size())));
+        partials = partials.plus(value);
+      }
     }
+    Masked partial = group(input, keys, partials);
+    List<Integer> partialKeys = Util.range(keys.size());
     Block totals;
     if (keys.isEmpty()) {
       totals =
@@ -117,12 +111,9 @@ final class AggregateLowering {
     } else {
       // A group with only full masks has one partial result, which is already its total.
       QueryBuilder.Spread parts = query.divide(partial, partialKeys);
-      totals =
-          query.open(
-              query.union(
-                  List.of(
-                      query.open(parts.untouched()),
-                      query.open(group(parts.byWorld(), partialKeys, merges)))));
+      Block untouched = query.open(parts.untouched());
+      Block byWorld = query.open(group(parts.byWorld(), partialKeys, merges));
+      totals = query.open(query.union(List.of(untouched, byWorld)));
     }
     List<Block.Field> fields = new ArrayList<>(totals.keep(partialKeys).fields());
     int position = keys.size();
@@ -138,30 +129,23 @@ final class AggregateLowering {
    * A whole-table aggregate has a row even in a world with no input. So each world gets a row of
    * NULLs, and one more attribute tells it from the real ones.
    */
-  private Relation withFiller(Relation rows) {
-    Block real = query.open(rows).plus(List.of(new Block.Field("TRUE")));
-    Block filler =
-        new Block(
-            query.dialect(),
-            List.of(),
-            List.of(),
-            Collections.nCopies(real.fields().size(), Block.Field.NULL),
-            null,
-            "0");
-    return query.union(List.of(real, filler));
+  private Masked withFiller(Masked rows) {
+    Block real = query.open(rows).plus(TRUE);
+    List<Block.Field> nulls = Collections.nCopies(real.fields().size(), Block.Field.NULL);
+    return query.union(List.of(real, query.from().withFields(nulls).withId(lit(0))));
   }
 
-  private Relation group(Relation rows, List<Integer> keys, List<String> results) {
-    List<String> groups = Sql.map(keys, key -> "r." + Sql.column(key));
-    Select select =
-        Select.columns(Sql.concat(groups, results))
-            .and(rows.masked() ? "r.m" : query.masks().full(), "m")
-            .from(rows.rows().as("r"))
-            .groupBy(rows.masked() ? Sql.concat(groups, "r.m") : groups);
+  private Masked group(Masked rows, List<Integer> keys, Exprs results) {
+    Exprs groups = cols(keys).of("r");
+    Expr mask = rows.masked() ? MASK.of("r") : query.masks().full();
     // Without a function or a key, it would not be an aggregate at all.
-    return new Relation(
-        query.with(results.isEmpty() ? select.and("count(*)", "n") : select),
-        keys.size() + results.size(),
-        rows.masked());
+    Select grouped =
+        select(
+                groups.plus(results).byPosition(),
+                mask.as(MASK),
+                onlyIf(results.isEmpty(), count().as("n")))
+            .from(rows.rows().as("r"))
+            .groupBy(groups, onlyIf(rows.masked(), mask));
+    return new Masked(grouped, keys.size() + results.size(), rows.masked());
   }
 }

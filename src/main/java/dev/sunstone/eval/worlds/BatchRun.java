@@ -11,8 +11,8 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Rows;
-import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.calcite.util.Util;
 
 /** One batch of worlds, with the nodes that have been evaluated in it for all their readers. */
 final class BatchRun implements AutoCloseable {
@@ -30,10 +29,10 @@ final class BatchRun implements AutoCloseable {
   private final WorldSource worlds;
   private final Batch batch;
   private final Sharing sharing;
-  private final Map<TrackedRel, Relation> stored = new HashMap<>();
+  private final Map<TrackedRel, Masked> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
   private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
-  private final List<String> tables = new ArrayList<>();
+  private final List<Relation> tables = new ArrayList<>();
 
   BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
     this.source = source;
@@ -57,37 +56,33 @@ final class BatchRun implements AutoCloseable {
 
   /** A node's rows out of the stored ones of its definition, if other ports read that too. */
   Optional<Block> shared(Named node, boolean identified, QueryBuilder query) {
-    Optional<Named> widest = sharing.widest(node).filter(whole -> !failed.contains(whole));
+    Optional<Named> widest = sharing.widest(node).filter(own -> !failed.contains(own));
+    if (widest.isEmpty()) {
+      return Optional.empty();
+    }
+    Named whole = widest.get();
+    boolean hasIds = identified || sharing.identifies();
     try {
-      return widest.map(
-          whole -> {
-            Block rows =
-                query
-                    .open(
-                        store(
-                            whole,
-                            identified || sharing.identifies(),
-                            lowering -> lowering.body(whole, identified || sharing.identifies())))
-                    .keep(node.columns().stream().map(whole.columns()::indexOf).toList());
-            return identified ? rows : rows.withId(null);
-          });
+      Masked all = store(whole, hasIds, lowering -> lowering.body(whole, hasIds));
+      Block rows = query.open(all).keep(Sql.map(node.columns(), whole.columns()::indexOf));
+      return Optional.of(identified ? rows : rows.withId(null));
     } catch (Unplannable | Problem failure) {
       if (failure instanceof Problem problem) {
         problem.rethrowIfOfSource();
       }
       // It may have failed in a column or a row that this reader does not need.
-      failed.add(widest.orElseThrow());
+      failed.add(whole);
       return Optional.empty();
     }
   }
 
-  Relation opaque(Opaque node) {
+  Masked opaque(Opaque node) {
     return store(node, true, lowering -> new OpaqueLowering(this, lowering.query(), node).lower());
   }
 
   /** A table of a node's rows, with its attributes by position and a mask. */
-  String table(TrackedRel node) {
-    return ((Rows.Given) store(node, false, lowering -> lowering.lower(node, false)).rows()).sql();
+  Relation table(TrackedRel node) {
+    return store(node, false, lowering -> lowering.lower(node, false)).rows();
   }
 
   PortEdits edits(LabelledTable port) {
@@ -95,7 +90,7 @@ final class BatchRun implements AutoCloseable {
   }
 
   /** Takes a table that is to last as long as the batch. */
-  void hold(String table) {
+  void hold(Relation table) {
     tables.add(table);
   }
 
@@ -104,14 +99,13 @@ final class BatchRun implements AutoCloseable {
     tables.forEach(engine::drop);
   }
 
-  private Relation store(TrackedRel node, boolean identified, Function<Lowering, Block> lower) {
-    Relation known = stored.get(node);
+  private Masked store(TrackedRel node, boolean identified, Function<Lowering, Block> lower) {
+    Masked known = stored.get(node);
     if (known == null || (identified && !known.identified())) {
       Lowering lowering = new Lowering(engine, this, node, sharing.divides());
-      Relation rows = lowering.query().name(lower.apply(lowering));
-      String select = lowering.query().finish(Select.all(rows.rows().as("r")));
-      hold(engine.overDrawnValues(() -> engine.store(select)));
-      known = rows.with(new Rows.Given(Util.last(tables)));
+      Masked rows = lowering.query().name(lower.apply(lowering));
+      known = rows.with(engine.overDrawnValues(() -> engine.store(rows.rows())));
+      hold(known.rows());
       stored.put(node, known);
     }
     return known;

@@ -1,11 +1,11 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
-import dev.sunstone.connector.SqlPrinter;
 import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.ExpressionSql;
@@ -17,8 +17,13 @@ import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OwnFlags;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
-import dev.sunstone.sql.Rows;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.From;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
+import org.apache.calcite.linq4j.Ord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +45,7 @@ public final class Lowering {
   private final @Nullable BatchRun run;
   private final WorldJoin worldJoin = new WorldJoin();
   private final Multiset<TrackedRel> readers = HashMultiset.create();
-  private final Map<TrackedRel, Relation> shared = new HashMap<>();
+  private final Map<TrackedRel, Masked> shared = new HashMap<>();
 
   /** Without a {@code run}, there is only the observed world. */
   Lowering(Engine engine, @Nullable BatchRun run, TrackedRel plan, boolean marksDraws) {
@@ -53,23 +58,18 @@ public final class Lowering {
     plan.nodes().forEach(node -> readers.addAll(node.children()));
   }
 
-  /**
-   * The SQL of a node's observed rows, with its attributes by position and then one more column.
-   */
-  public static String observed(Engine engine, TrackedRel node) {
-    Lowering lowering = new Lowering(engine, null, node, false);
-    Block rows = lowering.lower(node, false);
-    return lowering.query.finish(rows.select(rows.values()).and("TRUE", "present"));
+  /** A node's observed rows, with its attributes by position and then one more column. */
+  public static Relation observed(Engine engine, TrackedRel node) {
+    Block rows = new Lowering(engine, null, node, false).lower(node, false);
+    return rows.select(rows.values()).plus(TRUE.as("present"));
   }
 
-  /** SQL for whether a collapse keeps an outer row, with {@code inner} as {@code inner_rows}. */
-  public static String hasMatch(
-      Dialect dialect, String inner, Collapse collapse, ExpressionSql columns) {
-    Select rows = Select.of(List.of("1")).from(new Rows.Given("(" + inner + ")").as("inner_rows"));
-    return new SqlPrinter(dialect, Map.of())
-        .condition(
-            Matches.exists(
-                collapse.condition(), collapse.width(), columns, rows, !collapse.negated()));
+  /**
+   * Whether a collapse keeps an outer row. The columns are those of that row and of {@code inner}.
+   */
+  public static Expr hasMatch(From inner, Collapse collapse, ExpressionSql columns) {
+    Select rows = select(lit(1)).from(inner);
+    return Matches.test(collapse.condition(), collapse.width(), columns, rows, !collapse.negated());
   }
 
   QueryBuilder query() {
@@ -102,7 +102,8 @@ public final class Lowering {
   }
 
   /**
-   * One that only this reader has stays part of its block, so that the database sees through it.
+   * A definition with one reader stays part of that reader's block, where the database can optimise
+   * both together.
    */
   Block named(Named node, boolean identified) {
     Optional<Block> stored = run == null ? Optional.empty() : run.shared(node, identified, query);
@@ -125,7 +126,7 @@ public final class Lowering {
   Block opaque(Opaque node, boolean identified) {
     return run != null && node.isReached()
         ? open(run.opaque(node), identified)
-        : OpaqueLowering.observed(engine, query, node, identified);
+        : OpaqueLowering.observed(query, node, identified);
   }
 
   Block ownFlags(OwnFlags node, Block input) {
@@ -133,24 +134,15 @@ public final class Lowering {
       return input;
     }
     PortEdits edits = run.edits(node.today().table());
-    Relation rows =
-        query.name(
-            input.withFields(
-                Util.range(node.width()).stream()
-                    .map(
-                        i ->
-                            new Block.Field(
-                                node.today().table().columns().get(i).type().cast(input.field(i)),
-                                input.fields().get(i).drawn()))
-                    .toList()));
+    List<ColumnType> types = Column.types(node.today().table().columns());
+    List<Block.Field> typed =
+        Sql.map(
+            Ord.zip(input.fields()),
+            own -> new Block.Field(own.e.value().cast(types.get(own.i)), own.e.drawn()));
+    Masked rows = query.name(input.withFields(typed));
     Set<Integer> drawn = new TreeSet<>(Sets.union(rows.drawn(), Set.copyOf(edits.edited())));
-    return query.open(
-        new Relation(
-            query.with(edits.apply(rows.rows(), rows.drawn(), rows.identified())),
-            rows.width(),
-            drawn,
-            true,
-            rows.identified()));
+    Relation edited = edits.apply(rows.rows(), rows.drawn(), rows.identified());
+    return query.open(new Masked(edited, rows.width(), drawn, true, rows.identified()));
   }
 
   Block aggregation(Aggregation node, boolean identified) {
@@ -161,8 +153,8 @@ public final class Lowering {
         identified);
   }
 
-  private Relation once(TrackedRel node, boolean identified, Supplier<Relation> lowering) {
-    Relation rows = shared.get(node);
+  private Masked once(TrackedRel node, boolean identified, Supplier<Masked> lowering) {
+    Masked rows = shared.get(node);
     if (rows == null || (identified && !rows.identified())) {
       rows = lowering.get();
       shared.put(node, rows);
@@ -170,7 +162,7 @@ public final class Lowering {
     return rows;
   }
 
-  private Block open(Relation rows, boolean identified) {
+  private Block open(Masked rows, boolean identified) {
     return identified ? query.open(rows) : query.open(rows).withId(null);
   }
 }

@@ -1,17 +1,19 @@
 package dev.sunstone.eval.worlds;
 
-import static java.util.Objects.requireNonNull;
+import static dev.sunstone.sql.Dsl.*;
 
+import com.google.common.collect.Collections2;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.plan.Equality;
-import dev.sunstone.sql.Condition;
+import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Select;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -21,6 +23,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 
 /**
  * Semi- and anti-joins. An outer row has a match in the worlds that any of its matches is in, so
@@ -42,24 +45,20 @@ final class Matches {
   /** The outer rows, each in the worlds where it has a match, or where it has none. */
   Block keep(Block outer, boolean matched) {
     if (inner.mask() == null) {
-      return outer.filter(
-          exists(
-              condition,
-              outer.fields().size(),
-              outer.times(inner).expressions(),
-              inner.select(List.of("1")),
-              matched));
+      ExpressionSql pair = outer.times(inner).expressions();
+      Select rows = inner.select(list(lit(1)));
+      return outer.filter(test(condition, outer.fields().size(), pair, rows, matched));
     }
     int width = outer.fields().size();
     List<Equality> keys = Equality.across(condition, width);
     if (keys.size() < RelOptUtil.conjunctions(condition).size()) {
-      Relation rows = query.name(outer);
+      Masked rows = query.name(outer);
       return apply(query.open(rows), byOuterValues(rows), matched);
     }
     Block keyed = inner.keep(keys.stream().map(key -> key.second() - width).toList());
     Hits hits = new Hits(merge(List.of(keyed)), keys);
     if (!matched) {
-      return apply(query.open(query.name(outer)), hits, false);
+      return apply(query.reopen(outer), hits, false);
     }
     Block found = query.open(hits.rows());
     return outer
@@ -70,56 +69,42 @@ final class Matches {
   }
 
   /** The plain test, for an inner side that is the same in every world. */
-  static Condition exists(
+  static Expr test(
       RexNode condition, int outerWidth, ExpressionSql sql, Select inner, boolean matched) {
-    List<Condition> tests = new ArrayList<>();
+    Exprs tests = Exprs.NONE;
     for (List<RexNode> way : ways(condition)) {
       // Inside the sub-query, a test of the outer row alone may be repeated for every inner row.
-      Map<Boolean, List<RexNode>> outside =
-          way.stream()
-              .collect(
-                  Collectors.partitioningBy(
-                      test ->
-                          test.isA(SqlKind.IS_NULL)
-                              && ExpressionSql.columnsOf(test).stream()
-                                  .allMatch(c -> c < outerWidth)));
-      Condition found =
-          new Condition.Exists(
-              inner.where(Condition.scalars(Sql.map(requireNonNull(outside.get(false)), sql::of))));
-      tests.add(
-          new Condition.Junction(
-              true,
-              Sql.concat(
-                  Condition.scalars(Sql.map(requireNonNull(outside.get(true)), sql::of)),
-                  List.of(found))));
+      Predicate<RexNode> isOuter =
+          test ->
+              test.isA(SqlKind.IS_NULL) && RelOptUtil.InputFinder.bits(test).length() <= outerWidth;
+      Expr found =
+          exists(inner.where(each(Collections2.filter(way, isOuter.negate()::test), sql::of)));
+      tests = tests.plus(and(each(Collections2.filter(way, isOuter::test), sql::of), found));
     }
-    return new Condition.Junction(
-        !matched, matched ? tests : tests.stream().<Condition>map(Condition.Negated::new).toList());
+    return matched ? or(tests) : and(tests.map(Dsl::not));
   }
 
   /** For each key, the worlds in which it has a match. */
-  private record Hits(Relation rows, List<Equality> keys) {
-    String on(Block outer, Block found) {
-      return Sql.and(
-          IntStream.range(0, keys.size())
-              .mapToObj(
-                  i ->
-                      keys.get(i).nullsMatch()
-                          ? outer.dialect().agree(outer.field(keys.get(i).first()), found.field(i))
-                          : outer.field(keys.get(i).first()) + " = " + found.field(i))
-              .toList());
+  private record Hits(Masked rows, List<Equality> keys) {
+    Expr on(Block outer, Block found) {
+      return and(
+          each(
+              Util.range(keys.size()),
+              i ->
+                  (keys.get(i).nullsMatch() ? Op.AGREE : Op.EQUAL)
+                      .of(outer.field(keys.get(i).first()), found.field(i))));
     }
   }
 
   private Block apply(Block outer, Hits hits, boolean matched) {
     Block found = query.open(hits.rows());
-    String worlds = "coalesce(" + found.mask() + ", 0)";
+    Expr worlds = coalesce(query.mask(found), lit(0));
     return outer
         .join(JoinRelType.LEFT, found, hits.on(outer, found))
-        .within(matched ? worlds : query.dialect().bitAndNot(query.masks().full(), worlds));
+        .within(matched ? worlds : query.masks().full().bitAndNot(worlds));
   }
 
-  private Hits byOuterValues(Relation outer) {
+  private Hits byOuterValues(Masked outer) {
     List<Integer> read =
         ExpressionSql.columnsOf(condition).stream()
             .filter(column -> column < outer.width())
@@ -131,7 +116,7 @@ final class Matches {
     Block pairs = values.withFields(asOuter).times(reduced(outer.width()));
     List<Block> matches =
         ways(condition).stream()
-            .map(way -> pairs.filter(Sql.and(Sql.map(way, pairs.expressions()::of))).keep(read))
+            .map(way -> pairs.filter(and(each(way, pairs.expressions()::of))).keep(read))
             .toList();
     return new Hits(
         merge(matches), read.stream().map(column -> new Equality(column, column, true)).toList());
@@ -147,7 +132,7 @@ final class Matches {
   }
 
   /** The distinct rows, each in every world that any of its copies is in. */
-  private Relation merge(List<Block> rows) {
+  private Masked merge(List<Block> rows) {
     return SetLowering.distinct(query, query.union(rows));
   }
 

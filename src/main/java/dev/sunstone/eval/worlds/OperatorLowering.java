@@ -1,5 +1,8 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Aggregation;
@@ -67,7 +70,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
     lowering.expect(node);
     Block base = node.base().accept(this);
     return RowLowering.filter(base, node.condition())
-        .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field("TRUE")));
+        .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field(TRUE)));
   }
 
   @Override
@@ -113,8 +116,9 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(Windowing node) {
+    boolean breaksTies = node.calls().stream().anyMatch(OrderDependence::seesTies);
     return WindowLowering.lower(
-        query, node, lowering.lower(node.input(), identified || WindowLowering.breaksTies(node)));
+        query, node, lowering.lower(node.input(), identified || breaksTies));
   }
 
   @Override

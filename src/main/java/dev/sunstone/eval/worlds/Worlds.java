@@ -1,5 +1,7 @@
 package dev.sunstone.eval.worlds;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
@@ -11,13 +13,13 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.source.Source;
-import dev.sunstone.sql.Sql;
+import dev.sunstone.sql.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class Worlds implements AutoCloseable {
 
   public Worlds(Source source, WorldSource worlds, int count, Sharing sharing) {
     this.engine = source.engine();
+    // Without tables, a shared node would be computed for each port anyway, and with more columns.
     this.batches = new Batches(source, worlds, count, engine.keepsRows() ? sharing : Sharing.NONE);
   }
 
@@ -80,11 +83,7 @@ public final class Worlds implements AutoCloseable {
             node.isReached()
                 ? compare(identifying(node))
                 : List.of(
-                    new Counts(
-                        (double) engine.count(engine.view(Lowering.observed(engine, node))),
-                        0,
-                        0,
-                        0)));
+                    new Counts((double) engine.count(Lowering.observed(engine, node)), 0, 0, 0)));
   }
 
   /** Frees the rows that were kept. */
@@ -96,21 +95,14 @@ public final class Worlds implements AutoCloseable {
 
   private Statements ofPort(TrackedRel port, Shape shape) {
     return ports.computeIfAbsent(
-        port,
-        absent ->
-            new Statements(
-                batches, port, false, rows -> shape.casts(engine.dialect(), rows.values())));
+        port, absent -> new Statements(batches, port, false, rows -> shape.casts(rows.values())));
   }
 
   private Statements identifying(TrackedRel node) {
+    Function<Block, Exprs> columns =
+        rows -> list(rows.identity(), each(node.flagged(), rows::field));
     return identifying.computeIfAbsent(
-        sameCounts(node),
-        absent ->
-            new Statements(
-                batches,
-                node,
-                true,
-                rows -> Sql.concat(List.of(rows.identity()), Sql.map(flagged(node), rows::field))));
+        sameCounts(node), absent -> new Statements(batches, node, true, columns));
   }
 
   private List<Counts> compare(Statements statements) {
@@ -120,11 +112,7 @@ public final class Worlds implements AutoCloseable {
         statements.read(
             batch,
             rows -> {
-              Shape shape =
-                  new Shape(
-                      Util.skipLast(engine.describe("SELECT * FROM " + rows)),
-                      List.of(0),
-                      Map.of());
+              Shape shape = new Shape(Util.skipLast(engine.describe(rows)), List.of(0), Map.of());
               counts.addAll(Comparison.counting(engine, shape, batch.masks()).counts(rows));
             });
       }
@@ -137,16 +125,7 @@ public final class Worlds implements AutoCloseable {
   /** Each port has scans of its own, which have the same counts if they read the same flags. */
   private static Object sameCounts(TrackedRel node) {
     return node instanceof Scan scan
-        ? List.of(
-            scan.table(),
-            flagged(node).stream().map(scan.columns()::get).collect(Collectors.toSet()))
+        ? List.of(scan.table(), Set.copyOf(scan.flaggedColumns()))
         : node;
-  }
-
-  private static List<Integer> flagged(TrackedRel node) {
-    return IntStream.range(0, node.width())
-        .filter(i -> node.attributes().get(i).flagged())
-        .boxed()
-        .toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.sunstone.frontend.passes;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.SourceOperator;
 import dev.sunstone.frontend.scalar.Unplannable;
+import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -21,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
@@ -89,39 +92,27 @@ final class SubQueryValues extends RexShuttle {
   }
 
   private RexNode exists(RelNode query) {
-    return isPositive(
-        append(
-                builder
-                    .push(query)
-                    .aggregate(builder.groupKey(), builder.countStar("matches"))
-                    .build())
-            .get(0));
+    builder.push(query).aggregate(builder.groupKey(), builder.countStar("matches"));
+    return isPositive(append(builder.build()).get(0));
   }
 
   /** TRUE if a comparison is, else UNKNOWN if one is, else FALSE. */
   private RexNode quantified(RexSubQuery test) {
     List<RexNode> operands = asOuterColumns(test.getOperands());
+    SqlOperator compare = SemiJoins.comparison(test);
     List<RexNode> comparisons =
-        IntStream.range(0, operands.size())
-            .mapToObj(
-                i ->
-                    rex.makeCall(
-                        SemiJoins.comparison(test), operands.get(i), rex.makeInputRef(test.rel, i)))
-            .toList();
+        Sql.map(
+            Ord.zip(operands),
+            own -> rex.makeCall(compare, own.e, rex.makeInputRef(test.rel, own.i)));
     RexNode match = RexUtil.composeConjunction(rex, comparisons);
     RexNode isTrue = exists(builder.push(test.rel).filter(match).build());
     RexNode isUnknown;
     if (operands.size() == 1) {
       // Counting the NULLs spares comparing every pair.
       builder.push(test.rel);
-      List<RexNode> counts =
-          append(
-              builder
-                  .aggregate(
-                      builder.groupKey(),
-                      builder.countStar("candidates"),
-                      builder.count(false, "known", builder.field(0)))
-                  .build());
+      RelBuilder.AggCall known = builder.count(false, "known", builder.field(0));
+      builder.aggregate(builder.groupKey(), builder.countStar("candidates"), known);
+      List<RexNode> counts = append(builder.build());
       RexNode operandIsNull = rex.makeCall(SqlStdOperatorTable.IS_NULL, test.getOperands().get(0));
       isUnknown =
           rex.makeCall(
@@ -129,23 +120,14 @@ final class SubQueryValues extends RexShuttle {
               rex.makeCall(SqlStdOperatorTable.GREATER_THAN, counts),
               rex.makeCall(SqlStdOperatorTable.AND, operandIsNull, isPositive(counts.get(0))));
     } else {
-      isUnknown =
-          exists(
-              builder
-                  .push(test.rel)
-                  .filter(rex.makeCall(SqlStdOperatorTable.IS_NULL, match))
-                  .build());
+      builder.push(test.rel).filter(rex.makeCall(SqlStdOperatorTable.IS_NULL, match));
+      isUnknown = exists(builder.build());
     }
     RelDataType type = SourceOperator.nullable(rex.getTypeFactory(), SqlTypeName.BOOLEAN);
-    return rex.makeCall(
-        type,
-        SqlStdOperatorTable.CASE,
-        List.of(
-            isTrue,
-            rex.makeLiteral(true),
-            isUnknown,
-            rex.makeNullLiteral(type),
-            rex.makeLiteral(false)));
+    RexNode unknown = rex.makeNullLiteral(type);
+    List<RexNode> cases =
+        List.of(isTrue, rex.makeLiteral(true), isUnknown, unknown, rex.makeLiteral(false));
+    return rex.makeCall(type, SqlStdOperatorTable.CASE, cases);
   }
 
   /**
@@ -166,9 +148,7 @@ final class SubQueryValues extends RexShuttle {
   private List<RexNode> append(RelNode query) {
     int width = rows.getRowType().getFieldCount();
     rows = new DependentJoin(builder, rows, outer).join(query, JoinRelType.INNER);
-    return Util.skip(rex.identityProjects(rows.getRowType()), width).stream()
-        .map(RexNode.class::cast)
-        .toList();
+    return List.copyOf(Util.skip(rex.identityProjects(rows.getRowType()), width));
   }
 
   private RexNode isPositive(RexNode count) {

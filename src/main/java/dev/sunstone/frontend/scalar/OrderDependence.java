@@ -2,6 +2,7 @@ package dev.sunstone.frontend.scalar;
 
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 
@@ -35,10 +36,20 @@ public final class OrderDependence {
     return BY_POSITION.contains(function) || BY_ARRIVAL.matcher(function).matches();
   }
 
+  /** Whether a window's result depends on the order of the rows that it leaves tied. */
+  public static boolean seesTies(RexOver call) {
+    return call.getWindow().isRows() || mattersTo(call.getOperator());
+  }
+
   /** A user's own aggregate is known neither to see the order nor to be blind to it. */
   public static boolean mayMatterTo(SqlOperator function) {
     return function.getKind() != SqlKind.ANY_VALUE
         && !BLIND.matcher(SourceAggregate.functionName(function)).matches();
+  }
+
+  /** Whether the function takes the values that it aggregates from a WITHIN GROUP. */
+  public static boolean isOrderedSet(SqlOperator function) {
+    return SourceAggregate.functionName(function).matches("percentile_(cont|disc)|mode");
   }
 
   /** Whether the function reads a row's place in its partition, and takes no frame. */

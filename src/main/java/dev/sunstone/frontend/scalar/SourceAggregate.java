@@ -1,8 +1,12 @@
 package dev.sunstone.frontend.scalar;
 
-import dev.sunstone.sql.Sql;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Template;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -23,20 +27,20 @@ import org.apache.calcite.util.Optionality;
 public final class SourceAggregate extends SqlAggFunction {
   /** The value of a scalar sub-query. Calcite's own SINGLE_VALUE takes no FILTER. */
   public static final SourceAggregate SINGLE_VALUE =
-      new SourceAggregate("single_value", Template.of("", ""), false);
+      new SourceAggregate(Scalar.unary("single_value", ""), false);
 
-  private final String function;
-  private final Template arguments;
+  final Scalar call;
   private final boolean filtered;
 
   /**
    * Describes a call.
    *
+   * @param call its template has what stands between the parentheses
    * @param filtered whether one more operand is a window function's FILTER, which Calcite lacks
    */
-  public SourceAggregate(String function, Template arguments, boolean filtered) {
+  public SourceAggregate(Scalar call, boolean filtered) {
     super(
-        function + (filtered ? " filtered " : " ") + arguments.operatorName(),
+        call.name() + (filtered ? " filtered " : " ") + call.template().operatorName(),
         null,
         SqlKind.OTHER_FUNCTION,
         binding -> SourceOperator.nullable(binding.getTypeFactory(), SqlTypeName.ANY),
@@ -46,29 +50,31 @@ public final class SourceAggregate extends SqlAggFunction {
         false,
         false,
         Optionality.OPTIONAL);
-    this.function = function;
-    this.arguments = arguments;
+    this.call = call;
     this.filtered = filtered;
   }
 
   /** The function's name in lower case, be it the user's or one that Calcite added. */
   public static String functionName(SqlOperator operator) {
-    return operator instanceof SourceAggregate own
-        ? own.function
-        : operator.getName().toLowerCase(Locale.ROOT);
+    return SourceOperator.scalar(operator)
+        .map(Scalar::name)
+        .orElseGet(() -> operator.getName().toLowerCase(Locale.ROOT));
   }
 
   /** What stands between the function's parentheses. */
-  public static String arguments(SqlOperator operator, List<String> operands) {
+  public static Expr arguments(SqlOperator operator, Exprs operands) {
     if (operator instanceof SourceAggregate own) {
-      return own.arguments.fill(operands);
+      return user(own.call.template(), operands);
     }
     if (operator.getKind() == SqlKind.COUNT && operands.size() != 1) {
-      return operands.isEmpty()
-          ? "*"
-          : "CASE WHEN " + Sql.and(Sql.map(operands, o -> o + " IS NOT NULL")) + " THEN 1 END";
+      return operands.isEmpty() ? STAR : when(and(operands.map(Expr::isNotNull)), lit(1));
     }
-    return Sql.list(operands);
+    return Op.ARGUMENTS.of(operands);
+  }
+
+  /** A call of a function by the name that the user or Calcite gave it. */
+  public static Expr call(String function, Items... inside) {
+    return user(Template.of(function + "(", ")"), Op.CLAUSES.of(inside));
   }
 
   /** The value of a GROUPING call: a bit for each argument that the set leaves out. */
@@ -78,7 +84,7 @@ public final class SourceAggregate extends SqlAggFunction {
         .reduce(0, (high, low) -> high << 1 | low);
   }
 
-  public static Optional<String> windowFilter(SqlOperator operator, List<String> operands) {
+  public static Optional<Expr> windowFilter(SqlOperator operator, Exprs operands) {
     return operator instanceof SourceAggregate own && own.filtered
         ? Optional.of(operands.get(operands.size() - 1))
         : Optional.empty();

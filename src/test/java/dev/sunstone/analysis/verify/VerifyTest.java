@@ -48,6 +48,10 @@ class VerifyTest {
       proved  | SELECT s, sum(a) AS total FROM t GROUP BY s | SELECT s FROM t
       proved  | SELECT id FROM t WHERE a IN (SELECT a FROM u) | SELECT t.id FROM t JOIN u USING (a)
       proved  | SELECT a, s FROM t | SELECT x.a, y.s FROM t x JOIN t y ON x.id = y.id
+      proved  | SELECT id FROM t WHERE a NOT BETWEEN -3 AND 2 AND a NOT IN (-1, 4) | SELECT id FROM t WHERE a > 5
+      proved  | SELECT id FROM t WHERE a >= 2 + 3 | SELECT id FROM t WHERE a > 2 + 3
+      refuted | SELECT id FROM t WHERE a NOT BETWEEN 6 AND 9 | SELECT id FROM t WHERE a BETWEEN 7 AND 8
+      refuted | SELECT id FROM t WHERE a NOT IN (1, NULL) | SELECT id FROM t WHERE a > 5
       holds   | SELECT id FROM t WHERE a > 0 | SELECT id FROM t WHERE a >= 0
       holds   | SELECT id FROM t WHERE a > 5 | SELECT id FROM t WHERE a > :least
       holds   | SELECT id FROM t WHERE id = id + 0 | SELECT id FROM t
@@ -65,12 +69,16 @@ class VerifyTest {
   private static final String KEYS =
       """
       proved  | SELECT id, a FROM t | id
+      proved  | SELECT id, a AS "collate" FROM t | id
+      proved  | SELECT id FROM (SELECT id FROM t) AS random(id) | id
       proved  | SELECT t.id, u.a FROM t LEFT JOIN u ON u.id = t.a | id
       proved  | SELECT s, count(*) AS n FROM t GROUP BY s | s
       proved  | SELECT DISTINCT f, s FROM t | [f, s]
       proved  | SELECT id, 'p' AS k FROM t UNION ALL SELECT id, 'q' FROM u | [id, k]
       proved  | SELECT s FROM (SELECT s, row_number() OVER (PARTITION BY s ORDER BY id) AS n FROM t) r WHERE n = 1 | s
       holds   | SELECT a FROM t | a
+      holds   | SELECT id, sum(random()) OVER () AS r FROM t | id
+      holds   | SELECT id, sum(random()) AS r FROM t GROUP BY id | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t WHERE false | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t WHERE NOT true | id
       holds   | SELECT id FROM t UNION ALL SELECT f FROM t JOIN u ON false | id
