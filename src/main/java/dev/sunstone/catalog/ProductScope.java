@@ -234,7 +234,9 @@ public final class ProductScope {
     } else if (rule instanceof Check.Missing own) {
       rule = new Check.Missing(own.by(), requireNonNull(fragment(own.expected())));
     }
-    return check.as(check.columns(), fragment(check.where()), rule);
+    return check
+        .as(check.columns(), fragment(check.where()), rule)
+        .stating(fragment(check.shouldBe()));
   }
 
   private Text target(String subject, Text to) {

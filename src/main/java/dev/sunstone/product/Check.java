@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A check on an input table or on a port.
  *
- * @param columns the columns whose cells it tests: none for a check on whole rows, and several only
- *     for a composite {@code reference}
+ * @param columns the columns whose cells it tests: none for a check on whole rows. A composite
+ *     {@code reference} flags all of its several. A {@code consistency} check with several leaves
+ *     open which one is wrong, and with none it may be any that its condition reads.
  * @param flag on a port, the source column to flag, if the checked one is computed from several
+ * @param shouldBe the true value of a cell that it flags, as SQL on the row
  */
 public record Check(
     Place place,
@@ -25,7 +28,8 @@ public record Check(
     List<Text> columns,
     @Nullable Text where,
     Rule rule,
-    @Nullable Text flag) {
+    @Nullable Text flag,
+    @Nullable Text shouldBe) {
   /** A check from the fields that a product file would have. */
   public static Check of(Map<String, Object> fields, Place place) {
     return CheckReader.read(Yaml.of(fields, place), true);
@@ -33,7 +37,7 @@ public record Check(
 
   /** All the SQL that the user wrote in it. */
   public List<Text> sql() {
-    List<Text> all = new ArrayList<>(Stream.ofNullable(where).toList());
+    List<Text> all = new ArrayList<>(Stream.of(where, shouldBe).filter(Objects::nonNull).toList());
     if (rule instanceof Consistency own) {
       all.add(own.condition());
     } else if (rule instanceof Unique own) {
@@ -53,12 +57,16 @@ public record Check(
   }
 
   public Check named(String other) {
-    return new Check(place, new Text(other, place), columns, where, rule, flag);
+    return new Check(place, new Text(other, place), columns, where, rule, flag, shouldBe);
   }
 
   /** The same check, put in other terms. */
   public Check as(List<Text> cells, @Nullable Text scope, Rule demand) {
-    return new Check(place, name, cells, scope, demand, flag);
+    return new Check(place, name, cells, scope, demand, flag, shouldBe);
+  }
+
+  public Check stating(@Nullable Text value) {
+    return new Check(place, name, columns, where, rule, flag, value);
   }
 
   /** What the check demands. */
@@ -87,7 +95,7 @@ public record Check(
   public enum Fault {
     CHILD,
     PARENT,
-    /** It is taken as {@link #CHILD}, with a warning. */
+    /** Each is the reading of some worlds. */
     UNSAID
   }
 

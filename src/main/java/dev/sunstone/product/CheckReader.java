@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class CheckReader {
   static final ImmutableMap<String, List<String>> OWN_FIELDS =
       ImmutableMap.<String, List<String>>builder()
-          .put("fullness", List.of("column"))
-          .put("domain", List.of("column", "values", "min", "max", "pattern"))
-          .put("consistency", List.of("column", "condition"))
-          .put("reference", List.of("column", "to", "fault"))
-          .put("dependency", List.of("column", "determinedBy"))
+          .put("fullness", List.of("column", "shouldBe"))
+          .put("domain", List.of("column", "values", "min", "max", "pattern", "shouldBe"))
+          .put("consistency", List.of("column", "condition", "shouldBe"))
+          .put("reference", List.of("column", "to", "fault", "shouldBe"))
+          .put("dependency", List.of("column", "determinedBy", "shouldBe"))
           .put("unique", List.of("by", "keep"))
           .put("spurious", List.of())
           .put("missing", List.of("by", "expected"))
@@ -40,6 +40,10 @@ final class CheckReader {
         switch (type) {
           case "unique", "spurious", "missing" -> List.of();
           case "reference" -> fields.required("column").texts();
+          case "consistency" ->
+              isOnPort
+                  ? List.of(fields.required("column").text())
+                  : fields.get("column", Yaml::texts, List.of());
           default -> List.of(fields.required("column").text());
         };
     Check.Rule rule =
@@ -56,8 +60,19 @@ final class CheckReader {
                   fields.list("by", Yaml::text), expected(fields.required("expected").text()));
           default -> unique(fields.get("by", CheckReader::nonEmpty, List.of()), fields.sql("keep"));
         };
+    Text shouldBe = fields.sql("shouldBe");
+    if (shouldBe != null && columns.size() != 1) {
+      throw Problem.input(
+          shouldBe.place(), "`shouldBe` gives the value of one cell. Name one `column`.");
+    }
     return new Check(
-        yaml.place(), fields.text("name"), columns, fields.sql("where"), rule, fields.text("flag"));
+        yaml.place(),
+        fields.text("name"),
+        columns,
+        fields.sql("where"),
+        rule,
+        fields.text("flag"),
+        shouldBe);
   }
 
   private static Check.Domain domain(Yaml.Fields fields) {
