@@ -2,11 +2,14 @@ package dev.sunstone.check;
 
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Select;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,15 @@ public record BoundCheck(
     Select addTo(Select query) {
       return query.leftJoin(rows, condition);
     }
+
+    /** Each is made once, however many checks need it. */
+    static Select addAll(Collection<Join> joins, Select query) {
+      Select joined = query;
+      for (Join join : new LinkedHashSet<>(joins)) {
+        joined = join.addTo(joined);
+      }
+      return joined;
+    }
   }
 
   /** How a check decides. */
@@ -67,14 +79,16 @@ public record BoundCheck(
   /** A finding about the row that fails. */
   public enum OfRow implements Finding {
     WRONG_CELLS,
+    /** One of the cells is wrong, and the check does not say which. */
+    ONE_WRONG_CELL,
     EXTRA
   }
 
   /** Values that these columns of the parent lack. */
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
-  /** Rows that repeat these values. */
-  record Duplicates(Exprs parts) implements Finding {}
+  /** Rows that repeat these values. Without `keep`, it is open which of them stays. */
+  record Duplicates(Exprs parts, boolean isOpen) implements Finding {}
 
   /** Cells whose value is not the most frequent among the rows that agree on the determinants. */
   record Outvoted(Exprs determinants) implements Finding {}
@@ -109,6 +123,11 @@ public record BoundCheck(
     return finding == OfRow.EXTRA || finding instanceof Duplicates;
   }
 
+  /** Whether its rows may fall into groups in which it is open which row is right. */
+  boolean mayTie() {
+    return finding instanceof Outvoted || (finding instanceof Duplicates twins && twins.isOpen);
+  }
+
   /** A row that fails such a check is evidence, and is itself right. */
   boolean findsMissedRows() {
     return finding instanceof Shortfall
@@ -127,7 +146,12 @@ public record BoundCheck(
   boolean isSameAs(BoundCheck other) {
     return name().equalsIgnoreCase(other.name())
         && heading.byValue == other.heading.byValue
+        && shouldBe().map(Text::value).equals(other.shouldBe().map(Text::value))
         && equals(other.under(heading));
+  }
+
+  Optional<Text> shouldBe() {
+    return Optional.ofNullable(heading.declaration).map(Check::shouldBe);
   }
 
   private BoundCheck under(Heading other) {

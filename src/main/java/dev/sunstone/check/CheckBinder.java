@@ -115,9 +115,15 @@ final class CheckBinder {
   }
 
   private BoundCheck bind(Check check, Heading heading) {
-    List<Integer> columns = check.columns().stream().map(table::column).toList();
+    List<Integer> columns =
+        check.columns().isEmpty() && check.rule() instanceof Check.Consistency rule
+            ? cellsRead(rule.condition())
+            : check.columns().stream().map(table::column).toList();
     Expr looksAt = check.where() == null ? TRUE : verdict(check.where());
-    OfRow finding = columns.isEmpty() ? OfRow.EXTRA : OfRow.WRONG_CELLS;
+    OfRow finding =
+        columns.isEmpty()
+            ? OfRow.EXTRA
+            : columns.size() > 1 ? OfRow.ONE_WRONG_CELL : OfRow.WRONG_CELLS;
     if (check.rule() instanceof Check.Spurious) {
       return new BoundCheck(heading, Kind.ROW, finding, columns, TRUE, looksAt);
     }
@@ -137,6 +143,18 @@ final class CheckBinder {
       return unique(heading, rule, columns, looksAt);
     }
     return new BoundCheck(heading, Kind.ROW, finding, columns, looksAt, fails(check, columns));
+  }
+
+  /** A key that a condition reads only looks the row up elsewhere, unless it reads nothing else. */
+  private List<Integer> cellsRead(Text condition) {
+    List<Integer> read = RowTests.columnsIn(table, user(source.spelled(table, condition.value())));
+    List<Integer> cells = read.stream().filter(column -> !key.contains(column)).toList();
+    if (read.isEmpty()) {
+      throw Problem.input(
+          condition.place(),
+          "this condition reads no column of " + table + ". Name the `column` that it flags.");
+    }
+    return cells.isEmpty() ? read : cells;
   }
 
   private Expr fails(Check check, List<Integer> columns) {
@@ -216,7 +234,12 @@ final class CheckBinder {
             parts.map(Expr::isNotNull),
             rowNumber(partitionBy(looksAt, parts), orderBy(kept, cells)).gt(1));
     return new BoundCheck(
-        heading, Kind.UNIQUE, new BoundCheck.Duplicates(parts), columns, looksAt, repeats);
+        heading,
+        Kind.UNIQUE,
+        new BoundCheck.Duplicates(parts, rule.keep() == null),
+        columns,
+        looksAt,
+        repeats);
   }
 
   /** A pattern is about how a value is written, and equal numbers can be written in two ways. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,12 +34,14 @@ final class FlaggedRows {
   /**
    * The table's rows and extra rows, the flagged cells of each column, and each check's count.
    *
+   * @param tied the checks that leave it open which of some rows is right
    * @param keyTellsApart whether each flagged row has a key of its own, with no NULL in it
    */
   record Tally(
       long rows,
       long extra,
       Map<Integer, Long> cells,
+      Set<Integer> tied,
       List<CheckCount> checks,
       boolean keyTellsApart) {}
 
@@ -97,10 +100,10 @@ final class FlaggedRows {
             LabelledTable.EXTRA,
             cols(columns),
             each(checked, table::flag),
-            each(Util.range(table.checks().size()), LabelSql::failed),
+            LabelSql.outcomes(table.checks()),
             list(checked.stream().flatMap(column -> table.strayText(column).stream()).toList()))
         .from(table.rows())
-        .where(table.failsAnyCheck())
+        .where(table.isSuspect())
         .kept();
   }
 
@@ -112,7 +115,12 @@ final class FlaggedRows {
     List<BoundCheck> checks = table.checks();
     List<Integer> checked = checkedColumns();
     List<Integer> all = Util.range(checks.size());
-    Exprs marks = each(all, LabelSql::failed).plus(each(checked, table::flag), LabelledTable.EXTRA);
+    Exprs marks =
+        each(all, LabelSql::failed)
+            .plus(
+                each(checked, table::flag),
+                LabelSql.ties(checks).map(Expr::isNotNull),
+                LabelledTable.EXTRA);
     List<Long> numbers = countRows(marks, each(all, this::looksAt).plus(TRUE));
     boolean keyRepeats = numbers.get(0) > 0;
     if (keyRepeats) {
@@ -123,6 +131,10 @@ final class FlaggedRows {
     List<Long> looked = numbers.subList(marks.size(), numbers.size());
     Map<Integer, Long> cells = new HashMap<>();
     checked.forEach(column -> cells.put(column, flagged.get(checks.size() + cells.size())));
+    List<Integer> mayTie = LabelSql.positions(checks, BoundCheck::mayTie);
+    Set<Integer> tied = new HashSet<>(mayTie);
+    tied.removeIf(
+        check -> flagged.get(checks.size() + checked.size() + mayTie.indexOf(check)) == 0);
     List<CheckCount> counts =
         all.stream()
             .filter(i -> checks.get(i).kind() != BoundCheck.Kind.IMPLIED || flagged.get(i) > 0)
@@ -140,6 +152,7 @@ final class FlaggedRows {
         looked.get(checks.size()),
         flagged.get(flagged.size() - 1),
         cells,
+        tied,
         counts,
         !table.key().isEmpty() && !keyRepeats);
   }
@@ -169,7 +182,7 @@ final class FlaggedRows {
   }
 
   private Expr repeats(Expr id) {
-    Expr isFlagged = table.failsAnyCheck();
+    Expr isFlagged = table.isSuspect();
     return table.key().isEmpty() || table.keyIsPrimary()
         ? lit(0)
         : count().filter(isFlagged).minus(countDistinct(id).filter(isFlagged));

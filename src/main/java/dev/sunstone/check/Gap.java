@@ -41,5 +41,10 @@ public interface Gap {
     return false;
   }
 
+  /** Whether its rows are absent only in the worlds that read the orphans so. */
+  default boolean isReading() {
+    return check().gap().isEmpty();
+  }
+
   default void warn(Warnings warnings) {}
 }

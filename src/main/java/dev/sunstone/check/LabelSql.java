@@ -7,7 +7,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
-import dev.sunstone.sql.From;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import java.util.ArrayList;
@@ -29,6 +29,27 @@ final class LabelSql {
   /** The column that is TRUE where the row fails a check, and else FALSE or NULL. */
   static Expr failed(int check) {
     return col("$failed" + check);
+  }
+
+  /**
+   * The column with a number for the row's group, where it is open which of its rows is right:
+   * among twins that differ, or where values tie for the lead. It is NULL in all other rows.
+   */
+  static Expr tie(int check) {
+    return col("$tie" + check);
+  }
+
+  /** The columns with all that the checks find of a row. */
+  static Exprs outcomes(List<BoundCheck> checks) {
+    return each(Util.range(checks.size()), LabelSql::failed).plus(ties(checks));
+  }
+
+  static Exprs ties(List<BoundCheck> checks) {
+    return each(positions(checks, BoundCheck::mayTie), LabelSql::tie);
+  }
+
+  static Expr isSpurious(List<BoundCheck> checks) {
+    return anyFailed(checks, check -> check.finding() == BoundCheck.OfRow.EXTRA);
   }
 
   static Expr lookedAt(int check) {
@@ -60,10 +81,10 @@ final class LabelSql {
       List<Integer> tested,
       Collection<Integer> columns) {
     Relation rows =
-        tested.isEmpty() ? withVerdicts : withTests(withVerdicts.as(table.name()), checks, tested);
+        tested.isEmpty() ? withVerdicts : withTests(table, withVerdicts, checks, tested);
     List<Expr> items = new ArrayList<>(each(columns, column -> table.cell(column).as(col(column))));
     for (int i : tested) {
-      items.addAll(List.of(failed(i), lookedAt(i)));
+      items.addAll(list(failed(i), lookedAt(i), onlyIf(checks.get(i).mayTie(), tie(i))));
       if (checks.get(i).finding() instanceof BoundCheck.Outvoted outvoted) {
         int column = checks.get(i).columns().get(0);
         Expr cell = source.asCompared(table, column).orElse(table.cell(column));
@@ -72,7 +93,14 @@ final class LabelSql {
                 checks,
                 other ->
                     other.kind() != BoundCheck.Kind.DEPENDENCY && other.columns().contains(column));
-        rows = withVote(rows, i, outvoted.determinants(), cell, isFlaggedOtherwise.isNotTrue());
+        rows =
+            withVote(
+                rows,
+                i,
+                outvoted.determinants(),
+                cell,
+                isFlaggedOtherwise.isNotTrue(),
+                isSpurious(checks).isNotTrue());
       }
     }
     Maps.filterKeys(table.strayTexts(), columns::contains)
@@ -92,32 +120,51 @@ final class LabelSql {
   }
 
   /** Adds the outcomes of all but the votes, which need those of the other checks. */
-  private static Relation withTests(From rows, List<BoundCheck> checks, List<Integer> tested) {
-    Select query = selectAll(rows);
+  private static Relation withTests(
+      Table table, Relation rows, List<BoundCheck> checks, List<Integer> tested) {
+    Select query = selectAll(rows.as(table.name()));
     Set<BoundCheck.Join> joins = new LinkedHashSet<>();
     for (int i : tested) {
       BoundCheck check = checks.get(i);
       check.join().ifPresent(joins::add);
       query = query.plus(check.looksAt().as(lookedAt(i)));
+      if (check.finding() instanceof BoundCheck.Duplicates twins && twins.isOpen()) {
+        query = query.plus(amongTwins(table, check.looksAt(), twins.parts()).as(tie(i)));
+      }
       if (check.kind() != BoundCheck.Kind.DEPENDENCY) {
         query = query.plus(and(check.looksAt(), check.fails()).as(failed(i)));
       }
     }
-    for (BoundCheck.Join join : joins) {
-      query = join.addTo(query);
-    }
-    return query;
+    return BoundCheck.Join.addAll(joins, query);
+  }
+
+  private static Expr amongTwins(Table table, Expr looksAt, Exprs parts) {
+    Exprs twins = partitionBy(looksAt, parts);
+    Expr content = hash(table.cells());
+    Expr differ = min(content).over(twins).ne(max(content).over(twins));
+    return when(and(looksAt, parts.map(Expr::isNotNull), differ), min(content).over(twins));
   }
 
   /**
-   * Adds the outcome of a {@code dependency}: whether another value of the group has more votes.
+   * Adds the outcome of a {@code dependency}: whether another value of the group has more votes. Of
+   * values that tie, all but the least fail, so that as many rows fail as in each world.
    */
-  private static Relation withVote(Relation rows, int check, Exprs group, Expr cell, Expr mayVote) {
-    Expr votes = and(lookedAt(check), cell.isNotNull(), mayVote);
+  private static Relation withVote(
+      Relation rows, int check, Exprs group, Expr cell, Expr mayVote, Expr isReal) {
+    Expr votes = and(lookedAt(check), cell.isNotNull(), mayVote, isReal);
     Expr tally = col("$votes" + check);
+    Expr place = col("$place" + check);
+    Exprs inGroup = partitionBy(group);
     Relation tallied =
         selectAll(rows).plus(countIf(votes).over(partitionBy(group, cell)).as(tally));
-    return selectAll(tallied)
-        .plus(and(votes, tally.lt(max(tally).over(partitionBy(group)))).as(failed(check)));
+    Relation ranked =
+        selectAll(tallied)
+            .plus(Op.DENSE_RANK.of().over(inGroup, orderBy(tally.desc(), cell)).as(place));
+    Expr hasTie = max(when(place.eq(2), tally)).over(inGroup).eq(max(tally).over(inGroup));
+    Expr anyTie = and(hasTie, max(tally).over(inGroup).gt(0), lookedAt(check), isReal);
+    return selectAll(ranked)
+        .plus(
+            and(votes, place.gt(1)).as(failed(check)),
+            when(anyTie, min(hash(group)).over(inGroup)).as(tie(check)));
   }
 }

@@ -13,6 +13,7 @@ import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,6 +57,9 @@ public final class LabelledTable {
   private final RowIdentity identity;
   private final MissedRows missedRows = new MissedRows(this);
   private final Map<Integer, Gap> gaps = new HashMap<>();
+  private final Map<Integer, Gap> possibleGaps = new HashMap<>();
+  private final RowRules rules = new RowRules(this);
+  private final Map<Integer, RepairedCell> cells = new HashMap<>();
 
   LabelledTable(
       Source source,
@@ -103,6 +107,7 @@ public final class LabelledTable {
             .filter(own -> !own.reviewed().isEmpty())
             .map(own -> models.review(this, own));
     this.place = input == null ? Place.option("source") : input.table().place();
+    tableChecks().forEach(rules::requireFitting);
   }
 
   public Table table() {
@@ -181,6 +186,10 @@ public final class LabelledTable {
     Set<Integer> read = new HashSet<>(flaggedRows.expected());
     read.addAll(key);
     checks.forEach(check -> read.addAll(check.subject()));
+    Util.range(checks.size()).forEach(check -> read.addAll(tests.columnsOf(check)));
+    checks.forEach(
+        check ->
+            check.shouldBe().ifPresent(sql -> read.addAll(tests.columnsIn(user(sql.value())))));
     Util.range(columns.size()).forEach(column -> read.addAll(prior.declaredColumns(column)));
     return read;
   }
@@ -329,6 +338,41 @@ public final class LabelledTable {
   /** TRUE if the row has a flag. */
   public Expr failsAnyCheck() {
     return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
+  }
+
+  /** TRUE if some world may change the row. These are the {@link #flaggedRows}. */
+  Expr isSuspect() {
+    return or(failsAnyCheck(), LabelSql.ties(checks).map(Expr::isNotNull));
+  }
+
+  /** The columns of a flagged row with all that the checks find of it. */
+  public Exprs outcomes() {
+    return LabelSql.outcomes(checks);
+  }
+
+  /** Whether the cell is flagged by a check that names it. */
+  Expr isSurelyFlagged(int column) {
+    return LabelSql.anyFailed(
+            checks,
+            check ->
+                check.columns().contains(column)
+                    && check.finding() != BoundCheck.OfRow.ONE_WRONG_CELL)
+        .isTrue();
+  }
+
+  Set<Integer> tiedChecks() {
+    return flaggedRows.tally().tied();
+  }
+
+  /** What the checks ask of a repair of this column's cells. */
+  public RepairedCell repaired(int column) {
+    return cells.computeIfAbsent(
+        column, absent -> RepairedCell.of(this, rules, column, prior.passesChecks()));
+  }
+
+  /** The parents that its checks with no `fault` may find lost, by their position. */
+  Map<Integer, Gap> possibleGaps() {
+    return possibleGaps;
   }
 
   public RowTests tests() {

@@ -4,6 +4,7 @@ import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Expr;
@@ -42,7 +43,7 @@ public final class Labels {
     this.models = models;
     this.source = source;
     declared.forEach((table, input) -> keep(label(table, input)));
-    inputs.forEach(table -> table.tableChecks().forEach(this::findGap));
+    List.copyOf(inputs).forEach(table -> table.tableChecks().forEach(this::findGap));
   }
 
   /** Labels under which every table is clean, for questions about plans alone. */
@@ -109,7 +110,24 @@ public final class Labels {
               : new ShortGroups(source, check, ((BoundCheck.Shortfall) bound.finding()).expected());
       check.table().gaps().put(check.index(), gap);
       gap.table().missedRows().add(gap);
+    } else if (bound.finding() instanceof BoundCheck.Orphans orphans
+        && mayHaveLostRows(check, orphans)) {
+      Gap gap = new LostParents(check, of(orphans.parent()), orphans.to());
+      check.table().possibleGaps().put(check.index(), gap);
+      gap.table().missedRows().add(gap);
+      if (!inputs.contains(gap.table())) {
+        inputs.add(gap.table());
+      }
     }
+  }
+
+  /**
+   * A `shouldBe` says that the cell is wrong, and a view that is expanded has no rows of its own.
+   */
+  private boolean mayHaveLostRows(TableCheck check, BoundCheck.Orphans orphans) {
+    return orphans.fault() == Check.Fault.UNSAID
+        && check.bound().shouldBe().isEmpty()
+        && (!orphans.parent().isView() || source.inputs().containsKey(orphans.parent()));
   }
 
   public LabelledTable of(Table table) {

@@ -5,21 +5,23 @@ import static dev.sunstone.sql.Dsl.*;
 import com.google.common.base.Suppliers;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.product.Check;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A {@code reference} with {@code fault: parent}: one row for each distinct orphan value. */
+/** The parents that a {@code reference} misses: one row for each distinct orphan value. */
 final class LostParents implements Gap {
   private final TableCheck check;
   private final LabelledTable parent;
   private final List<Integer> to;
   private final Supplier<Relation> groups = Suppliers.memoize(this::find);
-  private final Supplier<Long> count = Suppliers.memoize(() -> table().engine().count(groups()));
+  private final Supplier<Long> count = Suppliers.memoize(this::countRows);
 
   LostParents(TableCheck check, LabelledTable parent, List<Integer> to) {
     this.check = check;
@@ -62,15 +64,45 @@ final class LostParents implements Gap {
     return count.get();
   }
 
+  /** A review of the cells settles the reading, and so do orphans that no parent could have. */
+  private long countRows() {
+    if (isReading()
+        && (check.flagged() == 0
+            || check
+                .table()
+                .review()
+                .filter(own -> check.subject().stream().anyMatch(own::covers))
+                .isPresent())) {
+      return 0;
+    }
+    try {
+      return table().engine().count(groups());
+    } catch (Problem unfit) {
+      unfit.rethrowIfOfSource();
+      if (!isReading()) {
+        throw unfit;
+      }
+      return 0;
+    }
+  }
+
   /** An orphan in an extra row, or one that another check calls wrong, is no sign of a parent. */
   private Relation find() {
     LabelledTable child = check.table();
     List<Integer> cells = check.subject();
+    Expr isWrong =
+        LabelSql.anyFailed(
+            child.checks(),
+            other ->
+                other.flagsExtraRows()
+                    || (!(other.finding() instanceof BoundCheck.Orphans own
+                            && own.fault() == Check.Fault.UNSAID)
+                        && !Collections.disjoint(other.columns(), cells)));
     Relation orphans =
         select(cols(cells))
             .distinct()
             .from(child.rows())
-            .where(check.failed(), child.isFlagged(cells).isNotTrue())
+            .where(check.failed(), isWrong.isNotTrue())
             .kept();
     List<Expr> keys = new ArrayList<>();
     for (int i = 0; i < to.size(); i++) {

@@ -127,7 +127,8 @@ public final class MissedRows {
         gaps.stream()
             .filter(gap -> gap.count() > 0)
             .sorted(
-                Comparator.<Gap>comparingInt(gap -> -gap.known().size())
+                Comparator.comparing(Gap::isReading)
+                    .thenComparingInt(gap -> -gap.known().size())
                     .thenComparing(gap -> gap.within().equals(TRUE))
                     .thenComparingInt(gap -> gap.by().size()))
             .toList();
@@ -144,7 +145,9 @@ public final class MissedRows {
   }
 
   private static boolean countsTowards(Part earlier, Gap gap) {
-    return gap.within().equals(TRUE) && earlier.gap.known().containsAll(gap.known());
+    return gap.within().equals(TRUE)
+        && earlier.gap.known().containsAll(gap.known())
+        && (!earlier.gap.isReading() || earlier.gap.known().equals(gap.known()));
   }
 
   /** A gap's groups without the rows that earlier parts have, which are marked as its own too. */

@@ -1,12 +1,31 @@
 package dev.sunstone.check;
 
 import dev.sunstone.problem.Warnings;
+import dev.sunstone.sql.Relation;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** The model of one table's true values, as far as its checks and its readers need to know it. */
 public interface Prior {
   TrueValues trueValues(int column);
+
+  /**
+   * Other true values, if some flagged cells lie in a group with few unflagged ones to speak for
+   * it.
+   */
+  Optional<TrueValues> widerValues(int column);
+
+  /** Whether its repairs pass the checks. The paper's prior knows only `shouldBe`. */
+  boolean passesChecks();
+
+  /**
+   * The {@code id} and the value {@code v} of each of the {@link #statedCells}, if there is any.
+   */
+  Optional<Relation> statedValues(int column);
+
+  /** How many of a column's flagged cells have a stated value, whatever the rest of the row is. */
+  long statedCells(int column);
 
   /** What the table's missed rows may be, in at least these columns. */
   List<MissedValues> missedValues(Collection<Integer> columns);

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.apache.calcite.util.Util;
 
 /** What tells a table's rows apart: its key, once that is verified, or else their cells. */
 final class RowIdentity {
@@ -94,9 +93,9 @@ final class RowIdentity {
             LabelledTable.EXTRA,
             cols(columns),
             each(columns.stream().filter(table::isChecked).toList(), table::flag),
-            each(Util.range(table.checks().size()), LabelSql::failed));
+            LabelSql.outcomes(table.checks()));
     return unionAll(
-            shown.from(table.wholeIdentifiedRows()).where(table.failsAnyCheck().isNotTrue()),
+            shown.from(table.wholeIdentifiedRows()).where(table.isSuspect().isNotTrue()),
             shown.from(table.flaggedRows(wanted)))
         .view();
   }

@@ -3,6 +3,8 @@ package dev.sunstone.check;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Sets;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
@@ -62,9 +64,29 @@ public final class RowTests {
             part -> !(part instanceof Expr.SubQuery) && Volatility.isRowWise(usersText(part)));
   }
 
-  /** Each of the column's checks on one row, with the user's conditions written out. */
-  public Exprs of(int column) {
-    return each(checksOn(column, BoundCheck.Kind.ROW), this::written);
+  /** Whether a row fails a check that needs no vote. */
+  RowValue asValue(int index) {
+    BoundCheck check = table.checks().get(index);
+    Expr fails =
+        check.kind() == BoundCheck.Kind.REFERENCE
+            ? Reference.reached(source, written(check))
+            : written(check);
+    fails.parts().map(RowTests::usersText).forEach(this::ready);
+    return new RowValue(fails, Set.copyOf(columnsOf(index)), check.join().stream().toList());
+  }
+
+  /** A value that the user wrote. */
+  RowValue asValue(Text sql) {
+    ready(sql.value());
+    Expr value = spelled(sql);
+    return new RowValue(value, Set.copyOf(columnsIn(value)), List.of());
+  }
+
+  /** A source that is copied has tested the conditions itself, so their tables may not be here. */
+  private void ready(String sql) {
+    if (!Volatility.isRowWise(sql) && !(source.engine() instanceof RemoteEngine)) {
+      source.copyAllOf(source.reach(sql));
+    }
   }
 
   /** Whether the engine takes a condition. One that the source tests may mean nothing to it. */
@@ -86,10 +108,19 @@ public final class RowTests {
   }
 
   public List<Integer> columnsIn(Items... values) {
+    return columnsIn(table.table(), values);
+  }
+
+  static List<Integer> columnsIn(Table table, Items... values) {
     Set<String> names = names(values);
     return Util.range(table.columns().size()).stream()
         .filter(i -> names.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
         .toList();
+  }
+
+  /** Those of a {@code dependency} check. */
+  List<Integer> determinantsOf(int index) {
+    return determinants(table.checks().get(index));
   }
 
   /** The columns that the declared checks read. */

@@ -1,5 +1,7 @@
 package dev.sunstone.check;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
 import dev.sunstone.sql.Expr;
@@ -118,6 +120,40 @@ public record TableCheck(LabelledTable table, int index) {
     return LabelSql.failed(index);
   }
 
+  /** The column with a number for each group in which it is open which row is right, or NULL. */
+  public Expr tie() {
+    return LabelSql.tie(index);
+  }
+
+  /** Whether it has such groups: twins that differ, or values that tie for the lead. */
+  public boolean hasTies() {
+    return bound().mayTie() && table.tiedChecks().contains(index);
+  }
+
+  /** Whether some world changes the row for this check's sake. */
+  public Expr suspects() {
+    return or(failed(), onlyIf(bound().mayTie(), tie().isNotNull()));
+  }
+
+  /** Whether only one of its {@link #columns} is wrong in a row, and it does not say which. */
+  public boolean leavesCellOpen() {
+    return bound().finding() == BoundCheck.OfRow.ONE_WRONG_CELL;
+  }
+
+  /** The parents that its orphans may have lost, if it has no `fault` and there can be any. */
+  public Optional<Gap> lostParents() {
+    return Optional.ofNullable(table.possibleGaps().get(index))
+        .filter(gap -> flagged() > 0 && gap.count() > 0);
+  }
+
+  /** Whether its repair may change a table. */
+  public boolean damages(LabelledTable other) {
+    return damaged().equals(other)
+        || Optional.ofNullable(table.possibleGaps().get(index))
+            .filter(gap -> gap.table().equals(other))
+            .isPresent();
+  }
+
   /** An implied check has none unless it flags something. */
   public Optional<CheckCount> count() {
     return table.checkCounts().stream().filter(count -> count.name().equals(name())).findFirst();
@@ -136,7 +172,17 @@ public record TableCheck(LabelledTable table, int index) {
 
   /** Whether it flags anything that a reader of these columns of a table would see. */
   public boolean reaches(LabelledTable other, Collection<Integer> read) {
-    return damaged().equals(other)
+    return changesOwnRows(other, read)
+        || gap()
+            .or(this::lostParents)
+            .filter(gap -> gap.table().equals(other) && hasErrors())
+            .isPresent();
+  }
+
+  /** The same, of the rows that the table has today. */
+  public boolean changesOwnRows(LabelledTable other, Collection<Integer> read) {
+    return table.equals(other)
+        && gap().isEmpty()
         && hasErrors()
         && (flagsRows() || !Collections.disjoint(columns(), read));
   }

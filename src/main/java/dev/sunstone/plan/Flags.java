@@ -2,6 +2,7 @@ package dev.sunstone.plan;
 
 import dev.sunstone.check.LabelledTable;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.util.Util;
 
 /** Tells a plan which of its inputs' cells and rows may differ between worlds. */
@@ -24,6 +25,11 @@ public interface Flags {
 
   /** Whether whole rows may come or go. */
   boolean onRows(LabelledTable table);
+
+  /** Why the cells of these columns cannot each take their values alone, if they cannot. */
+  default Optional<String> whyDependent(LabelledTable table, List<Integer> columns) {
+    return Optional.empty();
+  }
 
   /** Those of these columns that may differ. */
   default List<Integer> among(LabelledTable table, List<Integer> columns) {

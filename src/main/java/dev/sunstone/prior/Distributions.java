@@ -18,6 +18,7 @@ import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import java.util.Optional;
 
 /** Makes a column's {@link TrueValues} from the shares of its donors' values. */
 final class Distributions {
@@ -28,11 +29,14 @@ final class Distributions {
 
   private Distributions() {}
 
-  static TrueValues of(LabelledTable table, int column, Shares donated) {
+  static TrueValues of(
+      LabelledTable table, int column, Shares donated, Optional<Relation> leftOut) {
     Engine engine = table.engine();
-    boolean byValue = table.flagsByValue(column);
+    boolean byValue = table.flagsByValue(column) && !donated.isNarrowed();
     Relation shares =
-        byValue && donated.isOneStratum() ? donated.counts().view() : donated.counts().kept();
+        byValue && donated.isOneStratum()
+            ? donated.counts(leftOut).view()
+            : donated.counts(leftOut).kept();
     boolean hasOthers = !table.isWholeKey(column) && table.flaggedCells(column) < table.rowCount();
     Relation withOwnValue = select(ID).from(donated.flagged()).join(shares, V.agreesWith(X));
     // Where no rows are kept, looking for a cell's own value costs more than it can save.
@@ -55,11 +59,6 @@ final class Distributions {
     Relation cells = selectAll(chosen).plus(fresh.as(FRESH));
     return new TrueValues(
         hasFresh ? cells.kept() : cells, weigh(chosen, shares).kept(), hasFresh, false, true);
-  }
-
-  /** The cells whose distribution is the whole column's. */
-  static Relation inWholeColumn(TrueValues values) {
-    return select(ID).from(values.cells()).where(DISTRIBUTION.in(lit(0), lit(1)));
   }
 
   /** Where no stratum has a cell's own value, the cell takes the narrowest that has any. */

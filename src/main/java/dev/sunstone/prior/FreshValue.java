@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A value that no other row has. */
-final class FreshValue {
+public final class FreshValue {
   private static final Expr FIRST_DAY = lit("2000-01-01");
 
   private FreshValue() {}
@@ -28,6 +28,34 @@ final class FreshValue {
   /** For a flagged cell with the columns {@code id}, {@code x} and {@code distribution}. */
   static Expr ofCell(LabelledTable table, int column) {
     return of(table, column, rowNumber(partitionBy(DISTRIBUTION.isNull()), orderBy(ID)), X);
+  }
+
+  /**
+   * For a cell with an {@code id} that no value lets pass in some world. It is NULL for a type of
+   * which none can be made up.
+   *
+   * @param nth its number among such cells
+   */
+  static Expr ofUnknown(LabelledTable table, int column, Expr nth) {
+    ColumnType type = table.columns().get(column).type();
+    return type.family() == ColumnType.Family.OTHER
+        ? NULL.cast(type)
+        : of(table, column, nth.plus(table.flaggedCells(column)), col(column));
+  }
+
+  /**
+   * Another stand-in for an unknown cell, in its comparable form: the least that the column holds.
+   * A figure that differs between the two rests on that cell.
+   */
+  public static Expr alternative(LabelledTable table, int column) {
+    ColumnType type = table.columns().get(column).type();
+    Expr cell = col(column).comparable(type);
+    return scalar(
+        select(cell)
+            .from(table.rows(List.of(column)))
+            .where(not(table.flag(column)))
+            .orderBy(Op.NULLS_LAST.of(cell))
+            .limit(1));
   }
 
   /** For a missed row with an {@code id}, where other rows have {@code taken} so many already. */

@@ -14,6 +14,7 @@ import static dev.sunstone.prior.Terms.quantilesAt;
 import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.RepairedCell;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
@@ -59,8 +60,8 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
 
   TrueValues addTo(TrueValues far) {
     Engine engine = table.engine();
-    CandidateTests tests = CandidateTests.of(table, column);
-    Exprs context = cols(tests.context());
+    RepairedCell tests = table.repaired(column).forCandidates();
+    Exprs context = tests.context();
     Optional<Expr> strayText = table.strayText(column);
     Expr stray = strayText.orElse(NULL.asText());
     Expr wider = DISTRIBUTION.of("c");
@@ -69,7 +70,11 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
     Relation cells =
         select(ID.of("c"), X, wider.as(FAR), own.as(DISTRIBUTION), stray.as(STRAY), context)
             .from(far.cells().as("c"))
-            .join(table.flaggedRows(tests.context()).as("r"), equal("r", "c", ID))
+            .join(
+                select(ID, tests.contextToday(), onlyIf(strayText.isPresent(), stray))
+                    .from(table.flaggedRows(tests.others()))
+                    .as("r"),
+                equal("r", "c", ID))
             .where(or(X.isNotNull(), stray.isNotNull()))
             .where(onlyIf(isDetermined, coalesce(wider, lit(0)).lt(lit(2))))
             .kept();
@@ -78,7 +83,7 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
       return far;
     }
     // Where some check cannot be put, a candidate must be a value that passed elsewhere.
-    Relation allowed = selectAll(unionAll(candidates)).where(onlyIf(!tests.areAll(), IS_SEEN));
+    Relation allowed = selectAll(unionAll(candidates)).where(onlyIf(!tests.hasAllTests(), IS_SEEN));
     Relation near =
         weighed(tests.passing(allowed, list(DISTRIBUTION, FAR, X, V, WEIGHT, CHANCE))).kept();
     if (!engine.exists(near)) {

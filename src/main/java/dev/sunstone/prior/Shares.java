@@ -12,10 +12,12 @@ import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /** How often each unflagged value occurs in the strata that a column's flagged cells lie in. */
 final class Shares {
@@ -28,28 +30,76 @@ final class Shares {
   private static final long DONORS_PER_CELL = 6;
 
   private static final long MOST_THINNING = 16;
+  private static final long FLAGGED_PER_DONOR = 9;
 
   private final LabelledTable table;
   private final int column;
   private final Strata strata;
-  private final Optional<OwnChecks> ownChecks;
+  private final Optional<PassingShares> passing;
   private final Relation flagged;
+  private final Relation unstated;
+  private final Relation all;
 
-  Shares(LabelledTable table, int column, Strata strata, Optional<OwnChecks> ownChecks) {
+  /** Takes the stated values, whose cells need no others. */
+  Shares(
+      LabelledTable table,
+      int column,
+      Strata strata,
+      Optional<PassingShares> passing,
+      Optional<Relation> stated) {
     this.table = table;
     this.column = column;
     this.strata = strata;
-    this.ownChecks = ownChecks;
-    List<Integer> context = ownChecks.map(own -> own.tests().context()).orElse(List.of());
+    this.passing = passing;
     this.flagged =
-        select(ID, cell().as(X), strata.items(table), cols(context))
-            .from(table.flaggedRows(columnsAnd(context)))
+        select(
+                ID,
+                cell().as(X),
+                strata.items(table),
+                passing.map(own -> own.cell().contextToday()).orElse(Exprs.NONE))
+            .from(
+                table.flaggedRows(
+                    columnsAnd(passing.map(own -> own.cell().others()).orElse(List.of()))))
             .where(table.flag(column))
             .view();
+    this.unstated =
+        stated
+            .<Relation>map(
+                rows ->
+                    selectAll(flagged.as("c"))
+                        .where(
+                            not(exists(select(ID).from(rows.as("s")).where(equal("s", "c", ID))))))
+            .orElse(flagged);
+    this.all = strata.levels().isEmpty() ? whole() : byLevel().kept();
+  }
+
+  /** Whether only some of a stratum's values are open to a cell. */
+  boolean isNarrowed() {
+    return passing.isPresent();
+  }
+
+  /** The strata of which nine tenths are flagged, if there are any. */
+  Optional<Relation> sparseStrata() {
+    if (strata.origin() != Strata.Origin.SAMPLE || strata.levels().isEmpty()) {
+      return Optional.empty();
+    }
+    Relation cells =
+        unionAll(
+            Sql.map(Util.skip(strata.numbers()), own -> select(own.as(STRATUM)).from(unstated)));
+    Relation sparse =
+        select(STRATUM.of("d"))
+            .from(select(STRATUM, sum(N).as(N)).from(all).groupBy(STRATUM).as("d"))
+            .join(
+                select(STRATUM, count().as(N)).from(cells).groupBy(STRATUM).as("f"),
+                equal("f", "d", STRATUM))
+            .where(N.of("f").ge(N.of("d").times(FLAGGED_PER_DONOR * step())));
+    return Optional.of(sparse)
+        .filter(any -> table.flaggedCells(column) >= FLAGGED_PER_DONOR)
+        .filter(table.engine()::exists);
   }
 
   boolean isOneStratum() {
-    return strata.levels().isEmpty() && ownChecks.isEmpty();
+    return strata.levels().isEmpty() && passing.isEmpty();
   }
 
   /** The flagged cells: the row's {@code id}, and the observed value {@code x}. */
@@ -60,17 +110,18 @@ final class Shares {
   /** Over {@link #flagged}, each stratum that a cell lies in, the widest first. */
   Exprs strata() {
     Exprs wide = strata.numbers();
-    return ownChecks.map(own -> list(wide.get(0), own.narrowed(wide))).orElse(wide);
+    return passing.map(own -> own.narrowed(wide)).orElse(wide);
   }
 
-  /** Each {@code stratum}'s values {@code v}, and their number {@code n}. A key offers none. */
-  Relation counts() {
-    Relation all = strata.levels().isEmpty() ? whole() : byLevel();
-    return ownChecks.isEmpty()
-        ? all
-        : unionAll(
-            select(STRATUM, V, N).from(all).where(STRATUM.eq(0)),
-            ownChecks.get().shares(flagged, strata.numbers(), all));
+  /**
+   * Each {@code stratum}'s values {@code v}, and their number {@code n}. A key offers none.
+   *
+   * @param leftOut strata whose cells are to take a wider one
+   */
+  Relation counts(Optional<Relation> leftOut) {
+    Relation offered =
+        leftOut.<Relation>map(some -> selectAll(all).where(not(STRATUM.in(some)))).orElse(all);
+    return passing.map(own -> own.shares(unstated, strata.numbers(), offered)).orElse(offered);
   }
 
   /** In a large table, subtracting the flagged cells spares testing every row again. */
@@ -118,6 +169,11 @@ final class Shares {
 
   /** Groups that showed in a small sample are large enough for a part of the table to stand for. */
   private Expr thinned() {
+    return step() > 1 ? table.keyHash().bitAnd(lit(step() - 1)).eq(0) : offered();
+  }
+
+  /** One in so many rows is counted. */
+  private long step() {
     long step =
         Math.min(
             MOST_THINNING,
@@ -127,8 +183,8 @@ final class Shares {
             && step > 1
             && !table.key().isEmpty()
             && table.keyFindsFlaggedRows()
-        ? table.keyHash().bitAnd(lit(Long.highestOneBit(step) - 1)).eq(0)
-        : offered();
+        ? Long.highestOneBit(step)
+        : 1;
   }
 
   /** The column, its predictors, and some more. */

@@ -35,13 +35,12 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, for each flagged column of a table, which rows are its donors. */
 public final class TablePrior implements Prior {
   private static final Pattern FORM = Pattern.compile("(?is)(null|range)\\s*\\((.+)\\)");
-
-  private static final int FEWEST_UNFIT = 5;
 
   private final LabelledTable table;
   private final boolean learns;
@@ -51,6 +50,9 @@ public final class TablePrior implements Prior {
   private final Map<Integer, Strata> settled = new TreeMap<>();
 
   private final Map<Integer, TrueValues> trueValues = new HashMap<>();
+  private final Map<Integer, Optional<TrueValues>> widerValues = new HashMap<>();
+  private final Map<Integer, Optional<StatedValues>> stated = new HashMap<>();
+  private final Map<Integer, Shares> shares = new HashMap<>();
   private final List<DonorRows> donorRows = new ArrayList<>();
 
   /** Takes the table's entry in the product file, if it has one. */
@@ -63,14 +65,45 @@ public final class TablePrior implements Prior {
 
   @Override
   public TrueValues trueValues(int column) {
-    if (trueValues.isEmpty()) {
-      // Settling all at once lets one pass keep the predictors of every flagged row.
-      table.expectedColumns().stream()
-          .filter(each -> table.flaggedCells(each) > 0)
-          .toList()
-          .forEach(each -> table.expectToRead(strata(each).columns()));
+    expectContexts();
+    return trueValues.computeIfAbsent(column, absent -> weigh(column, Optional.empty()));
+  }
+
+  @Override
+  public Optional<TrueValues> widerValues(int column) {
+    if (!isLearned(column) || statedCells(column) == table.flaggedCells(column)) {
+      return Optional.empty();
     }
-    return trueValues.computeIfAbsent(column, this::weigh);
+    return widerValues.computeIfAbsent(
+        column,
+        absent -> shares(column).sparseStrata().map(sparse -> weigh(column, Optional.of(sparse))));
+  }
+
+  @Override
+  public boolean passesChecks() {
+    return learns;
+  }
+
+  @Override
+  public long statedCells(int column) {
+    expectContexts();
+    return stated(column).map(StatedValues::count).orElse(0L);
+  }
+
+  @Override
+  public Optional<Relation> statedValues(int column) {
+    return stated(column).map(StatedValues::rows);
+  }
+
+  /** Settling all at once lets one pass keep the predictors of every flagged row. */
+  private void expectContexts() {
+    if (stated.isEmpty()) {
+      for (int column : List.copyOf(table.expectedColumns())) {
+        if (table.flaggedCells(column) > 0) {
+          table.expectToRead(Sql.concat(strata(column).columns(), table.repaired(column).others()));
+        }
+      }
+    }
   }
 
   @Override
@@ -87,10 +120,13 @@ public final class TablePrior implements Prior {
         .view();
   }
 
-  private TrueValues weigh(int column) {
-    TrueValues far =
-        Distributions.of(
-            table, column, new Shares(table, column, strata(column), ownChecks(column)));
+  private TrueValues weigh(int column, Optional<Relation> leftOut) {
+    Supplier<TrueValues> drawn = () -> drawn(column, leftOut);
+    return stated(column).map(own -> own.over(drawn)).orElseGet(drawn);
+  }
+
+  private TrueValues drawn(int column, Optional<Relation> leftOut) {
+    TrueValues far = Distributions.of(table, column, shares(column), leftOut);
     if (!isLearned(column) || !NearValues.arePossible(table, column)) {
       return far;
     }
@@ -132,7 +168,6 @@ public final class TablePrior implements Prior {
           .forEach(
               column -> new BlindSpots(table, requireNonNull(sampled), column, warnings).warn());
     }
-    trueValues.forEach((column, values) -> warnIfNothingFits(column, values, warnings));
   }
 
   @Override
@@ -159,20 +194,25 @@ public final class TablePrior implements Prior {
         .toList();
   }
 
-  private Optional<OwnChecks> ownChecks(int column) {
-    return isLearned(column) ? OwnChecks.of(table, column) : Optional.empty();
+  private Optional<StatedValues> stated(int column) {
+    return stated.computeIfAbsent(
+        column,
+        absent ->
+            table.flaggedCells(column) == 0 ? Optional.empty() : StatedValues.of(table, column));
   }
 
-  /** Under checks on its row, a cell takes the whole column only if no value passes them. */
-  private void warnIfNothingFits(int column, TrueValues values, Warnings warnings) {
-    long cells =
-        ownChecks(column).isEmpty() ? 0 : table.engine().count(Distributions.inWholeColumn(values));
-    if (cells >= FEWEST_UNFIT && 4 * cells >= table.flaggedCells(column)) {
-      warnings.add(
-          "no-fitting-value",
-          "For %d flagged cells of %s.%s, no other row has a value that would pass their checks, so they are drawn from the whole column. If the row itself settles the value, the estimate is off."
-              .formatted(cells, table, CaseTwins.plain(table.columns().get(column).name())));
-    }
+  private Shares shares(int column) {
+    return shares.computeIfAbsent(
+        column,
+        absent ->
+            new Shares(
+                table,
+                column,
+                strata(column),
+                learns && !table.isWholeKey(column)
+                    ? PassingShares.of(table, column)
+                    : Optional.empty(),
+                stated(column).map(StatedValues::rows)));
   }
 
   @Override
@@ -198,7 +238,14 @@ public final class TablePrior implements Prior {
   private Strata settle(int column) {
     if (isLearned(column)) {
       List<Integer> determinants = table.tests().determinants(column);
-      Set<Integer> named = Set.copyOf(table.tests().columnsIn(table.tests().of(column)));
+      Set<Integer> named =
+          table.tableChecks().stream()
+              .filter(
+                  check ->
+                      check.columns().contains(column)
+                          && check.type().matches("fullness|domain|consistency"))
+              .flatMap(check -> check.columnsTested().stream())
+              .collect(Collectors.toSet());
       boolean isTooSmall =
           quickSample.get().isEmpty()
               && table.rowCount() - table.flaggedCells(column) < PredictorSearch.FEWEST_DONORS;

@@ -51,7 +51,7 @@ public record Input(
   /** The tables that its checks say have lost rows, as inputs with no checks of their own. */
   public List<Input> blamedParents() {
     return FluentIterable.from(checks).transform(Check::rule).filter(Check.Reference.class).stream()
-        .filter(rule -> rule.fault() != Check.Fault.CHILD)
+        .filter(rule -> rule.fault() == Check.Fault.PARENT)
         .flatMap(rule -> rule.to().stream())
         .filter(to -> to.value().contains("."))
         .map(to -> bare(to.withValue(StringUtils.substringBeforeLast(to.value(), ".")), owner))

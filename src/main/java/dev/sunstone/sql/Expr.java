@@ -229,4 +229,9 @@ public sealed interface Expr extends Items {
   default Expr of(String alias) {
     return replace(column -> column.alias().isEmpty() ? new Ref(alias, column.name()) : column);
   }
+
+  /** The column by which a reader finds this item of a select list. */
+  default Expr column() {
+    return Dsl.col(this instanceof Named named ? named.name() : ((Ref) this).name());
+  }
 }

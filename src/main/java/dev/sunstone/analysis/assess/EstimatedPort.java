@@ -27,7 +27,7 @@ public record EstimatedPort(
         .filter(
             check ->
                 distrustsPlan()
-                    ? query.flaggedTables().contains(check.damaged()) && check.hasErrors()
+                    ? query.flaggedTables().stream().anyMatch(check::damages) && check.hasErrors()
                     : scans.stream().anyMatch(scan -> check.reaches(scan.table(), scan.columns())))
         .toList();
   }

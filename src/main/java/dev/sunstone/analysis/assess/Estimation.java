@@ -65,7 +65,6 @@ public final class Estimation {
     List<CheckCount> checks = run.checkCounts();
     WeakChecks.warn(run);
 
-    UnexplainedOrphans.warn(run, prepared);
     int worlds = samplers.get().count();
     List<PortResult> ports = new ArrayList<>();
     for (Output output : product.outputs()) {

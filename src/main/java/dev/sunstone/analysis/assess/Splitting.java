@@ -57,7 +57,11 @@ public record Splitting(Engine engine, ProductPlan product, PortQuery query, Por
       return Optional.of("`split` would compute its shared parts too often");
     }
     return engine.sharesRows()
-        ? Optional.empty()
+        ? plan.nodes(Scan.class).stream()
+            .filter(Scan::isReached)
+            .flatMap(scan -> product.flags().whyDependent(scan.table(), scan.columns()).stream())
+            .findFirst()
+            .map(why -> "`split` takes each cell alone, and " + why)
         : Optional.of("`split` would bring rows out of the cluster");
   }
 

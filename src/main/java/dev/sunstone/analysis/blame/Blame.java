@@ -72,7 +72,6 @@ public final class Blame {
         base == null ? null : Objects.requireNonNullElse(quality, 1.0) - base,
         byPort,
         figures,
-        repairs.values().stream().anyMatch(port -> port.mayFeelOrphansOf(check)),
         ports.stream().allMatch(port -> port.error() == null && !port.isInDoubt()));
   }
 

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param ports that of each port which reads one of the cells
  * @param figures for each port, the fall in the relative error of each column that the repair may
  *     change
- * @param isUnexplained whether its orphans may mean that a port misses rows
  * @param isWhole whether every port was assessed, so that none can have more to gain
  */
 public record Gain(
@@ -19,11 +18,10 @@ public record Gain(
     @Nullable Double gain,
     Map<String, Double> ports,
     Map<String, Map<String, Double>> figures,
-    boolean isUnexplained,
     boolean isWhole) {
   /** Whether it flags cells, but none that a port reads. */
   public boolean isHarmless() {
-    return check.flagged() > 0 && ports.isEmpty() && gain != null && !isUnexplained && isWhole;
+    return check.flagged() > 0 && ports.isEmpty() && gain != null && isWhole;
   }
 
   /** Whether it flags something, or stands for errors that cost a tenth of a point. */

@@ -7,7 +7,6 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Measurement;
-import dev.sunstone.analysis.assess.UnexplainedOrphans;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.Sampler;
@@ -51,10 +50,6 @@ final class PortRepairs {
 
   boolean isReachedBy(TableCheck check) {
     return figures.containsKey(check);
-  }
-
-  boolean mayFeelOrphansOf(TableCheck check) {
-    return UnexplainedOrphans.mayMatter(check, port.plan());
   }
 
   Counts today() {

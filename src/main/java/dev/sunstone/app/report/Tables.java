@@ -189,9 +189,6 @@ final class Tables {
           ? "harmless: no port reads what it flags"
           : "harmless to the chosen ports only, which do not read what it flags";
     }
-    if (gain.isUnexplained() && gain.ports().isEmpty()) {
-      return "unknown: its orphans may mean missing rows. Give it a `fault`.";
-    }
     List<String> gaining =
         gain.ports().entrySet().stream()
             .filter(port -> port.getValue() != 0)

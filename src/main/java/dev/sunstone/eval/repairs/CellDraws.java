@@ -39,6 +39,11 @@ final class CellDraws {
   private static final Expr DRAWN_IN = col("drawn_in");
 
   private final Map<List<InputColumn>, Group> groups = new HashMap<>();
+  private final Draws draws;
+
+  CellDraws(Draws draws) {
+    this.draws = draws;
+  }
 
   /**
    * Columns that are drawn together.
@@ -76,14 +81,14 @@ final class CellDraws {
     return byType.values();
   }
 
-  private static Group group(List<InputColumn> columns, long seed) {
+  private Group group(List<InputColumn> columns, long seed) {
     Engine engine = columns.get(0).table().engine();
     List<Relation> cells = new ArrayList<>();
     List<Relation> weights = new ArrayList<>();
     boolean hasFresh = false;
     boolean mayHoldOwn = false;
     for (InputColumn column : columns) {
-      TrueValues values = column.table().prior().trueValues(column.position());
+      TrueValues values = draws.values(column.table(), column.position());
       Expr place = lit(column.position());
       Expr distribution =
           when(DISTRIBUTION.isNotNull(), hash(DISTRIBUTION.asBigint(), place)).as(DISTRIBUTION);

@@ -22,33 +22,27 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/**
- * Draws which cells of one column of a reviewed table differ in each world, and what they hold
- * there.
- */
-record CellEdits(LabelledTable table, int column, long seed, int worlds) {
+/** Draws which cells of one column differ in each world, and what they hold there. */
+record CellEdits(LabelledTable table, int column, Draws draws) {
   /**
    * Starts on a query of each such cell's {@code id}, its {@code world} and its value {@code v}.
    */
   Supplier<Relation> start(TableReview review) {
-    if (!review.covers(column)) {
-      return this::asChecked;
-    }
     ColumnReview own = review.column(column);
-    Arcs arcs = review.arcsOfCells(column, seed, worlds);
+    Arcs arcs = review.arcsOfCells(column, draws.seed(), draws.worlds());
     Supplier<Relation> cells =
-        table.engine().storeAhead(own.cells(arcs, seed), stored -> List.of());
+        table.engine().storeAhead(own.cells(arcs, draws.seed()), stored -> List.of());
     return () -> reviewed(own, arcs, cells.get());
   }
 
-  /** A column that the sheets lack is taken at the word of its checks. */
-  private Relation asChecked() {
+  /** The same for a column that is taken at the word of its checks. */
+  Relation asChecked() {
     Relation cells =
-        select(ID, WeightedSampler.seedOf(table, column, seed).as("seed"))
+        select(ID, WeightedSampler.seedOf(table, column, draws.seed()).as("seed"))
             .from(table.flaggedRows(List.of(column)))
             .where(table.flag(column));
     return select(ID, WORLD, col("drawn").as("v"))
-        .from(draws(table.prior().trueValues(column), cells, list(ID)).apply(worlds));
+        .from(draws(draws.values(table, column), cells, list(ID)).apply(draws.worlds()));
   }
 
   private Relation reviewed(ColumnReview own, Arcs arcs, Relation cells) {
@@ -56,7 +50,7 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
     List<IntFunction<Relation>> parts = new ArrayList<>();
     if (table.flaggedCells(column) > 0) {
       Relation flagged = selectAll(cells).where(col("is_flagged"));
-      parts.add(draws(table.prior().trueValues(column), flagged, own.cellColumns()));
+      parts.add(draws(draws.values(table, column), flagged, own.cellColumns()));
     }
     if (own.habits().values() > 1) {
       parts.add(draws(otherValues(unflagged, own.habits()), unflagged, own.cellColumns()));
@@ -67,10 +61,10 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
     }
     IntFunction<Relation> drawn = count -> unionAll(Sql.map(parts, part -> part.apply(count)));
     return unionAll(
-        own.mending().edits(arcs, drawn, worlds, seed, table.drawName(column)),
+        own.mending().edits(arcs, drawn, draws.worlds(), draws.seed(), table.drawName(column)),
         select(ID, WORLD, col("v"))
             .from(own.pins())
-            .join(Masks.numbers(1, worlds))
+            .join(Masks.numbers(1, draws.worlds()))
             .where(col("is_wrong")));
   }
 
@@ -94,7 +88,7 @@ record CellEdits(LabelledTable table, int column, long seed, int worlds) {
    * Given a number of worlds, the cells in each with the value {@code drawn} from their {@code
    * seed}.
    */
-  private IntFunction<Relation> draws(TrueValues values, Relation cells, Exprs carried) {
+  IntFunction<Relation> draws(TrueValues values, Relation cells, Exprs carried) {
     WeightedSampler sampler = new WeightedSampler(table.engine(), values, column);
     Select rows = select(carried.of("r"), sampler.terms(col("r", "seed"))).from(cells.as("r"));
     Expr drawn = sampler.value().restored(table.columns().get(column).type());

@@ -23,6 +23,11 @@ final class ColumnDraws {
   private static final int MANY_CELLS = 10_000;
 
   private final Map<InputColumn, WeightedSampler> samplers = new HashMap<>();
+  private final Draws source;
+
+  ColumnDraws(Draws source) {
+    this.source = source;
+  }
 
   /** As {@link Repairs#repairs}. */
   Relation repairs(RowsToRepair rows, Batch batch) {
@@ -59,6 +64,6 @@ final class ColumnDraws {
   private WeightedSampler sampler(LabelledTable table, int column) {
     return samplers.computeIfAbsent(
         new InputColumn(table, column),
-        absent -> new WeightedSampler(table.engine(), table.prior().trueValues(column), column));
+        absent -> new WeightedSampler(table.engine(), source.values(table, column), column));
   }
 }

@@ -8,7 +8,7 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
-import dev.sunstone.review.TableReview;
+import dev.sunstone.prior.RowRepair;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import java.util.HashMap;
@@ -31,9 +31,9 @@ public final class Repairs implements WorldSource {
   private static final int MOST_COLUMNS_JOINED = 8;
 
   private final Engine engine;
-  private final long seed;
-  private final ColumnDraws byColumn = new ColumnDraws();
-  private final CellDraws byCell = new CellDraws();
+  private final Draws draws;
+  private final ColumnDraws byColumn;
+  private final CellDraws byCell;
   private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
 
   /** Where one batch holds every repair, all reruns share it. */
@@ -41,30 +41,71 @@ public final class Repairs implements WorldSource {
 
   private final Batch only;
 
+  /** How many flagged cells take a value that a check states, a draw, or none that is known. */
+  public record Origins(double stated, double drawn, double unknown) {}
+
   /** Takes how many repairs the run draws. */
   public Repairs(Engine engine, long seed, int count) {
+    this(engine, new Draws(seed, count, false));
+  }
+
+  private Repairs(Engine engine, Draws draws) {
     this.engine = engine;
-    this.seed = seed;
-    this.only = new Batch(0, count);
+    this.draws = draws;
+    this.byColumn = new ColumnDraws(draws);
+    this.byCell = new CellDraws(draws);
+    this.only = new Batch(0, draws.worlds());
+  }
+
+  /** The same repairs with another stand-in for each unknown cell, but for a key. */
+  public Repairs withAlternatives() {
+    return new Repairs(engine, new Draws(draws.seed(), draws.worlds(), true));
+  }
+
+  /** For the rows of a port, which are known only inside each statement. */
+  public RowRepair rowRepair(LabelledTable port) {
+    return new RowRepair(port, draws.seed(), draws.worlds(), draws.takesAlternatives());
+  }
+
+  /** What the checks leave open, as far as a reader of these columns may see it. */
+  public List<Question> questions(LabelledTable table, List<Integer> columns) {
+    return edits(table).readings().open(columns);
+  }
+
+  /** Of a column that has flagged cells. */
+  public Origins origins(LabelledTable table, int column) {
+    return edits(table).origins(column);
+  }
+
+  @Override
+  public Optional<String> whyDependent(LabelledTable table, List<Integer> columns) {
+    return questions(table, columns).stream()
+        .findFirst()
+        .map(open -> "%s leaves open %s".formatted(open.name(), open.kind().what()))
+        .or(
+            () ->
+                Optional.of("the flagged cells of a row of " + table + " are repaired together")
+                    .filter(any -> edits(table).readings().areNeeded(columns)));
   }
 
   @Override
   public boolean on(LabelledTable table, int column) {
-    return edits(table).map(own -> own.reach(column)).orElse(table.flaggedCells(column) > 0);
+    return edits(table).reach(column);
   }
 
   @Override
   public boolean onRows(LabelledTable table) {
-    return table.hasExtraRows() || table.missedRows().count() > 0 || edits(table).isPresent();
+    return table.hasExtraRows() || table.missedRows().count() > 0 || edits(table).isReviewed();
   }
 
   @Override
   public Variation of(LabelledTable table, List<Integer> columns, Batch batch) {
+    TableEdits own = edits(table);
     Variation present =
-        edits(table)
-            .<Variation>map(own -> own.in(columns, batch))
-            .orElseGet(() -> asChecked(table, columns, batch));
-    Optional<Relation> missed = new RowDraws(table, columns, seed).in(batch);
+        own.isReviewed() || own.readings().areNeeded(columns)
+            ? own.in(columns, batch)
+            : asChecked(table, columns, batch);
+    Optional<Relation> missed = new RowDraws(table, columns, draws).in(batch);
     return missed.isEmpty()
         ? present
         : new CompletedTable(engine, present, columns, among(table, columns), missed.get());
@@ -78,17 +119,11 @@ public final class Repairs implements WorldSource {
 
   /** Those of a batch's checks apart that change these columns of the rows which a table has. */
   static List<TableCheck> changing(LabelledTable table, List<Integer> columns, Batch batch) {
-    return batch.apart().stream()
-        .filter(check -> check.gap().isEmpty() && check.reaches(table, columns))
-        .toList();
+    return batch.apart().stream().filter(check -> check.changesOwnRows(table, columns)).toList();
   }
 
-  private Optional<TableEdits> edits(LabelledTable table) {
-    return TableReview.of(table)
-        .map(
-            review ->
-                edits.computeIfAbsent(
-                    table, absent -> new TableEdits(table, review, seed, only.count())));
+  private TableEdits edits(LabelledTable table) {
+    return edits.computeIfAbsent(table, absent -> new TableEdits(table, draws));
   }
 
   Engine engine() {
@@ -114,7 +149,8 @@ public final class Repairs implements WorldSource {
    * @param wanted conditions on a flagged row {@code r}, without which its repairs would be dropped
    */
   Relation repairs(LabelledTable table, List<Integer> columns, Batch batch, Exprs wanted) {
-    RowsToRepair rows = new RowsToRepair(table, columns, among(table, columns), wanted, seed);
+    RowsToRepair rows =
+        new RowsToRepair(table, columns, among(table, columns), wanted, draws.seed());
     return rows.flagged().size() > MOST_COLUMNS_JOINED
         ? byCell.repairs(rows, batch)
         : byColumn.repairs(rows, batch);

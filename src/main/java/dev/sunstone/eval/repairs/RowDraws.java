@@ -5,6 +5,7 @@ import static dev.sunstone.eval.compare.Masks.BIT;
 import static dev.sunstone.eval.compare.Masks.WORLD;
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.MissedValues;
 import dev.sunstone.eval.Batch;
@@ -16,12 +17,13 @@ import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.util.Util;
 
 /**
  * Draws a donor for each missed row of a table, in each repair. All of a row's columns come from
  * that one.
  */
-record RowDraws(LabelledTable table, List<Integer> columns, long seed) {
+record RowDraws(LabelledTable table, List<Integer> columns, Draws draws) {
   /**
    * A query of the columns, an {@code id} and the worlds as {@code bit}, if the batch restores any
    * row.
@@ -44,23 +46,37 @@ record RowDraws(LabelledTable table, List<Integer> columns, long seed) {
   }
 
   private Relation draw(MissedValues missed, Expr wanted, Batch batch, int offset) {
+    Gap gap = missed.part().gap();
+    Question orphans = Question.ofOrphans(gap, table, gap.known());
+    List<Integer> restoring =
+        Util.range(1, batch.count() + 1).stream()
+            .filter(
+                world ->
+                    !gap.isReading()
+                        || orphans.readingIn(world + batch.skipped(), draws.seed())
+                            == Question.LOST_PARENT)
+            .toList();
+    Expr isRestored =
+        !gap.isReading()
+            ? TRUE
+            : restoring.isEmpty() ? FALSE : WORLD.in(each(restoring, world -> lit(world)));
     Select cells = select(missed.cells(columns), ID.of("r"));
     if (missed.own().containsAll(columns)) {
-      long everyRepair = ((1L << batch.count()) - 1) << (1 + offset);
+      long everyRepair = restoring.stream().mapToLong(world -> 1L << (world + offset)).sum();
       return cells
           .plus(lit(everyRepair).asBigint().as(BIT))
           .from(missed.rows().as("r"))
-          .where(wanted);
+          .where(wanted, lit(everyRepair != 0));
     }
     Expr chance =
         uniform(
-            hash(ID, lit(seed + " " + table.drawSpace().name())),
+            hash(ID, lit(draws.seed() + " " + table.drawSpace().name())),
             WORLD.plus(batch.skipped()).asBigint());
     Relation drawn =
         select(STAR, Op.FLOOR.of(chance.times(col("donors"))).asBigint().as("drawn"))
             .from(missed.rows())
             .join(Masks.numbers(1, batch.count()))
-            .where(wanted);
+            .where(wanted, isRestored);
     return cells
         .plus(Masks.only(WORLD.of("r").plus(offset)).as(BIT))
         .from(drawn.as("r"))

@@ -12,9 +12,11 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
+import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.prior.RowRepair;
 import dev.sunstone.review.TableReview;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -32,28 +34,62 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /**
- * All that differs in the worlds of one reviewed table, where any cell may be wrong and any row
- * spurious.
+ * All that differs in the worlds of one table, as edits of cells and removals of rows. It serves
+ * where a cell need not differ in every world: under a review, or under {@link Readings}.
  */
 final class TableEdits {
   private final LabelledTable table;
-  private final TableReview review;
-  private final long seed;
-  private final int worlds;
+  private final Optional<TableReview> review;
+  private final Readings readings;
+  private final JointRepairs joint;
+  private final Draws draws;
   private final Map<Integer, Relation> cells = new HashMap<>();
   private final Supplier<Relation> removals = Suppliers.memoize(this::drawRemovals);
   private final Map<Set<Integer>, Relation> copies = new LinkedHashMap<>();
   private final Map<List<Object>, EditedTable> variations = new HashMap<>();
 
-  TableEdits(LabelledTable table, TableReview review, long seed, int worlds) {
+  TableEdits(LabelledTable table, Draws draws) {
     this.table = table;
-    this.review = review;
-    this.seed = seed;
-    this.worlds = worlds;
+    this.review = TableReview.of(table);
+    this.readings = new Readings(table);
+    this.joint = new JointRepairs(table, readings, draws);
+    this.draws = draws;
+  }
+
+  boolean isReviewed() {
+    return review.isPresent();
+  }
+
+  Readings readings() {
+    return readings;
+  }
+
+  /** How many of a column's flagged cells have each {@link RowRepair#origin}, in the mean world. */
+  Repairs.Origins origins(int column) {
+    if (isReviewed(column) || !readings.needsRow(column)) {
+      TrueValues values = table.prior().trueValues(column);
+      long stated = table.prior().statedCells(column);
+      long unknown =
+          values.hasFresh()
+              ? table.engine().count(selectAll(values.cells()).where(col("distribution").isNull()))
+              : 0;
+      return new Repairs.Origins(stated, table.flaggedCells(column) - stated - unknown, unknown);
+    }
+    Exprs counts =
+        each(
+            List.of(RowRepair.STATED, RowRepair.DRAWN, RowRepair.UNKNOWN),
+            own -> countIf(col("origin").eq(own)));
+    double[] all = table.engine().summarise(select(counts).from(joint.cells(column)));
+    return new Repairs.Origins(
+        all[0] / draws.worlds(), all[1] / draws.worlds(), all[2] / draws.worlds());
+  }
+
+  private boolean isReviewed(int column) {
+    return review.filter(own -> own.covers(column)).isPresent();
   }
 
   boolean reach(int column) {
-    return review.covers(column) || table.flaggedCells(column) > 0;
+    return isReviewed(column) || table.flaggedCells(column) > 0;
   }
 
   EditedTable in(List<Integer> columns, Batch batch) {
@@ -101,7 +137,9 @@ final class TableEdits {
       wanted.addAll(table.expectedColumns());
     }
     List<Integer> all = List.copyOf(wanted);
-    return copies.computeIfAbsent(wanted, absent -> copies(all, edited(all), true, TRUE).kept());
+    return copies.computeIfAbsent(
+        wanted,
+        absent -> copies(all, edited(all), isReviewed() || table.hasExtraRows(), TRUE).kept());
   }
 
   /**
@@ -113,7 +151,7 @@ final class TableEdits {
         columns,
         edited(columns).stream().filter(check.columns()::contains).toList(),
         check.flagsRows(),
-        check.isUnfound() ? unflagged : check.failed());
+        check.isUnfound() ? unflagged : check.suspects());
   }
 
   /**
@@ -160,14 +198,26 @@ final class TableEdits {
    */
   private void draw(List<Integer> columns) {
     List<Integer> wanted = columns.stream().filter(column -> !cells.containsKey(column)).toList();
-    Map<Integer, Supplier<Relation>> started =
-        Maps.toMap(wanted, column -> new CellEdits(table, column, seed, worlds).start(review));
+    Map<Integer, Supplier<Relation>> started = Maps.toMap(wanted, this::start);
     Engine engine = table.engine();
     Maps.toMap(wanted, c -> engine.storeAhead(requireNonNull(started.get(c)).get(), t -> List.of()))
         .forEach((column, stored) -> cells.put(column, stored.get()));
   }
 
+  private Supplier<Relation> start(int column) {
+    CellEdits edits = new CellEdits(table, column, draws);
+    if (isReviewed(column)) {
+      return edits.start(review.orElseThrow());
+    }
+    return readings.needsRow(column) ? () -> joint.cells(column) : edits::asChecked;
+  }
+
   private Relation drawRemovals() {
-    return review.rows().removals(review.arcsOfRows(seed, worlds), worlds, seed).kept();
+    long seed = draws.seed();
+    int worlds = draws.worlds();
+    return review
+        .map(own -> own.rows().removals(own.arcsOfRows(seed, worlds), worlds, seed))
+        .orElseGet(() -> readings.removals(seed, worlds))
+        .kept();
   }
 }

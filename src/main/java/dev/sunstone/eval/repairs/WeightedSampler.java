@@ -112,7 +112,7 @@ public final class WeightedSampler {
     Relation byWorld =
         draws.stream().allMatch(sampler -> sampler.perCell.isEmpty())
             ? select(
-                    rows.items().map(WeightedSampler::nameOf),
+                    rows.items().map(Expr::column),
                     Op.EACH_OF.of(lit(1), lit(batch.count())).as(WORLD))
                 .from(rows)
             : selectAll(withTerms).join(Masks.numbers(1, batch.count()));
@@ -232,10 +232,6 @@ public final class WeightedSampler {
   /** Several columns are drawn in one SELECT, so each has names of its own. */
   private String named(String term) {
     return term + number;
-  }
-
-  private static Expr nameOf(Expr item) {
-    return col(item instanceof Expr.Named named ? named.name() : ((Expr.Ref) item).name());
   }
 
   private static Expr bucket(Expr position, Expr span, Expr kinds) {

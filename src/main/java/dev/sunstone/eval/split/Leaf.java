@@ -143,7 +143,7 @@ final class Leaf {
             .toList();
     List<TableCheck> checks =
         causes.stream()
-            .filter(check -> check.gap().isEmpty() && check.reaches(scan.table(), scan.columns()))
+            .filter(check -> check.changesOwnRows(scan.table(), scan.columns()))
             .toList();
     Select rows =
         select(values(wanted), LabelledTable.EXTRA)

@@ -1,0 +1,71 @@
+package dev.sunstone.eval.repairs;
+
+import static dev.sunstone.eval.compare.Masks.WORLD;
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.TableCheck;
+import dev.sunstone.eval.compare.Masks;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
+import java.util.List;
+
+/** Which value leads in each world, in the groups of a {@code dependency} where several tie. */
+record Ties(TableCheck check) {
+  Question question() {
+    return new Question(Question.Kind.TIE, check.name(), check.table(), check.columns(), List.of());
+  }
+
+  /** The column of the picked value, which is NULL outside such groups. */
+  Expr pick() {
+    return col("pick" + check.index());
+  }
+
+  /** Joins the picks to rows {@code r} in their worlds {@code w}. */
+  Select addTo(Select rows, long seed, int worlds) {
+    String alias = "picks" + check.index();
+    return rows.leftJoin(
+        picks(seed, worlds).as(alias),
+        col(alias, "tied").eq(check.tie().of("r")),
+        col(alias, "picked_in").eq(WORLD.of("w")));
+  }
+
+  /** In each run of as many worlds as a group has leaders, each leads once. */
+  private Relation picks(long seed, int worlds) {
+    LabelledTable table = check.table();
+    int column = check.columns().get(0);
+    Expr cell = col(column);
+    Exprs group = partitionBy(check.tie());
+    Exprs others =
+        each(
+            table.tableChecks().stream()
+                .filter(own -> own.columns().contains(column) && !own.type().equals("dependency"))
+                .toList(),
+            TableCheck::failed);
+    Relation votes =
+        select(check.tie(), cell, count().as("n"), max(count()).over(group).as("most"))
+            .from(table.flaggedRows(List.of(column)))
+            .where(check.tie().isNotNull(), cell.isNotNull(), or(others).isNotTrue())
+            .groupBy(check.tie(), cell);
+    Relation leaders =
+        select(
+                check.tie(),
+                cell,
+                rowNumber(group, orderBy(cell)).as("nth"),
+                count().over(group).as("k"))
+            .from(votes)
+            .where(col("n").eq(col("most")));
+    Expr run = Op.WHOLE_DIVISION.of(WORLD.minus(1), col("k")).asBigint();
+    Expr first =
+        Op.FLOOR
+            .of(uniform(hash(check.tie(), lit(seed + " " + check.name())), run).times(col("k")))
+            .asBigint();
+    return select(check.tie().as("tied"), WORLD.as("picked_in"), cell.as(pick()))
+        .from(leaders)
+        .join(Masks.numbers(1, worlds))
+        .where(Op.REMAINDER.of(first.plus(WORLD), col("k")).plus(1).eq(col("nth")));
+  }
+}
