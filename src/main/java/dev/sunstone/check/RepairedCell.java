@@ -138,8 +138,7 @@ public final class RepairedCell {
    */
   public Exprs contextToday() {
     Map<Expr, Expr> firm = new HashMap<>();
-    others()
-        .forEach(
+    others().stream().filter(table::isChecked).forEach(
             other ->
                 firm.put(table.flag(other), table.isSurelyFlagged(other).as(table.flag(other))));
     return context().map(own -> firm.getOrDefault(own, own));
