@@ -360,6 +360,10 @@ public final class LabelledTable {
         .isTrue();
   }
 
+  RowRules rules() {
+    return rules;
+  }
+
   Set<Integer> tiedChecks() {
     return flaggedRows.tally().tied();
   }

@@ -22,6 +22,11 @@ public interface WorldSource extends Flags {
   /** How these columns of a table vary in a batch. It is asked only if they, or the rows, do. */
   Variation of(LabelledTable table, List<Integer> columns, Batch batch);
 
+  /** What a port's own checks change, if these worlds heed them. */
+  default Optional<PortEdits> editsOf(LabelledTable port, Batch batch) {
+    return Optional.empty();
+  }
+
   /** Whether a port's rows that every world has are of any use. */
   default boolean needsSharedRows() {
     return true;

@@ -3,6 +3,7 @@ package dev.sunstone.plan;
 import dev.sunstone.check.LabelledTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.util.Util;
 
 /** Tells a plan which of its inputs' cells and rows may differ between worlds. */
@@ -25,6 +26,11 @@ public interface Flags {
 
   /** Whether whole rows may come or go. */
   boolean onRows(LabelledTable table);
+
+  /** The columns of a port that its own checks look at in each world. */
+  default Set<Integer> retested(LabelledTable port) {
+    return Set.of();
+  }
 
   /** Why the cells of these columns cannot each take their values alone, if they cannot. */
   default Optional<String> whyDependent(LabelledTable table, List<Integer> columns) {

@@ -1,14 +1,14 @@
 package dev.sunstone.plan;
 
+import dev.sunstone.check.Retest;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.sql.Sql;
 import java.util.List;
 import org.apache.calcite.util.Util;
 
 /**
- * The flags of the checks that stay on a port. Its second input is the port's rows of today, on
- * which they were found. A flagged cell is drawn anew, unless the repairs below have changed it
- * already.
+ * The checks that stay on a port. They look at its rows in each world, and repair what fails there.
+ * Its second input is the port's rows of today, whose unflagged cells are the prior.
  */
 public final class OwnFlags extends TrackedRel {
   OwnFlags(TrackedRel input, Scan today) {
@@ -18,8 +18,18 @@ public final class OwnFlags extends TrackedRel {
             .map(
                 i -> {
                   Attribute below = input.attributes().get(i);
+                  List<Integer> read =
+                      today.table().tableChecks().stream()
+                          .filter(check -> check.columns().contains(i))
+                          .flatMap(check -> check.columnsTested().stream())
+                          .filter(
+                              other -> !other.equals(i) && input.attributes().get(other).flagged())
+                          .toList();
                   return Attribute.computed(
-                          below.name(), List.of(below, today.attributes().get(i)), false)
+                          below.name(),
+                          Sql.concat(
+                              List.of(below, today.attributes().get(i)), input.attributes(read)),
+                          false)
                       .in(below.table());
                 })
             .toList());
@@ -36,9 +46,7 @@ public final class OwnFlags extends TrackedRel {
 
   @Override
   public String detail() {
-    return Sql.list(
-        today().table().tableChecks().stream().filter(TableCheck::hasErrors).toList(),
-        TableCheck::name);
+    return Sql.list(Retest.checksOf(today().table()), TableCheck::name);
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.sunstone.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Ordering;
 import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.LabelledTable;
@@ -38,7 +38,7 @@ import org.apache.calcite.util.Util;
 public final class ProductPlan {
   private final Labels labels;
   private final Flags flags;
-  private final Map<Definition, LabelledTable> flaggedPorts;
+  private final Map<Definition, LabelledTable> flaggedPorts = new HashMap<>();
   private final Map<Key, TrackedRel> nodes = new HashMap<>();
   private final Map<Definition, TrackedRel> ports = new HashMap<>();
   private final Map<List<Object>, Opaque> opaques = new HashMap<>();
@@ -60,9 +60,24 @@ public final class ProductPlan {
 
   /** Takes the ports that have checks of their own, each with its rows of today. */
   public ProductPlan(Labels labels, Flags flags, Map<Definition, LabelledTable> checked) {
-    this.flaggedPorts = Map.copyOf(Maps.filterValues(checked, flags::onAny));
     this.labels = labels;
     this.flags = flags;
+    for (Definition port : Ordering.from(Definition.bottomUp()).sortedCopy(checked.keySet())) {
+      LabelledTable today = requireNonNull(checked.get(port));
+      if (flags.onAny(today) || mayComeToFail(port, flags.retested(today))) {
+        flaggedPorts.put(port, today);
+      }
+    }
+  }
+
+  /** Whether a repair upstream may change what a port's checks look at. */
+  private boolean mayComeToFail(Definition port, Set<Integer> tested) {
+    if (tested.isEmpty()) {
+      return false;
+    }
+    ProductPlan below = new ProductPlan(labels, flags);
+    below.flaggedPorts.putAll(flaggedPorts);
+    return below.of(port).attributes(List.copyOf(tested)).stream().anyMatch(Attribute::flagged);
   }
 
   public Flags flags() {

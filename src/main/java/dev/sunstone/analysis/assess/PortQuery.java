@@ -41,6 +41,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.Util;
@@ -237,18 +238,26 @@ public final class PortQuery {
 
   /** The inputs with flags that its words name, whatever its plan reads. */
   List<LabelledTable> flaggedTables() {
+    return named().filter(LabelledTable::hasFlags).toList();
+  }
+
+  private Stream<LabelledTable> named() {
     return run.labels().inputs().stream()
         .filter(
             table ->
                 table.table() instanceof PortTable port
                     ? port.entry().equals(entry()) || mentions.readsPort(port.entry())
-                    : mentions.tables().contains(table.table()))
-        .filter(LabelledTable::hasFlags)
-        .toList();
+                    : mentions.tables().contains(table.table()));
   }
 
+  /** A port's checks may pass today, and fail once the tables below it are repaired. */
   Rerun.Subject toRerun(Shape shape) {
-    return toRerun(shape, flaggedTables());
+    boolean varies = !flaggedTables().isEmpty();
+    return toRerun(
+        shape,
+        named()
+            .filter(table -> table.hasFlags() || (varies && table.table() instanceof PortTable))
+            .toList());
   }
 
   /** Takes the tables that may vary. */

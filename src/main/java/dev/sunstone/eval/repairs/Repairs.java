@@ -4,9 +4,11 @@ import static dev.sunstone.check.LabelledTable.EXTRA;
 import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.Retest;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
+import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.prior.RowRepair;
 import dev.sunstone.sql.Exprs;
@@ -15,8 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 
 /**
@@ -35,6 +39,7 @@ public final class Repairs implements WorldSource {
   private final ColumnDraws byColumn;
   private final CellDraws byCell;
   private final Map<LabelledTable, TableEdits> edits = new HashMap<>();
+  private final Map<LabelledTable, RowRepair> ofPorts = new HashMap<>();
 
   /** Where one batch holds every repair, all reruns share it. */
   private final Map<LabelledTable, Relation> stored = new HashMap<>();
@@ -62,9 +67,22 @@ public final class Repairs implements WorldSource {
     return new Repairs(engine, new Draws(draws.seed(), draws.worlds(), true));
   }
 
-  /** For the rows of a port, which are known only inside each statement. */
-  public RowRepair rowRepair(LabelledTable port) {
-    return new RowRepair(port, draws.seed(), draws.worlds(), draws.takesAlternatives());
+  @Override
+  public Set<Integer> retested(LabelledTable port) {
+    return Retest.checksOf(port).stream()
+        .flatMap(check -> check.columnsTested().stream())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Optional<PortEdits> editsOf(LabelledTable port, Batch batch) {
+    RowRepair cells =
+        ofPorts.computeIfAbsent(
+            port,
+            absent -> new RowRepair(port, draws.seed(), draws.worlds(), draws.takesAlternatives()));
+    return Retest.checksOf(port).isEmpty()
+        ? Optional.empty()
+        : Optional.of(new PortRepair(port, cells, batch));
   }
 
   /** What the checks leave open, as far as a reader of these columns may see it. */

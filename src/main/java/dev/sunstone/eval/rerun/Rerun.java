@@ -134,7 +134,7 @@ public final class Rerun {
       Map<Table, Function<Expr, Relation>> varied =
           worlds.inWorlds(port.tables, batch, scratch::add);
       Function<Expr, Map<String, UnaryOperator<Relation>>> edits =
-          PortEdits.byEntry(port.tables, worlds, batch, scratch::add);
+          PortEdits.byEntry(port.tables, worlds, batch);
       Relation results =
           source.resultsIn(
               each(Util.range(1, batch.masks().references() + 1), Masks::only),

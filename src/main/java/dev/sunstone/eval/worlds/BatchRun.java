@@ -1,9 +1,7 @@
 package dev.sunstone.eval.worlds;
 
-import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
-import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Named;
@@ -30,7 +28,6 @@ final class BatchRun implements AutoCloseable {
   private final Sharing sharing;
   private final Map<TrackedRel, Masked> stored = new HashMap<>();
   private final Set<Named> failed = new HashSet<>();
-  private final Map<LabelledTable, PortEdits> edits = new HashMap<>();
   private final List<Relation> tables = new ArrayList<>();
 
   BatchRun(Source source, WorldSource worlds, Batch batch, Sharing sharing) {
@@ -86,10 +83,6 @@ final class BatchRun implements AutoCloseable {
   /** A table of a node's rows, with its attributes by position and a mask. */
   Relation table(TrackedRel node) {
     return store(node, false, lowering -> lowering.lower(node, false)).rows();
-  }
-
-  PortEdits edits(LabelledTable port) {
-    return edits.computeIfAbsent(port, absent -> new PortEdits(port, worlds, batch, this::hold));
   }
 
   /** Takes a table that is to last as long as the batch. */

@@ -133,10 +133,11 @@ public final class Lowering {
   }
 
   Block ownFlags(OwnFlags node, Block input) {
-    if (run == null) {
+    PortEdits edits =
+        run == null ? null : run.worlds().editsOf(node.today().table(), run.batch()).orElse(null);
+    if (edits == null) {
       return input;
     }
-    PortEdits edits = run.edits(node.today().table());
     List<ColumnType> types = Column.types(node.today().table().columns());
     Masked rows =
         query.name(

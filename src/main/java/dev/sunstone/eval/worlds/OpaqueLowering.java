@@ -87,7 +87,7 @@ record OpaqueLowering(BatchRun run, QueryBuilder query, Opaque node) {
     Shape shape = new Shape(sql.columns(), List.of(), Map.of());
     UnaryOperator<Relation> held = sql.mentions().holdingColumns(sql::runnable);
     Function<Expr, Map<String, UnaryOperator<Relation>>> edits =
-        PortEdits.byEntry(node.tables(), run.worlds(), run.batch(), run::hold);
+        PortEdits.byEntry(node.tables(), run.worlds(), run.batch());
     return (bit, queries) -> {
       Map<String, Relation> given = new LinkedHashMap<>();
       Ord.forEach(
