@@ -127,6 +127,8 @@ public interface Dialect {
     SHARES_WITH_ENTRIES,
     /** A bare NULL in two branches of a union is text, whatever the third has. */
     TYPES_NULL_EARLY,
+    /** A correlated scalar sub-query runs once for each outer row, and never as a join. */
+    REPEATS_SUB_QUERIES,
     /** A division by zero need not fail. */
     DIVIDES_BY_ZERO,
     /** An average is always a double, and a sum of sums has the type of a sum. */

@@ -11,6 +11,7 @@ import dev.sunstone.catalog.RemoteDatabase;
 import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.LetterCase;
@@ -44,6 +45,7 @@ final class InPlaceSource extends Source {
   private final RemoteEngine engine;
   private final TableSubstitution substitution;
   private final LetterCase letterCase;
+  private final SubQueryJoins joins = new SubQueryJoins(this);
   private final Map<Table, Optional<String>> definitions = new HashMap<>();
   private final Map<Table, Relation> observed = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
@@ -143,7 +145,7 @@ final class InPlaceSource extends Source {
       observed.put(table, known);
       Optional<Text> where = where(table);
       if (where.isPresent()) {
-        known = allOf(table).where(conditions(table, List.of(where.get()))).view();
+        known = allOf(table).where(value(conditions(table, List.of(where.get())).get(0))).view();
         observed.put(table, known);
       }
     }
@@ -153,11 +155,22 @@ final class InPlaceSource extends Source {
   @Override
   public Verdicts verdicts(Table table, List<Text> conditions) {
     Relation rows = rows(table);
-    Exprs tests = conditions.isEmpty() ? Exprs.NONE : conditions(table, conditions);
-    return wanted ->
-        wanted.isEmpty()
-            ? rows
-            : allOf(table).plus(each(wanted, i -> tests.get(i).as(Verdicts.name(i)))).view();
+    List<String> tests = conditions.isEmpty() ? List.of() : conditions(table, conditions);
+    return wanted -> {
+      Select tested = allOf(table).withItems(new Expr.Star(table.name()));
+      for (int i : wanted) {
+        Joined test = joined(table, tests.get(i));
+        tested = test.addTo(tested).plus(test.value().as(Verdicts.name(i)));
+      }
+      return wanted.isEmpty() ? rows : tested.view();
+    };
+  }
+
+  @Override
+  public Joined joined(Table table, String reached) {
+    return engine.dialect().has(Dialect.Capability.REPEATS_SUB_QUERIES)
+        ? joins.of(table, reached)
+        : super.joined(table, reached);
   }
 
   @Override
@@ -287,8 +300,8 @@ final class InPlaceSource extends Source {
    * A user's conditions, once the database has accepted them. It is asked about each only if need
    * be.
    */
-  private Exprs conditions(Table table, List<Text> conditions) {
-    List<Expr> tests = new ArrayList<>();
+  private List<String> conditions(Table table, List<Text> conditions) {
+    List<String> tests = new ArrayList<>();
     for (Text condition : conditions) {
       Optional<String> function = Volatility.volatileFunction(condition.value());
       if (function.isPresent()) {
@@ -298,13 +311,12 @@ final class InPlaceSource extends Source {
                 + "() changes from call to call, so each statement would see other rows. Use a hash"
                 + " of the key.");
       }
-      tests.add(
-          value(fragment(table, condition.value(), spelled -> allOf(table).where(value(spelled)))));
+      tests.add(fragment(table, condition.value(), spelled -> allOf(table).where(value(spelled))));
     }
-    if (!accepts(allOf(table).where(list(tests)))) {
+    if (!accepts(allOf(table).where(each(tests, this::value)))) {
       for (Ord<Text> condition : Ord.zip(conditions)) {
         try {
-          engine.describe(allOf(table).where(tests.get(condition.i)));
+          engine.describe(allOf(table).where(value(tests.get(condition.i))));
         } catch (Problem refusal) {
           throw SqlFault.explain(
               refusal,
@@ -313,7 +325,7 @@ final class InPlaceSource extends Source {
         }
       }
     }
-    return list(tests);
+    return tests;
   }
 
   private String fragment(Table table, String sql, Function<String, Relation> query) {
@@ -326,11 +338,11 @@ final class InPlaceSource extends Source {
         spelled -> accepts(query.apply(spelled)));
   }
 
-  private Select allOf(Table table) {
+  Select allOf(Table table) {
     return selectAll(rows(table).as(table.name()));
   }
 
-  private boolean accepts(Relation runnable) {
+  boolean accepts(Relation runnable) {
     try {
       engine.describe(runnable);
       return true;

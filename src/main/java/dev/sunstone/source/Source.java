@@ -240,6 +240,14 @@ public abstract class Source implements AutoCloseable {
     return new Expr.User(Template.of(Sql.enclose(own.sql())), Exprs.NONE, own.names());
   }
 
+  /**
+   * As {@link #value}, on a row of the table. Where the engine would run a sub-query for each row,
+   * a join takes its place if that means the same.
+   */
+  public Joined joined(Table table, String reached) {
+    return new Joined(value(reached), List.of());
+  }
+
   final Queries observed() {
     return observed;
   }

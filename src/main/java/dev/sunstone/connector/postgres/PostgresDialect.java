@@ -75,6 +75,7 @@ enum PostgresDialect implements Dialect {
     return switch (capability) {
       case SHARES_WITH_ENTRIES,
           TYPES_NULL_EARLY,
+          REPEATS_SUB_QUERIES,
           GROUPS_BY_KEY,
           RANKS_OPERATORS_ALIKE,
           NAMES_COLUMN_BY_ALIAS ->
