@@ -19,9 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** The columns that another one nearly settles. */
 final class DependencyGuesses {
   private static final int MOST_COLUMNS_PAIRED = 40;
+  private static final int MOST_COLUMNS_TRIED_AS_UNITS = 200;
+  private static final int MOST_UNITS = 3;
+
+  /** Shares of a blind guess's mistakes that a determinant may leave. */
+  private static final double SETTLED = 0.05;
+
+  private static final double MOSTLY_SETTLED = 0.45;
 
   private final Profile profile;
   private final DraftInput input;
+  private final Map<Integer, List<Integer>> finer = new HashMap<>();
 
   /** The columns whose values repeat, the coarsest first. */
   private final List<Integer> repeating;
@@ -58,13 +66,37 @@ final class DependencyGuesses {
           others.stream()
               .filter(
                   by ->
-                      unexplained(column, by) < 0.05
-                          && profile.isRare(2 * profile.dissenters(column, by)))
+                      unexplained(column, by) < SETTLED
+                          && profile.isRare(2 * profile.dissenters(column, by))
+                          && !isCoincidence(column, by))
               .findFirst();
-      Optional<Integer> chosen = sure.or(() -> best(column, others));
+      Optional<Integer> chosen =
+          sure.or(() -> best(column, others).filter(by -> !isCoincidence(column, by)));
       chosen.ifPresent(by -> found.put(column, by));
       chosen.ifPresent(by -> suggest(column, by, sure.isPresent()));
     }
+  }
+
+  /**
+   * The lines of an invoice share its timestamp and its country, so the timestamp seems to settle
+   * the country. It does not, if two invoices of one timestamp agree no more than any two do.
+   */
+  private boolean isCoincidence(int column, int by) {
+    double blind = dissent(column, row -> "");
+    List<Integer> units =
+        finer.computeIfAbsent(by, this::settling).stream().filter(unit -> unit != column).toList();
+    return Maps.toMap(units, unit -> unexplained(column, unit)).entrySet().stream()
+        .filter(unit -> unit.getValue() < MOSTLY_SETTLED)
+        .sorted(Map.Entry.comparingByValue())
+        .limit(MOST_UNITS)
+        .map(unit -> profile.votesOfUnits(column, by, unit.getKey()))
+        .anyMatch(votes -> votes[0] > MOSTLY_SETTLED * blind * votes[1]);
+  }
+
+  private List<Integer> settling(int column) {
+    return Util.range(Math.min(profile.width(), MOST_COLUMNS_TRIED_AS_UNITS)).stream()
+        .filter(other -> other != column && unexplained(column, other) < SETTLED)
+        .toList();
   }
 
   private void suggest(int column, int by, boolean isSure) {
@@ -101,7 +133,7 @@ final class DependencyGuesses {
   private Optional<Integer> best(int column, List<Integer> others) {
     Map<Integer, Double> left = Maps.toMap(others, by -> unexplained(column, by));
     return left.entrySet().stream()
-        .filter(by -> by.getValue() < 0.45)
+        .filter(by -> by.getValue() < MOSTLY_SETTLED)
         .min(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey);
   }

@@ -38,6 +38,11 @@ record DraftCheck(Map<String, Object> fields, String origin) {
     return names.size() == 1 ? names.get(0) : names;
   }
 
+  List<?> columns() {
+    Object named = fields.getOrDefault("column", List.of());
+    return named instanceof List<?> several ? several : List.of(named);
+  }
+
   DraftCheck with(String field, String value) {
     Map<String, Object> all = new LinkedHashMap<>(fields);
     all.put(field, value);

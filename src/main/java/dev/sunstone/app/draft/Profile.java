@@ -126,6 +126,34 @@ final class Profile {
     return number(sum(col("n")), select(outvoted.as("n")).from(pairs).groupBy(group));
   }
 
+  /**
+   * Lets each unit of several rows, such as an invoice, vote once in its group, for its commonest
+   * value. Gives the votes that are outvoted, and all the votes after each group's first.
+   */
+  double[] votesOfUnits(int column, int determinant, int unit) {
+    Expr group = col(determinant);
+    Expr n = col("n");
+    Exprs cells = list(group, col(unit), col(column));
+    Select values =
+        select(group, col(column), count().as("n"))
+            .plus(
+                rowNumber(partitionBy(group, col(unit)), orderBy(count().desc(), col(column)))
+                    .as("place"))
+            .from(rows)
+            .where(cells.map(Expr::isNotNull))
+            .groupBy(cells);
+    Select votes =
+        select(group, count().as("n"))
+            .from(values)
+            .where(col("place").eq(1), n.gt(1))
+            .groupBy(group, col(column));
+    Select groups =
+        select(sum(n).minus(max(n)).as("outvoted"), sum(n).minus(1).as("later"))
+            .from(votes)
+            .groupBy(group);
+    return engine.summarise(select(sum(col("outvoted")), sum(col("later"))).from(groups));
+  }
+
   long orphans(int column, Profile target, int key) {
     Expr own = col("own", column);
     Select match = select(lit(1)).from(target.rows.as("other")).where(col("other", key).eq(own));

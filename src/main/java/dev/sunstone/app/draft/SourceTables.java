@@ -75,9 +75,10 @@ final class SourceTables {
         (table, input) -> {
           Predicate<DraftCheck> isUnfelt =
               check ->
-                  check.fields().get("column") instanceof String column
+                  !check.columns().isEmpty()
                       && !check.fields().containsKey("to")
-                      && !read.contains(List.of(table, column));
+                      && check.columns().stream()
+                          .noneMatch(column -> read.contains(List.of(table, column)));
           input.doubtful.removeIf(isUnfelt);
           for (DraftCheck check : input.checks.stream().filter(isUnfelt).toList()) {
             input.checks.remove(check);

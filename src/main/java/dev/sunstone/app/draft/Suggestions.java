@@ -26,6 +26,7 @@ record Suggestions(Profile profile, DraftInput input) {
     }
     if (isLarge) {
       dependencies.add();
+      new FormulaGuesses(profile, input).add();
     }
   }
 

@@ -163,6 +163,63 @@ class InitTest {
         .contains("# - {type: fullness, column: note}  # Doubtful: 33% are empty today");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DECIMAL(12, 2) | qty * price            | total = qty * price
+          DECIMAL(12, 2) | price + "order"        | total = price + "order"
+          DOUBLE         | qty * price            | abs(total - (qty * price)) <= 0.0051
+          DECIMAL(12, 2) | round(price * rate, 2) | abs(total - (price * rate)) <= 0.0051
+          DECIMAL(12, 2) | price                  |
+          DECIMAL(12, 2) | 0                      |
+          """)
+  void aFormulaThatNearlyHoldsIsACheck(String type, String total, String condition)
+      throws IOException {
+    String url = "jdbc:duckdb:" + path.resolve("t.db");
+    Folder.execute(
+        url,
+        """
+        CREATE TABLE t AS SELECT *, CAST(%s + CASE WHEN id %% 50 = 7 THEN 3 ELSE 0 END AS %s) AS total
+        FROM (SELECT i AS id, 1 + i %% 3 AS qty, CAST(10 + hash(i) %% 4000 / 100 AS DECIMAL(9, 2)) AS price,
+          5 + hash(i, 1) %% 9 AS "order", CAST(0.5 + hash(i, 2) %% 300 / 1000 AS DECIMAL(4, 3)) AS rate,
+          0 AS zero, 1 AS one, CAST(i = 9 AS int) AS nearly_zero FROM range(300) r(i))
+        """
+            .formatted(total, type));
+    init("--source", url);
+
+    if (condition == null) {
+      assertThat(written()).doesNotContain("consistency");
+    } else {
+      assertThat(written()).containsOnlyOnce("consistency").contains(DraftCheck.yaml(condition));
+      assertThat(Maps.filterKeys(assess().flagged(), name -> name.endsWith("consistency")).values())
+          .containsExactly(6L);
+      assertThat(JsonSchemas.faults(Cli.run("schema").out(), written())).isEmpty();
+    }
+  }
+
+  /** Invoices have five lines, and one in 40 shares its minute with the one before. */
+  @ParameterizedTest
+  @CsvSource({"0, ''", "4, invoice"})
+  void aDependencyThatIsACoincidenceIsNotWritten(int wrongLines, String determinant)
+      throws IOException {
+    String url = "jdbc:duckdb:" + path.resolve("t.db");
+    Folder.execute(
+        url,
+        """
+        CREATE TABLE t AS SELECT i AS id, TIMESTAMP '2026-01-01' + to_minutes(n - (n %% 40 = 1)::int) AS sold,
+          n AS invoice, ['Chile', 'France', 'Japan', 'Kenya'][1 + (n + (i %% 500 = 77 AND i < 500 * %d)::int) %% 4] AS country
+        FROM (SELECT i, i // 5 AS n FROM range(3000) r(i))
+        """
+            .formatted(wrongLines));
+    init("--source", url);
+
+    assertThat(written().lines().filter(line -> line.contains("dependency")))
+        .hasSize(determinant.isEmpty() ? 0 : 1)
+        .allMatch(line -> line.contains("column: country, determinedBy: [" + determinant + "]"));
+  }
+
   @Test
   void aCheckThatNoPortCouldFeelIsLeftOut() {
     String url = "jdbc:duckdb:" + path.resolve("t.db");
