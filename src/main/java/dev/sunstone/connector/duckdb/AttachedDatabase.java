@@ -139,7 +139,7 @@ final class AttachedDatabase implements Database {
     private final String create;
     private final boolean isView;
     private final Supplier<List<Column>> columns =
-        Suppliers.memoize(() -> engine.describe("SELECT * FROM " + stored()));
+        Suppliers.memoize(() -> engine.describe(stored()));
 
     AttachedTable(String ownSchema, String shownAs, String name, String create, boolean isView) {
       super(shownAs, name);
