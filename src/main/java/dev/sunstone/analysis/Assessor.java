@@ -10,6 +10,7 @@ import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.ProductQuality;
 import dev.sunstone.analysis.assess.Progress;
+import dev.sunstone.analysis.assess.ReferenceKeys;
 import dev.sunstone.analysis.assess.ReviewSampling;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
@@ -32,6 +33,7 @@ import dev.sunstone.analysis.whatif.WhatIf;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Port;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
@@ -293,10 +295,12 @@ public final class Assessor {
     try (Run run = new Run(product, now, Source.Copying.AT_ONCE, activity, warnings);
         Source clean =
             Source.open(reference, product, now, Source.Copying.AT_ONCE, activity, warnings)) {
+      ReferenceKeys keys = new ReferenceKeys(run, clean);
       List<PortResult> ports = new ArrayList<>();
       for (Output output : product.outputs()) {
         progress.at(output.name(), (double) ports.size() / product.outputs().size());
-        ports.add(run.guarded(output, weight -> new Audit(run, clean, output).result(weight)));
+        ports.add(
+            run.guarded(output, weight -> new Audit(run, clean, keys, output).result(weight)));
       }
       return new Assessment(
           Assessment.Kind.AUDIT,

@@ -27,7 +27,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Runs one port's own SQL on the observed inputs and on a clean copy, and compares the results. */
-public record Audit(Run run, Source clean, Output output) {
+public record Audit(Run run, Source clean, ReferenceKeys keys, Output output) {
 
   public PortResult result(double weight) {
     EmbeddedEngine engine = run.source().embedded();
@@ -40,9 +40,9 @@ public record Audit(Run run, Source clean, Output output) {
     } catch (Problem problem) {
       throw Problem.of(problem.kind(), "on the reference: " + problem.getMessage(), problem);
     }
-    boolean namesAreData =
-        new Mentions(run.source(), run.source().reach(text.value())).hasOpenPivot();
-    Exprs cells = aligned(observed.columns(), reference.columns(), namesAreData);
+    Mentions mentions = new Mentions(run.source(), run.source().reach(text.value()));
+    keys.check(mentions.tables(), text.place());
+    Exprs cells = aligned(observed.columns(), reference.columns(), mentions.hasOpenPivot());
     Relation copied = clean.embedded().copyTo(engine, select(cells).from(reference.table()));
     clean.embedded().drop(reference.table());
     // A clean file may be detected as whole numbers where the dirty one has a fraction.
