@@ -70,6 +70,11 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return true;
   }
 
+  /** Whether it builds an index on a derived table that a sub-query looks rows up in. */
+  default boolean indexesDerivedTables() {
+    return false;
+  }
+
   /** Whether one transaction is known to see one state of the data. */
   default boolean hasSnapshots() {
     return false;

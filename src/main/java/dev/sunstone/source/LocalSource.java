@@ -274,7 +274,11 @@ final class LocalSource extends Source {
   }
 
   private Relation stage(RemoteTable table, List<Text> conditions) {
-    return copies.of(table, conditions, where(table).orElse(null));
+    List<Text> tested =
+        table.database().vendor().indexesDerivedTables()
+            ? Sql.map(conditions, condition -> IndexedLookups.in(condition, catalog()))
+            : conditions;
+    return copies.of(table, tested, where(table).orElse(null));
   }
 
   private Relation restrict(Table table) {

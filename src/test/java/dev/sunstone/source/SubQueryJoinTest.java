@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A check's sub-query costs a join in PostgreSQL, and means what it did. */
 class SubQueryJoinTest {
@@ -148,6 +149,29 @@ class SubQueryJoinTest {
     assertThat(inPlace.flagged()).isEqualTo(embedded.flagged()).containsValues(1L, 3L);
     assertThat(Cli.counts(inPlace.port())).isEqualTo(Cli.counts(embedded.port()));
     assertThat(inPlace.err()).contains("$lookup");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SQLite", "MariaDB"})
+  void aCopiedSourceIndexesTheTableThatItLooksUp(String vendor) {
+    String url = "jdbc:sqlite:" + path.resolve("shop.db");
+    if (vendor.equals("SQLite")) {
+      Folder.execute(url, TABLES);
+    } else {
+      url = Server.MARIADB.create(TABLES).readerUrl();
+    }
+    String product =
+        """
+        inputs:
+          orders:
+            checks: [{type: consistency, column: amount, condition: "amount = (SELECT paid FROM ledger WHERE id = orders.id)"}]
+        outputs:
+          all: {sql: SELECT * FROM orders}
+        """;
+    Cli run = Cli.json("assess", new Folder(path).product(url, product), "--trace");
+
+    assertThat(run.flagged()).containsValue(1L);
+    assertThat(run.err()).contains("LIMIT " + Long.MAX_VALUE);
   }
 
   private static List<String> values(Source source, Table table, Joined joined) {

@@ -80,6 +80,11 @@ public final class MariaDbVendor implements Vendor {
   }
 
   @Override
+  public boolean indexesDerivedTables() {
+    return true;
+  }
+
+  @Override
   public boolean hasSnapshots() {
     return true;
   }

@@ -42,6 +42,11 @@ public final class SqliteVendor implements Vendor {
   }
 
   @Override
+  public boolean indexesDerivedTables() {
+    return true;
+  }
+
+  @Override
   public boolean hasSnapshots() {
     return true;
   }
