@@ -4,12 +4,9 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
-import dev.sunstone.sql.From;
-import dev.sunstone.sql.Select;
-import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +26,7 @@ public record BoundCheck(
     List<Integer> subject,
     Expr looksAt,
     Expr fails,
-    Optional<Join> join) {
+    Optional<Lookup> join) {
   /** The type of what stands for the errors that no check finds. */
   static final String UNFOUND = "unfound";
 
@@ -42,22 +39,6 @@ public record BoundCheck(
    */
   record Heading(
       String name, String type, boolean byValue, Place place, @Nullable Check declaration) {}
-
-  /** The right side of a left join, which matches a row at most once. */
-  record Join(From rows, Expr condition) {
-    Select addTo(Select query) {
-      return query.leftJoin(rows, condition);
-    }
-
-    /** Each is made once, however many checks need it. */
-    static Select addAll(Collection<Join> joins, Select query) {
-      Select joined = query;
-      for (Join join : new LinkedHashSet<>(joins)) {
-        joined = join.addTo(joined);
-      }
-      return joined;
-    }
-  }
 
   /** How a check decides. */
   public enum Kind {
@@ -139,7 +120,7 @@ public record BoundCheck(
   }
 
   /** The check as a test on its own row. */
-  BoundCheck onRow(Expr test, Optional<Join> joined) {
+  BoundCheck onRow(Expr test, Optional<Lookup> joined) {
     return new BoundCheck(heading, Kind.ROW, finding, subject, looksAt, test, joined);
   }
 

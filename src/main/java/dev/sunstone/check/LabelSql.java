@@ -4,6 +4,7 @@ import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
@@ -123,7 +124,7 @@ final class LabelSql {
   private static Relation withTests(
       Table table, Relation rows, List<BoundCheck> checks, List<Integer> tested) {
     Select query = selectAll(rows.as(table.name()));
-    Set<BoundCheck.Join> joins = new LinkedHashSet<>();
+    Set<Lookup> joins = new LinkedHashSet<>();
     for (int i : tested) {
       BoundCheck check = checks.get(i);
       check.join().ifPresent(joins::add);
@@ -135,7 +136,7 @@ final class LabelSql {
         query = query.plus(and(check.looksAt(), check.fails()).as(failed(i)));
       }
     }
-    return BoundCheck.Join.addAll(joins, query);
+    return Lookup.addAll(joins, query);
   }
 
   private static Expr amongTwins(Table table, Expr looksAt, Exprs parts) {

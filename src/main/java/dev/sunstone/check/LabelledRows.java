@@ -45,10 +45,10 @@ final class LabelledRows {
     this.conditionsAreRowWise =
         conditions.stream().allMatch(condition -> Volatility.isRowWise(condition.value()));
     this.checks = Suppliers.memoize(() -> declared.stream().map(this::settled).toList());
-    From rows = verdicts.on(this.conditions).as(table.name());
     // The engine has to accept each `keep` now, so that a fault in one is reported at its check.
     for (BoundCheck check : declared) {
       if (check.kind() == BoundCheck.Kind.UNIQUE) {
+        From rows = verdicts.on(this.conditions).as(table.name());
         Problem.at(check.place(), () -> source.engine().describe(select(check.fails()).from(rows)));
       }
     }

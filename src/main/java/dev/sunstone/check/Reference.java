@@ -7,6 +7,7 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
@@ -79,8 +80,9 @@ final class Reference {
         select(each(all, i -> parents.get(i).as(keys.get(i))))
             .distinct()
             .from(source.rows(parent).as(alias));
-    BoundCheck.Join join = new BoundCheck.Join(known.as(name), matches(keys));
-    Relation joined = join.addTo(select(lit(1)).from(source.rows(table).as(table.name())));
+    Lookup join = new Lookup(known.as(name), matches(keys));
+    Relation joined =
+        Lookup.addAll(List.of(join), select(lit(1)).from(source.rows(table).as(table.name())));
     Problem.at(check.place(), () -> source.engine().describe(joined));
     return check.onRow(ifFilled(keys.get(0).isNull()), Optional.of(join));
   }

@@ -3,6 +3,7 @@ package dev.sunstone.check;
 import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.problem.Place;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
@@ -138,7 +139,9 @@ public final class RepairedCell {
    */
   public Exprs contextToday() {
     Map<Expr, Expr> firm = new HashMap<>();
-    others().stream().filter(table::isChecked).forEach(
+    others().stream()
+        .filter(table::isChecked)
+        .forEach(
             other ->
                 firm.put(table.flag(other), table.isSurelyFlagged(other).as(table.flag(other))));
     return context().map(own -> firm.getOrDefault(own, own));
@@ -212,7 +215,7 @@ public final class RepairedCell {
                 each(others(), other -> col(other).as(table.table().cell(other))),
                 each(table.tests().writtenNames(column), name -> cell.asText().as(name)))
             .from(rows);
-    return BoundCheck.Join.addAll(
+    return Lookup.addAll(
         values.stream().flatMap(value -> value.joins().stream()).toList(),
         select(carried.map(own -> hidden(own).as(own))).from(named.as(table.table().name())));
   }

@@ -2,6 +2,7 @@ package dev.sunstone.check;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
@@ -37,7 +38,7 @@ public final class Retest {
     port.outcomes().forEach(own -> outcomes.put(own, FALSE));
     Exprs ties = LabelSql.ties(port.checks());
     ties.forEach(tie -> outcomes.put(tie, NULL.asBigint()));
-    List<BoundCheck.Join> joins = new ArrayList<>();
+    List<Lookup> joins = new ArrayList<>();
     for (TableCheck check : checksOf(port)) {
       Exprs parts = port.tests().uniqueParts(check.index());
       if (parts.isEmpty()) {
@@ -59,7 +60,7 @@ public final class Retest {
                 ties.map(tie -> NULL.asBigint().as(RepairedCell.hidden(tie))),
                 each(Util.range(port.columns().size()), i -> col(i).as(port.table().cell(i))))
             .from(rows);
-    return BoundCheck.Join.addAll(
+    return Lookup.addAll(
         joins,
         select(
                 carried.map(own -> RepairedCell.hidden(own).as(own)),

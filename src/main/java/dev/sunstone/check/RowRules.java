@@ -9,6 +9,7 @@ import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Check;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -35,7 +36,7 @@ import org.apache.calcite.util.Util;
 final class RowRules {
   private final LabelledTable table;
   private final Map<Integer, Optional<RowValue>> tests = new HashMap<>();
-  private final Map<Integer, BoundCheck.Join> leaders = new HashMap<>();
+  private final Map<Integer, Lookup> leaders = new HashMap<>();
 
   /** A value that a check gives a cell, in the rows that meet {@code applies}. */
   record Statement(RowValue value, Expr applies, Place place) {}
@@ -123,7 +124,7 @@ final class RowRules {
     }
     Set<Integer> reads =
         terms.stream().flatMap(term -> term.reads().stream()).collect(Collectors.toSet());
-    List<BoundCheck.Join> joins = terms.stream().flatMap(term -> term.joins().stream()).toList();
+    List<Lookup> joins = terms.stream().flatMap(term -> term.joins().stream()).toList();
     return Sql.map(values, value -> new RowValue(value, reads, joins));
   }
 
@@ -141,7 +142,7 @@ final class RowRules {
             List.of(leaders.computeIfAbsent(check.index(), absent -> leaders(check)))));
   }
 
-  private BoundCheck.Join leaders(TableCheck check) {
+  private Lookup leaders(TableCheck check) {
     int column = check.columns().get(0);
     ColumnType type = table.columns().get(column).type();
     List<Integer> group = table.tests().determinantsOf(check.index());
@@ -160,7 +161,7 @@ final class RowRules {
                 LabelSql.isSpurious(table.checks()).isNotTrue())
             .groupBy(cols(group))
             .kept();
-    return new BoundCheck.Join(
+    return new Lookup(
         rows.as("$leaders" + check.index()),
         and(each(group, other -> leaderPart(check, "by" + other).eq(table.table().cell(other)))));
   }
@@ -185,7 +186,7 @@ final class RowRules {
     Select query =
         select(value.value().as("v"))
             .from(selectAll(table.unlabelledRows()).plus(ties).as(table.table().name()));
-    return table.engine().describe(BoundCheck.Join.addAll(value.joins(), query)).get(0).type();
+    return table.engine().describe(Lookup.addAll(value.joins(), query)).get(0).type();
   }
 
   /** Refuses a `shouldBe` that the engine does not take, or whose type is not its column's. */
@@ -211,7 +212,7 @@ final class RowRules {
                     sql.place(),
                     check.flagsRows()
                         ? "this check flags no cell, so it takes no `shouldBe`. Remove that, or"
-                              + " write `fault: child`."
+                            + " write `fault: child`."
                         : "`shouldBe` gives %s, and column %s is %s. Cast it, or correct it."
                             .formatted(
                                 type.sql(), CaseTwins.plain(column.name()), column.type().sql()));

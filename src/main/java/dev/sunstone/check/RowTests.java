@@ -9,6 +9,8 @@ import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.source.Joined;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
 import dev.sunstone.sql.Expr;
@@ -19,8 +21,10 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -67,19 +71,30 @@ public final class RowTests {
   /** Whether a row fails a check that needs no vote. */
   RowValue asValue(int index) {
     BoundCheck check = table.checks().get(index);
+    List<Lookup> joins = new ArrayList<>(check.join().stream().toList());
+    Map<Expr, Expr> joined = new HashMap<>();
+    and(check.looksAt(), check.fails())
+        .parts()
+        .filter(verdicts::contains)
+        .forEach(
+            verdict -> {
+              RowValue own = asValue(conditions.get(verdicts.indexOf(verdict)));
+              joined.put(verdict, own.value());
+              joins.addAll(own.joins());
+            });
     Expr fails =
-        check.kind() == BoundCheck.Kind.REFERENCE
-            ? Reference.reached(source, written(check))
-            : written(check);
-    fails.parts().map(RowTests::usersText).forEach(this::ready);
-    return new RowValue(fails, Set.copyOf(columnsOf(index)), check.join().stream().toList());
+        and(check.looksAt(), check.fails()).replace(column -> joined.getOrDefault(column, column));
+    if (check.kind() == BoundCheck.Kind.REFERENCE) {
+      fails = Reference.reached(source, fails);
+    }
+    return new RowValue(fails, Set.copyOf(columnsOf(index)), joins);
   }
 
   /** A value that the user wrote. */
   RowValue asValue(Text sql) {
     ready(sql.value());
-    Expr value = spelled(sql);
-    return new RowValue(value, Set.copyOf(columnsIn(value)), List.of());
+    Joined joined = source.joined(table.table(), source.spelled(table.table(), sql.value()));
+    return new RowValue(joined.value(), Set.copyOf(columnsIn(spelled(sql))), joined.lookups());
   }
 
   /** A source that is copied has tested the conditions itself, so their tables may not be here. */
@@ -158,8 +173,7 @@ public final class RowTests {
       case IMPLIED, UNIQUE -> Optional.of(Set.of());
       case DEPENDENCY -> numbers(() -> outvoted(index, rows, Optional.empty()));
       case ROW ->
-          numbers(
-              () -> check.join().map(join -> join.addTo(all)).orElse(all).where(written(check)));
+          numbers(() -> Lookup.addAll(check.join().stream().toList(), all).where(written(check)));
       case REFERENCE -> numbers(() -> all.where(Reference.reached(source, written(check))));
     };
   }

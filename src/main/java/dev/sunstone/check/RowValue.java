@@ -1,5 +1,6 @@
 package dev.sunstone.check;
 
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.Expr;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,7 @@ import java.util.function.UnaryOperator;
  * @param reads the columns that it rests on
  * @param joins what it needs joined to the row
  */
-record RowValue(Expr value, Set<Integer> reads, List<BoundCheck.Join> joins) {
+record RowValue(Expr value, Set<Integer> reads, List<Lookup> joins) {
   RowValue map(UnaryOperator<Expr> change) {
     return new RowValue(change.apply(value), reads, joins);
   }

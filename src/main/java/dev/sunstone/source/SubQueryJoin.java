@@ -151,7 +151,7 @@ final class SubQueryJoin {
   }
 
   private Joined joined(Expr value, Relation lookup) {
-    return new Joined(value, List.of(new Joined.Lookup(lookup.once().as(alias), list(on))));
+    return new Joined(value, List.of(new Lookup(lookup.once().as(alias), and(list(on)))));
   }
 
   /**

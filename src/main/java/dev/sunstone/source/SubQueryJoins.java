@@ -28,7 +28,7 @@ final class SubQueryJoins {
     Joined asWritten = new Joined(source.value(reached), List.of());
     ScalarQuery.Holes holes = ScalarQuery.in(Sql.enclose(reached));
     List<Joined> parts = Sql.map(holes.queries(), query -> ofQuery(table, query));
-    List<Joined.Lookup> lookups =
+    List<Lookup> lookups =
         parts.stream().flatMap(part -> part.lookups().stream()).distinct().toList();
     if (lookups.isEmpty()) {
       return asWritten;
