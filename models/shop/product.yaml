@@ -17,7 +17,7 @@ inputs:
     given: {amount: [items]}
     checks:
       - {type: fullness, column: amount}
-      - {type: domain, column: amount, min: 0}
+      - {type: domain, column: amount, min: 0, shouldBe: -amount}
       - {type: domain, column: status, values: [open, shipped, cancelled]}
   shipments:
     key: [shipment_id]
