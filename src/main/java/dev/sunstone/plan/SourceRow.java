@@ -9,15 +9,16 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Sql;
-import dev.sunstone.sql.Template;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.IntFunction;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -30,17 +31,17 @@ import org.apache.calcite.util.Util;
  * the way.
  *
  * @param terms each attribute that is an expression over this row alone
- * @param filters SQL over the table's own columns, which a row must pass to get there
+ * @param filters conditions over the table's own columns, which a row must pass to get there
  */
 public record SourceRow(
-    Table table, Map<Integer, Term> terms, List<String> filters, Set<Hazard> hazards) {
+    Table table, Map<Integer, Term> terms, List<Expr> filters, Set<Hazard> hazards) {
   /** An expression that is pasted into others may double at each step. */
-  private static final int LONGEST_TERM = 4000;
+  private static final int MOST_PARTS = 400;
 
   private static final int MOST_BRANCHES = 200;
 
-  /** SQL over the table's columns, and those columns in its order. */
-  public record Term(String sql, List<String> reads, boolean isCopy) {}
+  /** A value over the table's columns, and those columns in its order. */
+  public record Term(Expr value, List<String> reads, boolean isCopy) {}
 
   /** Why what holds for the plan's rows need not hold for the table's. */
   public enum Hazard {
@@ -60,34 +61,34 @@ public record SourceRow(
               Util.range(scan.width()),
               i -> {
                 String name = scan.table().columns().get(scan.columns().get(i)).name();
-                return new Term(Sql.name(name), List.of(CaseTwins.plain(name)), true);
+                return new Term(Dsl.col(name), List.of(CaseTwins.plain(name)), true);
               });
       return List.of(new SourceRow(scan.table().table(), terms, List.of(), Set.of()));
     } else if (node instanceof DropAttribute drop) {
-      return each(
+      return Sql.map(
           behind(drop.input(), drop.kept().get(at), dialect), row -> row.keeping(drop.kept()));
     } else if (node instanceof AddAttribute add) {
       boolean isAdded = at == add.width() - 1;
       List<SourceRow> rows =
           isAdded && add.arguments().isEmpty()
               ? List.of()
-              : each(
+              : Sql.map(
                   behind(add.input(), isAdded ? add.arguments().get(0) : at, dialect),
                   row -> row.adding(add, dialect));
       return rows.stream().allMatch(row -> row.terms.containsKey(at)) ? rows : List.of();
     } else if (node instanceof FilterBoolean filter && at < filter.base().width()) {
-      return each(
+      return Sql.map(
           behind(filter.base(), at, dialect), row -> row.passing(filter.condition(), dialect));
     } else if (node instanceof CrossProduct || node instanceof OuterJoin) {
       return joined(node, at, dialect);
     } else if (node instanceof Collapse || node instanceof Limit) {
-      return each(
+      return Sql.map(
           behind(node instanceof Collapse collapse ? collapse.outer() : node.input(), at, dialect),
           row -> row.with(Hazard.DROPPED));
     } else if (node instanceof Aggregation grouped
         && at < grouped.groups().size()
         && grouped.groupingSets().size() == 1) {
-      return each(
+      return Sql.map(
           behind(grouped.input(), grouped.groups().get(at), dialect),
           row -> row.keeping(grouped.groups()).with(Hazard.REGROUPED));
     } else if (node instanceof UnionAll) {
@@ -96,7 +97,7 @@ public record SourceRow(
       List<SourceRow> rows = branches.stream().flatMap(List::stream).toList();
       return branches.contains(List.of()) || rows.size() > MOST_BRANCHES
           ? List.of()
-          : each(rows, row -> row.with(Hazard.REGROUPED));
+          : Sql.map(rows, row -> row.with(Hazard.REGROUPED));
     }
     return (node instanceof Named || node instanceof Windowing) && at < node.input().width()
         ? behind(node.input(), at, dialect)
@@ -109,7 +110,7 @@ public record SourceRow(
     JoinRelType type = join instanceof OuterJoin outer ? outer.type() : JoinRelType.INNER;
     boolean isKept = isLeft ? type.generatesNullsOnRight() : type.generatesNullsOnLeft();
     boolean isPadded = isLeft ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
-    return each(
+    return Sql.map(
         behind(join.children().get(isLeft ? 0 : 1), at - offset, dialect),
         row -> {
           SourceRow paired =
@@ -117,10 +118,6 @@ public record SourceRow(
           paired = isKept ? paired : paired.with(Hazard.DROPPED);
           return isPadded ? paired.with(Hazard.PADDED) : paired;
         });
-  }
-
-  private static List<SourceRow> each(List<SourceRow> rows, UnaryOperator<SourceRow> step) {
-    return rows.stream().map(step).toList();
   }
 
   private SourceRow keeping(List<Integer> positions) {
@@ -147,7 +144,8 @@ public record SourceRow(
       row =
           test.isEmpty()
               ? row.with(Hazard.DROPPED)
-              : new SourceRow(table, terms, Sql.concat(row.filters, test.get().sql), row.hazards);
+              : new SourceRow(
+                  table, terms, Sql.concat(row.filters, List.of(test.get().value)), row.hazards);
     }
     return row;
   }
@@ -158,18 +156,15 @@ public record SourceRow(
       return Optional.empty();
     }
     Set<String> reads = new LinkedHashSet<>();
-    String sql =
-        dialect.print(
-            new ExpressionSql(
-                    dialect,
-                    at -> {
-                      Term argument = requireNonNull(terms.get(at));
-                      reads.addAll(argument.reads);
-                      return Dsl.user(Template.of(argument.sql));
-                    })
-                .of(expression));
-    return Optional.of(new Term("(" + sql + ")", List.copyOf(reads), false))
-        .filter(any -> sql.length() <= LONGEST_TERM);
+    IntFunction<Expr> column =
+        at -> {
+          Term argument = requireNonNull(terms.get(at));
+          reads.addAll(argument.reads);
+          return argument.value;
+        };
+    Expr value = Op.LIST.of(new ExpressionSql(dialect, column).of(expression));
+    return Optional.of(new Term(value, List.copyOf(reads), false))
+        .filter(any -> value.parts().count() <= MOST_PARTS);
   }
 
   private SourceRow with(Hazard hazard) {

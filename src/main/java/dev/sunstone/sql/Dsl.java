@@ -1,6 +1,5 @@
 package dev.sunstone.sql;
 
-import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
@@ -235,6 +234,8 @@ public final class Dsl {
   }
 
   private static Expr junction(Op op, Expr ofNone, Exprs conditions) {
-    return conditions.size() > 1 ? op.of(conditions) : Iterables.getFirst(conditions, ofNone);
+    return conditions.isEmpty()
+        ? ofNone
+        : conditions.size() == 1 ? conditions.get(0) : op.of(conditions);
   }
 }

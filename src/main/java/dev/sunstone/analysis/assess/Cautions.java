@@ -3,6 +3,7 @@ package dev.sunstone.analysis.assess;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.compare.Tally;
 import dev.sunstone.plan.ColumnLineage;
+import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OpenChoices;
@@ -13,7 +14,7 @@ import java.util.Set;
 public record Cautions(Run run, PortQuery query, Shape shape) {
 
   void splitIsInexact(String doubt) {
-    warn(
+    query.warn(
         "split-inexact",
         "`split` is not exact here, because "
             + doubt
@@ -21,11 +22,11 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void noInterval(String cause) {
-    warn("no-interval", "it has no interval, because " + cause + ".");
+    query.warn("no-interval", "it has no interval, because " + cause + ".");
   }
 
   public void fellToRerun(String cause) {
-    warn(
+    query.warn(
         "fell-to-rerun",
         "its SQL is run once for each world, because "
             + cause
@@ -33,7 +34,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void ranInEachWorld(Opaque part) {
-    warn(
+    query.warn(
         "fell-to-rerun",
         "a part of its SQL is run once for each world, because "
             + part.sql().reason()
@@ -48,24 +49,19 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   void aboutSortedInput(Port plan) {
     if (plan.nodes(Named.class).stream().anyMatch(node -> node.definition().readsSortedRows())
         && !query.flaggedTables().isEmpty()) {
-      OpenChoices.in(plan)
-          .ifPresent(
-              choice ->
-                  warn(
-                      "open-choice",
-                      choice
-                          + " leaves ties, which the database may settle by an ORDER BY or a list's"
-                          + " order below it. A flag that changes that order is not counted. Order"
-                          + " by a unique key there."));
+      String effect =
+          " leaves ties, which the database may settle by an ORDER BY or a list's order below it. A"
+              + " flag that changes that order is not counted. Order by a unique key there.";
+      OpenChoices.in(plan).ifPresent(choice -> query.warn("open-choice", choice + effect));
     }
   }
 
   void aboutDrawnValues(Port plan) {
-    FreshValues.guesses(plan, shape, query).forEach(guess -> warn("fresh-value", guess));
+    FreshValues.guesses(plan, shape, query).forEach(guess -> query.warn("fresh-value", guess));
     aboutUnreviewedColumns(plan);
     aboutVolatility();
     if (query.mentions().hasOpenPivot()) {
-      warn(
+      query.warn(
           "columns-may-change",
           "its PIVOT takes its columns from the data. The counts are for today's columns, and miss"
               + " one that a repair would add. List the values with IN (...).");
@@ -73,26 +69,21 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   public void openChoice(String choice, String method) {
-    warn(
+    query.warn(
         "open-choice",
         "%s may leave the database a choice among rows, and %s counts a different choice as a distortion. Order by a unique key."
             .formatted(choice, method));
   }
 
   public void aboutVolatility() {
-    query
-        .volatileFunction()
-        .ifPresent(
-            name ->
-                warn(
-                    "open-choice",
-                    name
-                        + "() changes from call to call, so the counts depend on the method and"
-                        + " mean little. Leave it out of the port."));
+    String effect =
+        "() changes from call to call, so the counts depend on the method and mean little. Leave it"
+            + " out of the port.";
+    query.volatileFunction().ifPresent(name -> query.warn("open-choice", name + effect));
   }
 
   void choseOtherwise(String choice) {
-    warn(
+    query.warn(
         "open-choice",
         choice
             + " leaves a choice among rows, and the counts are for another choice than the"
@@ -100,7 +91,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void dependsOnRowOrder() {
-    warn(
+    query.warn(
         "open-choice",
         "its result changes when the same rows come in another order, as rounded sums and"
             + " approximate functions can, and that counts as a distortion. Use decimals or a"
@@ -109,26 +100,21 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
 
   /** For a list of rows, in which a made-up key would pass for a real one. */
   public void aboutListedKeys(Port plan) {
-    ColumnLineage lineage = ColumnLineage.of(plan);
-    lineage.attributes().stream()
+    String message =
+        "nothing tells which %s a missing row has, so the one that is listed is made up.";
+    ColumnLineage.of(plan).attributes().stream()
         .flatMap(Set::stream)
         .filter(origin -> origin.use() == ColumnLineage.Use.IDENTITY)
         .map(ColumnLineage.Origin::column)
         .distinct()
         .filter(column -> column.table().missedRows().freshIn(column.position()) > 0)
-        .forEach(
-            column ->
-                warn(
-                    "made-up-keys",
-                    "nothing tells which "
-                        + column
-                        + " a missing row has, so the one that is listed is made up."));
+        .forEach(column -> query.warn("made-up-keys", message.formatted(column)));
   }
 
   void aboutComparison(Tally tally) {
     for (int column : shape.values()) {
       if (tally.cells().get(column).barelyWrong() > 0) {
-        warn(
+        query.warn(
             "rounding-noise",
             shape.columns().get(column).name()
                 + " counts as wrong where it is off by less than a millionth, which may be rounding"
@@ -136,7 +122,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
       }
     }
     if (tally.doubtfulPairs()) {
-      warn(
+      query.warn(
           "key-not-unique",
           "several rows share a key and are compared within a tolerance, so a few more may be"
               + " right than were counted. Give it a unique `key`.");
@@ -144,27 +130,15 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   private void aboutUnreviewedColumns(Port plan) {
-    Coverage.columnsRead(run, plan)
-        .filter(
-            column ->
-                !column.table().key().contains(column.position())
-                    && column
-                        .table()
-                        .review()
-                        .filter(review -> !review.covers(column.position()))
-                        .isPresent())
-        .forEach(
-            column ->
-                run.warnings()
-                    .add(
-                        "review-incomplete",
-                        "No sheet has "
-                            + column
-                            + ", which a port reads, so its checks are taken at their word. Restore"
-                            + " its true_ column, or review some more rows."));
-  }
-
-  private void warn(String code, String message) {
-    run.warnings().add(code, "Port " + query.name() + ": " + message);
+    for (InputColumn column : Coverage.columnsRead(run, plan).toList()) {
+      int at = column.position();
+      if (!column.table().key().contains(at)
+          && column.table().review().filter(review -> !review.covers(at)).isPresent()) {
+        String message =
+            "No sheet has %s, which a port reads, so its checks are taken at their word. Restore"
+                + " its true_ column, or review some more rows.";
+        run.warnings().add("review-incomplete", message.formatted(column));
+      }
+    }
   }
 }

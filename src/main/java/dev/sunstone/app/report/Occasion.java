@@ -1,7 +1,6 @@
 package dev.sunstone.app.report;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Iterables;
 import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.connector.Environment;
@@ -52,7 +51,10 @@ public record Occasion(Product product, Instant at, Gates gates, boolean showsDa
   }
 
   Output port(String name) {
-    return Iterables.find(product.outputs(), port -> port.name().equals(name));
+    return product.outputs().stream()
+        .filter(port -> port.name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   private String source(Product owner) {

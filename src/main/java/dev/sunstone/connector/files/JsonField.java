@@ -3,6 +3,7 @@ package dev.sunstone.connector.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sunstone.connector.TextCells;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.time.YearMonth;
@@ -42,18 +43,6 @@ final class JsonField {
     TEXT,
     OBJECT,
     LIST
-  }
-
-  /** Valid JSON that no table can hold. */
-  static final class Unreadable extends IOException {
-    private static final long serialVersionUID = 1;
-
-    final String advice;
-
-    Unreadable(String advice) {
-      super(advice);
-      this.advice = advice;
-    }
   }
 
   private final String name;
@@ -148,24 +137,28 @@ final class JsonField {
     return !kinds.isEmpty() && Set.of(allowed).containsAll(kinds);
   }
 
-  private JsonField field(String key) throws Unreadable {
-    JsonField field =
-        fields.computeIfAbsent(
-            key.toLowerCase(Locale.ROOT),
-            absent -> {
-              fieldsInFile.incrementAndGet();
-              return new JsonField(key, fieldsInFile);
-            });
+  private JsonField field(String key) {
+    JsonField field = fields.get(key.toLowerCase(Locale.ROOT));
+    if (field == null) {
+      field = new JsonField(key, fieldsInFile);
+      fields.put(key.toLowerCase(Locale.ROOT), field);
+      fieldsInFile.incrementAndGet();
+    }
     if (!field.name.equals(key)) {
-      throw new Unreadable(
+      throw unreadable(
           "the keys `%s` and `%s` differ only in letter case. Spell them alike, or rename one."
               .formatted(field.name, key));
     }
     if (fieldsInFile.get() > MOST_FIELDS) {
-      throw new Unreadable(
+      throw unreadable(
           "the file has over " + MOST_FIELDS + " different keys. Make values of those that vary.");
     }
     return field;
+  }
+
+  /** For valid JSON that no table can hold. The caller knows the line. */
+  private static Problem unreadable(String advice) {
+    return Problem.of(Problem.Kind.INPUT, advice, null);
   }
 
   private static Kind ofWholeNumber(JsonParser parser) throws IOException {

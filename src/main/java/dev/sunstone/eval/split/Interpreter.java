@@ -1,11 +1,9 @@
 package dev.sunstone.eval.split;
 
-import com.google.common.base.Suppliers;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Tally;
-import dev.sunstone.eval.worlds.Lowering;
 import dev.sunstone.plan.AddAttribute;
 import dev.sunstone.plan.AddBoolean;
 import dev.sunstone.plan.Collapse;
@@ -22,6 +20,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -37,12 +36,13 @@ public final class Interpreter {
   private final Engine engine;
   private final Budget budget;
   private final List<TableCheck> causes;
-  private final Slots slots = new Slots();
+  private final Slots slots;
 
   /** A collapse weighs each of its inner source rows on its own. */
   private final Set<TrackedRel> matchedOneByOne = new HashSet<>();
 
   private Interpreter(Engine engine, Budget budget, List<TableCheck> causes) {
+    this.slots = new Slots(engine);
     this.causes = causes;
     this.engine = engine;
     this.budget = budget;
@@ -120,9 +120,7 @@ public final class Interpreter {
       return collapse.inner().isReached() ? collapse(collapse) : collapseAsTest(collapse);
     } else if (node instanceof UnionAll union) {
       return UnionTransform.of(
-          slots,
-          union.children().stream().map(this::flow).toList(),
-          Suppliers.memoize(() -> engine.describe(Lowering.observed(engine, union))));
+          slots, union.children().stream().map(this::flow).toList(), slots.typesOf(union));
     }
     return step(node, flow(node.input()));
   }
@@ -153,8 +151,8 @@ public final class Interpreter {
   private Flow join(CrossProduct product, RexNode condition) {
     Flow left = flow(product.input());
     Flow right = flow(product.right());
-    List<Slot> both = concat(left, right);
-    boolean holdsRight = size(product.right()) <= size(product.input());
+    List<Slot> both = Sql.concat(left.slots(), right.slots());
+    boolean holdsRight = product.right().mostInputRows() <= product.input().mostInputRows();
     HashJoin join = new HashJoin(product, condition, both, holdsRight, budget);
     return new Flow(
         both,
@@ -169,7 +167,7 @@ public final class Interpreter {
     Flow outer = flow(collapse.outer());
     collapse.inner().nodes().forEach(matchedOneByOne::add);
     Flow inner = flow(collapse.inner());
-    List<Slot> both = concat(outer, inner);
+    List<Slot> both = Sql.concat(outer.slots(), inner.slots());
     HashJoin join = new HashJoin(collapse.pairs(), collapse.condition(), both, true, budget);
     Deque<List<Tuple>> waiting = new ArrayDeque<>();
     Flow matches =
@@ -197,8 +195,7 @@ public final class Interpreter {
   private Flow collapseAsTest(Collapse collapse) {
     Flow outer = flow(collapse.outer());
     RowFunction test = RowFunction.of(engine, slots, collapse, outer.slots());
-    boolean readsFlags =
-        collapse.outerArguments().stream().anyMatch(i -> collapse.attributes().get(i).flagged());
+    boolean readsFlags = !Collections.disjoint(collapse.outerArguments(), collapse.flagged());
     Flow tested =
         outer.thenAdd(new AddAttributeTransform(test, readsFlags, true, budget), test.result());
     return keep(
@@ -214,16 +211,5 @@ public final class Interpreter {
 
   private Slot spareSlot() {
     return slots.add(() -> ColumnType.BOOLEAN, null, List.of());
-  }
-
-  private static long size(TrackedRel node) {
-    return node.nodes(Scan.class).stream()
-        .mapToLong(scan -> scan.table().rowCount())
-        .max()
-        .orElse(0);
-  }
-
-  private static List<Slot> concat(Flow left, Flow right) {
-    return Sql.concat(left.slots(), right.slots());
   }
 }
