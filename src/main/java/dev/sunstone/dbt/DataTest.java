@@ -5,15 +5,11 @@ import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -64,86 +60,43 @@ public record DataTest(
   }
 
   /**
-   * A test on a whole row does not say which cell is wrong. If it looks for NULLs, it flags those
-   * cells that are NULL, and else the column that its {@code flag} chooses, or the first that it
-   * names.
+   * A test on a whole row may find fault with any cell that it reads, unless its {@code flag}
+   * chooses one. Where the columns are not known, its check names none.
    */
   public List<Map<String, Object>> checksOn(Reading reading, List<String> columns) {
     List<Map<String, Object>> all = new ArrayList<>();
-    for (Map<String, Object> check : reading.checks) {
-      all.addAll(
-          rowCondition(check)
-              .map(condition -> onCells(check, condition, columns))
-              .orElse(List.of(new LinkedHashMap<>(check))));
-    }
-    if (port().isEmpty()) {
-      all.forEach(check -> check.remove("flag"));
-    }
-    return all;
-  }
-
-  /** The condition of a check that names no column. */
-  private static Optional<String> rowCondition(Map<String, Object> check) {
-    return check.get("condition") instanceof String condition && !check.containsKey("column")
-        ? Optional.of(condition)
-        : Optional.empty();
-  }
-
-  private List<Map<String, Object>> onCells(
-      Map<String, Object> check, String condition, List<String> columns) {
-    Predicate<String> isColumn = word -> !Names.matches(word, columns).isEmpty();
-    UnaryOperator<String> spelled = word -> columns.get(Names.matches(word, columns).get(0));
-    Map<String, Object> main = new LinkedHashMap<>(check);
-    // A `flag` that the condition does not name is a source column behind the tested one.
-    Optional<String> chosen =
-        SqlText.spelledNames(condition)
-            .filter(word -> check.get("flag") instanceof String flag && word.equalsIgnoreCase(flag))
-            .findFirst();
-    chosen.ifPresent(any -> main.remove("flag"));
-    Optional<String> named =
-        columns.isEmpty()
-            ? SqlText.firstColumn(condition)
-            : SqlText.spelledNames(condition).filter(isColumn).findFirst();
-    String first =
-        chosen.or(() -> named).orElseThrow(() -> refusing("its condition names no column"));
-    main.put("column", first);
-    List<String> others =
-        SqlText.testedForNull(condition)
-            .filter(isColumn)
-            .map(spelled)
-            .filter(other -> !check.containsKey("flag") && !other.equalsIgnoreCase(first))
-            .distinct()
-            .toList();
-    List<Map<String, Object>> all = new ArrayList<>(List.of(main));
-    for (String other : others) {
-      Map<String, Object> own = new LinkedHashMap<>(check);
-      own.putAll(Map.of("column", other, "name", name + "." + other));
-      narrow(own, Sql.name(other) + " IS NULL");
-      all.add(own);
-    }
-    if (!others.isEmpty()) {
-      String arePresent = Sql.and(Sql.map(others, other -> Sql.name(other) + " IS NOT NULL"));
-      narrow(main, Sql.name(spelled.apply(first)) + " IS NULL OR " + arePresent);
+    for (Map<String, Object> fields : reading.checks) {
+      Map<String, Object> check = new LinkedHashMap<>(fields);
+      if (check.get("condition") instanceof String condition && !check.containsKey("column")) {
+        nameCells(check, condition, columns);
+      }
+      if (port().isEmpty()) {
+        check.remove("flag");
+      }
+      all.add(check);
     }
     return all;
   }
 
-  /** Whether a reading tests several cells for more than NULLs, and none of them is chosen. */
-  public static boolean guesses(Reading reading, List<String> columns) {
-    return reading.checks.stream()
-        .filter(check -> !check.containsKey("flag"))
-        .flatMap(check -> rowCondition(check).stream())
-        .anyMatch(condition -> testsSeveral(condition, columns));
-  }
-
-  /** Whether a column after its first is tested for more than NULLs. */
-  private static boolean testsSeveral(String condition, List<String> columns) {
-    return SqlText.spelledNames(condition)
-        .filter(word -> !Names.matches(word, columns).isEmpty())
-        .map(word -> word.toLowerCase(Locale.ROOT))
-        .distinct()
-        .skip(1)
-        .anyMatch(word -> SqlText.testedForNull(condition).noneMatch(word::equalsIgnoreCase));
+  private static void nameCells(Map<String, Object> check, String condition, List<String> columns) {
+    // A `flag` that the condition does not name is a source column behind the tested ones.
+    if (check.get("flag") instanceof String flag
+        && SqlText.spelledNames(condition).anyMatch(flag::equalsIgnoreCase)) {
+      check.put("column", check.remove("flag"));
+      return;
+    }
+    Map<Integer, String> spellings = new LinkedHashMap<>();
+    SqlText.spelledNames(condition)
+        .forEach(
+            word -> Names.matches(word, columns).forEach(at -> spellings.putIfAbsent(at, word)));
+    List<String> read = List.copyOf(spellings.values());
+    if (read.isEmpty() && !columns.isEmpty()) {
+      throw refusing("its condition names no column");
+    } else if (read.size() != 1 && check.containsKey("shouldBe")) {
+      throw refusing("its `shouldBe` gives the value of one cell. Name that column in `flag`");
+    } else if (!read.isEmpty()) {
+      check.put("column", read.size() == 1 ? read.get(0) : read);
+    }
   }
 
   static void narrow(Map<String, Object> check, String where) {

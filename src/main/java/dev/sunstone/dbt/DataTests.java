@@ -152,17 +152,33 @@ record DataTests(Manifest manifest, Relations relations) {
     } catch (Problem refused) {
       refusal = refused.reason();
     }
-    String flag = declared.equals(subjects.get(0)) ? "" : manifest.setting(declared, "flag");
     for (DataTest.Reading reading : readings) {
       for (Map<String, Object> check : reading.checks()) {
         check.put("name", name);
-        if (!flag.isEmpty()) {
-          check.put("flag", flag);
+        if (!declared.equals(subjects.get(0))) {
+          settle(check, declared);
         }
       }
     }
     List<List<String>> on = subjects.stream().distinct().map(relations::name).toList();
     return new DataTest(name, manifest.place(declared), on, readings, refusal, sql, isBinding);
+  }
+
+  /** A folder's `meta` reaches tests of every kind, so each check takes only what its type can. */
+  private void settle(Map<String, Object> check, String test) {
+    List<String> settings =
+        switch (String.valueOf(check.get("type"))) {
+          case "unique" -> List.of("keep");
+          case "reference" -> List.of("flag", "shouldBe", "fault");
+          case "missing" -> List.of();
+          default -> List.of("flag", "shouldBe");
+        };
+    for (String setting : settings) {
+      String value = manifest.setting(test, setting);
+      if (!value.isEmpty()) {
+        check.put(setting, value);
+      }
+    }
   }
 
   private static List<String> texts(JsonNode list) {

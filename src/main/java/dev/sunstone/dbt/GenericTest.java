@@ -195,7 +195,9 @@ record GenericTest(Manifest manifest, Relations relations, String test) {
   private Map<String, Object> expression() {
     if (manifest.text(test, "/test_metadata/namespace").equals("dbt_expectations")) {
       String demand = StringUtils.defaultIfEmpty(argument("test_condition"), "= true");
-      return row("(" + argument("expression") + ") " + demand);
+      // Bare, an equality states its cell's value.
+      boolean isBare = demand.matches("(?i)\\s*=\\s*true\\s*");
+      return row("(" + argument("expression") + ")" + (isBare ? "" : " " + demand));
     }
     return row((column() + " " + argument("expression")).strip());
   }

@@ -46,8 +46,10 @@ public record SourceRow(
   public enum Hazard {
     /** A join, a limit or a condition on other rows may drop it. */
     DROPPED,
-    /** It may appear several times, or be merged with others. */
-    REGROUPED,
+    /** It may appear several times, or among the rows of another table. */
+    REPEATED,
+    /** It may be merged with others. */
+    GROUPED,
     /** An outer join adds rows in which its attributes are NULL. */
     PADDED
   }
@@ -89,14 +91,14 @@ public record SourceRow(
         && grouped.groupingSets().size() == 1) {
       return each(
           behind(grouped.input(), grouped.groups().get(at), dialect),
-          row -> row.keeping(grouped.groups()).with(Hazard.REGROUPED));
+          row -> row.keeping(grouped.groups()).with(Hazard.GROUPED));
     } else if (node instanceof UnionAll) {
       List<List<SourceRow>> branches =
           node.children().stream().map(branch -> behind(branch, at, dialect)).toList();
       List<SourceRow> rows = branches.stream().flatMap(List::stream).toList();
       return branches.contains(List.of()) || rows.size() > MOST_BRANCHES
           ? List.of()
-          : each(rows, row -> row.with(Hazard.REGROUPED));
+          : each(rows, row -> row.with(Hazard.REPEATED));
     }
     return (node instanceof Named || node instanceof Windowing) && at < node.input().width()
         ? behind(node.input(), at, dialect)
@@ -113,7 +115,7 @@ public record SourceRow(
         behind(join.children().get(isLeft ? 0 : 1), at - offset, dialect),
         row -> {
           SourceRow paired =
-              row.keeping(Util.range(-offset, join.width() - offset)).with(Hazard.REGROUPED);
+              row.keeping(Util.range(-offset, join.width() - offset)).with(Hazard.REPEATED);
           paired = isKept ? paired : paired.with(Hazard.DROPPED);
           return isPadded ? paired.with(Hazard.PADDED) : paired;
         });

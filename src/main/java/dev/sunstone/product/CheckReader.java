@@ -40,10 +40,7 @@ final class CheckReader {
         switch (type) {
           case "unique", "spurious", "missing" -> List.of();
           case "reference" -> fields.required("column").texts();
-          case "consistency" ->
-              isOnPort
-                  ? List.of(fields.required("column").text())
-                  : fields.get("column", Yaml::texts, List.of());
+          case "consistency" -> fields.get("column", Yaml::texts, List.of());
           default -> List.of(fields.required("column").text());
         };
     Check.Rule rule =

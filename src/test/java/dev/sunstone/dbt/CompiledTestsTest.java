@@ -7,7 +7,6 @@ import dev.sunstone.support.DbtProjects;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -190,15 +189,16 @@ class CompiledTestsTest {
 
   /** Only n is out of bounds, in the row in which it is 9. */
   @ParameterizedTest
-  @CsvSource({"m, , 1", "m, n, 0", "pay, , 1", "pay, n, 0"})
-  void aTestOfSeveralCellsLeavesNoReaderOfTheOthersClean(String subject, String flag, int doubts) {
+  @CsvSource({"m, ", "m, n", "pay, ", "pay, n"})
+  void aTestOfSeveralCellsLeavesNoReaderOfTheOthersClean(String subject, String flag) {
     project.model("total", "SELECT sum(n) AS n FROM @m");
     project
         .singular("select * from @" + subject + " where id < 0 or n > 5")
         .set("config", DbtProjects.yaml("{meta: {sunstone: {flag: " + flag + "}}}"));
     Cli run = assess("--port", "total", "--port", "beside", "--fail-under", 0.9);
 
-    assertThat(run.doubts("total")).isEqualTo(Collections.nCopies(doubts, "flag-guessed"));
+    assertThat(run.doubts("total")).isEmpty();
+    assertThat(Cli.counts(run.ports().get("total"))).containsExactly(0, 1, 0, 0);
     assertThat(run.doubts("beside")).isEmpty();
     assertThat(run.code()).isOne();
   }

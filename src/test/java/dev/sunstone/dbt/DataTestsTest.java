@@ -1,6 +1,7 @@
 package dev.sunstone.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import dev.sunstone.support.Cli;
 import dev.sunstone.support.DbtProjects;
 import dev.sunstone.support.Folder;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -150,11 +152,82 @@ class DataTestsTest {
   }
 
   @Test
-  void aTestForNullsFlagsTheCellsThatAreNull() {
+  void aTestOfSeveralCellsIsOneCheck() {
     project.singular("select * from @m where kind is null or card is null");
 
     assertOutcome("2");
-    assertThat(Cli.json("assess", path).flagged()).containsEntry("t1.card", 2L);
+    assertThat(Cli.json("assess", path).flagged()).isEqualTo(Map.of("t1", 2L));
+  }
+
+  @Test
+  void theReportSaysHowManyTestsReachedASource() {
+    project.model("sums", "SELECT kind, sum(n) AS n FROM @m GROUP BY kind");
+    project.test("pay", "not_null", "column_name: card");
+    project.test("m", "not_null", "column_name: card");
+    project.test("m", "not_null", "column_name: n");
+    project.test("sums", "not_null", "column_name: n");
+
+    assertOutcome("2");
+    assertThat(Cli.json("assess", path).tree().at("/tests/atSource").asInt()).isEqualTo(3);
+    assertThat(Cli.run("assess", path).out())
+        .contains("4 of 4 tests, of which 3 reached a source.");
+  }
+
+  @Test
+  void testsOfOneNameAreToldApartByTheirModels() {
+    project.model("other", "SELECT kind FROM @pay");
+    project.test("m", "not_null", "column_name: card").put("name", "sound");
+    project
+        .test("other", "accepted_values", "column_name: kind, values: [card]")
+        .put("name", "sound");
+
+    assertOutcome("3");
+    assertThat(Cli.json("assess", path).flagged())
+        .isEqualTo(Map.of("sound.m", 2L, "sound.other", 1L));
+  }
+
+  /** The rows whose n is 3 and 4 are twins. A setting for another kind of test does no harm. */
+  @ParameterizedTest
+  @CsvSource({"n, 0", "n DESC, 1"})
+  void aTestsMetaSaysWhichTwinStays(String keep, int extra) {
+    project.model("third", "SELECT n FROM @pay WHERE n = 3");
+    project
+        .test("m", "unique", "column_name: k")
+        .set("config", meta("fault: child, keep: " + keep));
+
+    assertOutcome("1");
+    assertThat(Cli.counts(Cli.json("assess", path).ports().get("third"))[3]).isEqualTo(extra);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"child, 0", "parent, 1"})
+  void aTestsMetaSaysWhoseFaultAnOrphanIs(String fault, int missed) {
+    new Folder(path).table("kinds", "kind,fee", "card,1", "cheque,2");
+    project.source("raw", "kinds");
+    project.model("fees", "SELECT * FROM @kinds");
+    project
+        .test("m", "relationships", "column_name: kind, to: ref('fees'), field: kind")
+        .set("config", meta("fault: " + fault));
+
+    assertOutcome("1");
+    assertThat(Cli.counts(Cli.json("assess", path).ports().get("fees"))[2]).isEqualTo(missed);
+  }
+
+  @Test
+  void aTestsMetaStatesTheValue() {
+    project.model("total", "SELECT sum(card) AS cards FROM @pay");
+    project.test("m", "not_null", "column_name: card").set("config", meta("shouldBe: 7 * k"));
+
+    assertOutcome("2");
+    assertThat(Cli.json("assess", path).ports().get("total").at("/columns/0/bias").asDouble())
+        .isCloseTo(21.0 / 63 - 1, within(1e-9));
+  }
+
+  @Test
+  void aValueForOneOfSeveralCellsNeedsAFlag() {
+    project.singular("select * from @m where n > k").set("config", meta("shouldBe: k"));
+
+    assertOutcome("Name that column in `flag`");
   }
 
   @Test
@@ -165,6 +238,10 @@ class DataTestsTest {
     project.test("pay", "not_null", "column_name: card");
 
     assertOutcome("2");
+  }
+
+  private static JsonNode meta(String settings) {
+    return DbtProjects.yaml("{meta: {sunstone: {" + settings + "}}}");
   }
 
   private void assertOutcome(String outcome) {

@@ -110,7 +110,7 @@ class GeneratedColumnsTest {
     assertThat(apart.doubts("revenue")).containsExactly("column-not-expanded");
     assertThat(apart.doubts("units"))
         .as("a wrong total may be a wrong qty")
-        .containsExactly("flag-guessed");
+        .containsExactly("generated-cell-flagged");
     assertThat(alike.doubts("units")).isEmpty();
   }
 

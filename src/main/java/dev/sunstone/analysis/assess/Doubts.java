@@ -58,7 +58,7 @@ final class Doubts {
             detours.into(port).stream()
                 .filter(detour -> isDamaged(detour.start()))
                 .map(Detour::doubt),
-            new Guesses(run).beside(port.plan()),
+            GeneratedFlags.beside(port.plan()),
             models.increments(port).filter(any -> port.plan().isReached()),
             port.plan().nodes(Scan.class).stream()
                 .flatMap(scan -> Stream.concat(unknownRows(scan), storedGenerated(scan))))
@@ -186,7 +186,7 @@ final class Doubts {
                     .filter(
                         part ->
                             table.flaggedCells(part) > 0
-                                && Guesses.occursUnflagged(
+                                && GeneratedFlags.occursUnflagged(
                                     table, table.flag(part), List.of(column)))
                     .map(
                         part ->

@@ -6,7 +6,6 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Warnings;
 import java.util.Optional;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Warns of checks that look at nothing, or that flag so much that they are likelier wrong than the
@@ -31,10 +30,6 @@ final class WeakChecks {
     }
     for (TableCheck check : run.checks()) {
       Optional<Moved> origin = run.placement().originOf(check);
-      new Guesses(run)
-          .of(check)
-          .ifPresent(
-              guess -> warnings.add("flag-guessed", StringUtils.capitalize(guess.message())));
       if (check.looksAtNothing()
           && origin.filter(Moved::isScopedByPort).isEmpty()
           && !isOfDbt(run, check)) {

@@ -18,12 +18,14 @@ import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
+import dev.sunstone.sql.From;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,18 +37,20 @@ import org.jspecify.annotations.Nullable;
 record Move(Source source, PlannedPort port, Parents parents, Check check, SourceRow row) {
   /** One for each branch of a union, or none if the check must stay on the port. */
   static List<Move> of(Source source, PlannedPort port, Parents parents, Check check) {
-    Optional<Integer> anchor =
+    List<Integer> anchors =
         check.rule() instanceof Check.Unique rule
             ? uniqueParts(port, rule).stream()
-                .flatMap(part -> columnsIn(port, part).stream())
-                .findFirst()
-            : check.columns().stream().findFirst().map(port::column);
-    List<Move> moves =
-        anchor.stream()
-            .flatMap(column -> port.behind(column, source.engine().dialect()).stream())
-            .map(row -> new Move(source, port, parents, check, row))
-            .toList();
-    return moves.stream().allMatch(Move::isSound) ? moves : List.of();
+                .flatMap(part -> port.columnsIn(part).stream())
+                .toList()
+            : Sql.map(check.columns(), port::column);
+    // A column that is a constant leads to no row, though another may.
+    return anchors.stream()
+        .map(column -> port.behind(column, source.engine().dialect()))
+        .filter(rows -> !rows.isEmpty())
+        .findFirst()
+        .map(rows -> Sql.map(rows, row -> new Move(source, port, parents, check, row)))
+        .filter(moves -> moves.stream().allMatch(Move::isSound))
+        .orElse(List.of());
   }
 
   Table table() {
@@ -61,6 +65,14 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     return row.hazards().contains(Hazard.DROPPED);
   }
 
+  /**
+   * Whether it is a `unique` check whose verdicts on the port and on the table may differ, as above
+   * a join. It moves only for the rows that {@link #repeats}, and also stays.
+   */
+  boolean isPartial() {
+    return check.rule() instanceof Check.Unique && !row.hazards().isEmpty();
+  }
+
   /** What a row must meet for the check to look at it. */
   Exprs scope() {
     Stream<Expr> own = Stream.ofNullable(check.where()).map(where -> user(overRow(where.value())));
@@ -68,7 +80,7 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
   }
 
   /** The `where` of a check that looks at the rows which meet the conditions. */
-  @Nullable Text where(Exprs conditions) {
+  private @Nullable Text where(Exprs conditions) {
     return conditions.isEmpty() ? null : text(and(conditions));
   }
 
@@ -95,19 +107,37 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     if (rule instanceof Check.Dependency dependency) {
       rule = new Check.Dependency(copied(dependency.determinedBy()));
     }
+    List<Text> suspects = suspects(terms);
     boolean keepsItsType =
         terms.stream().allMatch(Term::isCopy)
             && !(rule instanceof Check.Consistency)
             && parents.portOf(check).isEmpty()
-            && check.flag() == null;
-    return keepsItsType
-        ? check.as(copied(check.columns()), where, rule)
-        : check.as(List.of(flagged(terms.get(0))), where, condition(terms));
+            && suspects.size() == terms.size();
+    Text shouldBe = check.shouldBe();
+    return check
+        .as(suspects, where, keepsItsType ? rule : condition(terms))
+        .stating(shouldBe == null ? null : shouldBe.withValue(valueOverRow(shouldBe.value())));
   }
 
   /** Whether the port has a row with the values that it would show of this one. */
   Expr isShown() {
-    Relation shown = select(shownHash(i -> col(PlannedPort.cell(i)))).from(port.rows(source));
+    return isAmong(port.rows(source));
+  }
+
+  /** Whether it {@link #isShown} in a row whose key repeats in the port today. */
+  Expr repeats() {
+    Function<Text, Expr> overCells = sql -> user(port.overCells(sql.value()));
+    Exprs key = each(uniqueParts(port, (Check.Unique) check.rule()), overCells);
+    Expr twins = col("sunstone_twins");
+    Relation counted =
+        selectAll(port.rows(source))
+            .plus(count().over(partitionBy(key)).as(twins))
+            .where(each(Stream.ofNullable(check.where()).toList(), overCells));
+    return isAmong(selectAll(counted).where(twins.gt(1)));
+  }
+
+  private Expr isAmong(From portRows) {
+    Relation shown = select(shownHash(i -> col(PlannedPort.cell(i)))).from(portRows);
     Expr isShown = shownHash(i -> written(term(i).sql())).in(shown);
     return scope().isEmpty() ? isShown : when(and(scope()), isShown);
   }
@@ -118,24 +148,24 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     return hash(each(shown, i -> cell.apply(i).cast(types.get(i)).comparable(types.get(i))));
   }
 
-  /**
-   * The source columns of which nothing says which is wrong. There are none unless there are
-   * several.
-   */
-  List<String> suspects() {
-    List<String> reads =
-        check.flag() != null || check.columns().isEmpty()
-            ? List.of()
-            : term(port.column(check.columns().get(0))).reads();
-    return reads.size() > 1 ? reads : List.of();
+  /** The source columns that may be wrong: the one that `flag` names, or else all that are read. */
+  private List<Text> suspects(List<Term> terms) {
+    List<String> reads = terms.stream().flatMap(term -> term.reads().stream()).distinct().toList();
+    if (check.flag() == null) {
+      return Sql.map(reads, this::text);
+    }
+    String lack =
+        Sql.list(check.columns(), Text::value) + " is not computed from the source column";
+    return List.of(text(reads.get(Names.find(check.flag(), reads, lack))));
   }
 
   private boolean isSound() {
     Check.Rule rule = check.rule();
+    List<Text> tested = check.stating(null).sql();
     List<Text> sql =
         rule instanceof Check.Unique unique
-            ? Sql.concat(check.sql(), uniqueParts(port, unique))
-            : check.sql();
+            ? Sql.concat(tested, uniqueParts(port, unique))
+            : tested;
     List<Text> named =
         rule instanceof Check.Dependency dependency
             ? Sql.concat(check.columns(), dependency.determinedBy())
@@ -145,18 +175,53 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
                 .allMatch(
                     each ->
                         Volatility.isRowWise(each.value())
-                            && row.terms().keySet().containsAll(columnsIn(port, each)))
+                            && row.terms().keySet().containsAll(port.columnsIn(each)))
             && row.terms().keySet().containsAll(named.stream().map(port::column).toList());
-    if (rule instanceof Check.Unique || rule instanceof Check.Dependency) {
-      return isOfOneRow
-          && row.hazards().isEmpty()
+    if (!isOfOneRow || (check.shouldBe() != null && !canState(check.shouldBe()))) {
+      return false;
+    } else if (rule instanceof Check.Unique) {
+      // Rows that share the key may be the sound parts of one group.
+      return !row.hazards().contains(Hazard.GROUPED);
+    } else if (rule instanceof Check.Dependency) {
+      return row.hazards().isEmpty()
           && named.stream().allMatch(column -> term(port.column(column)).isCopy());
     }
     // The NULLs that an outer join adds are in no cell of the source.
-    return isOfOneRow
-        && (rule instanceof Check.Domain
-            || rule instanceof Check.Reference
-            || !row.hazards().contains(Hazard.PADDED));
+    return rule instanceof Check.Domain
+        || rule instanceof Check.Reference
+        || !row.hazards().contains(Hazard.PADDED);
+  }
+
+  /** Whether the true value of the port's cell is that of a source cell, and can be found there. */
+  private boolean canState(Text shouldBe) {
+    List<Integer> read = port.columnsIn(shouldBe);
+    if (!term(port.column(check.columns().get(0))).isCopy()
+        || !row.terms().keySet().containsAll(read)) {
+      return false;
+    }
+    // In a sub-query a name may be another table's, so none may change, or come to mean this one.
+    return Volatility.isRowWise(shouldBe.value())
+        || (read.stream().allMatch(this::keepsItsName) && !isCapturedIn(shouldBe.value()));
+  }
+
+  private boolean keepsItsName(int column) {
+    return term(column).sql().equalsIgnoreCase(Sql.name(port.columns().get(column).name()));
+  }
+
+  private boolean isCapturedIn(String sql) {
+    return SqlText.spelledNames(sql).anyMatch(table().name()::equalsIgnoreCase);
+  }
+
+  /**
+   * A sub-query tells the row's columns from its own by the port's name, and now by the table's.
+   */
+  private String valueOverRow(String sql) {
+    if (Volatility.isRowWise(sql)) {
+      return overRow(sql);
+    }
+    Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    names.put(port.port().name(), table().name());
+    return SqlText.withQualifiers(sql, names);
   }
 
   private Check.Consistency condition(List<Term> terms) {
@@ -171,19 +236,6 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
       return new Check.Consistency(text(holds.replace(cell -> values.get(0))));
     }
     return new Check.Consistency(text(values.get(0).isNotNull()));
-  }
-
-  private Text flagged(Term term) {
-    Text chosen = check.flag();
-    return text(
-        term.reads()
-            .get(
-                chosen == null
-                    ? 0
-                    : Names.find(
-                        chosen,
-                        term.reads(),
-                        check.columns().get(0) + " is not computed from the source column")));
   }
 
   private List<Text> copied(List<Text> columns) {
@@ -223,15 +275,5 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     return rule.by().isEmpty()
         ? Objects.requireNonNullElse(port.port().key(), List.of())
         : rule.by();
-  }
-
-  private static List<Integer> columnsIn(PlannedPort port, Text sql) {
-    return port.columnCalled(sql.value())
-        .map(List::of)
-        .orElseGet(
-            () ->
-                SqlText.spelledNames(sql.value())
-                    .flatMap(name -> port.columnCalled(name).stream())
-                    .toList());
   }
 }

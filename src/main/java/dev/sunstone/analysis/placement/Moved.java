@@ -1,7 +1,6 @@
 package dev.sunstone.analysis.placement;
 
 import dev.sunstone.product.Check;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -10,7 +9,7 @@ import java.util.Set;
  *
  * @param isScopedByPort whether its `where` is made of the port's filters alone, and so is not the
  *     user's to correct
- * @param passedOver the other cells that may be the wrong one, where it flags the first of several
+ * @param isPartial whether it is a `unique` check that looks only at what repeats in the port
  * @param isShown SQL for whether a row reaches the port, if the check looks at others too
  * @param deciding the table's columns that decide which rows reach the port
  */
@@ -18,6 +17,6 @@ public record Moved(
     String port,
     Check declaration,
     boolean isScopedByPort,
-    List<String> passedOver,
+    boolean isPartial,
     Optional<String> isShown,
     Set<Integer> deciding) {}

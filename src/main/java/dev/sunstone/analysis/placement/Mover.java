@@ -1,9 +1,10 @@
 package dev.sunstone.analysis.placement;
 
-import static dev.sunstone.sql.Dsl.*;
-
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
-import dev.sunstone.check.TableCheck;
+import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
@@ -11,113 +12,109 @@ import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
-import dev.sunstone.sql.Template;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.util.Util;
 
 /** Puts a port's checks on the source tables. */
-final class Mover {
-  private final SourceChecks onTables;
-  private final Map<List<Object>, Moved> moved = new HashMap<>();
-
-  /** A check that the table accepts, and the conditions of its `where`. */
-  private record Accepted(Table table, Check check, Exprs conditions, Moved origin) {}
-
-  Mover(SourceChecks onTables) {
-    this.onTables = onTables;
+record Mover(SourceChecks onTables) {
+  enum Outcome {
+    /** It has no moves, or the source refuses one. */
+    REFUSED,
+    /** It moves only as far as it fails, and fails on no source row. */
+    NEEDLESS,
+    MOVED
   }
 
-  /** Makes all the moves of one check, or none if the source refuses one. */
-  boolean make(List<Move> moves) {
+  /** Makes all the moves of one check, or none. */
+  Outcome make(List<Move> moves) {
     // A fault in the check itself is no refusal of the source.
-    moves.forEach(Move::moved);
-    List<Accepted> all = new ArrayList<>();
+    List<Check> checks = toldApart(moves, Sql.map(moves, Move::moved));
+    List<Placed> all = new ArrayList<>();
+    boolean isCovered = false;
     try {
-      moves.forEach(move -> all.addAll(accepted(move)));
+      for (int i = 0; i < moves.size(); i++) {
+        Move move = moves.get(i);
+        if (onTables.covers(move.table(), checks.get(i), move.scope(), move.looksTooFar())) {
+          isCovered = true;
+        } else {
+          accepted(move, checks.get(i)).ifPresent(all::add);
+        }
+      }
     } catch (Problem refused) {
       refused.rethrowIfOutage();
-      return false;
+      return Outcome.REFUSED;
     }
-    for (Accepted each : all) {
-      onTables.add(moves.get(0).port().scope(), each.table, each.check, each.conditions);
-      moved.putIfAbsent(List.of(each.table, each.check.nameOn("")), each.origin);
+    all.forEach(placed -> onTables.add(moves.get(0).port().scope(), placed));
+    if (isCovered || !all.isEmpty()) {
+      return Outcome.MOVED;
     }
-    return true;
+    return moves.isEmpty() ? Outcome.REFUSED : Outcome.NEEDLESS;
   }
 
-  Optional<Moved> originOf(TableCheck check) {
-    String name = StringUtils.removeStart(check.name(), check.table().upstream() + "/");
-    return Stream.of(name, name.replaceFirst("\\.\\d+$", ""))
-        .flatMap(each -> Stream.ofNullable(moved.get(List.of(check.table().table(), each))))
-        .findFirst();
+  /** Where one check becomes several, each has its table in its name, and if need be its cells. */
+  private static List<Check> toldApart(List<Move> moves, List<Check> checks) {
+    SetMultimap<Table, List<Text>> cells = HashMultimap.create();
+    Ord.forEach(moves, (move, i) -> cells.put(move.table(), checks.get(i).columns()));
+    if (cells.size() == 1 && !moves.get(0).isPartial()) {
+      return checks;
+    }
+    boolean areNamesakes =
+        cells.keySet().stream().map(Table::name).distinct().count() < cells.keySet().size();
+    return Sql.map(
+        Util.range(moves.size()),
+        i -> {
+          Table table = moves.get(i).table();
+          Check check = checks.get(i);
+          List<String> parts = new ArrayList<>(List.of(check.nameOn("")));
+          parts.add(CaseTwins.plain(areNamesakes ? table.fullName() : table.name()));
+          if (cells.get(table).size() > 1) {
+            parts.add(String.join("+", Sql.map(check.columns(), Text::value)));
+          }
+          return check.named(String.join(".", parts));
+        });
   }
 
   /**
-   * A check that flags nothing in the whole table needs no costly test of which rows reach the
-   * port, or of which cell is wrong.
+   * A check that flags nothing in the whole table needs no costly test of what reaches the port.
    */
-  private List<Accepted> accepted(Move move) {
+  private Optional<Placed> accepted(Move move, Check check) {
     Table table = move.table();
-    Check check = move.moved();
-    Predicate<Check> flags =
-        each -> table.isRemote() || onTables.flags(move.port().scope(), table, each);
-    boolean seeksNulls =
-        move.check().rule() instanceof Check.Fullness && !move.suspects().isEmpty();
-    boolean fails = (move.looksTooFar() || seeksNulls) && flags.test(check);
-    Exprs conditions = fails && move.looksTooFar() ? list(move.isShown()) : move.scope();
-    BiFunction<Check, List<String>, Accepted> accept =
-        (part, passedOver) -> {
-          onTables.require(move.port().scope(), table, part);
-          boolean isWider = move.looksTooFar() && !fails;
-          return new Accepted(
-              table,
-              part,
-              part.where() == null
-                  ? Exprs.NONE
-                  : seeksNulls && fails
-                      ? list(user(Template.of(part.where().value())))
-                      : conditions,
-              new Moved(
-                  move.port().scope().title(move.port().port()),
-                  move.check(),
-                  move.check().where() == null,
-                  passedOver,
-                  isWider ? Optional.of(move.text(move.isShown()).value()) : Optional.empty(),
-                  isWider ? deciding(move) : Set.of()));
-        };
-    List<String> others = move.suspects().stream().skip(1).toList();
-    if (!fails || !seeksNulls) {
-      return List.of(accept.apply(within(move, check, conditions), others));
+    ProductScope scope = move.port().scope();
+    Predicate<Check> mayFlag = each -> table.isRemote() || onTables.flags(scope, table, each);
+    boolean fails = (move.looksTooFar() || move.isPartial()) && mayFlag.test(check);
+    Placed placed;
+    if (fails) {
+      Expr reaches = move.isPartial() ? move.repeats() : move.isShown();
+      Check narrowed = check.as(check.columns(), move.text(reaches), check.rule());
+      placed = placed(move, narrowed, move.scope().plus(reaches), false);
+    } else {
+      placed = placed(move, check, move.scope(), move.looksTooFar() && !move.isPartial());
     }
-    // No value of the first cell mends a NULL that comes from another.
-    Expr noOtherIsNull = and(each(others, name -> col(name).isNotNull()));
-    Expr firstIsNull = col(move.suspects().get(0)).isNull();
-    Check onFirst = within(move, check, conditions.plus(or(firstIsNull, noOtherIsNull)));
-    boolean mayBeAnother =
-        flags.test(within(move, check, conditions.plus(noOtherIsNull, not(firstIsNull))));
-    List<Accepted> parts = new ArrayList<>();
-    parts.add(accept.apply(onFirst, mayBeAnother ? others : List.of()));
-    for (String name : others) {
-      Check own =
-          check
-              .named(check.nameOn("") + "." + name)
-              .as(List.of(new Text(name, check.place())), null, check.rule());
-      parts.add(accept.apply(within(move, own, conditions.plus(col(name).isNull())), List.of()));
+    if (move.isPartial() && !(fails && mayFlag.test(placed.check()))) {
+      return Optional.empty();
     }
-    return parts;
+    onTables.require(scope, table, placed.check());
+    return Optional.of(placed);
   }
 
-  private static Check within(Move move, Check check, Exprs conditions) {
-    return check.as(check.columns(), move.where(conditions), check.rule());
+  /** With {@code isWider}, the check looks also at rows that do not reach the port. */
+  private static Placed placed(Move move, Check check, Exprs conditions, boolean isWider) {
+    Moved origin =
+        new Moved(
+            move.port().scope().title(move.port().port()),
+            move.check(),
+            move.check().where() == null,
+            move.isPartial(),
+            isWider ? Optional.of(move.text(move.isShown()).value()) : Optional.empty(),
+            isWider ? deciding(move) : Set.of());
+    return new Placed(move.table(), check, Set.copyOf(conditions), Optional.of(origin));
   }
 
   private static Set<Integer> deciding(Move move) {

@@ -60,7 +60,7 @@ record Parents(ProductScope scope, Function<Output, PlannedPort> plans, Source s
     return portOf(check).isEmpty()
         ? check
         : check.as(
-            check.columns().subList(0, 1),
+            check.columns(),
             check.where(),
             condition(check, each(check.columns(), column -> col(column.value()))));
   }

@@ -1,7 +1,5 @@
 package dev.sunstone.analysis.placement;
 
-import static dev.sunstone.sql.Dsl.*;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sunstone.catalog.PortTable;
@@ -23,17 +21,13 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.Exprs;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
@@ -53,9 +47,9 @@ public final class Placement {
   private final IdentityHashMap<Output, List<Integer>> keys = new IdentityHashMap<>();
   private final IdentityHashMap<Output, PortTable> portRows = new IdentityHashMap<>();
   private final IdentityHashMap<DataTest, DataTest.Reading> carried = new IdentityHashMap<>();
-  private final Set<String> guessing = new HashSet<>();
   private final LeftOutTests leftOut;
   private final Mover mover;
+  private int testsAtSource;
 
   public Placement(
       Source source, Supplier<Planner> planner, Labels.Models models, Warnings warnings) {
@@ -77,11 +71,6 @@ public final class Placement {
     source.scopes().forEach(this::place);
   }
 
-  /** Whether a check stands for a test that does not say which of its columns is wrong. */
-  public boolean namesNoCell(Check check) {
-    return guessing.contains(check.nameOn(""));
-  }
-
   public LeftOutTests leftOut() {
     return leftOut;
   }
@@ -96,7 +85,8 @@ public final class Placement {
 
   /** Those of the product and of any upstream of it, if one is a dbt project. */
   public Optional<TestCounts> tests() {
-    return Optional.of(new TestCounts(carried.size() + leftOut.all().size(), leftOut.all()))
+    return Optional.of(
+            new TestCounts(carried.size() + leftOut.all().size(), testsAtSource, leftOut.all()))
         .filter(any -> source.scopes().stream().anyMatch(scope -> scope.product().dbt() != null));
   }
 
@@ -107,7 +97,7 @@ public final class Placement {
 
   /** Nothing unless the check came from a port. */
   public Optional<Moved> originOf(TableCheck check) {
-    return mover.originOf(check);
+    return onTables.originOf(check);
   }
 
   private void place(ProductScope scope) {
@@ -116,7 +106,7 @@ public final class Placement {
         .forEach(
             (table, input) -> {
               if (scope.owns(table)) {
-                source.redeclare(
+                onTables.start(
                     table,
                     input.with(
                         input.key(),
@@ -125,14 +115,17 @@ public final class Placement {
                             .toList()));
               }
             });
+    SharedNames names = SharedNames.of(scope.product().ports(), testsOf(scope));
     for (Output port : scope.product().ports()) {
       if (!port.checks().isEmpty() && runs(scope, port)) {
-        port.checks().forEach(check -> onPort(plan(scope, port), parents, check, false));
+        port.checks()
+            .forEach(
+                check -> onPort(plan(scope, port), parents, names.on(port.name(), check), false));
       }
     }
     for (DataTest test : testsOf(scope)) {
       try {
-        carry(scope, parents, test);
+        carry(scope, parents, names, test);
       } catch (Problem refusal) {
         refusal.rethrowIfOutage();
         leftOut.add(scope, test, StringUtils.stripEnd(refusal.reason(), "."));
@@ -140,7 +133,7 @@ public final class Placement {
     }
   }
 
-  private void carry(ProductScope scope, Parents parents, DataTest test) {
+  private void carry(ProductScope scope, Parents parents, SharedNames names, DataTest test) {
     if (test.refusal() != null) {
       throw Problem.input(test.place(), test.refusal());
     }
@@ -156,7 +149,7 @@ public final class Placement {
     Function<DataTest.Reading, List<Check>> checks =
         reading ->
             test.checksOn(reading, Column.names(columns)).stream()
-                .map(fields -> Check.of(fields, test.place()))
+                .map(fields -> names.on(Util.last(test.subject()), Check.of(fields, test.place())))
                 .toList();
     UnaryOperator<Check> linked =
         check -> parents.settled(parents.toTable(scope.link(Util.last(test.subject()), check)));
@@ -171,17 +164,16 @@ public final class Placement {
                         table.get(),
                         checks.apply(each).stream().map(linked).toList())
                     .agrees());
+    boolean isAtSource = planned.isEmpty();
     for (Check check : checks.apply(reading)) {
       if (planned.isPresent()) {
-        onPort(planned.get(), parents, check, true);
+        isAtSource |= onPort(planned.get(), parents, check, true);
       } else {
-        onTable(scope, table.get(), linked.apply(check));
+        onTable(scope, Placed.own(table.get(), linked.apply(check)));
       }
     }
     carried.put(test, reading);
-    if (DataTest.guesses(reading, Column.names(columns))) {
-      guessing.add(test.name());
-    }
+    testsAtSource += isAtSource ? 1 : 0;
   }
 
   /** The first reading that means what the test's SQL does. */
@@ -212,20 +204,21 @@ public final class Placement {
     return table;
   }
 
-  private void onTable(ProductScope scope, Table table, Check check) {
-    if (!onTables.covers(table, check, conditions(check))) {
-      onTables.require(scope, table, check);
-      onTables.add(scope, table, check, conditions(check));
+  private void onTable(ProductScope scope, Placed own) {
+    if (!onTables.covers(own.table(), own.check(), own.conditions(), false)) {
+      onTables.require(scope, own.table(), own.check());
+      onTables.add(scope, own);
     }
   }
 
-  private void onPort(PlannedPort port, Parents parents, Check declared, boolean isTest) {
+  /** Tells whether the check has reached a source table. */
+  private boolean onPort(PlannedPort port, Parents parents, Check declared, boolean isTest) {
     String name = port.port().name();
     if (declared.rule() instanceof Check.Missing) {
       throw Problem.input(
           declared.place(), "rows can be missing only from a source table. Put this check there.");
     }
-    Check check = parents.toTable(port.scope().link(name, declared.named(declared.nameOn(name))));
+    Check check = parents.toTable(port.scope().link(name, port.withCells(declared)));
     List<Text> named = check.rule() instanceof Check.Unique rule ? rule.by() : check.columns();
     boolean onlyNames =
         check.rule() instanceof Check.Fullness || check.rule() instanceof Check.Unique;
@@ -245,18 +238,16 @@ public final class Placement {
       }
     }
     List<Move> moves = Move.of(source, port, parents, check);
-    // Tests are repeated from model to model, and the one nearest to the source stands for all.
-    List<Move> needed =
-        moves.stream()
-            .filter(move -> !isTest || !onTables.covers(move.table(), move.moved(), move.scope()))
-            .toList();
-    if (moves.isEmpty() || !mover.make(needed)) {
+    Mover.Outcome outcome = mover.make(moves);
+    if (outcome == Mover.Outcome.REFUSED) {
       staying.add(port, parents.settled(check), isTest);
+    } else if (check.rule() instanceof Check.Unique rule
+        && moves.stream().anyMatch(Move::isPartial)) {
+      // A join may repeat a key that the source has once. Its `keep` has gone with the move.
+      staying.add(
+          port, check.as(List.of(), check.where(), new Check.Unique(rule.by(), null)), isTest);
     }
-  }
-
-  private static Exprs conditions(Check check) {
-    return each(Stream.ofNullable(check.where()).toList(), where -> user(where.value()));
+    return outcome == Mover.Outcome.MOVED;
   }
 
   /** The checks of a port that fails might have flagged cells that other ports read. */

@@ -6,11 +6,13 @@ import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.Planner;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.SourceRow;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
 import dev.sunstone.product.Input;
@@ -23,6 +25,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 
 /**
@@ -54,6 +57,39 @@ public record PlannedPort(
     return Optional.of(Names.matches(name, Column.names(columns)))
         .filter(found -> found.size() == 1)
         .map(found -> found.get(0));
+  }
+
+  /** The columns that a name or an expression reads. */
+  List<Integer> columnsIn(Text sql) {
+    return columnCalled(sql.value())
+        .map(List::of)
+        .orElseGet(
+            () ->
+                SqlText.spelledNames(sql.value())
+                    .flatMap(name -> columnCalled(name).stream())
+                    .distinct()
+                    .toList());
+  }
+
+  /** A name or an expression, over the columns of {@link #rows}. */
+  String overCells(String sql) {
+    Function<String, Optional<String>> cell =
+        name -> columnCalled(name).map(column -> Sql.name(cell(column)));
+    return cell.apply(sql).orElseGet(() -> SqlText.withNames(sql, cell));
+  }
+
+  /** A condition that names no cell may find fault with any that it reads. */
+  Check withCells(Check check) {
+    if (!(check.rule() instanceof Check.Consistency rule) || !check.columns().isEmpty()) {
+      return check;
+    }
+    List<Text> read =
+        Sql.map(columnsIn(rule.condition()), i -> new Text(columns.get(i).name(), check.place()));
+    if (read.isEmpty()) {
+      throw Problem.input(
+          check.place(), "this condition reads no column of the port. Name one in `column`.");
+    }
+    return check.as(read, check.where(), rule);
   }
 
   /** The source rows behind a column, if they are all of the port's own product. */

@@ -31,6 +31,7 @@ final class DbtReport {
         root.putObject("tests")
             .put("declared", dbt.tests().declared())
             .put("carried", dbt.tests().carried())
+            .put("atSource", dbt.tests().atSource())
             .putArray("leftOut");
     for (TestCounts.LeftOut test : dbt.tests().leftOut()) {
       ObjectNode json = leftOut.addObject().put("name", test.name());
@@ -67,17 +68,18 @@ final class DbtReport {
     return ports.isEmpty() ? "no model" : Phrases.named(ports);
   }
 
-  /** How many tests are carried, and then a line on each other one. */
+  /** How many tests are carried and how far, and then a line on each other one. */
   static List<String> tests(Assessment result) {
     if (result.dbt() == null) {
       return List.of();
     }
     TestCounts tests = result.dbt().tests();
     String heading =
-        "Carried from dbt: %s of %s.%s"
+        "Carried from dbt: %s of %s, of which %s reached a source.%s"
             .formatted(
                 Numbers.count((double) tests.carried()),
                 Numbers.count((double) tests.declared(), "test"),
+                Numbers.count((double) tests.atSource()),
                 tests.leftOut().isEmpty() ? "" : " Left out:");
     return Sql.concat(List.of(heading), Sql.map(tests.leftOut(), DbtReport::line));
   }

@@ -104,29 +104,6 @@ public final class SqlText {
     return Tokens.of(sql).stream().filter(Token::isName).map(Token::name);
   }
 
-  /** The first name in a condition that is no keyword, function or table. */
-  public static Optional<String> firstColumn(String condition) {
-    Span all = Span.of(condition);
-    return namePositions(all)
-        .filter(at -> !all.word(at).matches("\\d.*|not|case|when|date"))
-        .filter(at -> !all.word(at + 1).matches("[(.]"))
-        .mapToObj(all::name)
-        .findFirst();
-  }
-
-  /** The names that IS NULL or IS NOT NULL follows. */
-  public static Stream<String> testedForNull(String sql) {
-    Span all = Span.of(sql);
-    return namePositions(all)
-        .filter(at -> all.word(at + 1).equals("is"))
-        .filter(at -> all.word(at + (all.word(at + 2).equals("not") ? 3 : 2)).equals("null"))
-        .mapToObj(all::name);
-  }
-
-  private static IntStream namePositions(Span all) {
-    return IntStream.range(0, all.size()).filter(at -> all.tokens().get(at).isName());
-  }
-
   /** The last part of a name such as {@code a.`b`}. */
   public static String lastPart(String name) {
     return Util.last(Tokens.of(name)).name();

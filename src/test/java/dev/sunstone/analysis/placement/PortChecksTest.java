@@ -66,14 +66,14 @@ class PortChecksTest {
           """
           SELECT id, price AS c FROM sales | type: fullness, column: c | 2 | price
           SELECT id, CAST(price AS DOUBLE) / 100 AS c FROM sales | type: domain, column: c, max: 0.15 | 2 | price
-          SELECT id, quantity * price AS c FROM sales | type: domain, column: c, max: 30 | 1 | quantity
+          SELECT id, quantity * price AS c FROM sales | type: domain, column: c, max: 30, flag: quantity | 1 | quantity
           SELECT id, quantity * price AS c FROM sales | type: fullness, column: c, flag: price | 3 | price
           WITH s AS (SELECT id, price + 1 AS p FROM sales WHERE shop <> 'x') SELECT id, p * 2 AS c FROM s | type: fullness, column: c | 1 | price
           SELECT id AS price, price AS id FROM sales | type: consistency, column: id, condition: id < 15 * price, where: price > 1 | 0 | price
           SELECT id, price AS c FROM sales JOIN shops USING (shop) | type: fullness, column: c | 1 | price
           SELECT price AS c FROM sales WHERE id < 4 UNION ALL SELECT price FROM sales WHERE id > 4 | type: fullness, column: c | 2 | price
           SELECT shop AS c, count(*) AS n FROM sales GROUP BY 1 | type: reference, column: c, to: shops.shop, fault: child | 1 | shop
-          SELECT id, lower(shop) AS c FROM sales | type: reference, column: c, to: shops.shop | 1 | shop
+          SELECT id, lower(shop) AS c FROM sales | type: reference, column: c, to: shops.shop, fault: child | 1 | shop
           SELECT id, shop AS c FROM sales | type: reference, column: c, to: open.shop | 3 | shop
           SELECT id, price AS c FROM shops LEFT JOIN sales USING (shop) | type: fullness, column: c | 2 |
           SELECT id, coalesce(price, 0) AS c FROM shops LEFT JOIN sales USING (shop) | type: domain, column: c, min: 1 | 2 |
@@ -138,21 +138,23 @@ class PortChecksTest {
   }
 
   @Test
-  void aNullIsBlamedOnTheCellThatIsNull() {
-    String product =
-        "inputs: {sales: {key: id}}\n"
-            + "outputs: {p: {sql: 'SELECT id, %s AS c FROM sales', checks: [{type: fullness,"
-            + " column: c}]}}";
+  void aColumnOfSeveralCellsMovesAsOneCheck() {
+    Cli run =
+        Cli.json(
+            "assess",
+            folder.product(
+                """
+                inputs: {sales: {key: id}}
+                outputs:
+                  p: {sql: 'SELECT id, quantity * price AS c FROM sales', checks: [{type: fullness, column: c}]}
+                  prices: {sql: 'SELECT id, price FROM sales'}
+                  quantities: {sql: 'SELECT id, quantity FROM sales'}
+                """));
 
-    Cli run = Cli.json("assess", folder.product(product.formatted("quantity * price")));
-
-    assertThat(run.flagged()).isEqualTo(Map.of("p.c.fullness", 1L, "p.c.fullness.price", 2L));
-    assertThat(Cli.counts(run.port())).containsExactly(2, 3, 0, 0);
-    assertThat(run.warnings()).doesNotContain("flag-guessed");
-    assertThat(
-            Cli.json("assess", folder.product(product.formatted("id / nullif(quantity - 2, 0)")))
-                .warnings())
-        .contains("flag-guessed");
+    assertThat(run.flagged()).isEqualTo(Map.of("p.c.fullness", 3L));
+    assertThat(Cli.counts(run.ports().get("p"))).containsExactly(2, 3, 0, 0);
+    assertThat(Cli.counts(run.ports().get("prices"))[1]).isGreaterThanOrEqualTo(2);
+    assertThat(Cli.counts(run.ports().get("quantities"))[1]).isGreaterThanOrEqualTo(1);
   }
 
   @ParameterizedTest
