@@ -52,7 +52,7 @@ class OrchardTest {
                 "[{name: finance_dashboard, owner: Finance, ports: [revenue], quality: 0.0}, {name:"
                     + " user_directory, owner: Support, ports: [us_users], quality: 1.0}]"));
     assertThat(run.tree().get("tests"))
-        .isEqualTo(DbtProjects.yaml("{declared: 9, carried: 9, leftOut: []}"));
+        .isEqualTo(DbtProjects.yaml("{declared: 9, carried: 9, atSource: 8, leftOut: []}"));
     assertThat(run.tree().get("quality").asDouble())
         .isCloseTo((0 + 0.9 + 0.99 + 1 + 1) / 5, within(1e-9));
     assertThat(run.ports().get("stg_orders").get("weight").asDouble()).isZero();
