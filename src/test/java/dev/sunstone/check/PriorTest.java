@@ -111,19 +111,24 @@ class PriorTest {
     assertThat(run.port().get("missed").asDouble()).isCloseTo(40, within(2.0));
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '"',
-      textBlock =
-          """
-          i % 4 AS shop, CASE WHEN i % 4 > 0 THEN i % 7 END AS y | {type: fullness, column: y} | whole-group-flagged
-          i * i AS x, CASE WHEN i % 9 > 0 THEN i * i ELSE -1 END AS y | {type: consistency, column: y, condition: y = x} | no-fitting-value
-          """)
-  void warnsOfCellsThatNoRowCanStandFor(String columns, String check, String code) {
-    assertThat(
-            assessTable("SELECT i AS id, " + columns + " FROM range(400) r(i)", check).warnings())
-        .containsExactly(code);
+  @Test
+  void warnsOfCellsThatNoRowCanStandFor() {
+    String select =
+        "SELECT i AS id, i % 4 AS shop, CASE WHEN i % 4 > 0 THEN i % 7 END AS y FROM range(400)"
+            + " r(i)";
+    assertThat(assessTable(select, "{type: fullness, column: y}").warnings())
+        .containsExactly("whole-group-flagged");
+  }
+
+  @Test
+  void aCellThatNoOtherRowFitsTakesWhatItsCheckStates() {
+    Cli run =
+        assessTable(
+            "SELECT i AS id, i * i AS x, CASE WHEN i % 9 > 0 THEN i * i ELSE -1 END AS y FROM"
+                + " range(400) r(i)",
+            "{type: consistency, column: y, condition: y = x}");
+    assertThat(run.warnings()).isEmpty();
+    assertThat(run.tree().at("/cells/stated").asInt()).isEqualTo(45);
   }
 
   @Test

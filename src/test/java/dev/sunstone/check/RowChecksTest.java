@@ -124,7 +124,8 @@ class RowChecksTest {
             "blame",
             product("", "{type: reference, column: order_id, to: orders.id" + fault + "}"));
 
-    assertThat(run.warnings().contains("orphans-unexplained")).isEqualTo(isUnsaid);
+    assertThat(run.port().get("questions").findValuesAsText("settledBy").contains("fault"))
+        .isEqualTo(isUnsaid);
     assertThat(run.tree().at("/checks/0/harmless").asBoolean()).isEqualTo(!isUnsaid);
   }
 

@@ -61,7 +61,7 @@ public record Cautions(Run run, PortQuery query, Shape shape) {
   }
 
   void aboutDrawnValues(Port plan) {
-    FreshValues.guesses(plan, shape, query).forEach(guess -> warn("fresh-value", guess));
+
     aboutUnreviewedColumns(plan);
     aboutVolatility();
     if (query.mentions().hasOpenPivot()) {

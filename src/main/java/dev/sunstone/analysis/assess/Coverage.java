@@ -79,7 +79,7 @@ public record Coverage(
     return all;
   }
 
-  private static String name(InputColumn column) {
+  static String name(InputColumn column) {
     Table table = column.table().table();
     return table.upstream().map(product -> product + "/").orElse("")
         + CaseTwins.plain(table.fullName())

@@ -1,5 +1,8 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.*;
+
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.Sampler;
 import dev.sunstone.eval.compare.Counts;
@@ -7,9 +10,15 @@ import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Port;
 import dev.sunstone.plan.Scan;
+import dev.sunstone.product.Check;
+import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.calcite.util.Pair;
+import org.apache.calcite.util.Util;
 
 /** A port once it has its numbers, with what it takes to ask more of its worlds. */
 public record EstimatedPort(
@@ -18,7 +27,8 @@ public record EstimatedPort(
     PortQuery query,
     Shape shape,
     Port plan,
-    Measurement measurement) {
+    Measurement measurement,
+    UnknownFigures unknown) {
 
   /** The checks that flag something which the port reads. An opaque node may read any column. */
   public List<TableCheck> causes() {
@@ -32,6 +42,13 @@ public record EstimatedPort(
         .toList();
   }
 
+  /** Each table that its worlds read, with the columns. */
+  List<Pair<LabelledTable, List<Integer>>> reads() {
+    return distrustsPlan()
+        ? Sql.map(query.flaggedTables(), own -> Pair.of(own, Util.range(own.columns().size())))
+        : Sql.map(plan.nodes(Scan.class), scan -> Pair.of(scan.table(), scan.columns()));
+  }
+
   /** Rerunning found damage that the plan cannot account for. */
   private boolean distrustsPlan() {
     Counts counts = measurement.counts();
@@ -40,7 +57,30 @@ public record EstimatedPort(
 
   /** The port's rows in many worlds, by the method that gave its numbers or its interval. */
   public Sampler sampler() {
-    return isRerun() ? samplers.rerun().of(query.toRerun(shape)) : samplers.worlds().of(plan);
+    return sampler(samplers);
+  }
+
+  Sampler sampler(Estimator.Samplers among) {
+    return isRerun() ? among.rerun().of(query.toRerun(shape)) : among.worlds().of(plan);
+  }
+
+  /** A numeric column of a sampler's rows as a double, which is NULL unless it is finite. */
+  public Expr finite(int column) {
+    Expr value = col(column).asDouble();
+    return run.engine().dialect().mayBeNan(shape.columns().get(column).type())
+        ? when(Op.IS_FINITE.of(value), value)
+        : value;
+  }
+
+  /** Whether a check forbids some values of the flagged cells that a column is computed from. */
+  public boolean isBounded(int column) {
+    return plan.attributes().get(column).sources().stream()
+        .anyMatch(
+            source ->
+                source.table().tableChecks().stream()
+                    .filter(check -> check.columns().contains(source.position()))
+                    .flatMap(check -> check.declaration().stream())
+                    .anyMatch(check -> !(check.rule() instanceof Check.Fullness)));
   }
 
   public boolean isRerun() {
@@ -68,6 +108,7 @@ public record EstimatedPort(
                             && check.columns().contains(column.position()));
     boolean changesAll =
         check.flagsRows()
+            || check.lostParents().isPresent()
             || check.table().isPort()
             || distrustsPlan()
             || readsIt.test(lineage.rows())

@@ -5,6 +5,7 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.Review;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Shape;
+import dev.sunstone.eval.repairs.Question;
 import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.eval.rerun.Rerun;
 import dev.sunstone.eval.worlds.Sharing;
@@ -33,6 +34,12 @@ public final class Estimation {
   private final Progress progress;
   private final Supplier<Estimator.Samplers> samplers = Suppliers.memoize(this::newSamplers);
 
+  private final Supplier<Integer> worldCount = Suppliers.memoize(this::countWorlds);
+  private final Supplier<Repairs> repairs = Suppliers.memoize(this::newRepairs);
+  private final Supplier<Estimator.Samplers> secondLook =
+      Suppliers.memoize(() -> samplers(samplers.get().plan(), repairs.get().withAlternatives()));
+  private final Supplier<FreshValues> fresh =
+      Suppliers.memoize(() -> new FreshValues(repairs.get()));
   private final Supplier<Doubts> doubts = Suppliers.memoize(this::newDoubts);
   private final List<PortQuery> prepared = new ArrayList<>();
   private final boolean explains;
@@ -70,9 +77,9 @@ public final class Estimation {
     for (Output output : product.outputs()) {
       int done = ports.size();
       IntConsumer within =
-          repairs ->
+          drawn ->
               progress.at(
-                  output.name(), (done + 1 + (double) repairs / worlds) / (queries.size() + 1));
+                  output.name(), (done + 1 + (double) drawn / worlds) / (queries.size() + 1));
       within.accept(0);
       if (runsAhead()
           && queries.size() > 1
@@ -139,13 +146,42 @@ public final class Estimation {
       otherRows.ifPresent(all::add);
       all.addAll(copy.ofDrawnValues(plan));
     }
+    EstimatedPort port =
+        new EstimatedPort(
+            run, samplers.get(), query, shape, plan, measurement.doubted(all), UnknownFigures.NONE);
+    return measurement.isReached() ? grounded(port) : port;
+  }
+
+  /** Adds what the port's repairs rest on, and takes out the figures that nothing tells. */
+  private EstimatedPort grounded(EstimatedPort port) {
+    FreshValues values = fresh.get();
+    PortQuery query = port.query();
+    values
+        .guesses(port.plan(), port.shape(), query)
+        .forEach(guess -> run.warnings().add("fresh-value", "Port " + query.name() + ": " + guess));
+    List<String> unknownIn = values.unknownIn(port);
+    UnknownFigures unknown =
+        unknownIn.isEmpty()
+                || port.shape().measured().isEmpty()
+                || !port.measurement().doubts().isEmpty()
+            ? UnknownFigures.NONE
+            : UnknownFigures.of(
+                port,
+                port.sampler(secondLook.get()),
+                column -> values.holdsUnknown(port.plan().attributes().get(column)));
+    List<Question> questions =
+        port.reads().stream()
+            .flatMap(read -> repairs.get().questions(read.left, read.right).stream())
+            .distinct()
+            .toList();
+    Grounds grounds =
+        new Grounds(
+            values.originsIn(port),
+            new OpenReadings(port, settings.seed()).among(questions),
+            unknown.columns().isEmpty() ? List.of() : unknownIn);
+    Measurement measured = port.measurement().on(grounds, unknown.columns());
     return new EstimatedPort(
-        run,
-        samplers.get(),
-        query,
-        shape,
-        plan,
-        measurement.doubted(all, FreshValues.unknownColumns(plan, shape)));
+        run, port.samplers(), query, port.shape(), port.plan(), measured, unknown);
   }
 
   private Doubts newDoubts() {
@@ -169,21 +205,31 @@ public final class Estimation {
     }
   }
 
+  private int countWorlds() {
+    return settings.worldsFor(
+        run.labels().inputs().stream()
+            .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
+            .sum());
+  }
+
+  private Repairs newRepairs() {
+    return new Repairs(run.engine(), settings.seed(), worldCount.get());
+  }
+
   private Estimator.Samplers newSamplers() {
-    int worlds =
-        settings.worldsFor(
-            run.labels().inputs().stream()
-                .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
-                .sum());
-    WorldSource repairs = new Repairs(run.engine(), settings.seed(), worlds);
-    ProductPlan plan = new ProductPlan(run.labels(), repairs, run.checkedPorts());
+    return samplers(
+        new ProductPlan(run.labels(), repairs.get(), run.checkedPorts()), repairs.get());
+  }
+
+  private Estimator.Samplers samplers(ProductPlan plan, WorldSource source) {
+    int count = worldCount.get();
     Sharing sharing =
         Sharing.of(plan.graph(prepared.stream().map(PortQuery::definition).toList()), explains);
     return new Estimator.Samplers(
         plan,
-        new Worlds(run.source(), repairs, worlds, sharing),
-        new Rerun(run.source(), repairs, worlds),
-        worlds);
+        new Worlds(run.source(), source, count, sharing),
+        new Rerun(run.source(), source, count),
+        count);
   }
 
   /** A port that cannot be prepared fails in its turn. */

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,8 @@ public record Measurement(
     List<ColumnResult> columns,
     boolean isReached,
     double unreviewed,
-    List<Doubt> doubts) {
+    List<Doubt> doubts,
+    Grounds grounds) {
   /**
    * How wrong one column outside the key is.
    *
@@ -86,26 +88,46 @@ public record Measurement(
         columns,
         true,
         0,
-        List.of());
+        List.of(),
+        Grounds.NONE);
   }
 
   Measurement unreached() {
     return new Measurement(
-        method, reason, rows, counts, worlds, sampledCells, columns, false, 0, doubts);
+        method, reason, rows, counts, worlds, sampledCells, columns, false, 0, doubts, grounds);
   }
 
-  /** Takes the columns that a made-up value enters. In doubt, no column's error is known. */
-  Measurement doubted(List<Doubt> all, Set<Integer> unknown) {
+  /** In doubt, no column's error is known. */
+  Measurement doubted(List<Doubt> all) {
+    return with(all, grounds, column -> !all.isEmpty());
+  }
+
+  /** Takes the columns that have unknown figures. */
+  Measurement on(Grounds found, Set<Integer> unknown) {
+    return with(doubts, found, unknown::contains);
+  }
+
+  private Measurement with(List<Doubt> all, Grounds found, Predicate<Integer> isUnknown) {
     List<ColumnResult> known =
         columns.stream()
             .map(
                 own ->
-                    own.errors != null && (!all.isEmpty() || unknown.contains(own.position))
+                    own.errors != null && isUnknown.test(own.position)
                         ? new ColumnResult(own.name, own.position, own.wrong, null, true)
                         : own)
             .toList();
     return new Measurement(
-        method, reason, rows, counts, worlds, sampledCells, known, isReached, unreviewed, all);
+        method,
+        reason,
+        rows,
+        counts,
+        worlds,
+        sampledCells,
+        known,
+        isReached,
+        unreviewed,
+        all,
+        found);
   }
 
   Measurement withWorlds(Tally sampled) {
@@ -119,7 +141,8 @@ public record Measurement(
         columns,
         isReached,
         unreviewed,
-        doubts);
+        doubts,
+        grounds);
   }
 
   /** The same numbers, for a port that reads these reviewed tables. */
@@ -136,7 +159,8 @@ public record Measurement(
         isReached
             ? reviews.stream().mapToDouble(ReviewSummary::unreviewedShare).max().orElse(0)
             : 0,
-        doubts);
+        doubts,
+        grounds);
   }
 
   /** The numeric columns that are off, the furthest first. */

@@ -80,6 +80,10 @@ public record PortResult(
     return measurement == null ? List.of() : measurement.doubts();
   }
 
+  public Grounds grounds() {
+    return measurement == null ? Grounds.NONE : measurement.grounds();
+  }
+
   public boolean isInDoubt() {
     return !doubts().isEmpty();
   }
@@ -123,13 +127,13 @@ public record PortResult(
     Double error = column.relativeError();
     return Optional.of(
         error == null
-            ? "%s in port %s has no relative error to hold to its maxError, because %s."
+            ? "%s in port %s has no relative error to hold to its maxError, because %s"
                 .formatted(
                     column.name(),
                     name,
                     column.isUnknown()
-                        ? "nothing tells its true values"
-                        : "it should be all zeros, or is infinite")
+                        ? "nothing tells its true values: " + grounds().whyUnknown()
+                        : "it should be all zeros, or is infinite.")
             : "The relative error of %s in port %s, %s, is above its maxError %s."
                 .formatted(
                     column.name(),

@@ -72,7 +72,10 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
         .toList();
   }
 
-  /** The input rows that a check flags, in the order of their key or else of their cells. */
+  /**
+   * The input rows that a check flags in some world, in the order of their key or else of their
+   * cells.
+   */
   public static RowSource flaggedBy(Engine engine, TableCheck check) {
     if (check.isUnfound()) {
       throw Problem.input(
@@ -87,7 +90,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     List<Integer> all = Util.range(table.columns().size());
     List<Column> columns = CaseTwins.plain(table.columns());
     return ordered(
-        engine, columns, selectAll(table.flaggedRows(all)).where(check.failed()), table.key());
+        engine, columns, selectAll(table.flaggedRows(all)).where(check.suspects()), table.key());
   }
 
   /**
@@ -126,7 +129,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
         : ordered(
             engine,
             columns,
-            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.failed()),
+            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.suspects()),
             List.of());
   }
 

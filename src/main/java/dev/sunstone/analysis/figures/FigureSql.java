@@ -10,6 +10,7 @@ import static dev.sunstone.eval.compare.Masks.MASK;
 import static dev.sunstone.eval.compare.Masks.WORLD;
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Interval;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -25,6 +26,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
 /**
@@ -50,6 +52,7 @@ final class FigureSql {
   private static final Expr TODAY = col("today");
   private static final Expr CHANCE = col("chance");
 
+  private final EstimatedPort port;
   private final Engine engine;
   private final Shape shape;
   private final List<Integer> columns;
@@ -67,11 +70,12 @@ final class FigureSql {
    */
   record Changes(Relation keys, Relation others) {}
 
-  FigureSql(Engine engine, Shape shape, List<Integer> columns, int worlds) {
-    this.engine = engine;
-    this.shape = shape;
+  FigureSql(EstimatedPort port, List<Integer> columns) {
+    this.port = port;
+    this.engine = port.run().engine();
+    this.shape = port.shape();
     this.columns = columns;
-    this.worlds = worlds;
+    this.worlds = port.samplers().count();
     this.key = shape.key().isEmpty() ? list(WHOLE) : cols(shape.key());
     this.cells = key.plus(cols(columns));
   }
@@ -107,10 +111,8 @@ final class FigureSql {
   /**
    * A query of the key as text, the number of the column, the fields of a figure, and how often a
    * repair repeats the key.
-   *
-   * @param isKnown whether anything tells a figure's true value
    */
-  Select figures(Relation relation, List<Changes> changes, Expr isKnown) {
+  Select figures(Relation relation, List<Changes> changes) {
     Relation observed = keyed(relation).where(OBSERVED_BIT.eq(1));
     Relation changed =
         select(
@@ -124,26 +126,28 @@ final class FigureSql {
             .from(observed.as("o"))
             .join(changed.as("k"), agree("o", "k", key));
     Relation values =
-        select(key, WORLD.as(PLACE), atPlace(this::finite).as(VALUE), WEIGHT)
+        select(key, WORLD.as(PLACE), atPlace(port::finite).as(VALUE), WEIGHT)
             .from(unionAll(Sql.concat(Sql.map(changes, Changes::others), List.of(staying))))
             .join(places());
+    Expr isKnown =
+        and(lit(port.measurement().doubts().isEmpty()), not(inPlaces(port.unknown()::has)));
     BinaryOperator<Expr> field =
-        (name, unchanged) ->
-            when(isKnown.of("h"), when(IS_CHANGED.of("h"), name.of("s"), unchanged)).as(name);
+        (sampled, unchanged) ->
+            when(isKnown.of("h"), when(IS_CHANGED.of("h"), sampled.of("s"), unchanged));
+    Ranges ranges = new Ranges(key, inPlaces(column -> lit(port.isBounded(column))));
     Expr end = worlds < Interval.FEWEST_WORLDS ? NULL.asDouble() : TODAY.of("h");
-    Relation listed =
+    Select listed =
         select(
                 new Expr.Star("h"),
-                field.apply(EXPECTED, TODAY.of("h")),
-                field.apply(LOW, end),
-                field.apply(HIGH, end))
+                field.apply(EXPECTED, TODAY.of("h")).as(EXPECTED),
+                field.apply(Ranges.lowBeside(TODAY.of("h")), end).as(LOW),
+                field.apply(Ranges.highBeside(TODAY.of("h")), end).as(HIGH))
             .from(heads(observed, changed).as("h"))
-            .leftJoin(
-                new Ranges(key).of(values).as("s"), equal("s", "h", PLACE), agree("h", "s", key));
+            .leftJoin(ranges.of(values).as("s"), equal("s", "h", PLACE), agree("h", "s", key));
     return select(
             each(shape.key(), column -> col(column).asText().as("shown" + column)),
             list(PLACE, col("observed"), EXPECTED, LOW, HIGH, CHANCE, col("is_present"), REPEATS))
-        .from(listed)
+        .from(port.unknown().joinedTo(listed, "h"))
         .orderBy(
             beyondNoise(orZero(TODAY).minus(CHANCE.times(orZero(EXPECTED)))).desc(),
             beyondNoise(orZero(HIGH.minus(LOW))).desc(),
@@ -151,9 +155,9 @@ final class FigureSql {
             PLACE);
   }
 
-  /** A made-up value in one of these columns spoils only the rows that a repair changes. */
-  Expr isKnownDespite(List<Integer> madeUp) {
-    return not(and(IS_CHANGED, or(each(madeUp, column -> PLACE.eq(columns.indexOf(column))))));
+  /** Whether the column at a row's place meets its condition. */
+  private Expr inPlaces(Function<Integer, Expr> condition) {
+    return or(each(Ord.zip(columns), own -> and(PLACE.eq(own.i), condition.apply(own.e))));
   }
 
   /**
@@ -175,7 +179,7 @@ final class FigureSql {
     return unionAll(
         head.plus(
                 atPlace(column -> col(column).asText()).as("observed"),
-                atPlace(this::finite).as(TODAY),
+                atPlace(port::finite).as(TODAY),
                 IS_CHANGED,
                 CHANCE,
                 TRUE.as("is_present"))
@@ -215,12 +219,5 @@ final class FigureSql {
         each(
             Util.range(columns.size()),
             place -> Op.WHEN.of(WORLD.eq(place), cell.apply(columns.get(place)))));
-  }
-
-  private Expr finite(int column) {
-    Expr value = col(column).asDouble();
-    return engine.dialect().mayBeNan(shape.columns().get(column).type())
-        ? when(Op.IS_FINITE.of(value), value)
-        : value;
   }
 }

@@ -98,7 +98,7 @@ public final class Figures implements RowSource {
 
   @Override
   public boolean read(int limit, Consumer<List<@Nullable String>> sink) {
-    FigureSql sql = new FigureSql(engine, shape, chosen, port.samplers().count());
+    FigureSql sql = new FigureSql(port, chosen);
     if (!port.measurement().isReached()) {
       Relation rows = marked(selectAll(port.query().ownRows()).plus(Masks.only(0).as(MASK)));
       return stream(sql, rows, List.of(sql.changes(new Batch(0, 0), rows)), limit, sink);
@@ -130,14 +130,8 @@ public final class Figures implements RowSource {
         engine.keepsRows()
             ? selectAll(rows).where(FigureSql.OBSERVED_BIT.eq(1))
             : port.query().ownRows());
-    List<Integer> madeUp =
-        port.measurement().columns().stream()
-            .filter(column -> column.isUnknown() && chosen.contains(column.position()))
-            .map(column -> column.position())
-            .toList();
-    Expr isKnown = port.measurement().doubts().isEmpty() ? sql.isKnownDespite(madeUp) : FALSE;
     return !chosen.isEmpty()
-        && RowList.stream(engine, sql.figures(rows, changes, isKnown), limit, this::read, sink);
+        && RowList.stream(engine, sql.figures(rows, changes), limit, this::read, sink);
   }
 
   private List<@Nullable String> read(ResultSet row) throws SQLException {

@@ -14,9 +14,13 @@ import org.apache.calcite.util.Util;
  *
  * <p>A further value is as likely to fall in any of the n + 1 gaps that n values leave, however
  * skewed they are. So from 39 values on, the range runs between their ranks (n + 1) / 40 from each
- * end. Fewer have no such ranks, and take Student's interval, as a quality does.
+ * end. Fewer have no such ranks. Their range holds them all, and widens to Student's interval, as a
+ * quality's does.
+ *
+ * @param isBounded whether a check forbids some values at a place, so that its range cannot widen
+ *     past those that the worlds have
  */
-record Ranges(Exprs key) {
+record Ranges(Exprs key, Expr isBounded) {
   static final Expr PLACE = col("place");
   static final Expr VALUE = col("v");
   static final Expr WEIGHT = col("weight");
@@ -30,6 +34,8 @@ record Ranges(Exprs key) {
 
   /** Values are taken from the least, so that a figure which never changes has no rounding. */
   private static final Expr BASE = col("base");
+
+  private static final Expr TOP = col("top");
 
   /**
    * Takes rows of the key, a column's place, a value and its weight, and gives {@link #EXPECTED},
@@ -56,7 +62,7 @@ record Ranges(Exprs key) {
                 BASE,
                 sum(WEIGHT.times(excess)).dividedBy(N).as(above),
                 sum(WEIGHT.times(excess).times(excess)).as("squares"),
-                max(VALUE).as("top"),
+                max(VALUE).as(TOP),
                 atRank(N.plus(1).dividedBy(lit(40))).as("low_rank"),
                 atRank(N.plus(1).times(39).dividedBy(lit(40))).as("high_rank"))
             .from(ranked)
@@ -66,30 +72,35 @@ record Ranges(Exprs key) {
     Expr half =
         student()
             .times(Op.SQRT.of(greatest(zero, col("squares").minus(N.times(above).times(above)))));
-    Expr low = when(and(BASE.ge(zero), mean.lt(half)), zero, mean.minus(half));
-    Expr high = when(and(col("top").le(zero), mean.plus(half).gt(0)), zero, mean.plus(half));
-    return select(
-            figure,
-            mean.as(EXPECTED),
-            end(least(col("low_rank"), above), low).as(LOW),
-            end(greatest(col("high_rank"), above), high).as(HIGH))
-        .from(summed);
+    Expr reach = when(isBounded, zero, half);
+    Expr low = end(least(col("low_rank"), mean), least(BASE, mean.minus(reach)));
+    Expr high = end(greatest(col("high_rank"), mean), greatest(TOP, mean.plus(reach)));
+    Relation ends =
+        select(figure, BASE, TOP, mean.as(EXPECTED), low.as(LOW), high.as(HIGH)).from(summed);
+    return select(figure, BASE, TOP, EXPECTED, lowBeside(zero).as(LOW), highBeside(zero).as(HIGH))
+        .from(ends);
   }
 
-  private static Expr end(Expr rankAboveBase, Expr students) {
+  /** A range's low end, which stops at a value that no world lies below. */
+  static Expr lowBeside(Expr value) {
+    return when(and(BASE.ge(value), LOW.lt(value)), value, LOW);
+  }
+
+  static Expr highBeside(Expr value) {
+    return when(and(TOP.le(value), HIGH.gt(value)), value, HIGH);
+  }
+
+  private static Expr end(Expr byRank, Expr ofFew) {
     return when(
-        N.ge(lit(FEWEST_FOR_RANKS)),
-        BASE.plus(rankAboveBase),
-        when(N.ge(lit(Interval.FEWEST_WORLDS)), students));
+        N.ge(lit(FEWEST_FOR_RANKS)), byRank, when(N.ge(lit(Interval.FEWEST_WORLDS)), ofFew));
   }
 
-  /**
-   * How far above the least value a rank lies. One with a fraction lies between its two neighbours.
-   */
+  /** A rank with a fraction lies between its two neighbours, and is exact where those agree. */
   private static Expr atRank(Expr rank) {
-    Expr overlap =
-        least(UP_TO.plus(1), rank.plus(1)).minus(greatest(UP_TO.minus(WEIGHT).plus(1), rank));
-    return sum(VALUE.minus(BASE).times(greatest(lit(0), overlap)));
+    Expr whole = Op.FLOOR.of(rank);
+    Expr before = min(when(UP_TO.ge(whole), VALUE));
+    Expr after = min(when(UP_TO.ge(rank), VALUE));
+    return before.plus(after.minus(before).times(rank.minus(whole)));
   }
 
   /** What turns the root of n values' squared deviations into half the interval. */

@@ -129,7 +129,8 @@ public final class SuspectRows {
           kind.equals("right") ? "" : Sql.list(checks(row.getString(width + 4)), TableCheck::name));
     }
     for (Ord<Integer> column : Ord.zip(listing.averaged())) {
-      cells.add(track.contains(column.e) ? row.getString(2 * width + 5 + column.i) : null);
+      boolean isTold = track.contains(column.e) && !port.unknown().columns().contains(column.e);
+      cells.add(isTold ? row.getString(2 * width + 5 + column.i) : null);
     }
     return cells;
   }

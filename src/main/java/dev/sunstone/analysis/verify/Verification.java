@@ -243,9 +243,11 @@ public final class Verification {
       return true;
     }
     if (!scan.table().equals(check.damaged())) {
-      return read.mayOverlap(check.damaged().table());
+      // Orphans with no `fault` may have lost their parents.
+      return check.damages(scan.table()) || read.mayOverlap(check.damaged().table());
     }
     return check.flagsRows()
+        || check.reaches(scan.table(), scan.columns())
         || check.columns().stream()
             .anyMatch(
                 column ->

@@ -29,6 +29,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
     PortResult port = estimate.ports().get(0);
     List<Figure> figures = list.rows().stream().map(Figure::of).toList();
     List<String> lines = new ArrayList<>(lead(port, figures));
+    lines.addAll(GroundsReport.open(estimate));
     lines.addAll(List.of(Phrases.coverage(estimate, true), ""));
     if (!figures.isEmpty()) {
       lines.addAll(Figure.withTruths(grid(figures), estimate).lines());
@@ -69,7 +70,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
             : "Among those are whole rows";
     Phrases.damage(new Counts(0, 0, counts.missed(), counts.extra()))
         .ifPresent(damage -> lead.add(rows + ": " + damage + "."));
-    return lead.isEmpty()
+    return lead.isEmpty() && port.grounds().unknownIn().isEmpty()
         ? List.of("In " + port.name() + ", no repair changes these numbers.")
         : lead;
   }

@@ -110,7 +110,7 @@ public final class HtmlReport {
         h1(result.product()),
         p(StringUtils.capitalize(Phrases.verdict(result))).withClass("verdict"),
         gauge(result.hasNoKnownDamage() ? null : result.quality(), result.interval()),
-        div(each(lead, sentence -> p(sentence))).withClass("lead"),
+        div(each(lead, sentence -> p(HtmlPage.prose(sentence)))).withClass("lead"),
         HtmlPage.paragraphs("alarm", alarms()),
         HtmlPage.paragraphs("warning", warnings()),
         dl(each(occasion.facts(), (name, fact) -> div(dt(name), dd(fact)))).withClass("facts"));
@@ -191,7 +191,7 @@ public final class HtmlReport {
     String tally =
         all + ", of which " + failing + (failing == 1 ? " flags" : " flag") + " something";
     return div(
-        each(DbtReport.tests(result), line -> p(line)),
+        each(Sql.concat(GroundsReport.cells(result), DbtReport.tests(result)), line -> p(line)),
         details(summary(tally), Tables.checks(result.checks()).html()));
   }
 

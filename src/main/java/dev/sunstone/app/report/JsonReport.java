@@ -102,6 +102,7 @@ public final class JsonReport {
     root.put("prior", result.prior()).put("seed", result.seed()).put("worlds", result.worlds());
     ArrayNode checks = root.putArray("checks");
     result.checks().forEach(check -> check(checks, check));
+    GroundsReport.cells(root, result);
     ArrayNode priors = root.putArray("priors");
     for (ColumnPrior prior : result.priors()) {
       ObjectNode json =
@@ -134,6 +135,7 @@ public final class JsonReport {
     for (Measurement.ColumnResult column : port.columns()) {
       ObjectNode own = columns.addObject().put("name", column.name()).put("wrong", column.wrong());
       own.put("relativeError", column.relativeError()).put("bias", column.bias());
+      own.put("unknown", column.isUnknown());
       Optional.ofNullable(port.maxError().get(column.position()))
           .ifPresent(most -> own.put("maxError", most));
     }
@@ -154,6 +156,7 @@ public final class JsonReport {
             ? null
             : object().putPOJO("read", all.read()).putPOJO("unchecked", all.unchecked()));
     json.putPOJO("doubts", port.doubts());
+    GroundsReport.open(json, port);
   }
 
   private static void node(ObjectNode json, PlanNode node) {

@@ -55,6 +55,7 @@ public final class Lead {
         lead.add("The numbers are furthest off in " + furthest.name() + ", whose " + column);
       }
     }
+    lead.addAll(GroundsReport.open(result));
     if (result.kind() != Assessment.Kind.AUDIT
         && result.ports().stream().anyMatch(port -> port.coverage() != null)) {
       lead.add(Phrases.coverage(result, namesColumns));

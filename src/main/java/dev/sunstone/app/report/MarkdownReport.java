@@ -41,7 +41,8 @@ public final class MarkdownReport {
           .raw(Tables.falls(ranking).markdown())
           .raw(gains.isEmpty() ? "" : Phrases.GAINS);
     }
-    return page.lines("", DbtReport.tests(result))
+    return page.paragraph(GroundsReport.cells(result))
+        .lines("", DbtReport.tests(result))
         .paragraph(Lessons.samples(result))
         .raw(Lessons.findings(result).markdown())
         .raw((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip())

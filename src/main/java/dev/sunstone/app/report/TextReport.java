@@ -38,6 +38,7 @@ public final class TextReport {
       // A dbt project has hundreds of tests, most of which pass.
       Predicate<CheckCount> isListed = check -> result.dbt() == null || check.flagged() > 0;
       report.paragraph(Tables.checks(result.checks().stream().filter(isListed).toList()).lines());
+      report.paragraph(GroundsReport.cells(result));
       report.paragraph(DbtReport.tests(result));
       report.paragraph(Lessons.samples(result));
       report.paragraph(Lessons.findings(result).lines());
@@ -56,6 +57,7 @@ public final class TextReport {
         .filter(port -> port.error() != null)
         .forEach(port -> report.paragraph(List.of(Phrases.failure(port))));
     report.paragraph(DoubtText.of(result));
+    report.paragraph(GroundsReport.open(result));
     List<String> gains = Tables.gains(ranking).lines();
     if (gains.isEmpty()) {
       return of(Sql.concat(report.lines, Phrases.NOTHING_FLAGGED));
