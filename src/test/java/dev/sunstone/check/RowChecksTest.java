@@ -124,8 +124,7 @@ class RowChecksTest {
             "blame",
             product("", "{type: reference, column: order_id, to: orders.id" + fault + "}"));
 
-    assertThat(run.port().get("questions").findValuesAsText("settledBy").contains("fault"))
-        .isEqualTo(isUnsaid);
+    assertThat(run.tree().findValuesAsText("settledBy").contains("fault")).isEqualTo(isUnsaid);
     assertThat(run.tree().at("/checks/0/harmless").asBoolean()).isEqualTo(!isUnsaid);
   }
 

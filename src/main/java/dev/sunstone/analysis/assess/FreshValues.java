@@ -26,10 +26,20 @@ final class FreshValues {
     this.repairs = repairs;
   }
 
-  /** Of each flagged column that a port reads, by its name. */
+  /**
+   * Of each flagged column that a port reads, by its name. A checked port's cells count only if no
+   * repair upstream may mend them first.
+   */
   Map<String, Repairs.Origins> originsIn(EstimatedPort port) {
     Map<String, Repairs.Origins> all = new TreeMap<>();
-    flaggedIn(port).forEach(column -> all.put(Coverage.name(column), originsOf(column)));
+    List<LabelledTable> retested =
+        port.plan().nodes(OwnFlags.class).stream()
+            .filter(node -> node.children().get(0).isReached())
+            .map(node -> node.today().table())
+            .toList();
+    flaggedIn(port)
+        .filter(column -> !retested.contains(column.table()))
+        .forEach(column -> all.put(Coverage.name(column), originsOf(column)));
     return all;
   }
 
