@@ -39,7 +39,7 @@ class TrapsTest {
     JsonNode truth = new ObjectMapper().readTree(path.resolve("expected.json").toFile());
     assertThat(truth.fieldNames())
         .toIterable()
-        .isSubsetOf("why", "args", "exit", "quality", "flagged", "causes", "figures");
+        .isSubsetOf("why", "args", "exit", "quality", "flagged", "causes", "figures", "gain");
 
     Cli run =
         Cli.json("assess", path, truth.path("args").valueStream().map(JsonNode::asText).toArray());
@@ -67,11 +67,25 @@ class TrapsTest {
                         named ->
                             assertThat(named)
                                 .contains(checks.valueStream().map(JsonNode::asText).toList())));
-    truth.path("figures").forEach(this::assertIsExact);
+    truth
+        .path("gain")
+        .forEachEntry(
+            (blamed, bounds) ->
+                assertThat(
+                        Cli.json("blame", path)
+                            .tree()
+                            .get("checks")
+                            .valueStream()
+                            .filter(check -> check.get("name").asText().equals(blamed))
+                            .mapToDouble(check -> check.get("gain").asDouble())
+                            .sum())
+                    .isBetween(bounds.get(0).asDouble() - 1e-9, bounds.get(1).asDouble() + 1e-9));
+    truth.path("figures").forEach(this::assertHolds);
   }
 
-  private void assertIsExact(JsonNode right) {
-    assertThat(right.get("claim").asText()).isEqualTo("exact");
+  private void assertHolds(JsonNode right) {
+    String claim = right.get("claim").asText();
+    assertThat(claim).isIn("exact", "range", "range-or-unknown");
     JsonNode figure =
         Cli.json(
                 "figures",
@@ -81,10 +95,31 @@ class TrapsTest {
                 "--column",
                 right.get("column").asText())
             .tree()
-            .at("/figures/0");
+            .get("figures")
+            .valueStream()
+            .filter(
+                own ->
+                    right
+                        .path("key")
+                        .propertyStream()
+                        .allMatch(
+                            part ->
+                                own.get("key")
+                                    .path(part.getKey())
+                                    .asText()
+                                    .equals(part.getValue().asText())))
+            .findFirst()
+            .orElseThrow();
+    if (claim.equals("range-or-unknown") && figure.get("expected").isNull()) {
+      return;
+    }
     double truth = right.get("truth").asDouble();
     double slack = Math.abs(truth) * right.path("slack").asDouble(1e-6);
-    assertThat(figure.get("expected").asDouble()).isCloseTo(truth, within(slack));
+    if (claim.equals("exact")) {
+      assertThat(figure.get("expected").asDouble(Double.NaN)).isCloseTo(truth, within(slack));
+    }
+    assertThat(figure.get("low").asDouble(Double.NaN))
+        .isGreaterThanOrEqualTo(right.path("atLeast").asDouble(Double.NEGATIVE_INFINITY));
     assertThat(truth)
         .isBetween(figure.get("low").asDouble() - slack, figure.get("high").asDouble() + slack);
   }

@@ -288,9 +288,12 @@ public final class LabelledTable {
 
   /**
    * Whether no two rows share the key, leaving aside flagged keys that only clash with each other.
+   * A value that a check states, unlike a fresh one, may be another row's.
    */
   public boolean keyIsVerified() {
-    return identity.keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0)
+    boolean isRepaired = key.size() == 1 && flaggedCells(key.get(0)) > 0;
+    return identity.keyHolds(isRepaired)
+        && !(isRepaired && repaired(key.get(0)).statedAt().isPresent())
         && missedRows.haveOwnKeys();
   }
 
@@ -351,7 +354,7 @@ public final class LabelledTable {
   }
 
   /** Whether the cell is flagged by a check that names it. */
-  Expr isSurelyFlagged(int column) {
+  public Expr isSurelyFlagged(int column) {
     return LabelSql.anyFailed(
             checks,
             check ->

@@ -90,14 +90,18 @@ final class LostParents implements Gap {
   private Relation find() {
     LabelledTable child = check.table();
     List<Integer> cells = check.subject();
-    Expr isWrong =
-        LabelSql.anyFailed(
-            child.checks(),
-            other ->
-                other.flagsExtraRows()
-                    || (!(other.finding() instanceof BoundCheck.Orphans own
-                            && own.fault() == Check.Fault.UNSAID)
-                        && !Collections.disjoint(other.columns(), cells)));
+    List<TableCheck> others =
+        child.tableChecks().stream()
+            .filter(
+                other ->
+                    other.bound().flagsExtraRows()
+                        || (other
+                                .orphans()
+                                .filter(own -> own.fault() == Check.Fault.UNSAID)
+                                .isEmpty()
+                            && !Collections.disjoint(other.columns(), cells)))
+            .toList();
+    Expr isWrong = or(each(others, TableCheck::failsInEveryWorld));
     Relation orphans =
         select(cols(cells))
             .distinct()

@@ -10,6 +10,7 @@ import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,17 @@ public final class RepairedCell {
     return new RepairedCell(table, column, tests, List.of(), hasAllTests);
   }
 
+  /** The same with each of its statements alone. */
+  public List<RepairedCell> byStatement() {
+    return Sql.map(
+        statements, own -> new RepairedCell(table, column, tests, List.of(own), hasAllTests));
+  }
+
+  /** Whether some value is stated for it that does not read another column. */
+  public boolean isStatedWithout(int other) {
+    return statements.stream().anyMatch(own -> !own.value().reads().contains(other));
+  }
+
   /** Whether no check was left out because the engine cannot put it. */
   public boolean hasAllTests() {
     return hasAllTests;
@@ -138,7 +150,9 @@ public final class RepairedCell {
    */
   public Exprs contextToday() {
     Map<Expr, Expr> firm = new HashMap<>();
-    others().stream().filter(table::isChecked).forEach(
+    others().stream()
+        .filter(table::isChecked)
+        .forEach(
             other ->
                 firm.put(table.flag(other), table.isSurelyFlagged(other).as(table.flag(other))));
     return context().map(own -> firm.getOrDefault(own, own));
@@ -167,18 +181,19 @@ public final class RepairedCell {
         onRows(rows, kept, col(column), Sql.map(statements, RowRules.Statement::value))
             .plus(each(all, i -> valueOf(statements.get(i)).as("s" + i)));
     ColumnType type = table.columns().get(column).type();
-    // A sub-query cannot stand where a failure is caught, so the cast comes a step later.
-    Relation typed =
-        unionAll(
-            Sql.map(
-                all,
-                i ->
-                    select(
-                            kept,
-                            Op.OR_NULL.of(col("s" + i).cast(type)).as(V),
-                            real(i - all.size()).as(RANK))
-                        .from(values)));
-    return selectAll(typed).where(V.isNotNull());
+    List<Relation> typed = new ArrayList<>();
+    for (int i : all) {
+      // A sub-query cannot stand where a failure is caught, so the cast comes a step later.
+      Expr value = col("s" + i).cast(type);
+      // The sum of two floats less one of them may miss the other in its last digit.
+      Expr rounded =
+          when(abs(value).lt(real(1e28)), value.cast(new ColumnType("DECIMAL(38,9)")).cast(type));
+      for (Expr form : list(value, onlyIf(type.isFloat(), rounded))) {
+        Expr rank = real(typed.size() - 2 * all.size());
+        typed.add(select(kept, Op.OR_NULL.of(form).as(V), rank.as(RANK)).from(values));
+      }
+    }
+    return selectAll(unionAll(typed)).where(V.isNotNull());
   }
 
   /** For each value of {@code key}, the passing candidate of the lowest {@link #RANK}. */

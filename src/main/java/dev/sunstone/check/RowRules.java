@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 
 /**
@@ -61,10 +60,15 @@ final class RowRules {
   private Optional<RowValue> bind(TableCheck check) {
     if (check.bound().kind() == BoundCheck.Kind.DEPENDENCY) {
       Expr cell = table.table().cell(check.columns().get(0));
-      // A row with a tie is told its group's pick, and no other may join that group.
-      return ofLeader(check)
-          .map(leader -> leader.map(value -> or(leaderPart(check, "tied"), value.ne(cell))))
-          .map(fails -> fails.map(test -> and(RepairedCell.hidden(check.tie()).isNull(), test)));
+      Expr tie = leaderPart(check, "tie");
+      // The rows of a group with a tie are offered its pick, and no other row may join them.
+      Expr isOutvoted =
+          when(
+              tie.isNull(),
+              leaderPart(check, "value").ne(cell),
+              tie.isDistinctFrom(RepairedCell.hidden(check.tie())));
+      Expr fails = and(table.tests().scopeOf(check).orElse(TRUE), cell.isNotNull(), isOutvoted);
+      return ofLeader(check).map(leader -> new RowValue(fails, leader.reads(), leader.joins()));
     }
     return Optional.of(table.tests().asValue(check.index()));
   }
@@ -82,7 +86,7 @@ final class RowRules {
                   all.add(
                       new Statement(
                           table.tests().asValue(sql),
-                          RepairedCell.hidden(check.failed()),
+                          check.suspects().replace(RepairedCell::hidden),
                           sql.place())));
     }
     for (TableCheck check : readsConditions ? reading(column) : List.<TableCheck>of()) {
@@ -107,24 +111,13 @@ final class RowRules {
       return List.of();
     }
     Column own = table.columns().get(column);
-    List<RowValue> terms = new ArrayList<>();
     Equations equations =
         new Equations(
             name -> Util.last(name).equalsIgnoreCase(CaseTwins.plain(own.name())),
-            sql -> {
-              terms.add(table.tests().asValue(rule.condition().withValue(sql)));
-              return Util.last(terms).value();
-            });
-    List<Expr> values = new ArrayList<>();
-    for (Expr value : equations.solve(rule.condition().value())) {
-      // The sum of two floats less one of them may miss the other in its last digit.
-      values.addAll(
-          list(value, onlyIf(own.type().isFloat(), value.cast(new ColumnType("DECIMAL(38,9)")))));
-    }
-    Set<Integer> reads =
-        terms.stream().flatMap(term -> term.reads().stream()).collect(Collectors.toSet());
-    List<BoundCheck.Join> joins = terms.stream().flatMap(term -> term.joins().stream()).toList();
-    return Sql.map(values, value -> new RowValue(value, reads, joins));
+            sql -> table.tests().asValue(rule.condition().withValue(sql)).value());
+    return Sql.map(
+        equations.solve(rule.condition().value()),
+        value -> new RowValue(value, Set.copyOf(table.tests().columnsIn(value)), List.of()));
   }
 
   /** The leading value of the row's group, which is NULL where values tie. */
@@ -151,7 +144,7 @@ final class RowRules {
                 Op.VALUE_WHERE
                     .typed(type, col(column), check.tie().isNull())
                     .as(leaderPart(check, "value")),
-                Op.BOOL_OR.of(check.tie().isNotNull()).as(leaderPart(check, "tied")))
+                max(check.tie()).as(leaderPart(check, "tie")))
             .from(table.rows())
             .where(
                 LabelSql.lookedAt(check.index()),
@@ -179,12 +172,14 @@ final class RowRules {
     }
   }
 
+  /** In WHERE, an engine refuses an aggregate or a window, which would see only some rows. */
   private ColumnType typeOf(RowValue value) {
     Exprs ties =
         each(table.tableChecks(), check -> NULL.asBigint().as(RepairedCell.hidden(check.tie())));
     Select query =
         select(value.value().as("v"))
-            .from(selectAll(table.unlabelledRows()).plus(ties).as(table.table().name()));
+            .from(selectAll(table.unlabelledRows()).plus(ties).as(table.table().name()))
+            .where(value.value().isNull());
     return table.engine().describe(BoundCheck.Join.addAll(value.joins(), query)).get(0).type();
   }
 
@@ -211,7 +206,7 @@ final class RowRules {
                     sql.place(),
                     check.flagsRows()
                         ? "this check flags no cell, so it takes no `shouldBe`. Remove that, or"
-                              + " write `fault: child`."
+                            + " write `fault: child`."
                         : "`shouldBe` gives %s, and column %s is %s. Cast it, or correct it."
                             .formatted(
                                 type.sql(), CaseTwins.plain(column.name()), column.type().sql()));

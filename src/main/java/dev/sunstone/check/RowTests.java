@@ -119,7 +119,7 @@ public final class RowTests {
   }
 
   /** Those of a {@code dependency} check. */
-  List<Integer> determinantsOf(int index) {
+  public List<Integer> determinantsOf(int index) {
     return determinants(table.checks().get(index));
   }
 

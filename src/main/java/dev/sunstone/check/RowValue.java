@@ -3,7 +3,6 @@ package dev.sunstone.check;
 import dev.sunstone.sql.Expr;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * A value on any row of a table, be it today's, a candidate's or a world's.
@@ -12,8 +11,4 @@ import java.util.function.UnaryOperator;
  * @param reads the columns that it rests on
  * @param joins what it needs joined to the row
  */
-record RowValue(Expr value, Set<Integer> reads, List<BoundCheck.Join> joins) {
-  RowValue map(UnaryOperator<Expr> change) {
-    return new RowValue(change.apply(value), reads, joins);
-  }
-}
+record RowValue(Expr value, Set<Integer> reads, List<BoundCheck.Join> joins) {}

@@ -135,6 +135,11 @@ public record TableCheck(LabelledTable table, int index) {
     return or(failed(), onlyIf(bound().mayTie(), tie().isNotNull()));
   }
 
+  /** Whether every world has the row, or all the check's cells in it, wrong for its sake. */
+  public Expr failsInEveryWorld() {
+    return leavesCellOpen() ? FALSE : and(failed(), onlyIf(bound().mayTie(), tie().isNull()));
+  }
+
   /** Whether only one of its {@link #columns} is wrong in a row, and it does not say which. */
   public boolean leavesCellOpen() {
     return bound().finding() == BoundCheck.OfRow.ONE_WRONG_CELL;

@@ -26,15 +26,16 @@ import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Gives a flagged cell that keeps a trace of its true value a distribution of its own: mostly the
  * values near it that pass its checks, and for the rest the one that it had.
  *
  * @param donors a relation of unflagged values {@code v}, which may be a sample
- * @param isDetermined whether a cell's stratum comes from a {@code dependency}, and so knows better
+ * @param isOpen given a cell's distribution, whether no {@code dependency} knows better
  */
-record NearValues(LabelledTable table, int column, Relation donors, boolean isDetermined) {
+record NearValues(LabelledTable table, int column, Relation donors, UnaryOperator<Expr> isOpen) {
   /** All the values that are not near weigh as much as a certain one three edits away. */
   private static final double FAR_WEIGHT = Math.pow(NearTexts.PER_EDIT, 3);
 
@@ -76,7 +77,7 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
                     .as("r"),
                 equal("r", "c", ID))
             .where(or(X.isNotNull(), stray.isNotNull()))
-            .where(onlyIf(isDetermined, coalesce(wider, lit(0)).lt(lit(2))))
+            .where(isOpen.apply(wider))
             .kept();
     List<Relation> candidates = candidates(cells, context.plus(DISTRIBUTION, FAR, X));
     if (candidates.isEmpty()) {

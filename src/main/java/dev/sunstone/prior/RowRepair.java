@@ -8,6 +8,8 @@ import static dev.sunstone.prior.Terms.V;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import com.google.common.primitives.Longs;
@@ -24,8 +26,10 @@ import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +49,7 @@ public final class RowRepair {
   public static final int UNKNOWN = 2;
 
   private static final Expr WORLD = col("world");
+  private static final Exprs KEY = list(ID, WORLD);
   private static final long MOST_VALUES = 1000;
   private static final long FEWEST_VALUES = 32;
   private static final long MOST_PAIRS = 4_000_000;
@@ -93,22 +98,53 @@ public final class RowRepair {
    */
   public List<Integer> inOrder(Collection<Integer> repaired) {
     SuccessorsFunction<Integer> before =
-        column ->
-            repaired.stream()
-                .filter(other -> table.repaired(column).others().contains(other))
-                .filter(
-                    other ->
-                        table.tableChecks().stream()
-                            .noneMatch(check -> names(check, other, column)))
-                .toList();
+        column -> repaired.stream().filter(other -> follows(column, other)).toList();
     return ImmutableList.copyOf(Traverser.forGraph(before).depthFirstPostOrder(repaired));
   }
 
-  private static boolean names(TableCheck check, int column, int read) {
-    return check.columns().equals(List.of(column))
-        && (check.columnsTested().contains(read)
-            || check.table().repaired(column).statedFrom().contains(read)
-                && check.declaration().map(Check::shouldBe).isPresent());
+  private boolean follows(int column, int other) {
+    return shouldBeReads(column, other)
+        || (!shouldBeReads(other, column)
+            && naming(column).anyMatch(check -> check.columnsTested().contains(other)));
+  }
+
+  private boolean shouldBeReads(int column, int other) {
+    return naming(column)
+        .flatMap(check -> check.declaration().map(Check::shouldBe).stream())
+        .anyMatch(sql -> table.tests().columnsIn(user(sql.value())).contains(other));
+  }
+
+  private Stream<TableCheck> naming(int column) {
+    return table.tableChecks().stream().filter(check -> check.columns().equals(List.of(column)));
+  }
+
+  /**
+   * The rows with all these columns {@link #repair repaired}. What is stated for a later column
+   * comes before a draw for an earlier one: a ledger gives a total, and that gives its lost part.
+   */
+  public Relation repairAll(Select rows, Collection<Integer> repaired, boolean hasOffers) {
+    List<Integer> order = inOrder(repaired);
+    Select all = rows;
+    for (int column : Lists.reverse(order)) {
+      if (order.subList(0, order.indexOf(column)).stream()
+          .anyMatch(
+              earlier ->
+                  table.repaired(earlier).others().contains(column)
+                      && table.repaired(column).isStatedWithout(earlier))) {
+        Relation before = all.kept();
+        all =
+            edited(
+                before,
+                all.items().map(Expr::column),
+                column,
+                stated(before, column, hasOffers),
+                Optional.empty());
+      }
+    }
+    for (int column : order) {
+      all = repair(all.kept(), all.items().map(Expr::column), column, hasOffers);
+    }
+    return all.kept();
   }
 
   /**
@@ -116,48 +152,67 @@ public final class RowRepair {
    * added.
    *
    * @param names all the columns of the rows
-   * @param hasOffers whether they have an {@link #offer} for this column
+   * @param hasOffers whether they have an {@link #offer} for this column. A cell that is offered a
+   *     stated value can take no other.
    */
   public Select repair(Relation rows, Exprs names, int column, boolean hasOffers) {
     RepairedCell cell = table.repaired(column);
-    Exprs key = list(ID, WORLD);
-    Select flagged = selectAll(rows).where(table.flag(column));
-    Expr offered = hasOffers ? offerOrigin(column) : lit(-1);
     List<Relation> found = new ArrayList<>();
-    cell.statedAt().ifPresent(any -> found.add(cell.best(cell.stated(flagged, key), key)));
+    cell.statedAt().ifPresent(any -> found.add(stated(rows, column, hasOffers)));
     RepairedCell drawn = table.prior().passesChecks() ? cell.forDonors() : cell.untested();
     if (hasOffers) {
-      Expr rank = when(offered.eq(STATED), real(-0.5), real(0));
+      Expr rank = when(offerOrigin(column).eq(STATED), real(-1), real(0));
       Select offers =
-          unsettled(flagged, found)
-              .withItems(key, drawn.context(), offer(column).as(V), rank.as(RANK));
-      found.add(drawn.best(offers.where(offered.lt(lit(UNKNOWN))), key));
+          unsettled(selectAll(rows).where(table.flag(column)), found)
+              .withItems(KEY, drawn.context(), offer(column).as(V), rank.as(RANK));
+      found.add(drawn.best(offers.where(offerOrigin(column).ne(UNKNOWN)), KEY));
     }
-    // Nothing has passed for a cell that is offered a fresh value, with less to pass than here.
-    Select rest = unsettled(flagged, found).where(coalesce(offered, lit(-1)).ne(UNKNOWN));
-    found.add(drawn.best(draws(rest, column, key.plus(drawn.context())), key));
-    Expr isUnknown = and(table.flag(column), RANK.isNull());
+    Select rest = unsettled(free(rows, column, hasOffers), found);
+    found.add(drawn.best(draws(rest, column, KEY.plus(drawn.context())), KEY));
+    return edited(rows, names, column, unionAll(found), Optional.of(unknown(column, hasOffers)));
+  }
+
+  private Relation stated(Relation rows, int column, boolean hasOffers) {
+    RepairedCell cell = table.repaired(column);
+    return cell.best(cell.stated(free(rows, column, hasOffers), KEY), KEY);
+  }
+
+  /** The rows whose cell is flagged, and is not bound to its offer. */
+  private Select free(Relation rows, int column, boolean hasOffers) {
+    return selectAll(rows)
+        .where(
+            table.flag(column), onlyIf(hasOffers, offerOrigin(column).isDistinctFrom(lit(STATED))));
+  }
+
+  /** Puts in the values that were found. Any other flagged cell is unknown, or else stays so. */
+  private Select edited(
+      Relation rows, Exprs names, int column, Relation found, Optional<Expr> unknown) {
+    Expr isLeft = isLeft(column);
     Expr value =
         when(
-            isUnknown,
-            unknown(column, isUnknown, hasOffers),
-            when(table.flag(column), V, col(column)));
+            RANK.isNotNull(),
+            V,
+            unknown.map(own -> when(isLeft, own, col(column))).orElse(col(column)));
+    Expr flag = unknown.isPresent() ? FALSE : isLeft;
     Expr origin =
-        when(
-            isUnknown,
-            lit(UNKNOWN),
-            when(RANK.lt(real(0)), lit(STATED), when(RANK.isNotNull(), lit(DRAWN))));
-    Relation values =
-        select(ID.as("found_id"), WORLD.as("found_in"), V, RANK).from(unionAll(found));
-    return select(
-            names.map(
-                own ->
-                    own.equals(col(column))
-                        ? value.as(own)
-                        : own.equals(table.flag(column)) ? FALSE.as(own) : own),
-            origin.as(origin(column)))
+        coalesce(
+            onlyIf(names.contains(origin(column)), origin(column)),
+            when(RANK.lt(real(0)), lit(STATED), when(RANK.isNotNull(), lit(DRAWN))),
+            onlyIf(unknown.isPresent(), when(isLeft, lit(UNKNOWN))));
+    Map<Expr, Expr> items = new LinkedHashMap<>(Maps.toMap(names, own -> own));
+    items.put(col(column), value.as(col(column)));
+    items.put(table.flag(column), flag.as(table.flag(column)));
+    items.put(origin(column), origin.as(origin(column)));
+    return select(list(items.values()))
         .from(rows)
-        .leftJoin(values, col("found_id").eq(ID), col("found_in").eq(WORLD));
+        .leftJoin(
+            select(ID.as("found_id"), WORLD.as("found_in"), V, RANK).from(found),
+            col("found_id").eq(ID),
+            col("found_in").eq(WORLD));
+  }
+
+  private Expr isLeft(int column) {
+    return and(table.flag(column), RANK.isNull());
   }
 
   private static Select unsettled(Select rows, List<Relation> found) {
@@ -200,13 +255,15 @@ public final class RowRepair {
         .kept();
   }
 
-  private Expr unknown(int column, Expr isUnknown, boolean hasOffers) {
+  private Expr unknown(int column, boolean hasOffers) {
     ColumnType type = table.columns().get(column).type();
     Expr own =
         takesAlternatives && !table.isWholeKey(column)
             ? FreshValue.alternative(table, column).restored(type)
             : FreshValue.ofUnknown(
-                table, column, Op.DENSE_RANK.of().over(partitionBy(isUnknown, WORLD), orderBy(ID)));
+                table,
+                column,
+                Op.DENSE_RANK.of().over(partitionBy(isLeft(column), WORLD), orderBy(ID)));
     return hasOffers ? when(offerOrigin(column).eq(UNKNOWN), offer(column), own) : own;
   }
 }

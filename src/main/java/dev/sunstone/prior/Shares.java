@@ -98,6 +98,11 @@ final class Shares {
         .filter(table.engine()::exists);
   }
 
+  /** Whether a cell's distribution is not from a group that its predictors make. */
+  Expr isUngrouped(Expr distribution) {
+    return coalesce(distribution, lit(0)).lt(lit(2 * Strata.firstNumber(isNarrowed() ? 2 : 1)));
+  }
+
   boolean isOneStratum() {
     return strata.levels().isEmpty() && passing.isEmpty();
   }

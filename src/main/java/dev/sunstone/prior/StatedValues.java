@@ -12,6 +12,7 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.RepairedCell;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
@@ -32,21 +33,30 @@ record StatedValues(LabelledTable table, int column, Relation rows, long count) 
 
   static Optional<StatedValues> of(LabelledTable table, int column) {
     RepairedCell cell = table.repaired(column);
-    return cell.statedAt()
-        .map(
-            place -> {
-              Relation flagged =
-                  select(ID, col(column), cell.contextToday())
-                      .from(table.flaggedRows(Sql.concat(cell.others(), List.of(column))))
-                      .where(table.flag(column));
-              Relation rows =
-                  select(ID, V.comparable(table.columns().get(column).type()).as(V))
-                      .from(cell.best(cell.stated(flagged, list(ID)), list(ID)))
-                      .kept();
-              return new StatedValues(
-                  table, column, rows, Problem.at(place, () -> table.engine().count(rows)));
-            })
-        .filter(found -> found.count > 0);
+    if (cell.statedAt().isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(of(table, column, cell)).filter(found -> found.count > 0);
+    } catch (Problem failed) {
+      failed.rethrowIfOfSource();
+      // The statement that fails alone has the line at fault.
+      cell.byStatement()
+          .forEach(own -> Problem.at(own.statedAt().orElseThrow(), () -> of(table, column, own)));
+      throw failed;
+    }
+  }
+
+  private static StatedValues of(LabelledTable table, int column, RepairedCell cell) {
+    ColumnType type = table.columns().get(column).type();
+    Relation flagged =
+        select(ID, col(column), col(column).comparable(type).as(X), cell.contextToday())
+            .from(table.flaggedRows(Sql.concat(cell.others(), List.of(column))))
+            .where(table.flag(column));
+    Relation others =
+        selectAll(cell.stated(flagged, list(ID, X))).where(V.comparable(type).isDistinctFrom(X));
+    Relation rows = select(ID, V.comparable(type).as(V)).from(cell.best(others, list(ID))).kept();
+    return new StatedValues(table, column, rows, table.engine().count(rows));
   }
 
   /** Takes what gives the distributions of the other cells, if there are any. */

@@ -81,6 +81,10 @@ record Strata(List<Level> levels, Origin origin) {
 
   /** Levels count from 1, and a later one has larger numbers. */
   static Expr number(int level, Exprs values) {
-    return lit((long) level << LEVEL_SHIFT).plus(Op.SHIFT_RIGHT.of(hash(values), lit(3)));
+    return lit(firstNumber(level)).plus(Op.SHIFT_RIGHT.of(hash(values), lit(3)));
+  }
+
+  static long firstNumber(int level) {
+    return (long) level << LEVEL_SHIFT;
   }
 }

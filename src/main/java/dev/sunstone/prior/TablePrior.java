@@ -20,6 +20,7 @@ import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Input;
 import dev.sunstone.product.Product;
 import dev.sunstone.sql.Column;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
@@ -33,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -130,9 +132,11 @@ public final class TablePrior implements Prior {
     if (!isLearned(column) || !NearValues.arePossible(table, column)) {
       return far;
     }
-    return new NearValues(
-            table, column, donors(column), strata(column).origin() == Strata.Origin.DEPENDENCY)
-        .addTo(far);
+    UnaryOperator<Expr> isOpen =
+        strata(column).origin() == Strata.Origin.DEPENDENCY
+            ? shares(column)::isUngrouped
+            : any -> TRUE;
+    return new NearValues(table, column, donors(column), isOpen).addTo(far);
   }
 
   @Override

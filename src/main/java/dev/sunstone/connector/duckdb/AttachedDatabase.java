@@ -1,5 +1,7 @@
 package dev.sunstone.connector.duckdb;
 
+import static dev.sunstone.sql.Dsl.*;
+
 import com.google.common.base.Suppliers;
 import dev.sunstone.catalog.Constraints;
 import dev.sunstone.catalog.Database;
@@ -139,7 +141,7 @@ final class AttachedDatabase implements Database {
     private final String create;
     private final boolean isView;
     private final Supplier<List<Column>> columns =
-        Suppliers.memoize(() -> engine.describe("SELECT * FROM " + stored()));
+        Suppliers.memoize(() -> engine.describe(selectAll(stored())));
 
     AttachedTable(String ownSchema, String shownAs, String name, String create, boolean isView) {
       super(shownAs, name);

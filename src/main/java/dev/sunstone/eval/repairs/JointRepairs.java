@@ -46,14 +46,7 @@ final class JointRepairs {
   private Relation repair(List<Integer> linked) {
     RowRepair repair =
         new RowRepair(table, draws.seed(), draws.worlds(), draws.takesAlternatives());
-    Select first = inWorlds(linked, repair.columns(linked));
-    Exprs names = first.items().map(Expr::column);
-    Relation rows = first.kept();
-    for (int column : repair.inOrder(linked)) {
-      rows = repair.repair(rows, names, column, true).kept();
-      names = names.plus(RowRepair.origin(column));
-    }
-    return rows;
+    return repair.repairAll(inWorlds(linked, repair.columns(linked)), linked, true);
   }
 
   /** The rows as {@link RowRepair} takes them. */
@@ -129,8 +122,11 @@ final class JointRepairs {
     for (TableCheck check :
         table.prior().passesChecks() ? readings.checksOn(column) : List.<TableCheck>of()) {
       for (Ties ties : Readings.tiesOf(check).stream().toList()) {
-        value = coalesce(ties.pick(), value);
-        origin = when(ties.pick().isNull(), origin, lit(RowRepair.STATED));
+        // A row whose determinant is repaired leaves the group.
+        Exprs leaves = each(table.tests().determinantsOf(check.index()), table::flag).of("r");
+        Expr pick = when(not(or(leaves)), ties.pick());
+        value = coalesce(pick, value);
+        origin = when(pick.isNull(), origin, lit(RowRepair.STATED));
       }
     }
     Relation offers =

@@ -129,7 +129,7 @@ final class Readings {
             table.tableChecks().stream()
                 .filter(check -> check.flagsRows() && check.gap().isEmpty())
                 .toList(),
-            check -> and(check.failed(), onlyIf(check.hasTies(), check.tie().isNull())));
+            TableCheck::failsInEveryWorld);
     List<Relation> all =
         new ArrayList<>(Sql.map(twins.get(), own -> own.removals(far, seed, worlds)));
     all.add(
@@ -140,13 +140,23 @@ final class Readings {
     return select(ID, WORLD).distinct().from(unionAll(all));
   }
 
-  /** Twins that agree on the columns differ all the same where each draws its own values. */
+  /**
+   * Twins that agree on the columns differ all the same where each draws its own values, or where
+   * another check may remove the one that stays.
+   */
   private List<Twins> twinsSeenBy(List<Integer> columns) {
     return twins.get().stream()
         .filter(
             own ->
                 !Collections.disjoint(own.question().columns(), columns)
-                    || !flagged(columns).isEmpty())
+                    || !flagged(columns).isEmpty()
+                    || table.tableChecks().stream()
+                        .anyMatch(
+                            other ->
+                                !other.equals(own.check())
+                                    && other.flagsRows()
+                                    && other.gap().isEmpty()
+                                    && other.flagged() > 0))
         .toList();
   }
 

@@ -20,12 +20,13 @@ import org.apache.calcite.linq4j.Ord;
 /**
  * Which cell is wrong, where a condition reads several and names none. Each whose repair can make
  * the row pass is a reading. One gives way to another if it puts a value far outside its column, or
- * leaves one there, and the other does neither.
+ * leaves one there, and the other does neither. All give way to a cell that another check names.
  *
  * @param scores each failing row's {@code scored_id}, and for each cell how poor a reading it is
  * @param isOpen whether some row is left with more than one reading
  */
 record WrongCells(TableCheck check, Question question, Relation scores, boolean isOpen) {
+  private static final int WRONG_ANYWAY = -1;
   private static final int FAR_FETCHED = 1;
   private static final int NO_REPAIR = 2;
 
@@ -55,7 +56,10 @@ record WrongCells(TableCheck check, Question question, Relation scores, boolean 
           when(
               col("d" + cell, "distribution").isNull(),
               lit(NO_REPAIR),
-              when(or(isFar), lit(FAR_FETCHED), lit(0)));
+              when(
+                  table.isSurelyFlagged(cell),
+                  lit(WRONG_ANYWAY),
+                  when(or(isFar), lit(FAR_FETCHED), lit(0))));
       rows = rows.plus(score.as(score(check, cell)));
     }
     Relation scores = rows.kept();

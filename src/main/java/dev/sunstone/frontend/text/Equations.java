@@ -25,6 +25,8 @@ import org.apache.calcite.util.Util;
  */
 public record Equations(Predicate<List<String>> isCell, Function<String, Expr> term) {
   private static final Expr ZERO = lit(0);
+  private static final String SUM = "[-+]";
+  private static final String PRODUCT = "[*/]";
   private static final Set<String> EQUAL = Set.of("=", "==", "<=>", "is not distinct from");
   private static final Set<String> UNEQUAL = Set.of("<>", "!=", "is distinct from");
 
@@ -77,7 +79,10 @@ public record Equations(Predicate<List<String>> isCell, Function<String, Expr> t
     }
     Span smaller = bare(operator.startsWith("<") == holds ? left : right);
     boolean isDistance = smaller.word(0).equals("abs") && smaller.closer(1) == smaller.size() - 1;
-    return operator.matches("[<>]=?") && isDistance
+    // A bound on the cell's own size, as in abs(amount) < 100, does not say that it is zero.
+    return operator.matches("[<>]=?")
+            && isDistance
+            && !signs(bare(smaller.inside(1)), SUM).isEmpty()
         ? isolate(smaller.inside(1), ZERO)
         : Stream.empty();
   }
@@ -94,16 +99,19 @@ public record Equations(Predicate<List<String>> isCell, Function<String, Expr> t
     if (side.size() > 0 && side.nameEnd(0) == side.size() - 1) {
       return reads(side) ? Stream.of(value) : Stream.empty();
     }
-    for (String signs : List.of("[-+]", "[*/]")) {
-      List<Integer> found =
-          outermost(
-              side,
-              i -> i > 0 && side.word(i).matches(signs) && !side.word(i - 1).matches("[-+*/]"));
+    for (String kind : List.of(SUM, PRODUCT)) {
+      List<Integer> found = signs(side, kind);
       if (!found.isEmpty()) {
         return undo(side, Util.last(found), value);
       }
     }
     return side.word(0).equals("-") ? isolate(side.after(0), Op.NEGATE.of(value)) : Stream.empty();
+  }
+
+  /** The positions of such signs between two terms. */
+  private static List<Integer> signs(Span all, String kind) {
+    return outermost(
+        all, i -> i > 0 && all.word(i).matches(kind) && !all.word(i - 1).matches("[-+*/]"));
   }
 
   private Stream<Expr> undo(Span side, int at, Expr value) {
