@@ -72,7 +72,8 @@ final class WeakChecks {
       }
       for (int column = 0; column < table.columns().size(); column++) {
         long flagged = table.flaggedCells(column);
-        if (flagged > 0 && flagged > MOSTLY * table.rowCount()) {
+        // A value that a check states owes nothing to the other cells.
+        if (flagged > MOSTLY * table.rowCount() && table.repaired(column).statedAt().isEmpty()) {
           warnings.add(
               "mostly-flagged",
               "%s of %s is flagged, so the few other cells say little about its true values. Is the check right?"

@@ -20,14 +20,19 @@ import org.apache.calcite.linq4j.Ord;
 /**
  * Which cell is wrong, where a condition reads several and names none. Each whose repair can make
  * the row pass is a reading. One gives way to another if it puts a value far outside its column, or
- * leaves one there, and the other does neither.
+ * leaves one there, and the other does neither. All give way to a cell that another check names.
  *
  * @param scores each failing row's {@code scored_id}, and for each cell how poor a reading it is
  * @param isOpen whether some row is left with more than one reading
  */
 record WrongCells(TableCheck check, Question question, Relation scores, boolean isOpen) {
+  private static final int WRONG_ANYWAY = -1;
   private static final int FAR_FETCHED = 1;
-  private static final int NO_REPAIR = 2;
+
+  /** Where no one repair will do, as for a product of two NULLs, every NULL cell is wrong. */
+  private static final int EMPTY = 2;
+
+  private static final int NO_REPAIR = 3;
 
   static WrongCells of(TableCheck check, FarValues far) {
     LabelledTable table = check.table();
@@ -54,14 +59,17 @@ record WrongCells(TableCheck check, Question question, Relation scores, boolean 
       Expr score =
           when(
               col("d" + cell, "distribution").isNull(),
-              lit(NO_REPAIR),
-              when(or(isFar), lit(FAR_FETCHED), lit(0)));
+              when(col("r", cell).isNull(), lit(EMPTY), lit(NO_REPAIR)),
+              when(
+                  table.isSurelyFlagged(cell),
+                  lit(WRONG_ANYWAY),
+                  when(or(isFar), lit(FAR_FETCHED), lit(0))));
       rows = rows.plus(score.as(score(check, cell)));
     }
     Relation scores = rows.kept();
     Exprs all = each(cells, cell -> score(check, cell));
     Exprs areBest = all.map(own -> own.eq(least(all)));
-    Expr hasSeveral = Op.PLUS.of(areBest.map(Dsl::oneIf)).gt(1);
+    Expr hasSeveral = and(Op.PLUS.of(areBest.map(Dsl::oneIf)).gt(1), least(all).ne(EMPTY));
     double[] counts =
         table.engine().summarise(select(areBest.plus(hasSeveral).map(Dsl::countIf)).from(scores));
     List<Integer> readings =
@@ -88,7 +96,11 @@ record WrongCells(TableCheck check, Question question, Relation scores, boolean 
             Ord.zip(cells),
             own ->
                 score(check, own.e).times(cells.size()).plus(question.place(own.i, seed, worlds)));
-    return cells.contains(cell) ? ranks.get(cells.indexOf(cell)).eq(least(ranks)) : FALSE;
+    Expr areEmpty = least(each(cells, own -> score(check, own))).eq(EMPTY);
+    return cells.contains(cell)
+        ? when(
+            areEmpty, score(check, cell).eq(EMPTY), ranks.get(cells.indexOf(cell)).eq(least(ranks)))
+        : FALSE;
   }
 
   private static Expr scoredId(TableCheck check) {
