@@ -61,6 +61,28 @@ class ReadingsTest {
   }
 
   @Test
+  void whereNoOneRepairWillDoEveryNullIsWrong() {
+    Path product =
+        product("{type: consistency, condition: net + tax + zip IS NOT NULL}", "8,,,25,1,York,1");
+
+    assertThat(gained(product, "net IN (10, 20, 30) AND tax IN (1, 2, 3) AND zip = 1"))
+        .isEqualTo(1);
+  }
+
+  @Test
+  void aColumnThatIsMostlyFlaggedNeedsNoWarningIfItsValuesAreStated() {
+    String[] wrong = {
+      "5,10,1,0,1,York,1", "6,10,1,0,1,York,1", "7,10,1,0,1,York,1", "8,10,1,0,1,York,1"
+    };
+
+    assertThat(Cli.json("assess", product(SUM.formatted(", column: gross"), wrong)).warnings())
+        .isEmpty();
+    assertThat(
+            Cli.json("assess", product("{type: domain, column: gross, min: 1}", wrong)).warnings())
+        .contains("mostly-flagged");
+  }
+
+  @Test
   void aWorldTakesOneReadingForAllRows() {
     Path product = product(SUM.formatted(""), "8,20,2,25,1,York,1", "9,10,1,15,1,York,1");
 
