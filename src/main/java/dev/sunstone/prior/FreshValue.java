@@ -44,18 +44,22 @@ public final class FreshValue {
   }
 
   /**
-   * Another stand-in for an unknown cell, in its comparable form: the least that the column holds.
-   * A figure that differs between the two rests on that cell.
+   * Another stand-in for an unknown cell, in its comparable form: the least that the column holds,
+   * or for a number one below that. A figure that differs between the two rests on that cell.
    */
   public static Expr alternative(LabelledTable table, int column) {
     ColumnType type = table.columns().get(column).type();
     Expr cell = col(column).comparable(type);
-    return scalar(
-        select(cell)
+    Relation least =
+        select(cell.as(X))
             .from(table.rows(List.of(column)))
             .where(not(table.flag(column)))
             .orderBy(Op.NULLS_LAST.of(cell))
-            .limit(1));
+            .limit(1);
+    // An unsigned type has nothing below zero.
+    return scalar(
+        select(type.isNumeric() ? coalesce(Op.OR_NULL.of(X.minus(1).cast(type)), X) : X)
+            .from(least));
   }
 
   /** For a missed row with an {@code id}, where other rows have {@code taken} so many already. */
