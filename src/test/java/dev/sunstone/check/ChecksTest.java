@@ -38,12 +38,13 @@ class ChecksTest {
         arguments(
             "type: consistency, column: n, condition: id NOT IN (SELECT id FROM parent)",
             List.of(1, 2)),
-        arguments("type: reference, column: zip, to: parent.zip", List.of(5)),
+        arguments("type: reference, column: zip, to: parent.zip, fault: child", List.of(5)),
         arguments("type: reference, column: zip, to: parent.zip, where: id < 5", List.of()),
         arguments(
-            "type: reference, column: [id, zip], to: [parent.id, parent.zip]", List.of(2, 3, 4, 5)),
+            "type: reference, column: [id, zip], to: [parent.id, parent.zip], fault: child",
+            List.of(2, 3, 4, 5)),
         arguments("type: dependency, column: city, determinedBy: [zip]", List.of(3)),
-        arguments("type: dependency, column: city, determinedBy: [zip], where: id > 1", List.of()));
+        arguments("type: dependency, column: city, determinedBy: [zip], where: id > 2", List.of()));
   }
 
   /** A flagged row is different in the port that shows it alone. */
@@ -60,6 +61,8 @@ class ChecksTest {
         Cli.json(
             "assess",
             tables().product("inputs:\n  t: {checks: [{" + check + "}]}\noutputs:\n" + ports),
+            "--prior",
+            "marginal",
             "--method",
             "split");
     assertThat(run.flagged().values()).as(run.err()).containsExactly((long) rows.size());

@@ -185,12 +185,15 @@ class StatedValuesTest {
   }
 
   @Test
-  void aStatedKeyMayBeThatOfAnotherRow() {
-    Path product = product("7,11,77,3,80", "{type: domain, column: id, max: 5, shouldBe: '1'}");
+  void aStatedKeyMayBeOneThatAnotherRowHasToday() {
+    Path product =
+        new Folder(path)
+            .table("t", "id,ref", "1,2", "2,1", "3,3")
+            .product("inputs: {t: {key: [id], checks: [" + consistency("id", "id = ref") + "]}}");
 
-    JsonNode port = Cli.json("assess", product, "--sql", "SELECT DISTINCT id FROM t").port();
+    JsonNode port = Cli.json("assess", product, "--sql", "SELECT id FROM t").port();
 
-    assertThat(Cli.counts(port)).containsExactly(3, 0, 0, 1);
+    assertThat(Cli.counts(port)).containsExactly(3, 0, 0, 0);
   }
 
   @Test

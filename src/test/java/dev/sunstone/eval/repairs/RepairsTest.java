@@ -201,7 +201,7 @@ class RepairsTest {
     // The consistency check flags values that other rows have too.
     String checks =
         Sql.list(columns, c -> "{type: fullness, column: " + c + "}")
-            + ", {type: consistency, column: c3, condition: id % 7 > 0}";
+            + ", {type: consistency, column: c3, condition: id % 7 > 0 OR c3 <> id % 6}";
     Function<String, String> sum = c -> "sum(hash(%s, id) %% 1000) AS %1$s".formatted(c);
     Path product =
         new Folder(path)
