@@ -18,7 +18,6 @@ import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,7 +41,6 @@ public final class LabelledTable {
   private final DrawSpace drawSpace;
   private final List<Column> columns;
   private final List<Integer> key;
-  private final boolean keyIsEnforced;
   private final boolean keyIsPrimary;
   private final Prior prior;
   private final @Nullable String upstream;
@@ -84,7 +82,7 @@ public final class LabelledTable {
         input == null || input.key().isEmpty()
             ? primaryKey
             : input.key().stream().map(table::column).distinct().toList();
-    this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
+    boolean keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
     this.keyIsPrimary = keyIsEnforced && primaryKey.containsAll(key);
     this.identity = new RowIdentity(this, keyIsEnforced);
     this.prior = models.prior(this, Optional.ofNullable(input));
@@ -172,28 +170,6 @@ public final class LabelledTable {
     flaggedRows.expect(wanted);
   }
 
-  /** The columns that the checks, the draws and the announced readers need. */
-  public Set<Integer> columnsRead() {
-    // Without an enforced key, a flagged row may be identified by all its cells.
-    // Any column may turn out to be a predictor.
-    if (missedRows.arePossible()
-        || (!checks.isEmpty()
-            && (!keyIsEnforced
-                || Util.range(columns.size()).stream().anyMatch(prior::isLearned)
-                || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW)))) {
-      return Set.copyOf(Util.range(columns.size()));
-    }
-    Set<Integer> read = new HashSet<>(flaggedRows.expected());
-    read.addAll(key);
-    checks.forEach(check -> read.addAll(check.subject()));
-    Util.range(checks.size()).forEach(check -> read.addAll(tests.columnsOf(check)));
-    checks.forEach(
-        check ->
-            check.shouldBe().ifPresent(sql -> read.addAll(tests.columnsIn(user(sql.value())))));
-    Util.range(columns.size()).forEach(column -> read.addAll(prior.declaredColumns(column)));
-    return read;
-  }
-
   /** Whether the row's cell in this column is flagged. */
   public Expr flag(int column) {
     return isChecked(column) ? LabelSql.flag(column) : FALSE;
@@ -228,15 +204,6 @@ public final class LabelledTable {
     return checks.isEmpty()
         ? 0
         : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  /** At least as many as the rows that have a flag or are missed. */
-  public long flaggedRowCount() {
-    return missedRows.count()
-        + checkCounts().stream()
-            .filter(count -> count.missingFrom() == null)
-            .mapToLong(CheckCount::flagged)
-            .sum();
   }
 
   public boolean hasExtraRows() {

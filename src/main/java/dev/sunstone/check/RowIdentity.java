@@ -99,4 +99,8 @@ final class RowIdentity {
             shown.from(table.flaggedRows(wanted)))
         .view();
   }
+
+  boolean keyIsEnforced() {
+    return keyIsEnforced;
+  }
 }

@@ -102,7 +102,7 @@ public record CutOffFlags(Source source) {
 
   /** An input has the rows of its heirs, so ONLY would be ignored. */
   void refuseOnly(Text query) {
-    for (String sql : source.withViews(query.value())) {
+    for (String sql : Definitions.under(source, query.value())) {
       for (Table read : source.catalog().mentionedIn(sql)) {
         if (source.inputs().containsKey(read)
             && read instanceof DatabaseTable parent

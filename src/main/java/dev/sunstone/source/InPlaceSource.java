@@ -216,7 +216,7 @@ final class InPlaceSource extends Source {
         .filter(
             sql ->
                 table instanceof ModelView
-                    || withViews(sql).stream()
+                    || Definitions.under(this, sql).stream()
                         .flatMap(each -> catalog().mentionedIn(each).stream())
                         .anyMatch(below -> replaced.containsKey(below) || where(below).isPresent()))
         .map(sql -> named(table, inSchema(sql, table.home(), replaced)))
@@ -287,7 +287,11 @@ final class InPlaceSource extends Source {
     if (!accepts(allOf(table).where(each(tests, this::value)))) {
       for (Ord<Text> condition : Ord.zip(conditions)) {
         SqlFault.requireAccepted(
-            engine, allOf(table).where(value(tests.get(condition.i))), condition.e, table, catalog());
+            engine,
+            allOf(table).where(value(tests.get(condition.i))),
+            condition.e,
+            table,
+            catalog());
       }
     }
     return tests;

@@ -117,7 +117,8 @@ final class LocalSource extends Source {
   @Override
   public void copyAllOf(String reached) {
     if (!origins.sessions().isEmpty()) {
-      withViews(reached).forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
+      Definitions.under(this, reached)
+          .forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
     }
   }
 

@@ -3,10 +3,8 @@ package dev.sunstone.source;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
@@ -290,17 +288,6 @@ public abstract class Source implements AutoCloseable {
 
   public final GeneratedColumns generated() {
     return generated;
-  }
-
-  /** The SQL, and the definitions of all the ports and views that it may read. */
-  public final List<String> withViews(String sql) {
-    return ImmutableList.copyOf(Traverser.forGraph(this::definitionsIn).breadthFirst(sql));
-  }
-
-  private List<String> definitionsIn(String sql) {
-    return Sql.concat(
-        Sql.map(ports().readBy(sql), entry -> ports().entry(entry).sql()),
-        catalog.namedIn(sql).stream().flatMap(table -> expansion(table).stream()).toList());
   }
 
   /** The definitions of the database's own macros and functions, by name in lower case. */

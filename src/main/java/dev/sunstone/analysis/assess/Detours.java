@@ -13,6 +13,7 @@ import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.Upstream;
 import dev.sunstone.source.CutOffFlags;
+import dev.sunstone.source.Definitions;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -188,7 +189,7 @@ public final class Detours {
                 read.equals(table)
                     || (read.isView()
                         && read.origin().stream()
-                            .flatMap(sql -> source.withViews(sql).stream())
+                            .flatMap(sql -> Definitions.under(source, sql).stream())
                             .anyMatch(sql -> source.catalog().mentionedIn(sql).contains(table))));
   }
 

@@ -6,6 +6,7 @@ import static dev.sunstone.sql.Dsl.each;
 import static dev.sunstone.sql.Dsl.select;
 import static dev.sunstone.sql.Dsl.selectAll;
 
+import dev.sunstone.check.ColumnsNeeded;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -113,7 +114,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
                     .toList())
             .flatMap(List::stream)
             .distinct()
-            .filter(table.columnsRead()::contains)
+            .filter(ColumnsNeeded.of(table)::contains)
             .toList();
     List<Column> columns = new ArrayList<>();
     List<Expr> cells = new ArrayList<>();

@@ -5,6 +5,7 @@ import dev.sunstone.analysis.placement.Placement;
 import dev.sunstone.analysis.placement.TestCounts;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
+import dev.sunstone.check.ColumnsNeeded;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Labels;
 import dev.sunstone.check.Review;
@@ -111,7 +112,7 @@ public final class Run implements AutoCloseable {
   public void copy(List<PortQuery> ports) {
     source.copy(
         table -> {
-          Set<Integer> read = labels.of(table).columnsRead();
+          Set<Integer> read = ColumnsNeeded.of(labels.of(table));
           return IntStream.range(0, table.columns().size())
               .filter(
                   i ->

@@ -2,6 +2,8 @@ package dev.sunstone.eval.worlds;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.ExpressionSql;
@@ -44,8 +46,17 @@ final class BatchSize {
     long flags =
         window.nodes(Scan.class).stream()
             .filter(Scan::isReached)
-            .mapToLong(scan -> scan.table().flaggedRowCount())
+            .mapToLong(scan -> flaggedRows(scan.table()))
             .sum();
     return Math.round(sizes[0] * Math.min(1, flags / Math.max(1, sizes[1])));
+  }
+
+  /** At least as many as the rows that have a flag or are missed. */
+  private static long flaggedRows(LabelledTable table) {
+    return table.missedRows().count()
+        + table.checkCounts().stream()
+            .filter(count -> count.missingFrom() == null)
+            .mapToLong(CheckCount::flagged)
+            .sum();
   }
 }
