@@ -24,8 +24,8 @@ public interface Vendor extends VendorCatalog, VendorTypes {
 
   /** Where a database differs from what plain JDBC leads one to expect. */
   enum Trait {
-/** It builds an index on a derived table that a sub-query looks rows up in. */
-INDEXES_DERIVED_TABLES,
+    /** It builds an index on a derived table that a sub-query looks rows up in. */
+    INDEXES_DERIVED_TABLES,
     /** One transaction is known to see one state of the data. */
     SNAPSHOTS,
     /** Some tables may have no snapshot even so, which {@link #unversionedStorage} tells. */

@@ -72,9 +72,7 @@ class CsvDialectsTest {
         read.addAll(
             source
                 .engine()
-                .list(
-                    source.rows(table),
-                    row -> Engine.cells(row, 1, table.columns().size())));
+                .list(source.rows(table), row -> Engine.cells(row, 1, table.columns().size())));
         assertThat(read).as(table.toString()).isEqualTo(tables.get(table.toString()));
         compared++;
       }

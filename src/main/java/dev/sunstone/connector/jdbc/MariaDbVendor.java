@@ -75,7 +75,8 @@ public final class MariaDbVendor implements Vendor {
   @Override
   public Set<Trait> traits() {
     return Set.of(
-        Trait.SNAPSHOTS, Trait.INDEXES_DERIVED_TABLES,
+        Trait.SNAPSHOTS,
+        Trait.INDEXES_DERIVED_TABLES,
         Trait.UNVERSIONED_TABLES,
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,

@@ -39,7 +39,8 @@ public final class SqliteVendor implements Vendor {
   @Override
   public Set<Trait> traits() {
     return Set.of(
-        Trait.SNAPSHOTS, Trait.INDEXES_DERIVED_TABLES,
+        Trait.SNAPSHOTS,
+        Trait.INDEXES_DERIVED_TABLES,
         Trait.FIXED_ACCESS_MODE,
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,
