@@ -70,8 +70,8 @@ class EngineContractTest {
   private static Callable<List<String>> contents;
   private static Source source;
   private static Engine engine;
-  private static Answers answers;
   private static Relation table;
+  private static Answers answers;
 
   @Parameter TestedEngine tested;
 
@@ -99,8 +99,8 @@ class EngineContractTest {
     }
     source = openSource(product);
     engine = source.engine();
-    answers = new Answers(engine, tested);
     table = tableOf(source);
+    answers = new Answers(engine, tested.absent);
   }
 
   @AfterParameterizedClassInvocation
