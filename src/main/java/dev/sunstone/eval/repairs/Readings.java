@@ -122,7 +122,7 @@ final class Readings {
                     List.of("its own cells", "the wider group's")));
   }
 
-  /** The {@code id} of each row that should not be there, with each {@code world} that lacks it. */
+  /** The {@code id} of each row that should not be there, with each world that lacks it. */
   Relation removals(long seed, int worlds) {
     Exprs certain =
         each(
