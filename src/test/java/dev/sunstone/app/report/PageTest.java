@@ -75,7 +75,7 @@ class PageTest extends InBrowser {
     open(DEMO, 1200);
 
     assertThat(texts("#port-revenue_by_city .figures tbody tr").get(0))
-        .isEqualTo("Eastwick 28,279.74 30,370 29,850 to 30,800 6.9% too low");
+        .isEqualTo("Eastwick 28,279.74 30,340 29,870 to 30,710 6.8% too low");
     Rectangle range = find("#port-revenue_by_city .figure .range").getRect();
     assertThat(find("#port-revenue_by_city .figure .today").getRect().x).isLessThan(range.x);
     assertThat(find("#port-revenue_by_city .figure circle").getRect().x)
