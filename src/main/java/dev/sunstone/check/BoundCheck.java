@@ -68,8 +68,8 @@ public record BoundCheck(
   /** Values that these columns of the parent lack. */
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
-  /** Rows that repeat these values. Without `keep`, it is open which of them stays. */
-  record Duplicates(Exprs parts, boolean isOpen) implements Finding {}
+  /** Rows that repeat these values. It is open which stays of those that `keep` puts first. */
+  record Duplicates(Exprs parts, Exprs keep) implements Finding {}
 
   /** Cells whose value is not the most frequent among the rows that agree on the determinants. */
   record Outvoted(Exprs determinants) implements Finding {}
@@ -106,7 +106,7 @@ public record BoundCheck(
 
   /** Whether its rows may fall into groups in which it is open which row is right. */
   boolean mayTie() {
-    return finding instanceof Outvoted || (finding instanceof Duplicates twins && twins.isOpen);
+    return finding instanceof Outvoted || finding instanceof Duplicates;
   }
 
   /** A row that fails such a check is evidence, and is itself right. */

@@ -3,6 +3,7 @@ package dev.sunstone.check;
 import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.BoundCheck.Heading;
 import dev.sunstone.check.BoundCheck.Kind;
@@ -117,8 +118,11 @@ final class CheckBinder {
   private BoundCheck bind(Check check, Heading heading) {
     List<Integer> columns =
         check.columns().isEmpty() && check.rule() instanceof Check.Consistency rule
-            ? cellsRead(rule.condition())
+            ? butKey(cellsRead(rule.condition()))
             : check.columns().stream().map(table::column).toList();
+    if (table instanceof PortTable && check.rule() instanceof Check.Consistency) {
+      columns = butKey(columns);
+    }
     Expr looksAt = check.where() == null ? TRUE : verdict(check.where());
     OfRow finding =
         columns.isEmpty()
@@ -145,15 +149,19 @@ final class CheckBinder {
     return new BoundCheck(heading, Kind.ROW, finding, columns, looksAt, fails(check, columns));
   }
 
-  /** A key that a condition reads only looks the row up elsewhere, unless it reads nothing else. */
   private List<Integer> cellsRead(Text condition) {
     List<Integer> read = RowTests.columnsIn(table, user(source.spelled(table, condition.value())));
-    List<Integer> cells = read.stream().filter(column -> !key.contains(column)).toList();
     if (read.isEmpty()) {
       throw Problem.input(
           condition.place(),
           "this condition reads no column of " + table + ". Name the `column` that it flags.");
     }
+    return read;
+  }
+
+  /** A key that a condition reads only looks the row up elsewhere, unless it reads nothing else. */
+  private List<Integer> butKey(List<Integer> read) {
+    List<Integer> cells = read.stream().filter(column -> !key.contains(column)).toList();
     return cells.isEmpty() ? read : cells;
   }
 
@@ -234,12 +242,7 @@ final class CheckBinder {
             parts.map(Expr::isNotNull),
             rowNumber(partitionBy(looksAt, parts), orderBy(kept, cells)).gt(1));
     return new BoundCheck(
-        heading,
-        Kind.UNIQUE,
-        new BoundCheck.Duplicates(parts, rule.keep() == null),
-        columns,
-        looksAt,
-        repeats);
+        heading, Kind.UNIQUE, new BoundCheck.Duplicates(parts, kept), columns, looksAt, repeats);
   }
 
   /** A pattern is about how a value is written, and equal numbers can be written in two ways. */

@@ -129,8 +129,8 @@ final class LabelSql {
       BoundCheck check = checks.get(i);
       check.join().ifPresent(joins::add);
       query = query.plus(check.looksAt().as(lookedAt(i)));
-      if (check.finding() instanceof BoundCheck.Duplicates twins && twins.isOpen()) {
-        query = query.plus(amongTwins(table, check.looksAt(), twins.parts()).as(tie(i)));
+      if (check.finding() instanceof BoundCheck.Duplicates twins) {
+        query = query.plus(amongTwins(table, check.looksAt(), twins).as(tie(i)));
       }
       if (check.kind() != BoundCheck.Kind.DEPENDENCY) {
         query = query.plus(and(check.looksAt(), check.fails()).as(failed(i)));
@@ -139,11 +139,15 @@ final class LabelSql {
     return Lookup.addAll(joins, query);
   }
 
-  private static Expr amongTwins(Table table, Expr looksAt, Exprs parts) {
-    Exprs twins = partitionBy(looksAt, parts);
+  /** For a row that comes first, the window holds just those that tie with it. */
+  private static Expr amongTwins(Table table, Expr looksAt, BoundCheck.Duplicates twins) {
+    Exprs window = partitionBy(looksAt, twins.parts()).plus(orderBy(twins.keep()));
     Expr content = hash(table.cells());
-    Expr differ = min(content).over(twins).ne(max(content).over(twins));
-    return when(and(looksAt, parts.map(Expr::isNotNull), differ), min(content).over(twins));
+    Expr differ = min(content).over(window).ne(max(content).over(window));
+    Exprs isFirst = onlyIf(!twins.keep().isEmpty(), Op.DENSE_RANK.of().over(window).eq(1));
+    return when(
+        and(looksAt, twins.parts().map(Expr::isNotNull), isFirst, differ),
+        min(content).over(window));
   }
 
   /**

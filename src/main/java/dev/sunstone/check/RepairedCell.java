@@ -161,14 +161,36 @@ public final class RepairedCell {
 
   /** Some columns of those candidates, each with its value {@link #V}, that pass. */
   public Relation passing(Relation candidates, Exprs carried) {
-    Exprs failures =
+    return onRows(candidates, carried, V, tests).where(fails().isNotTrue());
+  }
+
+  /**
+   * The same for each value of {@code key}, except for a NULL that is left alone and passes only as
+   * UNKNOWN. It would get round every condition, and make a figure look certain.
+   */
+  public Relation passingDraws(Relation candidates, Exprs key, Exprs carried) {
+    if (tests.isEmpty()) {
+      return passing(candidates, carried);
+    }
+    Expr fails = col("fails");
+    Relation tested = onRows(candidates, carried, V, tests).plus(fails().as(fails));
+    Expr hasRight =
+        count(when(or(V.isNotNull(), fails.isNotNull()), lit(1))).over(partitionBy(key)).gt(0);
+    return select(carried)
+        .from(select(carried, hasRight.as("has_right")).from(tested).where(fails.isNotTrue()))
+        .where(col("has_right"));
+  }
+
+  private Expr fails() {
+    return or(
         each(
             tests,
             test ->
                 and(
                     isReady(test),
-                    RowTests.isRowWise(test.value()) ? Op.OR_NULL.of(test.value()) : test.value()));
-    return onRows(candidates, carried, V, tests).where(or(failures).isNotTrue());
+                    RowTests.isRowWise(test.value())
+                        ? Op.OR_NULL.of(test.value())
+                        : test.value())));
   }
 
   /**
@@ -199,10 +221,19 @@ public final class RepairedCell {
 
   /** For each value of {@code key}, the passing candidate of the lowest {@link #RANK}. */
   public Relation best(Relation candidates, Exprs key) {
+    return first(passing(candidates, key.plus(V, RANK)), key);
+  }
+
+  /** The same among the {@link #passingDraws}. */
+  public Relation bestDraw(Relation candidates, Exprs key) {
+    return first(passingDraws(candidates, key, key.plus(V, RANK)), key);
+  }
+
+  private static Relation first(Relation passing, Exprs key) {
     Exprs kept = key.plus(V, RANK);
     Expr place = rowNumber(partitionBy(key), orderBy(RANK));
     return select(kept)
-        .from(select(kept, place.as("place")).from(passing(candidates, kept)))
+        .from(select(kept, place.as("place")).from(passing))
         .where(col("place").eq(1));
   }
 

@@ -71,6 +71,13 @@ final class RowRules {
       Expr fails = and(table.tests().scopeOf(check).orElse(TRUE), cell.isNotNull(), isOutvoted);
       return ofLeader(check).map(leader -> new RowValue(fails, leader.reads(), leader.joins()));
     }
+    if (check.declaration().map(Check::rule).orElse(null) instanceof Check.Consistency rule
+        && table.tests().scopeOf(check).isPresent()) {
+      // The guard that the source is given does not tell UNKNOWN from TRUE.
+      RowValue holds = table.tests().asValue(rule.condition());
+      Expr fails = when(table.tests().scopeOf(check).get(), not(holds.value()), FALSE);
+      return Optional.of(new RowValue(fails, check.columnsTested(), holds.joins()));
+    }
     return Optional.of(table.tests().asValue(check.index()));
   }
 
@@ -178,7 +185,7 @@ final class RowRules {
   /** In WHERE, an engine refuses an aggregate or a window, which would see only some rows. */
   private ColumnType typeOf(RowValue value) {
     Exprs ties =
-        each(table.tableChecks(), check -> NULL.asBigint().as(RepairedCell.hidden(check.tie())));
+        LabelSql.ties(table.checks()).map(tie -> NULL.asBigint().as(RepairedCell.hidden(tie)));
     Select query =
         select(value.value().as("v"))
             .from(selectAll(table.unlabelledRows()).plus(ties).as(table.table().name()))

@@ -57,10 +57,11 @@ record PassingShares(Engine engine, RepairedCell cell) {
             .kept();
     Relation thinned =
         thinned(shares, Math.max(FEWEST_VALUES, MOST_PAIRS / Math.max(1, engine.count(places))));
-    return cell.passing(
+    return cell.passingDraws(
         select(STRATUM.of("p"), V, N, context)
             .from(places.as("p"))
             .join(thinned.as("s"), STRATUM.of("s").eq(wider)),
+        list(STRATUM),
         list(STRATUM, V, N));
   }
 

@@ -168,7 +168,7 @@ public final class RowRepair {
       found.add(drawn.best(offers.where(offerOrigin(column).ne(UNKNOWN)), KEY));
     }
     Select rest = unsettled(free(rows, column, hasOffers), found);
-    found.add(drawn.best(draws(rest, column, KEY.plus(drawn.context())), KEY));
+    found.add(drawn.bestDraw(draws(rest, column, KEY.plus(drawn.context())), KEY));
     return edited(rows, names, column, unionAll(found), Optional.of(unknown(column, hasOffers)));
   }
 

@@ -30,17 +30,21 @@ final class CheckReader {
   private CheckReader() {}
 
   static Check read(Yaml yaml, boolean isOnPort) {
-    List<String> common = isOnPort ? Sql.concat(COMMON_FIELDS, "flag") : COMMON_FIELDS;
+    List<String> withFlag = Sql.concat(COMMON_FIELDS, "flag");
     List<String> anyField = OWN_FIELDS.values().stream().flatMap(List::stream).distinct().toList();
-    Text typed = yaml.fields(Sql.concat(common, anyField)).required("type").text();
+    Text typed = yaml.fields(Sql.concat(withFlag, anyField)).required("type").text();
     List<String> types = OWN_FIELDS.keySet().asList();
     String type = types.get(Names.find(typed, types, "unknown type of check"));
+    List<String> common = isOnPort || type.equals("consistency") ? withFlag : COMMON_FIELDS;
     Yaml.Fields fields = yaml.fields(Sql.concat(common, requireNonNull(OWN_FIELDS.get(type))));
     List<Text> columns =
         switch (type) {
           case "unique", "spurious", "missing" -> List.of();
           case "reference" -> fields.required("column").texts();
-          case "consistency" -> fields.get("column", Yaml::texts, List.of());
+          // On an input, the cell to flag is the check's column.
+          case "consistency" ->
+              fields.get(
+                  !isOnPort && fields.has("flag") ? "flag" : "column", Yaml::texts, List.of());
           default -> List.of(fields.required("column").text());
         };
     Check.Rule rule =

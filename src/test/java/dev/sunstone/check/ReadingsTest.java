@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +53,12 @@ class ReadingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"'', 2, 2", "', column: tax', 6, 0", "', column: [tax, gross]', 3, 3"})
+  @CsvSource({
+    "'', 2, 2",
+    "', column: tax', 6, 0",
+    "', flag: tax', 6, 0",
+    "', column: [tax, gross]', 3, 3"
+  })
   void eachCellThatCanMendTheRowIsWrongInItsShareOfWorlds(String field, int tax, int gross) {
     Path product = product(SUM.formatted(field), "8,20,2,25,1,York,1", "9,10,1,15,1,York,1");
 
@@ -80,6 +86,60 @@ class ReadingsTest {
     assertThat(
             Cli.json("assess", product("{type: domain, column: gross, min: 1}", wrong)).warnings())
         .contains("mostly-flagged");
+  }
+
+  @Test
+  void twinsThatTieUnderKeepEachStayInTheirShareOfWorlds() {
+    Path product =
+        product(
+            "{type: unique, keep: zip DESC}",
+            "8,1,0,1,2,York,1",
+            "8,2,0,2,2,York,1",
+            "8,3,0,3,1,York,1");
+
+    assertThat(Stream.of(1, 2, 3).map(net -> gained(product, "net = " + net + " AND gross > 0")))
+        .containsExactly(-0.5, -0.5, -1.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "condition: gross = net + tax + 0.5 * zip - 0.5 | true",
+        "condition: gross > 20 * zip - 10 | true",
+        "where: zip = 4, condition: gross IS NULL | false"
+      })
+  void aNullIsNoWayRoundAConditionThatNothingElsePasses(String fields, boolean isUnknown) {
+    Path product =
+        product(
+            "{type: consistency, column: gross, " + fields + "}",
+            "8,1,0,,1,York,1",
+            "9,10,1,15,4,York,1");
+
+    JsonNode total =
+        Cli.json("figures", product, "--sql", "SELECT sum(gross) FROM t")
+            .tree()
+            .at("/figures/0/expected");
+
+    assertThat(total.isNull() ? null : total.asInt()).isEqualTo(isUnknown ? null : 66);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"total = 7 * id, 0", "total + other = 2 * 7 * id, 0.5"})
+  void aPortsConditionFindsNoFaultWithItsKey(String condition, double other) {
+    Path product =
+        new Folder(path)
+            .table("t", "id,n", "1,7", "2,14", "3,21", "4,30")
+            .product(
+                "outputs: {p: {sql: 'SELECT id, sum(n) AS total, sum(7 * id) AS other FROM t GROUP"
+                    + " BY id', checks: [{type: consistency, condition: "
+                    + condition
+                    + "}]}}");
+
+    JsonNode port = Cli.json("assess", product, "--worlds", 6).port();
+
+    assertThat(Cli.counts(port)).containsExactly(3, 1, 0, 0);
+    assertThat(port.at("/columns/1/wrong").asDouble()).isEqualTo(other);
   }
 
   @Test

@@ -247,7 +247,8 @@ final class SpoiltTable {
       case PATTERN -> Map.of("type", "domain", "pattern", "(?i)\\w{1,300}");
       case CONSISTENCY ->
           Map.of("type", "consistency", "condition", kind.name + " IS NOT DISTINCT FROM " + twin);
-      case REFERENCE -> Map.of("type", "reference", "to", name + "_allowed." + twin);
+      case REFERENCE ->
+          Map.of("type", "reference", "to", name + "_allowed." + twin, "fault", "child");
       case DEPENDENCY -> Map.of("type", "dependency", "determinedBy", List.of(twin));
     };
   }

@@ -36,6 +36,13 @@ class TrinoTest {
         Server.TRINO.create(
             "CREATE TABLE t AS SELECT * FROM (VALUES (1, 'a-a', 7), (2, 'a-a', 7), (3, NULL, -1))"
                 + " AS t(id, s, n)",
+            """
+            CREATE TABLE fine AS SELECT * FROM (VALUES
+              (TIMESTAMP '2026-01-01 00:00:00.123456789', TIME '10:00:00.123456789',
+                TIMESTAMP '2026-01-31 23:30:00 -05:00'),
+              (TIMESTAMP '2026-01-01 00:00:00.123456787', TIME '10:00:00.123456787',
+                TIMESTAMP '2026-02-01 04:30:00 UTC')) AS t(ns, t, tz)
+            """,
             "CREATE VIEW v AS SELECT id, n FROM t WHERE s = 'a-a'",
             """
             CREATE TABLE kinds AS SELECT DATE '1500-02-03' AS d, TIME '10:00:00.050' AS t,
@@ -75,6 +82,15 @@ class TrinoTest {
             """);
 
     assertThat(Cli.counts(run.port())).containsExactly(1, 0, 0, 0);
+    assertThat(run.warnings()).doesNotContain("source-differs");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ns, 2", "t, 2", "tz, 1"})
+  void aMomentKeepsItsNanosecondsAndItsOffset(String column, int distinct) {
+    Cli run = assess("SELECT 1 AS one FROM fine GROUP BY " + column);
+
+    assertThat(run.port().get("rows").asInt()).isEqualTo(distinct);
     assertThat(run.warnings()).doesNotContain("source-differs");
   }
 

@@ -136,7 +136,9 @@ public record CopyMeaning(Run run, PortQuery query) {
         "source-differs",
         "%s. The two round, average or compare differently%s, and the counts are for the copy."
             .formatted(seen, comparisons()));
-    String advice = ". Compare text in one letter case, as with lower(), and cast what is divided.";
+    String advice =
+        ". Compare text in one letter case, as with lower(), cast what is divided or averaged, and"
+            + " take times in UTC.";
     Doubt doubt = new Doubt("source-differs", seen + comparisons() + advice);
     return new Agreement(
         true, Optional.of(doubt).filter(any -> !isWhole(bags.apply(all, ROUNDING))));

@@ -11,6 +11,7 @@ import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Text;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -135,10 +136,28 @@ public final class TrinoVendor implements Vendor {
     return OTHERWISE.contains(function);
   }
 
-  /** It has four bytes here, and eight in some other databases. */
+  /** A real has four bytes here. A time finer than a microsecond must not lose its last digits. */
   @Override
   public Optional<String> typeNamed(String declared, int precision) {
+    if (declared.matches("timestamp\\([789]\\)")) {
+      return Optional.of("TIMESTAMP_NS");
+    }
+    if (declared.matches("time(stamp)?\\(([789]|\\d\\d)\\).*")) {
+      return Optional.of("VARCHAR");
+    }
     return Optional.of("FLOAT").filter(single -> declared.equalsIgnoreCase("real"));
+  }
+
+  /** The driver's own text is exact, but DuckDB cannot read an offset as it is written there. */
+  @Override
+  public Optional<CellReader> reader(int jdbcType) {
+    return jdbcType == Types.TIMESTAMP_WITH_TIMEZONE
+        ? Optional.of(
+            (row, column) ->
+                Optional.ofNullable(row.getString(column))
+                    .map(text -> text.replaceFirst(" (?=[+-])", ""))
+                    .orElse(null))
+        : Vendor.super.reader(jdbcType);
   }
 
   /** The driver lists a materialised view as a table, which would hide the flags behind it. */

@@ -129,7 +129,14 @@ record PortRepair(LabelledTable port, RowRepair cells, Batch batch) implements P
                 isUnique(check)
                     ? and(
                         check.tie().isNotNull(),
-                        rowNumber(partitionBy(check.tie(), BIT), orderBy(twinsOrder(), cells))
+                        rowNumber(
+                                partitionBy(check.tie(), BIT),
+                                orderBy(
+                                    twinsOrder(),
+                                    each(
+                                        Util.range(cells.size()),
+                                        i -> Op.NULLS_LAST.of(when(isOdd(), cell(i)).desc())),
+                                    cells))
                             .gt(1))
                     : check.failed());
     Relation numbered =
@@ -145,7 +152,7 @@ record PortRepair(LabelledTable port, RowRepair cells, Batch batch) implements P
                         port.tableChecks().stream()
                             .filter(check -> check.columns().contains(i))
                             .toList(),
-                        TableCheck::failed))
+                        check -> hasWrong(check, i)))
                     .as(port.flag(i)));
     return select(carried, port.outcomes(), BIT, WORLD, ID, flags)
         .from(numbered)
@@ -195,5 +202,17 @@ record PortRepair(LabelledTable port, RowRepair cells, Batch batch) implements P
 
   private static Expr mark(int column) {
     return col("d" + column);
+  }
+
+  /** Where a check names no one cell, the worlds take turns. */
+  private static Expr hasWrong(TableCheck check, int column) {
+    List<Integer> cells = check.columns();
+    Expr isItsTurn = Op.REMAINDER.of(WORLD, lit(cells.size())).eq(cells.indexOf(column));
+    return and(check.failed(), onlyIf(check.leavesCellOpen(), isItsTurn));
+  }
+
+  /** Twins that agree on the column of a world's turn still go either way. */
+  private static Expr isOdd() {
+    return Op.REMAINDER.of(WORLD, lit(2)).eq(1);
   }
 }
