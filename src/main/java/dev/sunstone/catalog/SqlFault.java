@@ -79,6 +79,14 @@ public final class SqlFault {
               + ". A CSV column is text (VARCHAR) if it has no value, as in a file with no rows, or"
               + " cells of several kinds. Give such a column its type under its input's `types`.");
     }
+    if (refusal.getMessage().matches("(?s)(Catalog Error: .*Function|Binder Error: Macro).*")
+        && catalog.mentionedIn(sql.value()).stream().anyMatch(Table::isRemote)) {
+      return Problem.input(
+          place,
+          refusal.getMessage()
+              + " The tables are copied, so this SQL must be valid in DuckDB too. Respell it, or"
+              + " give `scratch` if the source takes that.");
+    }
     return refusal.at(place);
   }
 }

@@ -94,6 +94,18 @@ class TrinoTest {
     assertThat(run.warnings()).doesNotContain("source-differs");
   }
 
+  @Test
+  void aFunctionThatTheCopyLacksIsPutDownToTheCopy() {
+    Cli run =
+        Cli.run(
+            "assess",
+            new Folder(path).product(database.readerUrl(), INPUTS),
+            "--sql",
+            "SELECT day_of_week(d) FROM kinds");
+
+    assertThat(run.err()).contains("valid in DuckDB too", "`scratch`");
+  }
+
   /** Each picks no row today, in Trino or on the copy. */
   @ParameterizedTest
   @ValueSource(
