@@ -175,7 +175,7 @@ class PortChecksTest {
     Folder.execute(
         url,
         "CREATE TABLE t (id INTEGER PRIMARY KEY, g INTEGER, n INTEGER)",
-        "INSERT INTO t VALUES (1, 1, 1), (2, 1, NULL), (3, 2, 9), (4, 3, 2)");
+        "INSERT INTO t VALUES (1, 1, 1), (2, 1, NULL), (3, 2, 3), (4, 3, 2), (5, 2, 3)");
 
     Cli run =
         Cli.json(
@@ -188,7 +188,7 @@ class PortChecksTest {
                   sums: {sql: 'SELECT g, sum(n) AS s FROM t GROUP BY g', checks: [{type: domain, column: s, max: 5}]}
                 """));
 
-    assertThat(Cli.counts(run.ports().get("twice"))).containsExactly(3, 1, 0, 0);
+    assertThat(Cli.counts(run.ports().get("twice"))).containsExactly(4, 1, 0, 0);
     assertThat(Cli.counts(run.ports().get("sums"))).containsExactly(1, 2, 0, 0);
   }
 
@@ -200,7 +200,7 @@ class PortChecksTest {
     run.tree()
         .get("checks")
         .forEach(check -> gains.put(check.get("name").asText(), check.get("gain").asDouble()));
-    assertThat(gains.get("totals.total.domain")).isCloseTo(0.2, within(1e-9));
+    assertThat(gains.get("totals.total.domain")).isCloseTo(0.4, within(1e-9));
     assertThat(gains.get("totals.spurious")).isCloseTo(0.1, within(1e-9));
     assertThat(Cli.run("explain", ownFlags(), "--port", "small").out())
         .contains("Checks", "totals.total.domain");
@@ -274,7 +274,7 @@ class PortChecksTest {
         .product(OWN_FLAGS);
   }
 
-  /** Shop a's total becomes 6 upstream, and is not drawn again, so only b joins the small ones. */
+  /** Shop a's total becomes 6 upstream, which still fails, so it joins the small ones as b does. */
   private static void assertOwnFlags(Path product, String method) {
     Cli run =
         Cli.json(
@@ -293,6 +293,6 @@ class PortChecksTest {
 
     assertThat(Cli.counts(run.ports().get("totals"))).as(run.err()).containsExactly(2, 2, 0, 1);
     assertThat(Cli.counts(run.ports().get("counts"))).containsExactly(4, 0, 0, 1);
-    assertThat(Cli.counts(run.ports().get("small"))).containsExactly(2, 0, 1, 1);
+    assertThat(Cli.counts(run.ports().get("small"))).containsExactly(2, 0, 2, 1);
   }
 }
