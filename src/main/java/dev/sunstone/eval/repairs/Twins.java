@@ -19,8 +19,8 @@ import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
 /**
- * Which of the rows that share a key stays in each world, where they differ and no `keep` says. For
- * each column in which they differ, one reading keeps the least and one the greatest.
+ * Which of the rows that share a key stays in each world, where they differ and no `keep` decides.
+ * For each column in which they differ, one reading keeps the least and one the greatest.
  */
 record Twins(TableCheck check, Question question) {
   static Twins of(TableCheck check) {
@@ -39,7 +39,7 @@ record Twins(TableCheck check, Question question) {
         check, new Question(Question.Kind.TWINS, check.name(), table, columns, readings));
   }
 
-  /** The {@code id} and the {@code world} of each twin that goes. */
+  /** Each twin that goes, by its {@code id}, with the world that lacks it. */
   Relation removals(FarValues far, long seed, int worlds) {
     LabelledTable table = check.table();
     List<Integer> columns = question.columns();
