@@ -39,6 +39,7 @@ final class OpenReadings {
   private final int worlds;
 
   /** One number of each world's answer, in which a difference up to {@code noise} is none. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Measure(double[] byWorld, double noise) {
     boolean varies() {
       return Doubles.max(byWorld) - Doubles.min(byWorld) > noise;

@@ -88,7 +88,7 @@ record WrongCells(TableCheck check, Question question, Relation scores, boolean 
     return rows.leftJoin(scores.as("scores" + check.index()), scoredId(check).eq(ID.of("r")));
   }
 
-  /** Whether this is the cell that a failing row has wrong in its {@code world}. */
+  /** Whether this is the cell that a failing row has wrong in its world. */
   Expr isWrong(int cell, long seed, int worlds) {
     List<Integer> cells = question.columns();
     Exprs ranks =
