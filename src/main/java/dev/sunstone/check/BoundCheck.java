@@ -2,11 +2,11 @@ package dev.sunstone.check;
 
 import dev.sunstone.catalog.Table;
 import dev.sunstone.problem.Place;
+import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
-import dev.sunstone.sql.From;
-import dev.sunstone.sql.Select;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public record BoundCheck(
     List<Integer> subject,
     Expr looksAt,
     Expr fails,
-    Optional<Join> join) {
+    Optional<Lookup> join) {
   /** The type of what stands for the errors that no check finds. */
   static final String UNFOUND = "unfound";
 
@@ -39,13 +39,6 @@ public record BoundCheck(
    */
   record Heading(
       String name, String type, boolean byValue, Place place, @Nullable Check declaration) {}
-
-  /** The right side of a left join, which matches a row at most once. */
-  record Join(From rows, Expr condition) {
-    Select addTo(Select query) {
-      return query.leftJoin(rows, condition);
-    }
-  }
 
   /** How a check decides. */
   public enum Kind {
@@ -67,14 +60,16 @@ public record BoundCheck(
   /** A finding about the row that fails. */
   public enum OfRow implements Finding {
     WRONG_CELLS,
+    /** One of the cells is wrong, and the check does not say which. */
+    ONE_WRONG_CELL,
     EXTRA
   }
 
   /** Values that these columns of the parent lack. */
   public record Orphans(Table parent, List<Integer> to, Check.Fault fault) implements Finding {}
 
-  /** Rows that repeat these values. */
-  record Duplicates(Exprs parts) implements Finding {}
+  /** Rows that repeat these values. It is open which stays of those that `keep` puts first. */
+  record Duplicates(Exprs parts, Exprs keep) implements Finding {}
 
   /** Cells whose value is not the most frequent among the rows that agree on the determinants. */
   record Outvoted(Exprs determinants) implements Finding {}
@@ -109,6 +104,11 @@ public record BoundCheck(
     return finding == OfRow.EXTRA || finding instanceof Duplicates;
   }
 
+  /** Whether its rows may fall into groups in which it is open which row is right. */
+  boolean mayTie() {
+    return finding instanceof Outvoted || finding instanceof Duplicates;
+  }
+
   /** A row that fails such a check is evidence, and is itself right. */
   boolean findsMissedRows() {
     return finding instanceof Shortfall
@@ -120,14 +120,19 @@ public record BoundCheck(
   }
 
   /** The check as a test on its own row. */
-  BoundCheck onRow(Expr test, Optional<Join> joined) {
+  BoundCheck onRow(Expr test, Optional<Lookup> joined) {
     return new BoundCheck(heading, Kind.ROW, finding, subject, looksAt, test, joined);
   }
 
   boolean isSameAs(BoundCheck other) {
     return name().equalsIgnoreCase(other.name())
         && heading.byValue == other.heading.byValue
+        && shouldBe().map(Text::value).equals(other.shouldBe().map(Text::value))
         && equals(other.under(heading));
+  }
+
+  Optional<Text> shouldBe() {
+    return Optional.ofNullable(heading.declaration).map(Check::shouldBe);
   }
 
   private BoundCheck under(Heading other) {

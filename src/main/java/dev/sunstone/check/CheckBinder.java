@@ -3,6 +3,7 @@ package dev.sunstone.check;
 import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
+import dev.sunstone.catalog.PortTable;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.check.BoundCheck.Heading;
 import dev.sunstone.check.BoundCheck.Kind;
@@ -115,9 +116,18 @@ final class CheckBinder {
   }
 
   private BoundCheck bind(Check check, Heading heading) {
-    List<Integer> columns = check.columns().stream().map(table::column).toList();
+    List<Integer> columns =
+        check.columns().isEmpty() && check.rule() instanceof Check.Consistency rule
+            ? butKey(cellsRead(rule.condition()))
+            : check.columns().stream().map(table::column).toList();
+    if (table instanceof PortTable && check.rule() instanceof Check.Consistency) {
+      columns = butKey(columns);
+    }
     Expr looksAt = check.where() == null ? TRUE : verdict(check.where());
-    OfRow finding = columns.isEmpty() ? OfRow.EXTRA : OfRow.WRONG_CELLS;
+    OfRow finding =
+        columns.isEmpty()
+            ? OfRow.EXTRA
+            : columns.size() > 1 ? OfRow.ONE_WRONG_CELL : OfRow.WRONG_CELLS;
     if (check.rule() instanceof Check.Spurious) {
       return new BoundCheck(heading, Kind.ROW, finding, columns, TRUE, looksAt);
     }
@@ -137,6 +147,22 @@ final class CheckBinder {
       return unique(heading, rule, columns, looksAt);
     }
     return new BoundCheck(heading, Kind.ROW, finding, columns, looksAt, fails(check, columns));
+  }
+
+  private List<Integer> cellsRead(Text condition) {
+    List<Integer> read = RowTests.columnsIn(table, user(source.spelled(table, condition.value())));
+    if (read.isEmpty()) {
+      throw Problem.input(
+          condition.place(),
+          "this condition reads no column of " + table + ". Name the `column` that it flags.");
+    }
+    return read;
+  }
+
+  /** A key that a condition reads only looks the row up elsewhere, unless it reads nothing else. */
+  private List<Integer> butKey(List<Integer> read) {
+    List<Integer> cells = read.stream().filter(column -> !key.contains(column)).toList();
+    return cells.isEmpty() ? read : cells;
   }
 
   private Expr fails(Check check, List<Integer> columns) {
@@ -216,7 +242,7 @@ final class CheckBinder {
             parts.map(Expr::isNotNull),
             rowNumber(partitionBy(looksAt, parts), orderBy(kept, cells)).gt(1));
     return new BoundCheck(
-        heading, Kind.UNIQUE, new BoundCheck.Duplicates(parts), columns, looksAt, repeats);
+        heading, Kind.UNIQUE, new BoundCheck.Duplicates(parts, kept), columns, looksAt, repeats);
   }
 
   /** A pattern is about how a value is written, and equal numbers can be written in two ways. */

@@ -13,11 +13,11 @@ import dev.sunstone.product.Input;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,7 +41,6 @@ public final class LabelledTable {
   private final DrawSpace drawSpace;
   private final List<Column> columns;
   private final List<Integer> key;
-  private final boolean keyIsEnforced;
   private final boolean keyIsPrimary;
   private final Prior prior;
   private final @Nullable String upstream;
@@ -56,6 +55,9 @@ public final class LabelledTable {
   private final RowIdentity identity;
   private final MissedRows missedRows = new MissedRows(this);
   private final Map<Integer, Gap> gaps = new HashMap<>();
+  private final Map<Integer, Gap> possibleGaps = new HashMap<>();
+  private final RowRules rules = new RowRules(this);
+  private final Map<Integer, RepairedCell> cells = new HashMap<>();
 
   LabelledTable(
       Source source,
@@ -80,7 +82,7 @@ public final class LabelledTable {
         input == null || input.key().isEmpty()
             ? primaryKey
             : input.key().stream().map(table::column).distinct().toList();
-    this.keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
+    boolean keyIsEnforced = !primaryKey.isEmpty() && key.containsAll(primaryKey);
     this.keyIsPrimary = keyIsEnforced && primaryKey.containsAll(key);
     this.identity = new RowIdentity(this, keyIsEnforced);
     this.prior = models.prior(this, Optional.ofNullable(input));
@@ -103,6 +105,7 @@ public final class LabelledTable {
             .filter(own -> !own.reviewed().isEmpty())
             .map(own -> models.review(this, own));
     this.place = input == null ? Place.option("source") : input.table().place();
+    tableChecks().forEach(rules::requireFitting);
   }
 
   public Table table() {
@@ -167,24 +170,6 @@ public final class LabelledTable {
     flaggedRows.expect(wanted);
   }
 
-  /** The columns that the checks, the draws and the announced readers need. */
-  public Set<Integer> columnsRead() {
-    // Without an enforced key, a flagged row may be identified by all its cells.
-    // Any column may turn out to be a predictor.
-    if (missedRows.arePossible()
-        || (!checks.isEmpty()
-            && (!keyIsEnforced
-                || Util.range(columns.size()).stream().anyMatch(prior::isLearned)
-                || checks.stream().anyMatch(check -> check.kind() != BoundCheck.Kind.ROW)))) {
-      return Set.copyOf(Util.range(columns.size()));
-    }
-    Set<Integer> read = new HashSet<>(flaggedRows.expected());
-    read.addAll(key);
-    checks.forEach(check -> read.addAll(check.subject()));
-    Util.range(columns.size()).forEach(column -> read.addAll(prior.declaredColumns(column)));
-    return read;
-  }
-
   /** Whether the row's cell in this column is flagged. */
   public Expr flag(int column) {
     return isChecked(column) ? LabelSql.flag(column) : FALSE;
@@ -219,15 +204,6 @@ public final class LabelledTable {
     return checks.isEmpty()
         ? 0
         : flaggedRows.tally().cells().values().stream().mapToLong(Long::longValue).sum();
-  }
-
-  /** At least as many as the rows that have a flag or are missed. */
-  public long flaggedRowCount() {
-    return missedRows.count()
-        + checkCounts().stream()
-            .filter(count -> count.missingFrom() == null)
-            .mapToLong(CheckCount::flagged)
-            .sum();
   }
 
   public boolean hasExtraRows() {
@@ -279,9 +255,12 @@ public final class LabelledTable {
 
   /**
    * Whether no two rows share the key, leaving aside flagged keys that only clash with each other.
+   * A value that a check states, unlike a fresh one, may be another row's.
    */
   public boolean keyIsVerified() {
-    return identity.keyHolds(key.size() == 1 && flaggedCells(key.get(0)) > 0)
+    boolean isRepaired = key.size() == 1 && flaggedCells(key.get(0)) > 0;
+    return identity.keyHolds(isRepaired)
+        && !(isRepaired && repaired(key.get(0)).statedAt().isPresent())
         && missedRows.haveOwnKeys();
   }
 
@@ -329,6 +308,45 @@ public final class LabelledTable {
   /** TRUE if the row has a flag. */
   public Expr failsAnyCheck() {
     return LabelSql.anyFailed(checks, check -> !check.findsMissedRows());
+  }
+
+  /** TRUE if some world may change the row. These are the {@link #flaggedRows}. */
+  Expr isSuspect() {
+    return or(failsAnyCheck(), LabelSql.ties(checks).map(Expr::isNotNull));
+  }
+
+  /** The columns of a flagged row with all that the checks find of it. */
+  public Exprs outcomes() {
+    return LabelSql.outcomes(checks);
+  }
+
+  /** Whether the cell is flagged by a check that names it. */
+  public Expr isSurelyFlagged(int column) {
+    return LabelSql.anyFailed(
+            checks,
+            check ->
+                check.columns().contains(column)
+                    && check.finding() != BoundCheck.OfRow.ONE_WRONG_CELL)
+        .isTrue();
+  }
+
+  RowRules rules() {
+    return rules;
+  }
+
+  Set<Integer> tiedChecks() {
+    return flaggedRows.tally().tied();
+  }
+
+  /** What the checks ask of a repair of this column's cells. */
+  public RepairedCell repaired(int column) {
+    return cells.computeIfAbsent(
+        column, absent -> RepairedCell.of(this, rules, column, prior.passesChecks()));
+  }
+
+  /** The parents that its checks with no `fault` may find lost, by their position. */
+  Map<Integer, Gap> possibleGaps() {
+    return possibleGaps;
   }
 
   public RowTests tests() {

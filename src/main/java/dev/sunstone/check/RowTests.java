@@ -3,10 +3,14 @@ package dev.sunstone.check;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.collect.Sets;
+import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.RemoteEngine;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.source.Joined;
+import dev.sunstone.source.Lookup;
 import dev.sunstone.source.Source;
 import dev.sunstone.source.Verdicts;
 import dev.sunstone.sql.Expr;
@@ -17,8 +21,10 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -62,9 +68,40 @@ public final class RowTests {
             part -> !(part instanceof Expr.SubQuery) && Volatility.isRowWise(usersText(part)));
   }
 
-  /** Each of the column's checks on one row, with the user's conditions written out. */
-  public Exprs of(int column) {
-    return each(checksOn(column, BoundCheck.Kind.ROW), this::written);
+  /** Whether a row fails a check that needs no vote. */
+  RowValue asValue(int index) {
+    BoundCheck check = table.checks().get(index);
+    List<Lookup> joins = new ArrayList<>(check.join().stream().toList());
+    Map<Expr, Expr> joined = new HashMap<>();
+    and(check.looksAt(), check.fails())
+        .parts()
+        .filter(verdicts::contains)
+        .forEach(
+            verdict -> {
+              RowValue own = asValue(conditions.get(verdicts.indexOf(verdict)));
+              joined.put(verdict, own.value());
+              joins.addAll(own.joins());
+            });
+    Expr fails =
+        and(check.looksAt(), check.fails()).replace(column -> joined.getOrDefault(column, column));
+    if (check.kind() == BoundCheck.Kind.REFERENCE) {
+      fails = Reference.reached(source, fails);
+    }
+    return new RowValue(fails, Set.copyOf(columnsOf(index)), joins);
+  }
+
+  /** A value that the user wrote. */
+  RowValue asValue(Text sql) {
+    ready(sql.value());
+    Joined joined = source.joined(table.table(), source.spelled(table.table(), sql.value()));
+    return new RowValue(joined.value(), Set.copyOf(columnsIn(spelled(sql))), joined.lookups());
+  }
+
+  /** A source that is copied has tested the conditions itself, so their tables may not be here. */
+  private void ready(String sql) {
+    if (!Volatility.isRowWise(sql) && !(source.engine() instanceof RemoteEngine)) {
+      source.copyAllOf(source.reach(sql));
+    }
   }
 
   /** Whether the engine takes a condition. One that the source tests may mean nothing to it. */
@@ -86,10 +123,19 @@ public final class RowTests {
   }
 
   public List<Integer> columnsIn(Items... values) {
+    return columnsIn(table.table(), values);
+  }
+
+  static List<Integer> columnsIn(Table table, Items... values) {
     Set<String> names = names(values);
     return Util.range(table.columns().size()).stream()
         .filter(i -> names.contains(table.columns().get(i).name().toLowerCase(Locale.ROOT)))
         .toList();
+  }
+
+  /** Those of a {@code dependency} check. */
+  public List<Integer> determinantsOf(int index) {
+    return determinants(table.checks().get(index));
   }
 
   /** The columns that the declared checks read. */
@@ -127,8 +173,7 @@ public final class RowTests {
       case IMPLIED, UNIQUE -> Optional.of(Set.of());
       case DEPENDENCY -> numbers(() -> outvoted(index, rows, Optional.empty()));
       case ROW ->
-          numbers(
-              () -> check.join().map(join -> join.addTo(all)).orElse(all).where(written(check)));
+          numbers(() -> Lookup.addAll(check.join().stream().toList(), all).where(written(check)));
       case REFERENCE -> numbers(() -> all.where(Reference.reached(source, written(check))));
     };
   }

@@ -14,6 +14,7 @@ import static dev.sunstone.prior.Terms.quantilesAt;
 import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.RepairedCell;
 import dev.sunstone.check.TrueValues;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.sql.ColumnType;
@@ -25,15 +26,16 @@ import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Gives a flagged cell that keeps a trace of its true value a distribution of its own: mostly the
  * values near it that pass its checks, and for the rest the one that it had.
  *
  * @param donors a relation of unflagged values {@code v}, which may be a sample
- * @param isDetermined whether a cell's stratum comes from a {@code dependency}, and so knows better
+ * @param isOpen given a cell's distribution, whether no {@code dependency} knows better
  */
-record NearValues(LabelledTable table, int column, Relation donors, boolean isDetermined) {
+record NearValues(LabelledTable table, int column, Relation donors, UnaryOperator<Expr> isOpen) {
   /** All the values that are not near weigh as much as a certain one three edits away. */
   private static final double FAR_WEIGHT = Math.pow(NearTexts.PER_EDIT, 3);
 
@@ -59,8 +61,8 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
 
   TrueValues addTo(TrueValues far) {
     Engine engine = table.engine();
-    CandidateTests tests = CandidateTests.of(table, column);
-    Exprs context = cols(tests.context());
+    RepairedCell tests = table.repaired(column).forCandidates();
+    Exprs context = tests.context();
     Optional<Expr> strayText = table.strayText(column);
     Expr stray = strayText.orElse(NULL.asText());
     Expr wider = DISTRIBUTION.of("c");
@@ -69,16 +71,20 @@ record NearValues(LabelledTable table, int column, Relation donors, boolean isDe
     Relation cells =
         select(ID.of("c"), X, wider.as(FAR), own.as(DISTRIBUTION), stray.as(STRAY), context)
             .from(far.cells().as("c"))
-            .join(table.flaggedRows(tests.context()).as("r"), equal("r", "c", ID))
+            .join(
+                select(ID, tests.contextToday(), onlyIf(strayText.isPresent(), stray))
+                    .from(table.flaggedRows(tests.others()))
+                    .as("r"),
+                equal("r", "c", ID))
             .where(or(X.isNotNull(), stray.isNotNull()))
-            .where(onlyIf(isDetermined, coalesce(wider, lit(0)).lt(lit(2))))
+            .where(isOpen.apply(wider))
             .kept();
     List<Relation> candidates = candidates(cells, context.plus(DISTRIBUTION, FAR, X));
     if (candidates.isEmpty()) {
       return far;
     }
     // Where some check cannot be put, a candidate must be a value that passed elsewhere.
-    Relation allowed = selectAll(unionAll(candidates)).where(onlyIf(!tests.areAll(), IS_SEEN));
+    Relation allowed = selectAll(unionAll(candidates)).where(onlyIf(!tests.hasAllTests(), IS_SEEN));
     Relation near =
         weighed(tests.passing(allowed, list(DISTRIBUTION, FAR, X, V, WEIGHT, CHANCE))).kept();
     if (!engine.exists(near)) {

@@ -11,6 +11,7 @@ import dev.sunstone.catalog.RemoteDatabase;
 import dev.sunstone.catalog.SqlFault;
 import dev.sunstone.catalog.Staged;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.EngineFault;
 import dev.sunstone.connector.RemoteEngine;
@@ -43,6 +44,7 @@ final class InPlaceSource extends Source {
   private final RemoteEngine engine;
   private final TableSubstitution substitution;
   private final LetterCase letterCase;
+  private final SubQueryJoins joins = new SubQueryJoins(this);
   private final Map<Table, Optional<String>> definitions = new HashMap<>();
   private final Map<Table, Relation> rowsOfTables = new HashMap<>();
   private final Set<Table> underWay = new HashSet<>();
@@ -119,7 +121,7 @@ final class InPlaceSource extends Source {
       rowsOfTables.put(table, known);
       Optional<Text> where = where(table);
       if (where.isPresent()) {
-        known = allOf(table).where(conditions(table, List.of(where.get()))).view();
+        known = allOf(table).where(value(conditions(table, List.of(where.get())).get(0))).view();
         rowsOfTables.put(table, known);
       }
     }
@@ -129,11 +131,22 @@ final class InPlaceSource extends Source {
   @Override
   public Verdicts verdicts(Table table, List<Text> conditions) {
     Relation rows = rows(table);
-    Exprs tests = conditions.isEmpty() ? Exprs.NONE : conditions(table, conditions);
-    return wanted ->
-        wanted.isEmpty()
-            ? rows
-            : allOf(table).plus(each(wanted, i -> tests.get(i).as(Verdicts.name(i)))).view();
+    List<String> tests = conditions.isEmpty() ? List.of() : conditions(table, conditions);
+    return wanted -> {
+      Select tested = allOf(table).withItems(new Expr.Star(table.name()));
+      for (int i : wanted) {
+        Joined test = joined(table, tests.get(i));
+        tested = test.addTo(tested).plus(test.value().as(Verdicts.name(i)));
+      }
+      return wanted.isEmpty() ? rows : tested.view();
+    };
+  }
+
+  @Override
+  public Joined joined(Table table, String reached) {
+    return engine.dialect().has(Dialect.Capability.REPEATS_SUB_QUERIES)
+        ? joins.of(table, reached)
+        : super.joined(table, reached);
   }
 
   @Override
@@ -203,7 +216,7 @@ final class InPlaceSource extends Source {
         .filter(
             sql ->
                 table instanceof ModelView
-                    || withViews(sql).stream()
+                    || Definitions.under(this, sql).stream()
                         .flatMap(each -> catalog().mentionedIn(each).stream())
                         .anyMatch(below -> replaced.containsKey(below) || where(below).isPresent()))
         .map(sql -> named(table, inSchema(sql, table.home(), replaced)))
@@ -258,8 +271,8 @@ final class InPlaceSource extends Source {
    * A user's conditions, once the database has accepted them. It is asked about each only if need
    * be.
    */
-  private Exprs conditions(Table table, List<Text> conditions) {
-    List<Expr> tests = new ArrayList<>();
+  private List<String> conditions(Table table, List<Text> conditions) {
+    List<String> tests = new ArrayList<>();
     for (Text condition : conditions) {
       Optional<String> function = Volatility.volatileFunction(condition.value());
       if (function.isPresent()) {
@@ -269,16 +282,19 @@ final class InPlaceSource extends Source {
                 + "() changes from call to call, so each statement would see other rows. Use a hash"
                 + " of the key.");
       }
-      tests.add(
-          value(fragment(table, condition.value(), spelled -> allOf(table).where(value(spelled)))));
+      tests.add(fragment(table, condition.value(), spelled -> allOf(table).where(value(spelled))));
     }
-    if (!accepts(allOf(table).where(list(tests)))) {
+    if (!accepts(allOf(table).where(each(tests, this::value)))) {
       for (Ord<Text> condition : Ord.zip(conditions)) {
         SqlFault.requireAccepted(
-            engine, allOf(table).where(tests.get(condition.i)), condition.e, table, catalog());
+            engine,
+            allOf(table).where(value(tests.get(condition.i))),
+            condition.e,
+            table,
+            catalog());
       }
     }
-    return list(tests);
+    return tests;
   }
 
   private String fragment(Table table, String sql, Function<String, Relation> query) {
@@ -291,11 +307,11 @@ final class InPlaceSource extends Source {
         spelled -> accepts(query.apply(spelled)));
   }
 
-  private Select allOf(Table table) {
+  Select allOf(Table table) {
     return selectAll(rows(table).as(table.name()));
   }
 
-  private boolean accepts(Relation runnable) {
+  boolean accepts(Relation runnable) {
     return EngineFault.isAccepted(() -> engine.describe(runnable));
   }
 }

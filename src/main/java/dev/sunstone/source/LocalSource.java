@@ -16,6 +16,7 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.connector.Limits;
+import dev.sunstone.connector.Vendor;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Volatility;
 import dev.sunstone.problem.Problem;
@@ -116,7 +117,8 @@ final class LocalSource extends Source {
   @Override
   public void copyAllOf(String reached) {
     if (!origins.sessions().isEmpty()) {
-      withViews(reached).forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
+      Definitions.under(this, reached)
+          .forEach(each -> catalog().mentionedIn(each).forEach(copies::complete));
     }
   }
 
@@ -269,7 +271,11 @@ final class LocalSource extends Source {
   }
 
   private Relation stage(RemoteTable table, List<Text> conditions) {
-    return copies.of(table, conditions, where(table).orElse(null));
+    List<Text> tested =
+        table.database().vendor().has(Vendor.Trait.INDEXES_DERIVED_TABLES)
+            ? Sql.map(conditions, condition -> IndexedLookups.in(condition, catalog()))
+            : conditions;
+    return copies.of(table, tested, where(table).orElse(null));
   }
 
   private Relation restrict(Table table) {

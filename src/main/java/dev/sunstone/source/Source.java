@@ -3,10 +3,8 @@ package dev.sunstone.source;
 import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.graph.Traverser;
 import dev.sunstone.catalog.Catalog;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.catalog.Links;
@@ -222,6 +220,14 @@ public abstract class Source implements AutoCloseable {
     return new Expr.User(Template.of(Sql.enclose(own.sql())), Exprs.NONE, own.names());
   }
 
+  /**
+   * As {@link #value}, on a row of the table. Where the engine would run a sub-query for each row,
+   * a join takes its place if that means the same.
+   */
+  public Joined joined(Table table, String reached) {
+    return new Joined(value(reached), List.of());
+  }
+
   /** Has a query's tables mean the product's rows, or what replaces them, unless they do anyway. */
   Relation.UserQuery overTables(Relation.UserQuery query, Map<Table, Relation> replaced) {
     return query;
@@ -282,17 +288,6 @@ public abstract class Source implements AutoCloseable {
 
   public final GeneratedColumns generated() {
     return generated;
-  }
-
-  /** The SQL, and the definitions of all the ports and views that it may read. */
-  public final List<String> withViews(String sql) {
-    return ImmutableList.copyOf(Traverser.forGraph(this::definitionsIn).breadthFirst(sql));
-  }
-
-  private List<String> definitionsIn(String sql) {
-    return Sql.concat(
-        Sql.map(ports().readBy(sql), entry -> ports().entry(entry).sql()),
-        catalog.namedIn(sql).stream().flatMap(table -> expansion(table).stream()).toList());
   }
 
   /** The definitions of the database's own macros and functions, by name in lower case. */

@@ -6,6 +6,7 @@ import static dev.sunstone.sql.Dsl.each;
 import static dev.sunstone.sql.Dsl.select;
 import static dev.sunstone.sql.Dsl.selectAll;
 
+import dev.sunstone.check.ColumnsNeeded;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -72,7 +73,10 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
         .toList();
   }
 
-  /** The input rows that a check flags, in the order of their key or else of their cells. */
+  /**
+   * The input rows that a check flags in some world, in the order of their key or else of their
+   * cells.
+   */
   public static RowSource flaggedBy(Engine engine, TableCheck check) {
     if (check.isUnfound()) {
       throw Problem.input(
@@ -87,7 +91,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     List<Integer> all = Util.range(table.columns().size());
     List<Column> columns = CaseTwins.plain(table.columns());
     return ordered(
-        engine, columns, selectAll(table.flaggedRows(all)).where(check.failed()), table.key());
+        engine, columns, selectAll(table.flaggedRows(all)).where(check.suspects()), table.key());
   }
 
   /**
@@ -110,7 +114,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
                     .toList())
             .flatMap(List::stream)
             .distinct()
-            .filter(table.columnsRead()::contains)
+            .filter(ColumnsNeeded.of(table)::contains)
             .toList();
     List<Column> columns = new ArrayList<>();
     List<Expr> cells = new ArrayList<>();
@@ -126,7 +130,7 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
         : ordered(
             engine,
             columns,
-            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.failed()),
+            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.suspects()),
             List.of());
   }
 

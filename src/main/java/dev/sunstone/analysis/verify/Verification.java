@@ -242,11 +242,13 @@ public final class Verification {
       return true;
     }
     if (!scan.table().equals(check.damaged())) {
-      return read.mayOverlap(check.damaged().table());
+      // Orphans with no `fault` may have lost their parents.
+      return check.damages(scan.table()) || read.mayOverlap(check.damaged().table());
     }
     Predicate<Integer> isInWhere =
         at -> inWhere.contains(new InputColumn(scan.table(), at).name().toLowerCase(Locale.ROOT));
     return check.flagsRows()
+        || check.reaches(scan.table(), scan.columns())
         || check.columns().stream().anyMatch(isInWhere.or(scan.columns()::contains));
   }
 

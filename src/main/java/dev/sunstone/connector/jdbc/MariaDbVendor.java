@@ -76,6 +76,7 @@ public final class MariaDbVendor implements Vendor {
   public Set<Trait> traits() {
     return Set.of(
         Trait.SNAPSHOTS,
+        Trait.INDEXES_DERIVED_TABLES,
         Trait.UNVERSIONED_TABLES,
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,

@@ -40,6 +40,7 @@ public final class SqliteVendor implements Vendor {
   public Set<Trait> traits() {
     return Set.of(
         Trait.SNAPSHOTS,
+        Trait.INDEXES_DERIVED_TABLES,
         Trait.FIXED_ACCESS_MODE,
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,

@@ -130,7 +130,7 @@ final class Leaf {
             i -> new FlaggedColumn(engine, scan.table(), scan.columns().get(i), attributes.get(i)));
     List<TableCheck> checks =
         causes.stream()
-            .filter(check -> check.gap().isEmpty() && check.reaches(scan.table(), scan.columns()))
+            .filter(check -> check.changesOwnRows(scan.table(), scan.columns()))
             .toList();
     Select rows =
         select(values(wanted), LabelledTable.EXTRA)
