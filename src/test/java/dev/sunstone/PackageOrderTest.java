@@ -49,6 +49,7 @@ class PackageOrderTest {
           "analysis.explain",
           "analysis.rows",
           "analysis.figures",
+          "analysis.fix",
           "analysis.blame",
           "analysis.lineage",
           "analysis.verify",

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Reviewer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,11 @@ class TrapsTest {
     JsonNode truth = new ObjectMapper().readTree(path.resolve("expected.json").toFile());
     assertThat(truth.fieldNames())
         .toIterable()
-        .isSubsetOf("why", "args", "exit", "quality", "flagged", "causes", "figures", "gain");
+        .isSubsetOf(
+            "why", "args", "exit", "quality", "flagged", "causes", "figures", "gain", "review");
+    if (truth.has("review")) {
+      review(truth.get("review").asText());
+    }
 
     Cli run =
         Cli.json("assess", path, truth.path("args").valueStream().map(JsonNode::asText).toArray());
@@ -81,6 +86,15 @@ class TrapsTest {
                             .sum())
                     .isBetween(bounds.get(0).asDouble() - 1e-9, bounds.get(1).asDouble() + 1e-9));
     truth.path("figures").forEach(this::assertHolds);
+  }
+
+  private void review(String input) throws IOException {
+    Path product = path.resolve("product.yaml");
+    Path clean = path.resolve("clean/" + input + ".csv");
+    Reviewer.review(product, input, 100, 1, path.resolve("sheet.csv"), Reviewer.from(clean, "id"));
+    Files.writeString(
+        product,
+        Files.readString(product).replace("key: [id]\n", "key: [id]\n    reviewed: sheet.csv\n"));
   }
 
   private void assertHolds(JsonNode right) {

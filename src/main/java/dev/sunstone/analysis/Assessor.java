@@ -20,6 +20,7 @@ import dev.sunstone.analysis.blame.Blame;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.analysis.explain.Explainer;
 import dev.sunstone.analysis.figures.Figures;
+import dev.sunstone.analysis.fix.Fixes;
 import dev.sunstone.analysis.lineage.Lineage;
 import dev.sunstone.analysis.lineage.Tracing;
 import dev.sunstone.analysis.rows.SuspectRows;
@@ -204,6 +205,13 @@ public final class Assessor {
     }
   }
 
+  /** Asks what to do about flagged rows. */
+  public <T> T fixing(Product product, Settings settings, Function<Fixes, T> question) {
+    try (Run run = open(product)) {
+      return question.apply(new Fixes(run, settings));
+    }
+  }
+
   public <T> T flaggedRows(Product product, Text check, Function<RowSource, T> reader) {
     try (Run run = open(product)) {
       TableCheck found = run.check(check);
@@ -351,16 +359,16 @@ public final class Assessor {
       boolean explains,
       Function<EstimatedPort, Optional<PlanNode>> further) {
     Blame blame = new Blame();
+    Estimation estimation = new Estimation(run, settings, progress, explains);
     Assessment estimate =
-        new Estimation(run, settings, progress, explains)
-            .run(
-                port -> {
-                  blame.add(port);
-                  return further.apply(port);
-                });
+        estimation.run(
+            port -> {
+              blame.add(port);
+              return further.apply(port);
+            });
     return new Ranking(
         estimate,
-        blame.gains(run, estimate.ports()),
+        blame.gains(run, estimation.repairs(), estimate.ports()),
         run.product().outputs().equals(run.product().ports()));
   }
 

@@ -21,26 +21,29 @@ public record ReviewSummary(
     List<OfCheck> checks) {
 
   /**
+   * So many of the reviewed cells or rows.
+   *
+   * @param rate their share in the table, which allows for how the rows were chosen
+   */
+  public record Share(long found, long among, @Nullable Double rate) {}
+
+  /**
    * The reviewed cells, or rows, by whether a check flags them.
    *
    * @param missed the unflagged ones that are wrong
    * @param falseAlarms the flagged ones that are right
    */
-  public record Errors(long unflagged, long missed, long flagged, long falseAlarms) {
-    public @Nullable Double missedRate() {
-      return unflagged == 0 ? null : (double) missed / unflagged;
-    }
-
-    public @Nullable Double falseAlarmRate() {
-      return flagged == 0 ? null : (double) falseAlarms / flagged;
-    }
-  }
+  public record Errors(Share missed, Share falseAlarms) {}
 
   /** The errors of one column's cells. */
   public record OfColumn(String name, int position, Errors errors) {}
 
-  /** How many reviewed rows fail a check, and in how many of them it is mistaken. */
-  public record OfCheck(String name, long flagged, long falseAlarms) {}
+  /**
+   * How often one check is mistaken.
+   *
+   * @param unlikeAny the cells for which it keeps its word, since none like them was reviewed
+   */
+  public record OfCheck(String name, Share falseAlarms, long unlikeAny) {}
 
   /**
    * By what share so many more reviewed rows would narrow an interval. The variance of a count over

@@ -111,7 +111,7 @@ public final class RowTests {
   }
 
   /** The input's `where`. */
-  Optional<Expr> ofInput() {
+  public Optional<Expr> ofInput() {
     return source.where(table.table()).map(this::spelled);
   }
 

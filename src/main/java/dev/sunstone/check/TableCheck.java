@@ -1,6 +1,7 @@
 package dev.sunstone.check;
 
 import static dev.sunstone.sql.Dsl.*;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sunstone.problem.Place;
 import dev.sunstone.product.Check;
@@ -8,7 +9,6 @@ import dev.sunstone.sql.Expr;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
@@ -81,17 +81,19 @@ public record TableCheck(LabelledTable table, int index) {
       return count();
     }
     ReviewSummary review = table.review().orElseThrow().summary();
-    ReviewSummary.Errors errors =
+    ReviewSummary.Share missed =
         review.columns().stream()
             .filter(column -> columns().contains(column.position()))
             .map(ReviewSummary.OfColumn::errors)
             .findFirst()
-            .orElse(review.wholeRows());
+            .orElse(review.wholeRows())
+            .missed();
     long unflagged = table.rowCount() - columns().stream().mapToLong(table::flaggedCells).sum();
     return Optional.of(
         new CheckCount(
             name(),
-            Math.round(unflagged * Objects.requireNonNullElse(errors.missedRate(), 0.0)),
+            Math.max(
+                missed.found(), Math.round(unflagged * requireNonNullElse(missed.rate(), 0.0))),
             table.rowCount(),
             table.upstream(),
             null,
@@ -128,6 +130,13 @@ public record TableCheck(LabelledTable table, int index) {
   /** Whether it has such groups: twins that differ, or values that tie for the lead. */
   public boolean hasTies() {
     return bound().mayTie() && table.tiedChecks().contains(index);
+  }
+
+  /** The rows whose errors are laid to it: its {@link #suspects}, or those that no check flags. */
+  public Expr answersFor() {
+    return isUnfound()
+        ? not(flagsRows() ? LabelledTable.EXTRA : or(each(columns(), table::flag)))
+        : suspects();
   }
 
   /** Whether some world changes the row for this check's sake. */

@@ -35,6 +35,16 @@ public interface Dialect {
     return type.sql();
   }
 
+  /** A name, which needs no quotes if no keyword looks like it and letter case cannot matter. */
+  default String name(String name) {
+    return SqlPrinter.PLAIN_NAME.matcher(name).matches() ? name : Sql.name(name);
+  }
+
+  /** The space before an item of a select list, or before a clause. */
+  default String gap(boolean isIndented) {
+    return " ";
+  }
+
   /** A literal. */
   default String string(String value) {
     return Sql.string(value);

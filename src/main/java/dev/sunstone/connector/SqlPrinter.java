@@ -32,8 +32,7 @@ import org.jspecify.annotations.Nullable;
  * engine's error names the user's line.
  */
 final class SqlPrinter {
-  /** No keyword looks like this, and letter case cannot matter. */
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z]\\d*|id");
+  static final Pattern PLAIN_NAME = Pattern.compile("[a-z]\\d*|id");
 
   private static final Pattern HOLE = Pattern.compile("%(?:(\\d+)\\$)?([s*t%])");
 
@@ -153,13 +152,15 @@ final class SqlPrinter {
     Storage.parts(select)
         .forEach(part -> named.putAll(part instanceof Expr.User user ? user.names() : Map.of()));
     StringBuilder from =
-        new StringBuilder(
-            Sql.clause("FROM", Sql.map(select.from(), item -> from(item, !named.isEmpty()))));
+        new StringBuilder(select.from().isEmpty() ? "" : dialect.gap(false) + "FROM ")
+            .append(Sql.list(select.from(), item -> from(item, !named.isEmpty())));
+    String gap = dialect.gap(true);
     Select.Grouping grouping = select.grouping();
     return under(
         named,
-        (grouping.distinct() ? "SELECT DISTINCT " : "SELECT ")
-            + Sql.list(select.items(), item -> item(item, from))
+        (grouping.distinct() ? "SELECT DISTINCT" : "SELECT")
+            + gap
+            + String.join("," + gap, Sql.map(select.items(), item -> item(item, from)))
             + from
             + conditions("WHERE", select.where())
             + Sql.clause("GROUP BY", values(grouping.keys()))
@@ -187,7 +188,7 @@ final class SqlPrinter {
   private String conditions(String keyword, Exprs conditions) {
     return conditions.isEmpty()
         ? ""
-        : " " + keyword + " " + String.join(" AND ", values(conditions));
+        : dialect.gap(false) + keyword + " " + String.join(" AND ", values(conditions));
   }
 
   private String from(From item, boolean isNamed) {
@@ -201,7 +202,7 @@ final class SqlPrinter {
     Relation rows = item instanceof From.Aliased own ? own.rows() : (Relation) item;
     String read = nameOf(rows, isNamed).orElseGet(() -> "(" + definition(rows) + ")");
     if (item instanceof From.Aliased own) {
-      String columns = Sql.list(own.columns(), SqlPrinter::name);
+      String columns = Sql.list(own.columns(), this::name);
       // Some databases that only get a check's condition refuse AS before a table's alias.
       return read
           + (rows instanceof Relation.Table && !read.startsWith("(") ? " " : " AS ")
@@ -276,11 +277,11 @@ final class SqlPrinter {
     return isInEntry && usersOwn.contains("\n") ? SqlText.onOneLine(usersOwn) : usersOwn;
   }
 
-  private static String qualifier(String alias) {
+  private String qualifier(String alias) {
     return alias.isEmpty() ? "" : name(alias) + ".";
   }
 
-  private static String name(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : Sql.name(name);
+  private String name(String name) {
+    return dialect.name(name);
   }
 }

@@ -38,7 +38,9 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     NULLS_SORT_LOW,
     /** Any cell may have any type, whatever its column's. There is no literal for a date. */
     TYPES_EACH_CELL,
-    NO_CAST_TO_TIMESTAMP
+    NO_CAST_TO_TIMESTAMP,
+    /** By default, a backslash in a literal is an escape. */
+    ESCAPES_BY_BACKSLASH
   }
 
   /** How a dataset's URI names a kind of server, and the port that a URL may leave out. */

@@ -1,7 +1,5 @@
 package dev.sunstone.plan;
 
-import static j2html.TagCreator.input;
-
 import com.google.common.base.Suppliers;
 import dev.sunstone.frontend.Definition;
 import java.util.HashMap;

@@ -10,6 +10,7 @@ public record Warning(String code, String message) {
           "fell-to-rerun",
           "more-rows",
           "made-up-keys",
+          "figures-not-traced",
           "rows-sampled",
           "no-interval",
           "empty-rows",

@@ -41,11 +41,7 @@ public final class Arcs {
 
   private record Arc(CellClass own, int world, double start, double rate) {}
 
-  Arcs(
-      Map<CellClass, ErrorRates.Tally> tallies,
-      List<ErrorRates.InWorld> worlds,
-      long seed,
-      String name) {
+  Arcs(Map<CellClass, Tally> tallies, List<ErrorRates.InWorld> worlds, long seed, String name) {
     tallies.forEach(
         (own, tally) -> {
           double start = 0;

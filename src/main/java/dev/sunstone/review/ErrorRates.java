@@ -1,13 +1,10 @@
 package dev.sunstone.review;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Beta;
 
@@ -19,7 +16,7 @@ import org.apache.commons.math3.special.Beta;
  * they raise no false alarm. Without that, a faultless review would still spoil every large total.
  */
 final class ErrorRates {
-  private static final double[] STRENGTHS = {1, 4, 16, 100};
+  private static final double[] STRENGTHS = {1, 4, 16, 100, 1000};
   private static final double[] PURE = {0, 0.5, 0.85};
   private static final double LOGIT_STEP = 0.5;
   private static final int LOGIT_STEPS = 20;
@@ -31,34 +28,30 @@ final class ErrorRates {
   private final double noneMissed;
   private final double noFalseAlarm;
 
-  /** The reviewed cells of one class. */
-  record Tally(CellClass.Kind kind, long wrong, long right) {}
-
   /**
-   * A Beta distribution, but for the {@code pure} share of the classes, which are all wrong or all
-   * right.
+   * A Beta distribution around some log-odds, but for the {@code pure} share of the classes, which
+   * are all wrong or all right.
    */
-  private record Shape(double a, double b, double pure) {
-    /** The chance of the tally if its class is all wrong, and if it is all right. */
-    double asWhole(Tally tally, boolean isWrong) {
-      return (isWrong ? tally.right : tally.wrong) > 0 ? 0 : pure * (isWrong ? a : b) / (a + b);
-    }
-
-    double logAsMixed(Tally tally) {
-      return Math.log(1 - pure)
-          + Beta.logBeta(a + tally.wrong, b + tally.right)
-          - Beta.logBeta(a, b);
-    }
-
+  private record Shape(double logOdds, double strength, double pure) {
+    /** Of the tally if its class is all right, if it is all wrong, and if it is mixed. */
     double[] logChances(Tally tally) {
+      double a = mean(tally) * strength;
+      double b = strength - a;
       return new double[] {
-        Math.log(asWhole(tally, false)), Math.log(asWhole(tally, true)), logAsMixed(tally)
+        Math.log(tally.wrong() > 0 ? 0 : pure * b / strength),
+        Math.log(tally.right() > 0 ? 0 : pure * a / strength),
+        Math.log(1 - pure) + Beta.logBeta(a + tally.wrong(), b + tally.right()) - Beta.logBeta(a, b)
       };
     }
 
     double draw(Tally tally, Chance chance) {
       int whole = chance.pick(logChances(tally));
-      return whole < 2 ? whole : chance.beta(a + tally.wrong, b + tally.right);
+      double a = mean(tally) * strength;
+      return whole < 2 ? whole : chance.beta(a + tally.wrong(), strength - a + tally.right());
+    }
+
+    private double mean(Tally tally) {
+      return 1 / (1 + Math.exp(-logOdds - tally.lean()));
     }
   }
 
@@ -66,49 +59,45 @@ final class ErrorRates {
   static final class InWorld {
     private final Map<CellClass.Kind, Shape> priors = new EnumMap<>(CellClass.Kind.class);
 
+    /** Other cells' false alarms do not clear flagged ones whose like nobody has reviewed. */
     double rate(Tally tally, Chance chance) {
-      Shape prior = priors.get(tally.kind);
-      return prior == null
-          ? (tally.kind == CellClass.Kind.FLAGGED ? 1 : 0)
+      Shape prior = priors.get(tally.kind());
+      return prior == null || (tally.kind() == CellClass.Kind.FLAGGED && tally.isEmpty())
+          ? (tally.kind().isFlagged() ? 1 : 0)
           : prior.draw(tally, chance);
     }
   }
 
   ErrorRates(List<Tally> tallies) {
     for (int step = -LOGIT_STEPS; step <= LOGIT_STEPS; step++) {
-      double mean = 1 / (1 + Math.exp(-step * LOGIT_STEP));
       for (double strength : STRENGTHS) {
-        Arrays.stream(PURE)
-            .forEach(pure -> grid.add(new Shape(mean * strength, (1 - mean) * strength, pure)));
+        for (double pure : PURE) {
+          grid.add(new Shape(step * LOGIT_STEP, strength, pure));
+        }
       }
     }
     for (CellClass.Kind kind : CellClass.Kind.values()) {
       double[] prior =
           grid.stream()
-              .mapToDouble(
-                  shape ->
-                      -Math.pow((Math.log(shape.a / shape.b) - centre(kind)) / LOGIT_SPREAD, 2) / 2)
+              .mapToDouble(shape -> -Math.pow((shape.logOdds - kind.logOdds) / LOGIT_SPREAD, 2) / 2)
               .toArray();
       double total = Chance.logSum(prior);
       List<Tally> own =
-          tallies.stream()
-              .filter(tally -> tally.kind == kind && tally.wrong + tally.right > 0)
-              .toList();
+          tallies.stream().filter(tally -> tally.kind() == kind && !tally.isEmpty()).toList();
       logWeights.put(
           kind,
           IntStream.range(0, prior.length)
               .mapToDouble(i -> prior[i] - total + logLikelihood(grid.get(i), own))
               .toArray());
     }
-    Predicate<Tally> isFlagged = tally -> tally.kind == CellClass.Kind.FLAGGED;
     this.noneMissed =
-        tallies.stream().filter(isFlagged.negate()).anyMatch(tally -> tally.wrong > 0)
+        tallies.stream().anyMatch(tally -> !tally.kind().isFlagged() && tally.wrong() > 0)
             ? 0
-            : 1 / (1 + evidence(CellClass.Kind.PLAIN) * evidence(CellClass.Kind.SUSPECT));
+            : 1 / (1 + evidence(false));
     this.noFalseAlarm =
-        tallies.stream().filter(isFlagged).anyMatch(tally -> tally.right > 0)
+        tallies.stream().anyMatch(tally -> tally.kind().isFlagged() && tally.right() > 0)
             ? 0
-            : 1 / (1 + evidence(CellClass.Kind.FLAGGED));
+            : 1 / (1 + evidence(true));
   }
 
   InWorld in(long seed, String table, int world) {
@@ -121,24 +110,19 @@ final class ErrorRates {
     logWeights.forEach(
         (kind, weights) -> {
           Shape shape = grid.get(chance.pick(weights));
-          if (kind == CellClass.Kind.FLAGGED ? errs : misses) {
+          if (kind.isFlagged() ? errs : misses) {
             drawn.priors.put(kind, shape);
           }
         });
     return drawn;
   }
 
-  /** The log-odds of a wrong cell that are likeliest before the review: about 1%, 18% and 82%. */
-  private static double centre(CellClass.Kind kind) {
-    return switch (kind) {
-      case PLAIN -> -4.5;
-      case SUSPECT -> -1.5;
-      case FLAGGED -> 1.5;
-    };
-  }
-
-  private double evidence(CellClass.Kind kind) {
-    return Math.exp(Chance.logSum(requireNonNull(logWeights.get(kind))));
+  /** How likely the verdicts on the flagged cells are, or those on the others, if checks err. */
+  private double evidence(boolean isFlagged) {
+    return Math.exp(
+        Maps.filterKeys(logWeights, kind -> kind.isFlagged() == isFlagged).values().stream()
+            .mapToDouble(Chance::logSum)
+            .sum());
   }
 
   private static double logLikelihood(Shape shape, List<Tally> tallies) {

@@ -4,12 +4,14 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.frontend.text.CaseTwins;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.calcite.linq4j.Ord;
 
 /** Counts what a table's checks got wrong in its reviewed rows. */
-record Findings(LabelledTable table, ReviewedSample sample) {
+record Findings(LabelledTable table, ReviewedSample sample, IntFunction<ColumnReview> columns) {
   ReviewSummary summary() {
     List<ReviewedRow> rows = sample.rows();
     return new ReviewSummary(
@@ -26,35 +28,48 @@ record Findings(LabelledTable table, ReviewedSample sample) {
                         column,
                         errors(TableReview.checksOf(table, List.of(column)), List.of(column))))
             .toList(),
-        table.tableChecks().stream()
-            .filter(
-                check ->
-                    check.count().isPresent()
-                        && (check.flagsRows()
-                            ? check.type().equals("spurious")
-                            : sample.columns().containsAll(check.columns())))
-            .map(
-                check -> {
-                  ReviewSummary.Errors errors = errors(List.of(check), check.columns());
-                  return new ReviewSummary.OfCheck(
-                      check.name(), errors.flagged(), errors.falseAlarms());
-                })
-            .toList());
+        table.tableChecks().stream().filter(this::isTested).map(this::of).toList());
+  }
+
+  private boolean isTested(TableCheck check) {
+    return check.count().isPresent()
+        && (check.flagsRows()
+            ? check.type().equals("spurious")
+            : sample.columns().containsAll(check.columns()));
+  }
+
+  private ReviewSummary.OfCheck of(TableCheck check) {
+    return new ReviewSummary.OfCheck(
+        check.name(),
+        errors(List.of(check), check.columns()).falseAlarms(),
+        check.columns().stream()
+            .filter(any -> check.flagged() > 0)
+            .mapToLong(column -> columns.apply(column).unlikeAny(check))
+            .min()
+            .orElse(0));
   }
 
   /** A row counts as wrong if one of these cells is, or with no columns if it is spurious. */
-  private ReviewSummary.Errors errors(List<TableCheck> checks, List<Integer> columns) {
-    long[] all = new long[2];
-    long[] mistaken = new long[2];
+  private ReviewSummary.Errors errors(List<TableCheck> checks, List<Integer> tested) {
+    List<Tally.Seen> unflagged = new ArrayList<>();
+    List<Tally.Seen> flagged = new ArrayList<>();
     for (Ord<ReviewedRow> row : Ord.zip(sample.rows())) {
       Optional<List<TableCheck>> failed = sample.failed(row.i, checks);
-      if (failed.isPresent() && columns.stream().allMatch(row.e::speaksOf)) {
-        boolean isFlagged = !failed.get().isEmpty();
-        boolean isWrong = row.e.isSpurious() || columns.stream().anyMatch(row.e::corrects);
-        all[isFlagged ? 1 : 0]++;
-        mistaken[isFlagged ? 1 : 0] += isFlagged == isWrong ? 0 : 1;
+      if (failed.isPresent() && tested.stream().allMatch(row.e::speaksOf)) {
+        boolean isWrong = row.e.isSpurious() || tested.stream().anyMatch(row.e::corrects);
+        (failed.get().isEmpty() ? unflagged : flagged).add(new Tally.Seen(isWrong, row.e.weight()));
       }
     }
-    return new ReviewSummary.Errors(all[0], mistaken[0], all[1], mistaken[1]);
+    return new ReviewSummary.Errors(share(unflagged, true), share(flagged, false));
+  }
+
+  private static ReviewSummary.Share share(List<Tally.Seen> all, boolean isWrong) {
+    List<Tally.Seen> found = all.stream().filter(seen -> seen.isWrong() == isWrong).toList();
+    return new ReviewSummary.Share(
+        found.size(), all.size(), all.isEmpty() ? null : weight(found) / weight(all));
+  }
+
+  private static double weight(List<Tally.Seen> rows) {
+    return rows.stream().mapToDouble(Tally.Seen::weight).sum();
   }
 }

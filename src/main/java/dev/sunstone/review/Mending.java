@@ -37,6 +37,9 @@ public final class Mending {
   /** A class's own cells outweigh the column's once it has this many. */
   private static final double COLUMN_WEIGHT = 2;
 
+  /** Before a review, the chance that what other cells suggest for a wrong one is right. */
+  private static final double TRUST_IN_TRACES = 0.85;
+
   private static final Expr DRAWN = col("drawn");
 
   /** A position in one list of corrections. Under world 0 are all those of a class. */
@@ -51,6 +54,7 @@ public final class Mending {
   private final ColumnType type;
   private final List<Observation> wrong;
   private final int hints;
+  private final int traces;
   private final Tilt tilt;
   private final ListMultimap<CellClass, Observation> unexplained;
 
@@ -58,11 +62,14 @@ public final class Mending {
     this.engine = engine;
     this.type = type;
     this.hints = hints;
-    this.wrong = cells.stream().filter(Observation::isWrong).toList();
+    this.traces = 1 + suspects.traces().size();
+    this.wrong = cells.stream().filter(seen -> seen.isWrong() && seen.cell().isKnown()).toList();
     List<Observation> left =
         wrong.stream().filter(cell -> !cell.hints().contains(Observation.Hint.RIGHT)).toList();
     this.unexplained = Multimaps.index(left, Observation::own);
-    this.tilt = new Tilt(type, suspects.cuts(), left, suspects.habits().values() <= 8);
+    List<Double> cuts =
+        suspects.sizes().filter(any -> type.isNumeric()).map(Sizes::cuts).orElse(List.of());
+    this.tilt = new Tilt(type, cuts, left, suspects.habits().values() <= 8);
   }
 
   /**
@@ -172,7 +179,8 @@ public final class Mending {
             .toList();
     Predicate<Observation> isRight = cell -> cell.hints().get(hint) == Observation.Hint.RIGHT;
     List<Observation> alike = offered.stream().filter(cell -> cell.own().equals(own)).toList();
-    double mean = (offered.stream().filter(isRight).count() + 0.5) / (offered.size() + 1);
+    double before = hint < traces ? TRUST_IN_TRACES : 0.5;
+    double mean = (offered.stream().filter(isRight).count() + before) / (offered.size() + 1);
     long right = alike.stream().filter(isRight).count();
     return chance.beta(
         COLUMN_WEIGHT * mean + right, COLUMN_WEIGHT * (1 - mean) + alike.size() - right);

@@ -4,7 +4,9 @@ import com.google.common.collect.ImmutableList;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -41,7 +43,13 @@ interface Notation {
   static List<Notation> of(ColumnType type, int firstYear) {
     return switch (type.family()) {
       case INTEGER, DECIMAL, FLOAT ->
-          List.of(new Numeral(type, '.', ','), new Numeral(type, ',', '.'));
+          Stream.of(true, false)
+              .<Notation>flatMap(
+                  isShare ->
+                      Stream.of(
+                          new Numeral(type, '.', ',', isShare),
+                          new Numeral(type, ',', '.', isShare)))
+              .toList();
       case DATE, TIMESTAMP ->
           Stream.of(Moment.Order.values())
               .<Notation>map(order -> new Moment(type, order, firstYear))
@@ -69,11 +77,17 @@ interface Notation {
         .withResolverStyle(ResolverStyle.STRICT);
   }
 
-  /** Numbers with a decimal mark, and perhaps a separator of thousands. */
-  record Numeral(ColumnType type, char point, char thousands) implements Notation {
+  /**
+   * Numbers with a decimal mark, and perhaps a separator of thousands.
+   *
+   * @param isShare whether 12% is 0.12, and not 12
+   */
+  record Numeral(ColumnType type, char point, char thousands, boolean isShare) implements Notation {
+    private static final Pattern PERCENT = Pattern.compile("\\h?%$");
+
     @Override
     public Optional<String> read(String text) {
-      String number = text.strip();
+      String number = PERCENT.matcher(text.strip()).replaceFirst("");
       if (type.isFloat() && number.matches(TextCells.NOT_FINITE)) {
         return Optional.of(
             StringUtils.endsWithIgnoreCase(number, "nan")
@@ -85,6 +99,7 @@ interface Notation {
       }
       BigDecimal value =
           new BigDecimal(number.replace(String.valueOf(thousands), "").replace(point, '.'))
+              .movePointLeft(isShare && text.contains("%") ? 2 : 0)
               .stripTrailingZeros();
       boolean fits =
           type.isFloat() || type.sql().equals("NUMERIC") || value.scale() <= type.scale();
@@ -116,6 +131,10 @@ interface Notation {
       }
     }
 
+    /** A spreadsheet's own count of days. Fewer digits than five are likelier a year. */
+    private static final Pattern SERIAL = Pattern.compile("[1-9]\\d{4}([.,]\\d+)?");
+
+    private static final LocalDateTime SERIAL_ZERO = LocalDateTime.of(1899, 12, 30, 0, 0);
     private static final Pattern PARTS =
         Pattern.compile(
             "(\\w+)[-/. ]+(\\w+)[-/., ]+(\\d+)(?:[T, ]+(\\d\\d?:[\\d:.]+(?: ?[AaPp][Mm])?)"
@@ -130,7 +149,10 @@ interface Notation {
     @Override
     public Optional<String> read(String text) {
       Matcher parts = PARTS.matcher(text.strip());
-      if (!parts.matches()) {
+      if (SERIAL.matcher(text.strip()).matches()) {
+        double days = Double.parseDouble(text.replace(',', '.'));
+        return of(SERIAL_ZERO.plusSeconds(Math.round(days * Duration.ofDays(1).toSeconds())), "");
+      } else if (!parts.matches()) {
         return Optional.empty();
       }
       String[] date = {parts.group(1), parts.group(2), parts.group(3)};
@@ -146,19 +168,16 @@ interface Notation {
           parts.group(4) == null
               ? Optional.of(LocalTime.MIDNIGHT)
               : parse(parts.group(4).replace(" ", ""), TIMES, LocalTime::from);
-      if (day.isEmpty() || time.isEmpty()) {
-        return Optional.empty();
-      }
-      if (type.family() == ColumnType.Family.DATE) {
-        return time.get().equals(LocalTime.MIDNIGHT)
-            ? day.map(LocalDate::toString)
-            : Optional.empty();
-      }
-      return Optional.of(
-          day.get()
-              + " "
-              + DateTimeFormatter.ISO_LOCAL_TIME.format(time.get())
-              + Objects.toString(parts.group(5), ""));
+      return day.isEmpty() || time.isEmpty()
+          ? Optional.empty()
+          : of(day.get().atTime(time.get()), Objects.toString(parts.group(5), ""));
+    }
+
+    private Optional<String> of(LocalDateTime moment, String offset) {
+      String day = moment.toLocalDate().toString();
+      return type.family() == ColumnType.Family.DATE
+          ? Optional.of(day).filter(any -> moment.toLocalTime().equals(LocalTime.MIDNIGHT))
+          : Optional.of(day + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(moment) + offset);
     }
 
     static Optional<String> timeOfDay(String text) {

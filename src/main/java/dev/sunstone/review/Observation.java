@@ -6,17 +6,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reviewed cell, with its values as the engine prints them.
+ * A reviewed cell.
  *
  * @param own its class by its checks and its looks alone
  * @param hints what is suggested as its true value, in the order in which that is tried
  */
-record Observation(
-    CellClass own,
-    @Nullable String group,
-    @Nullable String observed,
-    @Nullable String truth,
-    List<Hint> hints) {
+record Observation(Cell cell, CellClass own, List<Hint> hints) {
   /** Whether a hint has another value to offer, and whether that is the true one. */
   enum Hint {
     SILENT,
@@ -24,24 +19,38 @@ record Observation(
     WRONG
   }
 
-  boolean isFlagged() {
-    return own.kind() == CellClass.Kind.FLAGGED;
+  /**
+   * Its values as the engine prints them.
+   *
+   * @param isKnown false if it is wrong, and nobody has its true value
+   * @param isFlaggedByValue whether checks flag it, and would flag that value in any row
+   */
+  record Cell(
+      @Nullable String group,
+      @Nullable String observed,
+      @Nullable String truth,
+      boolean isKnown,
+      boolean isFlaggedByValue,
+      double weight) {}
+
+  @Nullable String truth() {
+    return cell.truth;
   }
 
   boolean isWrong() {
-    return !Objects.equals(observed, truth);
+    return !cell.isKnown || !Objects.equals(cell.observed, cell.truth);
   }
 
-  Observation in(CellClass other) {
-    return new Observation(other, group, observed, truth, hints);
+  Tally.Seen seen() {
+    return new Tally.Seen(isWrong(), cell.weight);
   }
 
   /** The same cell in another class, with one more hint before its others. */
   Observation in(CellClass other, Hint first) {
-    return new Observation(other, group, observed, truth, Sql.concat(List.of(first), hints));
+    return new Observation(cell, other, Sql.concat(List.of(first), hints));
   }
 
   Observation withHints(List<Integer> positions) {
-    return new Observation(own, group, observed, truth, Sql.map(positions, hints::get));
+    return new Observation(cell, own, Sql.map(positions, hints::get));
   }
 }

@@ -16,7 +16,6 @@ import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
-import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -62,14 +61,14 @@ final class ReviewedSample {
               .formatted(table, Sheet.MOST_ROWS));
     }
     // The order of the lines must not change a draw.
-    rows.sort(
-        Comparator.comparing(
-            row -> Sql.list(table.key(), column -> String.valueOf(row.observed().get(column)))));
+    rows.sort(Comparator.comparing(ReviewedRow::name));
     rows.stream()
         .filter(row -> !row.isSpurious())
         .forEach(row -> columns.addAll(row.cells().keySet()));
     columns.forEach(this::requireType);
-    warnIfChosen(sheets.stream().anyMatch(SheetReader::hasOpenLines), warnings);
+    if (sheets.stream().noneMatch(SheetReader::isAimed)) {
+      warnIfChosen(sheets.stream().anyMatch(SheetReader::hasOpenLines), warnings);
+    }
   }
 
   List<ReviewedRow> rows() {

@@ -3,9 +3,9 @@ package dev.sunstone.review;
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.sql.Dsl.*;
 
-import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Engine;
@@ -55,13 +55,12 @@ public final class RowReview {
     Expr isDuplicate = TodaysRows.isDuplicate(table);
     Expr own =
         Op.CASE.of(
-            each(checks, check -> CellClass.failing(check).when(check.failed())),
+            each(checks, check -> CellClass.PLAIN.failing(check).when(check.failed())),
             CellClass.PLAIN.when(TRUE));
     Expr lot = uniform(ID, Chance.salt(seed, table.drawSpace().name()));
     Relation classed =
         select(ID, own.as(Arcs.CLASS), lot.as(Arcs.LOT)).from(rows).where(isDuplicate.isNotTrue());
-    Relation certain =
-        unionAll(select(ID).from(pins).where(isSpurious), select(ID).from(rows).where(isDuplicate));
+    Relation certain = select(ID).from(pins).where(isSpurious);
     return unionAll(
         arcs.taking(
                 engine,
@@ -74,17 +73,29 @@ public final class RowReview {
         select(ID, Arcs.WORLD).from(certain).join(new Relation.Series(1, worlds, "world")));
   }
 
-  Map<CellClass, ErrorRates.Tally> tallies() {
-    Multiset<CellClass> wrong = HashMultiset.create();
-    Multiset<CellClass> right = HashMultiset.create();
+  /** Of the row with an {@code id}: -1 if a reviewer has passed it, 1 if it is spurious, or 0. */
+  public Expr standing() {
+    Exprs verdicts =
+        each(
+            sample.rows().stream().filter(row -> row.isUnchanged()).toList(),
+            row ->
+                Op.WHEN.of(
+                    ID.eq(Long.parseLong(row.today().orElseThrow().id())),
+                    lit(row.isSpurious() ? 1 : -1)));
+    return verdicts.isEmpty() ? lit(0).asBigint() : Op.CASE.of(verdicts, Op.ELSE.of(lit(0)));
+  }
+
+  Map<CellClass, Tally> tallies() {
+    ListMultimap<CellClass, Tally.Seen> seen = ArrayListMultimap.create();
     for (Ord<ReviewedRow> row : Ord.zip(sample.rows())) {
       sample
           .failed(row.i, checks)
-          .map(failed -> failed.isEmpty() ? CellClass.PLAIN : CellClass.failing(failed.get(0)))
-          .ifPresent((row.e.isSpurious() ? wrong : right)::add);
+          .map(
+              failed -> failed.isEmpty() ? CellClass.PLAIN : CellClass.PLAIN.failing(failed.get(0)))
+          .ifPresent(own -> seen.put(own, new Tally.Seen(row.e.isSpurious(), row.e.weight())));
     }
     return Maps.toMap(
-        Sql.concat(List.of(CellClass.PLAIN), Sql.map(checks, CellClass::failing)),
-        own -> new ErrorRates.Tally(own.kind(), wrong.count(own), right.count(own)));
+        Sql.concat(List.of(CellClass.PLAIN), Sql.map(checks, CellClass.PLAIN::failing)),
+        own -> Tally.of(own.kind(), 1, seen.get(own)));
   }
 }

@@ -16,11 +16,26 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /** A review sheet as a spreadsheet gives it back: a header and lines of text. */
 public record Sheet(Place place, List<String> header, List<Line> lines) {
   public static final String VERDICT = "_verdict";
   public static final String TRUE = "true_";
+
+  /** In a true cell, this means wrong, with a value that nobody knows. */
+  static final String UNKNOWN = "?";
+
+  /** A row's stratum, and how many rows that has. A sheet without them is a uniform sample. */
+  static final String WHY = "_why_chosen";
+
+  static final String FROM = "_chosen_from";
+  static final String FLAGGED = "_flagged";
+
+  /** Where a table has no key, the row's number in its file, and what stands for its content. */
+  static final String ROW = "_row";
+
+  static final String ID = "_content";
 
   /** More than a person reviews, and few enough to go into a statement. */
   public static final int MOST_ROWS = 10_000;
@@ -61,6 +76,11 @@ public record Sheet(Place place, List<String> header, List<Line> lines) {
         "no column is called `"
             + VERDICT
             + "`. Give a sheet that `sunstone review` wrote, saved as CSV.");
+  }
+
+  static boolean isReserved(String name) {
+    return StringUtils.startsWithIgnoreCase(name.strip(), TRUE)
+        || StringUtils.equalsAnyIgnoreCase(name.strip(), VERDICT, WHY, FROM, FLAGGED, ROW, ID);
   }
 
   /** A spreadsheet may keep the guard or drop it, so a text is compared without. */

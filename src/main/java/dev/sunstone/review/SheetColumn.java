@@ -1,5 +1,6 @@
 package dev.sunstone.review;
 
+import com.google.common.primitives.Doubles;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warnings;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class SheetColumn {
   private static final Pattern GUESSED_DATE =
       Pattern.compile("\\d\\d?-[A-Za-z]{3}|[A-Za-z]{3}-\\d\\d");
-  private static final List<Notation> NUMBERS = Notation.of(ColumnType.DOUBLE);
+  private static final List<Notation> NUMBERS = Respelling.NUMBERS;
   private static final List<Notation> MOMENTS =
       Sql.concat(Notation.of(ColumnType.TIMESTAMP), Notation.of(new ColumnType("TIME")));
   private static final Pattern FAILED_FORMULA =
@@ -41,7 +42,7 @@ final class SheetColumn {
   private final ColumnType type;
   private final List<Notation> notations;
   private final List<Shown> rewritten;
-  private final Set<Integer> codeWidths;
+  private final Respelling respelling;
   private final IntSummaryStatistics years;
   private final Optional<Shown> rounded;
   private final Optional<String> model;
@@ -73,10 +74,12 @@ final class SheetColumn {
             .map(notation -> shown.stream().filter(cell -> holds(cell, notation)).count())
             .toList();
     this.notations =
-        Util.range(all.size()).stream()
-            .filter(i -> fits.get(i).equals(Collections.max(fits)))
-            .map(all::get)
-            .toList();
+        likeTheColumn(
+            Util.range(all.size()).stream()
+                .filter(i -> fits.get(i).equals(Collections.max(fits)))
+                .map(all::get)
+                .toList(),
+            shown);
     this.rewritten =
         shown.stream()
             .filter(
@@ -91,12 +94,27 @@ final class SheetColumn {
             .filter(cell -> !type.isText() && holds(cell) && hasLostDigits(cell))
             .findFirst();
     this.model = shown.stream().flatMap(cell -> Stream.ofNullable(cell.today)).findFirst();
-    this.codeWidths =
+    this.respelling = new Respelling(shown.stream().filter(this::holds).toList());
+  }
+
+  /** Where the sheet does not show what a percentage means, the size of today's numbers does. */
+  private static List<Notation> likeTheColumn(List<Notation> fitting, List<Shown> shown) {
+    List<Double> sizes =
         shown.stream()
-            .map(Shown::today)
-            .filter(StringUtils::isNumeric)
-            .map(StringUtils::length)
-            .collect(Collectors.toSet());
+            .flatMap(cell -> Stream.ofNullable(cell.today))
+            .flatMap(today -> Stream.ofNullable(Doubles.tryParse(today)))
+            .filter(number -> number != 0)
+            .map(Math::abs)
+            .toList();
+    double small = sizes.stream().filter(size -> size <= 1).count() / (double) sizes.size();
+    List<Notation> alike =
+        fitting.stream()
+            .filter(
+                own ->
+                    !(own instanceof Notation.Numeral numeral
+                        && (numeral.isShare() ? small <= 0.25 : small >= 0.75)))
+            .toList();
+    return alike.isEmpty() ? fitting : alike;
   }
 
   /** Whether the table still has what the sheet shows. */
@@ -138,7 +156,9 @@ final class SheetColumn {
                       name,
                       found.get(0),
                       found.get(1),
-                      type.isNumeric() ? ", with a fourth decimal or none" : ""));
+                      type.isNumeric() && !text.contains("%")
+                          ? ", with a fourth decimal or none"
+                          : ""));
     }
     return rewritten.isEmpty() ? found.get(0) : restored(place, text);
   }
@@ -217,12 +237,10 @@ final class SheetColumn {
             == 0;
   }
 
-  /** Codes that all have one width get their zeros back. */
   private String restored(Place place, String text) {
-    if (StringUtils.isNumeric(text)
-        && codeWidths.size() == 1
-        && rewritten.stream().allMatch(cell -> StringUtils.isNumeric(cell.text))) {
-      return StringUtils.leftPad(text, Collections.max(codeWidths), '0');
+    Optional<String> own = respelling.restore(text);
+    if (own.isPresent()) {
+      return own.get();
     }
     if (readings(text, Sql.concat(NUMBERS, MOMENTS)).isEmpty()
         && !GUESSED_DATE.matcher(text).matches()) {

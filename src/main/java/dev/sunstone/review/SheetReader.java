@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,6 +35,7 @@ final class SheetReader {
   private final Sheet sheet;
   private final TodaysRows todays;
   private final int verdict;
+  private final SheetStrata strata;
 
   /**
    * Where a line has each column of the table, and the true value of each that is not in the key.
@@ -50,6 +52,7 @@ final class SheetReader {
     this.sheet = sheet;
     this.todays = new TodaysRows(table);
     this.verdict = sheet.find(Sheet.VERDICT).orElseThrow();
+    this.strata = new SheetStrata(sheet);
     table.key().forEach(column -> locate(column, "which is in the key of " + table));
     for (int column : Util.range(table.columns().size())) {
       OptionalInt truth = sheet.find(Sheet.TRUE + name(column));
@@ -63,6 +66,10 @@ final class SheetReader {
   /** The identities of the rows that the sheet lists, with a verdict or without. */
   Stream<String> listed() {
     return find(sheet.lines()).stream().flatMap(Optional::stream).map(TodaysRows.Row::id);
+  }
+
+  boolean isAimed() {
+    return strata.isAimed();
   }
 
   boolean hasOpenLines() {
@@ -86,13 +93,18 @@ final class SheetReader {
           "%s: no row has a verdict, so this sheet does not count. Set `%s` to ok in each row that has been checked."
               .formatted(sheet.place(), Sheet.VERDICT));
     }
+    strata.warnIfMostIsSkipped(lines, warnings);
+    List<Double> weights = strata.weights(lines);
     return Util.range(lines.size()).stream()
-        .map(i -> row(lines.get(i), found.get(i), columns))
+        .map(i -> row(lines.get(i), weights.get(i), found.get(i), columns))
         .toList();
   }
 
   private ReviewedRow row(
-      Sheet.Line line, Optional<TodaysRows.Row> today, Map<Integer, SheetColumn> columns) {
+      Sheet.Line line,
+      double weight,
+      Optional<TodaysRows.Row> today,
+      Map<Integer, SheetColumn> columns) {
     Map<Integer, @Nullable String> observed = new HashMap<>();
     table
         .key()
@@ -103,21 +115,47 @@ final class SheetReader {
     columns.forEach(
         (column, reader) -> {
           String text = text(line, column);
-          String typed = line.cell(requireNonNull(trueAt.get(column)));
+          String typed = typed(line, column);
           boolean isHeld = today.filter(row -> reader.holds(shown(line, row, column))).isPresent();
           if (!isHeld && (text.isBlank() || !reader.readings(text).isEmpty())) {
             observed.put(column, text.isBlank() ? null : reader.readings(text).iterator().next());
           }
           boolean isRight = isSpurious(line) || reader.agree(text, typed);
+          if (!isRight && typed.strip().equals(Sheet.UNKNOWN)) {
+            cells.put(column, new ReviewedRow.Cell(null, true, false, isHeld));
+            return;
+          }
           String truth = isRight ? observed.get(column) : reader.trueValue(line.place(), typed);
-          cells.put(
-              column,
-              new ReviewedRow.Cell(truth, !Objects.equals(truth, observed.get(column)), isHeld));
+          boolean isWrong = !Objects.equals(truth, observed.get(column));
+          cells.put(column, new ReviewedRow.Cell(truth, isWrong, true, isHeld));
         });
-    return new ReviewedRow(line.place(), isSpurious(line), today, observed, cells);
+    String name =
+        Sql.list(
+            table.key().isEmpty()
+                ? key(line)
+                : Sql.map(table.key(), column -> String.valueOf(observed.get(column))));
+    return new ReviewedRow(line.place(), name, weight, isSpurious(line), today, observed, cells);
   }
 
   private List<Optional<TodaysRows.Row>> find(List<Sheet.Line> lines) {
+    return table.key().isEmpty() ? findByName(lines) : findByKey(lines);
+  }
+
+  private List<Optional<TodaysRows.Row>> findByName(List<Sheet.Line> lines) {
+    for (Sheet.Line line : lines) {
+      if (!TodaysRows.isName(key(line).get(0))) {
+        throw Problem.input(
+            line.place(),
+            "`%s` in %s is not what `sunstone review` wrote there. Put that back, or remove the line."
+                .formatted(key(line).get(0), Sheet.ID));
+      }
+    }
+    ListMultimap<Integer, TodaysRows.Row> found =
+        todays.byName(Sql.map(lines, line -> key(line).get(0)));
+    return Sql.map(Util.range(lines.size()), i -> found.get(i).stream().findFirst());
+  }
+
+  private List<Optional<TodaysRows.Row>> findByKey(List<Sheet.Line> lines) {
     for (Sheet.Line line : lines) {
       for (int column : table.key()) {
         String text = text(line, column);
@@ -130,7 +168,7 @@ final class SheetReader {
       }
     }
     ListMultimap<Integer, TodaysRows.Row> found =
-        Problem.at(sheet.place(), () -> todays.find(Sql.map(lines, this::key)));
+        Problem.at(sheet.place(), () -> todays.byKey(Sql.map(lines, this::key)));
     Map<Integer, SheetColumn> readers =
         readers(
             table.key(),
@@ -188,10 +226,8 @@ final class SheetReader {
             .filter(
                 line ->
                     !hasVerdict(line)
-                        && trueAt.entrySet().stream()
-                            .anyMatch(
-                                pair ->
-                                    !text(line, pair.getKey()).equals(line.cell(pair.getValue()))))
+                        && trueAt.keySet().stream()
+                            .anyMatch(column -> !text(line, column).equals(typed(line, column))))
             .toList();
     if (!forgotten.isEmpty()) {
       warnings.add(
@@ -233,7 +269,16 @@ final class SheetReader {
   }
 
   private List<String> key(Sheet.Line line) {
-    return Sql.map(table.key(), column -> text(line, column));
+    return table.key().isEmpty()
+        ? List.of(
+            line.cell(position(Sheet.ID, "by which a table with no key is reviewed"))
+                .strip()
+                .toLowerCase(Locale.ROOT))
+        : Sql.map(table.key(), column -> text(line, column));
+  }
+
+  private String typed(Sheet.Line line, int column) {
+    return Unseen.typedOver(text(line, column), line.cell(requireNonNull(trueAt.get(column))));
   }
 
   private String text(Sheet.Line line, int column) {
@@ -241,14 +286,18 @@ final class SheetReader {
   }
 
   private void locate(int column, String why) {
-    OptionalInt at = sheet.find(name(column));
-    if (at.isEmpty()) {
-      throw Problem.input(
-          sheet.place(),
-          "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`."
-              .formatted(name(column), why));
-    }
-    shownAt.put(column, at.getAsInt());
+    shownAt.put(column, position(name(column), why));
+  }
+
+  private int position(String name, String why) {
+    return sheet
+        .find(name)
+        .orElseThrow(
+            () ->
+                Problem.input(
+                    sheet.place(),
+                    "the sheet has no column `%s`, %s. Put it back, or write a new sheet with `sunstone review`."
+                        .formatted(name, why)));
   }
 
   private String name(int column) {

@@ -31,7 +31,8 @@ record Slips(LabelledTable table, ReviewedSample sample, Warnings warnings) {
             .filter(row -> row.speaksOf(column) && row.observed().get(column) != null)
             .toList();
     List<ReviewedRow> corrected = rows.stream().filter(row -> row.corrects(column)).toList();
-    long emptied = corrected.stream().filter(row -> row.truth(column) == null).count();
+    long emptied =
+        corrected.stream().filter(row -> row.knows(column) && row.truth(column) == null).count();
     long rounded = corrected.stream().filter(row -> isRounding(row, column)).count();
     long differing =
         rows.stream()

@@ -33,7 +33,8 @@ public final class TableReview implements Review {
     this.table = table;
     this.sheets = input.reviewed();
     this.warnings = warnings;
-    this.summary = Suppliers.memoize(() -> new Findings(table, sample.get()).summary());
+    this.summary =
+        Suppliers.memoize(() -> new Findings(table, sample.get(), this::column).summary());
   }
 
   /** The table's review, if it has one. */
@@ -42,13 +43,12 @@ public final class TableReview implements Review {
   }
 
   static void requireKey(LabelledTable table, Place place) {
-    if (table.key().isEmpty()
-        || !table.key().stream().allMatch(column -> Review.isPossible(table, column))) {
+    if (!table.key().stream().allMatch(column -> Review.isPossible(table, column))) {
       throw Problem.input(
           place,
-          "a review finds its rows by their key, and table "
+          "a review finds its rows by their key, and a sheet cannot hold that of table "
               + table
-              + " has none that a sheet can hold. Give the input a `key`.");
+              + ". Give the input another `key`.");
     }
   }
 
@@ -108,7 +108,7 @@ public final class TableReview implements Review {
    * for.
    */
   private ErrorRates fit() {
-    List<ErrorRates.Tally> tallies = new ArrayList<>(rows().tallies().values());
+    List<Tally> tallies = new ArrayList<>(rows().tallies().values());
     sample.get().columns().forEach(column -> tallies.addAll(column(column).tallies().values()));
     return new ErrorRates(tallies);
   }

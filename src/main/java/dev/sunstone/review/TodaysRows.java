@@ -15,21 +15,33 @@ import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a table that the lines of a sheet speak of, found by their key. */
+/**
+ * The rows of a table that the lines of a sheet speak of. They are found by their key, or else by a
+ * digest of their cells and their place among identical rows.
+ */
 final class TodaysRows {
+  /** In a table with no key, what a sheet calls a row. */
+  static final Expr NAME = col("name");
+
+  static final Expr PLACE = col("place");
+
   private static final Expr LINE = col("line");
+  private static final int DIGEST_LENGTH = 16;
 
   private final LabelledTable table;
   private final Engine engine;
@@ -52,10 +64,40 @@ final class TodaysRows {
             .toList();
   }
 
+  /** Those that can go through a sheet. */
+  List<Integer> columns() {
+    return columns;
+  }
+
   /** The rows that a sheet can have. A duplicate is taken at the word of its check. */
-  static Relation reviewable(LabelledTable table, List<Integer> wanted) {
-    return selectAll(table.rowsAsDrawn(wanted))
-        .where(cols(table.key()).map(Expr::isNotNull), isDuplicate(table).isNotTrue());
+  Relation reviewable() {
+    Exprs name = onlyIf(table.key().isEmpty(), name(cols(columns), ID).as(NAME));
+    return selectAll(table.rowsAsDrawn(Util.range(table.columns().size())))
+        .plus(name)
+        .where(cols(table.key()).map(Expr::isNotNull), isDuplicate(table).isNotTrue())
+        .view();
+  }
+
+  /** Each row's {@link #NAME} with its {@link #PLACE} among a file's rows, counted from 1. */
+  Optional<Relation> places() {
+    Relation numbered =
+        select(each(columns, column -> table.table().cell(column).as(col(column))))
+            .plus(rowNumber().as(PLACE))
+            .from(table.unlabelledRows());
+    return Optional.<Relation>of(select(name(cols(columns), PLACE).as(NAME), PLACE).from(numbered))
+        .filter(any -> table.table().files().size() == 1 && table.tests().ofInput().isEmpty());
+  }
+
+  static boolean isName(String text) {
+    return text.matches("r\\p{XDigit}{" + DIGEST_LENGTH + "}-\\d+");
+  }
+
+  /** It starts with a letter, so that no spreadsheet takes it for a number. */
+  private static Expr name(Exprs cells, Expr order) {
+    Exprs texts = cells.map(cell -> coalesce(Op.CONCAT.of(cell.asText(), lit("|")), lit("~")));
+    Expr digest = Op.SUBSTR.of(Op.MD5.of(Op.CONCAT.of(texts)), lit(1), lit(DIGEST_LENGTH));
+    return Op.CONCAT.of(
+        lit("r"), digest, lit("-"), rowNumber(partitionBy(digest), orderBy(order)).asText());
   }
 
   static Expr isDuplicate(LabelledTable table) {
@@ -66,7 +108,7 @@ final class TodaysRows {
   }
 
   /** Takes the key's cells of each line, and gives for each line the rows that they may mean. */
-  ListMultimap<Integer, Row> find(List<List<String>> keys) {
+  ListMultimap<Integer, Row> byKey(List<List<String>> keys) {
     List<Integer> key = table.key();
     Lookup wanted = Lookup.of(LINE, Lookup.INTEGER);
     for (int column : key) {
@@ -78,6 +120,21 @@ final class TodaysRows {
       Ord.forEach(key, (column, i) -> cells.add(readings(column, line.e.get(i))));
       Lists.cartesianProduct(cells).forEach(meant -> meanings.add(new ArrayList<>(meant)));
     }
+    return find(wanted.load(engine, meanings), each(key, this::loose));
+  }
+
+  /** The same for the {@link #NAME} on each line. */
+  ListMultimap<Integer, Row> byName(List<String> names) {
+    return find(
+        Lookup.of(LINE, Lookup.INTEGER)
+            .with(NAME, ColumnType.TEXT)
+            .load(
+                engine,
+                Sql.map(Ord.zip(names), name -> Arrays.asList(Integer.toString(name.i), name.e))),
+        list(NAME));
+  }
+
+  private ListMultimap<Integer, Row> find(Relation lines, Exprs on) {
     Exprs items =
         list(
             LINE.of("k"),
@@ -86,8 +143,8 @@ final class TodaysRows {
     ListMultimap<Integer, Row> found = ArrayListMultimap.create();
     engine.list(
         select(items.of("r").byPosition())
-            .from(reviewable(table, Util.range(table.columns().size())).as("r"))
-            .join(wanted.load(engine, meanings).as("k"), equal("r", "k", each(key, this::loose))),
+            .from(reviewable().as("r"))
+            .join(lines.as("k"), equal("r", "k", on)),
         row -> found.put(row.getInt(1), read(row)));
     return found;
   }

@@ -48,6 +48,10 @@ public final class Benchmark {
 
       case "figures" -> FigureBenchmark.run(rest);
       case "checks" -> ReviewBenchmark.accuracy(rest);
+      case "injected" -> ReviewBenchmark.injected(rest);
+      case "sales" -> SalesBenchmark.run();
+      case "suggestions" -> FixBenchmark.suggestions(rest);
+      case "tenths" -> FixBenchmark.tenths();
       case "reviewed" -> ReviewBenchmark.cost();
       case "dbt" -> DbtBenchmark.models();
       case "whatif" -> DbtBenchmark.whatIf();

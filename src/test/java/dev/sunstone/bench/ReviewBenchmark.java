@@ -66,6 +66,34 @@ final class ReviewBenchmark {
     Benchmark.row(Stream.concat(Stream.of("All"), all.stream()).toArray());
   }
 
+  /** Each clean CSV file is spoilt once for each seed, and 100 of its rows are reviewed. */
+  static void injected(List<String> files) throws IOException {
+    Accuracy unreviewed = new Accuracy();
+    Accuracy all = new Accuracy();
+    Benchmark.header("Table", "No review", "100 rows");
+    for (String name : files) {
+      Accuracy before = new Accuracy();
+      Accuracy after = new Accuracy();
+      for (int seed = 1; seed <= SEEDS; seed++) {
+        Path study =
+            new InjectedErrors(Path.of(name), seed)
+                .write(Benchmark.FOLDER.toAbsolutePath().resolve("injected"));
+        Cli truth = Cli.json("audit", study, "--reference", study.resolve("clean"));
+        Cli plain = Cli.json("assess", study);
+        Cli estimate = Cli.json("assess", reviewed(study, seed));
+        List.of(before, unreviewed).forEach(score -> score.add(plain, truth));
+        List.of(after, all).forEach(score -> score.add(estimate, truth));
+      }
+      Benchmark.row(Path.of(name).getFileName(), before, after);
+    }
+    Benchmark.row("All", unreviewed, all);
+  }
+
+  /** The study's product, with a sheet of 100 rows. */
+  static Path reviewed(Path study, int seed) throws IOException {
+    return reviewed(study, EFFORTS.get(1), seed);
+  }
+
   /** TPC-H with and without 100 reviewed rows of each table that has checks. */
   static void cost() throws Exception {
     Tpch tpch = Benchmark.tpch(1);
@@ -161,7 +189,7 @@ final class ReviewBenchmark {
     return new Folder(Benchmark.FOLDER).write("study.json", product.toPrettyString());
   }
 
-  private static Map<String, Map<String, String>> rows(Path file) {
+  static Map<String, Map<String, String>> rows(Path file) {
     return Maps.uniqueIndex(Reviewer.read(file), row -> row.get("rid"));
   }
 }

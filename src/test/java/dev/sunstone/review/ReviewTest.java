@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.google.common.math.StatsAccumulator;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Reviewer;
@@ -18,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -141,20 +146,28 @@ class ReviewTest {
   @Test
   void theReportHasTheSheetsRatesAndBlameRanksWhatNoCheckFinds() {
     Path product = sales(1000).reviewed(200, 1);
-    List<Map<String, String>> kept =
-        Reviewer.read(path.resolve("sheet.csv")).stream()
-            .filter(line -> line.get("_verdict").equals("ok"))
-            .toList();
-    long wrong =
-        kept.stream().filter(line -> !line.get("amount").equals(line.get("true_amount"))).count();
+    List<Map<String, String>> lines = Reviewer.read(path.resolve("sheet.csv"));
+    Multiset<String> strata = HashMultiset.create(Sql.map(lines, line -> line.get("_why_chosen")));
+    ToDoubleFunction<Predicate<Map<String, String>>> rows =
+        test ->
+            lines.stream()
+                .filter(test)
+                .mapToDouble(
+                    line ->
+                        Double.parseDouble(line.get("_chosen_from"))
+                            / strata.count(line.get("_why_chosen")))
+                .sum();
+    double kept = rows.applyAsDouble(line -> line.get("_verdict").equals("ok"));
+    double wrong = rows.applyAsDouble(line -> !line.get("amount").equals(line.get("true_amount")));
 
     JsonNode review = Cli.json("assess", product, "--port", "amounts").tree().at("/review/0");
     assertThat(review.get("rows").asInt()).isEqualTo(200);
-    assertThat(review.at("/spurious/missedRate").asDouble()).isEqualTo((200 - kept.size()) / 200.0);
+    assertThat(review.at("/spurious/missedRate").asDouble())
+        .isCloseTo(1 - kept / 1000, within(1e-9));
     Map<String, JsonNode> columns =
         Maps.uniqueIndex(review.get("columns"), column -> column.get("name").asText());
     assertThat(columns.get("amount").get("missedRate").asDouble())
-        .isEqualTo((double) wrong / kept.size());
+        .isCloseTo(wrong / kept, within(1e-9));
     assertThat(columns.get("amount").get("falseAlarmRate").isNull()).isTrue();
     assertThat(columns.get("note").get("falseAlarmRate").asDouble()).isEqualTo(1);
 
@@ -222,7 +235,20 @@ class ReviewTest {
           .isEqualTo(before.at("/review/0/columns/" + column));
     }
     assertThat(after.at("/review/0/columns/1/flagged").asInt()).isPositive();
-    assertThat(after.at("/ports/0/quality").asDouble()).isBetween(0.8, 0.95);
+    Map<String, String> truth =
+        Reviewer.read(path.resolve("clean/sales.csv")).stream()
+            .collect(Collectors.toMap(row -> row.get("id"), row -> row.get("amount")));
+    long wrong =
+        rows.stream()
+            .filter(
+                row ->
+                    !listed.contains(row.get("id"))
+                        && !row.get("amount").equals(truth.get(row.get("id"))))
+            .count();
+    assertThat(wrong).isPositive();
+    assertThat(1 - (double) wrong / rows.size())
+        .isBetween(after.at("/interval/0").asDouble(), after.at("/interval/1").asDouble());
+    assertThat(after.get("quality").asDouble()).isLessThan(0.99);
   }
 
   @Test

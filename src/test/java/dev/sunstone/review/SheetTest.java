@@ -2,7 +2,9 @@ package dev.sunstone.review;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
@@ -11,6 +13,7 @@ import dev.sunstone.support.Reviewer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -150,7 +153,11 @@ class SheetTest {
         second);
     String written = Files.readString(second);
 
-    assertThat(written).startsWith(HEADER);
+    assertThat(written)
+        .startsWith(
+            HEADER
+                .replace("_verdict", "_verdict,_why_chosen,_flagged")
+                .replace("\n", ",unread,_chosen_from\n"));
     List<Map<String, String>> lines = Sql.concat(Reviewer.read(first), Reviewer.read(second));
     assertThat(lines)
         .extracting(line -> line.get("code"))
@@ -173,10 +180,6 @@ class SheetTest {
     String yaml = "inputs: {t: {%s}}\noutputs: {p: {sql: 'SELECT id, a FROM t'}}";
     Path sheet = path.resolve("s.csv");
 
-    assertThat(
-            Cli.run("review", folder.product(yaml.formatted("")), "--input", "t", "--output", sheet)
-                .err())
-        .contains("Give the input a `key`");
     assertThat(
             Cli.run(
                     "review",
@@ -245,6 +248,119 @@ class SheetTest {
     assertThat(years.tree().at("/figures/0/expected").asInt()).isEqualTo(1925);
     assertThat(times.tree().at("/figures/0/expected").asInt()).isEqualTo(23);
     assertThat(Sql.concat(years.warnings(), times.warnings())).isEmpty();
+  }
+
+  @Test
+  void percentagesAndSerialDatesAreReadAsTheirColumnIs() {
+    IntFunction<String> share = i -> (10 + i) + "%";
+    Cli shares =
+        reviewed("double", i -> "0.1" + i, share, i -> i == 0 ? "75.5%" : share.apply(i), "max(v)");
+    IntFunction<String> serial = i -> Integer.toString(46_023 + i);
+    Cli days =
+        reviewed(
+            "date",
+            i -> "2026-01-%02d".formatted(i + 1),
+            serial,
+            i -> i == 0 ? "46053" : serial.apply(i),
+            "max(day(v))");
+
+    assertThat(shares.tree().at("/figures/0/expected").asDouble()).isCloseTo(0.755, within(1e-9));
+    assertThat(days.tree().at("/figures/0/expected").asInt()).isEqualTo(31);
+    assertThat(Sql.concat(shares.warnings(), days.warnings())).isEmpty();
+  }
+
+  @Test
+  void aTextThatASpreadsheetTookForAValueGetsItsSpellingBack() {
+    IntFunction<String> share = i -> "0.1" + i;
+    Cli shares =
+        reviewed(
+            "varchar",
+            i -> (10 + i) + "%",
+            share,
+            i -> i == 0 ? "0.75" : share.apply(i),
+            "count(*) FILTER (v = ''75%'')");
+    IntFunction<String> day = i -> "1/%d/2026".formatted(13 + i);
+    Cli days =
+        reviewed(
+            "varchar",
+            i -> "2026-01-" + (13 + i),
+            day,
+            i -> i == 0 ? "2/27/2026" : day.apply(i),
+            "count(*) FILTER (v = ''2026-02-27'')");
+
+    assertThat(List.of(shares, days))
+        .allSatisfy(
+            run -> {
+              assertThat(run.tree().at("/figures/0/expected").asDouble()).isEqualTo(1);
+              assertThat(run.warnings()).isEmpty();
+            });
+  }
+
+  @Test
+  void aQuestionMarkIsWrongInEveryWorldAndHasNoOneValue() {
+    IntFunction<String> value = i -> i == 0 ? "1000" : Integer.toString(i);
+    JsonNode sum =
+        reviewed("integer", value, value, i -> i == 0 ? " ? " : value.apply(i), "sum(v)")
+            .tree()
+            .at("/figures/0");
+
+    assertThat(sum.get("expected").asDouble()).isBetween(46.0, 54.0);
+    assertThat(sum.get("low").asDouble()).isLessThan(sum.get("high").asDouble());
+  }
+
+  @Test
+  void anUnseenCharacterIsSpeltOutAndMayBeTakenAway() {
+    Folder folder =
+        new Folder(path)
+            .table("t", "id,land", "1,DE", "2,\"DE \"", "3,D\u200bE", "4,\"FR \"", "5,FR");
+    Path product =
+        folder.product(
+            """
+            inputs: {t: {key: [id], reviewed: s.csv, checks: [{type: domain, column: land, values: [DE, FR]}]}}
+            outputs: {p: {sql: "SELECT id FROM t WHERE land IN ('DE', 'FR')"}}
+            """);
+    Map<String, String> shown = new HashMap<>();
+    Reviewer.review(
+        product,
+        "t",
+        5,
+        1,
+        path.resolve("s.csv"),
+        line -> {
+          shown.put(line.get("id"), line.get("true_land") + "|" + line.get("_flagged"));
+          line.put("_verdict", "ok");
+          line.compute("true_land", (column, text) -> text.startsWith("D") ? "DE" : text);
+        });
+
+    assertThat(shown)
+        .containsEntry("1", "DE|")
+        .containsEntry("2", "DE[space]|land (t.land.domain)")
+        .containsEntry("3", "D[U+200B]E|land (t.land.domain)");
+    assertThat(Cli.counts(Cli.json("assess", product).port())).containsExactly(2, 0, 2, 0);
+  }
+
+  @Test
+  void aFileWithNoKeyIsReviewedByContentEvenOnceItIsSorted() {
+    Folder folder = new Folder(path).table("t", "shop,amount", "a,5", "b,700", "a,5", "c,9");
+    Path product =
+        folder.product(
+            "inputs: {t: {reviewed: s.csv}}\noutputs: {p: {sql: SELECT sum(amount) AS x FROM t}}");
+    Reviewer.review(
+        product,
+        "t",
+        4,
+        1,
+        path.resolve("s.csv"),
+        line -> {
+          line.put("_verdict", line.get("_row").equals("3") ? "spurious" : "ok");
+          line.compute("true_amount", (column, text) -> line.get("_row").equals("2") ? "7" : text);
+        });
+    JsonNode before = Cli.json("figures", product).tree();
+    folder.table("t", "shop,amount", "c,9", "b,700", "a,5", "a,5");
+
+    assertThat(before.at("/figures/0").valueStream().skip(2).limit(4).map(JsonNode::asDouble))
+        .containsExactly(719.0, 21.0, 21.0, 21.0);
+    assertThat(Cli.json("figures", product).tree()).isEqualTo(before);
   }
 
   @Test

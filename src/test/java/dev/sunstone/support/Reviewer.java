@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -68,6 +70,27 @@ public final class Reviewer {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Writes a sheet with no strata, of rows chosen at random, and corrects it from a clean copy. */
+  public static Path uniform(Path dirty, Path clean, int rows, long seed, Path sheet) {
+    List<Map<String, String>> all = read(dirty);
+    Collections.shuffle(all, new Random(seed));
+    String key = all.get(0).keySet().iterator().next();
+    List<Map<String, String>> lines = all.subList(0, rows);
+    Consumer<Map<String, String>> correct = from(clean, key);
+    for (Map<String, String> line : lines) {
+      List.copyOf(line.keySet()).stream()
+          .skip(1)
+          .forEach(column -> line.put("true_" + column, line.get(column)));
+      correct.accept(line);
+    }
+    return write(sheet, lines);
+  }
+
+  public static Path write(Path file, List<Map<String, String>> lines) {
+    file.toAbsolutePath().getParent().toFile().mkdirs();
+    return write(file, lines, ',');
   }
 
   public static Path write(Path file, List<Map<String, String>> lines, char separator) {

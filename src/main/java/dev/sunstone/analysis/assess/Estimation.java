@@ -184,6 +184,10 @@ public final class Estimation {
         run, port.samplers(), query, port.shape(), port.plan(), measured, unknown);
   }
 
+  public Repairs repairs() {
+    return repairs.get();
+  }
+
   private Doubts newDoubts() {
     DbtModels models = new DbtModels(run);
     models.compareIncrements();
@@ -206,10 +210,7 @@ public final class Estimation {
   }
 
   private int countWorlds() {
-    return settings.worldsFor(
-        run.labels().inputs().stream()
-            .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
-            .sum());
+    return run.worlds(settings);
   }
 
   private Repairs newRepairs() {

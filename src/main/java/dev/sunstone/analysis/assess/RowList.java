@@ -81,8 +81,8 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     if (check.isUnfound()) {
       throw Problem.input(
           Place.option("--check"),
-          "errors that no check finds cannot be listed. Look at the corrections in the review"
-              + " sheet, and add a check that finds their like.");
+          "no check flags these errors. Add --expected to list the cells that are likely to be"
+              + " wrong.");
     }
     if (check.gap().isPresent()) {
       return groupsOf(engine, check.gap().get());
@@ -151,12 +151,17 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
    */
   public static RowSource ordered(
       Engine engine, List<Column> columns, Relation rows, List<Integer> key) {
+    return ordered(engine, columns, rows, each(key, i -> col(i).comparable(columns.get(i).type())));
+  }
+
+  /** The same, in some other order first. */
+  public static RowSource ordered(Engine engine, List<Column> columns, Relation rows, Exprs first) {
     List<Integer> all = Util.range(columns.size());
     Exprs cells = each(all, i -> col(i).comparable(columns.get(i).type()));
     Select query =
         select(each(all, i -> cells.get(i).asText().as("shown" + i)))
             .from(rows)
-            .orderBy(each(key, cells::get), cells);
+            .orderBy(first, cells);
     return new RowSource() {
       @Override
       public List<Column> columns() {

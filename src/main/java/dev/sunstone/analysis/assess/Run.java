@@ -3,6 +3,7 @@ package dev.sunstone.analysis.assess;
 import com.google.common.base.Suppliers;
 import dev.sunstone.analysis.placement.Placement;
 import dev.sunstone.analysis.placement.TestCounts;
+import dev.sunstone.catalog.Table;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.ColumnsNeeded;
@@ -159,6 +160,29 @@ public final class Run implements AutoCloseable {
 
   public Placement placement() {
     return placement;
+  }
+
+  /** A port with its plan, for a command that cannot go on without it. */
+  public PortQuery query(Output port) {
+    return Problem.at(port.sql().place(), () -> new PortQuery(this, port, null));
+  }
+
+  /** The input that the user means. */
+  public LabelledTable input(Text name) {
+    Table named = source.catalog().table(name);
+    if (!source.inputs().containsKey(named)) {
+      throw Problem.input(
+          name.place(), "table " + named + " is not under `inputs`. Add it there, with its `key`.");
+    }
+    return labels.of(named);
+  }
+
+  /** How many worlds a run with these settings has. */
+  public int worlds(Settings settings) {
+    return settings.worldsFor(
+        labels.inputs().stream()
+            .mapToLong(table -> table.flaggedCells() + table.missedRows().count())
+            .sum());
   }
 
   /** Whether the source takes a port's SQL. */

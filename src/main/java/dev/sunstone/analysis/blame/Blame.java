@@ -6,9 +6,12 @@ import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.ProductQuality;
 import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.fix.Suggestions;
 import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.compare.Counts;
+import dev.sunstone.eval.repairs.Repairs;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranks checks by their gain. Each repair gets one more world for each check, in which only that
@@ -30,13 +34,19 @@ public final class Blame {
 
   /**
    * The checks in falling order of gain, and where gains tie, of the error that they remove from
-   * the figures.
+   * the figures. Errors that a review saw none of come after all that were found.
    */
-  public List<Gain> gains(Run run, List<PortResult> ports) {
+  public List<Gain> gains(Run run, Repairs worlds, List<PortResult> ports) {
     return run.checks().stream()
-        .flatMap(check -> check.countOrEstimate().map(count -> gain(check, count, ports)).stream())
+        .flatMap(
+            check ->
+                check
+                    .countOrEstimate()
+                    .map(count -> gain(check, count, likelyReal(check, worlds), ports))
+                    .stream())
         .sorted(
-            Comparator.<Gain>comparingDouble(
+            Comparator.<Gain, Boolean>comparing(each -> each.check().flagged() == 0)
+                .thenComparingDouble(
                     each ->
                         0.0
                             - Math.rint(
@@ -44,13 +54,28 @@ public final class Blame {
                                     * Objects.requireNonNullElseGet(
                                         each.gain(), () -> partialGain(each, ports))))
                 .thenComparingDouble(each -> 0.0 - fall(each, ports))
-                .thenComparing(each -> each.check().flagged() == 0)
                 .thenComparing(Gain::isHarmless)
                 .thenComparing(each -> -each.check().flagged()))
         .toList();
   }
 
-  private Gain gain(TableCheck check, CheckCount count, List<PortResult> ports) {
+  private static @Nullable Double likelyReal(TableCheck check, Repairs worlds) {
+    LabelledTable table = check.table();
+    boolean isTested =
+        table
+            .review()
+            .filter(
+                own ->
+                    check.columns().stream().anyMatch(own::covers)
+                        || check.type().equals("spurious"))
+            .isPresent();
+    return isTested && !check.isUnfound() && check.gap().isEmpty()
+        ? new Suggestions(worlds, table, List.of(check)).wrongRows()
+        : null;
+  }
+
+  private Gain gain(
+      TableCheck check, CheckCount count, @Nullable Double likelyReal, List<PortResult> ports) {
     Map<String, Double> byPort = new LinkedHashMap<>();
     Map<String, Map<String, Double>> figures = new LinkedHashMap<>();
     for (PortResult port : ports) {
@@ -72,6 +97,7 @@ public final class Blame {
         base == null ? null : Objects.requireNonNullElse(quality, 1.0) - base,
         byPort,
         figures,
+        likelyReal,
         ports.stream().allMatch(port -> port.error() == null && !port.isInDoubt()));
   }
 

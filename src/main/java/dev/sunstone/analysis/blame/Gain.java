@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param ports that of each port which reads one of the cells
  * @param figures for each port, the fall in the relative error of each column that the repair may
  *     change
+ * @param likelyReal how many of its rows are wrong in the mean world, if a review has put it to the
+ *     test
  * @param isWhole whether every port was assessed, so that none can have more to gain
  */
 public record Gain(
@@ -18,7 +20,9 @@ public record Gain(
     @Nullable Double gain,
     Map<String, Double> ports,
     Map<String, Map<String, Double>> figures,
+    @Nullable Double likelyReal,
     boolean isWhole) {
+
   /** Whether it flags cells, but none that a port reads. */
   public boolean isHarmless() {
     return check.flagged() > 0 && ports.isEmpty() && gain != null && isWhole;

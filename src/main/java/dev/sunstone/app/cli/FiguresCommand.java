@@ -47,7 +47,7 @@ final class FiguresCommand extends ListingCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     int most = limit();
-    Product read = read();
+    Product read = read(true);
     requireOnePort(read, "");
     Figures.Choice choice =
         new Figures.Choice(

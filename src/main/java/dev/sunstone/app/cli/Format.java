@@ -7,6 +7,7 @@ enum Format {
   TEXT,
   JSON,
   CSV,
+  SQL,
   HTML,
   MARKDOWN,
   JUNIT,

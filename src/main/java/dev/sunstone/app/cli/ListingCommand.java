@@ -46,8 +46,8 @@ abstract class ListingCommand extends ReportCommand {
     return false;
   }
 
-  final Product read() {
-    return product.read();
+  final Product read(boolean needsPorts) {
+    return needsPorts ? product.read() : product.readEvenWithoutPorts();
   }
 
   final Settings settings() {

@@ -21,6 +21,14 @@ class PortChoice extends ProductOptions {
       description = "Only the ports that this dbt exposure reads.")
   private @Nullable String exposure;
 
+  private boolean needsPorts = true;
+
+  /** For a question about an input. */
+  final Product readEvenWithoutPorts() {
+    needsPorts = false;
+    return read();
+  }
+
   final boolean choosesPorts() {
     return !ports.isEmpty() || exposure != null;
   }
@@ -32,7 +40,7 @@ class PortChoice extends ProductOptions {
 
   @Override
   List<Output> outputs(Product product) {
-    if (product.outputs().isEmpty()) {
+    if (needsPorts && product.outputs().isEmpty()) {
       throw Problem.inFile(file(), "the product has no `outputs`. Add one, or pass --sql.");
     }
     List<Output> chosen = named(ports, product.outputs());

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "review",
     description = "Which rows should a person check? Writes a sample of an input as a sheet.")
 final class ReviewCommand extends SunstoneCommand {
-  @Mixin private ProductOptions product = new ProductOptions();
+  @Mixin private PortChoice product = new PortChoice();
 
   @Option(
       names = "--input",
@@ -57,7 +57,8 @@ final class ReviewCommand extends SunstoneCommand {
     OutputFile.requireNewOrForced(output, force);
     NewSheet sheet =
         new Assessor(activity, warnings(), Progress.UNHEARD)
-            .review(product.read(), Text.option("--input", input), rows, seed, output);
+            .review(
+                product.readEvenWithoutPorts(), Text.option("--input", input), rows, seed, output);
     printWarnings();
     if (sheet.rows().isEmpty()) {
       throw Problem.option(
@@ -72,8 +73,9 @@ final class ReviewCommand extends SunstoneCommand {
     List<String> lines =
         List.of(
             "Wrote %s: %s of %s%s.".formatted(output, count, input, remark),
-            "From the top down, correct each true_ cell that is wrong, and set _verdict to ok"
-                + " or spurious.",
+            "From the top down, correct each true_ cell that is wrong, and set _verdict to ok or"
+                + " spurious.",
+            "Where a cell is wrong and you do not know its value, type a ?.",
             "Then list the sheet under `reviewed` in that input.");
     print(TextReport.of(lines));
     return ExitCode.DONE;

@@ -5,6 +5,8 @@ import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Listed;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
+import dev.sunstone.analysis.fix.Fixes;
+import dev.sunstone.analysis.fix.Worklist;
 import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.app.report.RowsReport;
 import dev.sunstone.problem.Problem;
@@ -22,6 +24,7 @@ import picocli.CommandLine.Option;
     name = "rows",
     description =
         "Which rows are suspect, in which cells, how likely, and because of which checks?")
+@Formats({Format.TEXT, Format.JSON, Format.CSV, Format.SQL})
 final class RowsCommand extends ListingCommand {
 
   @Option(
@@ -30,10 +33,20 @@ final class RowsCommand extends ListingCommand {
       description = "Lists the input rows that this check flags, in place of a port's.")
   private @Nullable String check;
 
+  @Option(
+      names = "--input",
+      paramLabel = "TABLE",
+      description = "With --format sql, cleans this input of what all its checks find.")
+  private @Nullable String input;
+
   @Option(names = "--all", description = "Also lists the rows that are right.")
   private boolean all;
 
-  @Option(names = "--expected", description = "Adds the expected value of each wrong number.")
+  @Option(
+      names = "--expected",
+      description =
+          "Adds the expected value of each wrong number. With --check, suggests a fix for each"
+              + " row.")
   private boolean expected;
 
   @Override
@@ -44,7 +57,10 @@ final class RowsCommand extends ListingCommand {
   @Override
   Answer run(Assessor assessor, Format format) {
     int most = limit();
-    Product read = read();
+    Product read = read(check == null && input == null);
+    if (format == Format.SQL || input != null) {
+      return plain(CharSource.wrap(assessor.fixing(read, settings(), cleaning(format))));
+    }
     Function<RowSource, CharSource> render =
         rows ->
             switch (format) {
@@ -53,13 +69,18 @@ final class RowsCommand extends ListingCommand {
               default -> text(rows.list(most));
             };
     if (check != null) {
-      if (expected) {
-        throw Problem.option(
-            "--expected",
-            "this goes with a port's rows, and --check lists an input's. Leave one out.");
-      }
-      CharSource rows = assessor.flaggedRows(read, Text.option("--check", check), render);
-      return new Answer(List.of(), List.of(), warnings -> rows);
+      Text name = Text.option("--check", check);
+      Function<Worklist, CharSource> advise =
+          work ->
+              format == Format.TEXT
+                  ? CharSource.concat(
+                      CharSource.wrap(RowsReport.rewrites(work.rewrites().get())),
+                      render.apply(work.rows()))
+                  : render.apply(work.rows());
+      return plain(
+          expected
+              ? assessor.fixing(read, settings(), fixes -> advise.apply(fixes.listed(name)))
+              : assessor.flaggedRows(read, name, render));
     }
     requireOnePort(read, ", or a --check");
     Set<SuspectRows.Extra> extras = EnumSet.of(SuspectRows.Extra.CHECKS);
@@ -74,8 +95,30 @@ final class RowsCommand extends ListingCommand {
     return new Answer(List.of(suspects.estimate()), List.of(), warnings -> rows);
   }
 
+  private Function<Fixes, String> cleaning(Format format) {
+    String oneCheck = check;
+    String table = input;
+    if (format != Format.SQL) {
+      throw Problem.option("--input", "this goes with --format sql. To list rows, name a --check.");
+    } else if (oneCheck != null && table == null) {
+      return fixes -> fixes.sqlForCheck(Text.option("--check", oneCheck));
+    } else if (oneCheck == null && table != null) {
+      return fixes -> fixes.sqlForInput(Text.option("--input", table));
+    }
+    throw Problem.option(
+        "--format", "SQL cleans an input. Name either one --check or one --input.");
+  }
+
+  private static Answer plain(CharSource report) {
+    return new Answer(List.of(), List.of(), warnings -> report);
+  }
+
   private CharSource text(RowList list) {
     warnIfCut(list.isCut());
-    return CharSource.wrap(RowsReport.text(check == null ? RowsReport.inPlainWords(list) : list));
+    return CharSource.wrap(
+        RowsReport.text(
+            check == null
+                ? RowsReport.inPlainWords(list)
+                : expected ? RowsReport.asAdvice(list) : list));
   }
 }

@@ -50,11 +50,13 @@ record FixList(Survey survey) {
             ? ""
             : gain.isHarmless() ? "harmless, " : Tables.points(gain.gain()) + " points, ";
     String task = check.missingFrom() == null ? " to fix" : " missing from " + check.missingFrom();
+    String real =
+        Tables.likelyReal(gain).isEmpty() ? "" : ", " + Tables.likelyReal(gain) + " likely real";
     String ports = Tables.gaining(gain, survey.ranking().isOfAllPorts());
     return details(
             summary(
                 b(Tables.title(check)),
-                span(worth + Tables.toFix(check) + task).withClass("score"),
+                span(worth + Tables.toFix(check) + task + real).withClass("score"),
                 span(Demands.of(evidence, check)).withClass("demand")),
             p(gain.isHarmless() ? StringUtils.capitalize(ports) : "Ports that gain: " + ports),
             evidence.rows().map(rows -> failing(rows, evidence, check)).orElse(text("")))

@@ -55,6 +55,7 @@ public final class JsonReport {
     for (Gain gain : ranking.gains()) {
       ObjectNode json =
           check(checks, gain.check()).put("gain", gain.gain()).put("harmless", gain.isHarmless());
+      json.put("likelyReal", gain.likelyReal());
       json.putPOJO("ports", gain.ports()).putPOJO("figures", gain.figures());
     }
     return text(root);

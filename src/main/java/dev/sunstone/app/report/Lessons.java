@@ -1,5 +1,8 @@
 package dev.sunstone.app.report;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Assessment;
@@ -19,7 +22,7 @@ final class Lessons {
 
   private static final int MORE_ROWS = 100;
 
-  private record Lesson(String place, String what, long found, long among, String kind) {}
+  private record Lesson(String place, String what, ReviewSummary.Share share, String kind) {}
 
   private Lessons() {}
 
@@ -37,17 +40,15 @@ final class Lessons {
         all.add(missed(review.table() + "." + column.name(), "errors", column.errors()));
       }
       for (ReviewSummary.OfCheck check : review.checks()) {
-        all.add(
-            new Lesson(
-                check.name(), "false alarms", check.falseAlarms(), check.flagged(), "flagged"));
+        all.add(new Lesson(check.name(), "false alarms", check.falseAlarms(), "flagged"));
       }
     }
-    all.removeIf(lesson -> lesson.found <= 0);
+    all.removeIf(lesson -> lesson.share.found() == 0);
     return Grid.ifAny(all)
         .left("in", Lesson::place)
         .left("the review shows", Lesson::what)
         .right("share", Lessons::share)
-        .left("from", lesson -> lesson.found + " of " + lesson.among + " " + lesson.kind);
+        .left("from", own -> own.share.found() + " of " + own.share.among() + " " + own.kind);
   }
 
   /** What the numbers take on trust. */
@@ -78,15 +79,18 @@ final class Lessons {
     ArrayNode checks = json.putArray("checks");
     for (ReviewSummary.OfCheck check : review.checks()) {
       ObjectNode own = checks.addObject().put("name", check.name());
-      own.put("flagged", check.flagged()).put("falseAlarms", check.falseAlarms());
+      own.put("flagged", check.falseAlarms().among())
+          .put("falseAlarms", check.falseAlarms().found())
+          .put("falseAlarmRate", check.falseAlarms().rate())
+          .put("unlikeAnyReviewed", check.unlikeAny());
     }
   }
 
   private static void json(ObjectNode json, ReviewSummary.Errors errors) {
-    json.put("missedRate", errors.missedRate())
-        .put("falseAlarmRate", errors.falseAlarmRate())
-        .put("unflagged", errors.unflagged())
-        .put("flagged", errors.flagged());
+    json.put("missedRate", errors.missed().rate())
+        .put("falseAlarmRate", errors.falseAlarms().rate())
+        .put("unflagged", errors.missed().among())
+        .put("flagged", errors.falseAlarms().among());
   }
 
   private static String sample(ReviewSummary review, boolean hasInterval) {
@@ -94,7 +98,7 @@ final class Lessons {
         Stream.concat(
                 Stream.of(review.wholeRows()),
                 review.columns().stream().map(ReviewSummary.OfColumn::errors))
-            .allMatch(errors -> errors.missed() + errors.falseAlarms() == 0);
+            .allMatch(errors -> errors.missed().found() + errors.falseAlarms().found() == 0);
     long changed = review.changedRows();
     String gone =
         changed == 0
@@ -104,7 +108,15 @@ final class Lessons {
     return "The review of %s has %s, of which %s changed or gone since."
             .formatted(review.table(), rows, gone)
         + (isFaultless ? " It shows no missed error and no false alarm." : "")
+        + review.checks().stream().map(Lessons::keptWord).collect(joining())
         + (hasInterval && review.unreviewedRows() > 0 ? prospect(review) : "");
+  }
+
+  private static String keptWord(ReviewSummary.OfCheck check) {
+    return check.unlikeAny() == 0 || check.falseAlarms().found() == 0
+        ? ""
+        : " %s keeps its word for %s unlike any that were reviewed."
+            .formatted(check.name(), Numbers.count((double) check.unlikeAny(), "cell"));
   }
 
   private static String prospect(ReviewSummary review) {
@@ -117,12 +129,11 @@ final class Lessons {
   }
 
   private static Lesson missed(String place, String what, ReviewSummary.Errors errors) {
-    return new Lesson(
-        place, what + " that no check finds", errors.missed(), errors.unflagged(), "unflagged");
+    return new Lesson(place, what + " that no check finds", errors.missed(), "unflagged");
   }
 
   private static String share(Lesson lesson) {
-    long percent = Math.round(100.0 * lesson.found / lesson.among);
+    long percent = Math.round(100 * requireNonNull(lesson.share.rate()));
     return percent == 0 ? "<1%" : percent + "%";
   }
 }

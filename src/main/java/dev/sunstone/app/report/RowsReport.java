@@ -10,12 +10,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
+import dev.sunstone.analysis.fix.Worklist;
+import dev.sunstone.review.Unseen;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -56,6 +59,62 @@ public final class RowsReport {
       rows.add(worded);
     }
     return new RowList(list.columns(), rows, list.isCut());
+  }
+
+  /** A {@link Worklist}'s rows, which end in a suggestion, its chance and its effect, rounded. */
+  public static RowList asAdvice(RowList list) {
+    int effect = list.columns().size() - 1;
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (List<@Nullable String> row : list.rows()) {
+      List<@Nullable String> worded = new ArrayList<>(row);
+      String chance = row.get(effect - 1);
+      String share = row.get(effect);
+      if (chance == null) {
+
+        worded.set(effect - 2, "");
+      }
+      worded.set(effect - 1, chance == null ? "" : chance(Double.parseDouble(chance)));
+      worded.set(effect, share == null ? "" : effect(Double.parseDouble(share)));
+      rows.add(worded);
+    }
+    return new RowList(list.columns(), rows, list.isCut());
+  }
+
+  /** A line for each rewrite and then an empty one, or nothing. */
+  public static String rewrites(List<Worklist.Rewrite> rewrites) {
+    boolean namesColumns = rewrites.stream().map(Worklist.Rewrite::column).distinct().count() > 1;
+    Function<@Nullable String, String> shown =
+        value ->
+            value == null
+                ? "NULL"
+                : value.isEmpty()
+                    ? "''"
+                    : StringUtils.abbreviate(Unseen.marked(value), WIDEST_CELL);
+    List<String> lines =
+        Sql.map(
+            rewrites,
+            own ->
+                "%s%s → %s, %s, chance %s"
+                    .formatted(
+                        namesColumns ? own.column() + ": " : "",
+                        shown.apply(own.from()),
+                        shown.apply(own.to()),
+                        Numbers.count((double) own.rows(), "row"),
+                        chance(own.chance())));
+    return lines.isEmpty() ? "" : TextReport.of(lines) + "\n";
+  }
+
+  /** It is rounded down, so that nothing looks surer than the SQL takes it to be. */
+  private static String chance(double chance) {
+    return String.format(Locale.ROOT, "%.2f", Math.floor(100 * chance + 1e-9) / 100);
+  }
+
+  private static String effect(double share) {
+    return new BigDecimal(100 * share)
+            .round(new MathContext(2))
+            .stripTrailingZeros()
+            .toPlainString()
+        + "%";
   }
 
   /** A URI is of no use once it is cut. */

@@ -66,6 +66,8 @@ final class Tables {
         .left("check", gain -> title(gain.check()))
         .right("gain", gain -> gain.gain() == null ? "-" : points(gain.gain()))
         .right("to fix", gain -> toFix(gain.check()))
+        .right("likely real", Tables::likelyReal)
+        .onlyIf(ranking.gains().stream().anyMatch(gain -> !likelyReal(gain).isEmpty()))
         .left("ports that gain", gain -> gaining(gain, ranking.isOfAllPorts()));
   }
 
@@ -212,6 +214,12 @@ final class Tables {
     return check.unfoundIn() == null
         ? count
         : check.flagged() == 0 ? "none seen" : "about " + count;
+  }
+
+  static String likelyReal(Gain gain) {
+    return gain.likelyReal() == null || gain.check().flagged() == 0
+        ? ""
+        : Numbers.count(Math.rint(gain.likelyReal()));
   }
 
   static String points(double gain) {

@@ -66,10 +66,10 @@ public final class TextReport {
     report.paragraph(gains);
     report.paragraph(Tables.falls(ranking).lines());
     String next =
-        "To list the cells to fix, run `sunstone rows` with --check NAME."
+        "To list the cells to fix, run `sunstone rows` with --check NAME --expected."
             + (result.reviews().isEmpty()
                 ? ""
-                : " Errors that no check finds need a new check first.");
+                : " For errors that no check finds, the name is TABLE.COLUMN.unfound.");
     return of(Sql.concat(report.lines, Phrases.GAINS, next));
   }
 

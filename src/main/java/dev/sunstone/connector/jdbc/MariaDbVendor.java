@@ -80,7 +80,8 @@ public final class MariaDbVendor implements Vendor {
         Trait.UNVERSIONED_TABLES,
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,
-        Trait.NO_CAST_TO_TIMESTAMP);
+        Trait.NO_CAST_TO_TIMESTAMP,
+        Trait.ESCAPES_BY_BACKSLASH);
   }
 
   @Override

@@ -73,7 +73,7 @@ public final class SparkVendor implements Vendor {
 
   @Override
   public Set<Trait> traits() {
-    return Set.of(Trait.NO_CATALOGS);
+    return Set.of(Trait.NO_CATALOGS, Trait.ESCAPES_BY_BACKSLASH);
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -26,13 +27,25 @@ import java.util.function.Supplier;
 record CellEdits(LabelledTable table, int column, Draws draws) {
   /**
    * Starts on a query of each such cell's {@code id}, its {@code world} and its value {@code v}.
+   *
+   * @param joint the same without a review, if its cells are not each drawn alone
    */
-  Supplier<Relation> start(TableReview review) {
+  Supplier<Relation> start(TableReview review, Optional<Supplier<Relation>> joint) {
     ColumnReview own = review.column(column);
     Arcs arcs = review.arcsOfCells(column, draws.seed(), draws.worlds());
     Supplier<Relation> cells =
         table.engine().storeAhead(own.cells(arcs, draws.seed()), stored -> List.of());
-    return () -> reviewed(own, arcs, cells.get());
+    return () -> {
+      Relation all = cells.get();
+      if (joint.isEmpty()) {
+        return reviewed(own, arcs, all);
+      }
+      // Where the checks keep their word, what they leave open stays open.
+      Relation unlike = select(ID).from(all).where(own.isUnlikeAny());
+      return unionAll(
+          reviewed(own, arcs, selectAll(all).where(not(own.isUnlikeAny()))),
+          select(ID, WORLD, col("v")).from(joint.get().get()).where(ID.in(unlike)));
+    };
   }
 
   /** The same for a column that is taken at the word of its checks. */
@@ -60,12 +73,28 @@ record CellEdits(LabelledTable table, int column, Draws draws) {
       parts.add(count -> unchanged.join(Masks.numbers(1, count)));
     }
     IntFunction<Relation> drawn = count -> unionAll(Sql.map(parts, part -> part.apply(count)));
+    Relation mended =
+        own.mending().edits(arcs, drawn, draws.worlds(), draws.seed(), table.drawName(column));
     return unionAll(
-        own.mending().edits(arcs, drawn, draws.worlds(), draws.seed(), table.drawName(column)),
-        select(ID, WORLD, col("v"))
-            .from(own.pins())
-            .join(Masks.numbers(1, draws.worlds()))
-            .where(col("is_wrong")));
+        asStated(mended),
+        select(ID, WORLD, col("v")).from(own.corrections()).join(Masks.numbers(1, draws.worlds())));
+  }
+
+  /**
+   * What the user has stated is not guessed at. The leader of a {@code dependency} is only a vote,
+   * which a review may overrule.
+   */
+  private Relation asStated(Relation edits) {
+    Expr value = coalesce(col("s", "v"), col("e", "v")).as("v");
+    return Optional.of(column)
+        .filter(own -> table.flaggedCells(own) > 0 && table.tests().determinants(own).isEmpty())
+        .flatMap(table.prior()::statedValues)
+        .<Relation>map(
+            stated ->
+                select(list(ID, WORLD).of("e"), value)
+                    .from(edits.as("e"))
+                    .leftJoin(stated.as("s"), equal("s", "e", ID)))
+        .orElse(edits);
   }
 
   /**

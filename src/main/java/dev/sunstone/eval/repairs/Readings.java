@@ -15,6 +15,7 @@ import dev.sunstone.check.RepairedCell;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.review.RowReview;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
@@ -122,22 +123,29 @@ final class Readings {
                     List.of("its own cells", "the wider group's")));
   }
 
-  /** The {@code id} of each row that should not be there, with each world that lacks it. */
-  Relation removals(long seed, int worlds) {
+  /**
+   * Queries of the {@code id} of each row that should not be there, with each world that lacks it.
+   * Spurious rows are left to a review, if there is one.
+   */
+  List<Relation> removals(long seed, int worlds, Optional<RowReview> review) {
     Exprs certain =
         each(
             table.tableChecks().stream()
                 .filter(check -> check.flagsRows() && check.gap().isEmpty())
+                .filter(check -> review.isEmpty() || check.type().equals("unique"))
                 .toList(),
             TableCheck::failsInEveryWorld);
+    Expr standing = review.map(RowReview::standing).orElse(lit(0).asBigint());
     List<Relation> all =
-        new ArrayList<>(Sql.map(twins.get(), own -> own.removals(far, seed, worlds)));
-    all.add(
-        select(ID, WORLD)
-            .from(table.flaggedRows(List.of()))
-            .join(Masks.numbers(1, worlds))
-            .where(or(certain)));
-    return select(ID, WORLD).distinct().from(unionAll(all));
+        new ArrayList<>(Sql.map(twins.get(), own -> own.removals(far, standing, seed, worlds)));
+    if (table.hasExtraRows()) {
+      all.add(
+          select(ID, WORLD)
+              .from(table.flaggedRows(List.of()))
+              .join(Masks.numbers(1, worlds))
+              .where(or(certain)));
+    }
+    return all;
   }
 
   /**

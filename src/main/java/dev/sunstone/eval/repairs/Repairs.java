@@ -11,6 +11,7 @@ import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.prior.RowRepair;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import java.util.HashMap;
@@ -28,6 +29,9 @@ import org.apache.calcite.util.Util;
  * the row's identity and the column, so every port and every method sees the same repairs.
  */
 public final class Repairs implements WorldSource {
+  /** FALSE for a fresh value, which only stands in for one that nobody knows. */
+  public static final Expr IS_KNOWN = col("is_known");
+
   /**
    * Each column costs {@link ColumnDraws} a join, and a database plans many joins slowly. {@link
    * CellDraws} has few, but must group its draws back into rows, which no filter gets through.
@@ -88,6 +92,23 @@ public final class Repairs implements WorldSource {
   /** What the checks leave open, as far as a reader of these columns may see it. */
   public List<Question> questions(LabelledTable table, List<Integer> columns) {
     return edits(table).readings().open(columns);
+  }
+
+  public int worlds() {
+    return draws.worlds();
+  }
+
+  /**
+   * A query of the cells of a column that some world changes: the row's {@code id}, the {@code
+   * world}, the value {@code v} there, and {@link #IS_KNOWN}.
+   */
+  public Relation edits(LabelledTable table, int column) {
+    return edits(table).edits(column);
+  }
+
+  /** A query of the {@code id} of each row that some world lacks, with that {@code world}. */
+  public Relation removals(LabelledTable table) {
+    return edits(table).removals();
   }
 
   /** Of a column that has flagged cells. */

@@ -1,6 +1,5 @@
 package dev.sunstone.eval.repairs;
 
-import static dev.sunstone.check.LabelledTable.EXTRA;
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.eval.compare.Masks.BIT;
 import static dev.sunstone.eval.compare.Masks.WORLD;
@@ -17,6 +16,7 @@ import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.prior.RowRepair;
+import dev.sunstone.review.RowReview;
 import dev.sunstone.review.TableReview;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -92,6 +92,27 @@ final class TableEdits {
     return isReviewed(column) || table.flaggedCells(column) > 0;
   }
 
+  /** As {@link Repairs#edits}. */
+  Relation edits(int column) {
+    draw(List.of(column));
+    Select all =
+        select(list(ID, WORLD, col("v")).of("e")).from(requireNonNull(cells.get(column)).as("e"));
+    if (!isReviewed(column) && readings.needsRow(column)) {
+      return all.plus(col("e", "origin").ne(RowRepair.UNKNOWN).as(Repairs.IS_KNOWN));
+    } else if (table.flaggedCells(column) == 0) {
+      return all.plus(TRUE.as(Repairs.IS_KNOWN));
+    }
+    Relation unknown =
+        selectAll(draws.values(table, column).cells()).where(col("distribution").isNull());
+    return all.leftJoin(
+            unknown.as("u"), equal("u", "e", ID), col("u", "fresh").agreesWith(col("e", "v")))
+        .plus(ID.of("u").isNull().as(Repairs.IS_KNOWN));
+  }
+
+  Relation removals() {
+    return removals.get();
+  }
+
   EditedTable in(List<Integer> columns, Batch batch) {
     return variations.computeIfAbsent(
         List.of(columns, batch),
@@ -146,12 +167,12 @@ final class TableEdits {
    * Only what one check flags is edited, or for the errors that no check finds, what none flags.
    */
   private Relation copiesUnder(TableCheck check, List<Integer> columns) {
-    Expr unflagged = not(check.flagsRows() ? EXTRA : or(each(check.columns(), table::flag)));
+
     return copies(
         columns,
         edited(columns).stream().filter(check.columns()::contains).toList(),
         check.flagsRows(),
-        check.isUnfound() ? unflagged : check.suspects());
+        check.answersFor());
   }
 
   /**
@@ -206,18 +227,22 @@ final class TableEdits {
 
   private Supplier<Relation> start(int column) {
     CellEdits edits = new CellEdits(table, column, draws);
-    if (isReviewed(column)) {
-      return edits.start(review.orElseThrow());
-    }
-    return readings.needsRow(column) ? () -> joint.cells(column) : edits::asChecked;
+    Optional<Supplier<Relation>> together =
+        table.flaggedCells(column) > 0 && readings.needsRow(column)
+            ? Optional.of(() -> joint.cells(column))
+            : Optional.empty();
+    return isReviewed(column)
+        ? edits.start(review.orElseThrow(), together)
+        : together.orElse(edits::asChecked);
   }
 
   private Relation drawRemovals() {
     long seed = draws.seed();
     int worlds = draws.worlds();
-    return review
-        .map(own -> own.rows().removals(own.arcsOfRows(seed, worlds), worlds, seed))
-        .orElseGet(() -> readings.removals(seed, worlds))
-        .kept();
+    Optional<RowReview> rows = review.map(TableReview::rows);
+    List<Relation> all = readings.removals(seed, worlds, rows);
+    review.ifPresent(
+        own -> all.add(rows.orElseThrow().removals(own.arcsOfRows(seed, worlds), worlds, seed)));
+    return select(ID, WORLD).distinct().from(unionAll(all)).kept();
   }
 }

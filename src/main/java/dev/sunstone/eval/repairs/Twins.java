@@ -39,8 +39,12 @@ record Twins(TableCheck check, Question question) {
         check, new Question(Question.Kind.TWINS, check.name(), table, columns, readings));
   }
 
-  /** Each twin that goes, by its {@code id}, with the world that lacks it. */
-  Relation removals(FarValues far, long seed, int worlds) {
+  /**
+   * Each twin that goes, by its {@code id}, with the world that lacks it.
+   *
+   * @param standing what a reviewer makes of a row. The least stays, in every reading.
+   */
+  Relation removals(FarValues far, Expr standing, long seed, int worlds) {
     LabelledTable table = check.table();
     List<Integer> columns = question.columns();
     Exprs spurious =
@@ -50,6 +54,7 @@ record Twins(TableCheck check, Question question) {
     // A twin with a value far outside its column gives way, in every reading.
     Exprs order =
         list(
+            standing,
             oneIf(or(spurious)),
             Op.PLUS.of(each(columns, column -> oneIf(far.isFar(column, col(column))))));
     for (Ord<Integer> column : Ord.zip(columns)) {

@@ -4,7 +4,6 @@ import static dev.sunstone.sql.Dsl.*;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.sunstone.connector.Dialect;
 import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.sql.Dsl;
 import dev.sunstone.sql.Expr;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the row's identity, where a node above needs it
  */
 record Block(
-    Dialect dialect,
+    QueryBuilder query,
     List<From> from,
     Exprs where,
     List<Field> fields,
@@ -65,7 +64,8 @@ record Block(
   }
 
   ExpressionSql expressions() {
-    return new ExpressionSql(dialect, this::field, i -> Optional.ofNullable(fields.get(i).drawn()));
+    return new ExpressionSql(
+        query.dialect(), this::field, i -> Optional.ofNullable(fields.get(i).drawn()));
   }
 
   Field compute(RexNode expression) {
@@ -73,7 +73,7 @@ record Block(
   }
 
   Block withFields(List<Field> others) {
-    return new Block(dialect, from, where, others, mask, id);
+    return new Block(query, from, where, others, mask, id);
   }
 
   Block plus(List<Field> more) {
@@ -89,20 +89,20 @@ record Block(
   }
 
   Block withMask(@Nullable Expr other) {
-    return new Block(dialect, from, where, fields, other, id);
+    return new Block(query, from, where, fields, other, id);
   }
 
   Block withId(@Nullable Expr other) {
-    return new Block(dialect, from, where, fields, mask, other);
+    return new Block(query, from, where, fields, mask, other);
   }
 
   /** Makes the identity differ from that of the same row in another branch of a union. */
   Block inBranch(Expr branch) {
-    return id == null ? this : withId(hash(id, branch));
+    return id == null ? this : withId(query.inBranch(id, branch));
   }
 
   Block filter(Expr condition) {
-    return new Block(dialect, from, where.plus(condition), fields, mask, id);
+    return new Block(query, from, where.plus(condition), fields, mask, id);
   }
 
   /**
@@ -117,12 +117,12 @@ record Block(
   Block times(Block right) {
     Block pairs =
         new Block(
-            dialect,
+            query,
             Sql.concat(from, right.from),
             where.plus(right.where),
             plus(right.fields).fields,
             mask == null ? right.mask : mask,
-            id == null || right.id == null ? null : hash(id, right.id));
+            id == null || right.id == null ? null : query.ofPair(id, right.id));
     return mask != null && right.mask != null ? pairs.within(right.mask) : pairs;
   }
 
@@ -131,7 +131,7 @@ record Block(
     From joined =
         requireNonNull(Iterables.getOnlyElement(from))
             .joinedTo(type, requireNonNull(Iterables.getOnlyElement(right.from)), on);
-    return new Block(dialect, List.of(joined), where, fields, mask, id);
+    return new Block(query, List.of(joined), where, fields, mask, id);
   }
 
   /** Names the values by position. */

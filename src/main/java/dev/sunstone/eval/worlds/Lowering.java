@@ -15,6 +15,7 @@ import dev.sunstone.plan.FilterBoolean;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
 import dev.sunstone.plan.OwnFlags;
+import dev.sunstone.plan.RowTrace;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.sql.Column;
@@ -43,15 +44,28 @@ public final class Lowering {
   private final QueryBuilder query;
   private final ScanLowering scans;
   private final @Nullable BatchRun run;
+  private final @Nullable RowTrace trace;
   private final WorldJoin worldJoin = new WorldJoin();
   private final Multiset<TrackedRel> readers = HashMultiset.create();
   private final Map<TrackedRel, Masked> shared = new HashMap<>();
 
   /** Without a {@code run}, there is only the observed world. */
   Lowering(Engine engine, @Nullable BatchRun run, TrackedRel plan, boolean marksDraws) {
+    this(engine, run, plan, marksDraws, null);
+  }
+
+  /** With a {@code trace}, each row has the identity of the row that it follows. */
+  Lowering(
+      Engine engine,
+      @Nullable BatchRun run,
+      TrackedRel plan,
+      boolean marksDraws,
+      @Nullable RowTrace trace) {
+    this.trace = trace;
     this.engine = engine;
     this.run = run;
-    this.query = new QueryBuilder(engine, run == null ? new Masks(0) : run.batch().masks());
+    this.query =
+        new QueryBuilder(engine, run == null ? new Masks(0) : run.batch().masks(), trace != null);
     this.scans =
         new ScanLowering(
             engine, query, plan, marksDraws || plan.nodes().anyMatch(ScanLowering::divides));
@@ -78,6 +92,10 @@ public final class Lowering {
 
   /** A node's rows, with their identity if {@code identified}. */
   Block lower(TrackedRel node, boolean identified) {
+    if (trace != null && !trace.reaches(node)) {
+      Lowering plain = new Lowering(engine, run, node, false);
+      return query.open(plain.query.name(plain.lower(node, false))).withId(NULL.asBigint());
+    }
     return node.accept(new OperatorLowering(this, query, identified));
   }
 
@@ -132,7 +150,7 @@ public final class Lowering {
   Block ownFlags(OwnFlags node, Block input) {
     PortEdits edits =
         run == null ? null : run.worlds().editsOf(node.today().table(), run.batch()).orElse(null);
-    if (edits == null) {
+    if (edits == null || trace != null) {
       return input;
     }
     List<ColumnType> types = Column.types(node.today().table().columns());

@@ -68,7 +68,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
   @Override
   public Block visit(FilterBoolean node) {
     lowering.expect(node);
-    Block base = node.base().accept(this);
+    Block base = lower(node.base());
     return RowLowering.filter(base, node.condition())
         .plus(Collections.nCopies(node.width() - base.fields().size(), new Block.Field(TRUE)));
   }
@@ -80,18 +80,18 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(CrossProduct node) {
-    return lowering.pairs(node.input(), input(node), node.right(), node.right().accept(this));
+    return lowering.pairs(node.input(), input(node), node.right(), lower(node.right()));
   }
 
   @Override
   public Block visit(Collapse node) {
     return new Matches(query, lowering.lower(node.inner(), false), node.condition())
-        .keep(node.outer().accept(this), !node.negated());
+        .keep(lower(node.outer()), !node.negated());
   }
 
   @Override
   public Block visit(OuterJoin node) {
-    return OuterJoinLowering.lower(lowering, node, input(node), node.right().accept(this));
+    return OuterJoinLowering.lower(lowering, node, input(node), lower(node.right()));
   }
 
   @Override
@@ -101,8 +101,7 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(UnionAll node) {
-    return SetLowering.unionAll(
-        query, node.children().stream().map(branch -> branch.accept(this)).toList());
+    return SetLowering.unionAll(query, node.children().stream().map(this::lower).toList());
   }
 
   @Override
@@ -137,6 +136,10 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
   }
 
   private Block input(TrackedRel node) {
-    return node.input().accept(this);
+    return lower(node.input());
+  }
+
+  private Block lower(TrackedRel node) {
+    return lowering.lower(node, identified);
   }
 }

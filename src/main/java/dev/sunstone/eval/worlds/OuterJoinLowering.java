@@ -56,7 +56,7 @@ final class OuterJoinLowering {
     List<From> from =
         left.join(join.type(), right, pairs.expressions().of(join.condition())).from();
     return query.reopen(
-        new Block(query.dialect(), from, Exprs.NONE, pairs.fields(), pairs.mask(), pairs.id()));
+        new Block(query, from, Exprs.NONE, pairs.fields(), pairs.mask(), pairs.id()));
   }
 
   private static List<Block.Field> nulls(Masked relation) {

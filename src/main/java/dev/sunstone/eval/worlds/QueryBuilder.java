@@ -32,9 +32,12 @@ import org.apache.calcite.util.Util;
 final class QueryBuilder {
   private final Engine engine;
   private final Masks masks;
+  private final boolean traces;
   private int aliases;
 
-  QueryBuilder(Engine engine, Masks masks) {
+  /** If it {@code traces}, a row's identity is that of the one input row behind it, or NULL. */
+  QueryBuilder(Engine engine, Masks masks, boolean traces) {
+    this.traces = traces;
     this.engine = engine;
     this.masks = masks;
   }
@@ -47,13 +50,21 @@ final class QueryBuilder {
     return masks;
   }
 
+  Expr ofPair(Expr id, Expr other) {
+    return traces ? coalesce(id, other) : hash(id, other);
+  }
+
+  Expr inBranch(Expr id, Expr branch) {
+    return traces ? id : hash(id, branch);
+  }
+
   String alias() {
     return "a" + aliases++;
   }
 
   /** A block with no attributes yet. Without a FROM item it is one row. */
   Block from(From... items) {
-    return new Block(dialect(), List.of(items), Exprs.NONE, List.of(), null, null);
+    return new Block(this, List.of(items), Exprs.NONE, List.of(), null, null);
   }
 
   /** Ends a block, so that what reads it no longer pastes its values. */

@@ -62,8 +62,7 @@ final class ScanLowering {
   }
 
   Block observed(Scan scan, boolean identified) {
-    List<Block> parts = today(scan, scan.columns(), null, identified);
-    return parts.size() == 1 ? parts.get(0) : query.open(query.union(parts));
+    return today(scan, scan.columns(), null, identified);
   }
 
   Block inWorlds(Scan scan, WorldSource worlds, Batch batch, boolean identified) {
@@ -73,12 +72,12 @@ final class ScanLowering {
       return lookUp(scan, worlds.of(table, Sql.concat(table.key(), scan.flaggedColumns()), batch));
     }
     Expr mask = when(varied.isVarying(), varied.keptIn(), query.masks().full());
-    List<Block> parts =
-        new ArrayList<>(
-            varied
-                .ownRows()
-                .map(rows -> List.of(read(scan, rows, mask, identified, column -> null)))
-                .orElseGet(() -> today(scan, needed(scan, varied), mask, identified)));
+    List<Block> parts = new ArrayList<>();
+    parts.add(
+        varied
+            .ownRows()
+            .map(rows -> read(scan, rows, mask, identified, column -> null))
+            .orElseGet(() -> today(scan, needed(scan, varied), mask, identified)));
     Function<Integer, @Nullable Expr> drawn =
         column ->
             marksDraws && scan.flaggedColumns().contains(column) ? varied.mayChange(column) : null;
@@ -89,16 +88,10 @@ final class ScanLowering {
   }
 
   /** A flagged row has the identity that its repairs are drawn for, whichever columns are read. */
-  private List<Block> today(
-      Scan scan, List<Integer> needed, @Nullable Expr mask, boolean identified) {
+  private Block today(Scan scan, List<Integer> needed, @Nullable Expr mask, boolean identified) {
     LabelledTable table = scan.table();
-    Function<Relation, Block> read = rows -> read(scan, rows, mask, identified, column -> null);
-    return identified && table.hasFlaggedRows()
-        ? List.of(
-            read.apply(table.wholeIdentifiedRows())
-                .filter(table.isFlagged(Util.range(table.columns().size())).isNotTrue()),
-            read.apply(table.flaggedRows(needed)))
-        : List.of(read.apply(identified ? table.identifiedRows(needed) : table.rows(needed)));
+    Relation rows = identified ? table.rowsAsDrawn(needed) : table.rows(needed);
+    return read(scan, rows, mask, identified, column -> null);
   }
 
   /**

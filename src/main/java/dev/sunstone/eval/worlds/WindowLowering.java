@@ -62,7 +62,7 @@ final class WindowLowering {
       order = order.plus(rows.identity());
     } else if (framed && OrderDependence.mattersTo(call.getOperator())) {
       // One more sort key would change which rows are peers, and so the frame.
-      if (rows.dialect().has(Dialect.Capability.ORDERS_WINDOW_ARGUMENTS)) {
+      if (rows.query().dialect().has(Dialect.Capability.ORDERS_WINDOW_ARGUMENTS)) {
         argumentOrder = call.isDistinct() ? operands.subList(0, 1) : order.plus(rows.identity());
       } else if (ignoresPeers(function, call)) {
         order = order.plus(rows.identity());
