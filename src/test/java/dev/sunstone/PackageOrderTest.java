@@ -54,6 +54,7 @@ class PackageOrderTest {
           "analysis.lineage",
           "analysis.verify",
           "analysis.whatif",
+          "analysis.change",
           "analysis",
           "app.report",
           "app.provenance",

@@ -41,7 +41,10 @@ class TrapsTest {
     assertThat(truth.fieldNames())
         .toIterable()
         .isSubsetOf(
-            "why", "args", "exit", "quality", "flagged", "causes", "figures", "gain", "review");
+            "why", "args", "exit", "quality", "flagged", "causes", "figures", "gain", "review",
+            "whatif", "compare");
+    truth.path("whatif").forEach(this::assertIsCaught);
+    truth.path("compare").forEach(this::assertCompares);
     if (truth.has("review")) {
       review(truth.get("review").asText());
     }
@@ -86,6 +89,19 @@ class TrapsTest {
                             .sum())
                     .isBetween(bounds.get(0).asDouble() - 1e-9, bounds.get(1).asDouble() + 1e-9));
     truth.path("figures").forEach(this::assertHolds);
+  }
+
+  private void assertIsCaught(JsonNode right) {
+    Object[] options = right.get("args").valueStream().map(JsonNode::asText).toArray();
+    assertThat(right.fieldNames()).toIterable().containsOnly("args", "caught");
+    assertThat(Cli.json("whatif", path, options).tree().at("/trials/0/caught").asDouble(Double.NaN))
+        .isBetween(right.at("/caught/0").asDouble(), right.at("/caught/1").asDouble());
+  }
+
+  private void assertCompares(JsonNode right) {
+    Cli run = Cli.run("compare", path, "--base", path.resolve(right.get("base").asText()));
+    assertThat(run.code()).as(run.out() + run.err()).isEqualTo(right.get("exit").asInt());
+    right.path("says").forEach(word -> assertThat(run.out()).contains(word.asText()));
   }
 
   private void review(String input) throws IOException {

@@ -18,6 +18,8 @@ import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.blame.Blame;
 import dev.sunstone.analysis.blame.Ranking;
+import dev.sunstone.analysis.change.Change;
+import dev.sunstone.analysis.change.Comparing;
 import dev.sunstone.analysis.explain.Explainer;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.analysis.fix.Fixes;
@@ -199,9 +201,14 @@ public final class Assessor {
     }
   }
 
-  public NewSheet review(Product product, Text input, int rows, long seed, Path file) {
+  public Change compare(Product product, Product base, Settings settings, Change.Terms terms) {
+    return Comparing.of(product, base, settings, terms, activity, warnings, progress);
+  }
+
+  public NewSheet review(
+      Product product, Text input, int rows, long seed, Path file, boolean isAtSomePorts) {
     try (Run run = open(product)) {
-      return new ReviewSampling(run).sheet(input, rows, seed, file);
+      return new ReviewSampling(run).sheet(input, rows, seed, file, isAtSomePorts);
     }
   }
 

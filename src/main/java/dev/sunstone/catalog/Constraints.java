@@ -7,8 +7,10 @@ public record Constraints(
     List<ForeignKey> foreignKeys,
     List<String> notNull,
     List<List<String>> unique,
-    List<String> conditions) {
-  static final Constraints NONE = new Constraints(List.of(), List.of(), List.of(), List.of());
+    List<String> conditions,
+    boolean enforcesForeignKeys) {
+  static final Constraints NONE =
+      new Constraints(List.of(), List.of(), List.of(), List.of(), false);
 
   /**
    * Columns that refer to those of a table, whose schema has the name that the product uses.

@@ -7,11 +7,13 @@ import com.google.common.collect.Multiset;
 import dev.sunstone.catalog.Constraints.ForeignKey;
 import dev.sunstone.connector.Listing;
 import dev.sunstone.connector.Session;
+import dev.sunstone.connector.Vendor;
 import dev.sunstone.sql.Sql;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,8 @@ record TableMetadata(Session session, @Nullable String schema, String table) {
         foreignKeys(shownAs),
         notNull(),
         unique(),
-        session.vendor().checkConstraints(session, Objects.toString(schema, ""), table));
+        session.vendor().checkConstraints(session, Objects.toString(schema, ""), table),
+        !session.vendor().has(Vendor.Trait.FOREIGN_KEYS_ARE_OFF));
   }
 
   /**
@@ -91,17 +94,23 @@ record TableMetadata(Session session, @Nullable String schema, String table) {
     return columns;
   }
 
+  /** An index on only some rows, or on an expression, lets equal cells in. */
   private List<List<String>> unique() {
     ListMultimap<String, String> indexes = LinkedListMultimap.create();
+    Set<String> loose = new HashSet<>(session.vendor().partialIndexes(session, table));
     forEach(
         (driver, catalog) -> driver.getIndexInfo(catalog, schema, table, true, true),
         row -> {
-          if (row.getString("COLUMN_NAME") != null
-              && !row.getBoolean("NON_UNIQUE")
-              && row.getString("FILTER_CONDITION") == null) {
-            indexes.put(row.getString("INDEX_NAME"), row.getString("COLUMN_NAME"));
+          String index = String.valueOf(row.getString("INDEX_NAME"));
+          if (row.getString("COLUMN_NAME") == null
+              || row.getBoolean("NON_UNIQUE")
+              || row.getString("FILTER_CONDITION") != null) {
+            loose.add(index);
+          } else {
+            indexes.put(index, row.getString("COLUMN_NAME"));
           }
         });
+    loose.forEach(indexes::removeAll);
     return Sql.map(indexes.asMap().values(), List::copyOf);
   }
 

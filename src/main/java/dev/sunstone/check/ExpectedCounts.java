@@ -2,6 +2,7 @@ package dev.sunstone.check;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.frontend.text.Volatility;
@@ -18,7 +19,9 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** The {@code expected} of a {@code missing} check, where it is a SELECT. */
 final class ExpectedCounts {
   private final Source source;
-  private final TableCheck check;
+  private final Table table;
+  private final List<Integer> subject;
+  private final Text sql;
   private final String reached;
   private final List<Column> columns;
 
@@ -34,18 +39,20 @@ final class ExpectedCounts {
   private final List<Integer> positions = new ArrayList<>();
 
   /** Holds the query's columns to the check, and runs nothing. */
-  ExpectedCounts(Source source, TableCheck check, String sql) {
+  ExpectedCounts(Source source, Table table, List<Integer> subject, Text sql) {
     this.source = source;
-    this.check = check;
-    this.reached = source.reach(sql);
-    this.columns = CaseTwins.plain(source.describe(new Text(sql, check.place()), reached));
-    Volatility.volatileFunction(sql)
+    this.table = table;
+    this.subject = subject;
+    this.sql = sql;
+    this.reached = source.reach(sql.value());
+    this.columns = CaseTwins.plain(source.describe(sql, reached));
+    Volatility.volatileFunction(sql.value())
         .ifPresent(
             name -> {
               throw fault(
                   "calls " + name + "(), which changes from call to call. Count without it.");
             });
-    List<String> by = Sql.map(check.subject(), this::name);
+    List<String> by = Sql.map(subject, this::name);
     by.stream()
         .map(name -> Names.matches(name, Column.names(columns)))
         .filter(found -> found.size() == 1)
@@ -76,7 +83,6 @@ final class ExpectedCounts {
    * n}.
    */
   Relation store() {
-    List<Integer> subject = check.subject();
     Exprs by = cols(subject);
     Exprs given = each(positions, position -> col("e" + position));
     Relation listed =
@@ -85,10 +91,7 @@ final class ExpectedCounts {
                     Util.range(by.size()),
                     i -> given.get(i).cast(type(subject.get(i))).as(by.get(i))),
                 Util.last(given).asDouble().as(Gap.N))
-            .from(
-                source
-                    .runnable(reached)
-                    .as("listed", Sql.map(Util.range(columns.size()), i -> "e" + i)));
+            .from(source.runnable(reached).as("listed", names()));
     source.copyAllOf(reached);
     Relation groups;
     List<List<@Nullable String>> odd;
@@ -106,11 +109,24 @@ final class ExpectedCounts {
     return select(by, Gap.N.asBigint().as(Gap.N)).from(groups);
   }
 
+  /** The same in the user's own SQL, with the `by` columns in their order and then the count. */
+  Relation asWritten() {
+    Exprs given = each(positions, position -> col("e" + position));
+    return select(
+            each(Ord.zip(subject), by -> given.get(by.i).cast(type(by.e))),
+            Util.last(given).asBigint())
+        .from(new Relation.UserQuery(sql.value(), Map.of()).as("listed", names()));
+  }
+
+  private List<String> names() {
+    return Sql.map(Util.range(columns.size()), i -> "e" + i);
+  }
+
   /**
    * The first group that has not just one whole count: its rows, its least count, and its cells.
    */
   private Relation firstOdd(Relation groups) {
-    Exprs by = cols(check.subject()).of("g");
+    Exprs by = cols(subject).of("g");
     Expr least = min(Gap.N);
     Expr isWhole = and(least.ge(lit(0)), least.lt(real(1e18)), least.eq(Op.FLOOR.of(least)));
     return select(list(count(), least, by).map(Expr::asText).byPosition())
@@ -122,7 +138,7 @@ final class ExpectedCounts {
   }
 
   private void refuse(List<@Nullable String> odd) {
-    List<Integer> by = check.subject();
+    List<Integer> by = subject;
     String group =
         by.isEmpty()
             ? ""
@@ -139,14 +155,14 @@ final class ExpectedCounts {
   }
 
   private String name(int column) {
-    return CaseTwins.plain(check.table().columns().get(column).name());
+    return CaseTwins.plain(table.columns().get(column).name());
   }
 
   private ColumnType type(int column) {
-    return check.table().columns().get(column).type();
+    return table.columns().get(column).type();
   }
 
   private Problem fault(String what) {
-    return Problem.input(check.place(), "`expected` " + what);
+    return Problem.input(sql.place(), "`expected` " + what);
   }
 }

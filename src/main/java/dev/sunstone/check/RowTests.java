@@ -171,37 +171,16 @@ public final class RowTests {
     Select all = numbersOf(rows);
     return switch (check.kind()) {
       case IMPLIED, UNIQUE -> Optional.of(Set.of());
-      case DEPENDENCY -> numbers(() -> outvoted(index, rows, Optional.empty()));
+      case DEPENDENCY -> numbers(() -> outvoted(index, rows));
       case ROW ->
           numbers(() -> Lookup.addAll(check.join().stream().toList(), all).where(written(check)));
       case REFERENCE -> numbers(() -> all.where(Reference.reached(source, written(check))));
     };
   }
 
-  /**
-   * The same for rows that take the place of others of the same numbers, which then lose their
-   * votes.
-   */
-  public Optional<Set<Integer>> failingInstead(int index, Relation rows, Relation replaced) {
-    return table.checks().get(index).kind() == BoundCheck.Kind.DEPENDENCY
-        ? numbers(() -> outvoted(index, rows, Optional.of(replaced)))
-        : failing(index, rows);
-  }
-
   /** The numbers of the rows that meet a condition on the table's own names. */
   public Optional<Set<Integer>> meeting(Expr condition, Relation rows) {
     return numbers(() -> numbersOf(rows).where(condition));
-  }
-
-  /**
-   * The numbers of the rows that have the same values as one of today's, where both are within a
-   * scope.
-   */
-  public Optional<Set<Integer>> repeating(Exprs parts, Expr scope, Relation rows) {
-    Relation given = numbersOf(rows).plus(parts.byPosition()).where(scope);
-    Relation today = select(parts.byPosition()).from(aliased(table.unlabelledRows())).where(scope);
-    Relation alike = select(lit(1)).from(today.as("t")).where(equal("t", "r", cols(parts.size())));
-    return numbers(() -> select(NUMBER).from(given.as("r")).where(exists(alike)));
   }
 
   /** What a {@code unique} check compares. Any other check has none. */
@@ -252,8 +231,8 @@ public final class RowTests {
     return select(NUMBER).from(aliased(select(list(items)).from(rows)));
   }
 
-  /** Today's rows cast the votes. A row that takes another's place takes over its vote. */
-  private Relation outvoted(int index, Relation rows, Optional<Relation> replaced) {
+  /** Today's rows cast the votes. */
+  private Relation outvoted(int index, Relation rows) {
     BoundCheck check = table.checks().get(index);
     Exprs group = cols(determinants(check));
     int column = check.columns().get(0);
@@ -269,16 +248,11 @@ public final class RowTests {
     Select query =
         select(NUMBER.of("r")).from(rows.as("r")).join(tallies.as("v"), equal("v", "r", group));
     Expr votes = col("v", "n");
-    Expr ownVotes = votes;
-    if (replaced.isPresent()) {
-      query = query.join(replaced.get().as("b"), equal("b", "r", NUMBER));
-      votes = votes.minus(oneIf(equal("v", "b", group, cell)));
-      ownVotes = votes.plus(1);
-    }
+
     return query
         .where(cell.of("r").isNotNull())
         .groupBy(NUMBER.of("r"))
-        .having(max(votes).gt(max(when(equal("v", "r", cell), ownVotes, lit(1)))));
+        .having(max(votes).gt(max(when(equal("v", "r", cell), votes, lit(1)))));
   }
 
   private Expr written(BoundCheck check) {

@@ -4,6 +4,7 @@ import static dev.sunstone.sql.Dsl.*;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Expr;
@@ -39,7 +40,12 @@ final class ShortGroups implements Gap {
     this.query =
         StringUtils.isNumeric(expected)
             ? Optional.empty()
-            : Optional.of(new ExpectedCounts(source, check, expected));
+            : Optional.of(
+                new ExpectedCounts(
+                    source,
+                    check.table().table(),
+                    check.subject(),
+                    new Text(expected, check.place())));
   }
 
   @Override

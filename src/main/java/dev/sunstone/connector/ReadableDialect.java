@@ -13,8 +13,10 @@ import java.util.regex.Pattern;
  *
  * @param quote quotes a name
  * @param escapesByBackslash whether a backslash in a literal is an escape
+ * @param momentOfText as {@link Vendor#momentOfText}
  */
-public record ReadableDialect(UnaryOperator<String> quote, boolean escapesByBackslash)
+public record ReadableDialect(
+    UnaryOperator<String> quote, boolean escapesByBackslash, String momentOfText)
     implements Dialect {
   /** Before the second character of what dbt would take for the start of a template. */
   private static final Pattern JINJA = Pattern.compile("(?<=\\{)(?=[{%#])");
@@ -30,6 +32,7 @@ public record ReadableDialect(UnaryOperator<String> quote, boolean escapesByBack
       case AND, EQUAL, GREATER, AT_MOST, IN, IS_NULL ->
           op.spelling().substring(1, op.spelling().length() - 1);
       case CASE -> "CASE" + "\n    %s".repeat(operands) + "\n  END";
+      case CANONICAL -> momentOfText;
       default -> op.spelling();
     };
   }

@@ -39,6 +39,8 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     /** Any cell may have any type, whatever its column's. There is no literal for a date. */
     TYPES_EACH_CELL,
     NO_CAST_TO_TIMESTAMP,
+    /** A foreign key binds only those writers who turn it on for their own connection. */
+    FOREIGN_KEYS_ARE_OFF,
     /** By default, a backslash in a literal is an escape. */
     ESCAPES_BY_BACKSLASH
   }
@@ -69,6 +71,13 @@ public interface Vendor extends VendorCatalog, VendorTypes {
   default Optional<RemoteEngine> engine(
       Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
     return Optional.empty();
+  }
+
+  /**
+   * Where dates and times are kept as text, how to spell the moment that a text {@code %s} means.
+   */
+  default String momentOfText() {
+    return "%s";
   }
 
   /** The next step, if no driver accepts the URL. */

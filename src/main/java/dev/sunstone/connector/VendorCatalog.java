@@ -20,6 +20,11 @@ public interface VendorCatalog {
     return List.of();
   }
 
+  /** The names of a table's indexes that have a WHERE clause, if the driver does not tell. */
+  default List<String> partialIndexes(Session session, String table) {
+    return List.of();
+  }
+
   default Optional<ViewDefinition> view(Session session, String schema, String view) {
     try {
       return ViewDefinition.standard(session, schema, view);

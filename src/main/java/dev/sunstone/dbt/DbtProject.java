@@ -3,17 +3,21 @@ package dev.sunstone.dbt;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.sunstone.frontend.text.TableNames;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +37,40 @@ public record DbtProject(
     List<Exposure> exposures,
     Set<List<String>> tables,
     Set<List<String>> built,
-    List<Unseen> unseen) {
+    List<Unseen> unseen,
+    List<Node> nodes) {
+  /**
+   * A model, a source, a seed or a snapshot, as people know it.
+   *
+   * @param relation its schema and name in the product
+   * @param title as in "source shop.sales"
+   * @param call how a test refers to it
+   * @param files those that define and describe it
+   * @param yamlFile the one that has its tests, or would
+   */
+  public record Node(
+      List<String> relation,
+      String title,
+      String call,
+      List<String> tags,
+      List<String> files,
+      String yamlFile) {
+    static Node of(Manifest manifest, Relations relations, String id) {
+      boolean isSource = manifest.is(id, "source");
+      String name = manifest.text(id, "/name");
+      String group = manifest.text(id, "/source_name");
+      String file = manifest.text(id, "/original_file_path");
+      String patch = manifest.text(id, "/patch_path").replaceFirst(".*://", "");
+      return new Node(
+          relations.name(id),
+          manifest.text(id, "/resource_type") + " " + (isSource ? group + "." : "") + name,
+          isSource ? "source('%s', '%s')".formatted(group, name) : "ref('%s')".formatted(name),
+          manifest.at(id, "/tags").valueStream().map(Manifest::text).toList(),
+          Stream.of(file, patch).filter(own -> !own.isEmpty()).toList(),
+          StringUtils.defaultIfEmpty(isSource ? file : patch, "a YAML file of the project"));
+    }
+  }
+
   /**
    * A model, whose SQL reads the others as ports.
    *
@@ -98,7 +135,17 @@ public record DbtProject(
     List<Exposure> exposures =
         manifest.ids("exposure").stream().map(id -> exposure(manifest, relations, id)).toList();
     return new DbtProject(
-        manifest.project(), manifest.adapter(), models, tests, exposures, tables, built, unseen);
+        manifest.project(),
+        manifest.adapter(),
+        models,
+        tests,
+        exposures,
+        tables,
+        built,
+        unseen,
+        Sql.map(
+            manifest.ids("source", "seed", "snapshot", "model"),
+            id -> Node.of(manifest, relations, id)));
   }
 
   private static Exposure exposure(Manifest manifest, Relations relations, String id) {
@@ -141,8 +188,21 @@ public record DbtProject(
     return models.stream().filter(model -> model.name.equals(port)).findFirst();
   }
 
+  /**
+   * The node of a table, or of a port under the schema of ports. A folder of files has no schemas.
+   */
+  public Optional<Node> holding(String schema, String name) {
+    return nodes.stream()
+        .filter(node -> node.relation.get(1).equalsIgnoreCase(name))
+        .filter(
+            node ->
+                node.relation.get(0).equals(TableNames.PORTS) == schema.equals(TableNames.PORTS))
+        .min(Comparator.comparing(node -> !node.relation.get(0).equalsIgnoreCase(schema)));
+  }
+
   /** The same project, in which only this exposure is reported. */
   public DbtProject keeping(Exposure exposure) {
-    return new DbtProject(name, adapter, models, tests, List.of(exposure), tables, built, unseen);
+    return new DbtProject(
+        name, adapter, models, tests, List.of(exposure), tables, built, unseen, nodes);
   }
 }

@@ -35,6 +35,12 @@ public record TestSql(String query, String limit, String failures, List<String> 
         .map(sql -> new TestSql(relations.renamed(sql, test), limit, failures, thresholds));
   }
 
+  /** Whether any one row of the query makes dbt warn or fail. */
+  public boolean countsEachRow() {
+    return failures.equals("count(*)")
+        && thresholds.stream().anyMatch(own -> own.matches("\\s*(!=|<>|>)\\s*0\\s*"));
+  }
+
   /** A query of one column, which is 1 if dbt would warn or fail. */
   public String verdict() {
     String fails = Sql.or(Sql.map(thresholds, threshold -> failures + " " + threshold));

@@ -61,12 +61,22 @@ public final class RowTrace {
     List<End> ends = new ArrayList<>();
     for (TrackedRel reader : Traverser.forGraph(RowTrace::inputs).depthFirstPreOrder(port)) {
       for (TrackedRel input : inputs(reader)) {
-        if (reaches(input) && !passedOn(reader).contains(input)) {
+        boolean isEnd = reader instanceof Aggregation || !passedOn(reader).contains(input);
+        if (isEnd && hasNewShares(input)) {
           ends.add(reader instanceof Aggregation sums ? under(sums) : under(reader, input));
         }
       }
     }
     return ends;
+  }
+
+  /** Above an aggregate, a row's share is the same as below it until a join repeats the row. */
+  private boolean hasNewShares(TrackedRel node) {
+    boolean isSource =
+        node instanceof Scan || node instanceof CrossProduct || node instanceof OuterJoin;
+    return reaches(node)
+        && !(node instanceof Aggregation)
+        && (isSource || passedOn(node).stream().anyMatch(this::hasNewShares));
   }
 
   /** The pairs under a collapse only show how it matches. */
@@ -76,13 +86,17 @@ public final class RowTrace {
         : node.children();
   }
 
-  /** The inputs whose rows an operator hands on, each apart from the others. */
+  /**
+   * The inputs whose rows an operator hands on, each apart from the others. A GROUP BY does so with
+   * a row that is alone in its group, as in a lookup.
+   */
   private static List<TrackedRel> passedOn(TrackedRel node) {
     if (node instanceof Collapse collapse) {
       return List.of(collapse.outer());
     }
     boolean isEnd =
-        node instanceof Aggregation
+        (node instanceof Aggregation sums
+                && (sums.groups().isEmpty() || sums.groupingSets().size() > 1))
             || node instanceof SetOperation
             || node instanceof Opaque
             || node instanceof Unnest

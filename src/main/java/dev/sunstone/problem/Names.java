@@ -10,11 +10,13 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Matches names in any letter case, and suggests the nearest when none matches. */
 public final class Names {
   private static final int MOST_LISTED = 12;
+  private static final int MOST_NEAR = 5;
 
   private Names() {}
 
@@ -61,6 +63,20 @@ public final class Names {
     return "Choose from: "
         + names.stream().distinct().limit(MOST_LISTED).collect(joining(", "))
         + (names.size() > MOST_LISTED ? ", ..." : ".");
+  }
+
+  /** A sentence with the few that are nearest, those that hold the wanted text first. */
+  public static String nearest(String wanted, Collection<String> names) {
+    String part = wanted.replace("*", "");
+    return names.isEmpty()
+        ? suggestion(wanted, names)
+        : names.stream()
+            .sorted(
+                Comparator.<String, Boolean>comparing(
+                        name -> !StringUtils.containsIgnoreCase(name, part))
+                    .thenComparingInt(name -> distance(part, name)))
+            .limit(MOST_NEAR)
+            .collect(joining(", ", "The nearest are: ", "."));
   }
 
   private static int distance(String a, String b) {

@@ -49,6 +49,11 @@ public record Check(
     return all;
   }
 
+  /** What it asks, wherever it is written and whatever it is called. */
+  public String demand() {
+    return List.of(columns, String.valueOf(where), rule).toString();
+  }
+
   /** Its name, or the one that it gets on this table or port. */
   public String nameOn(String subject) {
     String cells = columns.stream().map(Text::value).collect(joining("+"));

@@ -49,6 +49,16 @@ record OutputReader(Path folder, @Nullable DbtProject dbt) {
     return List.copyOf(ports);
   }
 
+  /** Whether an entry has SQL of its own, or names a model. */
+  boolean canRead(Map.Entry<Text, Yaml> port) {
+    Yaml.Fields fields = port.getValue().fields(FIELDS);
+    return fields.has("sql")
+        || fields.has("sqlFile")
+        || (dbt != null
+            && dbt.models().stream()
+                .anyMatch(model -> model.name().equalsIgnoreCase(port.getKey().value())));
+  }
+
   private Output port(String name, DbtProject.@Nullable Model model, Yaml.Fields fields) {
     Text sqlFile = fields.text("sqlFile");
     if (sqlFile != null && fields.has("sql")) {

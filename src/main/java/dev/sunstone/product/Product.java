@@ -9,6 +9,7 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.Sql;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -113,6 +114,41 @@ public record Product(
     List<Output> read =
         ports.stream().filter(port -> exposure.ports().contains(port.name())).toList();
     return withPorts(ports, read, dbt.keeping(exposure));
+  }
+
+  public Optional<Output> portCalled(String wanted) {
+    return Names.matches(wanted, Sql.map(ports, Output::name)).stream().findFirst().map(ports::get);
+  }
+
+  /** The product with none of its review sheets. */
+  public Product unreviewed() {
+    List<Input> plain =
+        Sql.map(
+            inputs,
+            own ->
+                new Input(
+                    own.table(),
+                    own.key(),
+                    own.where(),
+                    own.types(),
+                    own.csv(),
+                    own.given(),
+                    List.of(),
+                    own.checks(),
+                    own.owner()));
+    return new Product(
+        name,
+        file,
+        source,
+        prior,
+        parameters,
+        plain,
+        upstreams,
+        ports,
+        outputs,
+        levels,
+        staging,
+        dbt);
   }
 
   /** The dbt model that a port is. A query in place of the ports is none, whatever it is called. */

@@ -3,6 +3,7 @@ package dev.sunstone.product;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.frontend.text.Parameters;
@@ -67,6 +68,13 @@ public final class ProductReader {
         .read(path, Place.option("PRODUCT"));
   }
 
+  /** A product file over another manifest. What it says of models that this lacks is left out. */
+  static Product withModels(Path file, DbtProject models) {
+    return new ProductReader(file.resolveSibling(""), new HashMap<>(), List.of(file))
+        .product(
+            file, Yaml.parse(file, TextFile.read(file, Place.option("PRODUCT"))), null, models);
+  }
+
   /**
    * A product that is, or would be, in this file.
    *
@@ -75,7 +83,7 @@ public final class ProductReader {
   public static Product parse(Path file, String content, SourceSpec source) {
     return new ProductReader(
             file.resolveSibling(""), new HashMap<>(), List.of(TextFile.realPath(file)))
-        .product(file, Yaml.parse(file, content), source);
+        .product(file, Yaml.parse(file, content), source, null);
   }
 
   private Product read(Path path, Place named) {
@@ -101,13 +109,14 @@ public final class ProductReader {
     if (product == null) {
       product =
           new ProductReader(file.resolveSibling(""), read, chain)
-              .product(file, Yaml.parse(file, content), null);
+              .product(file, Yaml.parse(file, content), null, null);
       read.put(real, product);
     }
     return product;
   }
 
-  private Product product(Path file, Yaml root, @Nullable SourceSpec given) {
+  private Product product(
+      Path file, Yaml root, @Nullable SourceSpec given, @Nullable DbtProject models) {
     // A later format has fields that this one lacks, so the version is the better complaint.
     root.entries().forEach(ProductReader::requireKnownVersion);
     Yaml.Fields fields = root.fields(FIELDS);
@@ -127,8 +136,11 @@ public final class ProductReader {
         inputs.add(input(input.getKey(), input.getValue(), prior));
       }
     }
-    DbtProject dbt = fields.get("dbt", path -> manifest(path.text()));
-    List<Output> ports = new OutputReader(folder, dbt).read(fields.map("outputs", yaml -> yaml));
+    DbtProject dbt = models != null ? models : fields.get("dbt", path -> manifest(path.text()));
+    OutputReader outputs = new OutputReader(folder, dbt);
+    Map<Text, Yaml> declared = fields.map("outputs", yaml -> yaml);
+    List<Output> ports =
+        outputs.read(models == null ? declared : Maps.filterEntries(declared, outputs::canRead));
     String usual = dbt == null ? MoreFiles.getNameWithoutExtension(file) : dbt.name();
     return new Product(
         name == null ? usual : name.value(),

@@ -1,11 +1,11 @@
 package dev.sunstone.review;
 
+import static dev.sunstone.sql.Dsl.and;
 import static dev.sunstone.sql.Dsl.col;
 import static dev.sunstone.sql.Dsl.lit;
+import static dev.sunstone.sql.Dsl.or;
 import static dev.sunstone.sql.Dsl.real;
-import static dev.sunstone.sql.Dsl.select;
 
-import dev.sunstone.check.LabelledTable;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
 import java.util.Optional;
@@ -15,26 +15,18 @@ import java.util.Set;
  * What a sheet is for.
  *
  * @param columns those whose flagged and odd cells are to be sought out
- * @param stakes the {@code id} of each row that could move a figure much, with the {@link #SHARE}
- *     of that figure which it makes up
+ * @param stakes the {@code id} of each row that adds to a figure, with the {@link #SHARE} of that
+ *     figure which it makes up, and how many {@link #TIMES} the average row's that is
+ * @param isAtSomePorts whether the rows with no stake matter less than the others
  */
-public record Aim(Set<Integer> columns, Optional<Relation> stakes) {
+public record Aim(Set<Integer> columns, Optional<Relation> stakes, boolean isAtSomePorts) {
   static final Expr SHARE = col("share");
 
-  /** How many times the average row's a share is. */
   private static final Expr TIMES = col("times");
 
   /**
-   * A row is taken for certain if it is so many times the average, and such a share of a figure.
+   * A row could move a figure if it is a hundredth of it, or a thousandth and far above the rest.
    */
-  private static final int LARGE = 5;
-
-  private static final double NOTICEABLE = 0.001;
-
-  /** Of all rows with their {@link #SHARE} and {@link #TIMES}, those that count as stakes. */
-  public static Relation largest(Relation rows) {
-    return select(LabelledTable.ID, SHARE)
-        .from(rows)
-        .where(TIMES.ge(lit(LARGE)), SHARE.ge(real(NOTICEABLE)));
-  }
+  public static final Expr IS_LARGE =
+      or(SHARE.ge(real(0.01)), and(SHARE.ge(real(0.001)), TIMES.ge(lit(5))));
 }

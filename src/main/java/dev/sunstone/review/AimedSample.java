@@ -41,15 +41,22 @@ final class AimedSample {
   static final Expr WHY = col("why");
   static final Expr FROM = col("among");
 
+  static final String CERTAIN_ROWS = "could move a figure most";
+
   private static final Expr STRATUM = col("stratum");
   private static final Expr PLACE = col("place");
   private static final Expr KIND = col("kind");
 
-  /** The most of a sheet that goes to the certain rows, to all kinds of suspect, and to one. */
+  /**
+   * The most of a sheet that goes to the certain rows, to all kinds of suspect, and to one look.
+   */
   private static final double CERTAIN = 0.25;
 
   private static final double SOUGHT = 0.4;
   private static final double SOUGHT_EACH = 0.1;
+
+  /** The least that the rows which a chosen port reads get of what is left. */
+  private static final double READ = 0.7;
 
   private final LabelledTable table;
   private final Engine engine;
@@ -160,7 +167,8 @@ final class AimedSample {
 
   /**
    * Each open row with its stratum and its place there. The certain rows are stratum -1, largest
-   * first. The others are in that of the rarest kind that they are, or else in the last.
+   * first. The others are in that of the rarest kind that they are, or else in one of the last two,
+   * by whether a chosen port reads them.
    */
   private Relation placed(Relation marks, List<Suspect> sought, long seed) {
     Relation numbers =
@@ -177,7 +185,14 @@ final class AimedSample {
             .join(numbers.as("n"), equal("n", "m", KIND))
             .groupBy(ID);
     Select rows = select().from(open.as("r")).leftJoin(rarest.as("s"), equal("s", "r", ID));
-    Expr stratum = coalesce(STRATUM.of("s"), lit(sought.size()));
+    Expr rest = lit(sought.size());
+    if (aim.isAtSomePorts() && aim.stakes().isPresent()) {
+      rows =
+          rows.leftJoin(
+              select(ID).distinct().from(aim.stakes().get()).as("read"), equal("read", "r", ID));
+      rest = rest.plus(oneIf(ID.of("read").isNotNull()));
+    }
+    Expr stratum = coalesce(STRATUM.of("s"), rest);
     Exprs order = list(hash(ID.of("r"), lit("review " + seed)));
     if (aim.stakes().isPresent()) {
       rows = rows.leftJoin(certain(aim.stakes().get()).as("c"), equal("c", "r", ID));
@@ -190,7 +205,10 @@ final class AimedSample {
 
   private Relation certain(Relation stakes) {
     return selectAll(
-            select(ID, max(Aim.SHARE).as(Aim.SHARE)).from(stakes).where(ID.in(open)).groupBy(ID))
+            select(ID, max(Aim.SHARE).as(Aim.SHARE))
+                .from(stakes)
+                .where(Aim.IS_LARGE, ID.in(open))
+                .groupBy(ID))
         .orderBy(Aim.SHARE.desc(), ID)
         .limit((long) Math.ceil(CERTAIN * size));
   }
@@ -199,20 +217,28 @@ final class AimedSample {
   private static List<Stratum> strata(List<Suspect> sought, Map<Integer, Long> rows) {
     double claims = sought.stream().mapToDouble(Suspect::claim).sum();
     double all = rows.values().stream().mapToLong(Long::longValue).sum();
-    ToDoubleFunction<Suspect> least = own -> Math.min(SOUGHT_EACH, SOUGHT * own.claim() / claims);
+    ToDoubleFunction<Suspect> least = own -> own.claim() * Math.min(SOUGHT_EACH, SOUGHT / claims);
     double left = 1 - sought.stream().mapToDouble(least).sum();
+    double read = rows.containsKey(sought.size() + 1) ? READ : 0;
     List<Stratum> strata = new ArrayList<>();
     rows.forEach(
         (number, count) -> {
           double share = left * count / all;
           if (number < 0) {
-            strata.add(new Stratum(number, "could move a figure most", count, 2 * CERTAIN));
+            strata.add(new Stratum(number, CERTAIN_ROWS, count, 2 * CERTAIN));
           } else if (number < sought.size()) {
             Suspect own = sought.get(number);
             strata.add(
                 new Stratum(number, own.why, count, Math.max(share, least.applyAsDouble(own))));
+          } else if (number == sought.size()) {
+            strata.add(new Stratum(number, "at random", count, Math.min(share, left * (1 - read))));
           } else {
-            strata.add(new Stratum(number, "at random", count, share));
+            strata.add(
+                new Stratum(
+                    number,
+                    "at random, among those that the port reads",
+                    count,
+                    Math.max(share, left * read)));
           }
         });
     return strata;

@@ -70,7 +70,11 @@ public record NewSheet(List<Column> columns, List<List<@Nullable String>> rows) 
             .where(ID.of("listed").isNull());
     List<Integer> others =
         todays.columns().stream().filter(column -> !table.key().contains(column)).toList();
-    Aim within = new Aim(Sets.intersection(new TreeSet<>(others), aim.columns()), aim.stakes());
+    Aim within =
+        new Aim(
+            Sets.intersection(new TreeSet<>(others), aim.columns()),
+            aim.stakes(),
+            aim.isAtSomePorts());
     Select sample =
         select()
             .from(rows.as("r"))

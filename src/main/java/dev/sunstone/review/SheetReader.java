@@ -93,7 +93,7 @@ final class SheetReader {
           "%s: no row has a verdict, so this sheet does not count. Set `%s` to ok in each row that has been checked."
               .formatted(sheet.place(), Sheet.VERDICT));
     }
-    strata.warnIfMostIsSkipped(lines, warnings);
+    strata.warnOfSkippedLines(lines, warnings);
     List<Double> weights = strata.weights(lines);
     return Util.range(lines.size()).stream()
         .map(i -> row(lines.get(i), weights.get(i), found.get(i), columns))

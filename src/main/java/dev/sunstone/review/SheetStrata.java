@@ -51,13 +51,25 @@ final class SheetStrata {
     return Sql.map(rows, own -> own / mean);
   }
 
-  void warnIfMostIsSkipped(List<Sheet.Line> reviewed, Warnings warnings) {
+  void warnOfSkippedLines(List<Sheet.Line> reviewed, Warnings warnings) {
     if (!reviewed.isEmpty() && 2 * rows(reviewed) < rows(sheet.lines())) {
       warnings.add(
           "review-not-uniform",
           "%s: the reviewed lines were chosen from only %d of %d rows, and say little of the errors in the others. Review every row of a sheet, from the top down."
               .formatted(sheet.place(), rows(reviewed), rows(sheet.lines())));
     }
+    // The certain rows all lie in a sheet's first half.
+    long skipped = certain(sheet.lines()) - certain(reviewed);
+    if (skipped > 0 && 3 * reviewed.size() > 2 * sheet.lines().size()) {
+      warnings.add(
+          "review-not-uniform",
+          "%s: of the lines that could move a figure most, %d have no verdict, and are taken to be like the others. Give them one, with ? for a value that you doubt."
+              .formatted(sheet.place(), skipped));
+    }
+  }
+
+  private long certain(List<Sheet.Line> lines) {
+    return lines.stream().filter(line -> of(line).why.equals(AimedSample.CERTAIN_ROWS)).count();
   }
 
   private long rows(List<Sheet.Line> lines) {

@@ -63,7 +63,7 @@ record Sizes(ColumnType type, List<Double> quantiles) {
     NavigableSet<Double> lows = new TreeSet<>(Sql.map(reaches, reach -> first - reach));
     if (type.isNumeric() && first > 0) {
       // Among positive numbers, one in too large a unit lies near, and so do 0 and a wrong sign.
-      double fence = first / Math.max(5, Math.pow(third / first, 4));
+      double fence = first / Math.max(STEP, Math.pow(third / first, 1.5));
       Stream.of(fence, fence / 10).filter(low -> type.isReal() || low > 10).forEach(lows::add);
       lows.addAll(List.of(Double.MIN_NORMAL, 0.0));
     }

@@ -11,6 +11,7 @@ import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.prior.Misspellings;
 import dev.sunstone.prior.Rewrite;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
@@ -75,7 +76,11 @@ final class Suspects {
         Optional.of(type)
             .filter(ColumnType::isOrdered)
             .map(any -> Sizes.of(table.engine(), type, habits.donors()));
-    sizes.ifPresent(own -> likenesses.putAll(own.bands(cell)));
+    // A low id is as usual as a high one, but a check may flag either.
+    sizes
+        .filter(
+            any -> !checks.isEmpty() || !Column.isNamedLikeAnId(table.columns().get(column).name()))
+        .ifPresent(own -> likenesses.putAll(own.bands(cell)));
     looks.put(CellClass.EMPTY, cell.isNull());
     if (!habits.determinants().isEmpty()) {
       findDissent();

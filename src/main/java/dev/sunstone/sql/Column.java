@@ -11,4 +11,8 @@ public record Column(String name, ColumnType type) {
   public static List<ColumnType> types(List<Column> columns) {
     return columns.stream().map(Column::type).toList();
   }
+
+  public static boolean isNamedLikeAnId(String name) {
+    return name.matches("(?i:(.*_)?id)|.*[a-z]I[dD]");
+  }
 }

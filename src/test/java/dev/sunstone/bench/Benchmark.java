@@ -55,6 +55,7 @@ public final class Benchmark {
       case "reviewed" -> ReviewBenchmark.cost();
       case "dbt" -> DbtBenchmark.models();
       case "whatif" -> DbtBenchmark.whatIf();
+      case "compare" -> DbtBenchmark.compare(Path.of(Iterables.getOnlyElement(rest)));
       case "csv" -> CsvBenchmark.run(Iterables.getOnlyElement(rest));
       case "refresh" -> RefreshBenchmark.run();
       case "split" -> SplitBenchmark.run();

@@ -133,7 +133,7 @@ class WorldsEqualRerunTest {
     return seed % 3 == 1 ? 8 : WORLDS;
   }
 
-  private static RandomProduct nestedQueries(long seed, boolean isPostgres, int ports) {
+  static RandomProduct nestedQueries(long seed, boolean isPostgres, int ports) {
     Dice dice = new Dice(seed);
     List<RandomTable> tables =
         RandomProduct.tables(dice, 9, 1 + dice.below(5), 1 + dice.below(4), dice.below(3));

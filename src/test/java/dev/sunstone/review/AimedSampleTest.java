@@ -13,8 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which rows a sheet gets, and how the fit allows for that. */
 class AimedSampleTest {
@@ -90,6 +93,92 @@ class AimedSampleTest {
     assertThat(chosen(sheet(40, "--port", "revenue"), "figure"))
         .containsExactlyInAnyOrder("1", "2", "4");
     assertThat(chosen(sheet(40, "--port", "weights"), "figure")).containsExactly("5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT sum(amount * (SELECT price FROM shops s WHERE s.shop = sales.shop)) AS x FROM"
+            + " sales",
+        "SELECT sum(amount * price) AS x FROM sales JOIN (SELECT shop, max(price) AS price FROM"
+            + " shops GROUP BY shop) s USING (shop)"
+      })
+  void aLookupsRowIsAsLargeAsWhatItIsJoinedTo(String sql) {
+    List<String> shops = new ArrayList<>(List.of("shop,price"));
+    Util.range(500).forEach(shop -> shops.add(shop + "," + (10 + shop % 3)));
+    Path product =
+        sales()
+            .table("shops", shops.toArray(String[]::new))
+            .product("inputs: {shops: {key: [shop]}}\noutputs: {p: {sql: \"" + sql + "\"}}");
+    Path sheet =
+        Reviewer.review(
+            product,
+            "shops",
+            20,
+            1,
+            path.resolve("s.csv"),
+            line -> line.put("id", line.get("shop")));
+
+    assertThat(chosen(Reviewer.read(sheet), "figure")).contains("0", "1", "2").hasSizeLessThan(5);
+  }
+
+  @Test
+  void aChosenPortGetsMostOfTheSheetHoweverFewRowsItReads() {
+    Path product =
+        sales()
+            .product(
+                "inputs: {sales: {key: [id]}}\n"
+                    + "outputs: {p: {sql: SELECT sum(kilos) AS x FROM sales WHERE id > 3700}}");
+    Cli.run(
+        "review", product, "--input", "sales", "--port", "p", "--output", path.resolve("s.csv"));
+
+    assertThat(Reviewer.read(path.resolve("s.csv")))
+        .filteredOn(line -> Integer.parseInt(line.get("id")) > 3700)
+        .hasSizeBetween(50, 80);
+  }
+
+  @Test
+  void valuesInTooLargeAUnitAreSoughtOutAmongSkewedOnes() {
+    Random random = new Random(1);
+    List<String> rows = new ArrayList<>(List.of("id,salary"));
+    Util.range(ROWS)
+        .forEach(
+            id ->
+                rows.add(
+                    id
+                        + ","
+                        + Math.round(
+                            80_000 * Math.exp(random.nextGaussian()) / (id % 100 == 0 ? 100 : 1))));
+    Path product =
+        new Folder(path)
+            .table("t", rows.toArray(String[]::new))
+            .product(
+                "inputs: {t: {key: [id]}}\noutputs: {p: {sql: SELECT sum(salary) AS x FROM t}}");
+
+    assertThat(
+            Reviewer.read(Reviewer.review(product, "t", 100, 1, path.resolve("s.csv"), line -> {})))
+        .filteredOn(line -> line.get("id").endsWith("00"))
+        .hasSizeGreaterThan(5);
+  }
+
+  @Test
+  void aLargeRowThatIsPassedOverGetsAWarning() {
+    Reviewer.review(
+        sales().product(PRODUCT.formatted("[]")),
+        "sales",
+        40,
+        1,
+        path.resolve("s.csv"),
+        line -> line.put("_verdict", line.get("id").equals("1") ? "" : "ok"));
+
+    assertThat(
+            Cli.json(
+                    "assess",
+                    new Folder(path).product(PRODUCT.formatted("s.csv")),
+                    "--port",
+                    "weights")
+                .warnings())
+        .containsExactly("review-not-uniform");
   }
 
   @Test

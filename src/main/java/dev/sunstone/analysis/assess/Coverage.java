@@ -1,16 +1,22 @@
 package dev.sunstone.analysis.assess;
 
+import dev.sunstone.analysis.placement.Moved;
+import dev.sunstone.analysis.placement.OnPort;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.frontend.Definition;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.TrackedRel;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Pair;
 
 /**
  * The source columns that can change a port's rows or cells, and those of them that no check can
@@ -25,6 +31,13 @@ public record Coverage(
    */
   static Coverage of(Run run, TrackedRel plan, boolean haveRun) {
     Coverage coverage = new Coverage(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+    Set<Definition> ports =
+        plan.nodes(Named.class).stream().map(Named::definition).collect(Collectors.toSet());
+    Set<Pair<Table, Integer>> guarded =
+        run.placement().onPorts().stream()
+            .filter(check -> ports.contains(check.port().definition()))
+            .flatMap(OnPort::guarded)
+            .collect(Collectors.toSet());
     columnsRead(run, plan)
         .forEach(
             column -> {
@@ -39,11 +52,17 @@ public record Coverage(
                 coverage.unreviewed.add(name(column));
               }
               if (!(haveRun && column.table().review().isPresent())
+                  && !guarded.contains(Pair.of(column.table().table(), column.position()))
                   && column.table().tableChecks().stream()
                       .noneMatch(
                           check ->
                               check.columns().contains(column.position())
                                   && !(haveRun && check.looksAtNothing())
+                                  && (run.placement()
+                                          .originOf(check)
+                                          .map(Moved::canFail)
+                                          .orElse(true)
+                                      || (haveRun && check.flagged() > 0))
                                   && (!check.isImplied() || (haveRun && check.flagged() > 0)))) {
                 coverage.unchecked.add(name(column));
               }

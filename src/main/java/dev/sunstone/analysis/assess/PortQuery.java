@@ -367,7 +367,11 @@ public final class PortQuery {
   }
 
   private List<Integer> inferredKey() {
-    Optional<List<Integer>> key = run.placement().testedKey(output).or(() -> PortKey.infer(plan()));
+    Optional<List<Integer>> key =
+        run.placement()
+            .testedKey(output)
+            .or(() -> PortKey.infer(plan()))
+            .or(() -> KeyOfToday.of(run, this));
     if (key.isEmpty() && hasOpaqueNode()) {
       run.warnings()
           .add(

@@ -1,5 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.onlyIf;
+import static dev.sunstone.sql.Dsl.selectAll;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -26,7 +28,7 @@ import org.apache.calcite.util.Util;
 /** Chooses the rows and columns of an input that a person is to check. */
 public record ReviewSampling(Run run) {
   /** Takes the sheet that is to be written, which the input may list already. */
-  public NewSheet sheet(Text name, int rows, long seed, Path file) {
+  public NewSheet sheet(Text name, int rows, long seed, Path file, boolean isAtSomePorts) {
     LabelledTable table = run.input(name);
     Input input = requireNonNull(run.source().inputs().get(table.table()));
     Map<Output, PortQuery> ports = Maps.toMap(run.product().ports(), run::query);
@@ -34,10 +36,16 @@ public record ReviewSampling(Run run) {
     Set<Integer> read = Sets.union(table.tests().columnsRead(), columnsRead(table, ports.values()));
     table.expectToRead(Util.range(table.columns().size()));
     run.copy(chosen);
+
     Optional<Relation> stakes =
         new Traces(run, table, run.checked(), chosen)
-            .ask(any -> true, own -> run.engine().store(Aim.largest(own.stakes())));
-    Aim aim = new Aim(chosen.size() < ports.size() ? columnsRead(table, chosen) : read, stakes);
+            .ask(
+                any -> true,
+                own ->
+                    run.engine()
+                        .store(
+                            selectAll(own.stakes()).where(onlyIf(!isAtSomePorts, Aim.IS_LARGE))));
+    Aim aim = new Aim(isAtSomePorts ? columnsRead(table, chosen) : read, stakes, isAtSomePorts);
     List<Text> earlier =
         input.reviewed().stream().filter(sheet -> !isSame(Path.of(sheet.value()), file)).toList();
     return NewSheet.of(table, read, aim, earlier, rows, seed, name.place());

@@ -15,6 +15,7 @@ import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.frontend.Definition;
+import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.Planner;
 import dev.sunstone.plan.Flags;
 import dev.sunstone.plan.ProductPlan;
@@ -50,11 +51,13 @@ public final class Run implements AutoCloseable {
   private final Labels labels;
   private final ProductPlan checked;
   private boolean hidesData;
+  private boolean hasRows;
 
   public Run(
       Product product, Instant now, Source.Copying copying, Activity activity, Warnings warnings) {
     this.product = product;
     this.warnings = warnings;
+    this.hasRows = copying == Source.Copying.AT_ONCE;
     this.source = Source.open(product.source(), product, now, copying, activity, warnings);
     this.planner = Suppliers.memoize(() -> new Planner(source));
     try {
@@ -84,12 +87,12 @@ public final class Run implements AutoCloseable {
     return labels;
   }
 
-  Planner planner() {
+  public Planner planner() {
     return planner.get();
   }
 
   /** The plan in which every checked column counts as flagged. */
-  ProductPlan checked() {
+  public ProductPlan checked() {
     return checked;
   }
 
@@ -102,6 +105,11 @@ public final class Run implements AutoCloseable {
     return hidesData;
   }
 
+  /** Whether the tables may be read, which in a run for plans alone they never may. */
+  boolean hasRows() {
+    return hasRows;
+  }
+
   public Warnings warnings() {
     return warnings;
   }
@@ -111,6 +119,12 @@ public final class Run implements AutoCloseable {
    * even if its plan drops it.
    */
   public void copy(List<PortQuery> ports) {
+    copyFor(Sql.map(ports, PortQuery::mentions));
+  }
+
+  /** The same for any SQL. */
+  public void copyFor(List<Mentions> readers) {
+    hasRows = true;
     source.copy(
         table -> {
           Set<Integer> read = ColumnsNeeded.of(labels.of(table));
@@ -118,8 +132,8 @@ public final class Run implements AutoCloseable {
               .filter(
                   i ->
                       read.contains(i)
-                          || ports.stream()
-                              .anyMatch(port -> port.mentions().has(table.columns().get(i).name())))
+                          || readers.stream()
+                              .anyMatch(sql -> sql.has(table.columns().get(i).name())))
               .boxed()
               .toList();
         });

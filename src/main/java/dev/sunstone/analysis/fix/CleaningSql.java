@@ -31,6 +31,7 @@ import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -38,6 +39,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -51,14 +54,14 @@ final class CleaningSql {
   /** A wrong text that so many rows have is corrected in any row, later ones too. */
   private static final int RECURRING = 3;
 
-  private static final Expr COPY = col("sunstone_copy");
-
   private final Source source;
   private final Suggestions suggestions;
   private final LabelledTable table;
   private final OwnSpelling spelling;
   private final RowNames names;
+  private final Expr copy;
   private long corrected;
+  private long leftOut;
 
   CleaningSql(Source source, Suggestions suggestions, Place named) {
     this.source = source;
@@ -66,31 +69,46 @@ final class CleaningSql {
     this.table = suggestions.table();
     this.spelling = new OwnSpelling(table.table());
     this.names = new RowNames(table, named);
+    this.copy =
+        col(
+            Util.last(
+                SqlValidatorUtil.uniquify(
+                    Sql.concat(table.table().plainNames(), "sunstone_copy"), false)));
   }
 
   String text() {
     Exprs cells = each(Util.range(table.columns().size()), this::cell);
     Select rows = select(cells).from(spelling.name()).where(scope());
     List<RowNames.Named> removed =
-        suggestions.mayRemoveRows()
-            ? names.of(
-                select(ID, NULL.asText().as(VALUE))
-                    .from(suggestions.removals())
-                    .where(CHANCE.ge(real(SURE))))
-            : List.of();
+        new ArrayList<>(
+            suggestions.mayRemoveRows()
+                ? names.of(
+                    select(ID, NULL.asText().as(VALUE))
+                        .from(suggestions.removals())
+                        .where(CHANCE.ge(real(SURE))))
+                : List.of());
+    // Which of the rows that only the source takes for equal would go, is up to the source.
+    Predicate<RowNames.Named> isUnsure = row -> row.chosen() < row.copies() && !row.areIdentical();
+    leftOut += removed.stream().filter(isUnsure).mapToLong(RowNames.Named::chosen).sum();
+    removed.removeIf(isUnsure);
     if (removed.stream().anyMatch(row -> row.chosen() < row.copies())) {
-      Exprs all = each(names.columns(), spelling::cell);
+      Exprs all = each(names.columns(), spelling::compared);
       Relation numbered =
           rows.withItems(
               each(Util.range(table.columns().size()), spelling::cell),
-              rowNumber(partitionBy(all), orderBy(all.get(0))).as(COPY));
+              rowNumber(partitionBy(all), orderBy(all.get(0))).as(copy));
       rows = select(cells).from(numbered.as("numbered"));
     }
-    return "-- Corrects %s and removes %s, each with a chance of %s or more.\n%s\n"
+    return "-- Corrects %s and removes %s, each with a chance of %s or more.\n%s%s\n"
         .formatted(
             Numbers.count((double) corrected, "cell"),
             Numbers.count((double) removed.stream().mapToLong(RowNames.Named::chosen).sum(), "row"),
             SURE,
+            leftOut == 0
+                ? ""
+                : "-- It leaves out "
+                    + leftOut
+                    + " more, in rows that SQL cannot tell from others.\n",
             spelling.dialect().print(rows.where(stays(removed))));
   }
 
@@ -142,14 +160,13 @@ final class CleaningSql {
             .computeIfAbsent(
                 Arrays.asList(row.cells().get(column), row.value()), absent -> new ArrayList<>())
             .add(row);
+      } else {
+        leftOut += row.chosen();
       }
     }
     byRewrite.forEach(
         (rewrite, rows) -> {
-          Exprs isUnchanged =
-              onlyIf(
-                  rewrite.get(0) == null || spelling.finds(column),
-                  spelling.is(column, rewrite.get(0)));
+          Exprs isUnchanged = list(spelling.is(column, rewrite.get(0)));
           for (Exprs name : naming(rows)) {
             Exprs tests = list(new LinkedHashSet<>(name.plus(isUnchanged)));
             branches.add(Op.WHEN.of(and(tests), spelling.value(column, rewrite.get(1))));
@@ -165,13 +182,14 @@ final class CleaningSql {
     boolean isOfText =
         table.columns().get(column).type().isText()
             && table.flagsByValue(column)
+            && table.repaired(column).statedAt().isEmpty()
             && !table.table().isCollated(column);
     Expr text = col("r", column).asText();
     Expr to = VALUE.of("s");
     return select(text.as("x"), min(to).as(VALUE), count().as("n"))
         .from(table.rowsAsDrawn(List.of(column)).as("r"))
         .leftJoin(sure.as("s"), equal("s", "r", ID))
-        .where(lit(isOfText), text.isNotNull())
+        .where(lit(isOfText), table.flag(column).of("r"), text.isNotNull())
         .groupBy(text)
         .having(
             count().ge(lit(RECURRING)),
@@ -195,7 +213,7 @@ final class CleaningSql {
                     name ->
                         branches.add(
                             Op.WHEN.of(
-                                and(name, onlyIf(left > 0, COPY.gt(left))), lit("remove")))));
+                                and(name, onlyIf(left > 0, copy.gt(left))), lit("remove")))));
     return branches.isEmpty()
         ? Exprs.NONE
         : list(Op.CASE.of(list(branches), Op.ELSE.of(lit("keep"))).eq(lit("keep")));
@@ -210,7 +228,7 @@ final class CleaningSql {
       if (rows.size() > 1
           && row.by().equals(List.of(key))
           && row.cells().get(key) != null
-          && !table.columns().get(key).type().isFloat()) {
+          && spelling.comparesPlainly(key)) {
         keys.add(spelling.value(key, row.cells().get(key)));
       } else {
         ways.add(each(row.by(), column -> spelling.is(column, row.cells().get(column))));

@@ -33,8 +33,10 @@ record OwnSpelling(Table table) {
   Dialect dialect() {
     return table instanceof DatabaseTable own
         ? new ReadableDialect(
-            own.database()::quote, own.database().vendor().has(Vendor.Trait.ESCAPES_BY_BACKSLASH))
-        : new ReadableDialect(Sql::name, false);
+            own.database()::quote,
+            own.database().vendor().has(Vendor.Trait.ESCAPES_BY_BACKSLASH),
+            own.database().vendor().momentOfText())
+        : new ReadableDialect(Sql::name, false, "%s");
   }
 
   Relation.Table name() {
@@ -61,15 +63,27 @@ record OwnSpelling(Table table) {
       BigDecimal slack = new BigDecimal(text).abs().multiply(SINGLE_PRECISION);
       return abs(cell(column).minus(value)).le(lit(slack));
     }
-    return cell(column).eq(value);
+    return compared(column).eq(compared(column, value));
   }
 
-  /**
-   * Whether {@link #is} is sure to find a value. A date that is kept as text has many spellings.
-   */
-  boolean finds(int column) {
+  /** Whether {@link #is} is a bare equality, for which a list can stand. */
+  boolean comparesPlainly(int column) {
+    return !table.columns().get(column).type().isSingle() && !isMomentInText(column);
+  }
+
+  /** A cell in the form in which it is compared. */
+  Expr compared(int column) {
+    return compared(column, cell(column));
+  }
+
+  private Expr compared(int column, Expr value) {
+    return isMomentInText(column) ? Op.CANONICAL.of(value) : value;
+  }
+
+  /** One moment then has many spellings. */
+  private boolean isMomentInText(int column) {
     ColumnType type = table.columns().get(column).type();
-    return table.hasDateLiterals() || type.isNumeric() || !type.isOrdered();
+    return !table.hasDateLiterals() && type.isOrdered() && !type.isNumeric();
   }
 
   /** A user's SQL with its parameters as literals. */

@@ -43,6 +43,7 @@ final class RowNames {
   private static final Expr CONTENT = col("content");
   private static final Expr BY_KEY = col("by_key");
   private static final Expr COPIES = col("copies");
+  private static final Expr IDENTICAL = col("identical");
 
   private final LabelledTable table;
   private final Place named;
@@ -55,13 +56,15 @@ final class RowNames {
    * @param cells by column, as text
    * @param by the columns that name them
    * @param chosen how many of the {@code copies} it is to be done to
+   * @param areIdentical false if they are alike only under a collation
    */
   record Named(
       Map<Integer, @Nullable String> cells,
       List<Integer> by,
       @Nullable String value,
       long chosen,
-      long copies) {}
+      long copies,
+      boolean areIdentical) {}
 
   RowNames(LabelledTable table, Place named) {
     this.table = table;
@@ -80,7 +83,8 @@ final class RowNames {
                 cols(columns),
                 content.as(CONTENT),
                 byKey.as(BY_KEY),
-                count().over(partitionBy(content)).as(COPIES))
+                count().over(partitionBy(content)).as(COPIES),
+                count().over(partitionBy(hash(cols(columns)))).as(IDENTICAL))
             .from(table.rowsAsDrawn(all))
             .view();
   }
@@ -102,7 +106,13 @@ final class RowNames {
     Expr value = Suggestions.VALUE.of("s");
     Exprs cells = each(columns, column -> min(col("r", column).asText()));
     Select groups =
-        select(Op.BOOL_AND.of(BY_KEY), value, count(), max(COPIES), cells)
+        select(
+                Op.BOOL_AND.of(BY_KEY),
+                value,
+                count(),
+                max(COPIES),
+                min(IDENTICAL).eq(max(COPIES)),
+                cells)
             .from(rows.as("r"))
             .join(chosen.as("s"), equal("s", "r", ID))
             .groupBy(CONTENT, value)
@@ -127,13 +137,14 @@ final class RowNames {
   private Named read(ResultSet row) throws SQLException {
     Map<Integer, @Nullable String> cells = new HashMap<>();
     for (Ord<Integer> column : Ord.zip(columns)) {
-      cells.put(column.e, row.getString(5 + column.i));
+      cells.put(column.e, row.getString(6 + column.i));
     }
     return new Named(
         cells,
         row.getBoolean(1) ? table.key() : columns,
         row.getString(2),
         row.getLong(3),
-        row.getLong(4));
+        row.getLong(4),
+        row.getBoolean(5));
   }
 }

@@ -5,8 +5,10 @@ import static dev.sunstone.eval.compare.Masks.WORLD;
 import static dev.sunstone.sql.Dsl.ROWS_SO_FAR;
 import static dev.sunstone.sql.Dsl.abs;
 import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.cols;
 import static dev.sunstone.sql.Dsl.count;
 import static dev.sunstone.sql.Dsl.each;
+import static dev.sunstone.sql.Dsl.equal;
 import static dev.sunstone.sql.Dsl.list;
 import static dev.sunstone.sql.Dsl.lit;
 import static dev.sunstone.sql.Dsl.onlyIf;
@@ -28,6 +30,7 @@ import dev.sunstone.eval.repairs.Repairs;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -61,10 +64,11 @@ public record Suggestions(Repairs repairs, LabelledTable table, List<TableCheck>
    */
   Relation cells(int column) {
     Relation counts =
-        select(ID, VALUE, count().as(N))
-            .from(repairs.edits(table, column))
-            .where(Repairs.IS_KNOWN, ID.in(rowsOf(check -> check.columns().contains(column))))
-            .groupBy(ID, VALUE);
+        select(ID.of("e"), VALUE, count().as(N))
+            .from(repairs.edits(table, column).as("e"))
+            .join(rowsOf(check -> check.columns().contains(column)).as("r"), equal("r", "e", ID))
+            .where(Repairs.IS_KNOWN, VALUE.isDistinctFrom(col("r", column)))
+            .groupBy(ID.of("e"), VALUE);
     Expr all = sum(N).over(partitionBy(ID));
     Expr upToHere = sum(N).over(partitionBy(ID), orderBy(VALUE), ROWS_SO_FAR);
     Expr offCentre = abs(upToHere.times(2).minus(N).minus(all));
@@ -91,7 +95,7 @@ public record Suggestions(Repairs repairs, LabelledTable table, List<TableCheck>
   Relation removals() {
     return select(ID, share(count()).as(CHANCE))
         .from(repairs.removals(table))
-        .where(ID.in(rowsOf(Suggestions::removes)))
+        .where(ID.in(rowsOf(Suggestions::removes).withItems(ID)))
         .groupBy(ID);
   }
 
@@ -102,7 +106,7 @@ public record Suggestions(Repairs repairs, LabelledTable table, List<TableCheck>
     if (mayRemoveRows()) {
       wrong.add(repairs.removals(table));
     }
-    Relation flagged = rowsOf(any -> true);
+    Relation flagged = rowsOf(any -> true).withItems(ID);
     return wrong.isEmpty()
         ? 0
         : (double)
@@ -116,11 +120,11 @@ public record Suggestions(Repairs repairs, LabelledTable table, List<TableCheck>
     return check.flagsRows() && check.gap().isEmpty() && check.hasErrors();
   }
 
-  private Relation rowsOf(Predicate<TableCheck> isWanted) {
+  private Select rowsOf(Predicate<TableCheck> isWanted) {
     List<TableCheck> wanted = checks.stream().filter(isWanted).toList();
     List<Integer> read =
         wanted.stream().flatMap(check -> check.columns().stream()).distinct().toList();
-    return select(ID)
+    return select(ID, cols(read))
         .from(
             wanted.stream().anyMatch(TableCheck::isUnfound)
                 ? table.rowsAsDrawn(read)

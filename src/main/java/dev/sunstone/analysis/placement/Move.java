@@ -72,6 +72,19 @@ record Move(Source source, PlannedPort port, Parents parents, Check check, Sourc
     return check.rule() instanceof Check.Unique && !row.hazards().isEmpty();
   }
 
+  /** A `fullness` check cannot if its value is there even in a row of NULLs, as under COALESCE. */
+  boolean canFail() {
+    if (!(check.rule() instanceof Check.Fullness)
+        || term(port.column(check.columns().get(0))).isCopy()) {
+      return true;
+    }
+    Relation nulls = select(each(table().columns(), own -> NULL.cast(own.type()).as(own.name())));
+    Expr value = term(port.column(check.columns().get(0))).value();
+    return source
+        .engine()
+        .exists(select(lit(1)).from(nulls.as(table().name())).where(value.isNull()));
+  }
+
   /** What a row must meet for the check to look at it. */
   Exprs scope() {
     Stream<Expr> own = Stream.ofNullable(check.where()).map(where -> user(overRow(where.value())));

@@ -5,8 +5,6 @@ import com.google.common.collect.SetMultimap;
 import dev.sunstone.catalog.ProductScope;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.plan.ColumnLineage;
-import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
@@ -112,16 +109,8 @@ record Mover(SourceChecks onTables) {
             move.check(),
             move.check().where() == null,
             move.isPartial(),
-            isWider ? Optional.of(move.text(move.isShown()).value()) : Optional.empty(),
-            isWider ? deciding(move) : Set.of());
+            isWider,
+            move.canFail());
     return new Placed(move.table(), check, Set.copyOf(conditions), Optional.of(origin));
-  }
-
-  private static Set<Integer> deciding(Move move) {
-    return ColumnLineage.of(move.port().plan()).rows().stream()
-        .map(ColumnLineage.Origin::column)
-        .filter(column -> column.table().table().equals(move.table()))
-        .map(InputColumn::position)
-        .collect(Collectors.toSet());
   }
 }

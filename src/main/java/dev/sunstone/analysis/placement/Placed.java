@@ -71,6 +71,6 @@ record Placed(Table table, Check check, Set<Expr> conditions, Optional<Moved> or
 
   /** Whether it looks also at rows that do not reach its port. */
   private boolean isWider() {
-    return origin.flatMap(Moved::isShown).isPresent();
+    return origin.filter(Moved::isWider).isPresent();
   }
 }

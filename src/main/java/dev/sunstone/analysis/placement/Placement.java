@@ -21,6 +21,7 @@ import dev.sunstone.product.Product;
 import dev.sunstone.source.GeneratedColumns;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,7 @@ public final class Placement {
   private final IdentityHashMap<DataTest, DataTest.Reading> carried = new IdentityHashMap<>();
   private final LeftOutTests leftOut;
   private final Mover mover;
+  private final List<OnPort> onPorts = new ArrayList<>();
   private int testsAtSource;
 
   public Placement(
@@ -77,6 +79,10 @@ public final class Placement {
 
   public Optional<DataTest.Reading> readingOf(DataTest test) {
     return Optional.ofNullable(carried.get(test));
+  }
+
+  public List<OnPort> onPorts() {
+    return onPorts;
   }
 
   public StayingChecks staying() {
@@ -239,6 +245,10 @@ public final class Placement {
     }
     List<Move> moves = Move.of(source, port, parents, check);
     Mover.Outcome outcome = mover.make(moves);
+    if (outcome != Mover.Outcome.MOVED
+        || moves.stream().anyMatch(move -> move.looksTooFar() || move.isPartial())) {
+      onPorts.add(new OnPort(port, parents.settled(check)));
+    }
     if (outcome == Mover.Outcome.REFUSED) {
       staying.add(port, parents.settled(check), isTest);
     } else if (check.rule() instanceof Check.Unique rule

@@ -10,9 +10,4 @@ import java.util.List;
  * @param failures the ports that fail on today's data, and are left out
  */
 public record Outlook(
-    String product,
-    boolean isDbt,
-    double rate,
-    long seed,
-    List<Finding> findings,
-    List<Problem> failures) {}
+    String product, double rate, long seed, List<Finding> findings, List<Problem> failures) {}

@@ -13,6 +13,7 @@ import dev.sunstone.plan.InputColumn;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.source.GeneratedColumns;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
@@ -24,28 +25,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.util.Util;
 import org.apache.commons.lang3.StringUtils;
 
 /**
  * Chooses what to try: what was asked for, or else what the ports read and the errors that suit it.
  */
-final class Trials {
+public final class Trials {
   private final Run run;
   private final List<TriedPort> ports;
   private final Question question;
   private final Function<LabelledTable, Relation> samples;
   private final Map<LabelledTable, double[]> kinds = new HashMap<>();
 
-  Trials(
-      Run run,
-      List<TriedPort> ports,
-      Question question,
-      Function<LabelledTable, Relation> samples) {
-    this.run = run;
+  public Trials(Experiment experiment, List<TriedPort> ports, Question question) {
+    this.run = experiment.run();
     this.ports = ports;
     this.question = question;
-    this.samples = samples;
+    this.samples = table -> experiment.target(table).sample();
   }
 
   static InputColumn column(Run run, Text name) {
@@ -70,7 +69,7 @@ final class Trials {
     return new InputColumn(table, column);
   }
 
-  List<Trial> all() {
+  public List<Trial> all() {
     List<Trial> trials = new ArrayList<>();
     for (Text name : question.columns()) {
       InputColumn column = column(run, name);
@@ -92,18 +91,29 @@ final class Trials {
             ? ports.stream().flatMap(port -> port.tables().stream()).distinct().toList()
             : question.tables().stream().map(name -> table(run, name)).toList();
     for (LabelledTable table : tables) {
-      ports.stream()
-          .flatMap(port -> port.columnsOf(table).stream())
-          .distinct()
-          .filter(column -> !run.source().generated().expanded(table.table()).contains(column))
-          .sorted()
-          .forEach(column -> trials.addAll(onColumn(new InputColumn(table, column))));
-      (question.mishaps().isEmpty() ? List.of(Mishap.DUPLICATE, Mishap.DROP) : question.mishaps())
-          .stream()
-              .filter(Mishap::strikesRows)
-              .forEach(mishap -> trials.add(new Trial(table, OptionalInt.empty(), mishap)));
+      trials.addAll(on(table, ports.stream().flatMap(port -> port.columnsOf(table).stream())));
     }
     return trials.stream().distinct().toList();
+  }
+
+  /** Those of a table's rows and of all its columns, whatever reads them. */
+  public List<Trial> onAllOf(LabelledTable table) {
+    return on(table, Util.range(table.columns().size()).stream());
+  }
+
+  private List<Trial> on(LabelledTable table, Stream<Integer> columns) {
+    Stream<Trial> onRows =
+        (question.mishaps().isEmpty() ? List.of(Mishap.DUPLICATE, Mishap.DROP) : question.mishaps())
+            .stream()
+                .filter(Mishap::strikesRows)
+                .map(mishap -> new Trial(table, OptionalInt.empty(), mishap));
+    Stream<Trial> onCells =
+        columns
+            .distinct()
+            .filter(column -> !run.source().generated().expanded(table.table()).contains(column))
+            .sorted()
+            .flatMap(column -> onColumn(new InputColumn(table, column)).stream());
+    return Stream.concat(onCells, onRows).toList();
   }
 
   private static LabelledTable table(Run run, Text name) {
@@ -163,11 +173,7 @@ final class Trials {
   /** A name is not multiplied by mistake. */
   private boolean isIdentifier(InputColumn column) {
     return Identifiers.identifies(column, run.checks())
-        || isNamedLikeAnId(column)
-        || ports.stream().anyMatch(port -> port.joinsOrGroupsBy(column));
-  }
-
-  static boolean isNamedLikeAnId(InputColumn column) {
-    return column.name().matches("(?i:(.*_)?id)|.*[a-z]I[dD]");
+        || Column.isNamedLikeAnId(column.name())
+        || ports.stream().anyMatch(port -> port.joined().contains(column));
   }
 }

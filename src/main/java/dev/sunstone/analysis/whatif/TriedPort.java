@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.whatif;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.sunstone.analysis.assess.Cautions;
 import dev.sunstone.analysis.assess.CopyMeaning;
@@ -10,7 +10,6 @@ import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.eval.Sampler;
-import dev.sunstone.eval.compare.CellErrors;
 import dev.sunstone.eval.compare.Comparison;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.eval.compare.Shape;
@@ -27,20 +26,29 @@ import dev.sunstone.plan.Port;
 import dev.sunstone.plan.ProductPlan;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.problem.Problem;
-import java.util.ArrayList;
+import dev.sunstone.sql.Column;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A port as it is today, and what the trials do to it. */
-final class TriedPort {
+public final class TriedPort {
+  /** What is to be found in a port's rows, for each trial of some worlds. */
+  public interface Measure<T> {
+    List<T> of(TriedPort port, DamagedWorlds damage, Sampler rows);
+
+    /** For a trial that makes the port's SQL fail. */
+    T ofFailure(Problem failure);
+  }
+
   private final Run run;
   private final PortQuery query;
   private final Shape shape;
@@ -48,12 +56,14 @@ final class TriedPort {
   private final boolean isRerun;
   private final SetMultimap<LabelledTable, Integer> read = LinkedHashMultimap.create();
   private final Set<LabelledTable> tables = new LinkedHashSet<>();
-  private final Set<InputColumn> joined = new HashSet<>();
+  private final Set<InputColumn> joined = new LinkedHashSet<>();
+  private final Supplier<Set<String>> names = Suppliers.memoize(this::findNames);
 
-  TriedPort(Run run, PortQuery query, Method method) {
+  /** Its rows are matched as {@code shape} says. */
+  public TriedPort(Run run, PortQuery query, Shape shape, Method method) {
     this.run = run;
     this.query = query;
-    this.shape = query.shape();
+    this.shape = shape;
     this.today = query.today();
     query
         .mentions()
@@ -92,7 +102,15 @@ final class TriedPort {
     }
   }
 
-  String name() {
+  public Shape shape() {
+    return shape;
+  }
+
+  Run run() {
+    return run;
+  }
+
+  public String name() {
     return query.name();
   }
 
@@ -113,23 +131,21 @@ final class TriedPort {
     return isRerun ? Util.range(table.columns().size()) : columnsOf(table);
   }
 
-  boolean joinsOrGroupsBy(InputColumn column) {
-    return joined.contains(column);
+  /** The columns that it joins or groups by. */
+  Set<InputColumn> joined() {
+    return joined;
   }
 
   boolean isEmpty() {
     return today.rows() == 0;
   }
 
-  boolean feels(Trial trial) {
+  public boolean feels(Trial trial) {
     return tables.contains(trial.table()) && trial.reaches(read.get(trial.table()));
   }
 
-  Finding.Harm unharmed() {
-    return harm(
-        List.of(
-            new Comparison.Wrong(
-                Counts.ZERO, Collections.nCopies(shape.columns().size(), CellErrors.ZERO))));
+  public Finding.Harm unharmed() {
+    return harm(List.of(), 1);
   }
 
   /** Lets the engine start on the port's rows in the worlds. */
@@ -139,41 +155,40 @@ final class TriedPort {
     }
   }
 
-  /** What each of the trials does to the port. */
-  List<Finding.Harm> harms(DamagedWorlds damage, ProductPlan plan, Worlds worlds) {
-    Sampler sampler =
-        isRerun
-            ? new Rerun(run.source(), damage, damage.count())
-                .of(query.toRerun(shape, List.of(damage.strikes().table())))
-            : worlds.of(new Port(plan.of(query.definition()), name(), shape));
-    List<Comparison.Wrong> found = new ArrayList<>();
-    sampler
-        .batches()
-        .forEach(
-            batch ->
-                sampler.read(
-                    batch,
-                    rows ->
-                        found.addAll(
-                            Comparison.ofDamage(
-                                run.engine(), shape, shape.measured(), batch.masks(), rows))));
-    return Lists.partition(found, damage.strikes().worlds()).stream().map(this::harm).toList();
+  /** The port's rows in the worlds. */
+  Sampler sampler(DamagedWorlds damage, ProductPlan plan, Worlds worlds) {
+    return isRerun
+        ? new Rerun(run.source(), damage, damage.count())
+            .of(query.toRerun(shape, List.of(damage.strikes().table())))
+        : worlds.of(new Port(plan.of(query.definition()), name(), shape));
   }
 
-  private Finding.Harm harm(List<Comparison.Wrong> worlds) {
-    Counts wrong = Counts.mean(worlds.stream().map(Comparison.Wrong::counts).toList());
-    double all = today.rows() + wrong.missed();
+  /** Takes what is wrong in the worlds that were evaluated, of so many in all. */
+  Finding.Harm harm(List<Comparison.Wrong> some, int worlds) {
+    Counts wrong = some.stream().map(Comparison.Wrong::counts).reduce(Counts.ZERO, Counts::plus);
+    double all = (double) worlds * today.rows() + wrong.missed();
     Map<String, @Nullable Double> biases = new LinkedHashMap<>();
     for (int column : shape.measured()) {
-      CellErrors sums =
-          worlds.stream()
-              .map(world -> world.cells().get(column))
-              .reduce(CellErrors.ZERO, CellErrors::plus);
-      double bias = (0.0 - sums.excess()) / (worlds.size() * today.cells().get(column).magnitude());
+      double excess = some.stream().mapToDouble(world -> world.cells().get(column).excess()).sum();
+      double bias = (0.0 - excess) / (worlds * today.cells().get(column).magnitude());
       biases.put(shape.columns().get(column).name(), Double.isFinite(bias) ? bias : null);
     }
-    return new Finding.Harm(
-        all == 0 ? 0 : (wrong.different() + wrong.missed() + wrong.extra()) / all, biases, null);
+    double loss = all == 0 ? 0 : (wrong.different() + wrong.missed() + wrong.extra()) / all;
+    return new Finding.Harm(loss, biases, names.get(), null);
+  }
+
+  /** The numeric columns that only copy an id, or something that the port joins or groups by. */
+  private Set<String> findNames() {
+    List<Set<ColumnLineage.Origin>> origins = ColumnLineage.of(query.plan()).attributes();
+    Predicate<ColumnLineage.Origin> isJoined =
+        own -> own.use() == ColumnLineage.Use.IDENTITY && joined.contains(own.column());
+    return shape.measured().stream()
+        .filter(
+            column ->
+                Column.isNamedLikeAnId(shape.columns().get(column).name())
+                    || origins.get(column).stream().anyMatch(isJoined))
+        .map(column -> shape.columns().get(column).name())
+        .collect(Collectors.toSet());
   }
 
   private void reads(LabelledTable table, List<Integer> columns) {

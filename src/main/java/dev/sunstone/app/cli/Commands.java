@@ -35,6 +35,7 @@ public final class Commands {
           FiguresCommand.class,
           BlameCommand.class,
           WhatIfCommand.class,
+          CompareCommand.class,
           RowsCommand.class,
           ReviewCommand.class,
           AuditCommand.class,

@@ -1,19 +1,22 @@
 package dev.sunstone.app.cli;
 
-import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.product.BaseVersion;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
-import java.util.ArrayList;
+import dev.sunstone.product.ProductReader;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.util.Pair;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a product, with the one that chooses among its ports. */
 class PortChoice extends ProductOptions {
-  @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
-  private List<String> ports = new ArrayList<>();
+  @Mixin private PortSelection ports = new PortSelection();
 
   @Option(
       names = "--exposure",
@@ -22,6 +25,7 @@ class PortChoice extends ProductOptions {
   private @Nullable String exposure;
 
   private boolean needsPorts = true;
+  private Optional<Product> base = Optional.empty();
 
   /** For a question about an input. */
   final Product readEvenWithoutPorts() {
@@ -30,7 +34,7 @@ class PortChoice extends ProductOptions {
   }
 
   final boolean choosesPorts() {
-    return !ports.isEmpty() || exposure != null;
+    return ports.isGiven() || exposure != null;
   }
 
   @Override
@@ -43,16 +47,15 @@ class PortChoice extends ProductOptions {
     if (needsPorts && product.outputs().isEmpty()) {
       throw Problem.inFile(file(), "the product has no `outputs`. Add one, or pass --sql.");
     }
-    List<Output> chosen = named(ports, product.outputs());
-    return product.outputs().stream()
-        .filter(port -> ports.isEmpty() || chosen.contains(port))
-        .toList();
+    return ports.among(product.outputs(), product, base);
   }
 
-  static List<Output> named(List<String> names, List<Output> ports) {
-    return names.stream()
-        .map(name -> Text.option("--port", name))
-        .map(name -> Names.pick(name, ports, Output::name, "the product has no port"))
-        .toList();
+  /** The product and an earlier version of it, both with this run's source and parameters. */
+  final Pair<Product, Product> readWithBase(Path earlier) {
+    Product other = BaseVersion.of(ProductReader.read(file()), earlier);
+    base = Optional.of(other);
+    Product product = read();
+    return Pair.of(
+        product, withParameters(other.with(product.source(), other.parameters(), other.ports())));
   }
 }

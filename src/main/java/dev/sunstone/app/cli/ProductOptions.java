@@ -55,6 +55,17 @@ class ProductOptions {
         .with(parameters, Place.option("--param"));
   }
 
+  /** Sets the parameters in another version, which need not have them all. */
+  final Product withParameters(Product other) {
+    Product set = other;
+    for (Map.Entry<String, String> given : parameters.entrySet()) {
+      set =
+          set.with(
+              set.source(), set.parameters().with(given.getKey(), given.getValue()), set.outputs());
+    }
+    return set;
+  }
+
   Product scope(Product product) {
     return product;
   }

@@ -58,7 +58,12 @@ final class ReviewCommand extends SunstoneCommand {
     NewSheet sheet =
         new Assessor(activity, warnings(), Progress.UNHEARD)
             .review(
-                product.readEvenWithoutPorts(), Text.option("--input", input), rows, seed, output);
+                product.readEvenWithoutPorts(),
+                Text.option("--input", input),
+                rows,
+                seed,
+                output,
+                product.choosesPorts());
     printWarnings();
     if (sheet.rows().isEmpty()) {
       throw Problem.option(

@@ -10,16 +10,15 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that choose ports and a stretch of time. */
 final class SpanOptions {
-  @Option(names = "--port", paramLabel = "NAME", description = "Only this port. Repeatable.")
-  private List<String> ports = new ArrayList<>();
+  @Mixin private PortSelection ports = new PortSelection();
 
   @Option(
       names = "--from",
@@ -34,7 +33,9 @@ final class SpanOptions {
   private @Nullable String to;
 
   List<String> ports(Product product) {
-    return Sql.map(PortChoice.named(ports, product.ports()), Output::name);
+    return ports.isGiven()
+        ? Sql.map(ports.among(product.ports(), product, Optional.empty()), Output::name)
+        : List.of();
   }
 
   Optional<Instant> from() {

@@ -1,6 +1,5 @@
 package dev.sunstone.app.cli;
 
-import com.google.common.primitives.Doubles;
 import dev.sunstone.analysis.whatif.Outlook;
 import dev.sunstone.analysis.whatif.Question;
 import dev.sunstone.app.report.WhatIfReport;
@@ -11,7 +10,6 @@ import dev.sunstone.problem.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +18,6 @@ import picocli.CommandLine.Option;
 @Command(name = "whatif", description = "What would an error do, and would a check catch it?")
 @Formats({Format.TEXT, Format.JSON, Format.MARKDOWN})
 final class WhatIfCommand extends AssessingCommand {
-  private static final double LEAST_RATE = 1e-6;
 
   @Mixin private PortOptions product = new PortOptions();
   @Mixin private MethodOptions method = new MethodOptions();
@@ -44,11 +41,7 @@ final class WhatIfCommand extends AssessingCommand {
           "null, swap, scale:FACTOR, duplicate or drop. Repeatable. Default: all that suit.")
   private List<String> errors = new ArrayList<>();
 
-  @Option(
-      names = "--rate",
-      paramLabel = "SHARE",
-      description = "The chance that a cell or a row is struck. Default: 1%%.")
-  private String rate = "1%";
+  @Mixin private RateOption rate = new RateOption();
 
   @Option(
       names = "--limit",
@@ -66,7 +59,7 @@ final class WhatIfCommand extends AssessingCommand {
             texts(columns, "--column"),
             texts(tables, "--input"),
             texts(errors, "--error").stream().map(Mishap::parse).toList(),
-            rate());
+            rate.share());
     Outlook outlook =
         assessing(
             activity, assessor -> assessor.whatIf(product.read(), method.settings(), question));
@@ -79,15 +72,6 @@ final class WhatIfCommand extends AssessingCommand {
           default -> report.text();
         });
     return outlook.failures().stream().mapToInt(this::fail).reduce(doubts(), Math::max);
-  }
-
-  private double rate() {
-    Double number = Doubles.tryParse(StringUtils.removeEnd(rate.strip(), "%").strip());
-    double share = number == null ? 0 : rate.strip().endsWith("%") ? number / 100 : number;
-    if (!(share >= LEAST_RATE && share <= 1)) {
-      throw Problem.option("--rate", "give a share from 0.0001% to 100%, as in 2% or 0.02.");
-    }
-    return share;
   }
 
   private static List<Text> texts(List<String> values, String option) {

@@ -170,7 +170,7 @@ public final class JsonReport {
     node.inputs().forEach(input -> node(inputs.addObject(), input));
   }
 
-  private static void counts(ObjectNode json, Optional<Counts> counts) {
+  static void counts(ObjectNode json, Optional<Counts> counts) {
     json.put("similar", counts.map(Counts::similar).orElse(null))
         .put("different", counts.map(Counts::different).orElse(null))
         .put("missed", counts.map(Counts::missed).orElse(null))

@@ -5,17 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sunstone.analysis.assess.Numbers;
-import dev.sunstone.analysis.whatif.Advice;
 import dev.sunstone.analysis.whatif.Finding;
 import dev.sunstone.analysis.whatif.Outlook;
+import dev.sunstone.analysis.whatif.TrialName;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** The forms of a {@code whatif}, with up to {@code limit} trials. */
@@ -28,11 +27,7 @@ public record WhatIfReport(Outlook outlook, int limit) {
     List<String> lines = new ArrayList<>(Sql.concat(List.of(headline()), lead()));
     lines.add("");
     lines.addAll(outlook.findings().isEmpty() ? List.of() : Sql.concat(grid().lines(), ""));
-    for (Finding finding : advised()) {
-      Advice advice = requireNonNull(finding.advice());
-      lines.addAll(List.of(against(finding), "    " + line(advice)));
-      Optional.ofNullable(advice.remark()).ifPresent(remark -> lines.add("  " + remark));
-    }
+    advised().forEach(advice -> lines.addAll(advice.lines()));
     return TextReport.of(Sql.concat(lines, "", footer()));
   }
 
@@ -43,11 +38,7 @@ public record WhatIfReport(Outlook outlook, int limit) {
             .labelled("Failed", Sql.map(outlook.failures(), Problem::getMessage))
             .labelled("Warning", Sql.map(warnings, Warning::message))
             .raw(grid().markdown());
-    for (Finding finding : advised()) {
-      Advice advice = requireNonNull(finding.advice());
-      page.paragraph(List.of(against(finding))).raw("    " + TextReport.printable(line(advice)));
-      page.paragraph(Stream.ofNullable(advice.remark()).toList());
-    }
+    advised().forEach(advice -> advice.addTo(page));
     return page.paragraph(List.of(footer())).toString();
   }
 
@@ -60,23 +51,19 @@ public record WhatIfReport(Outlook outlook, int limit) {
   }
 
   private static void trial(ObjectNode json, Finding finding) {
-    json.put("table", finding.table())
-        .put("column", finding.column())
-        .put("error", finding.mishap().toString())
-        .put("loss", finding.loss())
-        .put("caught", finding.caught());
+    name(json, finding.trial()).put("loss", finding.loss()).put("caught", finding.caught());
     ObjectNode ports = json.putObject("ports");
     finding.ports().forEach((name, harm) -> harm(ports.putObject(name), harm));
-    Advice advice = finding.advice();
-    if (advice != null) {
-      json.putObject("advice")
-          .put("product", advice.line())
-          .put("dbt", advice.dbtTest())
-          .put("remark", advice.remark());
-    }
+    advice(finding).ifPresent(advice -> advice.addTo(json));
   }
 
-  private static void harm(ObjectNode port, Finding.Harm harm) {
+  static ObjectNode name(ObjectNode json, TrialName trial) {
+    return json.put("table", trial.table())
+        .put("column", trial.column())
+        .put("error", trial.mishap().toString());
+  }
+
+  static void harm(ObjectNode port, Finding.Harm harm) {
     ArrayNode columns = port.put("loss", harm.loss()).putArray("columns");
     harm.biases().forEach((name, bias) -> columns.addObject().put("name", name).put("bias", bias));
     Optional.ofNullable(harm.failure()).ifPresent(message -> port.put("error", message));
@@ -100,27 +87,45 @@ public record WhatIfReport(Outlook outlook, int limit) {
     }
     String subject =
         outlook.findings().size() > 1
-            ? "The worst that could slip through is " + title(worst) + ". That"
-            : StringUtils.capitalize(title(worst));
+            ? "The worst that could slip through is " + worst.trial() + ". That"
+            : StringUtils.capitalize(worst.trial().toString());
     String caught =
         worst.caught() == 0
             ? "no check would catch it"
             : Numbers.percent(worst.caught()) + " of it would be caught";
     String cost = " would cost the product " + Numbers.percent(worst.loss()) + " of its quality";
     List<String> lead = new ArrayList<>(List.of(subject + cost + ", and " + caught + "."));
-    worst
-        .largestBias()
-        .map(
-            bias ->
-                "In %s, %s would be about %s.".formatted(bias.port(), bias.column(), offBy(bias)))
-        .ifPresent(lead::add);
+    Optional<Finding.Bias> bias = worst.largestBias().filter(WhatIfReport::isTelling);
+    bias.map(Finding.Bias::port)
+        .or(() -> worst.worstPort().map(Map.Entry::getKey))
+        .ifPresent(
+            port ->
+                lead.add(
+                    "In %s, %s."
+                        .formatted(port, effect(port, requireNonNull(worst.ports().get(port))))));
     return lead;
+  }
+
+  /** A figure that is hardly off would make light of a loss. */
+  private static boolean isTelling(Finding.Bias bias) {
+    return Math.abs(bias.size()) >= 0.005;
+  }
+
+  /** What a harm comes to, as a clause. */
+  static String effect(String port, Finding.Harm harm) {
+    return harm.failure() != null
+        ? "the SQL would fail"
+        : harm.largestBias(port)
+            .filter(WhatIfReport::isTelling)
+            .map(bias -> bias.column() + " would be about " + offBy(bias))
+            .orElse(
+                Numbers.percent(harm.loss()) + " of the rows would be wrong, missing or spurious");
   }
 
   private Grid<Finding> grid() {
     return Grid.of(listed())
-        .left("where", WhatIfReport::place)
-        .left("error", finding -> finding.mishap().toString())
+        .left("where", finding -> finding.trial().place())
+        .left("error", finding -> finding.trial().mishap().toString())
         .right("loss", finding -> Numbers.percent(finding.loss()))
         .right("caught", finding -> Numbers.percent(finding.caught()))
         .left("worst port", WhatIfReport::worstPort)
@@ -128,11 +133,7 @@ public record WhatIfReport(Outlook outlook, int limit) {
   }
 
   private static String worstPort(Finding finding) {
-    return finding.ports().entrySet().stream()
-        .filter(port -> port.getValue().loss() > 0)
-        .max(Comparator.comparingDouble(port -> port.getValue().loss()))
-        .map(port -> port.getKey() + " " + loss(port.getValue()))
-        .orElse("");
+    return finding.worstPort().map(port -> port.getKey() + " " + loss(port.getValue())).orElse("");
   }
 
   private static String loss(Finding.Harm harm) {
@@ -141,22 +142,6 @@ public record WhatIfReport(Outlook outlook, int limit) {
 
   private static String bias(Finding.Bias bias) {
     return bias.port() + "." + bias.column() + " " + offBy(bias);
-  }
-
-  private String against(Finding finding) {
-    Advice advice = requireNonNull(finding.advice());
-    String input =
-        (advice.line().startsWith("-") ? "the `checks` of input " : "input ") + finding.table();
-    String tests = "the `data_tests` of " + finding.table() + " in schema.yml";
-    return "Against %s, add to %s:".formatted(title(finding), isForDbt(advice) ? tests : input);
-  }
-
-  private String line(Advice advice) {
-    return isForDbt(advice) ? requireNonNull(advice.dbtTest()) : advice.line();
-  }
-
-  private boolean isForDbt(Advice advice) {
-    return outlook.isDbt() && advice.dbtTest() != null;
   }
 
   private String footer() {
@@ -169,27 +154,16 @@ public record WhatIfReport(Outlook outlook, int limit) {
     return outlook.findings().stream().limit(limit).toList();
   }
 
-  private List<Finding> advised() {
-    return listed().stream().filter(finding -> finding.advice() != null).toList();
+  private List<AdviceText> advised() {
+    return listed().stream().flatMap(finding -> advice(finding).stream()).toList();
   }
 
-  private static String title(Finding finding) {
-    return switch (finding.mishap().kind()) {
-          case NULL -> "NULLs in ";
-          case SWAP -> "other rows' values in ";
-          case SCALE ->
-              "values multiplied by " + finding.mishap().factor().toPlainString() + " in ";
-          case DUPLICATE -> "duplicate rows in ";
-          case DROP -> "lost rows in ";
-        }
-        + place(finding);
+  private static Optional<AdviceText> advice(Finding finding) {
+    return Optional.ofNullable(finding.advice())
+        .map(advice -> new AdviceText(finding.trial(), advice));
   }
 
-  private static String place(Finding finding) {
-    return finding.table() + (finding.column() == null ? "" : "." + finding.column());
-  }
-
-  private static String offBy(Finding.Bias bias) {
+  static String offBy(Finding.Bias bias) {
     return Numbers.percent(Math.abs(bias.size())) + (bias.size() < 0 ? " too low" : " too high");
   }
 }

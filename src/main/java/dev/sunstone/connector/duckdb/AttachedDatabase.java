@@ -168,7 +168,8 @@ final class AttachedDatabase implements Database {
           constrained("NOT NULL"),
           engine.list(
               "SELECT constraint_column_names" + ofType("UNIQUE"), row -> names(row.getArray(1))),
-          engine.texts("SELECT expression" + ofType("CHECK")));
+          engine.texts("SELECT expression" + ofType("CHECK")),
+          true);
     }
 
     private static List<String> names(java.sql.Array array) throws SQLException {

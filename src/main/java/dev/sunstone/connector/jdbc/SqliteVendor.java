@@ -45,7 +45,13 @@ public final class SqliteVendor implements Vendor {
         Trait.NO_CATALOGS,
         Trait.NULLS_SORT_LOW,
         Trait.TYPES_EACH_CELL,
-        Trait.NO_CAST_TO_TIMESTAMP);
+        Trait.NO_CAST_TO_TIMESTAMP,
+        Trait.FOREIGN_KEYS_ARE_OFF);
+  }
+
+  @Override
+  public String momentOfText() {
+    return "julianday(%s)";
   }
 
   /** It gives no SQLSTATE. */
@@ -75,6 +81,11 @@ public final class SqliteVendor implements Vendor {
     return ViewDefinition.read(session, query, schema, view)
         .map(create -> SqlText.afterFirstAs(withoutBrackets(create.sql())))
         .map(select -> new ViewDefinition(select, schema));
+  }
+
+  @Override
+  public List<String> partialIndexes(Session session, String table) {
+    return session.texts("SELECT name FROM pragma_index_list(?) WHERE partial", table);
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
+import org.apache.calcite.linq4j.Ord;
 
 /**
  * Which of a table's rows each world strikes, and what that makes of them.
@@ -28,45 +29,49 @@ import java.util.function.Supplier;
  * which takes most of the chance out of a mean. All trials of a table strike the same rows.
  */
 public final class Strikes {
-  static final Expr WORLD = col("world");
+  public static final Expr WORLD = col("world");
 
-  private static final int SAMPLE_ROWS = 10_000;
   private static final ColumnType INTEGER = new ColumnType("INTEGER");
 
+  private final Target target;
   private final LabelledTable table;
   private final List<Integer> read;
   private final double rate;
   private final int worlds;
-  private final long seed;
+
+  /**
+   * If there are any, only these worlds of one lap are evaluated, since the others strike nothing.
+   */
+  private final List<Integer> occupied;
+
   private final Supplier<Relation> struck = Suppliers.memoize(this::strike);
-  private final Supplier<Relation> sample;
   private final Map<List<Object>, Relation> swaps = new HashMap<>();
 
   /** Takes the columns that the ports read or the trials strike, and the worlds of each trial. */
-  public Strikes(
-      LabelledTable table,
-      List<Integer> read,
-      double rate,
-      int worlds,
-      long seed,
-      Supplier<Relation> sample) {
-    this.table = table;
+  public Strikes(Target target, List<Integer> read, double rate, int worlds) {
+    this(target, read, rate, worlds, List.of());
+  }
+
+  private Strikes(
+      Target target, List<Integer> read, double rate, int worlds, List<Integer> occupied) {
+    this.target = target;
+    this.table = target.table();
     this.read = read;
     this.rate = rate;
     this.worlds = worlds;
-    this.seed = seed;
-    this.sample = sample;
+    this.occupied = occupied;
   }
 
-  /**
-   * All the rows of a small table, and a uniform sample of a large one, with their flags and {@code
-   * id}.
-   */
-  public static Relation sampleOf(LabelledTable table, long seed) {
-    Expr lot = uniform(hash(ID, lit(seed + " sample")), lit(0).asBigint());
-    return selectAll(table.wholeIdentifiedRows())
-        .where(lot.lt(real((double) SAMPLE_ROWS / Math.max(1, table.rowCount()))))
-        .kept();
+  /** One whole lap, for a table that is small enough. It takes at most a world for each row. */
+  public Strikes overEveryRow() {
+    Relation places = select(worldOn(lit(0)).as(WORLD)).from(target.rows(List.of()));
+    List<Integer> some =
+        table
+            .engine()
+            .list(
+                select(WORLD).distinct().from(places).where(WORLD.isNotNull()).orderBy(WORLD),
+                row -> row.getInt(1));
+    return some.isEmpty() ? this : new Strikes(target, read, rate, some.size(), some);
   }
 
   /** How many worlds one lap has. */
@@ -74,17 +79,26 @@ public final class Strikes {
     return (int) Math.floor(1 / rate + 1e-9);
   }
 
+  public Target target() {
+    return target;
+  }
+
   public LabelledTable table() {
     return table;
   }
 
-  /** The worlds of each trial. */
+  public double rate() {
+    return rate;
+  }
+
+  /** The worlds of each trial that are evaluated. */
   public int worlds() {
     return worlds;
   }
 
-  public Relation sample() {
-    return sample.get();
+  /** Those, and the worlds that are known to be as today's. */
+  public int allWorlds() {
+    return occupied.isEmpty() ? worlds : lap(rate);
   }
 
   /**
@@ -92,9 +106,13 @@ public final class Strikes {
    * where 1 / rate is not whole.
    */
   Expr worldOn(Expr lap) {
-    Expr lot = uniform(hash(ID, lit(seed + " " + table.drawSpace().name())), lap.asBigint());
+    Expr lot =
+        uniform(hash(ID, lit(target.seed() + " " + table.drawSpace().name())), lap.asBigint());
     Expr nth = Op.FLOOR.of(lot.dividedBy(real(rate)));
-    return when(nth.lt(lit(lap(rate))), nth.plus(lap.times(lap(rate))).cast(INTEGER));
+    Expr world = when(nth.lt(lit(lap(rate))), nth.plus(lap.times(lap(rate))).cast(INTEGER));
+    return occupied.isEmpty() || occupied.size() == lap(rate)
+        ? world
+        : Op.CASE_OF.of(world, each(Ord.zip(occupied), own -> Op.WHEN.of(lit(own.e), lit(own.i))));
   }
 
   int lapOf(int world) {
@@ -149,7 +167,7 @@ public final class Strikes {
   private Relation strike() {
     int lastLap = lapOf(worlds - 1);
     Expr laps = lastLap == 0 ? lit(0) : Op.EACH_OF.of(lit(0), lit(lastLap));
-    Relation byLap = select(cols(read), ID, laps.as("lap")).from(table.identifiedRows(read));
+    Relation byLap = select(cols(read), ID, laps.as("lap")).from(target.rows(read));
     return selectAll(select(cols(read), ID, worldOn(col("lap")).as(WORLD)).from(byLap))
         .where(WORLD.lt(lit(worlds)))
         .kept();
@@ -164,7 +182,8 @@ public final class Strikes {
     TrueValues values = new TrueValues(cells, marginal(column, cell), false, false, true);
     return swaps.computeIfAbsent(
         List.of(column, rows),
-        absent -> WeightedSampler.drawOnce(new InputColumn(table, column), values, seed).kept());
+        absent ->
+            WeightedSampler.drawOnce(new InputColumn(table, column), values, target.seed()).kept());
   }
 
   /** The marginal prior weighs the values of a column that is not real by their odds. */
@@ -175,8 +194,8 @@ public final class Strikes {
     return select(lit(0).as("distribution"), col("v"), weight.as("weight"))
         .from(
             select(cell.as("v"), count().as(n))
-                .from(sample())
-                .where(not(table.flag(column)))
+                .from(target.sample())
+                .where(target.mayDonate(column))
                 .groupBy(cell));
   }
 

@@ -5,6 +5,7 @@ import static dev.sunstone.sql.Dsl.*;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.PortEdits;
 import dev.sunstone.eval.compare.Masks;
@@ -21,6 +22,7 @@ import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
+import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
@@ -33,6 +35,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,11 +96,30 @@ public final class Lowering {
 
   /** A node's rows, with their identity if {@code identified}. */
   Block lower(TrackedRel node, boolean identified) {
-    if (trace != null && !trace.reaches(node)) {
+    if (trace != null && (!trace.reaches(node) || node instanceof Aggregation)) {
       Lowering plain = new Lowering(engine, run, node, false);
-      return query.open(plain.query.name(plain.lower(node, false))).withId(NULL.asBigint());
+      Block rows = query.open(plain.query.name(plain.lower(node, false)));
+      return trace.reaches(node)
+          ? withOwners(rows, (Aggregation) node)
+          : rows.withId(NULL.asBigint());
     }
     return node.accept(new OperatorLowering(this, query, identified));
+  }
+
+  /** Gives each group that has only one traced row the identity of that row. */
+  private Block withOwners(Block groups, Aggregation node) {
+    Block input = lower(node.input(), true);
+    Exprs keys = cols(node.groups().size());
+    Expr id = LabelledTable.ID;
+    Relation owners =
+        select(keys, min(id).as(id))
+            .from(input.select(each(node.groups(), input::field)).plus(input.identity().as(id)))
+            .groupBy(keys)
+            .having(min(id).eq(max(id)));
+    String alias = query.alias();
+    Expr on = and(each(Util.range(keys.size()), i -> groups.field(i).agreesWith(col(alias, i))));
+    return query.reopen(
+        groups.join(JoinRelType.LEFT, query.from(owners.as(alias)), on).withId(id.of(alias)));
   }
 
   /** Announces a filter, which a scan below it can use. */

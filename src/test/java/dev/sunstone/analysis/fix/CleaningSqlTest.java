@@ -7,6 +7,7 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
 import dev.sunstone.support.Folder;
+import dev.sunstone.support.Reviewer;
 import dev.sunstone.support.Server;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,7 +17,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,7 +168,7 @@ class CleaningSqlTest {
   }
 
   @Test
-  void oneTwinStaysWhereTheSourceTakesBothForEqual() {
+  void noRowGoesThatTheSourceCannotTellFromAnother() {
     String url = "jdbc:sqlite:" + path.resolve("source.db");
     Folder.execute(
         url,
@@ -177,7 +180,59 @@ class CleaningSqlTest {
                 url, "inputs: {t: {key: [id], checks: [{type: unique, keep: unicode(name)}]}}");
     Cli run = Cli.run("rows", product, "--input", "t", "--format", "sql");
 
-    assertThat(Folder.query(url, run.out())).as(run.err()).containsExactlyInAnyOrder("1", "2");
+    assertThat(Folder.query(url, run.out())).as(run.err()).containsExactlyInAnyOrder("1", "1", "2");
+    assertThat(run.out()).contains("removes 0 rows", "leaves out 1 more");
+  }
+
+  @Test
+  void aMomentInSqliteIsFoundInAnySpellingAndOnlyWhileItIsThere() {
+    String url = "jdbc:sqlite:" + path.resolve("source.db");
+    Folder.execute(
+        url,
+        "CREATE TABLE t (at DATETIME, due DATE, sunstone_copy INTEGER)",
+        "INSERT INTO t VALUES ('2026-01-01T10:00:00', '1900-01-01', 5), ('2026-01-02 10:00:00.500',"
+            + " '1900-01-01', 5), ('2026-01-03 10:00', '2026-01-05', 5), ('2026-01-03T10:00:00',"
+            + " '2026-01-05', 5)");
+    Path product =
+        new Folder(path)
+            .product(
+                url,
+                "inputs: {t: {key: [at], checks: [{type: unique}, {type: domain, column: due, min:"
+                    + " 2000-01-01, shouldBe: \"'2026-02-02'\"}]}}");
+    Cli run = Cli.run("rows", product, "--input", "t", "--format", "sql");
+    Folder.execute(url, "UPDATE t SET due = '2026-07-04' WHERE rowid = 2");
+
+    assertThat(Folder.query(url, "SELECT due FROM (%s) ORDER BY at".formatted(run.out())))
+        .as(run.err())
+        .containsExactly("2026-02-02", "2026-07-04", "2026-01-05");
+  }
+
+  @Test
+  void aValueThatOnlyAReviewCorrectsIsNotRewrittenInLaterRows() {
+    List<String> rows = new ArrayList<>(List.of("id,land"));
+    Util.range(200)
+        .forEach(id -> rows.add(id + "," + (id % 5 == 0 ? "Iraq" : id % 2 == 0 ? "Iran" : "Oman")));
+    Folder folder = new Folder(path).table("t", rows.toArray(String[]::new));
+    Path product =
+        folder.product(
+            "inputs: {t: {key: [id], reviewed: s.csv}}\noutputs: {p: {sql: SELECT * FROM t}}");
+    Reviewer.review(
+        product,
+        "t",
+        120,
+        1,
+        path.resolve("s.csv"),
+        line ->
+            line.putAll(
+                Map.of("_verdict", "ok", "true_land", line.get("land").replace("Iraq", "Iran"))));
+    String sql = Cli.run("rows", product, "--input", "t", "--format", "sql").out();
+
+    assertThat(
+            Folder.query(
+                "jdbc:duckdb:",
+                "WITH t(id, land) AS (VALUES (5, 'Iraq'), (900, 'Iraq')) SELECT land FROM (%s)"
+                    .formatted(sql)))
+        .containsExactly("Iran", "Iraq");
   }
 
   @Test

@@ -1,10 +1,13 @@
 package dev.sunstone.analysis.whatif;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.support.Cli;
+import dev.sunstone.support.DbtProjects;
 import dev.sunstone.support.Folder;
 import dev.sunstone.support.Server;
 import java.nio.file.Path;
@@ -12,7 +15,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +36,7 @@ class CatchesTest extends Sales {
           sales: {checks: [{type: domain, column: amount, min: 0}]} | null | amount | 0
           sales: {checks: [{type: consistency, column: kind, condition: amount < 100}]} | scale:100 | amount | 1
           sales: {checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 1
-          sales: {where: id < 160, checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 0
+          sales: {where: id < 160, checks: [{type: dependency, column: kind, determinedBy: shop}]} | swap | kind | 1
           sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | swap | shop | 0
           sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | scale:100 | shop | 1
           sales: {key: id, checks: [{type: unique}]} | swap | id | 1
@@ -48,7 +54,9 @@ class CatchesTest extends Sales {
             "--port",
             "plain",
             "--worlds",
-            1);
+            1,
+            "--rate",
+            "0.001%");
 
     assertThat(trial.get("caught").asDouble()).isEqualTo(caught);
   }
@@ -127,7 +135,7 @@ class CatchesTest extends Sales {
   }
 
   @ParameterizedTest
-  @CsvSource({"null, amount", "scale:100, amount", "swap, kind", "swap, id", "duplicate,", "drop,"})
+  @CsvSource({"null, amount", "scale:100, amount", "swap, kind", "swap, id", "duplicate,"})
   void itsAdviceCatchesTheErrorAndFlagsNothingToday(String error, String column) {
     String port = "outputs: {p: {sql: SELECT * FROM sales}}";
     JsonNode before = trial(folder.product(port), error, column);
@@ -141,6 +149,168 @@ class CatchesTest extends Sales {
     assertThat(before.get("caught").asDouble()).isZero();
     assertThat(trial(advised, error, column).get("caught").asDouble()).isGreaterThan(0.95);
     assertThat(Cli.json("assess", advised).flagged().values()).containsExactly(0L);
+  }
+
+  @Test
+  void aSurplusHidesOnlyTheFirstRowsThatAWorldLoses() {
+    Path product =
+        folder.product("inputs: {sales: {checks: [{type: missing, expected: 360}]}}\n" + PORTS);
+    ToDoubleFunction<String> caught =
+        rate ->
+            IntStream.range(1, 6)
+                .mapToDouble(
+                    seed ->
+                        trial(
+                                product,
+                                "drop",
+                                null,
+                                "--port",
+                                "plain",
+                                "--rate",
+                                rate,
+                                "--seed",
+                                seed,
+                                "--worlds",
+                                1)
+                            .get("caught")
+                            .asDouble())
+                .average()
+                .orElseThrow();
+
+    assertThat(caught.applyAsDouble("1%")).isZero();
+    assertThat(caught.applyAsDouble("40%")).isCloseTo((160 - 40) / 160.0, within(0.05));
+  }
+
+  @Test
+  void aControlTotalOnAPortCatchesEachStrikeAndCountsAsCoverage() {
+    String yaml =
+        """
+        outputs:
+          total: {sql: SELECT sum(amount) AS s FROM sales, checks: [{type: consistency, column: s, condition: s = %s}]}
+          filled: {sql: "SELECT coalesce(kind, 'p') AS kind FROM sales", checks: [{type: fullness, column: kind}]}
+        """;
+    double total = sales.stream().mapToDouble(row -> Double.parseDouble(row[2])).sum();
+    Path product = folder.product(yaml.formatted(total));
+
+    assertThat(trial(product, "null", "amount", "--rate", "10%").get("caught").asDouble())
+        .isEqualTo(1);
+    assertThat(trial(product, "null", "kind").get("caught").asDouble()).isZero();
+    assertThat(Cli.json("assess", product).tree().findValues("unchecked"))
+        .map(JsonNode::toString)
+        .containsExactly("[]", "[\"sales.kind\"]");
+    assertThat(trial(folder.product(yaml.formatted(1)), "null", "amount").get("caught").asDouble())
+        .isZero();
+  }
+
+  @Test
+  void sqliteRefusesLessThanItDeclares() {
+    String url = "jdbc:sqlite:" + path.resolve("s.db");
+    Folder.execute(
+        url,
+        "CREATE TABLE p (code TEXT PRIMARY KEY, n INT NOT NULL)",
+        "CREATE TABLE c (code TEXT REFERENCES p (code), n INT)",
+        "CREATE UNIQUE INDEX few ON c (n) WHERE n > 100",
+        "CREATE UNIQUE INDEX mixed ON p (n, lower(code))",
+        "INSERT INTO p VALUES ('a', 1), ('b', 2)",
+        "INSERT INTO c VALUES ('a', 1), ('b', 2)");
+    JsonNode trials =
+        Cli.json(
+                "whatif",
+                folder.product(
+                    url, "outputs: {p: {sql: SELECT * FROM p}, c: {sql: SELECT * FROM c}}"))
+            .tree()
+            .get("trials");
+
+    assertThat(
+            trials
+                .valueStream()
+                .filter(trial -> trial.get("caught").asDouble() > 0)
+                .map(Sales::name))
+        .containsExactlyInAnyOrder("p.n null", "p.code swap", "p.null duplicate");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sales: {checks: [{type: domain, column: amount, max: 150}]}                | amount | scale:2
+          sales: {where: id < 3}                                                     | shop   | swap
+          sales: {checks: [{type: domain, column: amount, min: 0}]}                  |        | drop
+          """)
+  void noLineIsAdvisedThatWouldNotHelpOrNotLast(String input, String column, String error) {
+    Path product =
+        folder.product(
+            "inputs: {"
+                + input
+                + "}\noutputs: {p: {sql: SELECT * FROM sales JOIN shops USING (shop)}}");
+    JsonNode advice = trial(product, error, column).get("advice");
+
+    assertThat(advice.get("product").isNull()).as(advice.toString()).isTrue();
+    assertThat(advice.get("remark").asText()).isNotBlank();
+  }
+
+  @Test
+  void lostParentsAreToBeCaughtByTheirChildren() {
+    Path product =
+        folder.product("outputs: {p: {sql: SELECT * FROM sales JOIN shops USING (shop)}}");
+    JsonNode advice =
+        Cli.json("whatif", product, "--input", "shops", "--error", "drop")
+            .tree()
+            .at("/trials/0/advice");
+
+    assertThat(advice.get("where").asText() + " " + advice.get("product").asText())
+        .isEqualTo("the checks of input sales - {type: reference, column: shop, to: shops.shop}");
+    assertThat(advice.get("caught").asDouble()).isCloseTo(80 / 81.0, within(1e-9));
+  }
+
+  @Test
+  void everyTrialStrikesTheRowsOfASmallTable() {
+    String columns = Sql.list(Util.range(40), i -> "c" + i);
+    folder.table(
+        "wide",
+        columns,
+        Sql.list(Util.range(40), String::valueOf),
+        Sql.list(Util.range(1, 41), String::valueOf));
+    Path product =
+        folder.product(
+            "outputs: {all: {sql: SELECT * FROM wide}, one: {sql: SELECT sum(c1) AS s FROM wide}}");
+    JsonNode trials = Cli.json("whatif", product).tree().get("trials");
+
+    assertThat(trials).hasSize(122);
+    assertThat(trials.valueStream().filter(trial -> name(trial).equals("wide.c1 null")))
+        .singleElement()
+        .satisfies(
+            trial ->
+                assertThat(trial.at("/ports/one/loss").asDouble()).isCloseTo(0.02, within(1e-9)));
+    assertThat(trials)
+        .allSatisfy(trial -> assertThat(trial.at("/ports/all/loss").asDouble()).isPositive());
+  }
+
+  @Test
+  void theHeadlineShowsNoIdAndNoPortWithoutWeight() {
+    DbtProjects project = new DbtProjects();
+    project.source("raw", "sales").put("original_file_path", "models/sources.yml");
+    project.model("stg", "SELECT id, shop AS shop_id, amount FROM @sales");
+    project.model(
+        "mart",
+        "SELECT amount > 50 AS large, count(DISTINCT shop_id) > 0 AS sold, string_agg(shop_id, ''"
+            + " ORDER BY id) AS shops FROM @stg GROUP BY 1");
+    project.exposure("board", "@mart");
+    String text =
+        Cli.run(
+                "whatif",
+                project.write(folder, "data", ""),
+                "--column",
+                "sales.shop",
+                "--error",
+                "null")
+            .out();
+
+    assertThat(text)
+        .containsPattern("In mart, \\d+% of the rows would be wrong")
+        .contains("source raw.sales in models/sources.yml")
+        .doesNotContain("shop_id");
   }
 
   @Test

@@ -1,0 +1,78 @@
+package dev.sunstone.analysis.assess;
+
+import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.count;
+import static dev.sunstone.sql.Dsl.countDistinct;
+import static dev.sunstone.sql.Dsl.each;
+import static dev.sunstone.sql.Dsl.hash;
+import static dev.sunstone.sql.Dsl.select;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.Identifiers;
+import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.util.Util;
+
+/**
+ * Looks for a small key in today's rows of a mart whose plan shows none. Matched on all its
+ * columns, such a port would have no figures.
+ */
+record KeyOfToday(Engine engine, PortQuery query, Set<Integer> identifiers) {
+  /** Fewer rows than this are distinct too easily by chance. */
+  private static final int FEWEST_ROWS = 10;
+
+  private static final int MOST_COLUMNS = 3;
+  private static final int MOST_CANDIDATES = 8;
+
+  static Optional<List<Integer>> of(Run run, PortQuery query) {
+    return run.hasRows()
+        ? new KeyOfToday(run.engine(), query, Identifiers.of(query.plan(), run.checks())).find()
+        : Optional.empty();
+  }
+
+  /** The first of the smallest sets that hold, with dates and ids before text. */
+  private Optional<List<Integer>> find() {
+    List<Integer> all = Util.range(query.columns().size());
+    List<Integer> candidates =
+        all.stream()
+            .filter(column -> rank(column) >= 0)
+            .sorted(Comparator.comparingInt(this::rank))
+            .limit(MOST_CANDIDATES)
+            .toList();
+    boolean hasFigures =
+        all.stream()
+            .anyMatch(column -> rank(column) < 0 && query.columns().get(column).type().isNumeric());
+    if (candidates.isEmpty() || !hasFigures || !query.aggregates()) {
+      return Optional.empty();
+    }
+    List<Set<Integer>> keys =
+        Sets.powerSet(ImmutableSet.copyOf(candidates)).stream()
+            .filter(key -> !key.isEmpty() && key.size() <= MOST_COLUMNS)
+            .sorted(Comparator.comparingInt(Set::size))
+            .toList();
+    double[] counts =
+        engine.summarise(
+            select(each(keys, key -> countDistinct(hash(cols(key)))), count())
+                .from(query.ownRows()));
+    double rows = counts[keys.size()];
+    return Util.range(keys.size()).stream()
+        .filter(key -> rows >= FEWEST_ROWS && counts[key] == rows)
+        .findFirst()
+        .map(key -> keys.get(key).stream().sorted().toList());
+  }
+
+  /** It is negative for a column that names nothing. */
+  private int rank(int position) {
+    Column column = query.columns().get(position);
+    ColumnType.Family family = column.type().family();
+    boolean isMoment = family == ColumnType.Family.DATE || family == ColumnType.Family.TIMESTAMP;
+    boolean isId = identifiers.contains(position) || Column.isNamedLikeAnId(column.name());
+    return isMoment || (isId && !column.type().isReal()) ? 0 : column.type().isText() ? 1 : -1;
+  }
+}
