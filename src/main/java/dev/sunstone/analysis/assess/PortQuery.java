@@ -18,10 +18,8 @@ import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.plan.Calls;
-import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.InputColumn;
 import dev.sunstone.plan.Opaque;
-import dev.sunstone.plan.PortKey;
 import dev.sunstone.plan.Scan;
 import dev.sunstone.plan.SettledColumns;
 import dev.sunstone.plan.TrackedRel;
@@ -29,10 +27,8 @@ import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
-import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
-import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.Collections;
@@ -291,43 +287,12 @@ public final class PortQuery {
   }
 
   private Shape findShape() {
-    List<Integer> key =
-        output.key() == null
-            ? inferredKey()
-            : output.key().stream().map(this::column).distinct().toList();
-    Map<Integer, Tolerance> tolerances = new HashMap<>();
-    for (Map.Entry<Text, Tolerance> given : output.tolerances().entrySet()) {
-      Text name = given.getKey();
-      int column = column(name);
-      ColumnType type = columns.get(column).type();
-      if (!type.isNumeric()) {
-        String fault = "column %s is %s, and only a number can have a tolerance. Remove it.";
-        throw Problem.input(name.place(), fault.formatted(name, type.sql()));
-      }
-      if (output.key() != null && key.contains(column)) {
-        String fault =
-            "column %s is in the port's key, which matches rows exactly. Remove it from `key` or"
-                + " from `tolerance`.";
-        throw Problem.input(name.place(), fault.formatted(name));
-      }
-      tolerances.put(column, given.getValue());
-    }
-    return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan(), run.checks()));
+    return new PortShape(run, this, output).find();
   }
 
   /** Whether a PIVOT may have named its columns after values that are to stay hidden. */
   public boolean hasSecretNames() {
     return run.hidesData() && mentions.hasOpenPivot();
-  }
-
-  private List<Column> shownColumns() {
-    return Ord.zip(columns).stream()
-        .map(
-            column ->
-                hasSecretNames() && !mentions.has(column.e.name())
-                    ? new Column("column " + (column.i + 1), column.e.type())
-                    : column.e)
-        .toList();
   }
 
   Coverage coverage(boolean checksHaveRun) {
@@ -364,22 +329,6 @@ public final class PortQuery {
 
   public Shape wholeRow() {
     return new Shape(columns, Util.range(columns.size()), Map.of());
-  }
-
-  private List<Integer> inferredKey() {
-    Optional<List<Integer>> key =
-        run.placement()
-            .testedKey(output)
-            .or(() -> PortKey.infer(plan()))
-            .or(() -> KeyOfToday.of(run, this));
-    if (key.isEmpty() && hasOpaqueNode()) {
-      run.warnings()
-          .add(
-              "key-not-inferred",
-              "Port %s has no plan to find its key in, so its rows are matched whole. Give it a `key`."
-                  .formatted(name()));
-    }
-    return key.orElse(Util.range(columns.size()));
   }
 
   /**
