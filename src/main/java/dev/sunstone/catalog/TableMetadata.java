@@ -81,7 +81,7 @@ record TableMetadata(Session session, @Nullable String schema, String table) {
 
   /** The names are taken as patterns, so other tables may come too. */
   private List<String> notNull() {
-    List<String> columns = new ArrayList<>();
+    List<String> columns = new ArrayList<>(session.vendor().alwaysFilled(session, table));
     forEach(
         (driver, catalog) -> driver.getColumns(catalog, schema, table, "%"),
         row -> {

@@ -2,6 +2,7 @@ package dev.sunstone.check;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.RemoteEngine;
@@ -41,6 +42,9 @@ public final class RowTests {
   private final Source source;
   private final List<Text> conditions;
   private final Exprs verdicts;
+  private final Supplier<List<Integer>> choosing =
+      Suppliers.memoize(
+          () -> ofInput().filter(this::accepts).map(where -> columnsIn(where)).orElse(List.of()));
 
   RowTests(LabelledTable table, Source source, List<Text> conditions) {
     this.table = table;
@@ -113,6 +117,11 @@ public final class RowTests {
   /** The input's `where`. */
   public Optional<Expr> ofInput() {
     return source.where(table.table()).map(this::spelled);
+  }
+
+  /** The columns that the input's `where` reads, if the engine can put that to other rows. */
+  public List<Integer> choosingColumns() {
+    return choosing.get();
   }
 
   /** A check's `where`. */

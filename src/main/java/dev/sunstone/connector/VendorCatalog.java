@@ -25,6 +25,11 @@ public interface VendorCatalog {
     return List.of();
   }
 
+  /** The columns that can hold no NULL, though the driver says that they can. */
+  default List<String> alwaysFilled(Session session, String table) {
+    return List.of();
+  }
+
   default Optional<ViewDefinition> view(Session session, String schema, String view) {
     try {
       return ViewDefinition.standard(session, schema, view);

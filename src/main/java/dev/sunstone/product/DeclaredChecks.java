@@ -17,15 +17,27 @@ public record DeclaredChecks(SetMultimap<Name, Object> demands) {
     SetMultimap<Name, Object> all = LinkedHashMultimap.create();
     BiConsumer<String, Check> add =
         (subject, check) -> all.put(new Name(check.nameOn(subject), subject), check.demand());
-    product
-        .inputs()
-        .forEach(
-            input -> input.checks().forEach(check -> add.accept(input.table().value(), check)));
+    for (Input input : product.inputs()) {
+      for (Check check : input.checks()) {
+        boolean isOfKey = check.rule() instanceof Check.Unique rule && rule.by().isEmpty();
+        add.accept(
+            input.table().value(),
+            isOfKey
+                ? check.as(
+                    List.of(),
+                    check.where(),
+                    new Check.Unique(input.key(), ((Check.Unique) check.rule()).keep()))
+                : check);
+      }
+    }
     product.ports().forEach(port -> port.checks().forEach(check -> add.accept(port.name(), check)));
     for (DataTest test : product.dbt() == null ? List.<DataTest>of() : product.dbt().tests()) {
       // A test's SQL has the model written into it, and so counts only if nothing else tells.
       Object asked = test.readings().isEmpty() ? String.valueOf(test.sql()) : test.readings();
-      all.put(new Name(test.name(), Util.last(test.subject())), List.of(asked, test.isBinding()));
+      all.put(
+          new Name(test.name(), Util.last(test.subject())),
+          List.of(
+              asked, test.isBinding(), test.sql() == null ? List.of() : test.sql().thresholds()));
     }
     return new DeclaredChecks(all);
   }

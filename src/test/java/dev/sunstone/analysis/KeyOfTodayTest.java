@@ -50,6 +50,14 @@ class KeyOfTodayTest {
     assertThat(port("assess", MART.formatted(6)).get("key")).hasSize(4);
     assertThat(port("assess", MART.formatted(40).replace("'day'", "'month'")).get("key"))
         .hasSize(4);
+    assertThat(
+            port(
+                    "assess",
+                    MART.formatted(40)
+                        .replace("'day'", "'month'")
+                        .replace("'x'", "'EUR ' || max(id)"))
+                .get("key"))
+        .hasSize(4);
     assertThat(port("explain", MART.formatted(40), "--no-run").get("key")).hasSize(4);
   }
 }

@@ -10,6 +10,7 @@ import static dev.sunstone.sql.Dsl.select;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.sunstone.connector.Engine;
+import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
@@ -23,7 +24,11 @@ import org.apache.calcite.util.Util;
  * Looks for a small key in today's rows of a mart whose plan shows none. Matched on all its
  * columns, such a port would have no figures.
  */
-record KeyOfToday(Engine engine, PortQuery query, Set<Integer> identifiers) {
+record KeyOfToday(
+    Engine engine,
+    PortQuery query,
+    Set<Integer> identifiers,
+    List<Set<ColumnLineage.Origin>> origins) {
   /** Fewer rows than this are distinct too easily by chance. */
   private static final int FEWEST_ROWS = 10;
 
@@ -32,7 +37,12 @@ record KeyOfToday(Engine engine, PortQuery query, Set<Integer> identifiers) {
 
   static Optional<List<Integer>> of(Run run, PortQuery query) {
     return run.hasRows()
-        ? new KeyOfToday(run.engine(), query, Identifiers.of(query.plan(), run.checks())).find()
+        ? new KeyOfToday(
+                run.engine(),
+                query,
+                Identifiers.of(query.plan(), run.checks()),
+                ColumnLineage.of(query.plan()).attributes())
+            .find()
         : Optional.empty();
   }
 
@@ -67,11 +77,16 @@ record KeyOfToday(Engine engine, PortQuery query, Set<Integer> identifiers) {
         .map(key -> keys.get(key).stream().sorted().toList());
   }
 
-  /** It is negative for a column that names nothing. */
+  /** It is negative for a column that names nothing, or that an aggregate gives. */
   private int rank(int position) {
     Column column = query.columns().get(position);
     ColumnType.Family family = column.type().family();
     boolean isMoment = family == ColumnType.Family.DATE || family == ColumnType.Family.TIMESTAMP;
+    if (!isMoment
+        && origins.get(position).stream()
+            .anyMatch(own -> own.use() == ColumnLineage.Use.AGGREGATION)) {
+      return -1;
+    }
     boolean isId = identifiers.contains(position) || Column.isNamedLikeAnId(column.name());
     return isMoment || (isId && !column.type().isReal()) ? 0 : column.type().isText() ? 1 : -1;
   }

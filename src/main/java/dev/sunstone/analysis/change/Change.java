@@ -10,8 +10,10 @@ import java.util.Map;
  * The result of {@code compare}.
  *
  * @param blinded the checks that both versions have, and that have stopped catching what they did
+ * @param unjudged those that have gone or changed, and that caught none of the errors tried
+ * @param silenced those that fail today in the base, with how many of their rows nothing flags now
  * @param shifts where an uncaught loss rose or fell, with the largest rise first
- * @param doubts the ways, new in this version, in which errors reach a port unseen
+ * @param doubts why it cannot be told whether a port or a check has lost something, by its name
  * @param failingInBase the ports that could not be compared for that reason, each with its error
  * @param failures the ports that the change reaches, and that fail now
  */
@@ -20,6 +22,8 @@ public record Change(
     Terms terms,
     Checks checks,
     List<String> blinded,
+    List<String> unjudged,
+    Map<String, Long> silenced,
     Ports ports,
     List<RowChange> rows,
     int trials,
@@ -27,8 +31,20 @@ public record Change(
     Map<String, String> doubts,
     Map<String, String> failingInBase,
     List<Problem> failures) {
-  /** The chance of a strike, and the largest rise of an uncaught loss that passes. */
-  public record Terms(double rate, double maxRise) {}
+  /**
+   * The chance of a strike, and the largest rise of an uncaught loss that passes.
+   *
+   * @param accepted the columns, tables, checks and ports whose findings fail nothing
+   */
+  public record Terms(double rate, double maxRise, List<String> accepted) {
+    boolean accepts(String name) {
+      return accepted.stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    boolean isBreachedBy(Shift shift) {
+      return shift.ports().get(0).exceeds(maxRise) && !accepts(shift.trial().place());
+    }
+  }
 
   /** The checks and tests that differ. */
   public record Checks(
@@ -47,10 +63,18 @@ public record Change(
 
   /** The shifts that fail the gate. */
   public List<Shift> breaches() {
-    return shifts.stream().filter(shift -> shift.exceeds(terms.maxRise)).toList();
+    return shifts.stream().filter(terms::isBreachedBy).toList();
+  }
+
+  /** The silenced checks that fail the gate. */
+  public List<String> hushed() {
+    return silenced.keySet().stream().filter(name -> !terms.accepts(name)).toList();
   }
 
   public boolean passes() {
-    return breaches().isEmpty() && doubts.isEmpty() && failures.isEmpty();
+    return breaches().isEmpty()
+        && hushed().isEmpty()
+        && doubts.keySet().stream().allMatch(terms::accepts)
+        && failures.isEmpty();
   }
 }

@@ -14,6 +14,7 @@ import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Doubt;
 import dev.sunstone.problem.Problem;
+import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
@@ -63,7 +64,13 @@ public final class Comparing {
     Instant now = Instant.now();
     progress.at("source", 0);
     Warnings ofBase = new Warnings();
-    try (Run run = new Run(product.unreviewed(), now, Source.Copying.AT_ONCE, activity, warnings);
+    try (Run run =
+            new Run(
+                withTolerancesOf(base, product).unreviewed(),
+                now,
+                Source.Copying.AT_ONCE,
+                activity,
+                warnings);
         Run earlier =
             openBase(
                 () -> new Run(base.unreviewed(), now, Source.Copying.AT_ONCE, activity, ofBase))) {
@@ -74,8 +81,25 @@ public final class Comparing {
     } finally {
       ofBase.list().stream()
           .filter(own -> own.code().equals("check-not-tried") && !warnings.list().contains(own))
-          .forEach(own -> warnings.add(own.code(), "In the base, " + own.message()));
+          .forEach(own -> warnings.add(own.code(), "In the base: " + own.message()));
     }
+  }
+
+  /** A tolerance that is new or wider must not hide what else has changed. */
+  private static Product withTolerancesOf(Product base, Product product) {
+    return product.changing(
+        port -> {
+          Set<String> own =
+              port.tolerances().keySet().stream().map(Text::value).collect(Collectors.toSet());
+          return base.portCalled(port.name())
+              .map(
+                  earlier ->
+                      port.matchedBy(
+                          port.key(),
+                          Maps.filterKeys(
+                              earlier.tolerances(), column -> own.contains(column.value()))))
+              .orElse(port);
+        });
   }
 
   private static Run openBase(Supplier<Run> open) {
@@ -97,13 +121,24 @@ public final class Comparing {
     progress.at("rows", 0.1);
     List<RowChange> others = reached.stream().flatMap(port -> rows(port).stream()).toList();
     Protection.Outcome found =
-        new Protection(version, base, terms, judged, changed, reached, progress).find();
+        new Protection(version, base, terms, Sql.concat(judged, added), changed, reached, progress)
+            .find();
     Map<String, String> doubts = newDetours();
+    base.guardsBeyond(version).stream()
+        .filter(guard -> base.experiment().guards().untried().contains(guard.meaning()))
+        .forEach(
+            guard ->
+                doubts.put(
+                    guard.name(),
+                    "it has gone or changed, and what it caught is not known, since it cannot be"
+                        + " run on damaged data."));
     return new Change(
         product.name(),
         terms,
         Change.Checks.of(product, earlier),
         found.blinded(),
+        found.unjudged(),
+        new Silenced(version, base).find(),
         new Change.Ports(
             added,
             earlier.ports().stream().map(Output::name).filter(port -> !version.has(port)).toList(),

@@ -3,6 +3,7 @@ package dev.sunstone.analysis.change;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
@@ -18,12 +19,14 @@ import dev.sunstone.analysis.whatif.TrialName;
 import dev.sunstone.analysis.whatif.Trials;
 import dev.sunstone.analysis.whatif.TriedPort;
 import dev.sunstone.dbt.DbtProject;
+import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.product.DeclaredChecks;
 import dev.sunstone.product.Output;
 import dev.sunstone.product.Product;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -46,9 +49,9 @@ import org.apache.calcite.util.Util;
  * Finds where the uncaught loss differs between two versions. It tries only the errors that a
  * changed port hands on otherwise, and those that a changed check looks at.
  *
- * @param judged the ports that both have, and that are asked about
+ * @param judged the ports that are asked about. One that is new can lose only by what is caught.
  * @param changed those, and ports below them, whose own definition differs
- * @param reached the judged ports that are changed, or read one that is
+ * @param reached the judged ports that both have, and that are changed or read one that is
  */
 record Protection(
     Version version,
@@ -60,8 +63,21 @@ record Protection(
     Progress progress) {
   private static final int ADVISED = 5;
 
+  /**
+   * The usual errors make no orphan, no negative number and no unknown text, which checks look for.
+   */
+  private static final ImmutableList<Mishap> AGAINST_CHECKS =
+      ImmutableList.of(
+          Mishap.NULL,
+          Mishap.SWAP,
+          Mishap.HUNDREDFOLD,
+          Mishap.WRONG_SIGN,
+          Mishap.TYPO,
+          Mishap.DUPLICATE,
+          Mishap.DROP);
+
   /** With how many {@code trials} were run, and the checks that have stopped catching them. */
-  record Outcome(int trials, List<Shift> shifts, List<String> blinded) {}
+  record Outcome(int trials, List<Shift> shifts, List<String> blinded, List<String> unjudged) {}
 
   Outcome find() {
     Set<TrialName> throughPorts = trialsOf(changed);
@@ -119,7 +135,24 @@ record Protection(
     return new Outcome(
         count,
         advised(shifts),
-        blinded(before, now, name -> fall.applyAsDouble(name) > Shift.NOISE));
+        blinded(before, now, name -> fall.applyAsDouble(name) > Shift.NOISE),
+        unjudged(before));
+  }
+
+  private List<String> unjudged(Map<TrialName, Caught> before) {
+    Change.Checks checks = Change.Checks.of(version.run().product(), base.run().product());
+    List<String> gone = Sql.map(base.guardsBeyond(version), Guard::name);
+    List<String> catching =
+        before.values().stream().flatMap(caught -> caught.by().stream()).toList();
+    return Sql.concat(checks.removed(), checks.changed()).stream()
+        .map(DeclaredChecks.Name::name)
+        .filter(check -> standsFor(gone, check) && !standsFor(catching, check))
+        .toList();
+  }
+
+  /** A check that became several on its way to the source has more in their names. */
+  private static boolean standsFor(Collection<String> guards, String check) {
+    return guards.stream().anyMatch(name -> (name + ".").startsWith(check + "."));
   }
 
   /** The usual trials of what some ports read, in either version. */
@@ -139,20 +172,12 @@ record Protection(
   private Set<TrialName> ofChangedGuards() {
     Set<TrialName> names = new LinkedHashSet<>();
     for (Version own : List.of(version, base)) {
-      Set<Object> others =
-          (own.equals(base) ? version : base)
-              .experiment().guards().declared().stream()
-                  .map(Guard::meaning)
-                  .collect(Collectors.toSet());
-      List<Guard> guards =
-          own.experiment().guards().declared().stream()
-              .filter(guard -> !others.contains(guard.meaning()))
-              .toList();
+      List<Guard> guards = own.guardsBeyond(own.equals(base) ? version : base);
       Trials usual =
           new Trials(
               own.experiment(),
-              own.triedPorts(),
-              new Question(List.of(), List.of(), List.of(), terms.rate()));
+              List.of(),
+              new Question(List.of(), List.of(), AGAINST_CHECKS, terms.rate()));
       guards.stream()
           .flatMap(guard -> guard.tables().stream())
           .distinct()
@@ -247,7 +272,7 @@ record Protection(
         own ->
             version
                 .trial(own.e.trial())
-                .filter(any -> own.i < ADVISED && own.e.exceeds(terms.maxRise()))
+                .filter(any -> own.i < ADVISED && terms.isBreachedBy(own.e))
                 .map(trial -> own.e.with(advisor.against(trial, own.e.caught())))
                 .orElse(own.e));
   }
@@ -262,11 +287,8 @@ record Protection(
         DeclaredChecks.of(version.run().product()).demands().keySet().stream()
             .map(DeclaredChecks.Name::name)
             .toList();
-    // A check that became several on its way to the source has more in their names.
-    return kept.stream()
-        .distinct()
-        .filter(own -> names.stream().anyMatch(name -> (name + ".").startsWith(own + ".")))
-        .toList();
+
+    return kept.stream().distinct().filter(own -> standsFor(names, own)).toList();
   }
 
   /** The base's rows are matched as this version's are. */

@@ -46,10 +46,6 @@ public record Shift(
     return ports.get(0).rise();
   }
 
-  boolean exceeds(double maxRise) {
-    return ports.get(0).exceeds(maxRise);
-  }
-
   Shift with(Advice given) {
     return new Shift(trial, caughtBefore, caught, ports, given);
   }

@@ -8,12 +8,13 @@ import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.Run;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.analysis.whatif.Experiment;
+import dev.sunstone.analysis.whatif.Guard;
 import dev.sunstone.analysis.whatif.TrialName;
 import dev.sunstone.analysis.whatif.TriedPort;
 import dev.sunstone.catalog.Reads;
 import dev.sunstone.catalog.Table;
+import dev.sunstone.check.LabelledTable;
 import dev.sunstone.eval.compare.Shape;
-import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.frontend.Mentions;
 import dev.sunstone.frontend.text.SqlText;
@@ -26,7 +27,6 @@ import dev.sunstone.product.Tolerance;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.calcite.linq4j.Ord;
 
 /** One of the two versions. A port is planned, and run, only when it is first asked for. */
@@ -62,6 +63,30 @@ final class Version {
     return experiment;
   }
 
+  /** The guards that the other version lacks, or puts to other rows. */
+  List<Guard> guardsBeyond(Version other) {
+    Set<Object> theirs =
+        Set.copyOf(Sql.map(other.experiment.guards().declared(), other::definition));
+    return experiment.guards().declared().stream()
+        .filter(guard -> !theirs.contains(definition(guard)))
+        .toList();
+  }
+
+  private Object definition(Guard guard) {
+    return List.of(
+        guard.meaning(),
+        guard.tables().stream()
+            .flatMap(table -> run.source().where(table).stream())
+            .map(this::bound)
+            .collect(Collectors.toSet()));
+  }
+
+  /** Some SQL, with the values that it may take. */
+  private Object bound(Text sql) {
+    boolean hasParameters = SqlText.parameters(sql.value()).findAny().isPresent();
+    return List.of(sql.value(), hasParameters ? run.product().parameters().values() : Map.of());
+  }
+
   /** Of the ports that were asked for. */
   Map<String, Problem> failures() {
     return failures;
@@ -82,7 +107,7 @@ final class Version {
   /** Equal in two versions if the port does the same with the same tables and ports. */
   Object definition(String port) {
     Reads own = reads(port);
-    List<Text> texts = new ArrayList<>(List.of(output(port).sql()));
+
     Set<Object> inputs = new HashSet<>(parents(port));
     for (Table table : tablesBehind(own.tables())) {
       inputs.add(TrialName.of(table));
@@ -100,7 +125,7 @@ final class Version {
                           String.valueOf(input.where()),
                           table.columns(),
                           input.csv())));
-      run.source().where(table).ifPresent(texts::add);
+      run.source().where(table).map(this::bound).ifPresent(inputs::add);
     }
     own.ports().stream()
         .filter(up -> !up.product().file().equals(run.product().file()))
@@ -108,10 +133,7 @@ final class Version {
             up ->
                 inputs.add(
                     List.of(up.product().file(), up.port().name(), String.valueOf(up.where()))));
-    Map<String, Object> values = run.product().parameters().values();
-    boolean hasParameters =
-        texts.stream().anyMatch(sql -> SqlText.parameters(sql.value()).findAny().isPresent());
-    return List.of(texts.get(0).value(), inputs, hasParameters ? values : Map.of());
+    return List.of(bound(output(port).sql()), inputs);
   }
 
   /** Whether a port may read a table, itself or through others. */
@@ -157,18 +179,14 @@ final class Version {
 
   /** The trial of that name, if this version has its table and its column. */
   Optional<Trial> trial(TrialName name) {
-    return run.labels().all().stream()
-        .filter(table -> TrialName.of(table.table()).equals(name.table()))
-        .findFirst()
+    return table(name.table())
         .flatMap(
             table -> {
               int column =
                   name.column() == null ? -1 : table.table().plainNames().indexOf(name.column());
               boolean fits =
                   name.column() == null
-                      || (column >= 0
-                          && (name.mishap().kind() != Mishap.Kind.SCALE
-                              || table.columns().get(column).type().isNumeric()));
+                      || (column >= 0 && name.mishap().suits(table.columns().get(column).type()));
               return Optional.of(
                       new Trial(
                           table,
@@ -176,6 +194,13 @@ final class Version {
                           name.mishap()))
                   .filter(any -> fits);
             });
+  }
+
+  Optional<LabelledTable> table(String name) {
+    return run.source().catalog().tables().stream()
+        .filter(table -> TrialName.of(table).equals(name))
+        .findFirst()
+        .map(run.labels()::of);
   }
 
   /** Notes a failure under the port's name. */

@@ -19,6 +19,7 @@ import dev.sunstone.dbt.DbtProject;
 import dev.sunstone.eval.damage.Mishap;
 import dev.sunstone.eval.damage.Trial;
 import dev.sunstone.plan.InputColumn;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.source.Source;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
@@ -68,12 +69,17 @@ public record Advisor(Experiment experiment, List<TriedPort> ports) {
 
   private boolean passes(Guard guard, LabelledTable table) {
     Source source = experiment.run().source();
-    return !table
-        .engine()
-        .exists(
-            guard instanceof Guard.OfRow own
-                ? selectAll(table.unlabelledRows().as(table.table().name())).where(own.fails())
-                : selectAll(source.runnable(((Guard.OfTables) guard).sql())));
+    try {
+      return !table
+          .engine()
+          .exists(
+              guard instanceof Guard.OfRow own
+                  ? selectAll(table.unlabelledRows().as(table.table().name())).where(own.fails())
+                  : selectAll(source.runnable(((Guard.OfTables) guard).sql())));
+    } catch (Problem refused) {
+      refused.rethrowIfOfSource();
+      return false;
+    }
   }
 
   private List<Proposal> proposals(Trial trial) {
@@ -85,6 +91,7 @@ public record Advisor(Experiment experiment, List<TriedPort> ports) {
     return switch (trial.mishap().kind()) {
       case NULL -> List.of(Proposal.fullness(column));
       case SCALE -> List.of(bounds(column, trial.mishap().factor().doubleValue()));
+      case TYPO -> List.of();
       default ->
           Sql.concat(
               table.isWholeKey(column.position()) || mayBeKey(column)
@@ -96,21 +103,24 @@ public record Advisor(Experiment experiment, List<TriedPort> ports) {
 
   private static String otherwise(Trial trial) {
     String review =
-        "have a sample checked: `sunstone review --input %s`."
+        "have a sample checked: sunstone review --input %s."
             .formatted(trial.table().table().fullName());
     return switch (trial.mishap().kind()) {
       case NULL ->
-          "Some of its cells are empty today. If those are right, give a `fullness` check a `where`"
+          "Some of its cells are empty today. If those are right, give a fullness check a where"
               + " that leaves them out.";
       case SWAP ->
           "A value from another row looks right. Check it against a second system, or " + review;
       case SCALE ->
           "No bound that today's values would safely pass catches much more. Check it against a"
               + " formula or a control total.";
+      case TYPO ->
+          "List its values or give their pattern in a domain check, or refer to a table that has"
+              + " them.";
       case DUPLICATE ->
-          "Today's rows show no key for sure. If you know one, give it a `unique` check.";
+          "Today's rows show no key for sure. If you know one, give it a unique check.";
       case DROP ->
-          "A fixed count would soon be out of date. Give a `missing` check an `expected` that"
+          "A fixed count would soon be out of date. Give a missing check an expected that"
               + " selects a control total.";
     };
   }

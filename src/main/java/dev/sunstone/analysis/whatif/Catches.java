@@ -54,6 +54,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -124,15 +125,23 @@ final class Catches {
         .list(
             select(ID.of("r"), overflows.isTrue())
                 .from(today.as("r"))
-                .join(after.as("a"), equal("a", "r", NUMBER))
-                .where(or(cell.of("r").isDistinctFrom(cell.of("a")), overflows))
+                .leftJoin(after.as("a"), equal("a", "r", NUMBER))
+                .where(
+                    or(
+                        NUMBER.of("a").isNull(),
+                        cell.of("r").isDistinctFrom(cell.of("a")),
+                        overflows))
                 .orderBy(NUMBER.of("r")),
             row ->
                 struck.add(row.getLong(1))
                     && row.getBoolean(2)
                     && noticed.put(TOO_LARGE, row.getLong(1)));
     for (Guard.OfRow guard : Iterables.filter(among, Guard.OfRow.class)) {
-      Set<Integer> failing = table.tests().meeting(guard.fails(), after).orElse(Set.of());
+      Optional<Set<Integer>> found = table.tests().meeting(guard.fails(), after);
+      if (found.isEmpty()) {
+        guards.noteRefusal(guard.name(), guard.meaning(), "the engine refuses its condition");
+      }
+      Set<Integer> failing = found.orElse(Set.of());
       Set<Integer> already =
           failing.isEmpty()
               ? failing
@@ -215,7 +224,7 @@ final class Catches {
     Collection<Collection<Probes.Group>> byTrial =
         Multimaps.index(probes.groups(), Probes.Group::trial).asMap().values();
     if (byTrial.size() == 1) {
-      guards.warnOfRefusal(guard.name(), failure);
+      guards.noteRefusal(guard.name(), guard.meaning(), failure.reason());
       return;
     }
     for (Collection<Probes.Group> own : byTrial) {

@@ -30,6 +30,7 @@ import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Gathers all that may notice an error in a run's tables. None is planned before it is needed. */
 public final class Guards {
@@ -45,6 +47,7 @@ public final class Guards {
   private final Source source;
   private final List<Guard> declared = new ArrayList<>();
   private final Map<Table, List<Guard>> constraints = new HashMap<>();
+  private final Set<Object> untried = new HashSet<>();
   private final List<String> texts = new ArrayList<>();
 
   /** It readies their tables, and so must come before the run's copy. */
@@ -80,9 +83,13 @@ public final class Guards {
     return declared;
   }
 
-  /** The SQL of those that are queries. */
+  /** The SQL of those that are queries, and the `where` of each input. */
   List<Mentions> mentions() {
-    return Sql.map(texts, sql -> new Mentions(source, sql));
+    Stream<String> wheres =
+        source.inputs().keySet().stream()
+            .flatMap(table -> source.where(table).stream())
+            .map(Text::value);
+    return Stream.concat(texts.stream(), wheres).map(sql -> new Mentions(source, sql)).toList();
   }
 
   /** Those that a trial may set off, with the constraints of the tables that the run reads. */
@@ -157,7 +164,7 @@ public final class Guards {
                     definition, columns, run.checked().of(definition).nodes(Scan.class)));
           } catch (Problem refused) {
             refused.rethrowIfOfSource();
-            warnOfRefusal(name, refused);
+            noteRefusal(name, meaning, refused.reason());
             return Optional.empty();
           }
         };
@@ -170,12 +177,18 @@ public final class Guards {
         Suppliers.memoize(plan::get));
   }
 
-  void warnOfRefusal(String name, Problem refused) {
+  /** The meanings of the guards that could not be run so far. */
+  public Set<Object> untried() {
+    return untried;
+  }
+
+  void noteRefusal(String name, Object meaning, String reason) {
+    untried.add(meaning);
     run.warnings()
         .add(
             "check-not-tried",
-            "%s cannot be run on damaged data, so what it would catch is not counted: %s"
-                .formatted(name, refused.reason()));
+            "What %s would catch is not counted, since it cannot be run on damaged data (%s)."
+                .formatted(name, StringUtils.stripEnd(reason, ".")));
   }
 
   private List<Guard> constraintsOf(Table table) {

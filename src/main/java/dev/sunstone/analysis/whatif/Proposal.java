@@ -10,8 +10,10 @@ import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +114,12 @@ record Proposal(
   }
 
   private static String dbtName(InputColumn column) {
-    return YamlText.scalar(
-        column.name().matches("[a-z_][a-z\\d_]*") ? column.name() : Sql.name(column.name()));
+    // dbt pastes the name into SQL, after its YAML has taken some words for truth values.
+    String name = column.name();
+    boolean isPlain =
+        name.matches("(?!(y|n|yes|off)$)[a-z_][a-z\\d_]*")
+            && !SqlAbstractParserImpl.getSql92ReservedWords()
+                .contains(name.toUpperCase(Locale.ROOT));
+    return YamlText.scalar(isPlain ? name : Sql.name(name));
   }
 }

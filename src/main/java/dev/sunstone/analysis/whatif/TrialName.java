@@ -37,6 +37,7 @@ public record TrialName(String table, @Nullable String column, Mishap mishap) {
           case NULL -> "NULLs in ";
           case SWAP -> "other rows' values in ";
           case SCALE -> "values multiplied by " + mishap.factor().toPlainString() + " in ";
+          case TYPO -> "typos in ";
           case DUPLICATE -> "duplicate rows in ";
           case DROP -> "lost rows in ";
         }

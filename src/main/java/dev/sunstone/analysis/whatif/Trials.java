@@ -149,8 +149,9 @@ public final class Trials {
     return Optional.ofNullable(
         mishap.strikesRows()
             ? "it strikes whole rows. Use --input " + column.table() + "."
-            : mishap.kind() == Mishap.Kind.SCALE && !type.isNumeric()
-                ? "the column is " + type.sql() + ", and no number. Try `null` or `swap`."
+            : !mishap.suits(type)
+                ? "the column is %s, and no %s. Try `null` or `swap`."
+                    .formatted(type.sql(), mishap.equals(Mishap.TYPO) ? "text" : "number")
                 : mishap.equals(Mishap.SWAP)
                         && kinds
                                 .computeIfAbsent(column.table(), this::countKinds)[

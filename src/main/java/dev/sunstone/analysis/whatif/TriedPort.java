@@ -194,5 +194,6 @@ public final class TriedPort {
   private void reads(LabelledTable table, List<Integer> columns) {
     tables.add(table);
     read.putAll(table, columns);
+    read.putAll(table, table.tests().choosingColumns());
   }
 }

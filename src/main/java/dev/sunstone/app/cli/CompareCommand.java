@@ -7,6 +7,8 @@ import dev.sunstone.connector.Activity;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.product.Product;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.util.Pair;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,6 +38,13 @@ final class CompareCommand extends AssessingCommand {
           "Exits with 1 if a port's uncaught loss rises by more. Default: a tenth of --rate.")
   private @Nullable String maxRise;
 
+  @Option(
+      names = "--accept",
+      paramLabel = "NAME",
+      description =
+          "A TABLE.COLUMN, a TABLE's rows or a check whose findings fail nothing. Repeatable.")
+  private List<String> accepted = new ArrayList<>();
+
   @Override
   int operate(Activity activity) {
     double most = maxRise == null ? rate.share() / 10 : RateOption.parse(maxRise);
@@ -51,7 +60,7 @@ final class CompareCommand extends AssessingCommand {
                     versions.left,
                     versions.right,
                     method.settings(),
-                    new Change.Terms(rate.share(), most)));
+                    new Change.Terms(rate.share(), most, accepted)));
     ChangeReport report = new ChangeReport(change);
     write(
         switch (format()) {

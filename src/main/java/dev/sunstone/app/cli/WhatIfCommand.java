@@ -38,7 +38,7 @@ final class WhatIfCommand extends AssessingCommand {
       names = "--error",
       paramLabel = "ERROR",
       description =
-          "null, swap, scale:FACTOR, duplicate or drop. Repeatable. Default: all that suit.")
+          "null, swap, scale:FACTOR, typo, duplicate or drop. Repeatable. Default: all that suit.")
   private List<String> errors = new ArrayList<>();
 
   @Mixin private RateOption rate = new RateOption();

@@ -24,7 +24,9 @@ public record ChangeJson(Change change) {
         .putPOJO("added", change.checks().added())
         .putPOJO("removed", change.checks().removed())
         .putPOJO("changed", change.checks().changed())
-        .putPOJO("blinded", change.blinded());
+        .putPOJO("blinded", change.blinded())
+        .putPOJO("unjudged", change.unjudged())
+        .putPOJO("silenced", change.silenced());
     root.putPOJO("ports", change.ports());
     ArrayNode rows = root.putArray("rows");
     change.rows().forEach(port -> rows(rows.addObject(), port));

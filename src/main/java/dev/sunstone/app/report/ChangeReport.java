@@ -51,7 +51,8 @@ public record ChangeReport(Change change) {
             .labelled("Failed", Sql.map(change.failures(), Problem::getMessage))
             .lines("- ", notes());
     section(page, "What would now slip through", slips());
-    page.raw(shifts().markdown());
+    page.raw(change.shifts().isEmpty() ? "" : "#### Where the uncaught loss differs")
+        .raw(shifts().markdown());
     section(page, "What the change alters today", rows());
     page.raw(advice().isEmpty() ? "" : "#### What to add");
     advice().forEach(own -> own.addTo(page));
@@ -70,10 +71,14 @@ public record ChangeReport(Change change) {
                   ? "slip through to"
                   : "do more harm, unnoticed, to",
               telling(worst).name());
+    } else if (!change.hushed().isEmpty()) {
+      return "more fragile, since today's failures of "
+          + Phrases.first(MOST_NAMED, change.hushed())
+          + " would now go unseen.";
     } else if (!change.passes()) {
       return "cannot tell whether it is more fragile, since "
           + (change.failures().isEmpty()
-              ? "errors now take a way that cannot be followed."
+              ? "a part of the change cannot be tried."
               : "a port fails.");
     }
     boolean isSafer =
@@ -81,11 +86,19 @@ public record ChangeReport(Change change) {
             .flatMap(shift -> shift.ports().stream())
             .allMatch(port -> port.rise() < 0);
     String protection =
-        isSafer && !change.shifts().isEmpty() ? "better protected" : "no more fragile";
+        !change.silenced().isEmpty()
+                || !change.doubts().isEmpty()
+                || change.shifts().stream()
+                    .anyMatch(shift -> shift.rise() > change.terms().maxRise())
+            ? "more fragile only in what is accepted"
+            : isSafer && !change.shifts().isEmpty() ? "better protected" : "no more fragile";
     return protection
         + (change.rows().isEmpty()
             ? ", and its rows are the same"
             : ", but the change alters " + Numbers.count((double) change.rows().size(), "port"))
+        + (change.ports().added().isEmpty() && change.ports().removed().isEmpty()
+            ? ""
+            : " in the ports that both have")
         + (change.failingInBase().isEmpty() ? "." : ", as far as the base runs.");
   }
 
@@ -105,10 +118,16 @@ public record ChangeReport(Change change) {
         all -> Sql.map(all, DeclaredChecks.Name::name);
     note.accept("Checks removed", names.apply(change.checks().removed()));
     note.accept("Checks that can no longer fail on the errors that they caught", change.blinded());
+    note.accept(
+        "Checks that fail in the base, on rows that nothing flags now",
+        Sql.map(
+            change.silenced().entrySet(),
+            own -> own.getKey() + " (" + Numbers.count((double) own.getValue(), "row") + ")"));
+    note.accept("Not judged, since they caught none of the errors tried", change.unjudged());
     note.accept("Checks changed", names.apply(change.checks().changed()));
     note.accept("Checks added", names.apply(change.checks().added()));
     note.accept("Ports changed", change.ports().changed());
-    note.accept("Ports added, and so not compared", change.ports().added());
+    note.accept("Ports added", change.ports().added());
     note.accept("Ports removed", change.ports().removed());
     change.doubts().forEach((port, why) -> notes.add("Cannot tell for " + port + ": " + why));
     Multimaps.invertFrom(Multimaps.forMap(change.failingInBase()), LinkedHashMultimap.create())
@@ -251,7 +270,7 @@ public record ChangeReport(Change change) {
   private String legend() {
     int more = change.shifts().size() - MOST_LISTED;
     return change.trials() == 0
-        ? "The change touches no SQL or check that an error could pass through."
+        ? "No error needed trying: the ports' SQL is the same, and so is all that the checks ask."
         : "The uncaught loss is the share of a port's rows that errors in %s of a column or a table would spoil, times the share of those errors that nothing catches. It may rise by %s. %s tried%s."
             .formatted(
                 Numbers.percent(change.terms().rate(), change.terms().rate()),

@@ -88,6 +88,15 @@ public final class SqliteVendor implements Vendor {
     return session.texts("SELECT name FROM pragma_index_list(?) WHERE partial", table);
   }
 
+  /** A key of one INTEGER column is the row's own number. */
+  @Override
+  public List<String> alwaysFilled(Session session, String table) {
+    return session.texts(
+        "SELECT min(name) FROM pragma_table_info(?) WHERE pk GROUP BY pk > 0 HAVING count(*) = 1"
+            + " AND upper(min(type)) = 'INTEGER'",
+        table);
+  }
+
   @Override
   public Map<String, String> generatedColumns(Session session, String schema, String table) {
     return session

@@ -56,8 +56,7 @@ public record DamagedWorlds(Strikes strikes, List<Trial> trials) implements Worl
 
   @Override
   public boolean onRows(LabelledTable table) {
-    return table.equals(strikes.table())
-        && trials.stream().anyMatch(trial -> trial.mishap().strikesRows());
+    return table.equals(strikes.table()) && trials.stream().anyMatch(Trial::movesRows);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sunstone.eval.damage;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
+import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
@@ -17,6 +18,8 @@ public record Mishap(Kind kind, BigDecimal factor) {
   /** Cents for dollars. */
   public static final Mishap HUNDREDFOLD = new Mishap(Kind.SCALE, BigDecimal.valueOf(100));
 
+  public static final Mishap WRONG_SIGN = new Mishap(Kind.SCALE, BigDecimal.ONE.negate());
+  public static final Mishap TYPO = new Mishap(Kind.TYPO, BigDecimal.ONE);
   public static final Mishap DUPLICATE = new Mishap(Kind.DUPLICATE, BigDecimal.ONE);
   public static final Mishap DROP = new Mishap(Kind.DROP, BigDecimal.ONE);
 
@@ -25,6 +28,7 @@ public record Mishap(Kind kind, BigDecimal factor) {
     NULL,
     SWAP,
     SCALE,
+    TYPO,
     DUPLICATE,
     DROP
   }
@@ -49,6 +53,13 @@ public record Mishap(Kind kind, BigDecimal factor) {
               + " scale:0.01.");
     }
     return new Mishap(kind, kind == Kind.SCALE ? new BigDecimal(factor) : BigDecimal.ONE);
+  }
+
+  /** Whether it can happen to a cell of this type. */
+  public boolean suits(ColumnType type) {
+    return !strikesRows()
+        && (kind != Kind.SCALE || type.isNumeric())
+        && (kind != Kind.TYPO || type.isText());
   }
 
   public boolean strikesRows() {

@@ -78,8 +78,7 @@ public record Probes(Strikes strikes, Relation pool, List<Group> groups) impleme
 
   @Override
   public boolean onRows(LabelledTable table) {
-    return table.equals(strikes.table())
-        && groups.stream().anyMatch(own -> own.trial.mishap().strikesRows());
+    return table.equals(strikes.table()) && groups.stream().anyMatch(own -> own.trial.movesRows());
   }
 
   @Override

@@ -14,10 +14,14 @@ import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Ord;
 
@@ -126,8 +130,29 @@ public final class Strikes {
     return damaged(trial, columns, struck.get());
   }
 
-  /** The same for other rows, which have an {@code id} and a {@code world}. */
+  /**
+   * The same for other rows, which have an {@code id} and a {@code world}. One that no longer meets
+   * the input's `where` is gone.
+   */
   public Relation damaged(Trial trial, List<Integer> columns, Relation rows) {
+    if (trial.column().isEmpty() || !trial.movesRows()) {
+      return withErrors(trial, columns, rows);
+    }
+    List<Integer> choosing = table.tests().choosingColumns();
+    Exprs carried = cols(new LinkedHashSet<>(columns)).plus(ID, WORLD);
+    Function<Expr, Expr> hidden = own -> col("$" + ((Expr.Ref) own).name());
+    Relation named =
+        select(
+                carried.map(own -> own.as(hidden.apply(own))),
+                each(choosing, c -> col(c).as(table.table().cell(c))))
+            .from(
+                withErrors(trial, List.copyOf(new TreeSet<>(Sql.concat(columns, choosing))), rows));
+    return select(carried.map(own -> hidden.apply(own).as(own)))
+        .from(named.as(table.table().name()))
+        .where(table.tests().ofInput().orElseThrow());
+  }
+
+  private Relation withErrors(Trial trial, List<Integer> columns, Relation rows) {
     Exprs cells =
         each(columns, c -> (trial.strikes(c) ? value(trial.mishap(), c) : col("r", c)).as(col(c)));
     Select damaged = select(cells, ID.of("r"), WORLD.of("r")).from(rows.as("r"));
@@ -149,6 +174,7 @@ public final class Strikes {
     Expr cell = col("r", column);
     return switch (mishap.kind()) {
       case SWAP -> when(ID.of("s").isNull(), cell, col("s", "v").restored(type));
+      case TYPO -> Op.CONCAT.of(cell, lit("#"));
       case SCALE -> {
         Expr product = product(mishap, column);
         Expr scaled = type.family() == ColumnType.Family.INTEGER ? Op.ROUND.of(product) : product;

@@ -56,7 +56,7 @@ public final class Target {
   }
 
   /** Today's rows, with at least these columns and an {@code id}. */
-  Relation rows(List<Integer> columns) {
+  public Relation rows(List<Integer> columns) {
     return isCompared ? byCells.get() : table.identifiedRows(columns);
   }
 
@@ -82,6 +82,6 @@ public final class Target {
   private Relation numberByCells() {
     Expr content = hash(cols(allColumns()));
     Expr id = hash(content, rowNumber(partitionBy(content), orderBy(content)));
-    return select(cols(allColumns()), id.as(ID)).from(table.rows()).kept();
+    return select(cols(allColumns()), table.outcomes(), id.as(ID)).from(table.rows()).kept();
   }
 }

@@ -10,8 +10,13 @@ public record Trial(LabelledTable table, OptionalInt column, Mishap mishap) {
     return column.equals(OptionalInt.of(other));
   }
 
+  /** Whether it changes which rows the table has, as a cell does that the input's `where` reads. */
+  public boolean movesRows() {
+    return column.isEmpty() || table.tests().choosingColumns().contains(column.getAsInt());
+  }
+
   /** Whether a reader of these columns of the table would see it. */
   public boolean reaches(Collection<Integer> read) {
-    return column.isEmpty() || read.contains(column.getAsInt());
+    return movesRows() || read.contains(column.getAsInt());
   }
 }

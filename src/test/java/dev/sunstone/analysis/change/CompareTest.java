@@ -11,12 +11,14 @@ import dev.sunstone.support.Folder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.util.Util;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a change does to a product's rows, and to its protection. */
 class CompareTest {
@@ -27,7 +29,7 @@ class CompareTest {
         shops: {checks: [{type: fullness, column: region}]}
         sales:
           key: [id]
-          where: amount > :least
+          where: id >= :least
           checks:
             - {type: unique}
             - {type: reference, column: shop, to: shops.shop}
@@ -98,7 +100,7 @@ class CompareTest {
           max: 500                             | max: 5000                            | sales amount scale:100
           column: region}                      | column: region, where: shop < 3}     | shops region null
           '- {type: unique}'                   | ''                                   | sales duplicate;sales id swap
-          to: shops.shop}                      | to: shops.shop, where: shop > 0}     | shops drop;shops shop null;shops shop swap
+          to: shops.shop}                      | to: shops.shop, where: shop > 0}     | shops drop;shops shop null;shops shop swap;sales shop scale:-1
           """)
   void aCheckThatIsGoneOrWeakerFailsTheGate(String from, String to, String trials) {
     Cli run = compare(from, to);
@@ -107,6 +109,79 @@ class CompareTest {
     assertThat(run.code()).isEqualTo(1);
     assertThat(run.tree().get("rows")).isEmpty();
     assertThat(compare(from, to, "--max-rise", "100%").code()).isZero();
+  }
+
+  private Cli between(String before, String now, Object... options) {
+    String yaml = "source: data\ninputs: {%s}\noutputs: {%s}";
+    Function<String, String> filled = parts -> yaml.formatted((Object[]) parts.split(" / "));
+    return Cli.json(
+        "compare",
+        folder.write("product.yaml", filled.apply(now)),
+        "--base",
+        folder.write("base.yaml", filled.apply(before)),
+        options);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sales: {checks: [{type: fullness, column: amount}]}         | sales: {where: amount IS NOT NULL, checks: [{type: fullness, column: amount}]} | sales amount null
+          sales: {checks: [{type: domain, column: amount, min: 0}]}   | sales: {}                 | sales amount scale:-1
+          shops: {checks: [{type: domain, column: region, values: [n, s]}]} | shops: {}           | shops region typo
+          sales: {}                                                   | sales: {where: fee > 0}   | sales fee null
+          """)
+  void soDoesAnInputThatLooksAtLess(String before, String now, String trial) {
+    String port =
+        " / p: {sql: 'SELECT region, sum(amount) AS x FROM sales JOIN shops USING (shop) GROUP BY"
+            + " 1'}";
+    Cli run = between(before + port, now + port);
+
+    assertThat(risen(run)).containsExactly(trial);
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(
+            between(before + port, now + port, "--accept", trial.replaceFirst(" (.*) .*", ".$1"))
+                .code())
+        .isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "p: {sql: 'SELECT sum(amount) AS x FROM sales', tolerance: {x: 50%}}",
+        "q: {sql: 'SELECT sum(amount) AS x FROM sales'}"
+      })
+  void neitherAToleranceNorANewNameHidesALostCheck(String port) {
+    String other = "other: {sql: SELECT 1 AS one}, ";
+    assertThat(
+            risen(
+                between(
+                    "sales: {checks: [{type: fullness, column: amount}]} / "
+                        + other
+                        + "p: {sql: 'SELECT sum(amount) AS x FROM sales'}",
+                    "sales: {} / " + other + port)))
+        .containsExactly("sales amount null");
+  }
+
+  @Test
+  void aCheckThatFailsTodayCannotBeNarrowedAwayButMayBeRenamed() {
+    String checked =
+        "sales: {checks: [{type: domain, column: fee, max: 2, name: %s}]} / p: {sql: SELECT id FROM"
+            + " sales}";
+    String total = "sales: {} / p: {sql: SELECT sum(fee) AS x FROM sales, checks: [%s]}";
+    Cli narrowed = between(checked.formatted("low"), checked.formatted("low, where: id > 20"));
+
+    assertThat(narrowed.code()).isEqualTo(1);
+    assertThat(narrowed.tree().at("/checks/silenced/low").asInt()).isEqualTo(7);
+    assertThat(between(checked.formatted("low"), checked.formatted("small, where: id >= 0")).code())
+        .isZero();
+    assertThat(
+            between(total.formatted("{type: domain, column: x, max: 9}"), total.formatted(""))
+                .tree()
+                .at("/checks/silenced/p.x.domain")
+                .asInt())
+        .isEqualTo(1);
   }
 
   @Test
@@ -181,7 +256,7 @@ class CompareTest {
     assertThat(doubled.tree().at("/rows/0/columns/0/bias").asDouble()).isEqualTo(1);
     assertThat(narrowed.tree().get("rows").findValuesAsText("port"))
         .containsExactly("stg", "by_region");
-    assertThat(Cli.counts(narrowed.tree().at("/rows/0"))).containsExactly(40, 0, 160, 0);
+    assertThat(Cli.counts(narrowed.tree().at("/rows/0"))).containsExactly(151, 0, 49, 0);
     assertThat(compare("least: 0", "least: 49", "--param", "least=20").tree().get("tried").asInt())
         .isZero();
   }
@@ -258,7 +333,30 @@ class CompareTest {
             "revenue would be about 99% too high",
             "source raw.sales in models/sources.yml",
             "dbt_utils.accepted_range",
-            "Ports added, and so not compared: extra");
+            "Ports added: extra");
+  }
+
+  @Test
+  void theLastCheckOfATableIsMissedToo() {
+    assertThat(compare(project(false), project(true), "").code()).isEqualTo(1);
+  }
+
+  @Test
+  void aCheckThatCannotBeTriedDoesNotGoUnnoticed() {
+    String url = "jdbc:sqlite:" + path.resolve("s.db");
+    Folder.execute(url, "CREATE TABLE t (a INT)", "INSERT INTO t VALUES (1), (2)");
+    String yaml =
+        "source: " + url + "\ninputs: {t: {checks: [%s]}}\noutputs: {p: {sql: SELECT a FROM t}}";
+    Path base =
+        folder.write(
+            "base.yaml",
+            yaml.formatted("{type: consistency, column: a, condition: unlikely(a < 9)}"));
+    Cli run = Cli.json("compare", folder.write("product.yaml", yaml.formatted("")), "--base", base);
+
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.tree().get("doubts").fieldNames())
+        .toIterable()
+        .containsExactly("t.a.consistency");
   }
 
   @Test

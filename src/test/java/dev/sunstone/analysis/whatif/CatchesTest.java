@@ -41,6 +41,8 @@ class CatchesTest extends Sales {
           sales: {checks: [{type: reference, column: shop, to: shops.shop}]} | scale:100 | shop | 1
           sales: {key: id, checks: [{type: unique}]} | swap | id | 1
           sales: {key: id, checks: [{type: unique, where: id < 200}]} | duplicate | | 0.5
+          sales: {where: amount > 0, checks: [{type: fullness, column: amount}]} | null | amount | 0
+          sales: {checks: [{type: domain, column: kind, values: [p, q, r]}]} | typo | kind | 1
           sales: {key: id} | duplicate | | 0
           sales: {checks: [{type: missing, expected: 400}]} | drop | | 1
           shops: {checks: [{type: reference, column: shop, to: sales.id}]} | drop | | 0.2025
@@ -209,6 +211,8 @@ class CatchesTest extends Sales {
         url,
         "CREATE TABLE p (code TEXT PRIMARY KEY, n INT NOT NULL)",
         "CREATE TABLE c (code TEXT REFERENCES p (code), n INT)",
+        "CREATE TABLE one (id INTEGER PRIMARY KEY)",
+        "INSERT INTO one VALUES (1)",
         "CREATE UNIQUE INDEX few ON c (n) WHERE n > 100",
         "CREATE UNIQUE INDEX mixed ON p (n, lower(code))",
         "INSERT INTO p VALUES ('a', 1), ('b', 2)",
@@ -217,7 +221,7 @@ class CatchesTest extends Sales {
         Cli.json(
                 "whatif",
                 folder.product(
-                    url, "outputs: {p: {sql: SELECT * FROM p}, c: {sql: SELECT * FROM c}}"))
+                    url, "outputs: {p: {sql: 'SELECT * FROM p, one'}, c: {sql: SELECT * FROM c}}"))
             .tree()
             .get("trials");
 
@@ -226,7 +230,8 @@ class CatchesTest extends Sales {
                 .valueStream()
                 .filter(trial -> trial.get("caught").asDouble() > 0)
                 .map(Sales::name))
-        .containsExactlyInAnyOrder("p.n null", "p.code swap", "p.null duplicate");
+        .containsExactlyInAnyOrder(
+            "p.n null", "p.code swap", "p.null duplicate", "one.id null", "one.null duplicate");
   }
 
   @ParameterizedTest
