@@ -6,6 +6,7 @@ import dev.sunstone.analysis.assess.Cautions;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.Estimation;
 import dev.sunstone.analysis.assess.PlanNode;
+import dev.sunstone.analysis.assess.PortByPort;
 import dev.sunstone.analysis.assess.PortQuery;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.ProductQuality;
@@ -33,6 +34,7 @@ import dev.sunstone.analysis.verify.Verification;
 import dev.sunstone.analysis.whatif.Outlook;
 import dev.sunstone.analysis.whatif.Question;
 import dev.sunstone.analysis.whatif.WhatIf;
+import dev.sunstone.check.CheckCount;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.connector.Activity;
 import dev.sunstone.eval.compare.Shape;
@@ -311,26 +313,27 @@ public final class Assessor {
         Source clean =
             Source.open(reference, product, now, Source.Copying.AT_ONCE, activity, warnings)) {
       ReferenceKeys keys = new ReferenceKeys(run, clean);
-      List<PortResult> ports = new ArrayList<>();
-      for (Output output : product.outputs()) {
-        progress.at(output.name(), (double) ports.size() / product.outputs().size());
-        ports.add(
-            run.guarded(output, weight -> new Audit(run, clean, keys, output).result(weight)));
-      }
-      return new Assessment(
-          Assessment.Kind.AUDIT,
-          product.name(),
-          ProductQuality.of(ports),
-          null,
-          product.prior().toString(),
-          Settings.DEFAULT_SEED,
-          null,
-          run.checkCounts(),
-          List.of(),
-          List.of(),
-          ports,
-          Assessment.OfDbt.of(run, ports),
-          warnings.list());
+      List<CheckCount> checks = run.checkCounts();
+      Function<List<PortResult>, Assessment> report =
+          ports ->
+              new Assessment(
+                  Assessment.Kind.AUDIT,
+                  product.name(),
+                  ProductQuality.of(ports),
+                  null,
+                  product.prior().toString(),
+                  Settings.DEFAULT_SEED,
+                  null,
+                  checks,
+                  List.of(),
+                  List.of(),
+                  ports,
+                  Assessment.OfDbt.of(run, ports),
+                  warnings.list());
+      PortByPort.Work audit =
+          (position, weight) ->
+              new Audit(run, clean, keys, product.outputs().get(position)).result(weight);
+      return report.apply(new PortByPort(run, progress).assess(audit, report));
     }
   }
 

@@ -80,7 +80,7 @@ public abstract class EmbeddedEngine extends Engine implements AutoCloseable {
   }
 
   public final String store(String select) {
-    return create(select).sql();
+    return create(new Printed(select, false)).orElseThrow().sql();
   }
 
   public final void drop(String table) {

@@ -2,6 +2,7 @@ package dev.sunstone.connector;
 
 import static dev.sunstone.sql.Dsl.*;
 
+import com.google.common.collect.ImmutableSet;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Dsl;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that evaluates a run's SQL: an embedded DuckDB, or the source itself. */
 public abstract class Engine {
+  private static final ImmutableSet<Storage.Fate> ONCE =
+      ImmutableSet.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
+
   private final IdentityHashMap<Relation, Relation.Table> tables = new IdentityHashMap<>();
 
   /** Reads the current row. */
@@ -72,8 +76,10 @@ public abstract class Engine {
 
   protected abstract List<Column> describe(String select);
 
-  /** Makes a table of a query's rows. It is called only if the engine {@link #keepsRows}. */
-  protected abstract Relation.Table create(String select);
+  /**
+   * Makes a table of a query's rows. If it cannot, each statement that reads them computes them.
+   */
+  protected abstract Optional<Relation.Table> create(Printed query);
 
   /** Frees a table that {@link #create} or {@link #load} made. */
   protected abstract void free(Relation.Table table);
@@ -143,7 +149,11 @@ public abstract class Engine {
 
   /** As {@link Relation#kept}, but computed now, for a caller that must see it fail or end. */
   public final Relation store(Relation query) {
-    return keepsRows() ? printing(query, printed -> create(printed.sql())) : query.kept();
+    Optional<Relation> table =
+        keepsRows()
+            ? printing(query, printed -> create(printed).map(Relation.class::cast))
+            : Optional.empty();
+    return table.orElseGet(query::kept);
   }
 
   /** Frees a relation that is stored, kept or loaded. What was stored from it stays. */
@@ -184,8 +194,8 @@ public abstract class Engine {
   public void expect(Select summary) {}
 
   /** Makes a table of rows that are kept for the run, which no setting of the moment may change. */
-  protected Relation.Table keep(String select) {
-    return create(select);
+  protected Optional<Relation.Table> keep(Printed query) {
+    return create(query);
   }
 
   /** Stores what {@link Storage} decides on, and gives {@code use} the query over those tables. */
@@ -203,26 +213,29 @@ public abstract class Engine {
   }
 
   private <T> T printing(Relation query, int mostSteps, Function<Printed, T> use) {
-    Set<Storage.Fate> once = Set.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
+
     Storage storage = storage(query, mostSteps);
     List<Relation> passing = new ArrayList<>();
     try {
-      for (Relation rows : keepsRows() ? storage.with(once) : List.<Relation>of()) {
+      for (Relation rows : keepsRows() ? storage.with(ONCE) : List.<Relation>of()) {
         boolean isKept = storage.fate(rows) == Storage.Fate.ONCE_A_RUN;
         if (isKept || !dialect().has(Dialect.Capability.SHARES_WITH_ENTRIES)) {
           Relation body = rows instanceof Relation.Marked marked ? marked.rows() : rows;
-          String select = new SqlPrinter(dialect(), storage(body, mostSteps)).statement(body);
-          tables.put(rows, isKept ? keep(select) : create(select));
+          Printed select = print(body, storage(body, mostSteps));
+          (isKept ? keep(select) : create(select)).ifPresent(table -> tables.put(rows, table));
           passing.addAll(isKept ? List.of() : List.of(rows));
         }
       }
-      Storage rest = storage.with(once).isEmpty() ? storage : storage(query, mostSteps);
       return use.apply(
-          new Printed(
-              new SqlPrinter(dialect(), rest).statement(query), !rest.with(once).isEmpty()));
+          print(query, storage.with(ONCE).isEmpty() ? storage : storage(query, mostSteps)));
     } finally {
       passing.forEach(this::drop);
     }
+  }
+
+  private Printed print(Relation query, Storage storage) {
+    return new Printed(
+        new SqlPrinter(dialect(), storage).statement(query), !storage.with(ONCE).isEmpty());
   }
 
   private Storage storage(Relation query, int mostSteps) {

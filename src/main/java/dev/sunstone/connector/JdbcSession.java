@@ -1,6 +1,7 @@
 package dev.sunstone.connector;
 
 import dev.sunstone.problem.Problem;
+import dev.sunstone.sql.Sql;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -8,8 +9,10 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,11 @@ public final class JdbcSession extends Session {
 
   private final Connection connection;
   private final @Nullable BorrowedConnection borrowed;
+
+  /** Those of the statements that are under way, the outermost first. */
+  private final List<Savepoint> savepoints = new ArrayList<>();
+
+  private List<String> opening = List.of();
 
   JdbcSession(Login login, Activity activity, @Nullable BorrowedConnection borrowed) {
     super(login, activity);
@@ -91,15 +99,45 @@ public final class JdbcSession extends Session {
         });
   }
 
+  /** As {@link #restart()}, with one more statement at the start of each transaction. */
+  public void restart(String first) {
+    opening = List.of(first);
+    restart();
+  }
+
+  /** Whether the caller lent the connection as a read-only one. */
+  public boolean isLentReadOnly() {
+    return borrowed != null && borrowed.readOnly();
+  }
+
+  /** Does work that a failure of the statements whose rows are still being read cannot undo. */
+  public <T> T lasting(Supplier<T> work) {
+    return attempt(
+        () -> {
+          int depth = savepoints.size();
+          if (depth > 0) {
+            connection.releaseSavepoint(savepoints.get(0));
+            savepoints.clear();
+          }
+          try {
+            return work.get();
+          } finally {
+            while (savepoints.size() < depth) {
+              savepoints.add(connection.setSavepoint());
+            }
+          }
+        });
+  }
+
   /** As {@link #run}, but the transaction survives a failure. */
-  public void runGuarded(String sql) {
+  public void runGuarded(String sql, List<Object> values) {
     attempt(
         sql,
         () ->
             guarded(
                 () -> {
-                  try (Statement statement = connection.createStatement()) {
-                    return activity().executing(statement, () -> statement.execute(sql));
+                  try (PreparedStatement statement = prepare(sql, values)) {
+                    return activity().executing(statement, statement::execute);
                   }
                 }));
   }
@@ -161,19 +199,23 @@ public final class JdbcSession extends Session {
   }
 
   private <T> T guarded(Activity.Work<T> work) throws SQLException {
-    Savepoint before = vendor().needsSavepoints() ? connection.setSavepoint() : null;
+    if (!vendor().needsSavepoints()) {
+      return work.run();
+    }
+    int depth = savepoints.size();
+    savepoints.add(connection.setSavepoint());
     T result;
     try {
       result = work.run();
     } catch (SQLException | RuntimeException e) {
-      if (before != null && !connection.isClosed()) {
+      if (savepoints.size() > depth && !connection.isClosed()) {
+        Savepoint before = savepoints.remove(depth);
         connection.rollback(before);
+        connection.releaseSavepoint(before);
       }
       throw e;
     }
-    if (before != null) {
-      connection.releaseSavepoint(before);
-    }
+    connection.releaseSavepoint(savepoints.remove(depth));
     return result;
   }
 
@@ -201,7 +243,7 @@ public final class JdbcSession extends Session {
             .supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
       connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     }
-    vendor().firstStatements().forEach(this::run);
+    Sql.concat(vendor().firstStatements(), opening).forEach(this::run);
     return true;
   }
 

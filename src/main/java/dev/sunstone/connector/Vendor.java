@@ -73,6 +73,10 @@ public interface Vendor extends VendorCatalog, VendorTypes {
     return Optional.empty();
   }
 
+  static boolean allowsScratch(Text scratch) {
+    return !scratch.value().equalsIgnoreCase("none");
+  }
+
   /**
    * Where dates and times are kept as text, how to spell the moment that a text {@code %s} means.
    */

@@ -62,10 +62,7 @@ final class Origins implements AutoCloseable {
   Source source(SourceSpec spec, Product product, Instant now, Source.Copying copying) {
     Catalog catalog = open(spec);
     Links links = new Links(product, catalog, this::openAlso);
-    Optional<Text> scratch =
-        Optional.ofNullable(spec.scratch())
-            .map(Environment::expand)
-            .filter(own -> !own.value().equalsIgnoreCase("none"));
+    Optional<Text> scratch = Optional.ofNullable(spec.scratch()).map(Environment::expand);
     RemoteDatabase only = onlyDatabase(catalog).orElse(null);
     Optional<RemoteEngine> engine =
         only == null

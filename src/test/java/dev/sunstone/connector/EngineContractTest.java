@@ -88,7 +88,9 @@ class EngineContractTest {
       // The owner could write, so only Sunstone stands in the way.
       product =
           new Folder(own)
-              .product(database.inPlace().replace(database.readerUrl(), database.ownerUrl()), "");
+              .product(
+                  database.inPlace().replace(database.readerUrl(), database.ownerUrl()),
+                  tested == TestedEngine.POSTGRES_WITHOUT_SCRATCH ? "scratch: none" : "");
       contents =
           () -> {
             try (Session session = database.session()) {

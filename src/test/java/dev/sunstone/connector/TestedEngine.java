@@ -22,6 +22,8 @@ enum TestedEngine {
           "SQL cannot catch a failure there",
           Op.CALL_IGNORING_NULLS,
           TestedEngine.USERS_OWN)),
+  POSTGRES_WITHOUT_SCRATCH(
+      POSTGRES.server, POSTGRES.listsTables, POSTGRES.awkwardValue, true, POSTGRES.absent),
   SPARK(
       Server.SPARK,
       "SHOW TABLES",

@@ -49,6 +49,10 @@ class WorldsEqualRerunTest {
     Path file = ServerCopy.of(Server.POSTGRES, product.write(folder), folder);
 
     assertThat(Disagreements.in(product, file, seed, worlds(seed), LEAST_RUN)).isEmpty();
+    assertThat(
+            Disagreements.in(
+                product, ServerCopy.withoutScratch(file), seed, worlds(seed), LEAST_RUN))
+        .isEmpty();
   }
 
   static LongStream reviewSeeds() {

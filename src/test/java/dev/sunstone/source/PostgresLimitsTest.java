@@ -79,12 +79,7 @@ class PostgresLimitsTest {
   @Test
   void aPooledConnectionIsLeftAsItWas() {
     Server.Database database = Server.POSTGRES.create(TABLE);
-    String url =
-        database
-            .readerUrl()
-            .replace(
-                Server.require("SUNSTONE_TEST_POSTGRES"),
-                Server.require("SUNSTONE_TEST_PGBOUNCER"));
+    String url = database.pooledUrl();
     String state =
         "SELECT name || '=' || setting FROM pg_settings UNION ALL SELECT statement FROM"
             + " pg_prepared_statements UNION ALL SELECT CAST(pg_backend_pid() AS text)";

@@ -51,6 +51,12 @@ public enum Server {
           .collect(joining("", readerUrl(), ""));
     }
 
+    /** The reader's URL through PgBouncer, whose pool has one connection. */
+    public String pooledUrl() {
+      return readerUrl()
+          .replace(require("SUNSTONE_TEST_POSTGRES"), require("SUNSTONE_TEST_PGBOUNCER"));
+    }
+
     /** Runs statements as the owner. */
     public void execute(String... statements) {
       if (server != SPARK) {
@@ -96,7 +102,7 @@ public enum Server {
               + "'");
       database.execute(
           this == POSTGRES
-              ? "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO %1$s; ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO %1$s; REVOKE TEMPORARY ON DATABASE %1$s FROM PUBLIC"
+              ? "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO %1$s; ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO %1$s"
                   .formatted(name)
               : "GRANT SELECT, SHOW VIEW ON %1$s.* TO %1$s".formatted(name));
     }

@@ -48,6 +48,16 @@ public final class ServerCopy {
     return new Folder(folder).write("on-server.yaml", yaml);
   }
 
+  /** Has a product that {@link #of} wrote keep no rows in its database. */
+  public static Path withoutScratch(Path product) throws IOException {
+    String yaml = Files.readString(product);
+    return Files.writeString(
+        product,
+        yaml.startsWith("{")
+            ? "{\"scratch\":\"none\"," + yaml.substring(1)
+            : yaml + "\nscratch: none\n");
+  }
+
   public static Server.Database load(Server server, Path file, Path folder)
       throws IOException, SQLException {
     Product product = ProductReader.read(file);

@@ -2,7 +2,9 @@ package dev.sunstone.analysis.assess;
 
 import com.google.common.base.Suppliers;
 import dev.sunstone.check.CheckCount;
+import dev.sunstone.check.ColumnPrior;
 import dev.sunstone.check.Review;
+import dev.sunstone.check.ReviewSummary;
 import dev.sunstone.eval.WorldSource;
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.eval.repairs.Question;
@@ -20,6 +22,7 @@ import dev.sunstone.product.Product;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -73,56 +76,58 @@ public final class Estimation {
     WeakChecks.warn(run);
 
     int worlds = samplers.get().count();
-    List<PortResult> ports = new ArrayList<>();
-    for (Output output : product.outputs()) {
-      int done = ports.size();
-      IntConsumer within =
-          drawn ->
-              progress.at(
-                  output.name(), (done + 1 + (double) drawn / worlds) / (queries.size() + 1));
-      within.accept(0);
-      if (runsAhead()
-          && queries.size() > 1
-          && (settings.method() != Method.SPLIT || worlds >= Interval.FEWEST_WORLDS)) {
-        queries
-            .subList(
-                Math.min(queries.size(), done == 0 ? 0 : done + PORTS_AHEAD),
-                Math.min(queries.size(), done + PORTS_AHEAD + 1))
-            .forEach(this::expect);
-      }
-      ports.add(
-          run.guarded(
-              output,
-              weight -> {
-                EstimatedPort port = estimate(queries.get(done).get(), within);
-                return PortResult.of(
-                    port.query(),
-                    port.shape(),
-                    weight,
-                    port.measurement(),
-                    further.apply(port).orElse(null));
-              }));
-    }
+    List<ReviewSummary> reviews = run.reviews();
+    BiFunction<List<PortResult>, List<ColumnPrior>, Assessment> report =
+        (ports, priors) ->
+            new Assessment(
+                Assessment.Kind.ESTIMATE,
+                product.name(),
+                ProductQuality.of(ports),
+                ProductQuality.interval(ports),
+                product.prior().toString(),
+                settings.seed(),
+                worlds,
+                checks,
+                priors,
+                reviews,
+                ports,
+                Assessment.OfDbt.of(run, ports),
+                run.warnings().list());
+    PortByPort.Work work =
+        (done, weight) -> {
+          startAhead(queries, done);
+          EstimatedPort port =
+              estimate(
+                  queries.get(done).get(),
+                  drawn -> progress.atPort(product, done, (double) drawn / worlds));
+          return PortResult.of(
+              port.query(),
+              port.shape(),
+              weight,
+              port.measurement(),
+              further.apply(port).orElse(null));
+        };
+    List<PortResult> ports =
+        new PortByPort(run, progress).assess(work, done -> report.apply(done, List.of()));
     // After a port has lost the connection, nothing more can be asked.
     if (ports.stream()
         .noneMatch(port -> port.error() != null && port.error().kind() == Problem.Kind.SOURCE)) {
       run.labels().inputs().forEach(table -> table.warnOfGuesses(run.warnings()));
       new InputFilters(run).warnOfFlags();
     }
-    return new Assessment(
-        Assessment.Kind.ESTIMATE,
-        product.name(),
-        ProductQuality.of(ports),
-        ProductQuality.interval(ports),
-        product.prior().toString(),
-        settings.seed(),
-        worlds,
-        checks,
-        run.priors(),
-        run.reviews(),
-        ports,
-        Assessment.OfDbt.of(run, ports),
-        run.warnings().list());
+    return report.apply(ports, run.priors());
+  }
+
+  private void startAhead(List<Supplier<PortQuery>> queries, int done) {
+    if (runsAhead()
+        && queries.size() > 1
+        && (settings.method() != Method.SPLIT
+            || samplers.get().count() >= Interval.FEWEST_WORLDS)) {
+      queries.stream()
+          .limit(done + PORTS_AHEAD + 1L)
+          .skip(done == 0 ? 0 : done + PORTS_AHEAD)
+          .forEach(this::expect);
+    }
   }
 
   public EstimatedPort estimate(PortQuery query, IntConsumer within) {

@@ -5,12 +5,15 @@ import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.connector.Activity;
+import dev.sunstone.problem.Problem;
+import dev.sunstone.product.Product;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands that assess a product share: a time limit, and progress on a terminal. */
+/** What the commands that assess a product share: a time limit, and progress. */
 abstract class AssessingCommand extends WritingCommand {
   @Mixin private Timeout timeout = new Timeout();
 
@@ -31,10 +34,19 @@ abstract class AssessingCommand extends WritingCommand {
   }
 
   final <T> T assessing(Activity activity, Function<Assessor, T> work) {
-    try (TerminalProgress progress = new TerminalProgress(err())) {
+    ProgressDisplay progress = new ProgressDisplay(err());
+    try (progress) {
       return timeout.run(activity, () -> work.apply(new Assessor(activity, warnings(), progress)));
+    } catch (CancellationException | Problem stop) {
+      if (activity.isCancelled()) {
+        progress.ifAnyDone(this::reportStopped);
+      }
+      throw stop;
     }
   }
+
+  /** Takes the ports that were done when the run was stopped. The others have an error. */
+  void reportStopped(Product product, Assessment soFar) {}
 
   /** Reports the ports that failed, and gives the exit code for them. */
   final int failures(Assessment result) {

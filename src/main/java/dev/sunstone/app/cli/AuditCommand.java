@@ -2,6 +2,7 @@ package dev.sunstone.app.cli;
 
 import dev.sunstone.analysis.Assessor;
 import dev.sunstone.analysis.Survey;
+import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Product;
 import dev.sunstone.product.SourceSpec;
@@ -27,5 +28,10 @@ final class AuditCommand extends ReportCommand {
     Product product = options.read();
     SourceSpec clean = product.source().replacedBy(Text.option("--reference", reference));
     return answer(product, Survey.of(assessor.audit(product, clean)));
+  }
+
+  @Override
+  void reportStopped(Product product, Assessment soFar) {
+    write(render(product, Survey.of(soFar)));
   }
 }

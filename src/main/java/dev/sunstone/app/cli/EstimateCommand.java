@@ -1,6 +1,8 @@
 package dev.sunstone.app.cli;
 
 import dev.sunstone.analysis.Assessor;
+import dev.sunstone.analysis.Survey;
+import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.product.Product;
 import picocli.CommandLine.Mixin;
@@ -44,5 +46,10 @@ abstract class EstimateCommand extends ReportCommand {
 
   boolean runsPorts() {
     return true;
+  }
+
+  @Override
+  void reportStopped(Product product, Assessment soFar) {
+    write(render(product, Survey.of(soFar)));
   }
 }

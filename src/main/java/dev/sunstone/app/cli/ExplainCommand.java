@@ -31,8 +31,15 @@ final class ExplainCommand extends EstimateCommand {
   Answer estimate(Assessor assessor, Product product, Settings settings, Format format) {
     Assessment result =
         noRun ? assessor.plan(product, settings) : assessor.explain(product, settings);
-    return answer(
-        product,
-        Survey.of(format == Format.TEXT && !operators ? result.withPlans(Steps::of) : result));
+    return answer(product, Survey.of(shown(result)));
+  }
+
+  @Override
+  void reportStopped(Product product, Assessment soFar) {
+    super.reportStopped(product, shown(soFar));
+  }
+
+  private Assessment shown(Assessment result) {
+    return format() == Format.TEXT && !operators ? result.withPlans(Steps::of) : result;
   }
 }

@@ -10,7 +10,7 @@ final class Interruption implements AutoCloseable {
 
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  private static final Duration PATIENCE = Activity.GRACE.plusMillis(400);
+  private static final Duration PATIENCE = Activity.GRACE.plusSeconds(1);
 
   private final CountDownLatch finished = new CountDownLatch(1);
   private final Activity activity;

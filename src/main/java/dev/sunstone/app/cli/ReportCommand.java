@@ -56,7 +56,7 @@ abstract class ReportCommand extends AssessingCommand {
     return new Answer(List.of(survey.estimate()), all -> render(product, survey.withWarnings(all)));
   }
 
-  private String render(Product product, Survey survey) {
+  final String render(Product product, Survey survey) {
     return switch (format()) {
       case JSON -> JsonReport.render(survey.estimate());
       case HTML -> HtmlReport.render(survey, new Occasion(product, now(), gates(), showsData()));

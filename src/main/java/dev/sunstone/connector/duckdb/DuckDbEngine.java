@@ -199,13 +199,14 @@ final class DuckDbEngine extends EmbeddedEngine {
   }
 
   @Override
-  protected Relation.Table create(String select) {
-    return new Relation.Table(session.store(scratchName(newScratchTable()), select));
+  protected Optional<Relation.Table> create(Printed query) {
+    return Optional.of(
+        new Relation.Table(session.store(scratchName(newScratchTable()), query.sql())));
   }
 
   @Override
-  protected Relation.Table keep(String select) {
-    return session.overObservedValues(() -> create(select));
+  protected Optional<Relation.Table> keep(Printed query) {
+    return session.overObservedValues(() -> create(query));
   }
 
   @Override

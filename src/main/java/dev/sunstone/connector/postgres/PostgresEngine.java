@@ -27,8 +27,8 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PostgreSQL, under a login that may only SELECT. It can have no temporary table, so each statement
- * computes the stored tables that it reads. All see one snapshot, and so compute the same rows.
+ * PostgreSQL, under a login that may only SELECT. Without temporary tables, each statement computes
+ * the stored rows that it reads. All see one snapshot, and so compute the same rows.
  */
 final class PostgresEngine extends RemoteEngine {
   private static final int OLDEST_VERSION = 14;
@@ -56,14 +56,22 @@ final class PostgresEngine extends RemoteEngine {
       "SELECT oprname, lower(proname) FROM pg_operator JOIN pg_proc p ON p.oid = oprcode"
           + " WHERE oprnamespace <> CAST('pg_catalog' AS regnamespace)";
 
+  /** A value that the login, the database or the URL sets was chosen, and stays. */
+  private static final String MORE_MEMORY =
+      "SELECT set_config(name, '64MB', true) FROM pg_settings WHERE name = 'work_mem' AND source IN"
+          + " ('default', 'configuration file') AND CAST(setting AS int) < 65536";
+
   private final PostgresTypes types;
+  private final Optional<TemporaryTables> scratch;
   private final Map<Relation, List<String>> loaded = new HashMap<>();
   private final Supplier<Functions> functions = Suppliers.memoize(this::readFunctions);
   private final Supplier<Set<String>> reserved = Suppliers.memoize(this::readReserved);
   private boolean prefersHashing;
+  private boolean hasMemory;
 
-  PostgresEngine(Session session, Parameters parameters) {
+  PostgresEngine(Session session, Parameters parameters, Optional<TemporaryTables> scratch) {
     super(session, parameters);
+    this.scratch = scratch;
     this.types = new PostgresTypes(session);
   }
 
@@ -112,6 +120,18 @@ final class PostgresEngine extends RemoteEngine {
   /** PostgreSQL runs a query in parallel only if its result is fetched whole. */
   @Override
   protected <T> T execute(Printed printed, boolean isSmall, RowReader<T> reader) {
+    Bound query = ready(printed);
+    return isSmall
+        ? session().readWhole(query.sql(), query.values(), reader)
+        : session().read(query.sql(), query.values(), reader);
+  }
+
+  private Bound ready(Printed printed) {
+    // Not before the tables are locked, since a query takes the snapshot.
+    if (!hasMemory) {
+      session().run(MORE_MEMORY);
+      hasMemory = true;
+    }
     // Without statistics the planner expects a row or two, and would compare every pair or sort.
     if (printed.sharesEntries() != prefersHashing) {
       prefersHashing = printed.sharesEntries();
@@ -120,10 +140,7 @@ final class PostgresEngine extends RemoteEngine {
               "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
                   .formatted(prefersHashing ? "off" : "DEFAULT"));
     }
-    Bound query = bind(printed.sql());
-    return isSmall
-        ? session().readWhole(query.sql(), query.values(), reader)
-        : session().read(query.sql(), query.values(), reader);
+    return bind(printed.sql());
   }
 
   @Override
@@ -133,8 +150,8 @@ final class PostgresEngine extends RemoteEngine {
   }
 
   @Override
-  protected Relation.Table create(String select) {
-    throw new IllegalStateException("a read-only transaction can make no table");
+  protected Optional<Relation.Table> create(Printed query) {
+    return scratch.flatMap(tables -> tables.create(ready(query)));
   }
 
   @Override
@@ -144,12 +161,13 @@ final class PostgresEngine extends RemoteEngine {
 
   @Override
   public boolean keepsRows() {
-    return false;
+    return scratch.filter(TemporaryTables::hasRoom).isPresent();
   }
 
   @Override
   protected void free(Relation.Table table) {
-    Optional.ofNullable(loaded.remove(table)).ifPresent(this::forget);
+    Optional.ofNullable(loaded.remove(table))
+        .ifPresentOrElse(this::forget, () -> scratch.ifPresent(tables -> tables.drop(table)));
   }
 
   @Override

@@ -75,7 +75,7 @@ record PostgresSnapshot(JdbcSession session) {
   /** LOCK takes no snapshot, but needs a grant on the whole table, and refuses some kinds. */
   private void awaitAlone(String table) {
     try {
-      session.runGuarded("LOCK TABLE " + table + " IN ACCESS SHARE MODE");
+      session.runGuarded("LOCK TABLE " + table + " IN ACCESS SHARE MODE", List.of());
     } catch (Problem refused) {
       refused.rethrowIfOutage();
       touch(table);
@@ -84,6 +84,6 @@ record PostgresSnapshot(JdbcSession session) {
 
   /** Planning locks the partitions, and the tables of a view, too. */
   private void touch(String table) {
-    session.runGuarded("SELECT FROM " + table + " LIMIT 0");
+    session.runGuarded("SELECT FROM " + table + " LIMIT 0", List.of());
   }
 }

@@ -10,6 +10,7 @@ import dev.sunstone.connector.Session;
 import dev.sunstone.connector.Vendor;
 import dev.sunstone.connector.ViewDefinition;
 import dev.sunstone.frontend.text.Parameters;
+import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
@@ -90,9 +91,20 @@ public final class PostgresVendor implements Vendor {
   @Override
   public Optional<RemoteEngine> engine(
       Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
-    return PostgresEngine.isRecentEnough(session)
-        ? Optional.of(new PostgresEngine(session, parameters))
-        : Optional.empty();
+    if (scratch.filter(Vendor::allowsScratch).isPresent()) {
+      throw Problem.input(
+          scratch.get().place(),
+          "PostgreSQL keeps its rows in temporary tables, so `scratch` can only be `none`. Write"
+              + " that, or remove it.");
+    }
+    if (!PostgresEngine.isRecentEnough(session)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new PostgresEngine(
+            session,
+            parameters,
+            scratch.isPresent() ? Optional.empty() : TemporaryTables.open((JdbcSession) session)));
   }
 
   @Override

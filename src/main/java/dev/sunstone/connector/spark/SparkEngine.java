@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -106,11 +107,11 @@ final class SparkEngine extends RemoteEngine {
   }
 
   @Override
-  protected Relation.Table create(String select) {
+  protected Optional<Relation.Table> create(Printed select) {
     String name = Sql.name("$sunstone" + tables++);
-    Bound query = bind(select);
+    Bound query = bind(select.sql());
     session.checkpoint(spelling().apply(name), withClockStopped(query.sql()), query.values());
-    return new Relation.Table(name);
+    return Optional.of(new Relation.Table(name));
   }
 
   /** The end of the session frees them all. */

@@ -135,15 +135,16 @@ final class TrinoEngine extends RemoteEngine {
   }
 
   @Override
-  protected Relation.Table create(String select) {
+  protected Optional<Relation.Table> create(Printed query) {
+    String select = query.sql();
     try {
       String name = scratch.create(bind(select));
-      return held(name, name);
+      return Optional.of(held(name, name));
     } catch (Problem refused) {
       if (!NO_TABLES_COLUMN.matcher(refused.getMessage()).find()) {
         throw refused;
       }
-      return byPosition(select);
+      return Optional.of(byPosition(select));
     }
   }
 

@@ -58,7 +58,9 @@ public final class TrinoVendor implements Vendor {
   @Override
   public Optional<RemoteEngine> engine(
       Session session, Parameters parameters, Instant now, Optional<Text> scratch) {
-    return scratch.map(schema -> new TrinoEngine((JdbcSession) session, parameters, now, schema));
+    return scratch
+        .filter(Vendor::allowsScratch)
+        .map(schema -> new TrinoEngine((JdbcSession) session, parameters, now, schema));
   }
 
   /** A prepared statement would travel in a header, which a long one outgrows. */

@@ -10,12 +10,14 @@ import dev.sunstone.plan.Aggregation;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Select;
+import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Pair;
 import org.apache.calcite.util.Util;
 
 /**
@@ -102,8 +104,19 @@ final class AggregateLowering {
         partials = partials.plus(value);
       }
     }
-    Masked partial = group(input, keys, partials);
     List<Integer> partialKeys = Util.range(keys.size());
+    List<Block> stages = new ArrayList<>(List.of(query.open(group(input, keys, partials))));
+    int place = keys.size();
+    for (Pair<AggregateCall, Merging> call : Pair.zip(calls, mergings)) {
+      if (Merging.countsDistinct(call.left)) {
+        stages.add(distinctValues(input, keys, call.left, place, keys.size() + partials.size()));
+      }
+      place += call.right.partials().size();
+    }
+    Masked partial =
+        stages.size() == 1
+            ? query.name(stages.get(0))
+            : group(query.union(stages), partialKeys, merges);
     Block totals;
     if (keys.isEmpty()) {
       totals =
@@ -123,6 +136,27 @@ final class AggregateLowering {
       position = end;
     }
     return query.name(totals.withFields(fields));
+  }
+
+  /**
+   * Partial results for a COUNT(DISTINCT) alone, which has its {@code place} among so many columns.
+   * A value counts once in each world that has any row with it.
+   */
+  private Block distinctValues(
+      Masked input, List<Integer> keys, AggregateCall call, int place, int width) {
+    Block rows = query.open(input).withId(null);
+    Block wanted = call.hasFilter() ? rows.filter(rows.field(call.filterArg)) : rows;
+    Masked values =
+        SetLowering.distinct(query, query.name(wanted.keep(Sql.concat(keys, call.getArgList()))));
+    Block counted =
+        query.open(group(values, Util.range(keys.size()), list(count(col(keys.size())))));
+    return counted.withFields(
+        Sql.map(
+            Util.range(width),
+            i ->
+                i < keys.size()
+                    ? counted.fields().get(i)
+                    : i == place ? counted.fields().get(keys.size()) : Block.Field.NULL));
   }
 
   /**

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * An aggregate function in two stages.
@@ -38,7 +39,8 @@ record Merging(Exprs partials, String merge, Function<Exprs, Expr> finish) {
     for (int i = 0; i < calls.size(); i++) {
       AggregateCall call = calls.get(i);
       String function = SourceAggregate.functionName(call.getAggregation());
-      Exprs itself = list(AggregateSql.of(call));
+      // The distinct values of a group's parts overlap, so they are counted apart.
+      Exprs itself = list(countsDistinct(call) ? lit(0).asBigint() : AggregateSql.of(call));
       if (function.equals("count")) {
         all.add(new Merging(itself, "sum", totals -> coalesce(totals.get(0), lit(0)).asBigint()));
       } else if (!function.equals("avg") && (wide || !function.equals("sum"))) {
@@ -54,10 +56,17 @@ record Merging(Exprs partials, String merge, Function<Exprs, Expr> finish) {
     return Optional.of(all);
   }
 
+  /** Whether it is COUNT(DISTINCT) of one column. */
+  static boolean countsDistinct(AggregateCall call) {
+    return call.isDistinct()
+        && call.getArgList().size() == 1
+        && call.getAggregation().getKind() == SqlKind.COUNT;
+  }
+
   private static boolean mayMerge(AggregateCall call) {
     String function = SourceAggregate.functionName(call.getAggregation());
     // MIN and MAX can take a second argument, and then give a list.
-    return !call.isDistinct()
+    return (!call.isDistinct() || countsDistinct(call))
         && !AggregateSql.hasSeveralArguments(call)
         && (function.matches("count|sum|min|max|bool_and|bool_or")
             || (function.equals("avg") && !call.getArgList().isEmpty()));

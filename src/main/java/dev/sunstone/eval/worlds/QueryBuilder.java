@@ -143,14 +143,19 @@ final class QueryBuilder {
                 .from(touched.as("t"))
                 .where(keys.isEmpty() ? col("n").gt(0) : agree("t", "r", keys)));
     Select payload = select(rows.payload().of("r"));
+    Expr mask = MASK.of("r");
+    Select asTheyAre = payload.plus(mask).from(all);
+    // Most varying rows are in one world, and need not be tried against each.
+    Expr isSingle = and(mask.bitAnd(mask.minus(1)).eq(0), mask.ne(0), mask.ne(masks.full()));
     Expr bit = BIT.of("w");
+    Select copies =
+        payload
+            .plus(bit.as(MASK))
+            .from(selectAll(all).where(not(isSingle), isTouched).as("r"))
+            .join(masks.worlds(0).as("w"), mask.bitAnd(bit).ne(0));
     return new Spread(
-        rows.with(payload.plus(MASK.of("r")).from(all).where(not(isTouched))),
-        rows.with(
-            payload
-                .plus(bit.as(MASK))
-                .from(selectAll(all).where(isTouched).as("r"))
-                .join(masks.worlds(0).as("w"), MASK.of("r").bitAnd(bit).ne(0))));
+        rows.with(asTheyAre.where(mask.eq(masks.full()), not(isTouched))),
+        rows.with(unionAll(copies, asTheyAre.where(isSingle))));
   }
 
   /** The types of values over a relation. Nothing is computed for them. */

@@ -105,7 +105,7 @@ final class Statements implements Sampler {
 
   @Override
   public void read(List<Batch> several, BiConsumer<Batch, Relation> reader) {
-    if (!mayStartEarly()) {
+    if (several.size() == 1 || !mayStartEarly()) {
       Sampler.super.read(several, reader);
       return;
     }
