@@ -14,7 +14,12 @@ import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import java.util.HashMap;
 import java.util.Comparator;
+import java.util.Map;
+import dev.sunstone.sql.Relation;
+import org.apache.calcite.linq4j.Ord;
+import static dev.sunstone.sql.Dsl.col;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,20 +66,51 @@ record KeyOfToday(
     if (candidates.isEmpty() || !hasFigures || !query.aggregates()) {
       return Optional.empty();
     }
-    List<Set<Integer>> keys =
-        Sets.powerSet(ImmutableSet.copyOf(candidates)).stream()
-            .filter(key -> !key.isEmpty() && key.size() <= MOST_COLUMNS)
-            .sorted(Comparator.comparingInt(Set::size))
-            .toList();
-    double[] counts =
-        engine.summarise(
-            select(each(keys, key -> countDistinct(hash(cols(key)))), count())
-                .from(query.ownRows()));
-    double rows = counts[keys.size()];
-    return Util.range(keys.size()).stream()
-        .filter(key -> rows >= FEWEST_ROWS && counts[key] == rows)
-        .findFirst()
-        .map(key -> keys.get(key).stream().sorted().toList());
+    long rows = query.ownFingerprint().rows();
+    return rows < FEWEST_ROWS
+        ? Optional.empty()
+        : engine.withStored(
+            select(each(candidates, column -> hash(col(column)).as(col(column))))
+                .from(query.ownRows()),
+            hashes -> smallestKey(candidates, hashes, rows));
+  }
+
+  private Optional<List<Integer>> smallestKey(
+      List<Integer> candidates, Relation hashes, long rows) {
+    Map<Set<Integer>, Double> kinds = new HashMap<>();
+    for (int size = 1; size <= Math.min(MOST_COLUMNS, candidates.size()); size++) {
+      List<Set<Integer>> keys =
+          Sets.combinations(ImmutableSet.copyOf(candidates), size).stream()
+              .filter(key -> mayHold(key, kinds, rows))
+              .toList();
+      if (!keys.isEmpty()) {
+        double[] counts =
+            engine.summarise(
+                select(each(keys, key -> countDistinct(hash(cols(key))))).from(hashes));
+        Ord.forEach(keys, (key, i) -> kinds.put(key, counts[i]));
+      }
+      for (Set<Integer> key : keys) {
+        if (kinds.getOrDefault(key, 0.0) == rows) {
+          return Optional.of(key.stream().sorted().toList());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * A column multiplies the distinct values of the others by at most its own, and a constant one
+   * adds nothing to a smaller set that has failed.
+   */
+  private static boolean mayHold(Set<Integer> key, Map<Set<Integer>, Double> kinds, long rows) {
+    return key.size() == 1
+        || key.stream()
+            .allMatch(
+                column -> {
+                  double own = kinds.getOrDefault(Set.of(column), 0.0);
+                  double others = kinds.getOrDefault(Sets.difference(key, Set.of(column)), rows * 1.0);
+                  return own > 1 && own * others >= rows;
+                });
   }
 
   /** It is negative for a column that names nothing, or that an aggregate gives. */

@@ -132,6 +132,7 @@ final class AttachedDatabase implements Database {
     private final boolean isView;
     private final Supplier<List<Column>> columns =
         Suppliers.memoize(() -> engine.describe(selectAll(stored())));
+    private final Supplier<Map<String, String>> generated = Suppliers.memoize(this::readGenerated);
 
     AttachedTable(String ownSchema, String shownAs, String name, String create, boolean isView) {
       super(shownAs, name);
@@ -222,6 +223,10 @@ final class AttachedDatabase implements Database {
 
     @Override
     public Map<String, String> generated() {
+      return generated.get();
+    }
+
+    private Map<String, String> readGenerated() {
       return copied()
           .map(StageFacts.OfTable::generated)
           .orElseGet(() -> isView ? Map.of() : CreateTable.generatedColumns(create));

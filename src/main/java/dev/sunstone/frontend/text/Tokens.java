@@ -27,12 +27,15 @@ public final class Tokens {
           """,
           Pattern.COMMENTS | Pattern.DOTALL);
 
-  private static final int LONG_TEXT = 2000;
+  private static final int LONG_TEXT = 200;
+  private static final int MOST_CACHED_CHARACTERS = 2_000_000;
 
-  /** Several questions in a row are asked of one port's SQL, which holds all the ports below it. */
+  /** A port's SQL is asked about again for each port above it. */
   private static final LoadingCache<String, List<Token>> RECENT =
       CacheBuilder.newBuilder()
-          .maximumSize(4)
+          .maximumWeight(MOST_CACHED_CHARACTERS)
+          .<String, List<Token>>weigher((sql, tokens) -> sql.length())
+          .concurrencyLevel(1)
           .softValues()
           .build(CacheLoader.from(sql -> List.copyOf(split(sql))));
 
