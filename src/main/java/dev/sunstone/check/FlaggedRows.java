@@ -29,6 +29,7 @@ final class FlaggedRows {
   private final LabelledTable table;
   private final Set<Integer> columns = new TreeSet<>();
   private final Supplier<Tally> tally = Suppliers.memoize(this::takeTally);
+  private final Supplier<Long> rowCount = Suppliers.memoize(this::countAll);
   private @Nullable Relation stored;
 
   /**
@@ -51,6 +52,14 @@ final class FlaggedRows {
 
   Tally tally() {
     return tally.get();
+  }
+
+  long rowCount() {
+    return rowCount.get();
+  }
+
+  private long countAll() {
+    return table.checks().isEmpty() ? table.engine().count(table.rows(List.of())) : tally().rows();
   }
 
   /** Implied checks come last, so the others' counts are at their own positions. */

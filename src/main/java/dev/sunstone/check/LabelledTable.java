@@ -220,7 +220,7 @@ public final class LabelledTable {
   }
 
   public long rowCount() {
-    return checks.isEmpty() ? engine.count(rows(List.of())) : flaggedRows.tally().rows();
+    return flaggedRows.rowCount();
   }
 
   public List<CheckCount> checkCounts() {

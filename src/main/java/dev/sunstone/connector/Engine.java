@@ -1,4 +1,5 @@
 package dev.sunstone.connector;
+import dev.sunstone.sql.Expr;
 
 import static dev.sunstone.sql.Dsl.*;
 
@@ -139,6 +140,11 @@ public abstract class Engine {
 
   public final boolean exists(Relation rows) {
     return !list(select(lit(1)).from(rows).limit(1), row -> true).isEmpty();
+  }
+
+  /** Whether a stored table has no row that meets a condition. No other relation is run for it. */
+  public final boolean isKnownEmpty(Relation rows, Expr condition) {
+    return rows instanceof Relation.Table && !exists(Dsl.selectAll(rows).where(condition));
   }
 
   /** The columns of a query. Nothing is computed for them. */

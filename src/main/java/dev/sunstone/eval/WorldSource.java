@@ -27,9 +27,12 @@ public interface WorldSource extends Flags {
     return Optional.empty();
   }
 
-  /** Whether a port's rows that every world has are of any use. */
-  default boolean needsSharedRows() {
-    return true;
+  /**
+   * Whether a world often leaves a result as it is today. It then pays to look for that, and of a
+   * port only the rows that differ are wanted.
+   */
+  default boolean areOftenHarmless() {
+    return false;
   }
 
   /** For each of the tables that varies, a query of its rows in the world with a given bit. */

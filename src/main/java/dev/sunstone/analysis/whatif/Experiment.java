@@ -127,7 +127,9 @@ public final class Experiment {
                   Maps.toMap(
                       own,
                       trial ->
-                          ports.apply(trial).stream().filter(port -> port.feels(trial)).toList());
+                          target(table).isProofAgainst(trial)
+                              ? List.of()
+                              : ports.apply(trial).stream().filter(port -> port.feels(trial)).toList());
               // Trials that reach the same ports share their batches, which spares the other ports.
               List<Trial> alike =
                   Ordering.<String>natural()
@@ -243,7 +245,8 @@ public final class Experiment {
     return seen.computeIfAbsent(
         trial,
         absent ->
-            felt(trial).isEmpty() && trial.mishap().kind() != Mishap.Kind.SCALE
+            (felt(trial).isEmpty() && trial.mishap().kind() != Mishap.Kind.SCALE)
+                    || target(trial.table()).isProofAgainst(trial)
                 ? new Catches.Seen(List.of(), ImmutableSetMultimap.of())
                 : catches(trial.table()).onRows(trial, felt(trial)));
   }

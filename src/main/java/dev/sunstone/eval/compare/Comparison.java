@@ -32,6 +32,7 @@ public final class Comparison {
   private final Shape shape;
   private final Masks masks;
   private final Pairing pairing;
+  private final boolean isOfDamage;
   private final List<Integer> itemised;
   private final List<Integer> measured;
 
@@ -48,13 +49,14 @@ public final class Comparison {
 
   /** Takes the columns whose errors are to be summed. */
   private Comparison(
-      Engine engine, Shape shape, Masks masks, List<Integer> itemised, boolean isObservedRight) {
+      Engine engine, Shape shape, Masks masks, List<Integer> itemised, boolean isOfDamage) {
+    this.isOfDamage = isOfDamage;
     this.itemised = itemised;
     this.engine = engine;
     this.dialect = engine.dialect();
     this.shape = shape;
     this.masks = masks;
-    this.pairing = new Pairing(dialect, shape, isObservedRight);
+    this.pairing = new Pairing(dialect, shape, isOfDamage);
     this.measured = itemised.stream().filter(shape::isMeasured).toList();
   }
 
@@ -127,20 +129,20 @@ public final class Comparison {
 
   /**
    * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed
-   * and extra, and the sign of an excess, are still those of the observed rows.
+   * and extra, and the sign of an excess, are still those of the observed rows. Of a column's errors it finds only that excess.
    */
   public static List<Wrong> ofDamage(
       Engine engine, Shape shape, List<Integer> itemised, Masks masks, Relation masked) {
-    return new Comparison(engine, shape, masks, itemised, true)
-        .byWorld(Unshared.of(masks, masked, shape.columns().size()), masks.references());
+    Comparison comparison = new Comparison(engine, shape, masks, itemised, true);
+    return engine.isKnownEmpty(masked, MASK.ne(masks.full()))
+        ? comparison.new Sums(masks.references()).byWorld()
+        : comparison.byWorld(comparison.unshared(masked), masks.references());
   }
 
   private List<Wrong> byWorld(Unshared unshared, int worlds) {
     Sums sums = new Sums(worlds);
     sums.add(engine.summarise(List.of(pairs(pairing.byKey(unshared)))).get(0), unshared);
-    return Util.range(worlds).stream()
-        .map(i -> new Wrong(sums.worlds[i], List.of(sums.cellsByWorld[i])))
-        .toList();
+    return sums.byWorld();
   }
 
   /** SQL for the absolute value, where NULL, NaN and the infinities count as zero. */
@@ -207,11 +209,15 @@ public final class Comparison {
     Expr unequal = tolerance.equals(Tolerance.NONE) ? isWrong : observed.isDistinctFrom(reference);
     Expr o = number(observed, type);
     Expr r = number(reference, type);
+    Expr excess = total(unequal, o.minus(r), o, Op.NEGATE.of(r));
+    if (isOfDamage) {
+      return list(lit(0), lit(0), lit(0), excess, lit(0));
+    }
     return list(
         wrong,
         barelyWrong,
         total(unequal, abs(o.minus(r)), abs(o), abs(r)),
-        total(unequal, o.minus(r), o, Op.NEGATE.of(r)),
+        excess,
         sum(THEIRS.times(magnitude(dialect, reference, type))));
   }
 
@@ -235,6 +241,10 @@ public final class Comparison {
       Arrays.fill(cells, CellErrors.ZERO);
       cellsByWorld = new CellErrors[references][];
       Arrays.setAll(cellsByWorld, world -> cells.clone());
+    }
+
+    List<Wrong> byWorld() {
+      return Sql.map(Util.range(worlds.length), i -> new Wrong(worlds[i], List.of(cellsByWorld[i])));
     }
 
     /** Takes the numbers of {@link #shared}. */

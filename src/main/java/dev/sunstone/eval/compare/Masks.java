@@ -26,6 +26,11 @@ public record Masks(int references) {
     return lit(-1L >>> (Long.SIZE - 1 - references)).asBigint();
   }
 
+  /** The references that lack a row of the observed data, or that have any other row. */
+  public Expr differing() {
+    return when(IS_OBSERVED, full().minus(MASK), MASK);
+  }
+
   /** The mask of a row that is in this world alone. */
   public static Expr only(int world) {
     return lit(1L << world).asBigint();

@@ -26,9 +26,8 @@ record Unshared(Relation masked, Relation inWorlds, Exprs parts) {
 
   /** Of a relation with columns by position and a mask. */
   static Unshared of(Masks masks, Relation relation, int width) {
-    Expr worlds = when(IS_OBSERVED, masks.full().minus(MASK), MASK);
     Relation masked =
-        select(IS_OBSERVED.as(OBSERVED), worlds.as(WORLDS), cols(width))
+        select(IS_OBSERVED.as(OBSERVED), masks.differing().as(WORLDS), cols(width))
             .from(relation)
             .where(MASK.ne(masks.full()));
     return new Unshared(

@@ -60,8 +60,8 @@ public record DamagedWorlds(Strikes strikes, List<Trial> trials) implements Worl
   }
 
   @Override
-  public boolean needsSharedRows() {
-    return false;
+  public boolean areOftenHarmless() {
+    return true;
   }
 
   @Override

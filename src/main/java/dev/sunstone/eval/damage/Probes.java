@@ -82,8 +82,8 @@ public record Probes(Strikes strikes, Relation pool, List<Group> groups) impleme
   }
 
   @Override
-  public boolean needsSharedRows() {
-    return false;
+  public boolean areOftenHarmless() {
+    return true;
   }
 
   @Override

@@ -1,4 +1,8 @@
 package dev.sunstone.eval.damage;
+import static dev.sunstone.sql.Dsl.count;
+import static dev.sunstone.sql.Dsl.count;
+import static dev.sunstone.sql.Dsl.col;
+import static dev.sunstone.sql.Dsl.each;
 
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.sql.Dsl.TRUE;
@@ -33,6 +37,8 @@ public final class Target {
   private final Supplier<Relation> sample =
       Suppliers.memoize(() -> selectAll(rows(allColumns())).where(isSampled()).kept());
 
+  private final Supplier<double[]> filled = Suppliers.memoize(this::countFilled);
+
   /**
    * @param isCompared whether another version of the product must get the same strikes. A row's
    *     identity then rests on its cells alone, and a swap heeds no flag.
@@ -65,6 +71,11 @@ public final class Target {
     return sample.get();
   }
 
+  /** Whether a trial is sure to change nothing, as in a small table's column of NULLs. */
+  public boolean isProofAgainst(Trial trial) {
+    return trial.column().isPresent() && table.rowCount() <= SAMPLE_ROWS && filled.get()[trial.column().getAsInt()] == 0;
+  }
+
   Expr isSampled() {
     return lot("sample").lt(real((double) SAMPLE_ROWS / Math.max(1, table.rowCount())));
   }
@@ -83,5 +94,11 @@ public final class Target {
     Expr content = hash(cols(allColumns()));
     Expr id = hash(content, rowNumber(partitionBy(content), orderBy(content)));
     return select(cols(allColumns()), table.outcomes(), id.as(ID)).from(table.rows()).kept();
+  }
+
+  private double[] countFilled() {
+    return table
+        .engine()
+        .summarise(select(each(allColumns(), column -> count(col(column)))).from(sample()));
   }
 }

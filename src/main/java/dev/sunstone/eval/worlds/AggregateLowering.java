@@ -125,8 +125,10 @@ final class AggregateLowering {
       // A group with only full masks has one partial result, which is already its total.
       QueryBuilder.Spread parts = query.divide(partial, partialKeys);
       Block untouched = query.open(parts.untouched());
-      Block byWorld = query.open(group(parts.byWorld(), partialKeys, merges));
-      totals = query.open(query.union(List.of(untouched, byWorld)));
+      Masked byWorld = group(parts.byWorld(), partialKeys, merges);
+      // A group has one row in a world, so the worlds that come to today's result can share it.
+      Masked folded = lowering.areOftenHarmless() ? SetLowering.distinct(query, byWorld) : byWorld;
+      totals = query.open(query.union(List.of(untouched, query.open(folded))));
     }
     List<Block.Field> fields = new ArrayList<>(totals.keep(partialKeys).fields());
     int position = keys.size();

@@ -1,4 +1,6 @@
 package dev.sunstone.eval.worlds;
+import dev.sunstone.eval.compare.Masks;
+import static dev.sunstone.sql.Dsl.selectAll;
 
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
@@ -99,8 +101,15 @@ final class BatchRun implements AutoCloseable {
       Masked rows = lowering.query().name(lower.apply(lowering));
       known = rows.with(engine.overDrawnValues(() -> engine.store(rows.rows())));
       hold(known.rows());
+      if (worlds.areOftenHarmless() && known.masked() && !mayVary(known.rows())) {
+        known = known.unmasked();
+      }
       stored.put(node, known);
     }
     return known;
+  }
+
+  private boolean mayVary(Relation rows) {
+    return !engine.isKnownEmpty(rows, Masks.MASK.ne(batch.masks().full()));
   }
 }

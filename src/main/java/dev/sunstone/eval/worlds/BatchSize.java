@@ -38,11 +38,12 @@ final class BatchSize {
 
   /** An estimate, for flags that each fall in a partition of their own. */
   private static long touchedRows(Engine engine, Windowing window) {
-    Exprs keys = each(window.partitionKeys(), new ExpressionSql(engine.dialect(), Dsl::col)::of);
+    WindowGroup group = WindowGroup.endingIn(window);
+    Exprs keys = each(group.commonKeys(), new ExpressionSql(engine.dialect(), Dsl::col)::of);
     double[] sizes =
         engine.summarise(
             select(count(), countDistinct(keys.isEmpty() ? lit(0) : hash(keys)))
-                .from(Lowering.observed(engine, window.input())));
+                .from(Lowering.observed(engine, group.input())));
     long flags =
         window.nodes(Scan.class).stream()
             .filter(Scan::isReached)

@@ -94,6 +94,10 @@ public final class Lowering {
     return query;
   }
 
+  boolean areOftenHarmless() {
+    return run != null && run.worlds().areOftenHarmless();
+  }
+
   /** A node's rows, with their identity if {@code identified}. */
   Block lower(TrackedRel node, boolean identified) {
     if (trace != null && (!trace.reaches(node) || node instanceof Aggregation)) {

@@ -32,4 +32,9 @@ record Masked(Relation rows, int width, Set<Integer> drawn, boolean masked, bool
   Masked with(Relation other) {
     return new Masked(other, width, drawn, masked, identified);
   }
+
+  /** For rows that have turned out to be in every world. */
+  Masked unmasked() {
+    return new Masked(rows, width, drawn, false, identified);
+  }
 }

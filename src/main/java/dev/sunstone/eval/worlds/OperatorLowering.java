@@ -115,9 +115,10 @@ record OperatorLowering(Lowering lowering, QueryBuilder query, boolean identifie
 
   @Override
   public Block visit(Windowing node) {
-    boolean breaksTies = node.calls().stream().anyMatch(OrderDependence::seesTies);
+    WindowGroup group = WindowGroup.endingIn(node);
+    boolean breaksTies = group.calls().stream().anyMatch(OrderDependence::seesTies);
     return WindowLowering.lower(
-        query, node, lowering.lower(node.input(), identified || breaksTies));
+        query, group, lowering.lower(group.input(), identified || breaksTies));
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.sunstone.eval.worlds;
+import dev.sunstone.sql.Relation;
 
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.eval.compare.Masks.BIT;
@@ -115,8 +116,8 @@ final class QueryBuilder {
   }
 
   /**
-   * Makes the masks within each group either all full or all of one world, so that an operator can
-   * treat the mask as one more key. Only the groups that hold a partial mask are copied by world.
+   * Makes any two masks within a group equal or disjoint, so that an operator can treat the mask as
+   * one more key. A group is copied only for the worlds in which it differs from today's.
    */
   Masked spread(Masked rows, List<Integer> groupBy) {
     if (!rows.masked()) {
@@ -127,32 +128,40 @@ final class QueryBuilder {
   }
 
   /**
-   * The rows of groups that are alike in every world, and a copy of the others' for each of their
-   * worlds.
+   * The rows of groups that are alike in every world, and the others' copies: one for each world
+   * that changes the group, and one for all those that leave it as it is today.
    */
   record Spread(Masked untouched, Masked byWorld) {}
 
   Spread divide(Masked rows, List<Integer> groupBy) {
     Exprs keys = cols(groupBy);
     From all = rows.rows().as("r");
-    Select touched =
-        select(keys, count().as("n")).from(all).where(MASK.ne(masks.full())).groupBy(keys);
-    Expr isTouched =
-        exists(
-            select(lit(1))
-                .from(touched.as("t"))
-                .where(keys.isEmpty() ? col("n").gt(0) : agree("t", "r", keys)));
+    From touched =
+        select(keys, bitOr(masks.differing()).as("changing"))
+            .from(all)
+            .where(MASK.ne(masks.full()))
+            .groupBy(keys)
+            .as("t");
+    Expr changing = col("t", "changing");
+    Expr isItsGroup = keys.isEmpty() ? changing.ne(0) : agree("t", "r", keys);
     Select payload = select(rows.payload().of("r"));
     Expr mask = MASK.of("r");
     Select asTheyAre = payload.plus(mask).from(all);
     // Most varying rows are in one world, and need not be tried against each.
     Expr isSingle = and(mask.bitAnd(mask.minus(1)).eq(0), mask.ne(0), mask.ne(masks.full()));
     Expr bit = BIT.of("w");
+    Relation ofTouched =
+        payload
+            .plus(mask, changing)
+            .from(all)
+            .join(touched, isItsGroup)
+            .where(not(isSingle));
     Select copies =
         payload
-            .plus(bit.as(MASK))
-            .from(selectAll(all).where(not(isSingle), isTouched).as("r"))
-            .join(masks.worlds(0).as("w"), mask.bitAnd(bit).ne(0));
+            .plus(when(bit.eq(1), masks.full().minus(col("r", "changing")), bit).as(MASK))
+            .from(ofTouched.as("r"))
+            .join(masks.worlds(0).as("w"), mask.bitAnd(col("r", "changing").plus(1)).bitAnd(bit).ne(0));
+    Expr isTouched = exists(select(lit(1)).from(touched).where(isItsGroup));
     return new Spread(
         rows.with(asTheyAre.where(mask.eq(masks.full()), not(isTouched))),
         rows.with(unionAll(copies, asTheyAre.where(isSingle))));

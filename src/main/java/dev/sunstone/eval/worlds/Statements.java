@@ -144,7 +144,7 @@ final class Statements implements Sampler {
     Block rows = lowering.lower(node, identified);
     Expr mask = lowering.query().mask(rows);
     Block wanted =
-        run.batch().apart().isEmpty() && run.worlds().needsSharedRows()
+        run.batch().apart().isEmpty() && !run.worlds().areOftenHarmless()
             ? rows
             : rows.filter(mask.ne(run.batch().masks().full()));
     return wanted.select(columns.apply(rows)).plus(mask.as(MASK));

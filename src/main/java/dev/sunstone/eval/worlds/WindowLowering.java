@@ -1,4 +1,6 @@
 package dev.sunstone.eval.worlds;
+import java.util.function.Function;
+import dev.sunstone.sql.Sql;
 
 import static dev.sunstone.sql.Dsl.*;
 
@@ -31,15 +33,22 @@ final class WindowLowering {
 
   private WindowLowering() {}
 
-  static Block lower(QueryBuilder query, Windowing window, Block input) {
+  static Block lower(QueryBuilder query, WindowGroup group, Block input) {
     int width = input.fields().size();
-    Masked keyed =
-        query.name(input.plus(window.partitionKeys().stream().map(input::compute).toList()));
-    List<Integer> keys = Util.range(width, keyed.width());
-    Block rows = query.open(query.spread(keyed, keys));
-    Exprs partition = each(keys, rows::field).plus(rows.maskKey());
+    List<RexNode> common = group.commonKeys();
+    Masked keyed = query.name(input.plus(Sql.map(common, input::compute)));
+    Block rows = query.open(query.spread(keyed, Util.range(width, keyed.width())));
+    Function<RexNode, Expr> key =
+        own ->
+            common.contains(own)
+                ? rows.field(width + common.indexOf(own))
+                : rows.expressions().of(own);
     List<Block.Field> results =
-        window.calls().stream().map(call -> new Block.Field(call(call, rows, partition))).toList();
+        Sql.map(
+            group.calls(),
+            call ->
+                new Block.Field(
+                    call(call, rows, each(call.getWindow().partitionKeys, key).plus(rows.maskKey()))));
     return query.reopen(rows.keep(Util.range(width)).plus(results));
   }
 
