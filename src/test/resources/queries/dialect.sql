@@ -10,6 +10,8 @@ SELECT id, substring(s FROM 1 FOR 1) AS head, trim(BOTH 'x' FROM s) AS bare, pos
 SELECT k, r.a, t.b FROM r JOIN t USING (k)
 SELECT k, r.a, t.b FROM r FULL JOIN t USING (k)
 SELECT * FROM r LEFT JOIN t USING (k)
+SELECT k, SUM(r.a) AS total FROM r JOIN t USING (k) GROUP BY 1 ORDER BY 1
+SELECT k AS key, t.b, COUNT(*) AS n FROM r FULL JOIN t USING (k) GROUP BY ALL
 SELECT k, SUM(a) AS total FROM r GROUP BY ALL
 SELECT k, s, SUM(a) AS total FROM r GROUP BY ALL ORDER BY ALL LIMIT 2
 SELECT a + 1 AS next, COUNT(*) AS n FROM r GROUP BY next HAVING n > 1

@@ -144,6 +144,8 @@ public interface Dialect {
     TYPES_NULL_EARLY,
     /** A correlated scalar sub-query runs once for each outer row, and never as a join. */
     REPEATS_SUB_QUERIES,
+    /** The planner knows the sizes and values of tables, and can only guess those of a union. */
+    PLANS_BY_TABLES,
     /** A division by zero need not fail. */
     DIVIDES_BY_ZERO,
     /** An average is always a double, and a sum of sums has the type of a sum. */

@@ -1,5 +1,4 @@
 package dev.sunstone.connector;
-import dev.sunstone.sql.Expr;
 
 import static dev.sunstone.sql.Dsl.*;
 
@@ -7,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Dsl;
+import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import java.nio.file.Path;
@@ -48,9 +48,9 @@ public abstract class Engine {
   /**
    * A query in the engine's dialect.
    *
-   * @param sharesEntries whether a WITH entry is computed once, and so has no statistics
+   * @param sharesRows whether it reads rows that are computed once, as only Sunstone's own SQL does
    */
-  public record Printed(String sql, boolean sharesEntries) {}
+  public record Printed(String sql, boolean sharesRows) {}
 
   public abstract Activity activity();
 
@@ -240,8 +240,7 @@ public abstract class Engine {
   }
 
   private Printed print(Relation query, Storage storage) {
-    return new Printed(
-        new SqlPrinter(dialect(), storage).statement(query), !storage.with(ONCE).isEmpty());
+    return new Printed(new SqlPrinter(dialect(), storage).statement(query), storage.sharesRows());
   }
 
   private Storage storage(Relation query, int mostSteps) {

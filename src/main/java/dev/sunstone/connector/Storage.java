@@ -49,6 +49,7 @@ final class Storage {
   private final IdentityHashMap<Relation, Boolean> costly = new IdentityHashMap<>();
   private final IdentityHashMap<Relation, Integer> heights = new IdentityHashMap<>();
   private final List<Relation> bottomUp = new ArrayList<>();
+  private boolean readsKeptRows;
 
   private Storage(Map<Relation, Relation.Table> tables, int mostSteps) {
     this.mostSteps = mostSteps;
@@ -79,7 +80,13 @@ final class Storage {
     return bottomUp.stream().filter(rows -> wanted.contains(fate(rows))).toList();
   }
 
+  /** Whether the statement reads a relation that is computed once, for it or for the run. */
+  boolean sharesRows() {
+    return readsKeptRows || !with(Set.of(Fate.ONCE_A_STATEMENT, Fate.ONCE_A_RUN)).isEmpty();
+  }
+
   private void count(Relation rows) {
+    readsKeptRows |= tables.containsKey(rows);
     if (!(stored(rows) instanceof Relation.Table) && reads.merge(rows, 1, Integer::sum) == 1) {
       inputs(rows).forEach(this::count);
       bottomUp.add(rows);

@@ -143,7 +143,7 @@ public record Shapes(Path folder) {
   }
 
   /** A product's folder is named after all that is in it, so one that is there already is kept. */
-  private Path product(String table, String inputs, List<String> ports) {
+  Path product(String table, String inputs, List<String> ports) {
     String yaml =
         inputs
             + "outputs:\n"

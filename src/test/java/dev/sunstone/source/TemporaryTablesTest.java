@@ -86,6 +86,35 @@ class TemporaryTablesTest {
         .isGreaterThan(2 * 5);
   }
 
+  @Test
+  void portsShareOneTableOfDrawsAndAJoinHasTablesToPlanBy() {
+    String url =
+        Server.POSTGRES
+            .create(TABLE, "CREATE TABLE shops AS SELECT generate_series(0, 6) AS shop")
+            .readerUrl();
+    String yaml =
+        """
+        outputs:
+          totals: {sql: "%s"}
+          joined: {sql: "SELECT shop, sum(n) AS total FROM t JOIN shops USING (shop) WHERE id > 9 GROUP BY 1"}
+        """
+            .formatted(TOTALS);
+    Cli run = Cli.json("assess", product(url, yaml), "--trace");
+    Cli rerun = Cli.json("assess", product(url, yaml), "--method", "rerun");
+    List<String> fills = run.err().lines().filter(line -> line.startsWith("INSERT")).toList();
+
+    assertThat(fills).filteredOn(sql -> sql.contains("hashint8extended")).hasSize(1);
+    assertThat(run.err().split("(?m)^-- "))
+        .filteredOn(sql -> sql.contains("INSERT") && sql.contains("shops"))
+        .singleElement()
+        .asString()
+        .contains("LEFT JOIN ((SELECT");
+    run.ports()
+        .forEach(
+            (name, port) ->
+                assertThat(Cli.counts(port)).containsExactly(Cli.counts(rerun.ports().get(name))));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

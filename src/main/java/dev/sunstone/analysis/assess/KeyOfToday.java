@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.assess;
 
+import static dev.sunstone.sql.Dsl.col;
 import static dev.sunstone.sql.Dsl.cols;
-import static dev.sunstone.sql.Dsl.count;
 import static dev.sunstone.sql.Dsl.countDistinct;
 import static dev.sunstone.sql.Dsl.each;
 import static dev.sunstone.sql.Dsl.hash;
@@ -14,15 +14,14 @@ import dev.sunstone.plan.ColumnLineage;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import java.util.HashMap;
-import java.util.Comparator;
-import java.util.Map;
 import dev.sunstone.sql.Relation;
-import org.apache.calcite.linq4j.Ord;
-import static dev.sunstone.sql.Dsl.col;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
 /**
@@ -108,7 +107,8 @@ record KeyOfToday(
             .allMatch(
                 column -> {
                   double own = kinds.getOrDefault(Set.of(column), 0.0);
-                  double others = kinds.getOrDefault(Sets.difference(key, Set.of(column)), rows * 1.0);
+                  double others =
+                      kinds.getOrDefault(Sets.difference(key, Set.of(column)), rows * 1.0);
                   return own > 1 && own * others >= rows;
                 });
   }

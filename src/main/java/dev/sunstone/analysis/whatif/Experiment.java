@@ -129,7 +129,9 @@ public final class Experiment {
                       trial ->
                           target(table).isProofAgainst(trial)
                               ? List.of()
-                              : ports.apply(trial).stream().filter(port -> port.feels(trial)).toList());
+                              : ports.apply(trial).stream()
+                                  .filter(port -> port.feels(trial))
+                                  .toList());
               // Trials that reach the same ports share their batches, which spares the other ports.
               List<Trial> alike =
                   Ordering.<String>natural()

@@ -50,7 +50,12 @@ public enum DuckDbDialect implements Dialect {
   @Override
   public boolean has(Capability capability) {
     return switch (capability) {
-      case TYPES_NULL_EARLY, GROUPS_BY_KEY, RANKS_OPERATORS_ALIKE, NAMES_COLUMN_BY_ALIAS -> false;
+      case TYPES_NULL_EARLY,
+          PLANS_BY_TABLES,
+          GROUPS_BY_KEY,
+          RANKS_OPERATORS_ALIKE,
+          NAMES_COLUMN_BY_ALIAS ->
+          false;
       default -> true;
     };
   }

@@ -76,6 +76,7 @@ enum PostgresDialect implements Dialect {
       case SHARES_WITH_ENTRIES,
           TYPES_NULL_EARLY,
           REPEATS_SUB_QUERIES,
+          PLANS_BY_TABLES,
           GROUPS_BY_KEY,
           RANKS_OPERATORS_ALIKE,
           NAMES_COLUMN_BY_ALIAS ->

@@ -133,11 +133,11 @@ final class PostgresEngine extends RemoteEngine {
       hasMemory = true;
     }
     // Without statistics the planner expects a row or two, and would compare every pair or sort.
-    if (printed.sharesEntries() != prefersHashing) {
-      prefersHashing = printed.sharesEntries();
+    if (printed.sharesRows() != prefersHashing) {
+      prefersHashing = printed.sharesRows();
       session()
           .run(
-              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s"
+              "SET LOCAL enable_nestloop TO %1$s; SET LOCAL enable_mergejoin TO %1$s; SET LOCAL enable_sort TO %1$s"
                   .formatted(prefersHashing ? "off" : "DEFAULT"));
     }
     return bind(printed.sql());

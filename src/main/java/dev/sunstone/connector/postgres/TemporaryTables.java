@@ -22,6 +22,10 @@ import java.util.Set;
 final class TemporaryTables {
   private static final String CLOSE = "SAVEPOINT sunstone_read_only; SET TRANSACTION READ ONLY";
   private static final String OPEN = "RELEASE sunstone_read_only";
+
+  /** With the usual sample, analysing a table takes about as long as filling it. */
+  private static final String SMALL_SAMPLES = "SET LOCAL default_statistics_target TO 15";
+
   private static final String TOO_LARGE_A_ROW = "54000";
 
   /**
@@ -55,7 +59,7 @@ final class TemporaryTables {
     if (allowance == 0 || session.isLentReadOnly()) {
       return Optional.empty();
     }
-    session.restart("SET TRANSACTION READ WRITE; " + CLOSE);
+    session.restart("SET TRANSACTION READ WRITE; " + SMALL_SAMPLES + "; " + CLOSE);
     TemporaryTables tables = new TemporaryTables(session, allowance);
     // An event trigger may forbid what the grants allow.
     if (!tables.define("CREATE TEMPORARY TABLE pg_temp.\"$sunstone\" ()", List.of())) {

@@ -129,7 +129,8 @@ public final class Comparison {
 
   /**
    * The same of a masked relation, for worlds that are damaged copies of the observed rows. Missed
-   * and extra, and the sign of an excess, are still those of the observed rows. Of a column's errors it finds only that excess.
+   * and extra, and the sign of an excess, are still those of the observed rows. Of a column's
+   * errors it finds only that excess.
    */
   public static List<Wrong> ofDamage(
       Engine engine, Shape shape, List<Integer> itemised, Masks masks, Relation masked) {
@@ -244,7 +245,8 @@ public final class Comparison {
     }
 
     List<Wrong> byWorld() {
-      return Sql.map(Util.range(worlds.length), i -> new Wrong(worlds[i], List.of(cellsByWorld[i])));
+      return Sql.map(
+          Util.range(worlds.length), i -> new Wrong(worlds[i], List.of(cellsByWorld[i])));
     }
 
     /** Takes the numbers of {@link #shared}. */

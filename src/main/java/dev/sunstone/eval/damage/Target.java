@@ -1,12 +1,11 @@
 package dev.sunstone.eval.damage;
-import static dev.sunstone.sql.Dsl.count;
-import static dev.sunstone.sql.Dsl.count;
-import static dev.sunstone.sql.Dsl.col;
-import static dev.sunstone.sql.Dsl.each;
 
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.sql.Dsl.TRUE;
+import static dev.sunstone.sql.Dsl.col;
 import static dev.sunstone.sql.Dsl.cols;
+import static dev.sunstone.sql.Dsl.count;
+import static dev.sunstone.sql.Dsl.each;
 import static dev.sunstone.sql.Dsl.hash;
 import static dev.sunstone.sql.Dsl.lit;
 import static dev.sunstone.sql.Dsl.not;
@@ -73,7 +72,9 @@ public final class Target {
 
   /** Whether a trial is sure to change nothing, as in a small table's column of NULLs. */
   public boolean isProofAgainst(Trial trial) {
-    return trial.column().isPresent() && table.rowCount() <= SAMPLE_ROWS && filled.get()[trial.column().getAsInt()] == 0;
+    return trial.column().isPresent()
+        && table.rowCount() <= SAMPLE_ROWS
+        && filled.get()[trial.column().getAsInt()] == 0;
   }
 
   Expr isSampled() {

@@ -1,6 +1,5 @@
 package dev.sunstone.eval.repairs;
 
-import static dev.sunstone.check.LabelledTable.EXTRA;
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.eval.compare.Masks.BIT;
 import static dev.sunstone.sql.Dsl.*;
@@ -40,7 +39,7 @@ record RepairedTable(Repairs draws, LabelledTable table, List<Integer> columns, 
   public Optional<Relation> copies(Exprs wanted) {
     return draws.among(table, columns).isEmpty()
         ? Optional.empty()
-        : Optional.of(draws.repairs(table, columns, batch, wanted.plus(not(EXTRA))));
+        : Optional.of(draws.copies(table, columns, batch, wanted));
   }
 
   @Override

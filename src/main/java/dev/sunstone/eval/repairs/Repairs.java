@@ -6,6 +6,7 @@ import static dev.sunstone.sql.Dsl.*;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.Retest;
 import dev.sunstone.check.TableCheck;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.PortEdits;
@@ -14,11 +15,13 @@ import dev.sunstone.prior.RowRepair;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -48,7 +51,11 @@ public final class Repairs implements WorldSource {
   /** Where one batch holds every repair, all reruns share it. */
   private final Map<LabelledTable, Relation> stored = new HashMap<>();
 
+  private final Map<LabelledTable, Drawn> drawn = new HashMap<>();
   private final Batch only;
+
+  /** Every repair of a table's flagged rows, in some of its columns. */
+  private record Drawn(Set<Integer> columns, Relation rows) {}
 
   /** How many flagged cells take a value that a check states, a draw, or none that is known. */
   public record Origins(double stated, double drawn, double unknown) {}
@@ -176,9 +183,30 @@ public final class Repairs implements WorldSource {
     if (batch.equals(only)) {
       return stored.computeIfAbsent(table, absent -> draw.get());
     }
-    Relation drawn = draw.get();
-    scratch.accept(drawn);
-    return drawn;
+    Relation own = draw.get();
+    scratch.accept(own);
+    return own;
+  }
+
+  /**
+   * The {@link #repairs} of the rows that stay. A planner that knows only tables takes the draws
+   * for a handful of rows, so there they are made once, for every port.
+   */
+  Relation copies(LabelledTable table, List<Integer> columns, Batch batch, Exprs wanted) {
+    if (!engine.dialect().has(Dialect.Capability.PLANS_BY_TABLES)
+        || !engine.keepsRows()
+        || !batch.equals(only)) {
+      return repairs(table, columns, batch, wanted.plus(not(EXTRA)));
+    }
+    Drawn all = drawn.get(table);
+    if (all == null || !all.columns().containsAll(columns)) {
+      Set<Integer> read = new TreeSet<>(Sql.concat(columns, table.key()));
+      read.addAll(table.expectedColumns());
+      all = new Drawn(read, repairs(table, List.copyOf(read), batch, list(not(EXTRA))).kept());
+      drawn.put(table, all);
+    }
+    return selectAll(all.rows().as("r"))
+        .where(or(each(among(table, columns), table::flag)), wanted);
   }
 
   /**

@@ -6,6 +6,7 @@ import static dev.sunstone.sql.Dsl.*;
 
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TrueValues;
+import dev.sunstone.connector.Dialect;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.compare.Masks;
@@ -19,6 +20,7 @@ import dev.sunstone.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /**
@@ -57,7 +59,7 @@ public final class WeightedSampler {
   /** Takes a number that tells it from the other samplers of a SELECT. */
   WeightedSampler(Engine engine, TrueValues values, int number) {
     this.number = number;
-    keepsJoinOrder = !engine.keepsRows();
+    keepsJoinOrder = engine.dialect().has(Dialect.Capability.PLANS_BY_TABLES);
     skipsOwn = values.mayHoldOwn() && !values.areAlike();
     hasFresh = values.hasFresh();
     Relation line = values.areAlike() ? line(values) : line(values).kept();
@@ -107,6 +109,8 @@ public final class WeightedSampler {
         withTerms = withTerms.join(type, sampler.perCell.get().as(alias), equal(alias, "r", ID));
       }
     }
+    // PostgreSQL would paste a seed into each use of a position, and that into each of its own.
+    UnaryOperator<Select> once = own -> draws.get(0).keepsJoinOrder ? own.offset(0) : own;
     // Unnesting lets a join above filter the rows before they are drawn for. But DuckDB does not
     // expect it to add any, and would hash the draws in place of a long line of strata.
     Relation byWorld =
@@ -115,9 +119,9 @@ public final class WeightedSampler {
                     rows.items().map(Expr::column),
                     Op.EACH_OF.of(lit(1), lit(batch.count())).as(WORLD))
                 .from(rows)
-            : selectAll(withTerms).join(Masks.numbers(1, batch.count()));
+            : selectAll(once.apply(withTerms)).join(Masks.numbers(1, batch.count()));
     Exprs positions = each(draws, sampler -> sampler.position(WORLD.plus(batch.skipped())));
-    Select drawn = select().from(select(STAR, positions).from(byWorld).as("d"));
+    Select drawn = select().from(once.apply(select(STAR, positions).from(byWorld)).as("d"));
     for (WeightedSampler sampler : draws) {
       drawn = drawn.join(type, sampler.buckets.as(sampler.named("v")), sampler.holdsPosition());
     }

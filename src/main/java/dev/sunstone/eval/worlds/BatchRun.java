@@ -1,10 +1,9 @@
 package dev.sunstone.eval.worlds;
-import dev.sunstone.eval.compare.Masks;
-import static dev.sunstone.sql.Dsl.selectAll;
 
 import dev.sunstone.connector.Engine;
 import dev.sunstone.eval.Batch;
 import dev.sunstone.eval.WorldSource;
+import dev.sunstone.eval.compare.Masks;
 import dev.sunstone.frontend.scalar.Unplannable;
 import dev.sunstone.plan.Named;
 import dev.sunstone.plan.Opaque;
@@ -84,6 +83,13 @@ final class BatchRun implements AutoCloseable {
     return store(node, false, lowering -> lowering.lower(node, false)).rows();
   }
 
+  /** A table of some rows, which lasts as long as the batch. */
+  Relation stored(Relation rows) {
+    Relation table = engine.overDrawnValues(() -> engine.store(rows));
+    hold(table);
+    return table;
+  }
+
   /** Takes a table that is to last as long as the batch. */
   void hold(Relation table) {
     tables.add(table);
@@ -99,8 +105,7 @@ final class BatchRun implements AutoCloseable {
     if (known == null || (identified && !known.identified())) {
       Lowering lowering = new Lowering(engine, this, node, sharing.divides());
       Masked rows = lowering.query().name(lower.apply(lowering));
-      known = rows.with(engine.overDrawnValues(() -> engine.store(rows.rows())));
-      hold(known.rows());
+      known = rows.with(stored(rows.rows()));
       if (worlds.areOftenHarmless() && known.masked() && !mayVary(known.rows())) {
         known = known.unmasked();
       }

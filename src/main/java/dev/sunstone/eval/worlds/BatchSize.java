@@ -21,7 +21,25 @@ final class BatchSize {
    */
   private static final long MOST_COPIES = 4_000_000;
 
+  /** A scan copies each flagged row for each world, and those copies are stored and hashed. */
+  private static final long MOST_CELLS = 20_000_000;
+
+  /** Each batch reads the whole table, which is little beside so many times as many copies. */
+  private static final int COPIES_OF_A_TABLE = 8;
+
   private BatchSize() {}
+
+  /** The most worlds in which every flagged row is repaired. */
+  static int ofWholeRepairs(TrackedRel plan) {
+    long most = Masks.MOST;
+    for (Scan scan : plan.nodes(Scan.class).stream().filter(Scan::isReached).toList()) {
+      long rows = scan.table().rowCount();
+      long flagged = Math.max(1, Math.min(rows, flaggedRows(scan.table())));
+      long copies = Math.max(MOST_CELLS / Math.max(1, scan.width()), COPIES_OF_A_TABLE * rows);
+      most = Math.min(most, copies / flagged);
+    }
+    return (int) most;
+  }
 
   static int of(Engine engine, TrackedRel plan, int worlds) {
     int most =

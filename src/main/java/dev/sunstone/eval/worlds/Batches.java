@@ -30,6 +30,10 @@ final class Batches {
     return source.engine();
   }
 
+  boolean areOftenHarmless() {
+    return worlds.areOftenHarmless();
+  }
+
   /** The batch that has every repair. It may be too large for a mask. */
   Batch all() {
     return new Batch(0, count);

@@ -142,7 +142,7 @@ public final class Lowering {
 
   Block scan(Scan scan, boolean identified) {
     return run != null && scan.isReached()
-        ? scans.inWorlds(scan, run.worlds(), run.batch(), identified)
+        ? scans.inWorlds(scan, run, identified)
         : scans.observed(scan, identified);
   }
 

@@ -1,5 +1,4 @@
 package dev.sunstone.eval.worlds;
-import dev.sunstone.sql.Relation;
 
 import static dev.sunstone.check.LabelledTable.ID;
 import static dev.sunstone.eval.compare.Masks.BIT;
@@ -16,6 +15,7 @@ import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Items;
+import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
@@ -151,16 +151,14 @@ final class QueryBuilder {
     Expr isSingle = and(mask.bitAnd(mask.minus(1)).eq(0), mask.ne(0), mask.ne(masks.full()));
     Expr bit = BIT.of("w");
     Relation ofTouched =
-        payload
-            .plus(mask, changing)
-            .from(all)
-            .join(touched, isItsGroup)
-            .where(not(isSingle));
+        payload.plus(mask, changing).from(all).join(touched, isItsGroup).where(not(isSingle));
     Select copies =
         payload
             .plus(when(bit.eq(1), masks.full().minus(col("r", "changing")), bit).as(MASK))
             .from(ofTouched.as("r"))
-            .join(masks.worlds(0).as("w"), mask.bitAnd(col("r", "changing").plus(1)).bitAnd(bit).ne(0));
+            .join(
+                masks.worlds(0).as("w"),
+                mask.bitAnd(col("r", "changing").plus(1)).bitAnd(bit).ne(0));
     Expr isTouched = exists(select(lit(1)).from(touched).where(isItsGroup));
     return new Spread(
         rows.with(asTheyAre.where(mask.eq(masks.full()), not(isTouched))),

@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in all worlds. A row that no world changes appears once, with every bit. */
 final class ScanLowering {
+  /** A larger table would take too much of the server's space. */
+  private static final long MOST_STORED_ROWS = 2_000_000;
 
+  private final Engine engine;
   private final QueryBuilder query;
   private final boolean marksDraws;
   private final boolean keepsStatistics;
@@ -40,7 +43,10 @@ final class ScanLowering {
 
   ScanLowering(Engine engine, QueryBuilder query, TrackedRel plan, boolean marksDraws) {
     // A choice by cost: only a join of the source's own tables has statistics and indexes to lose.
-    this.keepsStatistics = !engine.keepsRows() && plan.nodes(Scan.class).size() > 1;
+    this.engine = engine;
+    this.keepsStatistics =
+        query.dialect().has(Dialect.Capability.PLANS_BY_TABLES)
+            && plan.nodes(Scan.class).size() > 1;
     this.query = query;
     this.marksDraws = marksDraws && query.dialect().has(Dialect.Capability.DIVIDES_BY_ZERO);
   }
@@ -65,7 +71,9 @@ final class ScanLowering {
     return today(scan, scan.columns(), null, identified);
   }
 
-  Block inWorlds(Scan scan, WorldSource worlds, Batch batch, boolean identified) {
+  Block inWorlds(Scan scan, BatchRun run, boolean identified) {
+    WorldSource worlds = run.worlds();
+    Batch batch = run.batch();
     LabelledTable table = scan.table();
     WorldSource.Variation varied = worlds.of(table, scan.columns(), batch);
     if (keepsStatistics && !identified && varied.foundByKey().isPresent()) {
@@ -84,7 +92,12 @@ final class ScanLowering {
     varied
         .copies(mayPass(scan, varied))
         .ifPresent(copies -> parts.add(read(scan, copies, BIT, identified, drawn)));
-    return query.open(query.union(parts));
+    Masked rows = query.union(parts);
+    if (keepsStatistics && engine.keepsRows() && table.rowCount() <= MOST_STORED_ROWS) {
+      // As a table, the union gets statistics of its own.
+      rows = rows.with(run.stored(rows.rows()));
+    }
+    return query.open(rows);
   }
 
   /** A flagged row has the identity that its repairs are drawn for, whichever columns are read. */

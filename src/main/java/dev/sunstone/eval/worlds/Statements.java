@@ -60,6 +60,13 @@ final class Statements implements Sampler {
     return bits.get();
   }
 
+  @Override
+  public List<Batch> batches() {
+    return Batch.covering(
+        count(),
+        batches.areOftenHarmless() ? bits() : Math.min(bits(), BatchSize.ofWholeRepairs(node)));
+  }
+
   /**
    * Lets the engine start, if one statement has every repair, and on these summaries of its rows.
    */
@@ -69,7 +76,7 @@ final class Statements implements Sampler {
           && allRepairs == null
           && node.isReached()
           && mayStartEarly()
-          && count() <= bits()) {
+          && batches().size() == 1) {
         Batch all = batches.all();
         batches
             .kept(all)
@@ -136,7 +143,9 @@ final class Statements implements Sampler {
 
   /** An opaque node runs as it is lowered, and a plan with few bits takes much memory. */
   private boolean mayStartEarly() {
-    return node.nodes(Opaque.class).isEmpty() && bits() == Masks.MOST;
+    return node.nodes(Opaque.class).isEmpty()
+        && bits() == Masks.MOST
+        && batches().size() == Batch.covering(count(), Masks.MOST).size();
   }
 
   private Relation statement(BatchRun run) {

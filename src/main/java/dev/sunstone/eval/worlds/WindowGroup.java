@@ -1,12 +1,13 @@
 package dev.sunstone.eval.worlds;
-import org.apache.calcite.plan.RelOptUtil;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexNode;
+
 import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.plan.Windowing;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 
 /**
  * Windows over the same rows, for which those are copied by world only once.
@@ -24,7 +25,8 @@ record WindowGroup(List<Windowing> windows) {
   static WindowGroup endingIn(Windowing top) {
     Deque<Windowing> siblings = new ArrayDeque<>(List.of(top));
     int read = width(top);
-    while (siblings.getFirst().input() instanceof Windowing below && read <= below.input().width()) {
+    while (siblings.getFirst().input() instanceof Windowing below
+        && read <= below.input().width()) {
       siblings.addFirst(below);
       read = Math.max(read, width(below));
     }

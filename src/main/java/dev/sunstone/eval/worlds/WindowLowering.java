@@ -1,6 +1,4 @@
 package dev.sunstone.eval.worlds;
-import java.util.function.Function;
-import dev.sunstone.sql.Sql;
 
 import static dev.sunstone.sql.Dsl.*;
 
@@ -9,13 +7,14 @@ import dev.sunstone.frontend.scalar.ExpressionSql;
 import dev.sunstone.frontend.scalar.OrderDependence;
 import dev.sunstone.frontend.scalar.SourceAggregate;
 import dev.sunstone.frontend.scalar.Unplannable;
-import dev.sunstone.plan.Windowing;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
+import dev.sunstone.sql.Sql;
 import dev.sunstone.sql.Template;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
@@ -48,7 +47,10 @@ final class WindowLowering {
             group.calls(),
             call ->
                 new Block.Field(
-                    call(call, rows, each(call.getWindow().partitionKeys, key).plus(rows.maskKey()))));
+                    call(
+                        call,
+                        rows,
+                        each(call.getWindow().partitionKeys, key).plus(rows.maskKey()))));
     return query.reopen(rows.keep(Util.range(width)).plus(results));
   }
 

@@ -75,6 +75,9 @@ final class Shorthands {
     if (select.getGroup() != null && select.getGroup().stream().anyMatch(Shorthands::isAll)) {
       select.setGroupBy(groups());
     }
+    if (select.getGroup() != null && Trees.joins(select.getFrom()).anyMatch(Trees::mergesColumns)) {
+      select.setGroupBy(Trees.each(select.getGroup(), this::columnAt));
+    }
     if (order.size() == 1 && within(order.get(0)).anyMatch(Shorthands::isAll)) {
       SqlNode direction = order.remove(0);
       ordinals(item -> true)
@@ -143,6 +146,17 @@ final class Shorthands {
                 within(SqlUtil.stripAs(item)).anyMatch(Shorthands::isColumn)
                     && within(item).noneMatch(this::spansRows));
     return groups.isEmpty() ? null : new SqlNodeList(groups, position);
+  }
+
+  /** Calcite finds a column of a USING by its name, but calls it ambiguous at its position. */
+  private SqlNode columnAt(SqlNode group) {
+    return group instanceof SqlNumericLiteral ordinal
+            && items.stream().noneMatch(Trees::isStar)
+            && ordinal.intValue(true) > 0
+            && ordinal.intValue(true) <= items.size()
+            && SqlUtil.stripAs(items.get(ordinal.intValue(true) - 1)) instanceof SqlIdentifier name
+        ? SqlNode.clone(name)
+        : group;
   }
 
   private static boolean isColumn(SqlNode node) {
