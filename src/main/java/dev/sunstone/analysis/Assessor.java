@@ -309,6 +309,7 @@ public final class Assessor {
               + " SQL into this one.");
     }
     Instant now = Instant.now();
+    PortByPort.begin(product, Assessment.Kind.AUDIT, progress);
     try (Run run = new Run(product, now, Source.Copying.AT_ONCE, activity, warnings);
         Source clean =
             Source.open(reference, product, now, Source.Copying.AT_ONCE, activity, warnings)) {
@@ -384,7 +385,7 @@ public final class Assessor {
 
   private Run open(Product product) {
     progress.at("source", 0);
-
+    PortByPort.begin(product, Assessment.Kind.ESTIMATE, progress);
     Run run = new Run(product, Instant.now(), Source.Copying.ON_REQUEST, activity, warnings);
     if (!showsData) {
       run.hideData();

@@ -44,6 +44,7 @@ public final class Benchmark {
       case "spark" -> ProductBenchmark.inServer(Server.SPARK, 0.1, 1);
       case "queries" -> QueryBenchmark.run(queries(rest));
       case "shapes" -> ShapeBenchmark.run();
+      case "memory" -> ShapeBenchmark.memory();
       case "priors" -> PriorBenchmark.run(rest.isEmpty() ? 25 : Integer.parseInt(rest.get(0)));
 
       case "figures" -> FigureBenchmark.run(rest);

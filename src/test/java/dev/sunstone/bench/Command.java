@@ -3,6 +3,7 @@ package dev.sunstone.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import dev.sunstone.support.Cli;
 import java.io.IOException;
@@ -38,6 +39,19 @@ final class Command {
     process.environment().putAll(environment);
     int code = process.redirectOutput(out.toFile()).redirectError(err.toFile()).start().waitFor();
     return Benchmark.succeeded(new Cli(code, Files.readString(out), Files.readString(err)));
+  }
+
+  /** The most resident memory of the process, as GNU time reports it. */
+  static long peakMegabytes(Object... arguments) throws IOException, InterruptedException {
+    Cli run =
+        launch(
+            Path.of("/usr/bin/time"),
+            Map.of(),
+            "-f",
+            "%M",
+            HOME.resolve("bin/sunstone"),
+            arguments);
+    return Long.parseLong(Iterables.getLast(run.err().lines().toList())) >> 10;
   }
 
   /** The counts of each port, which must have a tracked plan. */

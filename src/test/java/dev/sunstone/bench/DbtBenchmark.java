@@ -23,11 +23,16 @@ final class DbtBenchmark {
 
   static void models() throws Exception {
     Path product = LayeredProject.write(new Folder(Benchmark.FOLDER.resolve("layers")), 10, 30);
+    Path tenth = LayeredProject.write(new Folder(Benchmark.FOLDER.resolve("tenth")), 10, 3);
     Command.run("--version");
     double[] seconds =
-        Stopwatch.medians(3, () -> Command.counts(product), () -> Command.counts(Command.DEMO));
-    Benchmark.header("300 models, s", "The demo, s", "300 models / the demo");
-    Benchmark.row(seconds[0], seconds[1], seconds[0] / seconds[1]);
+        Stopwatch.medians(
+            3,
+            () -> Command.counts(product),
+            () -> Command.counts(Command.DEMO),
+            () -> Command.counts(tenth));
+    Benchmark.header("300 models, s", "Time / the demo's", "Time / that of 30 models");
+    Benchmark.row(seconds[0], seconds[0] / seconds[1], seconds[0] / seconds[2]);
   }
 
   static void whatIf() throws Exception {

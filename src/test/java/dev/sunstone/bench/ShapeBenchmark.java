@@ -77,6 +77,14 @@ final class ShapeBenchmark {
     bounded();
   }
 
+  static void memory() throws Exception {
+    Command.run("--version");
+    long wide = Command.peakMegabytes("assess", SHAPES.wideTable(100, 10_000));
+    long demo = Command.peakMegabytes("assess", Command.DEMO);
+    Benchmark.header("100 checked columns of 10,000 rows, MB", "The demo, MB", "This / the demo");
+    Benchmark.row(wide, demo, (double) wide / demo);
+  }
+
   private static void pages() throws Exception {
     Benchmark.header("Product", "`assess`, s", "The page, s", "The page / `assess`");
     page("The demo", Command.DEMO);

@@ -11,6 +11,7 @@ import dev.sunstone.problem.Warning;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ public record Assessment(
     List<PortResult> ports,
     @Nullable OfDbt dbt,
     List<Warning> warnings) {
+
+  /** The code of the warning that a stopped run's report has. */
+  public static final String STOPPED = "run-stopped";
 
   /** What a dbt project adds. */
   public record OfDbt(List<Exposure> exposures, TestCounts tests) {
@@ -65,6 +69,13 @@ public record Assessment(
   /** Whether a port that counts is in doubt. */
   public boolean isInDoubt() {
     return ProductQuality.isInDoubt(ports);
+  }
+
+  public Optional<String> howStopped() {
+    return warnings.stream()
+        .filter(own -> own.code().equals(STOPPED))
+        .map(Warning::message)
+        .findAny();
   }
 
   public boolean hasFailedPort() {

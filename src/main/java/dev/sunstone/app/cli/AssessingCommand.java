@@ -39,7 +39,7 @@ abstract class AssessingCommand extends WritingCommand {
       return timeout.run(activity, () -> work.apply(new Assessor(activity, warnings(), progress)));
     } catch (CancellationException | Problem stop) {
       if (activity.isCancelled()) {
-        progress.ifAnyDone(this::reportStopped);
+        progress.withReportSoFar(this::reportStopped);
       }
       throw stop;
     }

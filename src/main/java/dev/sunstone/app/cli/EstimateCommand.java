@@ -50,6 +50,7 @@ abstract class EstimateCommand extends ReportCommand {
 
   @Override
   void reportStopped(Product product, Assessment soFar) {
+    soFar.howStopped().ifPresent(how -> warnings().add(Assessment.STOPPED, how));
     write(render(product, Survey.of(soFar)));
   }
 }

@@ -54,8 +54,8 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     soFar = Pair.of(product, report);
   }
 
-  /** Gives {@code use} the report of the ports that are done, if any is. */
-  synchronized void ifAnyDone(BiConsumer<Product, Assessment> use) {
+  /** Gives {@code use} the report of the ports that are done, once the product is known. */
+  synchronized void withReportSoFar(BiConsumer<Product, Assessment> use) {
     if (soFar != null) {
       use.accept(soFar.left, soFar.right.get());
     }

@@ -33,7 +33,9 @@ public final class MarkdownReport {
     if (ranking.gains().isEmpty()) {
       List<CheckCount> flagging =
           result.checks().stream().filter(check -> check.flagged() > 0).toList();
-      page.raw(flagging.isEmpty() ? Phrases.NOTHING_FLAGGED : Tables.checks(flagging).markdown());
+      // A run may have been stopped before its checks were done.
+      String none = result.howStopped().isPresent() ? "" : Phrases.NOTHING_FLAGGED;
+      page.raw(flagging.isEmpty() ? none : Tables.checks(flagging).markdown());
     } else {
       String gains = Tables.gains(ranking).markdown();
       page.paragraph(Phrases.partialRanking(result))

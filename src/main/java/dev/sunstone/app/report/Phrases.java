@@ -48,7 +48,8 @@ public final class Phrases {
     }
     if (result.quality() == null) {
       return result.hasFailedPort()
-          ? "no quality, because a port failed"
+          ? "no quality, because "
+              + (result.howStopped().isPresent() ? "the run was stopped" : "a port failed")
           : result.isInDoubt()
               ? DoubtText.CANNOT_TELL + " the quality, because a port is in doubt"
               : "no quality, because it has no rows";
@@ -180,10 +181,11 @@ public final class Phrases {
   }
 
   static Optional<String> basis(Assessment result) {
-    if (result.kind() != Assessment.Kind.ESTIMATE) {
+    Integer drawn = result.worlds();
+    if (result.kind() != Assessment.Kind.ESTIMATE || drawn == null) {
       return Optional.empty();
     }
-    String worlds = Numbers.count(requireNonNull(result.worlds()).doubleValue(), "world");
+    String worlds = Numbers.count(drawn.doubleValue(), "world");
     String settings = " Prior: %s; %s, seed %s.".formatted(result.prior(), worlds, result.seed());
     return Optional.of(Lessons.premise(result) + settings);
   }

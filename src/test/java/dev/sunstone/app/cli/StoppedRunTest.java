@@ -13,6 +13,7 @@ import java.io.BufferedReader;
 import java.io.PipedReader;
 import java.io.PipedWriter;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a long run says on the way, and what it reports when it is stopped. */
 @DisabledOnOs(OS.WINDOWS)
@@ -44,6 +47,7 @@ class StoppedRunTest {
 
   private static void assertPartial(JsonNode report) {
     assertThat(report.get("quality").isNull()).isTrue();
+    assertThat(report.get("warnings").findValuesAsText("code")).contains("run-stopped");
     assertThat(Cli.counts(report.at("/ports/0"))).containsExactly(2, 1, 0, 0);
     assertThat(report.findValuesAsText("error"))
         .hasSize(2)
@@ -57,6 +61,29 @@ class StoppedRunTest {
     assertThat(run.code()).isEqualTo(3);
     assertThat(run.err()).contains("took longer than --timeout");
     assertPartial(run.tree());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"assess", "blame"})
+  void aRunThatIsStoppedInItsChecksReplacesAnEarlierReport(String command) throws Exception {
+    Path report = new Folder(path).write("report.txt", "all is well");
+    Path product =
+        new Folder(path)
+            .table("t", "id,n", "1,2")
+            .product(
+                """
+                inputs:
+                  t: {checks: [{type: consistency, column: n, condition: "n < (SELECT sum(hash(i)) FROM range(1000000000000000) r(i))"}]}
+                outputs: {only: {sql: SELECT * FROM t}}
+                """);
+    Cli run =
+        Cli.run(command, product, "--timeout", "5s", "--output", report, "--format", "markdown");
+
+    assertThat(run.code()).isEqualTo(3);
+    assertThat(Files.readString(report))
+        .contains("no quality, because the run was stopped")
+        .doesNotContain("No check flags");
+    assertThat(run.err()).contains("before port only was done", "ranks no checks");
   }
 
   @Test
