@@ -42,6 +42,7 @@ public final class RowTests {
   private final Source source;
   private final List<Text> conditions;
   private final Exprs verdicts;
+  private final Map<Integer, List<Integer>> tested = new HashMap<>();
   private final Supplier<List<Integer>> choosing =
       Suppliers.memoize(
           () -> ofInput().filter(this::accepts).map(where -> columnsIn(where)).orElse(List.of()));
@@ -201,6 +202,10 @@ public final class RowTests {
 
   /** The columns that a check's outcome rests on. */
   public List<Integer> columnsOf(int index) {
+    return tested.computeIfAbsent(index, this::findColumnsOf);
+  }
+
+  private List<Integer> findColumnsOf(int index) {
     BoundCheck check = table.checks().get(index);
     return Sql.concat(
         check.subject(),

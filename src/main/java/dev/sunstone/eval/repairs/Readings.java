@@ -38,6 +38,7 @@ final class Readings {
   private final FarValues far;
   private final Supplier<List<Twins>> twins = Suppliers.memoize(this::findTwins);
   private final Map<TableCheck, WrongCells> wrongCells = new HashMap<>();
+  private final Map<Integer, List<TableCheck>> checks = new HashMap<>();
   private final Map<Integer, List<Integer>> linked = new HashMap<>();
   private final Map<List<Integer>, Boolean> entangled = new HashMap<>();
 
@@ -89,9 +90,12 @@ final class Readings {
   }
 
   List<TableCheck> checksOn(int column) {
-    return table.tableChecks().stream()
-        .filter(check -> check.columns().contains(column) && check.flagged() > 0)
-        .toList();
+    return checks.computeIfAbsent(
+        column,
+        absent ->
+            table.tableChecks().stream()
+                .filter(check -> check.columns().contains(column) && check.flagged() > 0)
+                .toList());
   }
 
   Optional<WrongCells> cellsOf(TableCheck check) {

@@ -25,7 +25,7 @@ final class BatchSize {
   private static final long MOST_CELLS = 20_000_000;
 
   /** Each batch reads the whole table, which is little beside so many times as many copies. */
-  private static final int COPIES_OF_A_TABLE = 8;
+  private static final int COPIES_OF_A_TABLE = 16;
 
   private BatchSize() {}
 
