@@ -2,7 +2,6 @@ package dev.sunstone.connector;
 
 import static dev.sunstone.sql.Dsl.*;
 
-import com.google.common.collect.ImmutableSet;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Dsl;
@@ -25,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The database that evaluates a run's SQL: an embedded DuckDB, or the source itself. */
 public abstract class Engine {
-  private static final ImmutableSet<Storage.Fate> ONCE =
-      ImmutableSet.of(Storage.Fate.ONCE_A_RUN, Storage.Fate.ONCE_A_STATEMENT);
-
   private final IdentityHashMap<Relation, Relation.Table> tables = new IdentityHashMap<>();
 
   /** Reads the current row. */
@@ -219,11 +215,10 @@ public abstract class Engine {
   }
 
   private <T> T printing(Relation query, int mostSteps, Function<Printed, T> use) {
-
     Storage storage = storage(query, mostSteps);
     List<Relation> passing = new ArrayList<>();
     try {
-      for (Relation rows : keepsRows() ? storage.with(ONCE) : List.<Relation>of()) {
+      for (Relation rows : keepsRows() ? storage.computedOnce() : List.<Relation>of()) {
         boolean isKept = storage.fate(rows) == Storage.Fate.ONCE_A_RUN;
         if (isKept || !dialect().has(Dialect.Capability.SHARES_WITH_ENTRIES)) {
           Relation body = rows instanceof Relation.Marked marked ? marked.rows() : rows;
@@ -233,7 +228,7 @@ public abstract class Engine {
         }
       }
       return use.apply(
-          print(query, storage.with(ONCE).isEmpty() ? storage : storage(query, mostSteps)));
+          print(query, storage.computedOnce().isEmpty() ? storage : storage(query, mostSteps)));
     } finally {
       passing.forEach(this::drop);
     }

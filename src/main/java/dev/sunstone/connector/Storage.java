@@ -82,7 +82,11 @@ final class Storage {
 
   /** Whether the statement reads a relation that is computed once, for it or for the run. */
   boolean sharesRows() {
-    return readsKeptRows || !with(Set.of(Fate.ONCE_A_STATEMENT, Fate.ONCE_A_RUN)).isEmpty();
+    return readsKeptRows || !computedOnce().isEmpty();
+  }
+
+  List<Relation> computedOnce() {
+    return with(Set.of(Fate.ONCE_A_STATEMENT, Fate.ONCE_A_RUN));
   }
 
   private void count(Relation rows) {

@@ -32,7 +32,6 @@ final class AuditCommand extends ReportCommand {
 
   @Override
   void reportStopped(Product product, Assessment soFar) {
-    soFar.howStopped().ifPresent(how -> warnings().add(Assessment.STOPPED, how));
-    write(render(product, Survey.of(soFar)));
+    writeStopped(product, soFar);
   }
 }

@@ -1,7 +1,6 @@
 package dev.sunstone.app.cli;
 
 import dev.sunstone.analysis.Assessor;
-import dev.sunstone.analysis.Survey;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Settings;
 import dev.sunstone.product.Product;
@@ -50,7 +49,6 @@ abstract class EstimateCommand extends ReportCommand {
 
   @Override
   void reportStopped(Product product, Assessment soFar) {
-    soFar.howStopped().ifPresent(how -> warnings().add(Assessment.STOPPED, how));
-    write(render(product, Survey.of(soFar)));
+    writeStopped(product, soFar);
   }
 }

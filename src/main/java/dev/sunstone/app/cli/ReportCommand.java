@@ -56,7 +56,13 @@ abstract class ReportCommand extends AssessingCommand {
     return new Answer(List.of(survey.estimate()), all -> render(product, survey.withWarnings(all)));
   }
 
-  final String render(Product product, Survey survey) {
+  /** For the commands whose report can stand with only some of its ports. */
+  final void writeStopped(Product product, Assessment soFar) {
+    soFar.howStopped().ifPresent(how -> warnings().add(Assessment.STOPPED, how));
+    write(render(product, Survey.of(soFar)));
+  }
+
+  private String render(Product product, Survey survey) {
     return switch (format()) {
       case JSON -> JsonReport.render(survey.estimate());
       case HTML -> HtmlReport.render(survey, new Occasion(product, now(), gates(), showsData()));

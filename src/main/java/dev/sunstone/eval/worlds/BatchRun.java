@@ -106,7 +106,7 @@ final class BatchRun implements AutoCloseable {
       Lowering lowering = new Lowering(engine, this, node, sharing.divides());
       Masked rows = lowering.query().name(lower.apply(lowering));
       known = rows.with(stored(rows.rows()));
-      if (worlds.areOftenHarmless() && known.masked() && !mayVary(known.rows())) {
+      if (worlds.areOftenHarmless() && known.masked() && isInEveryWorld(known.rows())) {
         known = known.unmasked();
       }
       stored.put(node, known);
@@ -114,7 +114,7 @@ final class BatchRun implements AutoCloseable {
     return known;
   }
 
-  private boolean mayVary(Relation rows) {
-    return !engine.isKnownEmpty(rows, Masks.MASK.ne(batch.masks().full()));
+  private boolean isInEveryWorld(Relation rows) {
+    return engine.isKnownEmpty(rows, Masks.MASK.ne(batch.masks().full()));
   }
 }

@@ -42,8 +42,8 @@ final class ScanLowering {
   private final IdentityHashMap<Scan, List<RexNode>> filters = new IdentityHashMap<>();
 
   ScanLowering(Engine engine, QueryBuilder query, TrackedRel plan, boolean marksDraws) {
-    // A choice by cost: only a join of the source's own tables has statistics and indexes to lose.
     this.engine = engine;
+    // A choice by cost: only a join of the source's own tables has statistics and indexes to lose.
     this.keepsStatistics =
         query.dialect().has(Dialect.Capability.PLANS_BY_TABLES)
             && plan.nodes(Scan.class).size() > 1;
