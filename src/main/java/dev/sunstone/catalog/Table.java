@@ -136,8 +136,8 @@ public abstract class Table {
   }
 
   /**
-   * For each column of a file that was given a type, the hidden column with the text of the cells
-   * that lack it.
+   * For some columns of a file, the hidden column with the text of the cells that read as NULL:
+   * those that lack the declared type, and a workbook's errors.
    */
   public Map<Integer, Expr> strayTexts() {
     return Map.of();

@@ -79,9 +79,7 @@ final class CheckBinder {
         checks.add(bound);
       }
     }
-    table.strayTexts().keySet().stream()
-        .filter(column -> !table.columns().get(column).type().isText())
-        .forEach(column -> checks.add(ofType(column)));
+    table.strayTexts().keySet().forEach(column -> checks.add(ofType(column)));
     if (!input.reviewed().isEmpty()) {
       Util.range(table.columns().size()).stream()
           .filter(column -> !key.contains(column) && canBeReviewed.test(column))
@@ -168,7 +166,10 @@ final class CheckBinder {
   private Expr fails(Check check, List<Integer> columns) {
     UnaryOperator<Expr> inSource = test -> verdict(test, check.place());
     if (check.rule() instanceof Check.Domain rule) {
-      return new DomainSql(source.engine(), table, columns.get(0), rule).fails(inSource);
+      int column = columns.get(0);
+      DateBounds.refuseIfMisread(
+          source, table, table.columns().get(column), table.cell(column), rule);
+      return new DomainSql(source.engine(), table, column, rule).fails(inSource);
     }
     if (check.rule() instanceof Check.Consistency rule) {
       Expr fails = not(user(rule.condition().value()));

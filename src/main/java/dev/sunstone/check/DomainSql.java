@@ -15,6 +15,11 @@ import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Op;
 import dev.sunstone.sql.Template;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -23,11 +28,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /** The test of a {@code domain} check, with its values converted to the column's type. */
 public final class DomainSql {
+  private static final Pattern ZONED =
+      Pattern.compile("(\\d{4}-[-\\d]+)[T ](\\d+:[\\d:.]+) ?([+-][\\d:]+|[A-Z][\\w/+-]*)");
+
   private final Engine engine;
   private final Column column;
   private final Check.Domain rule;
@@ -186,7 +196,8 @@ public final class DomainSql {
     }
     // Cut to its day, a moment would let in a date that lies before it.
     type = type.equals(ColumnType.DATE) && value.contains(":") ? ColumnType.TIMESTAMP : type;
-    String converted = convert(text, type);
+    String converted =
+        convert(type.family() == ColumnType.Family.TIMESTAMP ? inUtc(text) : text, type);
     return switch (type.sql()) {
       case "BOOLEAN" -> lit(Boolean.parseBoolean(converted));
       case "DATE", "TIMESTAMP" -> Op.LITERAL.typed(type, lit(converted));
@@ -195,6 +206,26 @@ public final class DomainSql {
         yield lit(converted).cast(type);
       }
     };
+  }
+
+  /** A cast to a type with no zone would drop the offset. Such a column's moments are in UTC. */
+  private static Text inUtc(Text text) {
+    Matcher zoned = ZONED.matcher(text.value().strip());
+    if (!zoned.matches()) {
+      return text;
+    }
+    try {
+      LocalDateTime moment =
+          LocalDateTime.parse(zoned.group(1) + "T" + zoned.group(2))
+              .atZone(ZoneId.of(zoned.group(3)))
+              .withZoneSameInstant(ZoneOffset.UTC)
+              .toLocalDateTime();
+      return text.withValue(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' '));
+    } catch (DateTimeException e) {
+      throw Problem.input(
+          text.place(),
+          "`" + text + "` is not a moment. Write it as in 2026-01-31T10:00:00+03:00.");
+    }
   }
 
   private String convert(Text text, ColumnType type) {

@@ -49,9 +49,9 @@ final class NestedField {
     } else if (check.rule() instanceof Check.Fullness) {
       holds = field.isNotNull();
     } else if (check.rule() instanceof Check.Domain rule) {
-      holds =
-          new DomainSql(engine, table, new Column(path.value(), type), field, field.asText(), rule)
-              .holds();
+      Column column = new Column(path.value(), type);
+      DateBounds.refuseIfMisread(source, table, column, field, rule);
+      holds = new DomainSql(engine, table, column, field, field.asText(), rule).holds();
     } else {
       throw Problem.input(
           path.place(),

@@ -18,6 +18,9 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
   public static final String ISO_DATE = "\\d{4}-\\d\\d?-\\d\\d?";
   public static final String ISO_TIME = "[T ]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?";
 
+  /** A moment with a digit that a TIMESTAMP would cut. */
+  public static final String NANOSECONDS = ".*:\\d\\d\\.\\d{6}0*[1-9].*";
+
   /** The spellings of a date beside ISO's, in the notation of strptime. */
   public static final ImmutableList<String> DATE_FORMATS =
       ImmutableList.of(
@@ -97,13 +100,14 @@ public record TextCells(boolean decimalComma, @Nullable String dateFormat) {
     String spelled =
         "regexp_replace(regexp_replace(%s, ' ([+-][\\d:]+)$', '\\1'), '([T ]\\d\\d?:\\d\\d)([Z+-])', '\\1:00\\2')"
             .formatted(text);
-    return "CASE WHEN %s THEN TRY_CAST(%s AS %s) WHEN %s THEN TRY_CAST(TRY_CAST(%s AS TIMESTAMPTZ) AS %3$s) END"
+    return "CASE WHEN %s THEN TRY_CAST(%s AS %s) WHEN %s THEN TRY_CAST(TRY_CAST(%s AS %s) AS %3$s) END"
         .formatted(
             matchesWhole(text, ISO_DATE + "([T ][\\d:.]*)?"),
             text,
             type.sql(),
             matchesWhole(text, ISO_DATE + "[T ].*"),
-            spelled);
+            spelled,
+            type.sql().endsWith("_NS") ? "TIMESTAMPTZ_NS" : "TIMESTAMPTZ");
   }
 
   private static String guarded(String text, String pattern, ColumnType type) {

@@ -23,13 +23,14 @@ public record CsvOptions(
     @Nullable String dateFormat,
     List<String> nulls,
     @Nullable Integer header,
-    @Nullable Text sheet) {
+    @Nullable Text sheet,
+    boolean keepsTotals) {
   public static final CsvOptions DEFAULT =
-      new CsvOptions(null, UTF_8, null, null, List.of(), null, null);
+      new CsvOptions(null, UTF_8, null, null, List.of(), null, null, false);
 
   static final ImmutableList<String> FIELDS =
       ImmutableList.of(
-          "separator", "encoding", "decimal", "dateFormat", "nulls", "header", "sheet");
+          "separator", "encoding", "decimal", "dateFormat", "nulls", "header", "sheet", "totals");
 
   private static final List<String> USUAL_ENCODINGS =
       List.of("utf-8", "utf-16", "latin-1", "windows-1252", "windows-1251", "shift_jis", "gb18030");
@@ -38,6 +39,12 @@ public record CsvOptions(
   public enum Decimal {
     POINT,
     COMMA
+  }
+
+  /** What becomes of a row that adds up others. */
+  private enum Totals {
+    SKIP,
+    KEEP
   }
 
   static CsvOptions read(Yaml yaml) {
@@ -50,7 +57,10 @@ public record CsvOptions(
         fields.get("dateFormat", value -> value.text().value()),
         fields.list("nulls", word -> word.isNull() ? "null" : word.text().value()),
         fields.get("header", value -> headerLine(value.text())),
-        fields.text("sheet"));
+        fields.text("sheet"),
+        fields.get(
+                "totals", word -> word.oneOf(List.of(Totals.values()), "unknown value of `totals`"))
+            == Totals.KEEP);
   }
 
   private static String separator(Text given) {

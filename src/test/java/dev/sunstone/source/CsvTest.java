@@ -60,7 +60,7 @@ class CsvTest {
         arguments("id,day\n1,01/02/2026\n2,03/04/2026\n", "the day or the month first"),
         arguments("id;price\n1;1,234\n2;5,678\n", "decimal comma or a thousands separator"),
         arguments("id,price\n1,2\n3,4\n5,6,7\n8,9\n", "t.csv:4: this line has more cells"),
-        arguments("id,id\n1,2\n", "two columns named `id`"),
+        arguments("id,id\n1,2\n", "id_1"),
         arguments("A,10.5\nB,11.5\nC,12.5\n", "t.csv:1: this line looks like data"),
         arguments("id,name,note\n1,a,\n2,b,\n3,Smith, Jo,\n", "t.csv:4: this line has more cells"),
         arguments("id,note\n1,\"5\" nail\"\n", "stray quote"),
@@ -138,7 +138,23 @@ class CsvTest {
           id,n/1,2026-01-31T10:00+03:00/2,2026-01-31 04:00:00 -0300 # types: {n: timestamp}, # max(n) = min(n) AND hour(min(n)) = 7 AND count(n) = 2 #
           id,n/1,2026-01-31T10:00:00+03:00/2,2026-01-31 07:00:00 # # max(n) = min(n) # zone-assumed
           id,1,2/7,3,4/8,5,6 # csv: {header: 1}, # sum("2") = 10 #
-          id,n/1,4/2,5/Total,9/Source: ours, # # count(*) = 4 # total-row
+          id,n/1,4/2,5/Total,9/Source: ours, # # count(*) = 3 # total-skipped
+          id,n/1,4/2,5/Total,9 # csv: {totals: keep}, # count(*) = 3 #
+          id,n/a,4/b,5/Subtotal,9/c,1/Subtotal,1/Grand Total,10 # # sum(n) = 10 # total-skipped
+          id,k,n/N,a,4/N,b,5/N Total,,9/S,c,1/S Total,,1/Total,,10 # # sum(n) = 10 # total-skipped
+          id,n/a,4/b,5/Subtotal,8/c,1 # # count(*) = 4 # total-row
+          id,firm,n/1,Shell,10/2,BP,20/3,Total,30 # # count(*) = 3 # total-row
+          id,n/Shell,10/Total,10 # # count(*) = 2 # total-row
+          id,land,n/Shell,NL,10/BP,GB,20/Total,FR,30 # # count(*) = 3 # total-row
+          id,n/Shell,10/Total,7/BP,3/Total Gas,1 # # count(*) = 4 #
+          id,sex,n/DE,M,4/DE,F,5/DE,Total,9/FR,M,1 # # count(*) = 4 # total-row
+          id,n,mean/a,1,2/b,2,2/c,3,4/d,4,4/e,5,3/Total,15,3 # # count(*) = 5 # total-skipped
+          id,n,note,note/1,4,a,b # # max(note_2) = 'b' # names-repeat
+          ,id,,n/x,a,y,b/z,c,y,d # # count(*) = 2 #
+          id,n/1,0.12345678901234567891/2,0.12345678901234567892 # # count(DISTINCT n) = 2 #
+          id,n/1,0.12345678901234567891/2,0.5 # # typeof(max(n)) = 'DOUBLE' #
+          id,n/1,2026-01-31T10:00:00.1234561+03:00/2,2026-01-31T07:00:00.1234562Z # # epoch_ns(max(n)) - epoch_ns(min(n)) = 100 #
+          id,n/1,2026-01-31 10:00:00.1234561/2,9999-12-31 23:59:59.9999999 # # count(n) = 2 AND year(max(n)) = 9999 #
           id,n/Total,9/1,4/2,5 # # count(*) = 3 # total-row
           id,n/Total,8/1,4/2,5 # # count(*) = 3 #
           id,n/1,12/2,12E3 # # max(n) = 12000 # number-assumed

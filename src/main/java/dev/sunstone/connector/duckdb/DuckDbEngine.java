@@ -70,6 +70,10 @@ final class DuckDbEngine extends EmbeddedEngine {
     // The first groups a whole table by its key below a join, where a few of its rows would have
     // been looked up. The time of the second grows with the square of a select list.
     settings.setProperty("disabled_optimizers", "partial_aggregate_pushdown,projection_placement");
+    // DuckDB 1 takes `x -> x + 1`, and gives NULL for `a // 0`. Users' SQL and views come from
+    // there.
+    settings.setProperty("lambda_syntax", "ENABLE_SINGLE_ARROW");
+    settings.setProperty("error_on_division_by_zero", "false");
     Limits limits = activity.limits();
     limits.memory().ifPresent(bytes -> settings.setProperty("memory_limit", bytes + "B"));
     limits.threads().ifPresent(count -> settings.setProperty("threads", Integer.toString(count)));

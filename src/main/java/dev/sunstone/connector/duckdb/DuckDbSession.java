@@ -97,7 +97,7 @@ final class DuckDbSession implements AutoCloseable {
     return table;
   }
 
-  /** A whole-number division by zero then gives NULL. */
+  /** Rows then come in any order, which saves time and memory. */
   <T> T overDrawnValues(Supplier<T> work) {
     return with(true, work);
   }
@@ -121,10 +121,8 @@ final class DuckDbSession implements AutoCloseable {
   private void setDrawnValues(boolean areDrawn) {
     isOverDrawnValues = areDrawn;
     run(
-        (areDrawn
-                ? "SET SESSION %s = false; SET SESSION %s = false"
-                : "RESET SESSION %s; RESET SESSION %s")
-            .formatted("error_on_division_by_zero", "preserve_insertion_order"));
+        (areDrawn ? "SET SESSION %s = false" : "RESET SESSION %s")
+            .formatted("preserve_insertion_order"));
   }
 
   DuckDBAppender appender(String catalog, String schema, String table) throws SQLException {

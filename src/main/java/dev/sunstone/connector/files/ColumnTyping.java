@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a column of text a type only if every one of its cells plainly has it. */
 final class ColumnTyping {
   private final RawTable raw;
+  private final Declared input;
   private final CsvOptions options;
   private final CsvOptions.@Nullable Decimal decimal;
   private final EmbeddedEngine engine;
@@ -24,6 +25,7 @@ final class ColumnTyping {
   /** Takes the columns that it may be asked about. */
   ColumnTyping(FileReading reading, RawTable raw, Set<Integer> wanted) {
     this.raw = raw;
+    this.input = reading.declared();
     this.options = reading.options();
     this.decimal =
         raw.origin() == RawTable.Origin.TYPED && options.decimal() != null
@@ -34,14 +36,10 @@ final class ColumnTyping {
     this.columns = Maps.toMap(wanted, position -> new TextColumn(reading, raw, position));
   }
 
-  boolean isEmpty(int position) {
-    return requireNonNull(columns.get(position)).isEmpty();
-  }
-
   /** SQL for a column's typed value. */
   String value(int position, @Nullable ColumnType declared) {
     TextColumn column = requireNonNull(columns.get(position));
-    ColumnType type = declared == null ? detect(column) : declared;
+    ColumnType type = declared == null ? detect(column, raw.isSavedAsText(position)) : declared;
     if (type.isNumeric()) {
       if (type.isFloat() && column.has(Look.LONG) && losesDigits(column)) {
         column.warn(
@@ -50,7 +48,7 @@ final class ColumnTyping {
                 .formatted(column.example(Look.LONG), column.name()));
       }
       if (declared == null && decimal == null) {
-        warnOfAssumptions(column, raw.savedAsText().contains(position));
+        warnOfAssumptions(column);
       }
       return numerals(column, declared != null).value(type, decimal != null);
     }
@@ -62,6 +60,9 @@ final class ColumnTyping {
           "has offsets in some cells, and none in `%s`, which is taken as UTC."
               .formatted(column.example(Look.TIMESTAMP)));
     }
+    if (declared != null && type.family() == ColumnType.Family.TIMESTAMP) {
+      new FineDigits(column, engine).refuseIfMergedBy(type);
+    }
     if (declared == null && isTemporal && column.only(Set.of(Look.DATE, Look.TIMESTAMP))) {
       return TextCells.tryCast(column.cell(), type);
     }
@@ -70,8 +71,14 @@ final class ColumnTyping {
         .parse(column.cell(), type);
   }
 
-  private ColumnType detect(TextColumn column) {
+  private ColumnType detect(TextColumn column, boolean isSavedAsText) {
+    boolean isBounded = input.isBounded(column.name());
     if (column.isEmpty()) {
+      // Only its bounds can tell that a column with no value holds numbers.
+      return isBounded ? ColumnType.DOUBLE : ColumnType.TEXT;
+    }
+    if (isSavedAsText && column.only(Look.NUMBERS) && !isBounded && decimal == null) {
+      warnOfText(column, "has cells that look like numbers and are saved as text", "double");
       return ColumnType.TEXT;
     }
     // Where commas separate cells, a quoted "1,2" is as likely a list as a number. And
@@ -84,7 +91,8 @@ final class ColumnTyping {
       Numerals numerals = numerals(column, false);
       if (numerals.readsAll()) {
         return !numerals.areWhole()
-            ? ColumnType.DOUBLE
+            ? new FineDigits(column, engine)
+                .ofFractions(type -> numerals.value(type, decimal != null))
             : fits(column, numerals) ? ColumnType.BIGINT : new ColumnType("DECIMAL(38,0)");
       }
     }
@@ -113,7 +121,7 @@ final class ColumnTyping {
         .anyMatch(other -> other.has(look) && other.mostly(Look.NUMBERS));
   }
 
-  private void warnOfAssumptions(TextColumn column, boolean isSavedAsText) {
+  private void warnOfAssumptions(TextColumn column) {
     if (raw.origin() == RawTable.Origin.SEMICOLONS
         && column.has(Look.POINT_EITHER_WAY)
         && column.only(Set.of(Look.INTEGER, Look.POINT_EITHER_WAY))
@@ -122,8 +130,7 @@ final class ColumnTyping {
           "number-assumed",
           "holds `%s`, whose point is taken as the decimal mark. Say `csv: {decimal: comma}` under its input if it separates thousands, or `decimal: point`."
               .formatted(column.example(Look.POINT_EITHER_WAY)));
-    } else if ((isSavedAsText && !column.only(Set.of(Look.INTEGER, Look.LONG)))
-        || (column.has(Look.BARE_EXPONENT) && !column.has(Look.POINT_DECIMAL))) {
+    } else if (column.has(Look.BARE_EXPONENT) && !column.has(Look.POINT_DECIMAL)) {
       column.warn(
           "number-assumed",
           "holds `%s`, which is read as a number and may be a code. Give its input `types: {%s: varchar}`, or double."
@@ -165,7 +172,9 @@ final class ColumnTyping {
     invalid
         .filter(any -> isIso)
         .ifPresent(cell -> warnOfText(column, "holds dates, but also `" + cell + "`", "date"));
-    return Optional.of(type).filter(any -> invalid.isEmpty());
+    return invalid.isPresent()
+        ? Optional.empty()
+        : Optional.of(new FineDigits(column, engine).ofMoments(type));
   }
 
   private Optional<String> unread(TextColumn column, String value) {

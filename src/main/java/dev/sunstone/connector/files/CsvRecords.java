@@ -218,7 +218,7 @@ record CsvRecords(Path file, Charset charset, String separator) implements FileR
         : Problem.input(
             new Place(file.toString(), line),
             "this record, or the next, has a stray quote or a cell of over 16 MB. Put a cell that"
-                + " holds a quote in quotes, and double the one inside.");
+                + " holds a quote in quotes, and double the one inside. A backslash is no escape.");
   }
 
   /** The decoder reads ahead of the parser, which cannot tell where it failed. */

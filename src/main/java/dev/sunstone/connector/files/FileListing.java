@@ -7,48 +7,31 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Finds the files, and the folders of parts, that are a folder's tables. */
 final class FileListing {
-  private static final Pattern FIRST_CHOICE =
-      Pattern.compile("(?i)([^.].*?)\\.(parquet|(?:csv|tsv)(?:\\.gz)?)");
-
-  /**
-   * These often lie beside a CSV file that was exported from them. Excel locks a workbook with a ~$
-   * file.
-   */
-  private static final Pattern SECOND_CHOICE =
-      Pattern.compile("(?i)(?!~\\$)([^.].*?)\\.(xlsx|xlsm|(?:jsonl|ndjson)(?:\\.gz)?)");
-
   private FileListing() {}
 
   /** For each table, what bears its name. There should be one. */
   static Map<String, List<Path>> of(Path folder, Place named) {
+    Problem.at(named, () -> Parts.refuseIfVersioned(folder));
     List<Path> entries = Problem.at(named, () -> entries(folder));
     Map<String, List<Path>> byName = new TreeMap<>();
-    for (Pattern kind : List.of(FIRST_CHOICE, SECOND_CHOICE)) {
-      Map<String, List<Path>> found = new HashMap<>();
-      for (Path file : entries) {
-        Matcher name = kind.matcher(name(file));
-        if (name.matches() && Files.isRegularFile(file)) {
-          found.computeIfAbsent(name.group(1), absent -> new ArrayList<>()).add(file);
-        }
-      }
-      found.forEach(byName::putIfAbsent);
+    for (Path file : withoutOriginals(entries)) {
+      Format.baseName(file)
+          .ifPresent(base -> byName.computeIfAbsent(base, absent -> new ArrayList<>()).add(file));
     }
     for (Path entry : entries) {
-      if (isOpenFolder(entry) && !isMarker(entry) && ParquetParts.areIn(entry)) {
-        byName.putIfAbsent(
-            StringUtils.removeEndIgnoreCase(name(entry), ".parquet"), List.of(entry));
+      if (isOpenFolder(entry) && !isMarker(entry) && Parts.areIn(entry)) {
+        byName.putIfAbsent(name(entry).replaceFirst("(?i)\\.(parquet|csv)$", ""), List.of(entry));
       }
     }
     if (byName.isEmpty()) {
@@ -58,6 +41,18 @@ final class FileListing {
               .formatted(folder));
     }
     return byName;
+  }
+
+  /** A folder's entries, but for those beside which their export lies. */
+  static List<Path> withoutOriginals(List<Path> entries) {
+    Set<String> exported = new HashSet<>();
+    entries.stream()
+        .filter(file -> !Format.givesWay(file))
+        .forEach(file -> Format.baseName(file).ifPresent(exported::add));
+    return entries.stream()
+        .filter(
+            file -> !Format.givesWay(file) || !exported.contains(Format.baseName(file).orElse("")))
+        .toList();
   }
 
   /** A file's bytes, through gzip if its name says so. */
@@ -73,7 +68,7 @@ final class FileListing {
   }
 
   static boolean isMarker(Path entry) {
-    return name(entry).matches("[._][^=]*");
+    return name(entry).matches("([._]|~\\$)[^=]*");
   }
 
   static String name(Path entry) {

@@ -9,12 +9,10 @@ import dev.sunstone.catalog.Table;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.frontend.text.CaseTwins;
-import dev.sunstone.frontend.text.Parameters;
 import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.problem.Warnings;
-import dev.sunstone.product.Check;
 import dev.sunstone.product.CsvOptions;
 import dev.sunstone.product.Input;
 import dev.sunstone.sql.Column;
@@ -25,19 +23,16 @@ import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** A file, or a folder of Parquet parts. It is read when first used. */
+/** A file, or a folder of parts. It is read when first used. */
 final class FileTable extends Table {
-
   private static final List<String> USUAL_TYPES =
       List.of(
           "varchar",
@@ -53,10 +48,7 @@ final class FileTable extends Table {
   private final EmbeddedEngine engine;
   private final Warnings warnings;
   private final Supplier<Loaded> loaded = Suppliers.memoize(this::load);
-  private Map<Text, Text> types = Map.of();
-  private CsvOptions options = CsvOptions.DEFAULT;
-  private final List<Text> matchedByPattern = new ArrayList<>();
-  private final Set<String> bounded = new HashSet<>();
+  private Declared declared = Declared.NOTHING;
 
   private record Loaded(Relation relation, List<Column> columns, Map<Integer, Expr> strayTexts) {}
 
@@ -70,27 +62,14 @@ final class FileTable extends Table {
 
   @Override
   public List<Path> files() {
-    return Files.isDirectory(files.get(0)) ? ParquetParts.of(files.get(0)).parts() : files;
+    List<Path> parts = Files.isDirectory(files.get(0)) ? Parts.of(files.get(0)).files() : List.of();
+    return parts.isEmpty() ? files : parts;
   }
 
   @Override
   public void configure(Input input) {
-    types = input.types();
-    options = input.csv();
-    for (Check check : input.checks()) {
-      if (check.rule() instanceof Check.Domain rule) {
-        if (rule.pattern() != null) {
-          matchedByPattern.add(check.columns().get(0));
-        }
-        if (isNumber(rule.min()) || isNumber(rule.max())) {
-          bounded.add(check.columns().get(0).value().toLowerCase(Locale.ROOT));
-        }
-      }
-    }
-  }
-
-  private static boolean isNumber(@Nullable Text bound) {
-    return bound != null && Parameters.typed(bound.value()) instanceof Number;
+    declared =
+        new Declared(input.csv(), input.types(), Sql.concat(declared.checks(), input.checks()));
   }
 
   @Override
@@ -112,8 +91,8 @@ final class FileTable extends Table {
   }
 
   private List<Integer> matched(List<String> names) {
-    return matchedByPattern.stream()
-        .flatMap(column -> Names.matches(column.value(), names).stream())
+    return declared.matchedByPattern().stream()
+        .flatMap(column -> Names.matches(column, names).stream())
         .distinct()
         .toList();
   }
@@ -132,103 +111,87 @@ final class FileTable extends Table {
   }
 
   private Loaded load() {
-    FileReading reading = new FileReading(files.get(0), options, engine, warnings);
+    FileReading reading = new FileReading(files.get(0), declared, engine, warnings);
     if (files.size() > 1) {
       throw Problem.input(
           reading.line(0),
           "this and " + files.get(1) + " would both be table " + this + ". Move one away.");
     }
-    return Problem.at(reading.line(0), () -> typed(reading, read(reading)));
-  }
-
-  private RawTable read(FileReading reading) {
-    Path file = reading.file();
-    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-    if (Files.exists(file.resolve("_delta_log"))) {
-      throw Problem.of(
-          Problem.Kind.INPUT,
-          "this is a Delta table, whose folder also holds rows that are deleted. Read it through"
-              + " Spark, or export it.",
-          null);
-    } else if (Files.isDirectory(file) || name.endsWith(".parquet")) {
-      return ParquetParts.of(file).read(engine, warnings);
-    } else if (name.matches(".*\\.(jsonl|ndjson)(\\.gz)?")) {
-      return new JsonLines(file).read(reading);
-    } else if (name.matches(".*\\.xls.")) {
-      try {
-        return new RecordLoader(reading, Workbook.of(file, options, warnings)).load();
-      } catch (ExcelReaderException e) {
-        throw Workbook.unreadable(file, e);
-      }
-    }
-    return new RecordLoader(reading, CsvRecords.of(file, options)).load();
+    return Problem.at(
+        reading.line(0),
+        () -> typed(reading, new PartsReader(reading, Parts.of(files.get(0))).read()));
   }
 
   private Loaded typed(FileReading reading, RawTable raw) {
-    Map<Integer, ColumnType> declared = declared(raw.names());
-    Set<Integer> parsed = Sets.filter(raw.untyped(), i -> !ColumnType.TEXT.equals(declared.get(i)));
+    Map<Integer, ColumnType> types = types(raw.names());
+    Set<Integer> parsed =
+        Sets.filter(
+            Set.copyOf(Util.range(raw.fields().size())),
+            i -> raw.has(i, RawTable.Trait.UNTYPED) && !ColumnType.TEXT.equals(types.get(i)));
     ColumnTyping typing = new ColumnTyping(reading, raw, parsed);
-    List<String> values = new ArrayList<>();
-    for (int i = 0; i < raw.names().size(); i++) {
-      ColumnType type = declared.get(i);
-      if (parsed.contains(i)) {
-        // Only its bounds can tell that a column with no value holds numbers.
-        boolean isBounded = bounded.contains(raw.names().get(i).toLowerCase(Locale.ROOT));
-        values.add(
-            typing.value(
-                i, type == null && typing.isEmpty(i) && isBounded ? ColumnType.DOUBLE : type));
-      } else {
-        values.add(
-            type == null
-                ? Sql.column(i)
-                : new TextCells(hasDecimalCommas(raw, i), options.dateFormat())
-                    .parse(text(i), type));
-      }
-    }
-    return finish(raw, values, declared.keySet());
-  }
-
-  /** The option is about texts. A Parquet file's own numbers print with a point. */
-  private boolean hasDecimalCommas(RawTable raw, int column) {
-    return options.decimal() == CsvOptions.Decimal.COMMA
-        && engine.describe("SELECT * FROM " + raw.relation()).get(column).type().isText();
-  }
-
-  private Loaded finish(RawTable raw, List<String> values, Set<Integer> declared) {
     List<String> names = CaseTwins.apart(raw.names());
     List<String> items = new ArrayList<>();
+    List<String> hidden = new ArrayList<>();
     Map<Integer, Expr> marks = new TreeMap<>();
     for (int i = 0; i < names.size(); i++) {
-      items.add(values.get(i) + " AS " + Sql.name(names.get(i)));
+      ColumnType type = types.get(i);
+      String value =
+          parsed.contains(i)
+              ? typing.value(i, type)
+              : type == null ? Sql.column(i) : converted(raw, i, type);
+      items.add(value + " AS " + Sql.name(names.get(i)));
+      List<String> strays = strays(raw, i, value, type);
+      if (!strays.isEmpty()) {
+        String mark = "$unparsed" + i;
+        marks.put(i, col(mark));
+        hidden.add("coalesce(" + Sql.list(strays) + ") AS " + Sql.name(mark));
+      }
     }
-    for (int i : declared) {
-      String mark = "$unparsed" + i;
-      marks.put(i, col(mark));
-      items.add(
-          "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END AS %s"
-              .formatted(text(i), values.get(i), Sql.name(mark)));
-    }
-    for (int i : matched(raw.names())) {
-      items.add(text(i) + " AS " + Sql.name(writtenName(i)));
-    }
-    String select = "SELECT " + Sql.list(items) + " FROM " + raw.relation();
-    String relation = raw.isStored() ? engine.store(select) : "(" + select + ")";
-    if (raw.isStored()) {
-      engine.drop(raw.relation());
-    }
+    matched(raw.names()).forEach(i -> hidden.add(text(i) + " AS " + Sql.name(writtenName(i))));
+    String select = "SELECT " + Sql.list(Sql.concat(items, hidden)) + " FROM " + raw.relation();
+    String relation = raw.stored().isEmpty() ? "(" + select + ")" : engine.store(select);
+    raw.stored().forEach(engine::drop);
     return new Loaded(
         new Relation.Table(relation),
         engine.describe("SELECT * FROM " + relation).subList(0, names.size()),
         marks);
   }
 
-  private Map<Integer, ColumnType> declared(List<String> header) {
-    Map<Integer, ColumnType> declared = new TreeMap<>();
-    types.forEach(
-        (column, type) ->
-            declared.put(
-                Names.find(column, header, "table " + this + " has no column"), type(type)));
-    return declared;
+  /** SQL for the texts that read as NULL and are to be flagged for it. */
+  private List<String> strays(RawTable raw, int column, String value, @Nullable ColumnType type) {
+    List<String> strays = new ArrayList<>();
+    if (type != null && !type.isText()) {
+      strays.add(
+          "CASE WHEN trim(%s) <> '' AND %s IS NULL THEN %1$s END".formatted(text(column), value));
+    }
+    if (raw.has(column, RawTable.Trait.ERRORS) && !declared.mustBeFull(raw.names().get(column))) {
+      strays.add(RawTable.errors(column));
+    }
+    return strays;
+  }
+
+  /** For a column that has a type already. A Parquet file's own numbers print with a point. */
+  private String converted(RawTable raw, int column, ColumnType type) {
+    boolean hasDecimalCommas =
+        declared.options().decimal() == CsvOptions.Decimal.COMMA
+            && engine
+                .describe("SELECT " + Sql.column(column) + " FROM " + raw.relation())
+                .get(0)
+                .type()
+                .isText();
+    return new TextCells(hasDecimalCommas, declared.options().dateFormat())
+        .parse(text(column), type);
+  }
+
+  private Map<Integer, ColumnType> types(List<String> header) {
+    Map<Integer, ColumnType> types = new TreeMap<>();
+    declared
+        .types()
+        .forEach(
+            (column, type) ->
+                types.put(
+                    Names.find(column, header, "table " + this + " has no column"), type(type)));
+    return types;
   }
 
   private ColumnType type(Text name) {

@@ -6,8 +6,10 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
+import dev.sunstone.problem.Names;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Where a file's header is, and what it names.
@@ -66,7 +69,7 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     }
     int at =
         named == null
-            ? titles(records)
+            ? position(reading, records, isRagged)
             : Iterables.indexOf(records, record -> record.line() == named);
     if (at < 0) {
       throw Problem.input(
@@ -84,14 +87,6 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
     }
     List<String> names =
         Sql.map(Util.range(isRagged ? widest : header.cells().size()), header::cell);
-    Set<String> seen = new HashSet<>();
-    for (String name : names) {
-      if (!name.isEmpty() && !seen.add(name)) {
-        throw Problem.input(
-            reading.line(header.line()),
-            "the header has two columns named `" + name + "`. Rename one.");
-      }
-    }
     return new Header(
         header.line(),
         names,
@@ -102,6 +97,64 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
   /** The width without the columns at its end that have no name. */
   int named() {
     return line == 0 ? names.size() : new FileRecord(line, names).span();
+  }
+
+  /**
+   * A name for each column. None keeps a name that several have, so that SQL which reads it fails.
+   */
+  List<String> distinctNames(FileReading reading) {
+    Multiset<String> all = HashMultiset.create(names);
+    Set<String> taken = new HashSet<>(names);
+    List<String> distinct = new ArrayList<>();
+    for (String name : names) {
+      if (name.isEmpty() || all.count(name) == 1) {
+        distinct.add(StringUtils.defaultIfEmpty(name, "column" + distinct.size()));
+        continue;
+      }
+      int number = 1;
+      while (!taken.add(name + "_" + number)) {
+        number++;
+      }
+      distinct.add(name + "_" + number);
+      reading.warn(
+          "names-repeat",
+          "%s has %d columns named `%s`, which are read as %3$s_1, %3$s_2 and so on."
+              .formatted(reading.line(line), all.count(name), name));
+    }
+    return distinct;
+  }
+
+  /** A header with many blank cells looks like a title, and so does that of a single column. */
+  private static int position(FileReading reading, List<FileRecord> records, boolean isRagged) {
+    int at = titles(records);
+    if (at == 0 || namesAny(records.get(at), reading.declared().checked())) {
+      return at;
+    }
+    FileRecord header = records.get(at);
+    FileRecord above = records.get(at - 1);
+    List<FileRecord> below = Util.skip(records, at + 1);
+    if (namesAny(above, reading.declared().checked())
+        || (above.filled() > 1 && isData(header, below))) {
+      return at - 1;
+    }
+    boolean mayBeOneColumn =
+        !isRagged
+            && at == 1
+            && above.cells().size() == 1
+            && above.line() + 1 == header.line()
+            && reading.options().separator() == null;
+    if (mayBeOneColumn && typed(header, below).isEmpty()) {
+      throw Problem.input(
+          reading.line(above.line()),
+          "this is a title, or the header of a single column whose cells hold a separator. Say `csv: {header: %d}` under its input, or name a `separator` that the file lacks."
+              .formatted(header.line()));
+    }
+    return at;
+  }
+
+  private static boolean namesAny(FileRecord record, List<String> columns) {
+    List<String> cells = Sql.map(record.cells(), String::strip);
+    return columns.stream().anyMatch(name -> !Names.matches(name, cells).isEmpty());
   }
 
   /**

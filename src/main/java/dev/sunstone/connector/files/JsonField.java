@@ -1,11 +1,13 @@
 package dev.sunstone.connector.files;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -16,12 +18,14 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of value that one field of a JSON file has had, and the type that keeps them all. */
 final class JsonField {
   private static final int MOST_FIELDS = 10_000;
   private static final Pattern NEAR_DATE = Pattern.compile(TextCells.ISO_DATE + ".*");
+  private static final Pattern NANOS = Pattern.compile("(1[7-9]|2[01])" + TextCells.NANOSECONDS);
   private static final Pattern MOMENT =
       Pattern.compile(
           "(\\d{4}-(?:0[1-9]|1[0-2]))-(\\d\\d)"
@@ -38,6 +42,8 @@ final class JsonField {
     DATE,
     TIMESTAMP,
     ZONED,
+    /** A moment that is finer than a microsecond. */
+    NANOS,
     /** It starts like a date, and is not plainly one. */
     NEAR_DATE,
     TEXT,
@@ -50,6 +56,10 @@ final class JsonField {
   private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
   private final Map<String, JsonField> fields = new LinkedHashMap<>();
   private @Nullable JsonField element;
+  private boolean isAssumed;
+  private int wholeDigits;
+  private int decimals;
+  private boolean isTooLongForDouble;
 
   private JsonField(String name, AtomicInteger fieldsInFile) {
     this.name = name;
@@ -70,6 +80,9 @@ final class JsonField {
 
   /** Takes in the value at which the parser stands. */
   void add(JsonParser parser) throws IOException {
+    if (isEmpty(parser)) {
+      return;
+    }
     switch (parser.currentToken()) {
       case START_OBJECT -> {
         kinds.add(Kind.OBJECT);
@@ -88,19 +101,78 @@ final class JsonField {
         }
       }
       case VALUE_TRUE, VALUE_FALSE -> kinds.add(Kind.BOOLEAN);
-      case VALUE_NUMBER_INT -> kinds.add(ofWholeNumber(parser));
-      case VALUE_NUMBER_FLOAT -> kinds.add(Kind.FRACTION);
+      case VALUE_NUMBER_INT -> addNumber(ofWholeNumber(parser), parser);
+      case VALUE_NUMBER_FLOAT -> addNumber(Kind.FRACTION, parser);
       case VALUE_STRING -> kinds.add(kinds.contains(Kind.TEXT) ? Kind.TEXT : of(parser.getText()));
       default -> {}
     }
   }
 
-  /** Whether a column of it needs no typing of its texts, as a CSV file's would. */
-  boolean saysItsType() {
-    return only(Kind.BOOLEAN)
-        || only(Kind.OBJECT)
-        || only(Kind.LIST)
-        || (kinds.contains(Kind.TEXT) && EnumSet.range(Kind.DATE, Kind.TEXT).containsAll(kinds));
+  private void addNumber(Kind kind, JsonParser parser) throws IOException {
+    kinds.add(kind);
+    if (parser.isNaN()) {
+      wholeDigits = Short.MAX_VALUE;
+      return;
+    }
+    BigDecimal number = parser.getDecimalValue();
+    wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
+    decimals = Math.max(decimals, number.scale());
+    // A double prints with up to 17 digits, and holds a whole number of up to 15.
+    isTooLongForDouble |=
+        number.stripTrailingZeros().precision() > (kind == Kind.FRACTION ? 17 : 15);
+  }
+
+  static boolean isEmpty(JsonParser parser) throws IOException {
+    return parser.hasToken(JsonToken.VALUE_NULL)
+        || (parser.hasToken(JsonToken.VALUE_STRING) && parser.getTextLength() == 0);
+  }
+
+  /** Takes a checked path, which alone can tell what a field with no value would hold. */
+  void expect(String path, boolean isNumber) {
+    String key = StringUtils.substringBefore(path, ".");
+    isAssumed |= fields.isEmpty();
+    JsonField field = isAssumed ? field(key) : fields.get(key.toLowerCase(Locale.ROOT));
+    kinds.add(Kind.OBJECT);
+    if (field != null && !key.equals(path) && (field.kinds.isEmpty() || field.only(Kind.OBJECT))) {
+      field.expect(StringUtils.substringAfter(path, "."), isNumber);
+    } else if (field != null && field.kinds.isEmpty() && isNumber) {
+      field.kinds.add(Kind.FRACTION);
+    }
+  }
+
+  /** Copies the value at which the parser stands, with numbers in quotes to keep their digits. */
+  void copy(JsonParser parser, JsonGenerator out) throws IOException {
+    if (isEmpty(parser)) {
+      out.writeNull();
+    } else if (parser.currentToken().isScalarValue()) {
+      out.writeString(parser.getText());
+    } else if (!isNested()) {
+      out.copyCurrentStructureExact(parser);
+    } else if (element != null) {
+      out.writeStartArray();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        element.copy(parser, out);
+      }
+      out.writeEndArray();
+    } else {
+      out.writeStartObject();
+      while (parser.nextToken() == JsonToken.FIELD_NAME) {
+        JsonField field = field(parser.currentName());
+        out.writeFieldName(field.name);
+        parser.nextToken();
+        field.copy(parser, out);
+      }
+      out.writeEndObject();
+    }
+  }
+
+  boolean isNested() {
+    return (only(Kind.OBJECT) && !fields.isEmpty()) || only(Kind.LIST);
+  }
+
+  /** Whether its values are all strings, and some are no dates. "007" then stays as it is. */
+  boolean isText() {
+    return kinds.contains(Kind.TEXT) && EnumSet.range(Kind.DATE, Kind.TEXT).containsAll(kinds);
   }
 
   String type() {
@@ -114,23 +186,29 @@ final class JsonField {
       return element.type() + "[]";
     } else if (only(Kind.INTEGER, Kind.LONG, Kind.WIDE)) {
       return kinds.contains(Kind.WIDE) ? "HUGEINT" : "BIGINT";
-    } else if (isDouble()) {
-      return "DOUBLE";
+    } else if (hasFractions()) {
+      return isDecimal() ? "DECIMAL(38," + decimals + ")" : "DOUBLE";
     } else if (only(Kind.DATE, Kind.TIMESTAMP)) {
       return only(Kind.DATE) ? "DATE" : "TIMESTAMP";
+    } else if (kinds.contains(Kind.NANOS) && only(Kind.TIMESTAMP, Kind.ZONED, Kind.NANOS)) {
+      return "TIMESTAMPTZ_NS";
     }
     return only(Kind.ZONED) ? "TIMESTAMPTZ" : only(Kind.BOOLEAN) ? "BOOLEAN" : "VARCHAR";
   }
 
   boolean losesDigits() {
-    return (isDouble() && !only(Kind.INTEGER, Kind.FRACTION))
+    return (hasFractions() && isTooLongForDouble && !isDecimal())
         || (element != null && element.losesDigits())
         || fields.values().stream().anyMatch(JsonField::losesDigits);
   }
 
-  private boolean isDouble() {
+  private boolean hasFractions() {
     return kinds.contains(Kind.FRACTION)
         && EnumSet.range(Kind.INTEGER, Kind.FRACTION).containsAll(kinds);
+  }
+
+  private boolean isDecimal() {
+    return isTooLongForDouble && (long) wholeDigits + decimals <= 38;
   }
 
   private boolean only(Kind... allowed) {
@@ -176,6 +254,9 @@ final class JsonField {
     if (!moment.matches()
         || !YearMonth.parse(moment.group(1)).isValidDay(Integer.parseInt(moment.group(2)))) {
       return NEAR_DATE.matcher(text).matches() ? Kind.NEAR_DATE : Kind.TEXT;
+    }
+    if (NANOS.matcher(text).matches()) {
+      return Kind.NANOS;
     }
     return moment.group(3) == null
         ? Kind.DATE

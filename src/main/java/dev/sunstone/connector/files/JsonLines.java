@@ -1,27 +1,36 @@
 package dev.sunstone.connector.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Maps;
+import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A file with one JSON object on each line. DuckDB reads it, but is told the types: it would guess
- * the order of a date and round a long id.
+ * Files with one JSON object on each line. Their values reach the engine as text, since its own
+ * reader guesses the order of a date and rounds a long number.
  */
-record JsonLines(Path file) {
+final class JsonLines {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -29,58 +38,114 @@ record JsonLines(Path file) {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100).build())
           .build();
 
-  RawTable read(FileReading reading) {
-    List<JsonField> fields = fields();
-    Set<Integer> untyped = new HashSet<>();
-    List<String> columns = new ArrayList<>();
-    for (JsonField field : fields) {
-      boolean isTyped = field.saysItsType();
-      if (!isTyped) {
-        untyped.add(columns.size());
-      } else if (field.losesDigits()) {
-        reading.warn(
-            "digits-lost",
-            "%s: a field inside %s holds whole numbers whose last digits a double loses. Save them as strings."
-                .formatted(file, field.name()));
-      }
-      columns.add(Sql.string(field.name()) + ": " + Sql.string(isTyped ? field.type() : "VARCHAR"));
-    }
-    String select =
-        "SELECT * FROM read_json(%s, format = 'newline_delimited', records = true, hive_partitioning = false, columns = {%s}) AS lines(%s)"
-            .formatted(
-                RawTable.literal(file), Sql.list(columns), Sql.list(Sql.columns(fields.size())));
-    String table = reading.engine().store(select);
-    List<String> names = Sql.map(fields, JsonField::name);
-    return new RawTable(table, names, untyped, Set.of(), true, RawTable.Origin.TYPED);
+  private interface LineReader {
+    void read(JsonParser parser) throws IOException, SQLException;
   }
 
-  private List<JsonField> fields() {
-    JsonField line = JsonField.root();
+  private final FileReading reading;
+  private final List<Path> files;
+  private final JsonField line = JsonField.root();
+
+  JsonLines(FileReading reading, List<Path> files) {
+    this.reading = reading;
+    this.files = files;
+  }
+
+  /** A table for each file, with the fields of them all. */
+  List<RawTable> read() {
+    files.forEach(file -> eachLine(file, line::add));
+    if (line.fields().isEmpty()) {
+      throw Problem.inFile(files.get(0), "no line has a field. A table needs at least one.");
+    }
+    Declared declared = reading.declared();
+    declared.checked().forEach(path -> line.expect(path, declared.isBounded(path)));
+    List<JsonField> fields = line.fields();
+    List<RawTable.Field> columns = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    for (JsonField field : fields) {
+      String cell = Sql.column(values.size());
+      values.add(
+          field.isNested()
+              ? "json_transform(%s, %s)"
+                  .formatted(cell, Sql.string(new TextNode(field.type()).toString()))
+              : cell);
+      boolean isTyped = field.isNested() || field.isText();
+      columns.add(
+          new RawTable.Field(field.name(), isTyped ? Set.of() : Set.of(RawTable.Trait.UNTYPED)));
+      if (field.isNested() && field.losesDigits()) {
+        reading.warn(
+            "digits-lost",
+            "%s: a field inside %s holds numbers whose last digits a double loses. Save them as strings."
+                .formatted(reading.file(), field.name()));
+      }
+    }
+    String select = "(SELECT " + Sql.list(Sql.asColumns(values)) + " FROM ";
+    return files.stream()
+        .map(file -> load(file, fields))
+        .map(
+            table ->
+                new RawTable(select + table + ")", columns, List.of(table), RawTable.Origin.TYPED))
+        .toList();
+  }
+
+  private String load(Path file, List<JsonField> fields) {
+    Map<String, Integer> positions =
+        Maps.uniqueIndex(Util.range(fields.size()), i -> fields.get(i).name());
+    List<@Nullable String> row = new ArrayList<>(Collections.nCopies(fields.size(), null));
+    Engine.RowWriter rows =
+        sink ->
+            eachLine(
+                file,
+                parser -> {
+                  Collections.fill(row, null);
+                  while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                    Integer position = positions.get(parser.currentName());
+                    if (position == null) {
+                      throw Problem.source("the file changed while it was read. Run again.", null);
+                    }
+                    parser.nextToken();
+                    row.set(position, text(fields.get(position), parser));
+                  }
+                  sink.add(row);
+                });
+    return reading.engine().load(fields.size(), rows).sql();
+  }
+
+  /** An empty text is NULL, as an empty cell of a CSV file is. */
+  private static @Nullable String text(JsonField field, JsonParser parser) throws IOException {
+    if (parser.currentToken().isScalarValue()) {
+      return JsonField.isEmpty(parser) ? null : parser.getText();
+    }
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(text)) {
+      field.copy(parser, out);
+    }
+    return text.toString();
+  }
+
+  private static void eachLine(Path file, LineReader reader) {
     try (JsonParser parser = JSON.createParser(FileListing.unpacked(file))) {
       try {
         while (parser.nextToken() != null) {
           if (parser.currentToken() != JsonToken.START_OBJECT) {
             throw Problem.input(
-                place(parser), "this line is not an object. Write one object on each line.");
+                place(file, parser), "this line is not an object. Write one object on each line.");
           }
-          line.add(parser);
+          reader.read(parser);
         }
       } catch (Problem unreadable) {
-        throw unreadable.at(place(parser));
+        throw unreadable.at(place(file, parser));
       } catch (JsonProcessingException e) {
         throw Problem.input(
-            place(parser), "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
+            place(file, parser),
+            "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
       }
-    } catch (IOException e) {
+    } catch (IOException | SQLException e) {
       throw FileListing.unreadable(file, e);
     }
-    if (line.fields().isEmpty()) {
-      throw Problem.inFile(file, "no line has a field. A table needs at least one.");
-    }
-    return line.fields();
   }
 
-  private Place place(JsonParser parser) {
+  private static Place place(Path file, JsonParser parser) {
     return new Place(file.toString(), parser.currentLocation().getLineNr());
   }
 }

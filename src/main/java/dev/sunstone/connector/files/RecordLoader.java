@@ -1,6 +1,10 @@
 package dev.sunstone.connector.files;
 
-import com.google.common.collect.Sets;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import dev.sunstone.connector.EmbeddedEngine;
 import dev.sunstone.connector.Engine;
 import dev.sunstone.problem.Problem;
@@ -9,26 +13,27 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stores the records below a file's header as text. One that does not fit the header is an error.
  */
 final class RecordLoader {
+  private static final Pattern SPELLED_NUMBER = Pattern.compile("-?\\d+(\\.\\d*0|[eE]\\d+)");
+
   private final FileReading reading;
   private final FileRecord.Source records;
   private final Set<String> nulls;
 
   private final Header header;
   private final BitSet used = new BitSet();
-  private final Set<Integer> withNumbers = new HashSet<>();
+  private final SetMultimap<Integer, RawTable.Trait> traits = HashMultimap.create();
   private final TotalRows totals;
   private @Nullable FileRecord hidingRows;
   private long emptyRows;
@@ -36,7 +41,10 @@ final class RecordLoader {
   RecordLoader(FileReading reading, FileRecord.Source records) {
     this.reading = reading;
     this.records = records;
-    this.nulls = Set.copyOf(reading.options().nulls());
+    this.nulls =
+        reading.options().nulls().stream()
+            .flatMap(word -> Stream.of(word, RawTable.ERROR + word))
+            .collect(toSet());
     try (Stream<FileRecord> all = records.open()) {
       List<FileRecord> first = all.limit(Header.RECORDS_INSPECTED).toList();
       this.header = Header.find(reading, first, records.dropsEmptyCells());
@@ -69,24 +77,45 @@ final class RecordLoader {
               + " opens a quote, and the cell seems to hold whole rows. If the quote is part of a"
               + " value, double it and put its cell in quotes.");
     }
-    totals.settle(table);
+    for (List<Long> ids : Lists.partition(totals.among(this::stored), 1000)) {
+      engine.run(
+          "DELETE FROM " + table + " WHERE rowid IN (" + Sql.list(ids, Object::toString) + ")");
+    }
     // A column with neither a name nor a value is only a spreadsheet's margin.
     List<Integer> kept =
         Util.range(width).stream()
             .filter(i -> used.get(i) || header.line() == 0 || !header.names().get(i).isEmpty())
             .toList();
-    String narrowed =
-        kept.size() == width
-            ? table
-            : engine.store(
-                "SELECT " + Sql.list(Sql.asColumns(Sql.map(kept, Sql::column))) + " FROM " + table);
-    Set<Integer> all = Set.copyOf(Util.range(kept.size()));
-    boolean isWorkbook = records.origin() == RawTable.Origin.WORKBOOK;
-    Set<Integer> savedAsText =
-        Sets.filter(all, i -> isWorkbook && !withNumbers.contains(kept.get(i)));
-    List<String> names =
-        Sql.map(kept, i -> StringUtils.defaultIfEmpty(header.names().get(i), "column" + i));
-    return new RawTable(narrowed, names, all, savedAsText, true, records.origin());
+    kept.forEach(i -> traits.put(i, RawTable.Trait.UNTYPED));
+    List<String> names = header.distinctNames(reading);
+    return new RawTable(
+        "(SELECT " + Sql.list(Sql.asColumns(Sql.map(kept, Sql::column))) + " FROM " + table + ")",
+        Sql.map(kept, i -> new RawTable.Field(names.get(i), traits.get(i))),
+        List.of(table),
+        records.origin());
+  }
+
+  private Stream<FileRecord> stored() {
+    return records.open().filter(record -> record.line() > header.line() && record.span() > 0);
+  }
+
+  /** Notes how a workbook saved the cells of a record. */
+  private void noteTraits(FileRecord record) {
+    for (int i = 0; i < record.cells().size(); i++) {
+      String cell = record.cell(i);
+      if (record.numbers().contains(i)) {
+        traits.put(i, RawTable.Trait.NUMBERS);
+      } else if (SPELLED_NUMBER.matcher(cell).matches()) {
+        traits.put(i, RawTable.Trait.SPELLED);
+      } else if (cell.startsWith(RawTable.ERROR)
+          && !nulls.contains(cell)
+          && traits.put(i, RawTable.Trait.ERRORS)) {
+        reading.warn(
+            "error-cells",
+            "%s holds the error %s in column %s. It reads as NULL, as does any other there, and is flagged if the table is an input."
+                .formatted(reading.line(record.line()), cell.substring(1), header.names().get(i)));
+      }
+    }
   }
 
   private void write(Engine.RowSink sink) throws SQLException {
@@ -122,7 +151,9 @@ final class RecordLoader {
         }
         sink.add(row);
         totals.add(record);
-        withNumbers.addAll(record.numbers());
+        if (records.origin() == RawTable.Origin.WORKBOOK) {
+          noteTraits(record);
+        }
         if (hidingRows == null && records.hidesRows(record)) {
           hidingRows = record;
         }

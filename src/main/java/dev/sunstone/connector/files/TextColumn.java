@@ -19,6 +19,7 @@ final class TextColumn {
   private final String cell;
   private final Map<Look, Long> counts = new EnumMap<>(Look.class);
   private final Map<Look, String> examples = new EnumMap<>(Look.class);
+  private int longest;
 
   TextColumn(FileReading reading, RawTable raw, int position) {
     this.reading = reading;
@@ -31,9 +32,10 @@ final class TextColumn {
             .map(each -> " WHEN " + each.matches("v") + " THEN " + Sql.string(each.name()))
             .collect(joining("", "CASE", " END"));
     engine.list(
-        "SELECT %s, sum(n), min(v) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1"
+        "SELECT %s, sum(n), min(v), max(length(v)) FROM (SELECT trim(%s) AS v, count(*) AS n FROM %s GROUP BY %2$s) WHERE v <> '' GROUP BY 1"
             .formatted(look, cell, table),
         row -> {
+          longest = Math.max(longest, row.getInt(4));
           examples.put(Look.valueOf(row.getString(1)), row.getString(3));
           return counts.merge(Look.valueOf(row.getString(1)), row.getLong(2), Long::sum);
         });
@@ -49,6 +51,11 @@ final class TextColumn {
 
   String cell() {
     return cell;
+  }
+
+  /** The length of its longest cell. */
+  int longest() {
+    return longest;
   }
 
   boolean isEmpty() {
@@ -88,6 +95,10 @@ final class TextColumn {
         reading.line(0),
         "`%s` in column %s %s. Say which under its input, as in `csv: {%s}`, or keep it text with `types: {%2$s: varchar}`."
             .formatted(example, name, doubt, option));
+  }
+
+  Problem problem(String finding) {
+    return Problem.input(reading.line(0), "column " + name + " " + finding);
   }
 
   void warn(String code, String finding) {

@@ -1,34 +1,54 @@
 package dev.sunstone.connector.files;
 
-import com.google.common.collect.EvictingQueue;
-import dev.sunstone.problem.Place;
-import dev.sunstone.sql.Sql;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Queue;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 
-/** Looks for a total where people put one: first, last, or above a few footnotes. */
+/**
+ * Finds the rows of a file that only add up others. A row is left out if it is called a total and
+ * is one. Where just one of the two is sure, it stays, with a warning.
+ */
 final class TotalRows {
-  private static final Pattern TOTAL =
-      Pattern.compile(
-          "(?iu)((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|итого|всего|合计|合計|总计)"
-              + "\\s*(general|général|\\(.*\\))?:?");
+  private static final String WORD =
+      "(totals?|totale|totaal|sum|summe|gesamt|ergebnis|итого|всего|合计|合計|总计)";
+  private static final String END = "\\s*(general|général|\\(.*\\))?:?";
 
-  private record Row(long id, FileRecord record) {
-    boolean isNamed() {
-      return record.cells().stream().anyMatch(cell -> TOTAL.matcher(cell.strip()).matches());
-    }
-  }
+  /** A firm, or a category in a table of statistics, may bear this name too. */
+  private static final Pattern BARE = Pattern.compile("(?iu)" + WORD + END);
+
+  private static final Pattern PLAIN =
+      Pattern.compile("(?iu)((grand|sub|sous|zwischen|gesamt)[ -]?" + WORD + "|小计|小計)(\\b.*)?");
+
+  /** Excel's Subtotal command writes "North Total". */
+  private static final Pattern OF_GROUP = Pattern.compile("(?iu).+ " + WORD + ":?|" + WORD + " .+");
+
+  private static final Pattern ANY_WORD = Pattern.compile("(?i)tota|sum|ges|erg|[иИвВ][тТсС]|[计計]");
+  private static final Pattern NUMBER = Pattern.compile("[-+]?[\\d.,]*\\d");
+  private static final int LABEL_COLUMNS = 4;
+
+  /** Fewer rows can add up to another by chance. */
+  private static final int CONVINCING_ROWS = 5;
+
+  /** The data so far: its rows, and each column's sum under a decimal point and a decimal comma. */
+  private record Sums(long rows, double[] values) {}
 
   private final FileReading reading;
   private final int width;
-
-  private final Set<Row> candidates = new LinkedHashSet<>();
-  private final Queue<Row> foot = EvictingQueue.create(10);
+  private boolean mayHaveTotal;
   private long rows;
+  private boolean lastStartsEmpty;
+  private boolean startsEmptyElsewhere;
 
   TotalRows(FileReading reading, int width) {
     this.reading = reading;
@@ -37,56 +57,166 @@ final class TotalRows {
 
   /** Takes each record that is stored, in order. */
   void add(FileRecord record) {
-    Row row = new Row(rows++, record);
-    if (row.id == 0) {
-      candidates.add(row);
-    }
-    foot.add(row);
+    rows++;
+    mayHaveTotal = mayHaveTotal || label(record) >= 0;
+    startsEmptyElsewhere |= lastStartsEmpty;
+    lastStartsEmpty = record.cell(0).isEmpty();
   }
 
-  /**
-   * The last row is left out only if it is called a total and adds up. If just one of the two
-   * holds, or if another row adds up, there is a warning.
-   */
-  void settle(String table) {
-    candidates.addAll(foot);
-    for (Row row : width < 2 ? Set.<Row>of() : candidates) {
-      boolean isLast = row.id == rows - 1;
-      boolean isNamed = row.isNamed();
-      boolean isSum = (isNamed || (isLast && row.record.cell(0).isEmpty())) && addsUp(table, row);
-      Place place = reading.line(row.record.line());
-      if (isLast && isNamed && isSum) {
-        reading.engine().run("DELETE FROM " + table + " WHERE rowid = " + row.id);
-        reading.warn(
-            "total-skipped", place + " is the total of the rows above it, and was left out.");
-      } else if (isSum || (isLast && isNamed)) {
-        reading.warn(
-            "total-row",
-            place
-                + " looks like a total, and counts as a row. If it is one, remove it, or leave it"
-                + " out with the input's `where`.");
+  /** Reads the same records again if one may be a total, and gives the positions of the totals. */
+  List<Long> among(Supplier<Stream<FileRecord>> stored) {
+    boolean isWanted = mayHaveTotal || (lastStartsEmpty && !startsEmptyElsewhere);
+    if (width < 2 || !isWanted || reading.options().keepsTotals()) {
+      return List.of();
+    }
+    Reckoning reckoning = new Reckoning();
+    try (Stream<FileRecord> records = stored.get()) {
+      records.forEachOrdered(reckoning::take);
+    }
+    reckoning.report();
+    return reckoning.totals;
+  }
+
+  /** The position of the cell that calls the row a total, or -1. */
+  private static int label(FileRecord record) {
+    for (int i = 0; i < LABEL_COLUMNS; i++) {
+      String cell = record.cell(i);
+      if (cell.length() < 80
+          && !cell.isEmpty()
+          && !Character.isDigit(cell.charAt(cell.length() - 1))
+          && ANY_WORD.matcher(cell).find()
+          && Stream.of(BARE, PLAIN, OF_GROUP).anyMatch(name -> name.matcher(cell).matches())) {
+        return i;
       }
     }
+    return -1;
   }
 
-  private boolean addsUp(String table, Row row) {
-    // A total is half of its column's sum, under one decimal mark or the other.
-    String isHalf =
-        "(count(%1$s) > %2$d AND abs(sum(%1$s) - 2 * sum(%1$s) FILTER (WHERE rowid = %3$s)) <= 1e-6"
-            + " * abs(sum(%1$s)))";
-    List<String> halves = new ArrayList<>();
+  private double[] numbers(FileRecord record) {
+    double[] numbers = new double[2 * width];
     for (int i = 0; i < width; i++) {
-      if (row.record.cell(i).matches("[-+]?[\\d.,]*[1-9][\\d.,]*")) {
-        for (String text :
-            List.of("replace(%s, ',', '')", "replace(replace(%s, '.', ''), ',', '.')")) {
-          String number = "TRY_CAST(" + text.formatted(Sql.column(i)) + " AS DOUBLE)";
-          halves.add(isHalf.formatted(number, row.isNamed() ? 1 : 3, row.id));
+      String cell = record.cell(i);
+      if (NUMBER.matcher(cell).matches()) {
+        numbers[2 * i] = NumberUtils.toDouble(cell.replace(",", ""));
+        numbers[2 * i + 1] = NumberUtils.toDouble(cell.replace(".", "").replace(',', '.'));
+      }
+    }
+    return numbers;
+  }
+
+  /** One pass over the records, with the sums at each place from which a total may count. */
+  private final class Reckoning {
+    private final List<Long> totals = new ArrayList<>();
+    private final List<Integer> left = new ArrayList<>();
+    private final List<Integer> doubted = new ArrayList<>();
+    private final Deque<Sums> starts =
+        new ArrayDeque<>(List.of(new Sums(0, new double[2 * width])));
+    private final double[] sums = new double[2 * width];
+    private long position;
+    private FileRecord first = new FileRecord(0, List.of());
+    private FileRecord above = first;
+
+    void take(FileRecord record) {
+      int label = label(record);
+      boolean isLast = position == rows - 1;
+      Optional<Sums> start =
+          label < 0 && !isLast
+              ? Optional.empty()
+              : starts.stream()
+                  .limit(1000)
+                  .filter(from -> !summed(record, label, from).isEmpty())
+                  .findFirst();
+      if (label >= 0 && start.isPresent() && isTotal(record, label, start.get())) {
+        while (!start.get().equals(starts.peek())) {
+          starts.pop();
+        }
+        starts.push(new Sums(counted(), sums.clone()));
+        totals.add(position++);
+        left.add(record.line());
+        return;
+      }
+      if (label < 0
+          ? start.isPresent() && record.cell(0).isEmpty() && counted() > 2
+          : start.isPresent()
+              || PLAIN.matcher(record.cell(label)).matches()
+              || (isLast && BARE.matcher(record.cell(label)).matches())) {
+        doubted.add(record.line());
+      }
+      double[] numbers = numbers(record);
+      Arrays.setAll(sums, i -> sums[i] + numbers[i]);
+      first = position++ == 0 ? record : first;
+      above = record;
+    }
+
+    private long counted() {
+      return position - totals.size();
+    }
+
+    /** The columns after the label in which the row holds the sum since the start. */
+    private Set<Integer> summed(FileRecord record, int label, Sums start) {
+      double[] numbers = numbers(record);
+      Set<Integer> columns = new HashSet<>();
+      for (int i = 2 * (label + 1); i < numbers.length; i++) {
+        if (isSame(numbers[i], sums[i] - start.values[i])) {
+          columns.add(i / 2);
         }
       }
+      return columns;
     }
-    return !halves.isEmpty()
-        && reading
-            .engine()
-            .one("SELECT " + Sql.or(halves) + " FROM " + table, sums -> sums.getBoolean(1));
+
+    /** Whether a row that adds up has nothing that only a row of data would have. */
+    private boolean isTotal(FileRecord record, int label, Sums start) {
+      long count = counted() - start.rows;
+      Set<Integer> summed = summed(record, label, start);
+      String name = record.cell(label);
+      boolean isPlain = PLAIN.matcher(name).matches();
+      boolean namesGroup =
+          OF_GROUP.matcher(name).matches()
+              && above.cells().stream()
+                  .anyMatch(cell -> !cell.isBlank() && name.contains(cell.strip()));
+      boolean isSure = isPlain || namesGroup;
+      boolean isConvincing = isSure || count >= CONVINCING_ROWS || summed.size() > 1;
+      // A table of statistics repeats a total's group in its row, and means the row to be read.
+      boolean mayRepeat = isSure || (isConvincing && position == rows - 1);
+      IntPredicate fits =
+          i ->
+              i == label
+                  || record.cell(i).matches("[-0.,]*")
+                  || summed.contains(i)
+                  || (mayRepeat && record.cell(i).equals(above.cell(i)))
+                  || (isConvincing && i > label && record.cell(i).matches("\\P{L}*"));
+      return (isSure || count > 1 || !totals.isEmpty()) && IntStream.range(0, width).allMatch(fits);
+    }
+
+    void report() {
+      double[] numbers = numbers(first);
+      if (label(first) >= 0
+          && IntStream.range(0, numbers.length).anyMatch(i -> isSame(2 * numbers[i], sums[i]))) {
+        doubted.add(0, first.line());
+      }
+      if (!left.isEmpty()) {
+        reading.warn(
+            "total-skipped",
+            lines(left)
+                + " is the total of rows above it, and was left out. `csv: {totals: keep}` under"
+                + " its input keeps such rows.");
+      }
+      if (!doubted.isEmpty()) {
+        reading.warn(
+            "total-row",
+            lines(doubted)
+                + " looks like a total, and counts as a row. If it is one, remove it, or leave it"
+                + " out with the input's `where`. If not, say `csv: {totals: keep}`.");
+      }
+    }
+
+    private String lines(List<Integer> lines) {
+      return reading.line(lines.get(0))
+          + (lines.size() > 1 ? ", like " + (lines.size() - 1) + " more," : "");
+    }
+  }
+
+  private static boolean isSame(double total, double sum) {
+    return total != 0 && Math.abs(total - sum) <= 1e-6 * Math.abs(total);
   }
 }

@@ -1,131 +1,114 @@
 package dev.sunstone.connector.files;
 
-import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import dev.sunstone.problem.Names;
+import com.google.common.collect.Iterables;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.problem.Warnings;
-import dev.sunstone.product.CsvOptions;
-import dev.sunstone.product.YamlText;
 import dev.sunstone.sql.Sql;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.IOException;
-import java.math.BigDecimal;
+import java.io.InputStream;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import javax.xml.stream.XMLStreamException;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.lang3.StringUtils;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.apache.poi.ooxml.POIXMLException;
+import org.apache.poi.openxml4j.exceptions.OpenXML4JException;
+import org.apache.poi.openxml4j.opc.OPCPackage;
+import org.apache.poi.openxml4j.opc.PackageAccess;
+import org.apache.poi.util.ReplacingInputStream;
+import org.apache.poi.xssf.eventusermodel.ReadOnlySharedStringsTable;
+import org.apache.poi.xssf.eventusermodel.XSSFReader;
+import org.apache.poi.xssf.model.StylesTable;
+import org.apache.poi.xssf.usermodel.XSSFRelation;
+import org.apache.xmlbeans.XmlException;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTSheet;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTWorkbook;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.STSheetState;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.WorkbookDocument;
+import org.xml.sax.SAXException;
 
-/** One sheet of an Excel workbook, with each cell as the text that a CSV file would have. */
-record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
-    implements FileRecord.Source {
+/** An open Excel file. POI reads all but the sheets, which are too large to hold. */
+final class Workbook implements Closeable {
   private static final long MOST_UNPACKED = 1_000_000_000;
 
   /** Every part but a sheet is held in memory, the shared texts above all. */
   private static final long MOST_HELD = 100_000_000;
 
-  /** How a workbook writes a character that XML cannot hold. */
-  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+  private final Path file;
+  private final OPCPackage parts;
+  private final XSSFReader reader;
+  private final CTWorkbook contents;
+  private final CellTexts texts;
 
-  /** Excel's own formats for dates and times, which a file names by number alone. */
-  private static final RangeSet<Integer> DATE_FORMATS =
-      ImmutableRangeSet.unionOf(
-          List.of(
-              Range.closed(14, 22),
-              Range.closed(27, 36),
-              Range.closed(45, 47),
-              Range.closed(50, 58)));
-
-  /** The sheet that the options name, or else the first that shows. */
-  static Workbook of(Path file, CsvOptions options, Warnings warnings) {
-    boolean hasStyles = parts(file).stream().anyMatch(part -> part.matches(".*/styles\\d*\\.xml"));
-    // Its numbers are written as its texts are, since one rule will read both.
-    char mark = options.decimal() == CsvOptions.Decimal.COMMA ? ',' : '.';
-    Function<String, Workbook> named = name -> new Workbook(file, name, hasStyles, mark);
-    try (ReadableWorkbook book = new ReadableWorkbook(file.toFile())) {
-      List<String> names = book.getSheets().map(Sheet::getName).toList();
-      if (options.sheet() != null) {
-        return named.apply(names.get(Names.find(options.sheet(), names, file + " has no sheet")));
-      }
-      List<String> shown =
-          book.getSheets()
-              .filter(each -> each.getVisibility() == SheetVisibility.VISIBLE)
-              .map(Sheet::getName)
-              .filter(name -> names.size() == 1 || named.apply(name).hasCells())
-              .toList();
-      if (shown.size() > 1) {
-        warnings.add(
-            "sheet-chosen",
-            "%s has the sheets %s, and only the first was read. Name one under its input, as in `csv: {sheet: %s}`."
-                .formatted(file, Sql.list(shown), YamlText.scalar(shown.get(0))));
-      }
-      return named.apply(shown.isEmpty() ? names.get(0) : shown.get(0));
-    } catch (IOException | ExcelReaderException e) {
-      throw unreadable(file, e);
+  private Workbook(Path file, OPCPackage parts, char decimalMark)
+      throws IOException, OpenXML4JException, SAXException, XmlException {
+    this.file = file;
+    this.parts = parts;
+    this.reader = new XSSFReader(parts, true);
+    this.contents =
+        WorkbookDocument.Factory.parse(transitional(reader.getWorkbookData())).getWorkbook();
+    StylesTable styles = new StylesTable();
+    for (InputStream part : partsOf(XSSFRelation.STYLES)) {
+      styles = new StylesTable(part);
     }
+    ReadOnlySharedStringsTable shared =
+        new ReadOnlySharedStringsTable(
+            Iterables.getFirst(partsOf(XSSFRelation.SHARED_STRINGS), InputStream.nullInputStream()),
+            false);
+    boolean countsFrom1904 = contents.isSetWorkbookPr() && contents.getWorkbookPr().getDate1904();
+    this.texts = new CellTexts(shared, styles, countsFrom1904, decimalMark);
   }
 
-  @Override
-  public RawTable.Origin origin() {
-    return RawTable.Origin.WORKBOOK;
-  }
-
-  @Override
-  public boolean dropsEmptyCells() {
-    return true;
-  }
-
-  @Override
-  public Stream<FileRecord> open() {
+  static Workbook open(Path file, char decimalMark) {
+    OPCPackage parts = null;
     try {
-      ReadableWorkbook book =
-          new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, true));
-      return book.findSheet(sheet)
-          .orElseThrow()
-          .openStream()
-          .map(row -> record(row, book.isDate1904()))
-          .onClose(() -> IOUtils.closeQuietly(book));
-    } catch (IOException | ExcelReaderException e) {
+      refuseIfTooLarge(file);
+      parts = OPCPackage.open(file.toFile(), PackageAccess.READ);
+      return new Workbook(file, parts, decimalMark);
+    } catch (IOException
+        | OpenXML4JException
+        | SAXException
+        | XmlException
+        | POIXMLException
+        | IllegalArgumentException e) {
+      Optional.ofNullable(parts).ifPresent(OPCPackage::revert);
       throw unreadable(file, e);
     }
   }
 
-  private FileRecord record(Row row, boolean countsFrom1904) {
-    List<String> cells = new ArrayList<>();
-    Set<Integer> numbers = new HashSet<>();
-    for (Cell cell : row) {
-      if (cell != null && cell.getValue() instanceof BigDecimal) {
-        numbers.add(cells.size());
-      }
-      cells.add(cell == null ? "" : text(cell, countsFrom1904));
+  List<String> sheets() {
+    return Sql.map(contents.getSheets().getSheetList(), CTSheet::getName);
+  }
+
+  boolean shows(String sheet) {
+    return STSheetState.VISIBLE.equals(sheet(sheet).getState());
+  }
+
+  /** A program that cannot calculate asks the spreadsheet to, which then clears the request. */
+  boolean awaitsCalculation() {
+    return contents.isSetCalcPr() && contents.getCalcPr().getFullCalcOnLoad();
+  }
+
+  CellTexts texts() {
+    return texts;
+  }
+
+  SheetXml rows(String sheet) {
+    try {
+      return new SheetXml(file, reader.getSheet(sheet(sheet).getId()));
+    } catch (IOException | OpenXML4JException | XMLStreamException | IllegalArgumentException e) {
+      throw unreadable(file, e);
     }
-    return new FileRecord(
-        row.getRowNum(), cells.subList(0, new FileRecord(0, cells).span()), numbers);
+  }
+
+  @Override
+  public void close() {
+    parts.revert();
   }
 
   static Problem unreadable(Path file, Exception cause) {
@@ -136,75 +119,28 @@ record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
             + "). Save it as .xlsx, with no password.");
   }
 
-  private boolean hasCells() {
-    try (Stream<FileRecord> rows = open()) {
-      return rows.anyMatch(row -> row.filled() > 0);
-    }
+  private CTSheet sheet(String name) {
+    return contents.getSheets().getSheetArray(sheets().indexOf(name));
   }
 
-  private String text(Cell cell, boolean countsFrom1904) {
-    if (cell.getType() == CellType.FORMULA
-        && StringUtils.isEmpty(cell.getRawValue())
-        && !(cell.getValue() instanceof String)) {
-      throw Problem.input(
-          new Place(file.toString(), cell.getAddress().getRow() + 1),
-          "the formula in "
-              + cell.getAddress()
-              + " has no saved result. Open the workbook in a spreadsheet, and save it.");
-    }
-    if (cell.getValue() instanceof BigDecimal number) {
-      return isDate(cell)
-          ? moment(number, countsFrom1904)
-          : plain(number).replace('.', decimalMark);
-    }
-    return ESCAPE
-        .matcher(Objects.toString(cell.getValue(), Objects.toString(cell.getRawValue(), "")))
-        .replaceAll(
-            code ->
-                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+  private List<InputStream> partsOf(XSSFRelation kind) throws IOException {
+    var found = parts.getPartsByContentType(kind.getContentType());
+    return found.isEmpty() ? List.of() : List.of(transitional(found.get(0).getInputStream()));
   }
 
-  /** A file may have 17 digits of a double, of which the last are noise. */
-  private static String plain(BigDecimal number) {
-    BigDecimal stripped = number.stripTrailingZeros();
-    return Math.abs(stripped.scale()) > 40
-        ? stripped.toString()
-        : (stripped.scale() <= 0
-                ? stripped
-                : BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros())
-            .toPlainString();
+  /** Excel's "Strict Open XML" has the same elements under other namespaces, which POI lacks. */
+  private static InputStream transitional(InputStream xml) {
+    return new ReplacingInputStream(
+        new ReplacingInputStream(
+            new BufferedInputStream(xml),
+            "\"http://purl.oclc.org/ooxml/spreadsheetml/main\"",
+            "\"http://schemas.openxmlformats.org/spreadsheetml/2006/main\""),
+        "\"http://purl.oclc.org/ooxml/officeDocument/relationships\"",
+        "\"http://schemas.openxmlformats.org/officeDocument/2006/relationships\"");
   }
 
-  private static boolean isDate(Cell cell) {
-    String codes =
-        Objects.toString(cell.getDataFormatString(), "")
-            .replaceAll("(?i)\"[^\"]*\"|\\\\.|\\[[^]]*]|general", "");
-    // Hours in brackets are a duration, which may pass a day.
-    return !Objects.toString(cell.getDataFormatString(), "").matches("(?i).*\\[(h+|m+|s+)].*")
-        && ((cell.getDataFormatId() != null && DATE_FORMATS.contains(cell.getDataFormatId()))
-            || codes.matches("(?is).*[ymdh].*"));
-  }
-
-  /** The reader converts no formula's result. Excel counts a 29 February 1900, which never was. */
-  private static String moment(BigDecimal days, boolean countsFrom1904) {
-    LocalDate epoch =
-        countsFrom1904
-            ? LocalDate.of(1904, 1, 1)
-            : LocalDate.of(1899, 12, days.doubleValue() < 61 ? 31 : 30);
-    LocalDateTime moment =
-        epoch.atStartOfDay().plus(Math.round(days.doubleValue() * 86_400_000), ChronoUnit.MILLIS);
-    return days.signum() >= 0 && days.compareTo(BigDecimal.ONE) < 0
-        ? DateTimeFormatter.ISO_LOCAL_TIME.format(moment)
-        : moment.toLocalTime().equals(LocalTime.MIDNIGHT)
-            ? moment.toLocalDate().toString()
-            : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
-  }
-
-  /**
-   * The names of its parts, if they are within the limits. A small file can unpack to any size, and
-   * can lie about it.
-   */
-  private static List<String> parts(Path file) {
+  /** A small file can unpack to any size, and can lie about it. */
+  private static void refuseIfTooLarge(Path file) throws IOException {
     try (ZipFile parts = new ZipFile(file.toFile())) {
       long left = MOST_UNPACKED;
       for (ZipEntry part : Collections.list(parts.entries())) {
@@ -224,9 +160,6 @@ record Workbook(Path file, String sheet, boolean hasStyles, char decimalMark)
         }
         left -= size;
       }
-      return parts.stream().map(ZipEntry::getName).toList();
-    } catch (IOException e) {
-      throw unreadable(file, e);
     }
   }
 }
