@@ -146,6 +146,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.29.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.abego.treelayout</groupId>
       <artifactId>org.abego.treelayout.core</artifactId>
       <version>1.0.3</version>

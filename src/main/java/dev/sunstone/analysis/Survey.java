@@ -6,6 +6,7 @@ import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.problem.Warning;
 import dev.sunstone.product.Check;
+import dev.sunstone.sql.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,10 +15,9 @@ import java.util.Optional;
  * What the report page shows.
  *
  * @param samples by the name of their port
- * @param evidence by the name of its check
+ * @param cards by the name of its check
  */
-public record Survey(
-    Ranking ranking, Map<String, Samples> samples, Map<String, Evidence> evidence) {
+public record Survey(Ranking ranking, Map<String, Samples> samples, Map<String, Card> cards) {
   /**
    * Some of a port's data.
    *
@@ -30,10 +30,15 @@ public record Survey(
    *
    * @param subject the table or the port that it was declared on
    * @param declaration nothing if a type or a review implies it
-   * @param flagged the names of the columns whose cells it flags
+   * @param table the one whose rows it flags, which is another if the check was moved to its source
+   * @param flagged the columns whose cells it flags
    */
-  public record Evidence(
-      String subject, Optional<Check> declaration, List<String> flagged, Optional<RowList> rows) {}
+  public record Card(
+      String subject,
+      Optional<Check> declaration,
+      String table,
+      List<Column> flagged,
+      Optional<RowList> rows) {}
 
   public static Survey of(Assessment alone) {
     return of(Ranking.none(alone));
@@ -44,7 +49,7 @@ public record Survey(
   }
 
   public Survey withWarnings(List<Warning> all) {
-    return new Survey(ranking.withWarnings(all), samples, evidence);
+    return new Survey(ranking.withWarnings(all), samples, cards);
   }
 
   public Assessment estimate() {

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.sunstone.analysis.assess.EstimatedPort;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.Run;
+import dev.sunstone.analysis.assess.Scale;
 import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.analysis.figures.Figures;
@@ -14,7 +15,6 @@ import dev.sunstone.analysis.rows.SuspectRows;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.frontend.text.CaseTwins;
 import dev.sunstone.problem.Problem;
-import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,13 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gathers a {@link Survey} while a product is estimated. */
 final class Surveying {
   private static final int SUSPECT_ROWS = 10;
   private static final int FIGURE_COLUMNS = 3;
   private static final int FIGURE_ROWS = 6;
-  private static final int FAILING_ROWS = 5;
   private static final int SAMPLED_CHECKS = 20;
 
   private final Run run;
@@ -59,29 +59,29 @@ final class Surveying {
             && ranking.estimate().ports().stream()
                 .noneMatch(
                     port -> port.error() != null && port.error().kind() == Problem.Kind.SOURCE);
-    Map<String, Survey.Evidence> evidence = new HashMap<>();
+    Map<String, Survey.Card> cards = new HashMap<>();
     int sampled = 0;
     for (Gain gain : ranking.gains()) {
       TableCheck check = requireNonNull(checks.get(gain.check().name()));
       Optional<Moved> origin = run.placement().originOf(check);
-      boolean hasRows = canAsk && check.flagged() > 0 && sampled++ < SAMPLED_CHECKS;
-      evidence.put(
+      boolean hasRows = canAsk && gain.check().flagged() > 0 && sampled++ < SAMPLED_CHECKS;
+      cards.put(
           check.name(),
-          new Survey.Evidence(
+          new Survey.Card(
               origin.map(Moved::port).orElse(check.table().toString()),
               origin.map(Moved::declaration).or(check::declaration),
-              Sql.map(check.columns(), Column.names(CaseTwins.plain(check.table().columns()))::get),
-              hasRows
-                  ? Optional.of(RowList.evidenceOf(run.engine(), check).list(FAILING_ROWS))
-                  : Optional.empty()));
+              check.table().toString(),
+              Sql.map(check.columns(), CaseTwins.plain(check.table().columns())::get),
+              hasRows ? Optional.of(new Evidence(run.engine(), check).rows()) : Optional.empty()));
     }
-    return new Survey(ranking, samples, evidence);
+    return new Survey(ranking, samples, cards);
   }
 
   private static Map<String, RowList> figures(EstimatedPort port) {
     Map<String, RowList> figures = new LinkedHashMap<>();
     try {
-      port.measurement().figuresOff().stream()
+      Stream.of(Scale.AMOUNT, Scale.RANK)
+          .flatMap(scale -> port.measurement().off(scale).stream())
           .limit(FIGURE_COLUMNS)
           .forEach(
               column ->

@@ -49,6 +49,11 @@ final class LabelSql {
     return each(positions(checks, BoundCheck::mayTie), LabelSql::tie);
   }
 
+  /** The place of a row's value in its group, by its votes. Only {@link #rows} can read it. */
+  static Expr place(int check) {
+    return col("$place" + check);
+  }
+
   static Expr isSpurious(List<BoundCheck> checks) {
     return anyFailed(checks, check -> check.finding() == BoundCheck.OfRow.EXTRA);
   }
@@ -74,7 +79,7 @@ final class LabelSql {
   }
 
   /** The rows with only some columns, and the checks at some positions, among which are theirs. */
-  static Relation rows(
+  static Select rows(
       Source source,
       Table table,
       Relation withVerdicts,
@@ -158,7 +163,7 @@ final class LabelSql {
       Relation rows, int check, Exprs group, Expr cell, Expr mayVote, Expr isReal) {
     Expr votes = and(lookedAt(check), cell.isNotNull(), mayVote, isReal);
     Expr tally = col("$votes" + check);
-    Expr place = col("$place" + check);
+    Expr place = place(check);
     Exprs inGroup = partitionBy(group);
     Relation tallied =
         selectAll(rows).plus(countIf(votes).over(partitionBy(group, cell)).as(tally));

@@ -12,6 +12,7 @@ import dev.sunstone.source.Verdicts;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.From;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -83,16 +84,20 @@ final class LabelledRows {
                     check.kind() == BoundCheck.Kind.ROW || check.kind() == BoundCheck.Kind.IMPLIED);
   }
 
+  /** All the rows, to which more can be added that reads the table's own columns. */
+  Select anew() {
+    return LabelSql.rows(
+        source,
+        table,
+        verdicts.on(conditions),
+        checks.get(),
+        Util.range(checks.get().size()),
+        Util.range(table.columns().size()));
+  }
+
   /** The user's conditions may read tables that a repair replaces, so they are stored at once. */
   private Relation label() {
-    Relation rows =
-        LabelSql.rows(
-            source,
-            table,
-            verdicts.on(conditions),
-            checks.get(),
-            Util.range(checks.get().size()),
-            Util.range(table.columns().size()));
+    Relation rows = anew();
     return isRowWise() ? rows.view() : source.engine().store(rows);
   }
 

@@ -15,6 +15,7 @@ import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
+import dev.sunstone.sql.Select;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -360,22 +361,20 @@ public final class LabelledTable {
     return review.filter(sheets -> !sheets.isEmpty());
   }
 
-  /**
-   * The rows of {@link #rows(Collection)}, each flagged one with the {@link #ID} that it has among
-   * {@link #flaggedRows}.
-   */
+  /** The {@link #rows(Collection)}, each with any {@link #ID} that {@link #flaggedRows} gives. */
   public Relation rowsAsDrawn(Collection<Integer> wanted) {
     return identity.rowsAsDrawn(wanted, () -> flaggedRows.tally().keyTellsApart());
   }
 
-  /**
-   * The column of the labelled rows that has a file's own text, where that is not of this column's
-   * type.
-   */
+  /** The column of the labelled rows with a file's own text, where that reads as NULL. */
   public Optional<Expr> strayText(int column) {
     return table.strayTexts().containsKey(column) && isChecked(column)
         ? Optional.of(LabelSql.stray(column))
         : Optional.empty();
+  }
+
+  Select rowsAnew() {
+    return rows.anew();
   }
 
   RowIdentity identity() {

@@ -1,6 +1,9 @@
 package dev.sunstone.check;
 
 import dev.sunstone.sql.ColumnType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a person has found in a sample of one table's rows, as far as its checks and its readers
@@ -20,4 +23,14 @@ public interface Review {
   boolean covers(int column);
 
   ReviewSummary summary();
+
+  /** The errors in these columns that no check flags, or with no columns the spurious rows. */
+  List<Correction> unflagged(List<Integer> columns);
+
+  /**
+   * A reviewed row that was wrong.
+   *
+   * @param truth the cell's true value, or else what the sheet says: ? or spurious
+   */
+  record Correction(Map<Integer, @Nullable String> observed, @Nullable String truth) {}
 }

@@ -13,8 +13,14 @@ import java.util.Set;
  * @param table the input that it was carried from, or empty if it was computed
  * @param flagged whether its value can be wrong
  * @param sources the flagged input columns that its value is computed from
+ * @param isRank whether it is a row's place in some order
  */
-public record Attribute(String name, String table, boolean flagged, Set<InputColumn> sources) {
+public record Attribute(
+    String name, String table, boolean flagged, Set<InputColumn> sources, boolean isRank) {
+  Attribute(String name, String table, boolean flagged, Set<InputColumn> sources) {
+    this(name, table, flagged, sources, false);
+  }
+
   /** An attribute that is computed from others. It can also be wrong through the rows it spans. */
   static Attribute computed(String name, List<Attribute> from, boolean spansFlaggedRows) {
     Set<InputColumn> sources = new LinkedHashSet<>();
@@ -32,10 +38,14 @@ public record Attribute(String name, String table, boolean flagged, Set<InputCol
   }
 
   Attribute in(String other) {
-    return new Attribute(name, other, flagged, sources);
+    return new Attribute(name, other, flagged, sources, isRank);
   }
 
   Attribute named(String other) {
-    return new Attribute(other, table, flagged, sources);
+    return new Attribute(other, table, flagged, sources, isRank);
+  }
+
+  Attribute asRank() {
+    return new Attribute(name, table, flagged, sources, true);
   }
 }

@@ -26,10 +26,13 @@ public final class Windowing extends TrackedRel {
   }
 
   private static Attribute result(TrackedRel input, RexOver call, Optional<String> alias) {
-    return Attribute.computed(
-        alias.orElse(function(input, call)),
-        input.attributes(ExpressionSql.columnsOf(call)),
-        input.isReached());
+    Attribute result =
+        Attribute.computed(
+            alias.orElse(function(input, call)),
+            input.attributes(ExpressionSql.columnsOf(call)),
+            input.isReached());
+    String function = SourceAggregate.functionName(call.getOperator());
+    return function.matches("(?i)(dense_)?rank|row_number") ? result.asRank() : result;
   }
 
   private static String function(TrackedRel input, RexOver call) {

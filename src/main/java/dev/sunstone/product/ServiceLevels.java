@@ -53,7 +53,8 @@ public record ServiceLevels(
   public enum Chat {
     SLACK,
     TEAMS,
-    DISCORD
+    DISCORD,
+    GOOGLE
   }
 
   /** What is asked of one table. */

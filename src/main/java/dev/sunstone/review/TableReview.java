@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Ord;
 
 /** One table's sheets, and the model that is fitted to them. Nothing is read until it is needed. */
 public final class TableReview implements Review {
@@ -79,6 +80,28 @@ public final class TableReview implements Review {
   @Override
   public ReviewSummary summary() {
     return summary.get();
+  }
+
+  @Override
+  public List<Correction> unflagged(List<Integer> wanted) {
+    List<TableCheck> checks = checksOf(table, wanted);
+    List<Correction> found = new ArrayList<>();
+    for (Ord<ReviewedRow> each : Ord.zip(sample.get().rows())) {
+      ReviewedRow row = each.e;
+      if (sample.get().failed(each.i, checks).filter(List::isEmpty).isEmpty()) {
+        continue;
+      }
+      if (wanted.isEmpty() && row.isSpurious()) {
+        found.add(new Correction(row.observed(), "spurious"));
+      }
+      wanted.stream()
+          .filter(column -> row.speaksOf(column) && row.corrects(column))
+          .forEach(
+              column ->
+                  found.add(
+                      new Correction(row.observed(), row.knows(column) ? row.truth(column) : "?")));
+    }
+    return found;
   }
 
   public ColumnReview column(int column) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The three ways in which a row is bad. */
 public enum Damage {
@@ -57,6 +58,13 @@ public enum Damage {
     if (onlyCarries || decidesRightly || given.stream().anyMatch(Optional::isEmpty)) {
       return arising;
     }
+    // A test on a flagged cell loses rows, even if it also drops many that were wrong.
+    boolean decides = node instanceof FilterBoolean || node instanceof Collapse;
+    double badBefore =
+        given.stream().mapToDouble(input -> badShare(input.orElseThrow())).max().orElse(0);
+    if (!decides && NOTICEABLE_RISE * badShare(counts) < badBefore) {
+      return arising;
+    }
     for (Damage kind : values()) {
       double before =
           given.stream().mapToDouble(input -> kind.share(input.orElseThrow())).max().orElse(0);
@@ -66,6 +74,10 @@ public enum Damage {
       }
     }
     return arising;
+  }
+
+  private static double badShare(Counts counts) {
+    return Stream.of(values()).mapToDouble(kind -> kind.share(counts)).sum();
   }
 
   private double share(Counts counts) {

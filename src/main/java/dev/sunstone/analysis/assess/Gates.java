@@ -22,7 +22,7 @@ public record Gates(@Nullable Double failUnder, boolean isStrict) {
               .formatted(
                   result.product(), failUnder == null ? "--strict" : "--fail-under " + failUnder));
     }
-    return Numbers.shortfall(result.product(), result.quality(), "--fail-under", failUnder);
+    return Numbers.shortfall(result.product(), result.quality(), "the --fail-under of", failUnder);
   }
 
   public Optional<String> ofWarnings(List<Warning> warnings) {

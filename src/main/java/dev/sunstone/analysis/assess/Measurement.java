@@ -47,7 +47,12 @@ public record Measurement(
    * @param isUnknown whether it has figures whose true values nothing tells
    */
   public record ColumnResult(
-      String name, int position, double wrong, @Nullable CellErrors errors, boolean isUnknown) {
+      String name,
+      int position,
+      Scale scale,
+      double wrong,
+      @Nullable CellErrors errors,
+      boolean isUnknown) {
     public @Nullable Double relativeError() {
       return errors == null ? null : errors.relativeError();
     }
@@ -74,6 +79,7 @@ public record Measurement(
           new ColumnResult(
               shape.columns().get(column).name(),
               column,
+              Scale.of(shape, column),
               mean.wrong(),
               shape.isMeasured(column) ? mean : null,
               false));
@@ -113,7 +119,7 @@ public record Measurement(
             .map(
                 own ->
                     own.errors != null && isUnknown.test(own.position)
-                        ? new ColumnResult(own.name, own.position, own.wrong, null, true)
+                        ? new ColumnResult(own.name, own.position, own.scale, own.wrong, null, true)
                         : own)
             .toList();
     return new Measurement(
@@ -163,9 +169,10 @@ public record Measurement(
         grounds);
   }
 
-  /** The numeric columns that are off, the furthest first. */
-  public List<ColumnResult> figuresOff() {
+  /** The columns of this scale whose figures are off, the furthest first. */
+  public List<ColumnResult> off(Scale scale) {
     return columns.stream()
+        .filter(column -> column.scale == scale)
         .filter(
             column ->
                 Objects.requireNonNullElse(column.relativeError(), 0.0) > Tolerance.FLOAT_NOISE)

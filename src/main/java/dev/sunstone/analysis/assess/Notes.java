@@ -71,7 +71,7 @@ public record Notes(
               Numbers.count(counts.observed()),
               rows(in.observed()),
               collapse.negated() ? "no" : "a",
-              damage(in));
+              damage(List.of(in)));
     } else if (node instanceof OuterJoin join) {
       String sentence = outerJoin(join, in);
       return sentence.isEmpty() ? "" : sentence + multiplied(join);
@@ -86,11 +86,13 @@ public record Notes(
               Numbers.count(counts.observed()),
               rows(in.observed()),
               counts.extra() > NOTICEABLE
-                  ? ", and " + Numbers.count(counts.extra()) + " of them hold another row's place"
+                  ? ", and " + Numbers.count(counts.extra()) + " of them should not be there"
                   : "");
     } else if (node instanceof OwnFlags) {
-      return "The port's own checks leave %s wrong and %s spurious"
-          .formatted(rows(counts.different()), Numbers.count(counts.extra()));
+      return "The port's own checks find %s wrong and %s spurious"
+          .formatted(
+              Numbers.count(Math.max(0, counts.different() - in.different()), "more row"),
+              Numbers.count(Math.max(0, counts.extra() - in.extra())));
     } else if (node instanceof Port port) {
       return port(port, in);
     }
@@ -130,12 +132,17 @@ public record Notes(
     if (!test.flagged() || counts.missed() + counts.extra() < NOTICEABLE) {
       return kept;
     }
-    if (!filter
-        .nodes(Opaque.class)
-        .isEmpty()) { // Which flags reach a column of an opaque node is not known.
-      return kept
-          + ", with %s missing and %s spurious"
-              .formatted(Numbers.count(counts.missed()), Numbers.count(counts.extra()));
+    // A join's input is all the pairs, so what it is given is what its two sides have.
+    List<Counts> given =
+        isJoin
+            ? filter.base().children().stream()
+                .flatMap(side -> countsOf.apply(side).stream())
+                .toList()
+            : List.of(in);
+    // Which flags reach a column of an opaque node is not known.
+    if (!filter.nodes(Opaque.class).isEmpty()
+        || Damage.arisingAt(node, counts, countsOf).isEmpty()) {
+      return kept + damage(given);
     }
     String condition = "`" + filter.detail() + "`";
     String cause =
@@ -149,8 +156,7 @@ public record Notes(
                     .distinct()
                     .collect(joining(" or ")));
     if (in.missed() + in.extra() > NOTICEABLE) {
-      return "%s now missing and %s spurious: %s can be wrong%s"
-          .formatted(rows(counts.missed()), Numbers.count(counts.extra()), condition, cause);
+      return "%s%s, since %s can be wrong%s".formatted(kept, damage(given), condition, cause);
     }
     if (counts.extra() < NOTICEABLE) {
       return "%s missing: %s is false%s".formatted(rows(counts.missed()), condition, cause);
@@ -171,9 +177,12 @@ public record Notes(
                 .apply(join.type() == JoinRelType.RIGHT ? join.input() : join.right())
                 .filter(c -> c.missed() + c.extra() > NOTICEABLE)
                 .isPresent();
-    if (partnersVary && counts.extra() > NOTICEABLE) {
+    double misjoined = counts.extra() - kept.extra();
+    if (partnersVary && misjoined > NOTICEABLE) {
       return "%s with the wrong partner, or none: the %s JOIN pads with NULLs what an inner join would lose, so the row count hides the damage"
-          .formatted(rows(counts.extra()), join.type());
+          .formatted(
+              Numbers.count(misjoined, kept.extra() > NOTICEABLE ? "more row" : "row"),
+              join.type());
     }
     return "Keeps every row, with its partners or NULLs: "
         + rows(counts.observed())
@@ -245,16 +254,20 @@ public record Notes(
         : "Matches rows by the key " + key;
   }
 
-  private String damage(Counts in) {
-    double lost = counts.missed();
-    double gained = counts.extra();
-    if (lost + gained < NOTICEABLE) {
+  /** What earlier steps have lost is not this one's doing. */
+  private String damage(List<Counts> given) {
+    double lost = given.stream().mapToDouble(Counts::missed).sum();
+    double added = given.stream().mapToDouble(Counts::extra).sum();
+    if (counts.missed() + counts.extra() < NOTICEABLE) {
       return "";
     }
-    return (in.missed() + in.extra() < NOTICEABLE
-            ? ": flags leave %s missing and %s spurious"
-            : ": %s are now missing and %s spurious")
-        .formatted(Numbers.count(lost), Numbers.count(gained));
+    String left =
+        "%s missing and %s spurious"
+            .formatted(Numbers.count(counts.missed()), Numbers.count(counts.extra()));
+    return lost + added < NOTICEABLE
+        ? ": flags leave " + left
+        : ". It is given %s missing and %s spurious by earlier steps, and leaves %s"
+            .formatted(Numbers.count(lost), Numbers.count(added), left);
   }
 
   private boolean changes(Counts in) {

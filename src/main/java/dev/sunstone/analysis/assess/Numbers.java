@@ -29,16 +29,21 @@ public final class Numbers {
     return figure + " " + noun + (figure.equals("1") ? "" : "s");
   }
 
-  /**
-   * A sentence on a quality that is below a gate. It has every digit, since rounding could hide the
-   * gap.
-   */
+  /** A sentence on a quality that is below a gate. */
   static Optional<String> shortfall(
       String subject, @Nullable Double quality, String gate, @Nullable Double least) {
     return quality == null || least == null || quality >= least
         ? Optional.empty()
         : Optional.of(
-            "The quality of %s, %s, is below %s %s.".formatted(subject, quality, gate, least));
+            "The quality of %s, %s, is below %s %s."
+                .formatted(subject, percent(quality, least), gate, percent(least, quality)));
+  }
+
+  /** A place in a ranking, as in 2nd. */
+  public static String ordinal(double place) {
+    long whole = Math.round(place);
+    long last = whole % 100 / 10 == 1 ? 0 : whole % 10;
+    return count((double) whole) + (last == 1 ? "st" : last == 2 ? "nd" : last == 3 ? "rd" : "th");
   }
 
   /**

@@ -97,8 +97,18 @@ public record PortResult(
     return measurement == null ? List.of() : measurement.columns();
   }
 
+  /** How to write the numbers of a column. Those of the key name their row. */
+  public Scale scaleOf(String column) {
+    return columns().stream()
+        .filter(own -> own.name().equals(column))
+        .map(Measurement.ColumnResult::scale)
+        .findFirst()
+        .orElse(Scale.LABEL);
+  }
+
+  /** The columns of amounts that are off, the furthest first. */
   public List<Measurement.ColumnResult> figuresOff() {
-    return measurement == null ? List.of() : measurement.figuresOff();
+    return measurement == null ? List.of() : measurement.off(Scale.AMOUNT);
   }
 
   /** A sentence on each of its own gates that it fails. */
@@ -111,7 +121,7 @@ public record PortResult(
                   .formatted(name, failUnder == null ? "maxError" : "failUnder"));
     }
     return Stream.concat(
-            Numbers.shortfall("port " + name, quality(), "its failUnder", failUnder).stream(),
+            Numbers.shortfall("port " + name, quality(), "its failUnder of", failUnder).stream(),
             columns().stream()
                 .filter(column -> maxError.containsKey(column.position()))
                 .flatMap(
@@ -134,7 +144,7 @@ public record PortResult(
                     column.isUnknown()
                         ? "nothing tells its true values: " + grounds().whyUnknown()
                         : "it should be all zeros, or is infinite.")
-            : "The relative error of %s in port %s, %s, is above its maxError %s."
+            : "The relative error of %s in port %s, %s, is above its maxError of %s."
                 .formatted(
                     column.name(),
                     name,

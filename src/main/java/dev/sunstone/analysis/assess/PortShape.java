@@ -1,8 +1,11 @@
 package dev.sunstone.analysis.assess;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sunstone.eval.compare.Shape;
 import dev.sunstone.plan.Identifiers;
 import dev.sunstone.plan.PortKey;
+import dev.sunstone.plan.TrackedRel;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Output;
@@ -13,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.util.Util;
 
@@ -40,7 +44,12 @@ record PortShape(Run run, PortQuery query, Output output) {
       }
       tolerances.put(column, given.getValue());
     }
-    return new Shape(shownColumns(), key, tolerances, Identifiers.of(query.plan(), run.checks()));
+    TrackedRel plan = query.plan();
+    Set<Integer> ranks =
+        Util.range(plan.width()).stream()
+            .filter(i -> plan.attributes().get(i).isRank())
+            .collect(toSet());
+    return new Shape(shownColumns(), key, tolerances, Identifiers.of(plan, run.checks()), ranks);
   }
 
   private List<Integer> inferredKey() {

@@ -6,7 +6,6 @@ import static dev.sunstone.sql.Dsl.each;
 import static dev.sunstone.sql.Dsl.select;
 import static dev.sunstone.sql.Dsl.selectAll;
 
-import dev.sunstone.check.ColumnsNeeded;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
 import dev.sunstone.check.TableCheck;
@@ -16,17 +15,12 @@ import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
-import dev.sunstone.sql.Dsl;
-import dev.sunstone.sql.Expr;
 import dev.sunstone.sql.Exprs;
 import dev.sunstone.sql.Relation;
 import dev.sunstone.sql.Select;
 import dev.sunstone.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * @param isCut whether there are more than the limit let through
  */
 public record RowList(List<Column> columns, List<List<@Nullable String>> rows, boolean isCut) {
-  /** How many columns tell a reader which row it is, where there is no key. */
-  private static final int COLUMNS_FOR_A_KEY = 4;
-
   /** Gives {@code sink} the first rows of an ordered query, and tells whether there are more. */
   public static boolean stream(
       Engine engine,
@@ -92,46 +83,6 @@ public record RowList(List<Column> columns, List<List<@Nullable String>> rows, b
     List<Column> columns = CaseTwins.plain(table.columns());
     return ordered(
         engine, columns, selectAll(table.flaggedRows(all)).where(check.suspects()), table.key());
-  }
-
-  /**
-   * The same rows, in the key and in the columns that the check looks at. A cell that is not of its
-   * type shows the file's text.
-   */
-  public static RowSource evidenceOf(Engine engine, TableCheck check) {
-    if (check.gap().isPresent()) {
-      return groupsOf(engine, check.gap().get());
-    }
-    LabelledTable table = check.table();
-    List<Integer> shown =
-        Stream.of(
-                table.key(),
-                check.subject(),
-                check.columnsTested().stream().sorted().toList(),
-                table.expectedColumns().stream()
-                    .sorted()
-                    .limit(table.key().isEmpty() ? COLUMNS_FOR_A_KEY : 0)
-                    .toList())
-            .flatMap(List::stream)
-            .distinct()
-            .filter(ColumnsNeeded.of(table)::contains)
-            .toList();
-    List<Column> columns = new ArrayList<>();
-    List<Expr> cells = new ArrayList<>();
-    for (int at : shown) {
-      Column column = CaseTwins.plain(table.columns()).get(at);
-      Optional<Expr> stray =
-          table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
-      columns.add(stray.isPresent() ? new Column(column.name(), ColumnType.TEXT) : column);
-      cells.add(stray.orElse(col(at)));
-    }
-    return shown.isEmpty()
-        ? flaggedBy(engine, check)
-        : ordered(
-            engine,
-            columns,
-            select(Dsl.list(cells).byPosition()).from(table.rows(shown)).where(check.suspects()),
-            List.of());
   }
 
   /** What is known of the rows that a check finds absent, and their number. */

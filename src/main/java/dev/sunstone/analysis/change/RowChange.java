@@ -89,7 +89,8 @@ public record RowChange(
             columns,
             Sql.map(key, shared::indexOf),
             Map.of(),
-            whole.identifiers().stream().map(shared::indexOf).collect(Collectors.toSet()));
+            whole.identifiers().stream().map(shared::indexOf).collect(Collectors.toSet()),
+            whole.ranks().stream().map(shared::indexOf).collect(Collectors.toSet()));
     Tally tally = Comparison.of(engine, shape, now, before);
     RowChange change =
         new RowChange(

@@ -15,7 +15,9 @@ import static dev.sunstone.sql.Dsl.equal;
 import static dev.sunstone.sql.Dsl.list;
 import static dev.sunstone.sql.Dsl.lit;
 import static dev.sunstone.sql.Dsl.max;
+import static dev.sunstone.sql.Dsl.min;
 import static dev.sunstone.sql.Dsl.onlyIf;
+import static dev.sunstone.sql.Dsl.or;
 import static dev.sunstone.sql.Dsl.orderBy;
 import static dev.sunstone.sql.Dsl.partitionBy;
 import static dev.sunstone.sql.Dsl.real;
@@ -30,9 +32,11 @@ import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.check.Gap;
 import dev.sunstone.check.LabelledTable;
+import dev.sunstone.check.Peers;
 import dev.sunstone.check.TableCheck;
 import dev.sunstone.eval.worlds.Contributions;
 import dev.sunstone.frontend.text.CaseTwins;
+import dev.sunstone.product.Check;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Expr;
@@ -44,6 +48,7 @@ import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.util.Util;
@@ -79,7 +84,7 @@ public record Worklist(RowSource rows, Supplier<List<Rewrite>> rewrites) {
             .from(moves.orElse(select(lit(0).asBigint().as(ID), real(0).as(share)).where(FALSE)))
             .groupBy(ID);
     Select rows =
-        select(list(ID, cols(all)).of("r"))
+        select(list(ID, cols(all), onlyIf(check.type().equals("unique"), Peers.GROUP)).of("r"))
             .plus(list(EFFECT, ALL_EFFECTS).map(own -> coalesce(own.of("e"), real(0)).as(own)))
             .from(candidates(check, all).as("r"))
             .leftJoin(effects.as("e"), equal("e", "r", ID));
@@ -109,13 +114,20 @@ public record Worklist(RowSource rows, Supplier<List<Rewrite>> rewrites) {
     if (check.isUnfound()) {
       return table.rowsAsDrawn(all);
     }
-    Relation flagged = selectAll(table.flaggedRows(all)).where(check.suspects());
-    Exprs key = cols(table.key());
-    return check.type().equals("unique")
-        ? select(new Expr.Star("r"))
-            .from(table.rowsAsDrawn(all).as("r"))
-            .join(select(key).distinct().from(flagged).as("k"), equal("k", "r", key))
-        : flagged;
+    Optional<Relation> twins = Peers.twins(check);
+    if (twins.isEmpty()) {
+      return selectAll(table.flaggedRows(all)).where(check.suspects());
+    }
+    boolean isByKey =
+        check.declaration().orElseThrow().rule() instanceof Check.Unique rule
+            && rule.by().isEmpty();
+    Exprs shared = cols(isByKey ? table.key() : new TreeSet<>(check.columnsTested()));
+    Relation groups =
+        select(shared, min(Peers.GROUP).as(Peers.GROUP)).from(twins.get()).groupBy(shared);
+    return select(new Expr.Star("r"), Peers.GROUP)
+        .from(table.rowsAsDrawn(all).as("r"))
+        .leftJoin(groups.as("k"), equal("k", "r", shared))
+        .where(or(Peers.GROUP.isNotNull(), check.suspects()));
   }
 
   private static Worklist ofCells(Suggestions suggestions, Select rows) {
@@ -205,7 +217,7 @@ public record Worklist(RowSource rows, Supplier<List<Rewrite>> rewrites) {
                 .leftJoin(suggestions.removals().as("s"), equal("s", "r", ID))
                 .plus(coalesce(CHANCE.of("s"), real(0)).as(CHANCE))
             : weighed.plus(real(0).as(CHANCE));
-    Exprs twins = partitionBy(key(table));
+    Exprs twins = partitionBy(Peers.GROUP);
     Expr goes =
         and(CHANCE.ge(real(LIKELY)), onlyIf(areTwins, rowNumber(twins, orderBy(CHANCE, ID)).gt(1)));
     UnaryOperator<Expr> ofAll = effect -> areTwins ? sum(effect).over(twins) : effect;
@@ -216,10 +228,19 @@ public record Worklist(RowSource rows, Supplier<List<Rewrite>> rewrites) {
                 when(goes, CHANCE, real(1).minus(CHANCE)),
                 ofAll.apply(EFFECT));
     Select listed =
-        select(cells.byPosition(), ofAll.apply(ALL_EFFECTS).as(ALL_EFFECTS))
+        select(
+                cells.byPosition(),
+                ofAll.apply(ALL_EFFECTS).as(ALL_EFFECTS),
+                onlyIf(areTwins, Peers.GROUP))
             .from(weighed)
             .where(onlyIf(check.isUnfound(), CHANCE.ge(real(LIKELY))));
-    Exprs order = list(col(width + 2).desc(), ALL_EFFECTS.desc(), key(table), col(width));
+    Exprs order =
+        list(
+            col(width + 2).desc(),
+            ALL_EFFECTS.desc(),
+            onlyIf(areTwins, Peers.GROUP),
+            key(table),
+            col(width));
     return new Worklist(
         RowList.ordered(
             table.engine(),

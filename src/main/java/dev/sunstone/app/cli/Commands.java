@@ -2,19 +2,27 @@ package dev.sunstone.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import dev.sunstone.sql.Sql;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.util.Util;
+import org.apache.commons.lang3.StringUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** The {@code sunstone} command. */
 @Command(
     name = "sunstone",
-    description = "Estimates what bad input cells do to the tables that people read.",
+    description = {
+      "Estimates what bad input data does to the tables that people read.",
+      "A product file names the data, the checks (rules that it should meet), and the ports (the"
+          + " SELECTs of those tables). Start with `sunstone init --source FOLDER`."
+    },
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Commands.Version.class,
@@ -28,36 +36,49 @@ import picocli.CommandLine.Command;
       "3:the source failed, or Sunstone did"
     })
 public final class Commands {
-  private static final ImmutableList<Class<?>> ALL =
-      ImmutableList.of(
-          AssessCommand.class,
-          ExplainCommand.class,
-          FiguresCommand.class,
-          BlameCommand.class,
-          WhatIfCommand.class,
-          CompareCommand.class,
-          RowsCommand.class,
-          ReviewCommand.class,
-          AuditCommand.class,
-          VerifyCommand.class,
-          ProvenanceCommand.class,
-          MeshCommand.class,
-          InitCommand.class,
-          ContractCommand.class,
-          ServeCommand.class,
-          MonitorCommand.class,
-          StatusCommand.class,
-          HistoryCommand.class,
-          PruneCommand.class,
-          IncidentCommand.class,
-          RefreshCommand.class,
-          SchemaCommand.class);
+  /** By what a person wants to do. */
+  private static final ImmutableListMultimap<String, Class<?>> GROUPS =
+      ImmutableListMultimap.<String, Class<?>>builder()
+          .putAll(
+              "Every day",
+              InitCommand.class,
+              AssessCommand.class,
+              FiguresCommand.class,
+              BlameCommand.class)
+          .putAll(
+              "Find where the damage comes from",
+              RowsCommand.class,
+              ExplainCommand.class,
+              ProvenanceCommand.class)
+          .putAll(
+              "Guard against new errors",
+              WhatIfCommand.class,
+              CompareCommand.class,
+              VerifyCommand.class)
+          .putAll("Make the estimate surer", ReviewCommand.class, AuditCommand.class)
+          .putAll(
+              "Watch over time",
+              MonitorCommand.class,
+              StatusCommand.class,
+              HistoryCommand.class,
+              IncidentCommand.class,
+              PruneCommand.class,
+              RefreshCommand.class)
+          .putAll(
+              "Work with other teams and tools",
+              ContractCommand.class,
+              MeshCommand.class,
+              ServeCommand.class,
+              SchemaCommand.class)
+          .build();
 
   private Commands() {}
 
   /** Runs a command, and gives its exit code. */
   public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
     CommandLine all = new CommandLine(new Commands());
+    all.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Commands::grouped);
+    all.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
     wanted(arguments).forEach(all::addSubcommand);
     all.getSubcommands().values().forEach(Commands::describeFormats);
     int code =
@@ -75,13 +96,26 @@ public final class Commands {
 
   /** Reading the options of every command would slow the start of each. */
   private static List<Class<?>> wanted(String[] arguments) {
-    for (Class<?> command : ALL) {
+    for (Class<?> command : GROUPS.values()) {
       String name = requireNonNull(command.getAnnotation(Command.class)).name();
       if (arguments.length > 0 && name.equals(arguments[0])) {
         return List.of(command);
       }
     }
-    return ALL;
+    return GROUPS.values().asList();
+  }
+
+  private static String grouped(CommandLine.Help help) {
+    StringBuilder text = new StringBuilder();
+    for (String heading : GROUPS.keySet()) {
+      Map<String, String> lines = new LinkedHashMap<>();
+      for (Class<?> type : GROUPS.get(heading)) {
+        Command command = requireNonNull(type.getAnnotation(Command.class));
+        lines.put(StringUtils.rightPad(command.name(), 10), command.description()[0]);
+      }
+      text.append(help.createHeading("%n" + heading + ":%n")).append(help.createTextTable(lines));
+    }
+    return text.toString();
   }
 
   private static void describeFormats(CommandLine command) {

@@ -9,9 +9,7 @@ import dev.sunstone.product.Product;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-    name = "explain",
-    description = "At which node of the plan do rows go wrong, and how many?")
+@Command(name = "explain", description = "At which step of a query do rows go wrong, and how many?")
 @Formats({Format.TEXT, Format.JSON, Format.HTML})
 final class ExplainCommand extends EstimateCommand {
   @Option(names = "--no-run", description = "Prints the plans alone.")

@@ -221,9 +221,8 @@ record ContractRules(Yaml object, Optional<Table> table, DraftInput input, Draft
     } else if (input.acceptsKey(columns)) {
       input.add(DraftCheck.of(origin, "unique"));
     } else {
-      String key = Sql.list(input.key);
-      draft.leaveOut(
-          origin, "the table has the key " + key + " already, and an input has only one");
+      String name = ContractTables.name(object) + "." + String.join("+", columns) + ".unique";
+      input.add(DraftCheck.of(origin, "unique", "by", columns, "name", name));
     }
   }
 

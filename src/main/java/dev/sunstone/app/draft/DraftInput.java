@@ -42,10 +42,7 @@ final class DraftInput {
     return !checks.isEmpty() || !key.isEmpty();
   }
 
-  /**
-   * Takes these columns for the key, unless it has another. A table has only one for {@code unique}
-   * to check.
-   */
+  /** Takes these columns for the key, unless it has another. */
   boolean acceptsKey(List<String> columns) {
     if (key.isEmpty()) {
       key.addAll(columns);

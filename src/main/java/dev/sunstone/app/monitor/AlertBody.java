@@ -23,6 +23,9 @@ final class AlertBody {
     if (host.matches("(.*\\.)?discord(app)?\\.com") && !url.getPath().endsWith("/slack")) {
       return ServiceLevels.Chat.DISCORD;
     }
+    if (host.equals("chat.googleapis.com")) {
+      return ServiceLevels.Chat.GOOGLE;
+    }
     return host.matches(".*\\.(logic\\.azure|powerplatform|webhook\\.office)\\.com")
         ? ServiceLevels.Chat.TEAMS
         : ServiceLevels.Chat.SLACK;
@@ -40,13 +43,22 @@ final class AlertBody {
       case SLACK -> kept;
       case DISCORD -> discord(text);
       case TEAMS -> teams(text);
+      case GOOGLE -> googleChat(text);
     };
   }
 
-  /** Inside a code block, nothing is a link or a mention. */
+  /** Inside a code block, nothing is formatted. */
+  private static String codeBlock(String text) {
+    return "```\n" + text.replace('`', '\'') + "\n```";
+  }
+
+  /** It refuses any field that a Message lacks. It has no escape for a mention or a link. */
+  private static ObjectNode googleChat(String text) {
+    return JsonReport.object().put("text", codeBlock(text.replace('<', '‹').replace('>', '›')));
+  }
+
   private static ObjectNode discord(String text) {
-    ObjectNode message =
-        JsonReport.object().put("content", "```\n" + text.replace('`', '\'') + "\n```");
+    ObjectNode message = JsonReport.object().put("content", codeBlock(text));
     message.putObject("allowed_mentions").putArray("parse");
     return message;
   }

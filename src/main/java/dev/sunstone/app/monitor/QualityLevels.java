@@ -87,7 +87,7 @@ record QualityLevels(Product product, Ranking ranking, Reach reach) {
     String size =
         error == null
             ? "it has no relative error, since " + lack
-            : "it is off by %s, and may be by %s"
+            : "it is off by %s, and the limit is %s"
                 .formatted(Numbers.percent(error, most), Numbers.percent(most, error));
     Result result =
         new Result(

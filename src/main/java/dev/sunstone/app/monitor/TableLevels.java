@@ -119,7 +119,7 @@ record TableLevels(
     return new Result(
         age.compareTo(level.within()) <= 0,
         (double) age.toSeconds(),
-        "the newest row is %s old, and may be %s"
+        "the newest row is %s old, and the limit is %s"
             .formatted(Durations.shown(age), Durations.shown(level.within())));
   }
 

@@ -73,7 +73,7 @@ final class Webhook {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(address)
               .timeout(PATIENCE)
-              .header("Content-Type", "application/json");
+              .header("Content-Type", "application/json; charset=UTF-8");
       String login = address.getUserInfo();
       if (login != null) {
         byte[] pair = (login.contains(":") ? login : login + ":").getBytes(UTF_8);

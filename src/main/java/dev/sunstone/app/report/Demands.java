@@ -5,26 +5,32 @@ import dev.sunstone.check.CheckCount;
 import dev.sunstone.frontend.text.SqlText;
 import dev.sunstone.problem.Text;
 import dev.sunstone.product.Check;
+import dev.sunstone.sql.Column;
 import dev.sunstone.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.lang3.StringUtils;
 
 /** What a check tests, as a sentence. */
 final class Demands {
-  private static final int LONGEST_SQL = 300;
-
   private Demands() {}
 
-  static String of(Survey.Evidence evidence, CheckCount count) {
+  static String of(Survey.Card card, CheckCount count) {
     if (count.unfoundIn() != null) {
-      return "The review shows them, and no check looks for them. See the corrections in its sheet,"
-          + " and add a check that finds their like.";
+      return "The review shows them, and no check looks for them. Add one that finds their like.";
     }
-    String implied = Sql.list(evidence.flagged()) + " must be readable as its type";
-    String demand = evidence.declaration().map(Demands::of).orElse(implied);
-    return "In " + evidence.subject() + ", " + demand + ".";
+    String demand =
+        card.declaration().map(Demands::of).orElseGet(() -> ofType(card.flagged().get(0)));
+    return "In " + card.subject() + ", " + demand + ".";
+  }
+
+  /** Any text is of its type, so only a workbook's errors fail there. */
+  private static String ofType(Column column) {
+    return column.name()
+        + (column.type().isText()
+            ? " must not be a spreadsheet's error"
+            : " must be readable as `" + column.type().sql().toLowerCase(Locale.ROOT) + "`");
   }
 
   private static String of(Check check) {
@@ -40,11 +46,12 @@ final class Demands {
     if (rule instanceof Check.Domain domain) {
       List<String> bounds = new ArrayList<>();
       if (domain.values() != null) {
-        bounds.add("be one of " + Phrases.named(Sql.map(domain.values(), Text::value)));
+        bounds.add("be one of " + Sql.list(domain.values(), value -> Cells.shown(value.value())));
       }
       Optional.ofNullable(domain.min()).ifPresent(min -> bounds.add("be at least " + min));
       Optional.ofNullable(domain.max()).ifPresent(max -> bounds.add("be at most " + max));
-      Optional.ofNullable(domain.pattern()).ifPresent(pattern -> bounds.add("match " + pattern));
+      Optional.ofNullable(domain.pattern())
+          .ifPresent(pattern -> bounds.add("match `" + pattern + "`"));
       return columns + " must " + String.join(" and ", bounds);
     } else if (rule instanceof Check.Consistency consistency) {
       return "this must not be false: " + sql(consistency.condition());
@@ -67,6 +74,6 @@ final class Demands {
   }
 
   private static String sql(Text sql) {
-    return StringUtils.abbreviate(SqlText.onOneLine(sql.value()).strip(), LONGEST_SQL);
+    return "`" + SqlText.onOneLine(sql.value()).strip() + "`";
   }
 }

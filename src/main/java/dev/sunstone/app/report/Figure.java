@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Doubles;
 import dev.sunstone.analysis.assess.Assessment;
 import dev.sunstone.analysis.assess.Numbers;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.RowList;
+import dev.sunstone.analysis.assess.Scale;
 import dev.sunstone.analysis.figures.Figures;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Column;
@@ -15,24 +17,25 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a list of figures. A true value is rounded to what its range can tell. */
 record Figure(
     List<String> key,
     String column,
+    Scale scale,
     @Nullable String observed,
     @Nullable Double expected,
     @Nullable Double low,
     @Nullable Double high,
     double exists,
     boolean isPresent) {
-  static Figure of(List<@Nullable String> row) {
+  static Figure of(List<@Nullable String> row, PortResult port) {
     int at = row.size() - Figures.FIELDS.size();
     return new Figure(
-        Sql.map(Util.range(at), i -> Objects.toString(row.get(i), "NULL")),
+        Sql.map(Util.range(at), i -> Cells.shown(row.get(i))),
         requireNonNull(row.get(at)),
+        port.scaleOf(requireNonNull(row.get(at))),
         row.get(at + 1),
         number(row.get(at + 2)),
         number(row.get(at + 3)),
@@ -56,7 +59,7 @@ record Figure(
   }
 
   String shownKey(int part) {
-    return StringUtils.abbreviate(key.get(part), RowsReport.WIDEST_CELL);
+    return Cells.brief(key.get(part));
   }
 
   double today() {
@@ -77,7 +80,7 @@ record Figure(
   String shownToday() {
     return observed == null
         ? isPresent ? "NULL" : "no row"
-        : number(observed) == null ? observed : Numbers.inFull(new BigDecimal(observed));
+        : number(observed) == null ? observed : scale.inFull(new BigDecimal(observed));
   }
 
   String shownTruth() {
@@ -86,21 +89,28 @@ record Figure(
     }
     return observed != null && excess() == 0 && doubt() == 0
         ? shownToday()
-        : Numbers.within(expected, doubt());
+        : scale.within(expected, doubt());
   }
 
   String shownRange() {
     if (low == null || high == null) {
       return "";
     }
-    return doubt() <= Tolerance.FLOAT_NOISE * Math.abs(high)
+    String from = scale.within(low, doubt());
+    String to = scale.within(high, doubt());
+    return doubt() <= Tolerance.FLOAT_NOISE * Math.abs(high) || from.equals(to)
         ? ""
-        : Numbers.within(low, doubt()) + " to " + Numbers.within(high, doubt());
+        : from + " to " + to;
   }
 
   String offBy() {
     if (expected == null || number(observed) == null || excess() == 0 || exists < 0.5) {
       return "";
+    }
+    if (scale != Scale.AMOUNT) {
+      return shownToday().equals(shownTruth()) || scale == Scale.LABEL
+          ? ""
+          : shownToday() + ", should be " + shownTruth();
     }
     return OffBy.of(excess(), expected, low != null && high != null && low < 0 && high > 0);
   }

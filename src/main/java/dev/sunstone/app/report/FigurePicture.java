@@ -5,6 +5,7 @@ import static j2html.TagCreator.h4;
 import static j2html.TagCreator.text;
 
 import dev.sunstone.analysis.assess.Assessment;
+import dev.sunstone.analysis.assess.PortResult;
 import dev.sunstone.analysis.assess.RowList;
 import j2html.tags.DomContent;
 import java.util.DoubleSummaryStatistics;
@@ -22,10 +23,10 @@ final class FigurePicture {
 
   private FigurePicture() {}
 
-  static DomContent of(String column, RowList list, Assessment estimate) {
+  static DomContent of(String column, RowList list, PortResult port, Assessment estimate) {
     List<Figure> figures =
         list.rows().stream()
-            .map(Figure::of)
+            .map(row -> Figure.of(row, port))
             .filter(figure -> figure.excess() != 0 || figure.doubt() > 0)
             .toList();
     if (figures.isEmpty()) {
@@ -39,7 +40,11 @@ final class FigurePicture {
           .forEach(value -> scale.accept(value - figure.today()));
     }
     Grid<Figure> grid = Grid.of(figures);
-    Ord.forEach(Figure.keyOf(list), (key, i) -> grid.left(key.name(), row -> row.shownKey(i)));
+    Ord.forEach(
+        Figure.keyOf(list),
+        (key, i) ->
+            grid.left(key.name(), row -> row.shownKey(i))
+                .onPage(row -> Cells.onPage(row.key().get(i))));
     grid.right("today", Figure::shownToday).left("", row -> ROOM).onPage(row -> draw(row, scale));
     return div(
             h4("Where " + column + " is furthest off"),

@@ -27,7 +27,7 @@ public record FiguresText(RowList list, List<String> names, boolean isFiltered) 
 
   public String render(Assessment estimate) {
     PortResult port = estimate.ports().get(0);
-    List<Figure> figures = list.rows().stream().map(Figure::of).toList();
+    List<Figure> figures = list.rows().stream().map(row -> Figure.of(row, port)).toList();
     List<String> lines = new ArrayList<>(lead(port, figures));
     lines.addAll(GroundsReport.open(estimate));
     lines.addAll(List.of(Phrases.coverage(estimate, true), ""));

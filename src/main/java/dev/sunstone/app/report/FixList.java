@@ -17,6 +17,7 @@ import dev.sunstone.analysis.blame.Gain;
 import dev.sunstone.check.CheckCount;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
+import dev.sunstone.sql.Sql;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,8 @@ import org.apache.commons.lang3.StringUtils;
  * The checks on a page, in the order in which to fix them, each with what it tests and some rows
  * that fail it.
  */
-record FixList(Survey survey) {
+record FixList(Survey survey, Prose prose) {
+  private static final int LONGEST_DEMAND = 200;
   private static final int UNFOLDED = 2;
 
   DomContent render() {
@@ -36,15 +38,17 @@ record FixList(Survey survey) {
       return p(Phrases.NOTHING_FLAGGED);
     }
     return div(
-        HtmlPage.paragraphs("warning", Phrases.partialRanking(survey.estimate())),
+        prose.paragraphs("warning", Phrases.partialRanking(survey.estimate())),
         each(Ord.zip(listed), gain -> check(gain.e, gain.i < UNFOLDED)),
-        HtmlPage.aside(Phrases.GAINS),
-        Tables.falls(survey.ranking()).html());
+        HtmlPage.aside(Phrases.gains(survey.ranking())),
+        Tables.falls(survey.ranking()).linking(prose).html());
   }
 
   private DomContent check(Gain gain, boolean isOpen) {
     CheckCount check = gain.check();
-    Survey.Evidence evidence = requireNonNull(survey.evidence().get(check.name()));
+    Survey.Card card = requireNonNull(survey.cards().get(check.name()));
+    String demand = Demands.of(card, check);
+    boolean isLong = demand.length() > LONGEST_DEMAND;
     String worth =
         gain.gain() == null
             ? ""
@@ -57,24 +61,45 @@ record FixList(Survey survey) {
             summary(
                 b(Tables.title(check)),
                 span(worth + Tables.toFix(check) + task + real).withClass("score"),
-                span(Demands.of(evidence, check)).withClass("demand")),
-            p(gain.isHarmless() ? StringUtils.capitalize(ports) : "Ports that gain: " + ports),
-            evidence.rows().map(rows -> failing(rows, evidence, check)).orElse(text("")))
+                span(Prose.PLAIN.of(
+                        isLong
+                            ? StringUtils.abbreviate(demand.replace("`", ""), LONGEST_DEMAND)
+                            : demand))
+                    .withClass("demand")),
+            iff(isLong, p(Prose.PLAIN.of(demand)).withClass("whole")),
+            iff(!card.table().equals(card.subject()), p(prose.of(origin(card))).withClass("moved")),
+            p(
+                prose.of(
+                    gain.isHarmless()
+                        ? StringUtils.capitalize(ports)
+                        : "Ports that gain: " + ports)),
+            card.rows().map(rows -> failing(rows, card, check)).orElse(text("")))
         .withId(HtmlPage.anchor("check", check.name()))
         .withClass("card check")
         .condAttr(isOpen, "open", null);
   }
 
-  private static DomContent failing(RowList rows, Survey.Evidence evidence, CheckCount check) {
+  private static String origin(Survey.Card card) {
+    String cells = Sql.list(card.flagged(), column -> card.table() + "." + column.name());
+    return "The check is on %s, and the fault lies in its source. It flags %s."
+        .formatted(card.subject(), cells.isEmpty() ? "rows of " + card.table() : cells);
+  }
+
+  private static DomContent failing(RowList rows, Survey.Card card, CheckCount check) {
+    if (rows.rows().isEmpty()) {
+      return text("");
+    }
     List<Column> columns = new ArrayList<>(rows.columns());
     if (check.missingFrom() != null) {
       columns.set(columns.size() - 1, new Column("rows missing", ColumnType.BIGINT));
     }
+    String options =
+        "`--check " + check.name() + (check.unfoundIn() == null ? "`" : " --expected`");
     RowList shown = new RowList(columns, rows.rows(), rows.isCut());
     return div(
-        RowsReport.grid(shown, RowsReport.WIDEST_CELL, evidence.flagged()).html(),
+        RowsReport.grid(shown, Column.names(card.flagged())).html(),
         iff(
             rows.isCut(),
-            HtmlPage.aside("For the rest, run `sunstone rows` with --check and its name.")));
+            HtmlPage.aside("For the rest, run `sunstone rows` with " + options + ".")));
   }
 }

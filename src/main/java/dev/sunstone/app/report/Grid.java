@@ -16,15 +16,19 @@ import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
-import org.apache.commons.lang3.StringUtils;
+import org.jline.utils.WCWidth;
 
 /**
  * A table with a row for each item, which is given its columns one by one. It prints as text, as
  * Markdown and on a page.
  */
 public final class Grid<T> {
+  /** The style sheet gives this much room to a cell that `breaks`. */
+  private static final int LONGEST_WORD = 24;
+
   private final List<T> items;
   private final boolean isHidden;
   private final List<Field<T>> fields = new ArrayList<>();
@@ -67,6 +71,17 @@ public final class Grid<T> {
     if (!isWanted) {
       fields.remove(fields.size() - 1);
     }
+    return this;
+  }
+
+  /** Has a page link the names in the columns of text that have been added. */
+  Grid<T> linking(Prose prose) {
+    fields.replaceAll(
+        field ->
+            field.alignsRight
+                ? field
+                : new Field<>(
+                    field.title, false, field.cell, item -> prose.of(field.cell.apply(item))));
     return this;
   }
 
@@ -132,13 +147,18 @@ public final class Grid<T> {
   private List<String> padded(Field<T> field) {
     List<String> cells =
         Stream.concat(Stream.of(field.title), cells(field)).map(TextReport::printable).toList();
-    int width = cells.stream().mapToInt(String::length).max().orElseThrow();
+    int width = cells.stream().mapToInt(Grid::width).max().orElseThrow();
     return Sql.map(
         cells,
-        cell ->
-            field.alignsRight
-                ? StringUtils.leftPad(cell, width)
-                : StringUtils.rightPad(cell, width));
+        cell -> {
+          String padding = " ".repeat(width - width(cell));
+          return field.alignsRight ? padding + cell : cell + padding;
+        });
+  }
+
+  /** In a terminal's columns, of which Japanese takes two for a character and an accent none. */
+  private static int width(String text) {
+    return text.codePoints().map(point -> Math.max(0, WCWidth.wcwidth(point))).sum();
   }
 
   private static String markdownRow(List<String> cells) {
@@ -152,17 +172,23 @@ public final class Grid<T> {
   private DomContent cell(Field<T> field, T item) {
     return td(field.onPage.apply(item))
         .attr("data-label", field.title)
-        .withCondClass(field.alignsRight, "number");
+        .withCondClass(field.alignsRight, "number")
+        .withCondClass(
+            !field.alignsRight && widestWord(field.cell.apply(item)) > LONGEST_WORD, "breaks");
   }
 
-  /** In characters. Text wraps between words, and a number not at all. */
+  private static int widestWord(String text) {
+    return Splitter.on(' ').splitToStream(text).mapToInt(Grid::width).max().orElse(0);
+  }
+
+  /** In characters. Text wraps between words, a long word anywhere, and a number not at all. */
   private int leastWidth(Field<T> field) {
-    Function<String, Stream<String>> words = Splitter.on(' ')::splitToStream;
-    return Stream.concat(
-            words.apply(field.title),
-            field.alignsRight ? cells(field) : cells(field).flatMap(words))
-        // From U+1100 on, most scripts are twice as wide.
-        .mapToInt(word -> word.codePoints().map(point -> point < 0x1100 ? 1 : 2).sum())
+    return IntStream.concat(
+            IntStream.of(widestWord(field.title)),
+            cells(field)
+                .mapToInt(
+                    cell ->
+                        field.alignsRight ? width(cell) : Math.min(LONGEST_WORD, widestWord(cell))))
         .max()
         .orElse(0);
   }

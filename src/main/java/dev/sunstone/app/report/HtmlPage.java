@@ -2,8 +2,6 @@ package dev.sunstone.app.report;
 
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.body;
-import static j2html.TagCreator.code;
-import static j2html.TagCreator.each;
 import static j2html.TagCreator.head;
 import static j2html.TagCreator.html;
 import static j2html.TagCreator.meta;
@@ -15,14 +13,11 @@ import static j2html.TagCreator.text;
 import static j2html.TagCreator.title;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import dev.sunstone.catalog.Dataset;
 import dev.sunstone.problem.Resource;
 import j2html.tags.DomContent;
 import java.util.Base64;
-import java.util.List;
-import org.apache.calcite.linq4j.Ord;
 
 /** The frame of a page. It loads nothing, and runs no script but its own. */
 public final class HtmlPage {
@@ -43,10 +38,6 @@ public final class HtmlPage {
     return "<!DOCTYPE html>\n" + page.render() + "\n";
   }
 
-  static DomContent paragraphs(String style, List<String> texts) {
-    return each(texts, text -> p(text).withClass(style));
-  }
-
   /** An anchor is made of a name, so that a link to it holds from run to run. */
   static String anchor(String kind, String name) {
     return kind + "-" + Dataset.escape(name);
@@ -57,14 +48,7 @@ public final class HtmlPage {
   }
 
   public static DomContent aside(String text) {
-    return p(prose(text)).withClass("aside");
-  }
-
-  /** Text in which backquotes mark code. */
-  static DomContent prose(String text) {
-    return each(
-        Ord.zip(Splitter.on('`').splitToList(text)),
-        part -> part.i % 2 == 1 ? code(part.e) : text(part.e));
+    return p(Prose.PLAIN.of(text)).withClass("aside");
   }
 
   private static String digest(String text) {

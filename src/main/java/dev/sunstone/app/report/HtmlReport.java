@@ -55,11 +55,16 @@ public final class HtmlReport {
   private final Survey survey;
   private final Occasion occasion;
   private final Assessment result;
+  private final Prose prose;
 
   private HtmlReport(Survey survey, Occasion occasion) {
     this.survey = survey;
     this.occasion = occasion;
     this.result = survey.estimate();
+    this.prose =
+        new Prose(
+            Sql.map(result.ports(), PortResult::name),
+            Sql.map(Tables.gains(survey.ranking()).items(), gain -> gain.check().name()));
   }
 
   public static String render(Survey survey, Occasion occasion) {
@@ -71,12 +76,12 @@ public final class HtmlReport {
     Map<String, DomContent> sections = new LinkedHashMap<>();
     if (result.kind() != Assessment.Kind.PLAN_ONLY) {
       if (!result.exposures().isEmpty()) {
-        sections.put("Exposures", DbtReport.exposures(result).html());
+        sections.put("Exposures", DbtReport.exposures(result).linking(prose).html());
       }
       sections.put("Ports", ports());
     }
     if (!survey.gains().isEmpty()) {
-      sections.put("What to fix first", new FixList(survey).render());
+      sections.put("What to fix first", new FixList(survey, prose).render());
     }
     if (result.kind() != Assessment.Kind.AUDIT) {
       sections.put("What is unchecked", unchecked());
@@ -89,19 +94,19 @@ public final class HtmlReport {
       sections.put("Checks", checks());
     }
     if (!result.reviews().isEmpty()) {
-      DomContent samples = each(Lessons.samples(result), sentence -> p(sentence));
-      sections.put("Review", div(samples, Lessons.findings(result).html()));
+      DomContent samples = prose.paragraphs(Lessons.samples(result));
+      sections.put("Review", div(samples, Lessons.findings(result).linking(prose).html()));
     }
     return main(
         top(),
         nav(each(sections.keySet(), heading -> a(heading).withHref("#" + anchor(heading)))),
         each(sections, (heading, body) -> section(h2(heading), body).withId(anchor(heading))),
-        footer(HtmlPage.prose(Phrases.basis(result).orElse(""))).withClass("aside"));
+        footer(Prose.PLAIN.of(Phrases.basis(result).orElse(""))).withClass("aside"));
   }
 
   private DomContent port(Ord<PortResult> ranked) {
     boolean isOpen = result.ports().size() <= FEW_PORTS || ranked.i < WORST_PORTS;
-    return new PortSection(survey, occasion, ranked.e).render(isOpen);
+    return new PortSection(survey, occasion, prose, ranked.e).render(isOpen);
   }
 
   private DomContent top() {
@@ -109,10 +114,11 @@ public final class HtmlReport {
     return header(
         h1(result.product()),
         p(StringUtils.capitalize(Phrases.verdict(result))).withClass("verdict"),
+        Prose.PLAIN.paragraphs("aside terms", Phrases.terms(result)),
         gauge(result.hasNoKnownDamage() ? null : result.quality(), result.interval()),
-        div(each(lead, sentence -> p(HtmlPage.prose(sentence)))).withClass("lead"),
-        HtmlPage.paragraphs("alarm", alarms()),
-        HtmlPage.paragraphs("warning", warnings()),
+        div(prose.paragraphs(lead)).withClass("lead"),
+        prose.paragraphs("alarm", alarms()),
+        prose.paragraphs("warning", warnings()),
         dl(each(occasion.facts(), (name, fact) -> div(dt(name), dd(fact)))).withClass("facts"));
   }
 
@@ -146,7 +152,11 @@ public final class HtmlReport {
     String more = Numbers.count((double) unscored.size(), "more port") + ", with a weight of 0";
     return div(
         Tables.ports(result, requireNonNull(ports.get(true)), result.ports().size() > 1).html(),
-        HtmlPage.aside(Phrases.COUNTS),
+        HtmlPage.aside(
+            String.join(" ", Phrases.legend(result))
+                + (result.ports().size() > 1
+                    ? " Weight is a port's share in the overall quality."
+                    : "")),
         iff(
             !unscored.isEmpty(),
             details(summary(more), Tables.ports(result, unscored, false).html())),
@@ -159,7 +169,7 @@ public final class HtmlReport {
       Survey.Samples samples = survey.samples().get(port.name());
       if (port.weight() > 0 && samples != null && !samples.figures().isEmpty()) {
         Map.Entry<String, RowList> first = samples.figures().entrySet().iterator().next();
-        return FigurePicture.of(port.name() + "." + first.getKey(), first.getValue(), result);
+        return FigurePicture.of(port.name() + "." + first.getKey(), first.getValue(), port, result);
       }
     }
     return text("");
@@ -178,7 +188,7 @@ public final class HtmlReport {
         " An error there would not show on this page. To see which matters most, run `sunstone"
             + " whatif`.";
     return div(
-        p(HtmlPage.prose(Phrases.coverage(result, false) + (byTable.isEmpty() ? "" : advice))),
+        p(Prose.PLAIN.of(Phrases.coverage(result, false) + (byTable.isEmpty() ? "" : advice))),
         Grid.ifAny(List.copyOf(byTable.keySet()))
             .left("table", table -> table)
             .left("unchecked columns", table -> Sql.list(byTable.get(table)))
@@ -191,8 +201,8 @@ public final class HtmlReport {
     String tally =
         all + ", of which " + failing + (failing == 1 ? " flags" : " flag") + " something";
     return div(
-        each(Sql.concat(GroundsReport.cells(result), DbtReport.tests(result)), line -> p(line)),
-        details(summary(tally), Tables.checks(result.checks()).html()));
+        prose.paragraphs(Sql.concat(GroundsReport.cells(result), DbtReport.tests(result))),
+        details(summary(tally), Tables.checks(result.checks()).linking(prose).html()));
   }
 
   private static String anchor(String heading) {

@@ -41,13 +41,14 @@ public final class MarkdownReport {
       page.paragraph(Phrases.partialRanking(result))
           .raw(gains.isEmpty() ? Phrases.NOTHING_FLAGGED : gains)
           .raw(Tables.falls(ranking).markdown())
-          .raw(gains.isEmpty() ? "" : Phrases.GAINS);
+          .raw(gains.isEmpty() ? "" : Phrases.gains(ranking));
     }
     return page.paragraph(GroundsReport.cells(result))
         .lines("", DbtReport.tests(result))
         .paragraph(Lessons.samples(result))
         .raw(Lessons.findings(result).markdown())
-        .raw((Phrases.COUNTS + " " + Phrases.basis(result).orElse("")).strip())
+        .raw(String.join(" ", Sql.concat(Phrases.terms(result), Phrases.legend(result))))
+        .raw(Phrases.basis(result).orElse(""))
         .toString();
   }
 

@@ -9,6 +9,8 @@ import dev.sunstone.analysis.assess.Gates;
 import dev.sunstone.analysis.assess.Measurement;
 import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.PortResult;
+import dev.sunstone.analysis.assess.Scale;
+import dev.sunstone.analysis.blame.Ranking;
 import dev.sunstone.eval.compare.Counts;
 import dev.sunstone.product.Tolerance;
 import dev.sunstone.sql.Sql;
@@ -27,11 +29,6 @@ public final class Phrases {
       ImmutableList.of("right", "wrong", "missing", "spurious");
 
   static final String NO_KNOWN_DAMAGE = "no known damage";
-  static final String COUNTS =
-      "A wrong row has a wrong cell. A missing row should be there, and a spurious one should not.";
-  static final String GAINS =
-      "A gain is the rise in quality, in points, if that check's cells alone were right. Gains need"
-          + " not add up.";
   static final String NOTHING_FLAGGED = "No check flags anything.";
 
   private static final int MOST_NAMED = 8;
@@ -66,6 +63,53 @@ public final class Phrases {
             .map(range -> " (" + RangeText.title(result) + " " + range + ")")
             .orElse("")
         + (result.reviews().isEmpty() ? ", from what the checks found" : "");
+  }
+
+  /** Says what a headline's words mean, for someone who has never seen a report. */
+  static List<String> terms(Assessment result) {
+    if (result.kind() == Assessment.Kind.PLAN_ONLY) {
+      return List.of();
+    }
+    String ports =
+        result.ports().size() == 1 ? "the output table, or port" : "the output tables, or ports";
+    String quality = "Quality is the share of right rows in " + ports + ".";
+    return List.of(
+        result.kind() == Assessment.Kind.AUDIT
+            ? quality
+            : quality + " A check is a rule that the input data should meet.");
+  }
+
+  /** What the columns of the table of ports mean. */
+  static List<String> legend(Assessment result) {
+    String counts =
+        "A wrong row has a wrong cell. A missing row should be there, and a spurious one should"
+            + " not.";
+    if (result.kind() != Assessment.Kind.ESTIMATE) {
+      return List.of(counts);
+    }
+    boolean hasRange =
+        result.ports().stream()
+            .map(PortResult::measurement)
+            .anyMatch(own -> own != null && RangeText.shown(own.interval()).isPresent());
+    return List.of(
+        counts,
+        "The counts are estimates, so they can have fractions."
+            + (hasRange
+                ? " The " + RangeText.title(result) + " shows how far the quality may be off."
+                : ""),
+        "Unchecked counts the input columns that a port reads and no check looks at.");
+  }
+
+  static String gains(Ranking ranking) {
+    boolean isAnyNegative =
+        ranking.gains().stream()
+            .anyMatch(gain -> gain.ports().values().stream().anyMatch(points -> points < 0));
+    return "A gain is the rise in quality, in points, if that check's cells alone were right. Gains"
+        + " need not add up."
+        + (isAnyNegative
+            ? " A negative gain means that these errors offset or hide others today, so fix them"
+                + " together."
+            : "");
   }
 
   /** Why the order of the checks may be wrong, if a port has failed or is in doubt. */
@@ -168,7 +212,7 @@ public final class Phrases {
   static Optional<String> column(Measurement.ColumnResult column) {
     List<String> findings = new ArrayList<>();
     Double error = column.relativeError();
-    if (error != null && error > Tolerance.FLOAT_NOISE) {
+    if (error != null && error > Tolerance.FLOAT_NOISE && column.scale() == Scale.AMOUNT) {
       findings.add(OffBy.of(column));
     }
     if (column.wrong() > 0) {

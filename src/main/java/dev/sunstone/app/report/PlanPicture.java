@@ -146,7 +146,7 @@ final class PlanPicture implements NodeExtentProvider<Integer> {
     return div(
             p(b(node.operator()), text(" " + node.detail())),
             cells.isEmpty() ? p("Its rows were not counted.") : dl(counts),
-            p(sentence(node)))
+            p(Prose.PLAIN.of(sentence(node))))
         .attr("data-node", node.id())
         .withCondHidden(node.id() != root.id());
   }

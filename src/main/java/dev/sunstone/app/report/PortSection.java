@@ -32,7 +32,7 @@ import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** One port on a page: how far it is off, in which rows, and at which step of its SQL. */
-record PortSection(Survey survey, Occasion occasion, PortResult port) {
+record PortSection(Survey survey, Occasion occasion, Prose prose, PortResult port) {
   DomContent render(boolean isOpen) {
     return details(
             summary(h3(port.name()), span(verdict()).withClass("score")),
@@ -61,9 +61,10 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
   }
 
   private DomContent failure() {
-    return p(occasion.showsData()
-            ? Phrases.failure(port)
-            : "The reason may quote data, and is in the command's messages.")
+    return p(Prose.PLAIN.of(
+            occasion.showsData()
+                ? Phrases.failure(port)
+                : "The reason may quote data, and is in the command's messages."))
         .withClass("alarm");
   }
 
@@ -75,13 +76,14 @@ record PortSection(Survey survey, Occasion occasion, PortResult port) {
     if (survey.estimate().kind() != Assessment.Kind.AUDIT) {
       Phrases.unchecked(port).ifPresent(facts::add);
     }
-    DivTag all = div(ul(each(facts, fact -> li(fact))));
+    DivTag all = div(ul(each(facts, fact -> li(Prose.PLAIN.of(fact)))));
     Survey.Samples samples = survey.samples().get(port.name());
     if (samples != null) {
       samples
           .figures()
-          .forEach((column, list) -> all.with(FigurePicture.of(column, list, survey.estimate())));
-      all.with(new SuspectTable(samples.suspects()).render());
+          .forEach(
+              (column, list) -> all.with(FigurePicture.of(column, list, port, survey.estimate())));
+      all.with(new SuspectTable(samples, port).render(prose));
     }
     return all;
   }

@@ -11,10 +11,10 @@ import dev.sunstone.analysis.assess.Numbers;
 import dev.sunstone.analysis.assess.RowList;
 import dev.sunstone.analysis.assess.RowSource;
 import dev.sunstone.analysis.fix.Worklist;
-import dev.sunstone.review.Unseen;
 import dev.sunstone.sql.Column;
 import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
+import j2html.tags.DomContent;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.commons.lang3.StringUtils;
@@ -33,14 +34,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A list of rows as a table for people, as CSV and as JSON. */
 public final class RowsReport {
-  static final int WIDEST_CELL = 60;
   private static final Pattern FORMULA = Pattern.compile("(?s)(\\s*[=+\\-@＝＋－＠]|[\\t\\r\\n]).*");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
   private RowsReport() {}
 
   public static String text(RowList list) {
-    return text(list, WIDEST_CELL);
+    return text(list, Cells::brief);
   }
 
   /** Labelled rows, with each type in the word that the counts have for it. */
@@ -83,13 +83,7 @@ public final class RowsReport {
   /** A line for each rewrite and then an empty one, or nothing. */
   public static String rewrites(List<Worklist.Rewrite> rewrites) {
     boolean namesColumns = rewrites.stream().map(Worklist.Rewrite::column).distinct().count() > 1;
-    Function<@Nullable String, String> shown =
-        value ->
-            value == null
-                ? "NULL"
-                : value.isEmpty()
-                    ? "''"
-                    : StringUtils.abbreviate(Unseen.marked(value), WIDEST_CELL);
+    Function<@Nullable String, String> shown = value -> Cells.brief(Cells.shown(value));
     List<String> lines =
         Sql.map(
             rewrites,
@@ -119,24 +113,28 @@ public final class RowsReport {
 
   /** A URI is of no use once it is cut. */
   public static String wholeText(RowList list) {
-    return text(list, Integer.MAX_VALUE);
+    return text(list, cell -> cell);
   }
 
-  private static String text(RowList list, int widest) {
+  private static String text(RowList list, UnaryOperator<String> cut) {
     return list.rows().isEmpty() && !list.isCut()
         ? "No rows to show.\n"
-        : String.join("\n", grid(list, widest, List.of()).lines()) + "\n";
+        : String.join("\n", grid(list, cut, List.of()).lines()) + "\n";
   }
 
-  static Grid<?> grid(RowList list, int widest, Collection<String> marked) {
+  static Grid<?> grid(RowList list, Collection<String> marked) {
+    return grid(list, Cells::brief, marked);
+  }
+
+  private static Grid<?> grid(RowList list, UnaryOperator<String> cut, Collection<String> marked) {
     Grid<List<@Nullable String>> grid = Grid.of(list.rows());
     for (Ord<Column> column : Ord.zip(list.columns())) {
-      Function<List<@Nullable String>, String> cell =
-          row -> shown(column.e, row.get(column.i), widest);
-      grid.column(column.e.name(), column.e.type().isNumeric(), cell);
-      if (marked.contains(column.e.name())) {
-        grid.onPage(row -> mark(cell.apply(row)));
-      }
+      String name = column.e.name();
+      Function<List<@Nullable String>, String> whole = row -> shown(column.e, row.get(column.i));
+      Function<List<@Nullable String>, DomContent> onPage = whole.andThen(Cells::onPage);
+      grid.column(
+              name, column.e.type().isNumeric(), name.startsWith("_") ? whole : whole.andThen(cut))
+          .onPage(marked.contains(name) ? onPage.andThen(cell -> mark(cell)) : onPage);
     }
     return grid;
   }
@@ -189,7 +187,7 @@ public final class RowsReport {
     return json;
   }
 
-  private static String shown(Column column, @Nullable String cell, int widest) {
+  private static String shown(Column column, @Nullable String cell) {
     if (cell != null && column.name().equals("_coef") && isNumber(column, cell)) {
       return String.format(Locale.ROOT, "%.2f", Double.parseDouble(cell));
     }
@@ -199,9 +197,8 @@ public final class RowsReport {
           : Numbers.within(Double.parseDouble(cell), Math.abs(Double.parseDouble(cell)) / 100)
               .replace(",", "");
     }
-    return cell == null
-        ? "NULL"
-        : column.name().startsWith("_") ? cell : StringUtils.abbreviate(cell, widest);
+    // Sunstone's own columns are empty where they have nothing to say.
+    return column.name().startsWith("_") && "".equals(cell) ? "" : Cells.shown(cell);
   }
 
   private static String csvHeader(List<Column> columns) {

@@ -5,6 +5,7 @@ import static j2html.TagCreator.code;
 import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
+import static j2html.TagCreator.iff;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.summary;
@@ -26,7 +27,14 @@ import java.util.Set;
  */
 record StepOutline(Set<String> onPage) {
   DomContent render(PlanNode root) {
-    return div(chain(root)).withClass("steps");
+    String legend =
+        "A tinted step is one at which rows go bad. A bar marks a step that only passes bad rows"
+            + " on. The counts are of all the rows that leave a step.";
+    return div(
+        div(chain(root)).withClass("steps"),
+        iff(
+            root.nodes().anyMatch(node -> !PlanPicture.damage(node).isEmpty()),
+            HtmlPage.aside(legend)));
   }
 
   /** Steps with one input stay at one depth. */
@@ -57,7 +65,7 @@ record StepOutline(Set<String> onPage) {
     DomContent detail = code(node.detail() + (node.sameAs() == null ? "" : ", as above"));
     return details(
             summary(b(node.operator()), text(" "), detail, span(score).withClass("score")),
-            p(sentence.isEmpty() ? "Its rows were not counted." : sentence),
+            p(Prose.PLAIN.of(sentence.isEmpty() ? "Its rows were not counted." : sentence)),
             ModelGraph.portAt(node)
                 .filter(onPage::contains)
                 .<DomContent>map(port -> p(text("See "), HtmlPage.link("port", port)))

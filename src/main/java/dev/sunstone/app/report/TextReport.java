@@ -29,6 +29,7 @@ public final class TextReport {
     if (hasNumbers) {
       report.paragraph(DbtReport.exposures(result).lines());
       report.paragraph(Tables.ports(result).lines());
+      report.paragraph(Sql.concat(Phrases.terms(result), Phrases.legend(result)));
     }
     result.worstFirst().stream()
         .filter(port -> port.weight() > 0 || port.error() != null || port.plan() != null)
@@ -70,7 +71,7 @@ public final class TextReport {
             + (result.reviews().isEmpty()
                 ? ""
                 : " For errors that no check finds, the name is TABLE.COLUMN.unfound.");
-    return of(Sql.concat(report.lines, Phrases.GAINS, next));
+    return of(Sql.concat(report.lines, Phrases.gains(ranking), next));
   }
 
   /** The products of a mesh, the weakest first. */
@@ -127,7 +128,6 @@ public final class TextReport {
   }
 
   private void footer() {
-    lines.add(Phrases.COUNTS);
     Phrases.basis(result).ifPresent(lines::add);
     if (result.kind() != Assessment.Kind.ESTIMATE) {
       return;

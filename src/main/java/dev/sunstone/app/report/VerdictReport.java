@@ -37,7 +37,7 @@ public final class VerdictReport {
         lines.addAll(List.of("", start + verdict.port() + ", " + verdict.property().name() + ":"));
         boolean isLabelled = verdict.property().demand() instanceof Property.UnaffectedBy;
         RowList shown = isLabelled ? RowsReport.inPlainWords(rows) : rows;
-        lines.addAll(RowsReport.grid(shown, RowsReport.WIDEST_CELL, List.of()).lines());
+        lines.addAll(RowsReport.grid(shown, List.of()).lines());
       }
     }
     return lines;

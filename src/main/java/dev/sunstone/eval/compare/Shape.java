@@ -21,21 +21,23 @@ import org.apache.calcite.util.Util;
  * How two results are compared: their columns, the key that matches rows, and the tolerances.
  *
  * @param identifiers the columns that name something, and so have no size even if they are numbers
+ * @param ranks the columns that hold a row's place in some order
  */
 public record Shape(
     List<Column> columns,
     List<Integer> key,
     Map<Integer, Tolerance> tolerances,
-    Set<Integer> identifiers) {
+    Set<Integer> identifiers,
+    Set<Integer> ranks) {
   /** Widens a bound, so that a difference which meets it exactly is not lost to rounding. */
   static final double SLACK = 1 + 1e-9;
 
   public Shape(List<Column> columns, List<Integer> key, Map<Integer, Tolerance> tolerances) {
-    this(columns, key, tolerances, Set.of());
+    this(columns, key, tolerances, Set.of(), Set.of());
   }
 
   public Shape withoutTolerances() {
-    return new Shape(columns, key, Map.of(), identifiers);
+    return new Shape(columns, key, Map.of(), identifiers, ranks);
   }
 
   /** The columns that have figures. */

@@ -303,18 +303,13 @@ class InitTest {
     Cli run = init("--from", contract, "--source", path.resolve("data"));
 
     assertThat(assess().flagged())
-        .hasSize(9)
-        .allSatisfy((name, flagged) -> assertThat(flagged).as(name).isOne());
-    assertThat(run.out().lines().filter(line -> line.startsWith("- "))).hasSize(7);
+        .hasSize(10)
+        .allSatisfy(
+            (name, flagged) ->
+                assertThat(flagged).as(name).isEqualTo(name.equals("sale.n.unique") ? 4 : 1));
+    assertThat(run.out().lines().filter(line -> line.startsWith("- "))).hasSize(6);
     assertThat(run.out())
-        .contains(
-            "sale.gone",
-            "unique on sale.n",
-            "does not say",
-            "nosuch",
-            "format on",
-            "soda",
-            "rowCount");
+        .contains("sale.gone", "does not say", "nosuch", "format on", "soda", "rowCount");
   }
 
   private Cli init(Object... options) {

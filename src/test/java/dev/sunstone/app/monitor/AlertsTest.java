@@ -82,6 +82,15 @@ class AlertsTest extends Scenario {
   }
 
   @Test
+  void googleChatGetsTextAloneThatMentionsNobody() {
+    incident(monitored("google"), "--note", "``` <users/all> <https://a.example|b>");
+
+    JsonNode alert = Iterables.getOnlyElement(webhook.alerts);
+    assertThat(alert.fieldNames()).toIterable().containsExactly("text");
+    assertThat(alert.get("text").asText()).contains("Incident 1", "users/all").doesNotContain("<");
+  }
+
+  @Test
   void teamsGetsACard() {
     incident(monitored("Teams"), "--note", "[a](b) & c");
 
@@ -98,6 +107,7 @@ class AlertsTest extends Scenario {
     "discord.com/api/webhooks/1/a, DISCORD",
     "discord.com/api/webhooks/1/a/slack, SLACK",
     "prod-1.westus.logic.azure.com:443/workflows/a, TEAMS",
+    "chat.googleapis.com/v1/spaces/a/messages?key=b, GOOGLE",
     "notdiscord.com/a, SLACK"
   })
   void theHostTellsTheFormat(String url, ServiceLevels.Chat chat) {

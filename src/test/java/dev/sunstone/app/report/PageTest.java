@@ -121,7 +121,7 @@ class PageTest extends InBrowser {
     assertThat(texts("#port-amounts .suspects tr"))
         .containsExactly(
             "the row is chance id shop amount because of",
-            "wrong 100% 2 1 NULL → 5,130 t.amount.fullness",
+            "wrong 100% 2 1 NULL → 5,125.12 t.amount.fullness",
             "wrong 100% 4 7007 5,125.12 t.shop.reference");
     assertThat(texts("#port-amounts .suspects mark")).containsExactly("NULL", "7007");
   }
@@ -135,7 +135,7 @@ class PageTest extends InBrowser {
         .isGreaterThan(find("#port-large pre").getRect().x);
     assertThat(texts("#port-large .step b")).contains("Join", "Filter");
     assertThat(text("#port-large"))
-        .contains("1 row missing: `amount > 1` is false on a flagged amount")
+        .contains("1 row missing: amount > 1 is false on a flagged amount")
         .doesNotContain("CrossProduct");
 
     find("#port-large .operators summary").click();
