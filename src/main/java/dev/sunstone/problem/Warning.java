@@ -15,6 +15,7 @@ public record Warning(String code, String message) {
           "no-interval",
           "empty-rows",
           "title-skipped",
+          "names-repeat",
           "total-skipped",
           "schema-not-read",
           "not-in-machine",

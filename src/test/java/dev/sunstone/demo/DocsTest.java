@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DocsTest {
   private static final Pattern SESSION =
       Pattern.compile("(?s)```console\n\\$ bin/sunstone ([^\n]+)\n(.*?)```");
+  private static final Pattern LINK = Pattern.compile("]\\((?!http)([^#)]*)(?:#([^)]+))?\\)");
   private static final Pattern SCRIPT = Pattern.compile("(?s)```sh\n(.*?)```");
 
   @TempDir static Path path;
@@ -60,6 +62,24 @@ class DocsTest {
     return blocks(SCRIPT)
         .map(script -> script.group(1).replaceAll("(?m)^(mvn|\\.ci/|bin/benchmark).*\n", ""))
         .filter(script -> !script.isBlank());
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void eachLinkLeadsSomewhere(Path page) throws IOException {
+    for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).as("%s in %s", link.group(), page).exists();
+      if (link.group(2) != null) {
+        assertThat(Files.readAllLines(target))
+            .filteredOn(line -> line.startsWith("#"))
+            .map(
+                line ->
+                    line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+            .as("%s in %s", link.group(), page)
+            .contains(link.group(2));
+      }
+    }
   }
 
   @ParameterizedTest(name = "{0}")

@@ -46,7 +46,8 @@ final class Demands {
     if (rule instanceof Check.Domain domain) {
       List<String> bounds = new ArrayList<>();
       if (domain.values() != null) {
-        bounds.add("be one of " + Sql.list(domain.values(), value -> Cells.shown(value.value())));
+        bounds.add(
+            "be one of " + Sql.list(domain.values(), value -> CellDisplay.shown(value.value())));
       }
       Optional.ofNullable(domain.min()).ifPresent(min -> bounds.add("be at least " + min));
       Optional.ofNullable(domain.max()).ifPresent(max -> bounds.add("be at most " + max));

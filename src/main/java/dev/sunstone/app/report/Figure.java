@@ -33,7 +33,7 @@ record Figure(
   static Figure of(List<@Nullable String> row, PortResult port) {
     int at = row.size() - Figures.FIELDS.size();
     return new Figure(
-        Sql.map(Util.range(at), i -> Cells.shown(row.get(i))),
+        Sql.map(Util.range(at), i -> CellDisplay.shown(row.get(i))),
         requireNonNull(row.get(at)),
         port.scaleOf(requireNonNull(row.get(at))),
         row.get(at + 1),
@@ -59,7 +59,7 @@ record Figure(
   }
 
   String shownKey(int part) {
-    return Cells.brief(key.get(part));
+    return CellDisplay.brief(key.get(part));
   }
 
   double today() {

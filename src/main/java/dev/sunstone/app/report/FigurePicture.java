@@ -44,7 +44,7 @@ final class FigurePicture {
         Figure.keyOf(list),
         (key, i) ->
             grid.left(key.name(), row -> row.shownKey(i))
-                .onPage(row -> Cells.onPage(row.key().get(i))));
+                .onPage(row -> CellDisplay.onPage(row.key().get(i))));
     grid.right("today", Figure::shownToday).left("", row -> ROOM).onPage(row -> draw(row, scale));
     return div(
             h4("Where " + column + " is furthest off"),

@@ -95,7 +95,10 @@ public final class Phrases {
         counts,
         "The counts are estimates, so they can have fractions."
             + (hasRange
-                ? " The " + RangeText.title(result) + " shows how far the quality may be off."
+                ? " The "
+                    + RangeText.title(result)
+                    + " shows how far the quality may be off"
+                    + (result.reviews().isEmpty() ? ", if the checks miss nothing." : ".")
                 : ""),
         "Unchecked counts the input columns that a port reads and no check looks at.");
   }

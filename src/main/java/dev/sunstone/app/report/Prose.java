@@ -1,6 +1,9 @@
 package dev.sunstone.app.report;
 
-import static j2html.TagCreator.*;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 

@@ -40,7 +40,7 @@ public final class RowsReport {
   private RowsReport() {}
 
   public static String text(RowList list) {
-    return text(list, Cells::brief);
+    return text(list, CellDisplay::brief);
   }
 
   /** Labelled rows, with each type in the word that the counts have for it. */
@@ -83,7 +83,7 @@ public final class RowsReport {
   /** A line for each rewrite and then an empty one, or nothing. */
   public static String rewrites(List<Worklist.Rewrite> rewrites) {
     boolean namesColumns = rewrites.stream().map(Worklist.Rewrite::column).distinct().count() > 1;
-    Function<@Nullable String, String> shown = value -> Cells.brief(Cells.shown(value));
+    Function<@Nullable String, String> shown = value -> CellDisplay.brief(CellDisplay.shown(value));
     List<String> lines =
         Sql.map(
             rewrites,
@@ -123,7 +123,7 @@ public final class RowsReport {
   }
 
   static Grid<?> grid(RowList list, Collection<String> marked) {
-    return grid(list, Cells::brief, marked);
+    return grid(list, CellDisplay::brief, marked);
   }
 
   private static Grid<?> grid(RowList list, UnaryOperator<String> cut, Collection<String> marked) {
@@ -131,7 +131,7 @@ public final class RowsReport {
     for (Ord<Column> column : Ord.zip(list.columns())) {
       String name = column.e.name();
       Function<List<@Nullable String>, String> whole = row -> shown(column.e, row.get(column.i));
-      Function<List<@Nullable String>, DomContent> onPage = whole.andThen(Cells::onPage);
+      Function<List<@Nullable String>, DomContent> onPage = whole.andThen(CellDisplay::onPage);
       grid.column(
               name, column.e.type().isNumeric(), name.startsWith("_") ? whole : whole.andThen(cut))
           .onPage(marked.contains(name) ? onPage.andThen(cell -> mark(cell)) : onPage);
@@ -198,7 +198,7 @@ public final class RowsReport {
               .replace(",", "");
     }
     // Sunstone's own columns are empty where they have nothing to say.
-    return column.name().startsWith("_") && "".equals(cell) ? "" : Cells.shown(cell);
+    return column.name().startsWith("_") && "".equals(cell) ? "" : CellDisplay.shown(cell);
   }
 
   private static String csvHeader(List<Column> columns) {

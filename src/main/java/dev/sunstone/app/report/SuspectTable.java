@@ -58,7 +58,7 @@ final class SuspectTable {
       grid.column(
               names.get(column),
               isNumeric,
-              row -> Cells.brief(cell(row, column)) + likely(row, column))
+              row -> CellDisplay.brief(cell(row, column)) + likely(row, column))
           .onPage(row -> marked(row, column));
     }
     Function<List<@Nullable String>, String> checks = row -> String.valueOf(row.get(width + 3));
@@ -71,7 +71,7 @@ final class SuspectTable {
   }
 
   private DomContent marked(List<@Nullable String> row, int column) {
-    DomContent cell = Cells.onPage(cell(row, column));
+    DomContent cell = CellDisplay.onPage(cell(row, column));
     return span(isDoubtful(row, column) ? mark(cell) : cell, text(likely(row, column)));
   }
 
@@ -94,7 +94,7 @@ final class SuspectTable {
             && list.columns().get(column).type().isNumeric()
             && Figure.number(cell) != null
         ? port.scaleOf(names.get(column)).inFull(new BigDecimal(cell))
-        : Cells.shown(cell);
+        : CellDisplay.shown(cell);
   }
 
   /**
@@ -122,7 +122,7 @@ final class SuspectTable {
       List<String> key =
           Figure.keyOf(own).stream()
               .map(part -> names.indexOf(part.name()))
-              .map(at -> at < 0 ? "" : Cells.shown(row.get(at)))
+              .map(at -> at < 0 ? "" : CellDisplay.shown(row.get(at)))
               .toList();
       for (Figure figure : Sql.map(own.rows(), line -> Figure.of(line, port))) {
         if (figure.column().equals(names.get(column)) && figure.key().equals(key)) {

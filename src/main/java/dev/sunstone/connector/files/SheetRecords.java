@@ -1,5 +1,7 @@
 package dev.sunstone.connector.files;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.sunstone.problem.Names;
@@ -90,7 +92,8 @@ final class SheetRecords implements FileRecord.Source {
     Map<Integer, SheetXml.Cell> firstFormulas = new TreeMap<>();
     Set<Integer> withResults = new HashSet<>();
     while (rows.hasNext()) {
-      for (SheetXml.Cell cell : Iterables.filter(rows.next(), SheetXml.Cell::isFormula)) {
+      for (SheetXml.Cell cell :
+          Iterables.filter(requireNonNull(rows.next()), SheetXml.Cell::isFormula)) {
         String value = cell.value();
         if (value == null || (value.isBlank() && cell.type().equals("n"))) {
           throw withoutResult(cell);

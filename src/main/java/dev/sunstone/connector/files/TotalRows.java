@@ -1,5 +1,6 @@
 package dev.sunstone.connector.files;
 
+import com.google.common.primitives.ImmutableDoubleArray;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +42,7 @@ final class TotalRows {
   private static final int CONVINCING_ROWS = 5;
 
   /** The data so far: its rows, and each column's sum under a decimal point and a decimal comma. */
-  private record Sums(long rows, double[] values) {}
+  private record Sums(long rows, ImmutableDoubleArray values) {}
 
   private final FileReading reading;
   private final int width;
@@ -110,7 +111,7 @@ final class TotalRows {
     private final List<Integer> left = new ArrayList<>();
     private final List<Integer> doubted = new ArrayList<>();
     private final Deque<Sums> starts =
-        new ArrayDeque<>(List.of(new Sums(0, new double[2 * width])));
+        new ArrayDeque<>(List.of(new Sums(0, ImmutableDoubleArray.copyOf(new double[2 * width]))));
     private final double[] sums = new double[2 * width];
     private long position;
     private FileRecord first = new FileRecord(0, List.of());
@@ -130,7 +131,7 @@ final class TotalRows {
         while (!start.get().equals(starts.peek())) {
           starts.pop();
         }
-        starts.push(new Sums(counted(), sums.clone()));
+        starts.push(new Sums(counted(), ImmutableDoubleArray.copyOf(sums)));
         totals.add(position++);
         left.add(record.line());
         return;
@@ -157,7 +158,7 @@ final class TotalRows {
       double[] numbers = numbers(record);
       Set<Integer> columns = new HashSet<>();
       for (int i = 2 * (label + 1); i < numbers.length; i++) {
-        if (isSame(numbers[i], sums[i] - start.values[i])) {
+        if (isSame(numbers[i], sums[i] - start.values.get(i))) {
           columns.add(i / 2);
         }
       }

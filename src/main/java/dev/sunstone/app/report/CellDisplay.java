@@ -1,6 +1,9 @@
 package dev.sunstone.app.report;
 
-import static j2html.TagCreator.*;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.text;
 
 import dev.sunstone.review.Unseen;
 import j2html.tags.DomContent;
@@ -8,13 +11,13 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A cell of the user's data, written so that a reader can judge it. */
-final class Cells {
+final class CellDisplay {
   private static final int WIDEST = 60;
 
   /** A page stays small even if a cell holds a whole document. */
   private static final int LONGEST_ON_PAGE = 10_000;
 
-  private Cells() {}
+  private CellDisplay() {}
 
   /** Each character can be seen, and no text can be taken for NULL or for nothing. */
   static String shown(@Nullable String cell) {
