@@ -76,6 +76,13 @@ class FileValuesTest {
   }
 
   @Test
+  void datesInJsonLinesAreReadAsInCsv() {
+    new Folder(path).write("data/t.jsonl", "{\"d\": \"31.01.2026\"}\n{\"d\": \"01.02.2026\"}\n");
+
+    assertThat(assess("", "max(d) = '2026-02-01'").port().get("rows").asInt()).isOne();
+  }
+
+  @Test
   void emptyJsonValuesAreNullAtAnyDepth() {
     new Folder(path)
         .write(

@@ -118,6 +118,13 @@ class WorkbookCellsTest {
   }
 
   @Test
+  void aSheetThatPacksWellIsRead() throws IOException {
+    afterRows = "<extLst/>".repeat(200_000);
+
+    assertThat(rows(assess("", "v = 4", "<c><v>4</v></c>"))).isOne();
+  }
+
+  @Test
   void aDamagedCellIsNamed() throws IOException {
     assertThat(assess("", "TRUE", "<c t='s'><v>7</v></c>").err()).contains("t.xlsx:2", "B2");
   }

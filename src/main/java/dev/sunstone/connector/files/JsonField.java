@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of value that one field of a JSON file has had, and the type that keeps them all. */
 final class JsonField {
   private static final int MOST_FIELDS = 10_000;
-  private static final Pattern NEAR_DATE = Pattern.compile(TextCells.ISO_DATE + ".*");
+  private static final Pattern NEAR_DATE = Pattern.compile(TextCells.ISO_DATE + ".*|" + Look.LOCAL_DATE.pattern());
   private static final Pattern NANOS = Pattern.compile("(1[7-9]|2[01])" + TextCells.NANOSECONDS);
   private static final Pattern MOMENT =
       Pattern.compile(
@@ -44,7 +44,7 @@ final class JsonField {
     ZONED,
     /** A moment that is finer than a microsecond. */
     NANOS,
-    /** It starts like a date, and is not plainly one. */
+    /** It may be a date, and is not plainly one in ISO's form. */
     NEAR_DATE,
     TEXT,
     OBJECT,

@@ -53,6 +53,10 @@ enum Look {
     this.pattern = pattern;
   }
 
+  String pattern() {
+    return pattern;
+  }
+
   /** SQL for whether a text has this look, or an earlier one that it includes. */
   String matches(String text) {
     return TextCells.matchesWhole(text, pattern);

@@ -107,7 +107,7 @@ record Parts(Path root, List<Path> files, List<Path> skipped) {
             any ->
                 FileListing.entries(metadata).stream()
                     .anyMatch(
-                        file -> FileListing.name(file).matches(".*\\.metadata\\.json(\\.gz)?")));
+                        file -> FileListing.name(file).matches("v?\\d+.*\\.metadata\\.json(\\.gz)?")));
   }
 
   private static Stream<Path> below(Path folder) {

@@ -12,8 +12,9 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import javax.xml.stream.XMLStreamException;
 import org.apache.commons.io.IOUtils;
 import org.apache.poi.ooxml.POIXMLException;
@@ -65,19 +66,15 @@ final class Workbook implements Closeable {
   }
 
   static Workbook open(Path file, char decimalMark) {
-    OPCPackage parts = null;
+    ZipFile zip = null;
     try {
-      refuseIfTooLarge(file);
-      parts = OPCPackage.open(file.toFile(), PackageAccess.READ);
-      return new Workbook(file, parts, decimalMark);
-    } catch (IOException
-        | OpenXML4JException
-        | SAXException
-        | XmlException
-        | POIXMLException
-        | IllegalArgumentException e) {
-      Optional.ofNullable(parts).ifPresent(OPCPackage::revert);
-      throw unreadable(file, e);
+      // Given the file itself, POI would refuse a sheet for no more than packing well.
+      zip = ZipFile.builder().setPath(file).get();
+      refuseIfTooLarge(file, zip);
+      return new Workbook(file, OPCPackage.open(new ZipFileZipEntrySource(zip)), decimalMark);
+    } catch (IOException | OpenXML4JException | SAXException | XmlException | RuntimeException e) {
+      IOUtils.closeQuietly(zip);
+      throw e instanceof Problem known ? known : unreadable(file, e);
     }
   }
 
@@ -140,18 +137,13 @@ final class Workbook implements Closeable {
   }
 
   /** A small file can unpack to any size, and can lie about it. */
-  private static void refuseIfTooLarge(Path file) throws IOException {
-    try (ZipFile parts = new ZipFile(file.toFile())) {
-      long left = MOST_UNPACKED;
-      for (ZipEntry part : Collections.list(parts.entries())) {
-        long most =
-            part.getName().matches(".*/(worksheets|media)/[^/]*")
-                ? left
-                : Math.min(left, MOST_HELD);
-        long size =
-            part.getSize() > most
-                ? part.getSize()
-                : IOUtils.skip(parts.getInputStream(part), most + 1);
+  private static void refuseIfTooLarge(Path file, ZipFile zip) throws IOException {
+    long left = MOST_UNPACKED;
+    for (ZipArchiveEntry part : Collections.list(zip.getEntries())) {
+      long most =
+          part.getName().matches(".*/(worksheets|media)/[^/]*") ? left : Math.min(left, MOST_HELD);
+      try (InputStream bytes = zip.getInputStream(part)) {
+        long size = part.getSize() > most ? part.getSize() : IOUtils.skip(bytes, most + 1);
         if (size > most) {
           throw Problem.input(
               new Place(file.toString(), 0),
