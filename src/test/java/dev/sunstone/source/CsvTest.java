@@ -142,6 +142,10 @@ class CsvTest {
           id,n/1,4/2,5/Total,9 # csv: {totals: keep}, # count(*) = 3 #
           id,n/a,4/b,5/Subtotal,9/c,1/Subtotal,1/Grand Total,10 # # sum(n) = 10 # total-skipped
           id,k,n/N,a,4/N,b,5/N Total,,9/S,c,1/S Total,,1/Total,,10 # # sum(n) = 10 # total-skipped
+          id,n/Shell,10/BP,20/Total,30/Esso,7 # # count(*) = 4 # total-row
+          id,a,b,c,d,n/1,a,b,c,d,4/2,a,b,c,d,5/,,,,Total,9 # # sum(n) = 9 # total-skipped
+          id,n/1,4/id,n/2,5 # # sum(n) = 9 # title-skipped
+          id,n/a,4/b,5//Source: ours, # # count(*) = 3 # total-row
           id,n/a,4/b,5/Subtotal,8/c,1 # # count(*) = 4 # total-row
           id,firm,n/1,Shell,10/2,BP,20/3,Total,30 # # count(*) = 3 # total-row
           id,n/Shell,10/Total,10 # # count(*) = 2 # total-row

@@ -39,6 +39,15 @@ class FileValuesTest {
   }
 
   @Test
+  void oneFilesDecimalCommaSaysNothingOfAnothersPoint() {
+    Folder folder = new Folder(path);
+    folder.write("data/t/1.csv", "id;n\n1;1,5\n");
+    folder.write("data/t/2.csv", "id,n\n2,1.234\n");
+
+    assertThat(assess("", "TRUE").err()).contains("`1.234` in column n may have a decimal point");
+  }
+
+  @Test
   void dailyWorkbooksAndJsonLinesAreOneTable() throws IOException {
     Folder folder = new Folder(path);
     folder.write("data/t/1.jsonl", "{\"id\": 1, \"a\": {\"x\": 1}}\n");

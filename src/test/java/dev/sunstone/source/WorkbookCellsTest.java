@@ -118,6 +118,22 @@ class WorkbookCellsTest {
   }
 
   @Test
+  void aFormulaOverItsOwnColumnShowsASummaryWhateverItsLabel() throws IOException {
+    String[] cells = {
+      "<c><v>4</v></c>",
+      "<c><v>5</v></c>",
+      "<c><f>SUBTOTAL(109,T[v])</f><v>9</v></c>",
+      "<c><f>AVERAGE(B2:B3)</f><v>4.5</v></c>",
+      "<c><f>SUM(A2:A3)</f><v>3</v></c>"
+    };
+
+    Cli run = assess("", "v <> 9", cells);
+
+    assertThat(rows(assess("", "TRUE", cells))).isEqualTo(4);
+    assertThat(run.err()).contains("t.xlsx:4 is the total", "t.xlsx:5 looks like a total");
+  }
+
+  @Test
   void aSheetThatPacksWellIsRead() throws IOException {
     afterRows = "<extLst/>".repeat(200_000);
 

@@ -79,7 +79,13 @@ public record Measurement(
           new ColumnResult(
               shape.columns().get(column).name(),
               column,
-              Scale.of(shape, column),
+              Scale.of(
+                  shape,
+                  column,
+                  mean.magnitude()
+                      / Math.max(
+                          1,
+                          tally.mean().observed() - tally.mean().extra() + tally.mean().missed())),
               mean.wrong(),
               shape.isMeasured(column) ? mean : null,
               false));

@@ -200,10 +200,17 @@ public record Notes(
             .mapToDouble(input -> input.different() + input.missed() + input.extra())
             .sum();
     double factor = bad / given;
-    return given < NOTICEABLE || factor < NOTICEABLE_FACTOR
-        ? ""
-        : ". The join multiplies the damage by %s: from %s to %s"
-            .formatted(Numbers.count(factor), Numbers.count(given, "bad row"), Numbers.count(bad));
+    if (given < NOTICEABLE || factor < NOTICEABLE_FACTOR) {
+      return "";
+    }
+    return ". The join multiplies the damage by %s: from %s to %s%s"
+        .formatted(
+            Numbers.count(factor),
+            Numbers.count(given, "bad row"),
+            Numbers.count(bad),
+            Math.min(counts.missed(), counts.extra()) < NOTICEABLE
+                ? ""
+                : ", where a missing and a spurious one count as one");
   }
 
   private String aggregation(Counts in) {
@@ -266,7 +273,7 @@ public record Notes(
             .formatted(Numbers.count(counts.missed()), Numbers.count(counts.extra()));
     return lost + added < NOTICEABLE
         ? ": flags leave " + left
-        : ". It is given %s missing and %s spurious by earlier steps, and leaves %s"
+        : ". Earlier steps left %s missing and %s spurious, and this one leaves %s"
             .formatted(Numbers.count(lost), Numbers.count(added), left);
   }
 

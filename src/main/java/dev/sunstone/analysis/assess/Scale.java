@@ -1,7 +1,7 @@
 package dev.sunstone.analysis.assess;
 
 import dev.sunstone.eval.compare.Shape;
-import dev.sunstone.sql.Column;
+import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
@@ -13,18 +13,28 @@ public enum Scale {
   /** An id or a year, which is written with no separators. */
   LABEL;
 
-  /** Only its name tells that a column which is no key holds ids or years. */
+  /** Only its name tells that a column which is no key holds ids. */
   private static final Pattern LABEL_NAME =
       Pattern.compile(
-          "(?i:(?!.*(per|by|this|last|prior|prev|previous|of|in|to)[_ ](year|yr)$)"
-              + "(.*[_ ])?(id|key|no|nr|zip|zipcode|postcode|code|year|yr))|.*[a-z](Id|ID)");
+          "(?i:(.*[_ ])?(id|key|no|nr|zip|zipcode|postcode|code)|year|yr)|.*[a-z](Id|ID)");
 
-  static Scale of(Shape shape, int column) {
-    Column own = shape.columns().get(column);
+  /** This fits revenue_last_year too, so the size of the numbers has a say. */
+  private static final Pattern YEAR_NAME = Pattern.compile("(?i).*(year|yr).*");
+
+  /** Takes the mean size of the column's true values, to which a NULL adds nothing. */
+  static Scale of(Shape shape, int column, double meanSize) {
+    String name = shape.columns().get(column).name();
     if (shape.ranks().contains(column)) {
       return RANK;
     }
-    return !shape.isMeasured(column) || LABEL_NAME.matcher(own.name()).matches() ? LABEL : AMOUNT;
+    boolean isYear =
+        YEAR_NAME.matcher(name).matches()
+            && shape.columns().get(column).type().family() == ColumnType.Family.INTEGER
+            && meanSize > 1500
+            && meanSize < 2100;
+    return !shape.isMeasured(column) || isYear || LABEL_NAME.matcher(name).matches()
+        ? LABEL
+        : AMOUNT;
   }
 
   /** A value as it is. */

@@ -27,7 +27,8 @@ abstract class ListingCommand extends ReportCommand {
   @Option(
       names = "--limit",
       paramLabel = "N",
-      description = "The most lines to list. Default: all, and as text only the first.")
+      description =
+          "The most lines to list. By default CSV and JSON have all, and text a screenful.")
   private @Nullable Integer limit;
 
   @Mixin private PortOptions product = new PortOptions();

@@ -50,7 +50,7 @@ record Figure(
         .right(RangeText.title(estimate), Figure::shownRange)
         .onlyIf(grid.items().stream().anyMatch(figure -> !figure.shownRange().isEmpty()))
         .left("off by", Figure::offBy)
-        .left("the row belongs", Figure::chance)
+        .left("the row should exist", Figure::chance)
         .onlyIf(grid.items().stream().anyMatch(figure -> figure.exists < 1 || !figure.isPresent));
   }
 

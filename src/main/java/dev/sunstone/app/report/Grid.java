@@ -126,7 +126,9 @@ public final class Grid<T> {
     List<Field<T>> used = used();
     int width = used.stream().mapToInt(field -> leastWidth(field) + 2).sum();
     String style =
-        width <= 34 ? "slim" : width <= 68 ? "middling" : width <= 104 ? "broad" : "stacked";
+        width <= 34
+            ? "slim"
+            : width <= 68 ? "middling" : width <= 104 ? "broad" : width <= 132 ? "vast" : "stacked";
     DomContent rows = each(items, item -> tr(each(used, field -> cell(field, item))));
     return isHidden
         ? text("")

@@ -86,7 +86,7 @@ final class Tables {
         .left("numbers", off -> off.port + "." + off.column)
         .right("off by", off -> Numbers.percent(off.error))
         .left(
-            "share of that which a repair removes",
+            "how much of that each fix would remove",
             off -> largest(ranking.gains(), gain -> gain.fall(off.port, off.column) / off.error));
   }
 

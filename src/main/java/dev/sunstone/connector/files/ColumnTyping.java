@@ -107,12 +107,16 @@ final class ColumnTyping {
   }
 
   private Numerals numerals(TextColumn column, boolean isDeclared) {
-    // In a workbook, a number's 1.234 may stand above a text's 2,5.
+    // A workbook's number, or another file's, may be 1.234 above a text's 2,5.
     boolean pointIsInDoubt =
-        raw.origin().favoursPoint()
-            ? column.has(Look.COMMA_DECIMAL) && !column.has(Look.POINT_THOUSANDS)
-            : !column.has(Look.COMMA_DECIMAL, Look.POINT_THOUSANDS)
-                && anyColumnHas(Look.COMMA_DECIMAL);
+        switch (raw.origin()) {
+          case WORKBOOK -> column.has(Look.COMMA_DECIMAL, Look.POINT_THOUSANDS);
+          case MIXED -> column.has(Look.POINT_THOUSANDS) || anyColumnHas(Look.COMMA_DECIMAL);
+          case COMMAS, TYPED -> column.has(Look.COMMA_DECIMAL) && !column.has(Look.POINT_THOUSANDS);
+          case SEMICOLONS, OTHER_SEPARATORS ->
+              !column.has(Look.COMMA_DECIMAL, Look.POINT_THOUSANDS)
+                  && anyColumnHas(Look.COMMA_DECIMAL);
+        };
     return Numerals.of(column, decimal, isDeclared, pointIsInDoubt);
   }
 

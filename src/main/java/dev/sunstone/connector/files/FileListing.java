@@ -1,5 +1,7 @@
 package dev.sunstone.connector.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import java.io.IOException;
@@ -7,11 +9,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.lang3.StringUtils;
@@ -43,15 +46,13 @@ final class FileListing {
     return byName;
   }
 
-  /** A folder's entries, but for those beside which their export lies. */
-  static List<Path> withoutOriginals(List<Path> entries) {
-    Set<String> exported = new HashSet<>();
-    entries.stream()
-        .filter(file -> !Format.givesWay(file))
-        .forEach(file -> Format.baseName(file).ifPresent(exported::add));
-    return entries.stream()
-        .filter(
-            file -> !Format.givesWay(file) || !exported.contains(Format.baseName(file).orElse("")))
+  /** The files, but for those beside which their export lies. */
+  static List<Path> withoutOriginals(List<Path> files) {
+    Function<Path, Optional<Path>> stem = file -> Format.baseName(file).map(file::resolveSibling);
+    Set<Optional<Path>> exported =
+        files.stream().filter(file -> !Format.givesWay(file)).map(stem).collect(toSet());
+    return files.stream()
+        .filter(file -> !Format.givesWay(file) || !exported.contains(stem.apply(file)))
         .toList();
   }
 

@@ -8,10 +8,11 @@ import java.util.stream.Stream;
  * One record of a CSV file or one row of a sheet, and the line on which it starts.
  *
  * @param numbers the cells that a workbook saved as numbers
+ * @param summarises whether a formula in it sums up, or averages, its own column
  */
-record FileRecord(int line, List<String> cells, Set<Integer> numbers) {
+record FileRecord(int line, List<String> cells, Set<Integer> numbers, boolean summarises) {
   FileRecord(int line, List<String> cells) {
-    this(line, cells, Set.of());
+    this(line, cells, Set.of(), false);
   }
 
   /** The records of one file, which can be read more than once. */

@@ -94,6 +94,15 @@ record Header(int line, List<String> names, int width, boolean hasTitle) {
         named == null && at > 0);
   }
 
+  /** As where files were joined end to end. In a single column, it may as well be a value. */
+  boolean isRepeatedBy(FileRecord record) {
+    return line > 0
+        && names.size() > 1
+        && record.cell(0).equals(names.get(0))
+        && record.filled() > 1
+        && Util.range(names.size()).stream().allMatch(i -> record.cell(i).equals(names.get(i)));
+  }
+
   /** The width without the columns at its end that have no name. */
   int named() {
     return line == 0 ? names.size() : new FileRecord(line, names).span();

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of value that one field of a JSON file has had, and the type that keeps them all. */
 final class JsonField {
   private static final int MOST_FIELDS = 10_000;
-  private static final Pattern NEAR_DATE = Pattern.compile(TextCells.ISO_DATE + ".*|" + Look.LOCAL_DATE.pattern());
+  private static final Pattern NEAR_DATE =
+      Pattern.compile(TextCells.ISO_DATE + ".*|" + Look.LOCAL_DATE.pattern());
   private static final Pattern NANOS = Pattern.compile("(1[7-9]|2[01])" + TextCells.NANOSECONDS);
   private static final Pattern MOMENT =
       Pattern.compile(

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,10 +28,11 @@ record Parts(Path root, List<Path> files, List<Path> skipped) {
       return new Parts(root, List.of(root), List.of());
     }
     List<Path> all = below(root).toList();
+    Set<Path> read = Set.copyOf(FileListing.withoutOriginals(all));
     Predicate<Path> isPart =
         all.stream().anyMatch(Parts::isParquet)
             ? Parts::isParquet
-            : file -> Format.of(file).isPresent();
+            : file -> Format.of(file).isPresent() && read.contains(file);
     return new Parts(
         root, all.stream().filter(isPart).toList(), all.stream().filter(isPart.negate()).toList());
   }
@@ -83,7 +85,7 @@ record Parts(Path root, List<Path> files, List<Path> skipped) {
     if (!skipped.isEmpty()) {
       reading.warn(
           "parts-skipped",
-          "%s also holds %s%s, which was not read. Only the table's own files are, there or in key=value or numbered folders. Move it away, or start its name with `_`."
+          "%s also holds %s%s, which was not read. Only the table's own files are, one of each name, there or in key=value or numbered folders. Move it away, or start its name with `_`."
               .formatted(
                   root, root.relativize(skipped.get(0)), skipped.size() > 1 ? " and more" : ""));
     }
@@ -107,11 +109,12 @@ record Parts(Path root, List<Path> files, List<Path> skipped) {
             any ->
                 FileListing.entries(metadata).stream()
                     .anyMatch(
-                        file -> FileListing.name(file).matches("v?\\d+.*\\.metadata\\.json(\\.gz)?")));
+                        file ->
+                            FileListing.name(file).matches("v?\\d+.*\\.metadata\\.json(\\.gz)?")));
   }
 
   private static Stream<Path> below(Path folder) {
-    return FileListing.withoutOriginals(FileListing.entries(folder)).stream()
+    return FileListing.entries(folder).stream()
         .filter(entry -> !FileListing.isMarker(entry))
         .flatMap(entry -> isPartition(entry) ? below(entry) : Stream.of(entry));
   }

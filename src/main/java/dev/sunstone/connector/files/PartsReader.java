@@ -12,7 +12,6 @@ import dev.sunstone.sql.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +96,9 @@ record PartsReader(FileReading reading, Parts parts) {
                     new RawTable.Field(
                         key, Set.of(RawTable.Trait.UNTYPED, RawTable.Trait.NUMBERS)))),
         List.of(stored),
-        Collections.min(Sql.map(tables, RawTable::origin)));
+        tables.stream().map(RawTable::origin).distinct().count() > 1
+            ? RawTable.Origin.MIXED
+            : tables.get(0).origin());
   }
 
   /** A union of thousands would be too deep for the engine's parser. */

@@ -36,11 +36,13 @@ record RawTable(String relation, List<Field> fields, List<String> stored, Origin
     OTHER_SEPARATORS,
     COMMAS,
     WORKBOOK,
+    /** Files of several of these kinds, which need not write their numbers alike. */
+    MIXED,
     /** JSON and Parquet, whose numbers never have a decimal comma. */
     TYPED;
 
     boolean favoursPoint() {
-      return this != SEMICOLONS && this != OTHER_SEPARATORS;
+      return this == COMMAS || this == WORKBOOK || this == TYPED;
     }
   }
 
@@ -54,7 +56,7 @@ record RawTable(String relation, List<Field> fields, List<String> stored, Origin
 
   /** Whether a workbook says that the column is text, whatever it looks like. */
   boolean isSavedAsText(int column) {
-    return origin == Origin.WORKBOOK && (!has(column, Trait.NUMBERS) || has(column, Trait.SPELLED));
+    return (origin == Origin.WORKBOOK && !has(column, Trait.NUMBERS)) || has(column, Trait.SPELLED);
   }
 
   /** The hidden column with the errors of a column that has some. */

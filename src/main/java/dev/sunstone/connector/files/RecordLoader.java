@@ -36,7 +36,11 @@ final class RecordLoader {
   private final SetMultimap<Integer, RawTable.Trait> traits = HashMultimap.create();
   private final TotalRows totals;
   private @Nullable FileRecord hidingRows;
+  private @Nullable FileRecord footnote;
   private long emptyRows;
+  private long headerRepeats;
+  private int blankLine;
+  private int storedLine;
 
   RecordLoader(FileReading reading, FileRecord.Source records) {
     this.reading = reading;
@@ -56,6 +60,26 @@ final class RecordLoader {
     EmbeddedEngine engine = reading.engine();
     int width = header.names().size();
     String table = engine.load(width, this::write).sql();
+    warnOfLayout(width);
+    for (List<Long> ids : Lists.partition(totals.among(this::stored), 1000)) {
+      engine.run(
+          "DELETE FROM " + table + " WHERE rowid IN (" + Sql.list(ids, Object::toString) + ")");
+    }
+    // A column with neither a name nor a value is only a spreadsheet's margin.
+    List<Integer> kept =
+        Util.range(width).stream()
+            .filter(i -> used.get(i) || header.line() == 0 || !header.names().get(i).isEmpty())
+            .toList();
+    kept.forEach(i -> traits.put(i, RawTable.Trait.UNTYPED));
+    List<String> names = header.distinctNames(reading);
+    return new RawTable(
+        "(SELECT " + Sql.list(Sql.asColumns(Sql.map(kept, Sql::column))) + " FROM " + table + ")",
+        Sql.map(kept, i -> new RawTable.Field(names.get(i), traits.get(i))),
+        List.of(table),
+        records.origin());
+  }
+
+  private void warnOfLayout(int width) {
     if (header.hasTitle()) {
       reading.warn(
           "title-skipped",
@@ -77,26 +101,27 @@ final class RecordLoader {
               + " opens a quote, and the cell seems to hold whole rows. If the quote is part of a"
               + " value, double it and put its cell in quotes.");
     }
-    for (List<Long> ids : Lists.partition(totals.among(this::stored), 1000)) {
-      engine.run(
-          "DELETE FROM " + table + " WHERE rowid IN (" + Sql.list(ids, Object::toString) + ")");
+    if (headerRepeats > 0) {
+      reading.warn(
+          "title-skipped",
+          "%s: the rows that repeat the header, %d of them, were left out."
+              .formatted(reading.file(), headerRepeats));
     }
-    // A column with neither a name nor a value is only a spreadsheet's margin.
-    List<Integer> kept =
-        Util.range(width).stream()
-            .filter(i -> used.get(i) || header.line() == 0 || !header.names().get(i).isEmpty())
-            .toList();
-    kept.forEach(i -> traits.put(i, RawTable.Trait.UNTYPED));
-    List<String> names = header.distinctNames(reading);
-    return new RawTable(
-        "(SELECT " + Sql.list(Sql.asColumns(Sql.map(kept, Sql::column))) + " FROM " + table + ")",
-        Sql.map(kept, i -> new RawTable.Field(names.get(i), traits.get(i))),
-        List.of(table),
-        records.origin());
+    if (footnote != null) {
+      reading.warn(
+          "total-row",
+          reading.line(footnote.line())
+              + " looks like a footnote, and counts as a row. If it is one, remove it, or leave it"
+              + " out with the input's `where`.");
+    }
   }
 
   private Stream<FileRecord> stored() {
-    return records.open().filter(record -> record.line() > header.line() && record.span() > 0);
+    return records
+        .open()
+        .filter(
+            record ->
+                record.line() > header.line() && record.span() > 0 && !header.isRepeatedBy(record));
   }
 
   /** Notes how a workbook saved the cells of a record. */
@@ -129,7 +154,11 @@ final class RecordLoader {
         int span = record.span();
         if (record.line() <= header.line()) {
           continue;
+        } else if (header.isRepeatedBy(record)) {
+          headerRepeats++;
+          continue;
         } else if (span == 0) {
+          blankLine = record.line();
           emptyRows += width == 1 || cells.size() > 1 ? 1 : 0;
           if (width > 1) {
             continue;
@@ -151,6 +180,14 @@ final class RecordLoader {
         }
         sink.add(row);
         totals.add(record);
+        // A workbook does not save an empty row.
+        boolean isApart =
+            records.dropsEmptyCells() ? record.line() > storedLine + 1 : blankLine > storedLine;
+        footnote =
+            span == 1 && width > 1 && storedLine > 0 && (isApart || footnote != null)
+                ? record
+                : null;
+        storedLine = record.line();
         if (records.origin() == RawTable.Origin.WORKBOOK) {
           noteTraits(record);
         }

@@ -18,12 +18,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.poi.ss.util.CellAddress;
 import org.apache.poi.ss.util.CellRangeAddress;
+import org.apache.poi.ss.util.CellReference;
 
 /** One sheet of a workbook, as its reader sees it. */
 final class SheetRecords implements FileRecord.Source {
+  /** A function of one column's range, or the formula in the Total Row of an Excel table. */
+  private static final Pattern SUMMARY =
+      Pattern.compile(
+          "(?:SUBTOTAL\\(\\d+,|(?:SUM|AVERAGE)\\()([A-Z]{1,3})\\d+:\\1\\d+\\)|SUBTOTAL\\(1\\d\\d,\\w*\\[[^@#]+]\\)");
+
   private final FileReading reading;
   private final Workbook book;
   private final String sheet;
@@ -143,7 +151,22 @@ final class SheetRecords implements FileRecord.Source {
     if (new FileRecord(0, cells).span() > 0) {
       labels.forEach((column, label) -> put(cells, column, label.text));
     }
-    return new FileRecord(index + 1, cells.subList(0, new FileRecord(0, cells).span()), numbers);
+    return new FileRecord(
+        index + 1,
+        cells.subList(0, new FileRecord(0, cells).span()),
+        numbers,
+        row.stream().anyMatch(SheetRecords::summarises));
+  }
+
+  private static boolean summarises(SheetXml.Cell cell) {
+    if (cell.formula() == null) {
+      return false;
+    }
+    Matcher summary = SUMMARY.matcher(cell.formula().replace("$", ""));
+    return summary.matches()
+        && (summary.group(1) == null
+            || CellReference.convertColStringToIndex(summary.group(1))
+                == cell.address().getColumn());
   }
 
   private static void put(List<String> cells, int column, String text) {

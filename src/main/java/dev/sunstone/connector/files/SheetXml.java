@@ -29,7 +29,15 @@ final class SheetXml extends AbstractIterator<List<SheetXml.Cell>> {
    * @param value null if none is saved
    */
   record Cell(
-      CellAddress address, String type, int style, boolean isFormula, @Nullable String value) {
+      CellAddress address,
+      String type,
+      int style,
+      @Nullable String formula,
+      @Nullable String value) {
+    boolean isFormula() {
+      return formula != null;
+    }
+
     boolean isNumber() {
       return type.equals("n") && StringUtils.isNotBlank(value);
     }
@@ -90,7 +98,7 @@ final class SheetXml extends AbstractIterator<List<SheetXml.Cell>> {
   private Cell cell(CellAddress address) throws XMLStreamException {
     String type = attribute("t", "n");
     int style = Integer.parseInt(attribute("s", "0"));
-    boolean isFormula = false;
+    String formula = null;
     StringBuilder value = null;
     while (isInside("c")) {
       if (!xml.isStartElement()) {
@@ -102,10 +110,11 @@ final class SheetXml extends AbstractIterator<List<SheetXml.Cell>> {
         while (isInside("rPh")) {
           // A phonetic guide stands above the text, and is no part of it.
         }
+      } else if (is("f")) {
+        formula = xml.getElementText();
       }
-      isFormula |= is("f");
     }
-    return new Cell(address, type, style, isFormula, value == null ? null : value.toString());
+    return new Cell(address, type, style, formula, value == null ? null : value.toString());
   }
 
   /** Moves on, and says whether that was not yet the element's end. */

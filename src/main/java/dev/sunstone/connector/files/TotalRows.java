@@ -36,7 +36,9 @@ final class TotalRows {
 
   private static final Pattern ANY_WORD = Pattern.compile("(?i)tota|sum|ges|erg|[иИвВ][тТсС]|[计計]");
   private static final Pattern NUMBER = Pattern.compile("[-+]?[\\d.,]*\\d");
-  private static final int LABEL_COLUMNS = 4;
+
+  /** A label is among the first cells that are filled. */
+  private static final int LABEL_CELLS = 4;
 
   /** Fewer rows can add up to another by chance. */
   private static final int CONVINCING_ROWS = 5;
@@ -46,7 +48,8 @@ final class TotalRows {
 
   private final FileReading reading;
   private final int width;
-  private boolean mayHaveTotal;
+  private long labelled;
+  private long rowsBeforeFootnotes;
   private long rows;
   private boolean lastStartsEmpty;
   private boolean startsEmptyElsewhere;
@@ -59,14 +62,15 @@ final class TotalRows {
   /** Takes each record that is stored, in order. */
   void add(FileRecord record) {
     rows++;
-    mayHaveTotal = mayHaveTotal || label(record) >= 0;
+    labelled += label(record) >= 0 ? 1 : 0;
+    rowsBeforeFootnotes = record.span() > 1 ? rows : rowsBeforeFootnotes;
     startsEmptyElsewhere |= lastStartsEmpty;
     lastStartsEmpty = record.cell(0).isEmpty();
   }
 
   /** Reads the same records again if one may be a total, and gives the positions of the totals. */
   List<Long> among(Supplier<Stream<FileRecord>> stored) {
-    boolean isWanted = mayHaveTotal || (lastStartsEmpty && !startsEmptyElsewhere);
+    boolean isWanted = labelled > 0 || (lastStartsEmpty && !startsEmptyElsewhere);
     if (width < 2 || !isWanted || reading.options().keepsTotals()) {
       return List.of();
     }
@@ -80,8 +84,9 @@ final class TotalRows {
 
   /** The position of the cell that calls the row a total, or -1. */
   private static int label(FileRecord record) {
-    for (int i = 0; i < LABEL_COLUMNS; i++) {
+    for (int i = 0, filled = 0; i < record.cells().size() && filled < LABEL_CELLS; i++) {
       String cell = record.cell(i);
+      filled += cell.isEmpty() ? 0 : 1;
       if (cell.length() < 80
           && !cell.isEmpty()
           && !Character.isDigit(cell.charAt(cell.length() - 1))
@@ -90,7 +95,14 @@ final class TotalRows {
         return i;
       }
     }
-    return -1;
+    return record.summarises()
+        ? Math.max(0, record.numbers().stream().min(Integer::compare).orElse(0) - 1)
+        : -1;
+  }
+
+  /** Whether the row can be nothing but a summary of others. */
+  private static boolean isPlain(FileRecord record, int label) {
+    return record.summarises() || PLAIN.matcher(record.cell(label)).matches();
   }
 
   private double[] numbers(FileRecord record) {
@@ -139,7 +151,7 @@ final class TotalRows {
       if (label < 0
           ? start.isPresent() && record.cell(0).isEmpty() && counted() > 2
           : start.isPresent()
-              || PLAIN.matcher(record.cell(label)).matches()
+              || isPlain(record, label)
               || (isLast && BARE.matcher(record.cell(label)).matches())) {
         doubted.add(record.line());
       }
@@ -170,12 +182,12 @@ final class TotalRows {
       long count = counted() - start.rows;
       Set<Integer> summed = summed(record, label, start);
       String name = record.cell(label);
-      boolean isPlain = PLAIN.matcher(name).matches();
+
       boolean namesGroup =
           OF_GROUP.matcher(name).matches()
               && above.cells().stream()
                   .anyMatch(cell -> !cell.isBlank() && name.contains(cell.strip()));
-      boolean isSure = isPlain || namesGroup;
+      boolean isSure = isPlain(record, label) || namesGroup;
       boolean isConvincing = isSure || count >= CONVINCING_ROWS || summed.size() > 1;
       // A table of statistics repeats a total's group in its row, and means the row to be read.
       boolean mayRepeat = isSure || (isConvincing && position == rows - 1);
@@ -186,7 +198,11 @@ final class TotalRows {
                   || summed.contains(i)
                   || (mayRepeat && record.cell(i).equals(above.cell(i)))
                   || (isConvincing && i > label && record.cell(i).matches("\\P{L}*"));
-      return (isSure || count > 1 || !totals.isEmpty()) && IntStream.range(0, width).allMatch(fits);
+      // One row named Total, amid a few others, is as likely a firm.
+      boolean isInPlace = isConvincing || labelled > 1 || position + 1 == rowsBeforeFootnotes;
+      return isInPlace
+          && (isSure || count > 1 || !totals.isEmpty())
+          && IntStream.range(0, width).allMatch(fits);
     }
 
     void report() {

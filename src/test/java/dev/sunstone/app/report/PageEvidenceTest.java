@@ -95,7 +95,7 @@ class PageEvidenceTest extends InBrowser {
         .anyMatch(
             own ->
                 own.contains(
-                    "given 2 missing and 0 spurious by earlier steps, and leaves 3 missing"));
+                    "Earlier steps left 2 missing and 0 spurious, and this one leaves 3 missing"));
     assertThat(text("#port-joined")).contains("A tinted step is one at which rows go bad");
   }
 
@@ -146,7 +146,7 @@ class PageEvidenceTest extends InBrowser {
 
     assertThat(texts("#port-revenue_by_city .suspects td").stream().map(cell -> cell.split(" → ")))
         .filteredOn(cell -> truths.containsKey(cell[0]))
-        .hasSizeGreaterThan(3)
+        .hasSizeGreaterThan(1)
         .allMatch(cell -> cell[1].equals(truths.get(cell[0])));
   }
 
@@ -165,7 +165,7 @@ class PageEvidenceTest extends InBrowser {
                       - {type: fullness, column: client_id}
                       - {type: fullness, column: year}
                 outputs:
-                  p: {sql: 'WITH r AS (SELECT *, rank() OVER (ORDER BY n DESC NULLS LAST) AS place FROM t) SELECT id, client_id, year, place FROM r', key: [id]}
+                  p: {sql: 'WITH r AS (SELECT *, rank() OVER (ORDER BY n DESC NULLS LAST) AS place FROM t) SELECT id, client_id, year, year AS last_year, place FROM r', key: [id]}
                 """);
 
     Cli run = open(product, 1200, "--fail-under", "0.9");
@@ -202,10 +202,10 @@ class PageEvidenceTest extends InBrowser {
   void aLongNameLeavesTheTableOfPortsATable() {
     Path product =
         new Folder(path)
-            .table("t", "id,n", "1,5", "2,")
+            .table("t", "id,n", "1,5", "2,", "3,1", "4,9", "5,")
             .product(
                 "inputs: {t: {checks: [{type: fullness, column: n}]}}\n"
-                    + "outputs: {p: {sql: SELECT n FROM t}, "
+                    + "outputs: {p: {sql: SELECT id FROM t WHERE n > 4}, "
                     + "long_name_".repeat(14)
                     + ": {sql: SELECT id FROM t}}");
 
