@@ -302,8 +302,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- One more than the cores, since some tests wait for a server or a browser. -->
-          <forkCount>3</forkCount>
+          <forkCount>2</forkCount>
           <!-- Short tests don't repay the optimising compiler. The opened packages are for Spark's driver. -->
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
         </configuration>

@@ -59,11 +59,12 @@ class FaultsTest {
     expect("jdbc:sc://127.0.0.1:" + port + "/;token=" + SECRET, "SELECT 1", 3, "cannot connect");
   }
 
+  /** Spark may start a job just after it was interrupted, so this one ends by itself. */
   @Test
   void aTimeoutInTheCluster() {
     expect(
         Server.SPARK.create().readerUrl(),
-        "SELECT max(hash(id)) FROM range(1000000000000000)",
+        "SELECT count(*) FROM range(999) WHERE reflect('java.lang.Thread', 'sleep', id % 99) = ''",
         3,
         "longer than --timeout 5s",
         "--timeout",
