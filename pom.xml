@@ -149,7 +149,6 @@
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
       <version>3.29.0</version>
-      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.abego.treelayout</groupId>
