@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sunstone.connector.TextCells;
 import dev.sunstone.sql.ColumnType;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -84,10 +85,18 @@ interface Notation {
    */
   record Numeral(ColumnType type, char point, char thousands, boolean isShare) implements Notation {
     private static final Pattern PERCENT = Pattern.compile("\\h?%$");
+    private static final Pattern DECOR = Pattern.compile("\\p{Sc}|(?<=\\d)[ '’](?=\\d{3}(?!\\d))");
+    private static final Pattern NEGATIVE = Pattern.compile("^\\((.+)\\)$|^(.+)-$");
+
+    /** A spreadsheet saves what its format shows: wide digits, a currency, or (5) for -5. */
+    private static String unformatted(String text) {
+      String narrow = Normalizer.normalize(text, Normalizer.Form.NFKC).replace('−', '-');
+      return NEGATIVE.matcher(DECOR.matcher(narrow).replaceAll("").strip()).replaceFirst("-$1$2");
+    }
 
     @Override
     public Optional<String> read(String text) {
-      String number = PERCENT.matcher(text.strip()).replaceFirst("");
+      String number = PERCENT.matcher(unformatted(text)).replaceFirst("");
       if (type.isFloat() && number.matches(TextCells.NOT_FINITE)) {
         return Optional.of(
             StringUtils.endsWithIgnoreCase(number, "nan")

@@ -8,6 +8,7 @@ import dev.sunstone.sql.ColumnType;
 import dev.sunstone.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IntSummaryStatistics;
@@ -87,7 +88,9 @@ final class SheetColumn {
                     type.isText()
                         && cell.today != null
                         && holds(cell)
-                        && !cell.text.strip().equals(Sheet.unguarded(cell.today).strip()))
+                        && !composed(cell.text)
+                            .strip()
+                            .equals(composed(Sheet.unguarded(cell.today)).strip()))
             .toList();
     this.rounded =
         shown.stream()
@@ -259,7 +262,7 @@ final class SheetColumn {
     }
     String today = Sheet.unguarded(cell.today);
     if (type.isText()) {
-      return today.equals(cell.text) || isRespelt(today, cell.text);
+      return composed(today).equals(composed(cell.text)) || isRespelt(today, cell.text);
     }
     Optional<String> own = Notation.of(type).get(0).read(today);
     return own.isEmpty()
@@ -271,6 +274,11 @@ final class SheetColumn {
                     isRounded(own.get(), read, cell.text, type)
                         || (isCoarse && isWithinADigit(own.get(), read)))
             .isPresent();
+  }
+
+  /** Some editors save an accent apart from its letter. */
+  private static String composed(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   /** A spreadsheet takes a text for a number, a date or a truth value if it can. */
