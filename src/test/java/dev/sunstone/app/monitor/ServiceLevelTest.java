@@ -150,6 +150,8 @@ class ServiceLevelTest extends Scenario {
     Round breached = run(product, 1);
 
     assertThat(states(breached)).contains("total.n.error incident");
+    assertThat(breached.json().get("levels").findValuesAsText("message"))
+        .contains("it is off by 50%, and the limit is 30%");
     assertThat(breached.json().at("/incidents/0/cause").asText()).endsWith("orders");
     assertThat(
             Cli.json("history", product, "--history", history, "--from", hour(0), "--to", hour(2))
