@@ -38,8 +38,8 @@ final class JsonLines {
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(100).build())
           .build();
 
-  private interface LineReader {
-    void read(JsonParser parser) throws IOException, SQLException;
+  private interface LineReader<E extends Exception> {
+    void read(JsonParser parser) throws IOException, E;
   }
 
   private final FileReading reading;
@@ -53,7 +53,7 @@ final class JsonLines {
 
   /** A table for each file, with the fields of them all. */
   List<RawTable> read() {
-    files.forEach(file -> eachLine(file, line::add));
+    files.forEach(file -> JsonLines.<RuntimeException>eachLine(file, line::add));
     if (line.fields().isEmpty()) {
       throw Problem.inFile(files.get(0), "no line has a field. A table needs at least one.");
     }
@@ -94,7 +94,7 @@ final class JsonLines {
     List<@Nullable String> row = new ArrayList<>(Collections.nCopies(fields.size(), null));
     Engine.RowWriter rows =
         sink ->
-            eachLine(
+            JsonLines.<SQLException>eachLine(
                 file,
                 parser -> {
                   Collections.fill(row, null);
@@ -123,7 +123,8 @@ final class JsonLines {
     return text.toString();
   }
 
-  private static void eachLine(Path file, LineReader reader) {
+  /** A failure of the engine is passed on, since it is no fault of the file's. */
+  private static <E extends Exception> void eachLine(Path file, LineReader<E> reader) throws E {
     try (JsonParser parser = JSON.createParser(FileListing.unpacked(file))) {
       try {
         while (parser.nextToken() != null) {
@@ -140,7 +141,7 @@ final class JsonLines {
             place(file, parser),
             "this is not JSON (" + e.getOriginalMessage() + "). Correct the line.");
       }
-    } catch (IOException | SQLException e) {
+    } catch (IOException e) {
       throw FileListing.unreadable(file, e);
     }
   }
