@@ -40,9 +40,10 @@ record Evidence(Engine engine, TableCheck check) {
     if (check.isUnfound()) {
       return corrections();
     }
-    return check.gap().isPresent() || shown().isEmpty()
+    List<Integer> shown = check.gap().isPresent() ? List.of() : shown();
+    return shown.isEmpty()
         ? RowList.flaggedBy(engine, check).list(ROWS)
-        : Peers.twins(check).map(this::twins).orElseGet(this::failing);
+        : Peers.twins(check).map(rows -> twins(rows, shown)).orElseGet(() -> failing(shown));
   }
 
   /** The key, and the columns that the check looks at. */
@@ -67,11 +68,11 @@ record Evidence(Engine engine, TableCheck check) {
   }
 
   /** A cell that is not of its type shows the file's text. */
-  private RowList failing() {
+  private RowList failing(List<Integer> shown) {
     LabelledTable table = check.table();
     List<Column> columns = new ArrayList<>();
     List<Expr> cells = new ArrayList<>();
-    for (int at : shown()) {
+    for (int at : shown) {
       Optional<Expr> stray =
           table.strayText(at).filter(any -> check.isImplied() && check.columns().contains(at));
       columns.add(stray.isPresent() ? text(column(at).name()) : column(at));
@@ -84,7 +85,7 @@ record Evidence(Engine engine, TableCheck check) {
     }
     Select rows =
         select(list(cells).byPosition())
-            .from(voters.orElseGet(() -> table.rows(shown())))
+            .from(voters.orElseGet(() -> table.rows(shown)))
             .where(check.suspects());
     return RowList.ordered(engine, columns, rows, List.of()).list(ROWS);
   }
@@ -92,7 +93,7 @@ record Evidence(Engine engine, TableCheck check) {
   /**
    * Twins stand together, with the one that stays first, and show the cells in which they differ.
    */
-  private RowList twins(Relation rows) {
+  private RowList twins(Relation rows, List<Integer> shown) {
     List<Integer> all = Util.range(check.table().columns().size());
     Expr verdict =
         when(
@@ -116,11 +117,10 @@ record Evidence(Engine engine, TableCheck check) {
             .values();
     Stream<Integer> differing =
         all.stream()
-            .filter(at -> !shown().contains(at))
+            .filter(at -> !shown.contains(at))
             .filter(at -> groups.stream().anyMatch(group -> differ(group, at)))
             .limit(MORE_COLUMNS);
-    List<Integer> kept =
-        Streams.concat(shown().stream(), differing, Stream.of(all.size())).toList();
+    List<Integer> kept = Streams.concat(shown.stream(), differing, Stream.of(all.size())).toList();
     return new RowList(
         Sql.map(kept, columns::get),
         Sql.map(found.rows(), row -> kept.stream().<@Nullable String>map(row::get).toList()),

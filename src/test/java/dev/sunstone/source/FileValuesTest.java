@@ -92,6 +92,13 @@ class FileValuesTest {
   }
 
   @Test
+  void nestedNumbersThatNoTypeHoldsGetAWarning() {
+    new Folder(path).write("data/t.jsonl", "{\"a\": [1e300, 9007199254740993]}\n");
+
+    assertThat(assess("", "TRUE").warnings()).contains("digits-lost");
+  }
+
+  @Test
   void emptyJsonValuesAreNullAtAnyDepth() {
     new Folder(path)
         .write(

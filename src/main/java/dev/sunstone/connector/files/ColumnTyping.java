@@ -144,7 +144,7 @@ final class ColumnTyping {
 
   private boolean fits(TextColumn column, Numerals numerals) {
     return column.only(Set.of(Look.INTEGER))
-        || unread(column, numerals.value(ColumnType.BIGINT, decimal != null)).isEmpty();
+        || column.unread(numerals.value(ColumnType.BIGINT, decimal != null)).isEmpty();
   }
 
   private boolean losesDigits(TextColumn column) {
@@ -172,21 +172,13 @@ final class ColumnTyping {
                 ? ColumnType.TIMESTAMP
                 : ColumnType.DATE;
     Optional<String> invalid =
-        unread(column, new TextCells(false, format.orElse(null)).parse(column.cell(), type));
+        column.unread(new TextCells(false, format.orElse(null)).parse(column.cell(), type));
     invalid
         .filter(any -> isIso)
         .ifPresent(cell -> warnOfText(column, "holds dates, but also `" + cell + "`", "date"));
     return invalid.isPresent()
         ? Optional.empty()
         : Optional.of(new FineDigits(column, engine).ofMoments(type));
-  }
-
-  private Optional<String> unread(TextColumn column, String value) {
-    // A WHERE would be pushed below the DISTINCT, and parse every row.
-    return engine.one(
-        "SELECT min(%s) FILTER (WHERE trim(%1$s) <> '' AND %s IS NULL) FROM (SELECT DISTINCT %1$s FROM %s)"
-            .formatted(column.cell(), value, column.table()),
-        row -> Optional.ofNullable(row.getString(1)));
   }
 
   private Optional<String> dateFormat(TextColumn column, boolean isDeclared) {

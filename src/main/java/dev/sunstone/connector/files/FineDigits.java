@@ -31,7 +31,7 @@ record FineDigits(TextColumn column, EmbeddedEngine engine) {
     ColumnType exact = new ColumnType("DECIMAL(38," + Math.min(scale, 37) + ")");
     if (!merges(value.apply(ColumnType.DOUBLE), value.apply(exact))) {
       return ColumnType.DOUBLE;
-    } else if (readsAll(value.apply(exact))) {
+    } else if (column.unread(value.apply(exact)).isEmpty()) {
       return exact;
     }
     column.warn(
@@ -45,7 +45,7 @@ record FineDigits(TextColumn column, EmbeddedEngine engine) {
   ColumnType ofMoments(ColumnType usual) {
     if (!hasNanoseconds()) {
       return usual;
-    } else if (readsAll(moment(NANOSECONDS))) {
+    } else if (column.unread(moment(NANOSECONDS)).isEmpty()) {
       return NANOSECONDS;
     }
     refuseIfMergedBy(usual);
@@ -76,11 +76,5 @@ record FineDigits(TextColumn column, EmbeddedEngine engine) {
     return engine.exists(
         "SELECT 1 FROM (SELECT %s AS coarse, %s AS fine FROM %s) GROUP BY coarse HAVING min(fine) < max(fine)"
             .formatted(coarse, fine, column.table()));
-  }
-
-  private boolean readsAll(String value) {
-    return !engine.exists(
-        "SELECT 1 FROM %s WHERE trim(%s) <> '' AND %s IS NULL"
-            .formatted(column.table(), column.cell(), value));
   }
 }

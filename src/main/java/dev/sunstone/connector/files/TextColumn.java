@@ -8,6 +8,7 @@ import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -88,6 +89,17 @@ final class TextColumn {
 
   String stray(Set<Look> expected) {
     return example(Sets.difference(counts.keySet(), expected).toArray(Look[]::new));
+  }
+
+  /** A cell for which this SQL gives no value, if there is one. */
+  Optional<String> unread(String value) {
+    // A WHERE would be pushed below the DISTINCT, and parse every row.
+    return reading
+        .engine()
+        .one(
+            "SELECT min(%s) FILTER (WHERE trim(%1$s) <> '' AND %s IS NULL) FROM (SELECT DISTINCT %1$s FROM %s)"
+                .formatted(cell, value, table),
+            row -> Optional.ofNullable(row.getString(1)));
   }
 
   Problem ambiguous(String example, String doubt, String option) {

@@ -1,6 +1,5 @@
 package dev.sunstone.connector.files;
 
-import com.google.common.collect.Iterables;
 import dev.sunstone.problem.Place;
 import dev.sunstone.problem.Problem;
 import dev.sunstone.sql.Sql;
@@ -11,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import javax.xml.stream.XMLStreamException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -50,14 +50,11 @@ final class Workbook implements Closeable {
     this.reader = new XSSFReader(parts, true);
     this.contents =
         WorkbookDocument.Factory.parse(transitional(reader.getWorkbookData())).getWorkbook();
-    StylesTable styles = new StylesTable();
-    for (InputStream part : partsOf(XSSFRelation.STYLES)) {
-      styles = new StylesTable(part);
-    }
+    Optional<InputStream> styled = part(XSSFRelation.STYLES);
+    StylesTable styles = styled.isPresent() ? new StylesTable(styled.get()) : new StylesTable();
     ReadOnlySharedStringsTable shared =
         new ReadOnlySharedStringsTable(
-            Iterables.getFirst(partsOf(XSSFRelation.SHARED_STRINGS), InputStream.nullInputStream()),
-            false);
+            part(XSSFRelation.SHARED_STRINGS).orElseGet(InputStream::nullInputStream), false);
     boolean countsFrom1904 = contents.isSetWorkbookPr() && contents.getWorkbookPr().getDate1904();
     this.texts = new CellTexts(shared, styles, countsFrom1904, decimalMark);
   }
@@ -117,9 +114,11 @@ final class Workbook implements Closeable {
     return contents.getSheets().getSheetArray(sheets().indexOf(name));
   }
 
-  private List<InputStream> partsOf(XSSFRelation kind) throws IOException {
+  private Optional<InputStream> part(XSSFRelation kind) throws IOException {
     var found = parts.getPartsByContentType(kind.getContentType());
-    return found.isEmpty() ? List.of() : List.of(transitional(found.get(0).getInputStream()));
+    return found.isEmpty()
+        ? Optional.empty()
+        : Optional.of(transitional(found.get(0).getInputStream()));
   }
 
   /** Excel's "Strict Open XML" has the same elements under other namespaces, which POI lacks. */
